@@ -1,0 +1,6 @@
+foreach(folder base graph document update recording link check capture analysis compare layout)
+    add_subdirectory(${folder})
+endforeach()
+if(HEDDLE_HAS_CUDA)
+    add_subdirectory(cuda)
+endif()

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/graph/Document.h"
+#include "engine/graph/Topology.h"
+
+#include <functional>
+
+namespace heddle {
+
+enum class Rule : std::uint8_t {
+    Cycle,
+    Race,
+    UseAfterFree,
+    UseBeforeAlloc,
+    DoubleFree,
+    UnfreedAllocation,
+    IllegalInBody,
+    PdlWithoutWait,
+    PdlNeedsKernels,
+    BadLaunch,
+    BadArgument,
+    CompileError,
+    RedundantEdge,
+    UnneededEdge,
+    NotChecked
+};
+constexpr auto spellings(Rule /*tag*/) {
+    return std::to_array<std::string_view>({"cycle", "race", "use-after-free", "use-before-alloc", "double-free",
+                                            "unfreed-allocation", "illegal-in-body", "pdl-without-wait",
+                                            "pdl-needs-kernels", "bad-launch", "bad-argument", "compile-error",
+                                            "redundant-edge", "unneeded-edge", "not-checked"});
+}
+
+struct Fix {
+    /// For a button: "Add an edge from clear to first".
+    std::string label;
+    /// The graph is the one that was checked, inside the document.
+    std::function<void(Document&, Graph&)> apply;
+};
+
+struct Finding {
+    Rule rule = Rule::Cycle;
+    Severity severity = Severity::Error;
+    std::vector<NodeId> nodes;
+    /// What is wrong.
+    std::string message;
+    /// Why it matters, or what the driver would do.
+    std::string reason;
+    std::optional<Fix> fix;
+    std::optional<EdgeEnds> edge;
+    std::optional<BufferName> buffer;
+    /// In the source, from 1; 0 if none.
+    int line = 0;
+};
+
+/// Every rule over one definition of the document, most severe first.
+std::vector<Finding> check(const Document& document, const Topology& topology);
+
+/// Whether the graph must not reach the driver. A race is an error, yet it runs, so that its effect can be seen.
+bool preventsRun(const Finding& finding);
+
+} // namespace heddle

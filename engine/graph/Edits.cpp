@@ -1,0 +1,328 @@
+#include "engine/graph/Edits.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Limits.h"
+#include "engine/graph/Topology.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace heddle {
+namespace {
+
+const Node& existingNode(const Graph& graph, NodeId id) {
+    const Node* node = graph.find(id);
+    if (node == nullptr) {
+        throw Error("The node is no longer in the graph.");
+    }
+    return *node;
+}
+
+Edge& existingEdge(Graph& graph, EdgeEnds ends) {
+    const auto found = std::ranges::find(graph.edges, ends, &Edge::ends);
+    if (found == graph.edges.end()) {
+        throw Error("The edge is no longer in the graph.");
+    }
+    return *found;
+}
+
+bool hasPath(const Topology& topology, NodeIndex from, NodeIndex to) {
+    std::vector<bool> seen(topology.size());
+    for (std::vector pending{from}; !pending.empty();) {
+        const NodeIndex index = pending.back();
+        pending.pop_back();
+        for (const auto& next : topology.successors(index)) {
+            if (!seen[next.node]) {
+                seen[next.node] = true;
+                pending.push_back(next.node);
+            }
+        }
+    }
+    return seen[to];
+}
+
+void requireRoom(const Graph& graph, Scope scope) {
+    if (!scope.isTop() && scope.body >= bodyCount(existingNode(graph, scope.parent).operation)) {
+        throw Error("The node has no such body.");
+    }
+}
+
+void requireShallow(const Graph& graph) {
+    const Topology topology(graph);
+    std::vector<std::uint64_t> depth(topology.size());
+    for (const NodeIndex index : topology.order()) {
+        const auto parent = topology.parentOf(index);
+        depth[index] = parent ? depth[*parent] + 1 : 0;
+        if (depth[index] + (bodyCount(topology.node(index).operation) > 0 ? 1 : 0) > limits::nesting) {
+            throw Error(fmt::format("Graphs nest at most {} levels deep.", limits::nesting));
+        }
+    }
+}
+
+void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names) {
+    const auto* kernel = node->as<Kernel>();
+    for (std::size_t index = 0; kernel != nullptr && index < kernel->arguments.size(); ++index) {
+        const auto* condition = std::get_if<ConditionArgument>(&kernel->arguments[index]);
+        if (condition != nullptr && names.contains(condition->conditional)) {
+            const ConditionArgument renamed{names.at(condition->conditional)};
+            std::get<Kernel>(node.edit().operation).arguments[index] = renamed;
+            kernel = node->as<Kernel>();
+        }
+    }
+}
+
+std::uint32_t highestId(const Graph& graph) {
+    std::uint32_t highest = 0;
+    for (const auto& node : graph.nodes) {
+        highest = std::max(highest, node->id.value);
+    }
+    return highest;
+}
+
+} // namespace
+
+std::string uniqueName(const std::string& wanted, const std::function<bool(const std::string&)>& isTaken) {
+    const std::string stem = wanted.substr(0, wanted.find_last_not_of("0123456789") + 1);
+    std::string name = wanted;
+    for (int number = 2; isTaken(name); ++number) {
+        name = stem + std::to_string(number);
+    }
+    return name;
+}
+
+NodeId addNode(Graph& graph, Node node) {
+    const Scope scope = std::exchange(node.scope, {});
+    node.id = NodeId{1};
+    return *insertNodes(graph, Graph{.nodes = {std::move(node)}}, scope, {}).begin();
+}
+
+Node& editNode(Graph& graph, NodeId id) {
+    existingNode(graph, id);
+    return std::ranges::find_if(graph.nodes, [&](const auto& node) { return node->id == id; })->edit();
+}
+
+void setOperation(Graph& graph, NodeId id, Operation operation) {
+    const std::uint32_t bodies = bodyCount(operation);
+    editNode(graph, id).operation = std::move(operation);
+    std::set<NodeId> orphans;
+    for (const auto& node : graph.nodes) {
+        if (node->scope.parent == id && node->scope.body >= bodies) {
+            orphans.insert(node->id);
+        }
+    }
+    if (!orphans.empty()) {
+        removeNodes(graph, orphans);
+    }
+}
+
+void renameNode(Graph& graph, NodeId id, const NodeName& name) {
+    const NodeName old = existingNode(graph, id).name;
+    if (name.text.empty()) {
+        throw Error("A node needs a name.");
+    }
+    if (name != old && graph.find(name) != nullptr) {
+        throw Error(fmt::format("Another node is already called {}.", name.text));
+    }
+    editNode(graph, id).name = name;
+    const std::map<NodeName, NodeName> names{{old, name}};
+    for (auto& node : graph.nodes) {
+        renameConditions(node, names);
+    }
+}
+
+std::set<NodeId> withDescendants(const Graph& graph, std::set<NodeId> ids) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (const auto& node : graph.nodes) {
+            grew |= !node->scope.isTop() && ids.contains(node->scope.parent) && ids.insert(node->id).second;
+        }
+    }
+    return ids;
+}
+
+void removeNodes(Graph& graph, const std::set<NodeId>& ids) {
+    const std::set<NodeId> gone = withDescendants(graph, ids);
+    std::erase_if(graph.nodes, [&](const auto& node) { return gone.contains(node->id); });
+    std::erase_if(graph.edges, [&](const Edge& edge) { return gone.contains(edge.from) || gone.contains(edge.to); });
+}
+
+std::optional<std::string> whyNotEdgeType(Kind from, Kind to, EdgeType type) {
+    if (isProgrammatic(type) && (from != Kind::Kernel || to != Kind::Kernel)) {
+        return "A programmatic edge joins two kernels.";
+    }
+    if (type == EdgeType::LaunchOrder && from != Kind::Kernel) {
+        return "Only a kernel has a launch-order port.";
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> whyNotConnect(const Graph& graph, const Edge& edge) {
+    const Node* from = graph.find(edge.from);
+    const Node* to = graph.find(edge.to);
+    if (from == nullptr || to == nullptr) {
+        return "The node is no longer in the graph.";
+    }
+    if (from == to) {
+        return "A node cannot depend on itself.";
+    }
+    if (from->scope != to->scope) {
+        return "An edge cannot enter or leave a nested graph. Connect the node that holds it.";
+    }
+    if (graph.find(edge.ends()) != nullptr) {
+        return fmt::format("{} already depends on {}.", to->name.text, from->name.text);
+    }
+    if (const Topology topology(graph); hasPath(topology, *topology.indexOf(edge.to), *topology.indexOf(edge.from))) {
+        return fmt::format("This would make a cycle: {} already runs after {}.", from->name.text, to->name.text);
+    }
+    return whyNotEdgeType(from->kind(), to->kind(), edge.type);
+}
+
+void addEdges(Graph& graph, std::span<const Edge> edges) {
+    Graph edited = graph;
+    for (const Edge& edge : edges) {
+        if (const auto reason = whyNotConnect(edited, edge)) {
+            throw Error(*reason);
+        }
+        edited.edges.push_back(edge);
+    }
+    graph.edges = std::move(edited.edges);
+}
+
+void addEdge(Graph& graph, const Edge& edge) {
+    addEdges(graph, {&edge, 1});
+}
+
+bool removeEdge(Graph& graph, EdgeEnds ends) {
+    return std::erase_if(graph.edges, [&](const Edge& edge) { return edge.ends() == ends; }) > 0;
+}
+
+void setEdgeType(Graph& graph, EdgeEnds ends, EdgeType type) {
+    Edge& edge = existingEdge(graph, ends);
+    if (const auto reason = whyNotEdgeType(graph.find(ends.from)->kind(), graph.find(ends.to)->kind(), type)) {
+        throw Error(*reason);
+    }
+    edge.type = type;
+}
+
+void spliceNode(Graph& graph, EdgeEnds ends, NodeId node) {
+    const std::ptrdiff_t place = &existingEdge(graph, ends) - graph.edges.data();
+    Graph edited = graph;
+    removeEdge(edited, ends);
+    addEdges(edited, std::array{Edge{ends.from, node}, Edge{node, ends.to}});
+    std::rotate(edited.edges.begin() + place, edited.edges.end() - 2, edited.edges.end());
+    graph.edges = std::move(edited.edges);
+}
+
+Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids) {
+    const std::set<NodeId> taken = withDescendants(graph, ids);
+    Graph fragment;
+    for (const auto& node : graph.nodes) {
+        if (taken.contains(node->id)) {
+            fragment.nodes.push_back(node);
+            if (!taken.contains(node->scope.parent)) {
+                fragment.nodes.back().edit().scope = {};
+            }
+        }
+    }
+    std::ranges::copy_if(graph.edges, std::back_inserter(fragment.edges),
+                         [&](const Edge& edge) { return taken.contains(edge.from) && taken.contains(edge.to); });
+    return fragment;
+}
+
+std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, Position shift) {
+    requireRoom(graph, scope);
+    std::unordered_set<std::string> taken;
+    for (const auto& node : graph.nodes) {
+        taken.insert(node->name.text);
+    }
+    std::uint32_t lastId = highestId(graph);
+    std::unordered_map<NodeId, NodeId> ids;
+    std::map<NodeName, NodeName> names;
+    for (const auto& node : fragment.nodes) {
+        const std::string wanted = node->name.text.empty() ? std::string(spell(node->kind())) : node->name.text;
+        const NodeName name(uniqueName(wanted, [&](const std::string& text) { return taken.contains(text); }));
+        taken.insert(name.text);
+        names[node->name] = name;
+        ids[node->id] = NodeId{++lastId};
+    }
+
+    Graph edited = graph;
+    std::set<NodeId> top;
+    for (const auto& original : fragment.nodes) {
+        Node node = *original;
+        node.id = ids.at(node.id);
+        node.name = names.at(node.name);
+        if (node.scope.isTop()) {
+            top.insert(node.id);
+            node.scope = scope;
+            if (node.position) {
+                node.position = Position{node.position->x + shift.x, node.position->y + shift.y};
+            }
+        } else {
+            node.scope.parent = ids.at(node.scope.parent);
+        }
+        edited.nodes.emplace_back(std::move(node));
+        if (fragment.nodes.size() > 1) {
+            renameConditions(edited.nodes.back(), names);
+        }
+    }
+    for (const Edge& edge : fragment.edges) {
+        edited.edges.push_back({ids.at(edge.from), ids.at(edge.to), edge.type});
+    }
+    if (!scope.isTop()) {
+        requireShallow(edited);
+    }
+    graph = std::move(edited);
+    return top;
+}
+
+BufferName addBuffer(Document& document, Buffer buffer) {
+    buffer.name.text = uniqueName(buffer.name.text,
+                                  [&](const std::string& name) { return document.find(BufferName(name)) != nullptr; });
+    return document.buffers.emplace_back(std::move(buffer)).name;
+}
+
+void renameBuffer(Document& document, const BufferName& from, const BufferName& to) {
+    const BufferName old =
+        from; // NOLINT(performance-unnecessary-copy-initialization): it may be one that changes below
+    const auto buffer = std::ranges::find(document.buffers, old, &Buffer::name);
+    if (buffer == document.buffers.end()) {
+        throw Error(fmt::format("There is no buffer called {}.", old.text));
+    }
+    if (to.text.empty()) {
+        throw Error("A buffer needs a name.");
+    }
+    if (to != old && document.find(to) != nullptr) {
+        throw Error(fmt::format("Another buffer is already called {}.", to.text));
+    }
+    buffer->name = to;
+    const auto follow = [&](Operation& operation) {
+        for (BufferName* name : bufferNames(operation)) {
+            *name = *name == old ? to : *name;
+        }
+    };
+    for (Graph& graph : document.definitions) {
+        for (auto& node : graph.nodes) {
+            if (std::ranges::count(buffersUsed(node->operation), old) > 0) {
+                follow(node.edit().operation);
+            }
+        }
+    }
+    for (StreamProgram& program : document.streamPrograms) {
+        for (StreamStep& step : program.steps) {
+            if (auto* work = std::get_if<StreamWork>(&step.call)) {
+                follow(work->operation);
+            }
+        }
+    }
+}
+
+std::size_t cloneDefinition(Document& document, std::size_t index) {
+    Graph clone = document.definitions.at(index);
+    clone.name.text =
+        uniqueName(clone.name.text, [&](const std::string& name) { return document.find(GraphName(name)) != nullptr; });
+    document.definitions.push_back(std::move(clone));
+    return document.definitions.size() - 1;
+}
+
+} // namespace heddle

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/recording/Events.h"
+
+/// What heddle asks of heddle-gpu. Requests are served in order, and each ends with Done or Failed.
+namespace heddle {
+
+/// Answered by Compiled. Needs no GPU.
+struct CompileRequest {
+    std::string source;
+};
+
+/// Answered by DeviceInfo.
+struct DeviceRequest {};
+
+inline constexpr std::uint32_t defaultLaunches = 50;
+
+/// Brings an executable to the given state by the cheapest route, making it if the process does not have it, and runs
+/// it. The request holds the whole state, so a process that dies loses nothing.
+struct RunRequest {
+    ExecutableId executable{1};
+    /// A .heddle text. Its first definition runs. A second one, if present, is the first with this executable's
+    /// overrides applied; it may differ only in what setting a node can change.
+    std::string document;
+    std::vector<NodeName> disabled;
+    /// Timed launches. As many again are traced.
+    std::uint32_t launches = defaultLaunches;
+};
+
+/// Makes the calls of the document's first stream program. As a graph, they are captured for real, answered by
+/// Captured, and the result updates and runs the executable. On streams, they run as they are.
+struct StreamsRequest {
+    ExecutableId executable{1};
+    std::string document;
+    LaunchMode mode = LaunchMode::Graph;
+    std::uint32_t launches = defaultLaunches;
+};
+
+struct DestroyRequest {
+    ExecutableId executable;
+};
+
+using Request = std::variant<CompileRequest, DeviceRequest, RunRequest, StreamsRequest, DestroyRequest>;
+
+} // namespace heddle

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/recording/Events.h"
+
+#include <memory>
+
+namespace heddle {
+
+/// Everything that one press of Run measured.
+struct Run {
+    DeviceInfo device;
+    RunStarted started;
+    /// Read from `started`. Span::node indexes `topology`. Match its nodes with those of another graph by name.
+    Document document;
+    Topology topology;
+    std::optional<Updated> update;
+    std::vector<TracedLaunch> launches;
+    std::vector<Nanoseconds> totals;
+    std::vector<BufferContents> buffers;
+    std::vector<Logged> log;
+    std::uint64_t droppedRecords = 0;
+    /// False for the last run of a recording that was cut short.
+    bool complete = false;
+
+    const BufferContents* find(const BufferName& name) const;
+};
+
+using RunPointer = std::shared_ptr<const Run>;
+
+/// Gathers events into runs, whether they come from a live process or from a file.
+class RunCollector {
+public:
+    /// Returns the run that this event completes, if it does. Throws Error for an event that contradicts its run.
+    RunPointer add(Event event);
+    /// The run that is still open, if any.
+    RunPointer takeUnfinished();
+
+private:
+    DeviceInfo m_device;
+    std::shared_ptr<Run> m_open;
+};
+
+struct Recording {
+    std::vector<RunPointer> runs;
+    /// One of `runs`, or null.
+    RunPointer baseline;
+    /// Why reading stopped before the end of the file. Empty for a whole file.
+    std::string damage;
+
+    /// The run to show first. Null only if there is none.
+    RunPointer latest() const { return runs.empty() ? nullptr : runs.back(); }
+};
+
+} // namespace heddle

@@ -1,0 +1,24 @@
+add_library(heddle_test_support STATIC support/Suite.cpp)
+target_link_libraries(heddle_test_support PUBLIC Qt6::Test heddle_qt)
+set_source_files_properties(support/Suite.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# heddle_tests(NAME SUITES ... [SOURCES ...] [LINKS ...] [LABEL ...]) makes the program test-NAME from SUITE.cpp files,
+# and one ctest test for each suite.
+function(heddle_tests name)
+    cmake_parse_arguments(arg "" "LABEL" "SUITES;SOURCES;LINKS" ${ARGN})
+    list(TRANSFORM arg_SUITES APPEND .cpp OUTPUT_VARIABLE files)
+    add_executable(test-${name} ${files} ${arg_SOURCES})
+    target_link_libraries(test-${name} PRIVATE heddle_test_support ${arg_LINKS})
+    heddle_use_qt(test-${name})
+    foreach(suite ${arg_SUITES})
+        add_test(NAME ${name}.${suite} COMMAND test-${name} ${suite})
+        set_tests_properties(${name}.${suite} PROPERTIES TIMEOUT 600 LABELS "${arg_LABEL}")
+        if(arg_LABEL STREQUAL gpu)
+            set_tests_properties(${name}.${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "No usable GPU" RUN_SERIAL ON)
+        endif()
+    endforeach()
+endfunction()
+
+foreach(folder engine/model engine/check engine/analysis engine/layout ui/editor ui/panels ui/measure cli gpu)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/session/GpuProcess.h"
+#include "ui/session/Session.h"
+
+#include <QTimer>
+
+namespace heddle::ui {
+
+/// Keeps a session's kernel facts up with its source, in a heddle-gpu process of its own and under a time limit.
+class Compiler : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr std::chrono::seconds timeLimit{30};
+
+    explicit Compiler(Session& session, QObject* parent = nullptr);
+
+    /// Whether a compile is running, or waiting for a pause in the typing.
+    bool isBusy() const { return m_pause.isActive() || m_process.isBusy(); }
+    /// Why nothing can be compiled on this machine. Empty while compiling works.
+    const QString& unavailableReason() const { return m_unavailable; }
+
+signals:
+    void stateChanged();
+
+private:
+    void schedule();
+    void compile();
+    void receive(const Event& event);
+
+    Session& m_session;
+    GpuProcess m_process;
+    QTimer m_pause;
+    QTimer m_deadline;
+    std::uint64_t m_compiling = 0;
+    QString m_unavailable;
+};
+
+} // namespace heddle::ui

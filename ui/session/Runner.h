@@ -1,0 +1,94 @@
+#pragma once
+
+#include "engine/update/Executable.h"
+#include "ui/session/Compiler.h"
+
+namespace heddle::ui {
+
+/// Runs a session's graph on the GPU, and keeps the workspace's executables. It sends nothing that the rules say
+/// the driver would refuse. While a run is in flight only the newest request waits. Finished runs go to the session.
+class Runner : public QObject {
+    Q_OBJECT
+
+public:
+    Runner(Session& session, Compiler& compiler, QObject* parent = nullptr);
+
+    /// Asks which GPU there is, without launching anything.
+    void probe();
+    /// Runs the current executable, making one if there is none. One that follows the editor first takes the
+    /// definition on show.
+    void run();
+    /// Captures a stream program for real into the current executable and runs it, or runs it on plain streams.
+    void runStreams(std::size_t program, LaunchMode mode);
+    /// Ends the GPU process at once. The next run starts a fresh one.
+    void stop();
+    /// Whether a run is in flight or waits for the compiler.
+    bool isRunning() const { return m_inFlight || m_waiting.has_value(); }
+
+    /// Live runs after every edit that matters to the GPU. Opening a file, Stop and a fault turn it off.
+    bool isLive() const { return m_live; }
+    void setLive(bool live);
+    std::uint32_t launches() const { return m_launches; }
+    void setLaunches(std::uint32_t launches) { m_launches = launches; }
+
+    /// Known after `probe` or a run.
+    const std::optional<DeviceInfo>& device() const { return m_device; }
+    /// Why nothing can run on this machine. Empty if something can, or before `probe` has its answer.
+    const QString& unavailableReason() const { return m_unavailable; }
+
+    const std::vector<Executable>& executables() const { return m_executables; }
+    ExecutableId current() const { return m_current; }
+    void setCurrent(ExecutableId id);
+    /// Adds an executable that holds the definition on show as it is now, and makes it current. Runs nothing.
+    ExecutableId addExecutable();
+    /// Replaces the executable that has the same id. Runs it if it is current and Live is on.
+    void changeExecutable(Executable executable);
+    void removeExecutable(ExecutableId id);
+
+signals:
+    /// isRunning, isLive, device or unavailableReason changed.
+    void stateChanged();
+    void executablesChanged();
+    /// The session already shows the run. Its `update` says which route it took and why.
+    void finished(const heddle::RunPointer& run);
+    void failed(const heddle::Failed& failure);
+    /// The one definition of `document` is what the driver made of the stream program.
+    void captured(std::size_t program, const heddle::Document& document);
+
+private:
+    struct StreamsJob {
+        std::size_t program = 0;
+        LaunchMode mode = LaunchMode::Graph;
+    };
+    struct GraphJob {};
+    using Job = std::variant<GraphJob, StreamsJob>;
+
+    void enqueue(Job job);
+    void dispatch();
+    Request requestFor(const GraphJob& job);
+    Request requestFor(const StreamsJob& job);
+    Executable& currentExecutable();
+    void followEdit();
+    void receive(const Event& event);
+    void fail(const Failed& failure);
+    void forget();
+
+    Session& m_session;
+    Compiler& m_compiler;
+    GpuProcess m_process;
+    RunCollector m_collector;
+    RunPointer m_result;
+    std::optional<Job> m_waiting;
+    std::optional<Job> m_inFlight;
+    std::vector<Executable> m_executables;
+    std::vector<ExecutableId> m_retired;
+    ExecutableId m_current;
+    ExecutableId m_lastId;
+    bool m_live = false;
+    bool m_discard = false;
+    std::uint32_t m_launches = defaultLaunches;
+    std::optional<DeviceInfo> m_device;
+    QString m_unavailable;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,155 @@
+#pragma once
+
+#include "engine/analysis/RunAnalysis.h"
+#include "engine/check/Check.h"
+#include "engine/recording/OpenFile.h"
+
+#include <QObject>
+#include <QUndoStack>
+
+#include <set>
+
+namespace heddle::ui {
+
+struct Selection {
+    std::set<NodeId> nodes;
+    std::optional<EdgeEnds> edge;
+    std::optional<BufferName> buffer;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// Edits in a row with the same non-empty key make one undo step, as the keystrokes of a word or the moves of a drag.
+using MergeKey = Name<struct MergeTag>;
+
+/// What one window is looking at: the document with its history, the selection, the findings and the runs. Views read
+/// it, change it through its methods and follow its signals; they never talk to each other.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// The graph is the current definition inside the document. Adding or removing a definition invalidates it.
+    using Change = std::function<void(Document&, Graph&)>;
+
+    explicit Session(QObject* parent = nullptr);
+
+    /// Replaces everything, history included. A recording brings its runs, and its document as an unsaved one. A
+    /// document is shown with the recording of the same name beside it, which `open` also reads.
+    void reset(FileContents contents = Document{}, const QString& path = {});
+    /// Reads on another thread, then emits `opened`, or `problem` and changes nothing. The newest request wins.
+    void open(const QString& path);
+    /// These replace the file atomically. On failure they emit `problem` and return false.
+    bool save(const QString& path);
+    bool saveRecording(const QString& path);
+    /// The file that was opened or saved last; empty for a new document.
+    const QString& path() const { return m_path; }
+    /// Whether `path` is a recording, which saving the document must not overwrite.
+    bool showsRecording() const { return m_showsRecording; }
+
+    const Document& document() const { return m_document; }
+    std::size_t definitionIndex() const { return m_definition; }
+    const Graph& graph() const { return m_topology->graph(); }
+    const Topology& topology() const { return *m_topology; }
+    void showDefinition(std::size_t index);
+    Scope scope() const { return m_scope; }
+    void showScope(Scope scope);
+
+    /// One undo step. If `change` throws Error, nothing changes, `problem` is emitted and the result is false.
+    bool edit(const QString& label, const Change& change, const MergeKey& merge = {});
+    /// Ends the current run of merged edits.
+    void endMerge() { ++m_mergeEpoch; }
+    QUndoStack& undoStack() { return m_undo; }
+    /// Facts follow the source; they are not part of the history.
+    void setFacts(SourceFacts facts);
+    /// Those of the last source that compiled, so that the inspector keeps its parameters while the user types.
+    const SourceFacts* usableFacts() const { return m_usableFacts ? &**m_usableFacts : nullptr; }
+
+    /// Computed on another thread, so they may lag an edit. Node ids in them may no longer exist.
+    const std::vector<Finding>& findings() const { return m_findings; }
+    bool findingsAreCurrent() const { return m_checkedRevision == m_revision; }
+    /// Whether a file is being read or findings are being computed.
+    bool isBusy() const { return m_opening != 0 || !findingsAreCurrent(); }
+
+    const Selection& selection() const { return m_selection; }
+    void select(Selection selection);
+    /// Selects, shows the scope of the first node, and asks views to scroll to it.
+    void reveal(Selection selection);
+    NodeId hovered() const { return m_hovered; }
+    void hover(NodeId node);
+
+    const RunPointer& run() const { return m_run; }
+    const RunPointer& baseline() const { return m_baseline; }
+    /// Null exactly when the run or the baseline is.
+    const RunAnalysis* analysis() const { return m_analysis.get(); }
+    const RunAnalysis* baselineAnalysis() const { return m_baselineAnalysis.get(); }
+    /// Whether `run` was measured since the file was opened, as opposed to read from a recording.
+    bool runIsLive() const { return m_runIsLive; }
+    /// Whether the graph, its buffers or the source have changed since `run`.
+    bool runIsStale() const { return m_runIsStale; }
+    void showRun(RunPointer run, bool live);
+    /// Null unpins.
+    void setBaseline(RunPointer run);
+    /// These match by name, and follow nodes renamed since the run.
+    std::optional<NodeIndex> indexInRun(const Run& run, NodeId node) const;
+    NodeId nodeOfRun(const Run& run, NodeIndex index) const;
+
+signals:
+    /// After `reset`, and after the other signals that it causes.
+    void opened();
+    void pathChanged();
+    /// The document, its facts or the current definition changed.
+    void documentChanged();
+    /// The user changed the document, by an edit, undo or redo, or turned to another definition.
+    void edited();
+    void scopeChanged();
+    void findingsChanged();
+    void selectionChanged();
+    void hoverChanged();
+    void revealRequested();
+    /// The run, the baseline or the staleness changed.
+    void runChanged();
+    /// Any view may emit these three. The window shows the message without blocking, or raises the panel.
+    void problem(const QString& message);
+    void sourceLineRequested(int line);
+    void findingsRequested();
+
+private:
+    class Step;
+
+    void adopt(Document document, std::size_t definition);
+    void refresh();
+    void dropVanished();
+    void startCheck();
+    void refreshStaleness();
+    bool writeAtomically(const QString& path, const std::string& bytes);
+
+    Document m_document;
+    std::size_t m_definition = 0;
+    std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();
+    std::optional<Shared<SourceFacts>> m_usableFacts;
+    Scope m_scope;
+    QString m_path;
+    bool m_showsRecording = false;
+    QUndoStack m_undo;
+    int m_mergeEpoch = 0;
+    int m_opening = 0;
+    int m_lastOpen = 0;
+
+    std::vector<Finding> m_findings;
+    std::uint64_t m_revision = 0;
+    std::uint64_t m_checkedRevision = 0;
+    bool m_checking = false;
+
+    Selection m_selection;
+    NodeId m_hovered;
+    RunPointer m_run;
+    RunPointer m_baseline;
+    std::shared_ptr<const RunAnalysis> m_analysis;
+    std::shared_ptr<const RunAnalysis> m_baselineAnalysis;
+    /// The graph as it was named when `m_run` arrived.
+    std::shared_ptr<const Topology> m_topologyAtRun = m_topology;
+    bool m_runIsLive = false;
+    bool m_runIsStale = false;
+};
+
+} // namespace heddle::ui
