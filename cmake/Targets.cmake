@@ -36,7 +36,8 @@ function(heddle_engine_library name)
 endfunction()
 
 function(heddle_use_qt target)
-    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON)
+    # The moc of Qt 6.4 cannot parse libstdc++'s <concepts>, so it is told that it has already seen it.
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTORCC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
     target_link_libraries(${target} PUBLIC heddle_qt)
     target_precompile_headers(${target} REUSE_FROM heddle_qt_headers)
     # Programs and libraries then share the flag that the precompiled header was made with.
