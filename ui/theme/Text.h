@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/base/Strong.h"
+#include "engine/base/Units.h"
+
+#include <QString>
+
+#include <string_view>
+
+namespace heddle::ui {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+template <class Tag>
+QString qt(const Name<Tag>& name) {
+    return qt(name.text);
+}
+inline QString qt(Nanoseconds time) {
+    return qt(formatTime(time));
+}
+inline QString qt(Bytes size) {
+    return qt(formatBytes(size));
+}
+inline std::string utf8(const QString& text) {
+    return text.toStdString();
+}
+
+/// Qt guesses whether a tooltip is rich text. This one shows as it is written, whatever a file put into it.
+inline QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+/// For buttons, tabs and menus, which read "&" as a mnemonic.
+inline QString plainCaption(QString text) {
+    return text.replace('&', "&&");
+}
+
+} // namespace heddle::ui

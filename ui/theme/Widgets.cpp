@@ -1,0 +1,114 @@
+#include "ui/theme/Widgets.h"
+
+#include "ui/theme/Text.h"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QStyle>
+#include <QToolTip>
+#include <QVBoxLayout>
+
+namespace heddle::ui {
+
+void setRole(QWidget* widget, Role role) {
+    constexpr std::array names{"",        "dim",  "fault", "warning", "good",   "pdl",
+                               "primary", "link", "flat",  "card",    "divider"};
+    const QString name = names.at(static_cast<std::size_t>(role));
+    theme();
+    if (widget->property("role").toString() == name) {
+        return;
+    }
+    widget->setProperty("role", name);
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
+}
+
+void identify(QWidget* widget, const QString& objectName, const QString& accessibleName) {
+    widget->setObjectName(objectName);
+    widget->setAccessibleName(accessibleName);
+}
+
+QLabel* makeLabel(const QString& text, TextStyle style, Role role) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setFont(fontOf(style));
+    setRole(label, role);
+    return label;
+}
+
+QLabel* makeHeading(const QString& text) {
+    return makeLabel(text.toUpper(), TextStyle::Heading, Role::Dim);
+}
+
+QPushButton* makeButton(const QString& text, const QString& objectName, Role role) {
+    auto* button = new QPushButton(plainCaption(text));
+    identify(button, objectName, text);
+    setRole(button, role);
+    button->setFocusPolicy(Qt::TabFocus);
+    if (role == Role::Link) {
+        button->setCursor(Qt::PointingHandCursor);
+    }
+    return button;
+}
+
+QFrame* makeDivider(Qt::Orientation orientation) {
+    auto* divider = new QFrame;
+    setRole(divider, Role::Divider);
+    if (orientation == Qt::Horizontal) {
+        divider->setFixedHeight(1);
+    } else {
+        divider->setFixedWidth(1);
+    }
+    return divider;
+}
+
+ElidedLabel::ElidedLabel(TextStyle style, Role role, QWidget* parent) : QLabel(parent) {
+    setTextFormat(Qt::PlainText);
+    setFont(fontOf(style));
+    setRole(this, role);
+}
+
+QSize ElidedLabel::minimumSizeHint() const {
+    return {fontMetrics().horizontalAdvance("…"), QLabel::minimumSizeHint().height()};
+}
+
+bool ElidedLabel::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && sizeHint().width() > width()) {
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainToolTip(text()), this);
+        return true;
+    }
+    return QLabel::event(event);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QRect box = contentsRect();
+    painter.drawText(box, static_cast<int>(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, box.width() + 1));
+}
+
+EmptyMessage::EmptyMessage(const QString& title, const QString& hint, QWidget* parent)
+    : QWidget(parent),
+      m_title(makeLabel(title, TextStyle::Strong)),
+      m_hint(makeLabel(hint, TextStyle::Body, Role::Dim)) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2 * spacing::margin, spacing::normal, 2 * spacing::margin, spacing::normal);
+    layout->addStretch();
+    for (QLabel* label : {m_title, m_hint}) {
+        label->setAlignment(Qt::AlignCenter);
+        label->setWordWrap(true);
+        layout->addWidget(label);
+    }
+    layout->addStretch();
+}
+
+void EmptyMessage::setMessage(const QString& title, const QString& hint) {
+    m_title->setText(title);
+    m_hint->setText(hint);
+}
+
+} // namespace heddle::ui
