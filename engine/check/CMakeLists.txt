@@ -1,0 +1,8 @@
+heddle_engine_library(check
+    SOURCES Access.cpp Arguments.cpp Check.cpp Fixes.cpp Ordering.cpp Subject.cpp
+            BadArgument.cpp BadBuffer.cpp BadCondition.cpp BadLaunch.cpp BadOperand.cpp CompileError.cpp Cycle.cpp
+            DeviceLaunch.cpp DoubleFree.cpp IllegalInBody.cpp NotChecked.cpp PdlNeedsKernels.cpp PdlWithoutWait.cpp
+            Race.cpp RedundantEdge.cpp UnfreedAllocation.cpp UnneededEdge.cpp UseAfterFree.cpp UseBeforeAlloc.cpp
+    LINKS heddle_graph)
+# Many small files that instantiate the same templates compile several times faster together.
+set_target_properties(heddle_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)

@@ -53,10 +53,14 @@ struct Finding {
     int line = 0;
 };
 
+/// How many findings of one rule and severity are listed. A note says when there are more.
+inline constexpr std::size_t mostAlike = 100;
+
 /// Every rule over one definition of the document, most severe first.
 std::vector<Finding> check(const Document& document, const Topology& topology);
 
-/// Whether the graph must not reach the driver. A race is an error, yet it runs, so that its effect can be seen.
+/// Whether the graph must not reach the driver. A race or a missing wait is an error, yet it runs, so that its
+/// effect can be seen.
 bool preventsRun(const Finding& finding);
 
 } // namespace heddle

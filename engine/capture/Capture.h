@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/graph/StreamProgram.h"
+
+namespace heddle {
+
+/// Why the driver would refuse a capture, or leave work out of it.
+struct CaptureProblem {
+    /// An index into StreamProgram::steps.
+    std::size_t step = 0;
+    /// What is wrong.
+    std::string message;
+    /// What the driver does about it, and what would work.
+    std::string reason;
+};
+
+struct CapturePrediction {
+    /// One node for each StreamWork, in step order, with its name. With problems, it is what the steps ask for.
+    Graph graph;
+    /// By step.
+    std::vector<CaptureProblem> problems;
+};
+
+/// The graph that stream capture makes of these calls.
+CapturePrediction predictCapture(const StreamProgram& program);
+
+/// Whether a stream call can do this kind of work.
+bool isStreamWork(Kind kind);
+
+/// How the driver's graph departs from the predicted one, a sentence each. Nodes are matched by name.
+std::vector<std::string> captureDifferences(const Graph& predicted, const Graph& captured);
+
+} // namespace heddle

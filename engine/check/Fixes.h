@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/check/Check.h"
+#include "engine/check/Subject.h"
+#include "engine/graph/Edits.h"
+
+/// The fixes that several rules offer. Each throws Error if the graph has since lost what it refers to.
+namespace heddle {
+
+/// A full edge between two nodes of one scope: a new one, or the one that is there, made full.
+void connectFully(Graph& graph, NodeId from, NodeId to);
+
+enum class Side : std::uint8_t { Incoming, Outgoing, Both };
+/// Removes the node's edges on that side, and joins its neighbours so that they keep their order.
+void bypass(Graph& graph, NodeId node, Side side);
+
+/// Orders the nodes, or the nodes that hold them. There must be no path the other way.
+Fix orderFix(const Subject& subject, NodeIndex first, NodeIndex second);
+Fix removeEdgeFix(const Subject& subject, NodeIndex from, NodeIndex to);
+/// Its neighbours keep their order.
+Fix removeNodeFix(const Node& node);
+Fix bufferFix(std::string label, const BufferName& name, std::function<void(Buffer&)> change);
+/// Nothing for an empty name.
+std::optional<Fix> createBufferFix(Buffer buffer);
+
+Operation& editOperation(Graph& graph, NodeId id, Kind expected);
+
+template <class T, class Change>
+Fix operationFix(std::string label, const Node& node, Change change) {
+    return {std::move(label), [id = node.id, kind = node.kind(), change](Document& /*document*/, Graph& graph) {
+                change(std::get<T>(editOperation(graph, id, kind)));
+            }};
+}
+
+} // namespace heddle
