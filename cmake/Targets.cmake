@@ -7,9 +7,12 @@ if(HEDDLE_MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
 
-# Designated initialisers leave members out on purpose. GCC 12 warns wrongly about std::string and std::variant at -O2.
-add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Designated initialisers leave members out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # The optimiser raises these wrongly inside std::string and std::variant.
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(HEDDLE_VERSION="${PROJECT_VERSION}")
 

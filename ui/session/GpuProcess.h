@@ -35,6 +35,8 @@ private:
     EventReader m_reader;
     QByteArray m_errors;
     int m_open = 0;
+    /// Of the open requests, those whose failure waits in the event loop.
+    int m_abandoned = 0;
 };
 
 } // namespace heddle::ui

@@ -23,7 +23,7 @@ public:
     /// Ends the GPU process at once. The next run starts a fresh one.
     void stop();
     /// Whether a run is in flight or waits for the compiler.
-    bool isRunning() const { return m_inFlight || m_waiting.has_value(); }
+    bool isRunning() const;
 
     /// Live runs after every edit that matters to the GPU. Opening a file, Stop and a fault turn it off.
     bool isLive() const { return m_live; }
@@ -61,15 +61,20 @@ private:
         LaunchMode mode = LaunchMode::Graph;
     };
     struct GraphJob {};
-    using Job = std::variant<GraphJob, StreamsJob>;
+    struct ProbeJob {};
+    using Job = std::variant<GraphJob, StreamsJob, ProbeJob>;
 
     void enqueue(Job job);
     void dispatch();
     Request requestFor(const GraphJob& job);
     Request requestFor(const StreamsJob& job);
+    static Request requestFor(const ProbeJob& job);
+    bool awaitsCompiler() const;
+    static void requireRunnable(const Document& document, const Graph& graph);
     Executable& currentExecutable();
     void followEdit();
     void receive(const Event& event);
+    void finish();
     void fail(const Failed& failure);
     void forget();
 
@@ -81,11 +86,15 @@ private:
     std::optional<Job> m_waiting;
     std::optional<Job> m_inFlight;
     std::vector<Executable> m_executables;
+    /// Executables that the process still has to destroy.
     std::vector<ExecutableId> m_retired;
     ExecutableId m_current;
     ExecutableId m_lastId;
     bool m_live = false;
+    /// The request in flight belongs to a file that is no longer open.
     bool m_discard = false;
+    /// What the last request ran, so that Live ignores edits that the GPU would not notice.
+    std::optional<Document> m_sent;
     std::uint32_t m_launches = defaultLaunches;
     std::optional<DeviceInfo> m_device;
     QString m_unavailable;

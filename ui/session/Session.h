@@ -33,10 +33,10 @@ public:
 
     explicit Session(QObject* parent = nullptr);
 
-    /// Replaces everything, history included. A recording brings its runs, and its document as an unsaved one. A
-    /// document is shown with the recording of the same name beside it, which `open` also reads.
+    /// Replaces everything, history included. A recording brings its runs and its document.
     void reset(FileContents contents = Document{}, const QString& path = {});
     /// Reads on another thread, then emits `opened`, or `problem` and changes nothing. The newest request wins.
+    /// A document is shown with the recording of the same name beside it, if there is one.
     void open(const QString& path);
     /// These replace the file atomically. On failure they emit `problem` and return false.
     bool save(const QString& path);
@@ -116,6 +116,8 @@ signals:
 private:
     class Step;
 
+    static std::shared_ptr<const RunAnalysis> analysisOf(const RunPointer& run);
+    void replace(const Document& document, const Recording& recording, const QString& path, bool isRecording);
     void adopt(Document document, std::size_t definition);
     void refresh();
     void dropVanished();
@@ -138,6 +140,8 @@ private:
     std::vector<Finding> m_findings;
     std::uint64_t m_revision = 0;
     std::uint64_t m_checkedRevision = 0;
+    /// Counts the times that node ids changed their meaning.
+    std::uint64_t m_generation = 0;
     bool m_checking = false;
 
     Selection m_selection;

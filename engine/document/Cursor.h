@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/base/Error.h"
+#include "engine/document/JsonText.h"
+
+#include <optional>
+
+namespace heddle {
+
+class PathError : public Error {
+public:
+    PathError(JsonPath at, const std::string& cause) : Error(cause), path(std::move(at)) {}
+
+    JsonPath path;
+};
+
+/// A JSON value that knows its place, so that a fault in it can be given a line. It must not outlive its parent.
+class Cursor {
+public:
+    explicit Cursor(const nlohmann::json& root) : m_value(root) {}
+
+    const nlohmann::json& operator*() const { return m_value; }
+    const nlohmann::json* operator->() const { return &m_value; }
+
+    [[noreturn]] void fail(const std::string& cause) const;
+    /// Fails with "KEY must be WHAT, not VALUE".
+    [[noreturn]] void expected(std::string_view what) const;
+
+    std::optional<Cursor> optional(std::string_view key) const;
+    Cursor required(std::string_view key) const;
+    /// Fails on a key that nobody has asked for. Saving would otherwise drop it without a word.
+    void rejectOtherKeys() const;
+
+    std::size_t listSize() const;
+    Cursor item(std::size_t index) const { return {m_value[index], this, index}; }
+
+    /// Visits the items of a list that may be absent.
+    template <class Visit>
+    void forEach(std::string_view key, const Visit& visit) const {
+        const auto list = optional(key);
+        for (std::size_t index = 0; list && index < list->listSize(); ++index) {
+            visit(list->item(index));
+        }
+    }
+
+private:
+    using Step = std::variant<std::string_view, std::size_t>;
+
+    Cursor(const nlohmann::json& value, const Cursor* parent, Step step)
+        : m_value(value), m_parent(parent), m_step(step) {}
+    std::string subject() const;
+
+    const nlohmann::json& m_value;
+    const Cursor* m_parent = nullptr;
+    Step m_step;
+    mutable std::vector<std::string_view> m_asked;
+};
+
+} // namespace heddle

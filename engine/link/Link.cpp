@@ -1,0 +1,86 @@
+#include "engine/link/Link.h"
+
+#include "engine/recording/EventCodec.h"
+#include "engine/recording/Frames.h"
+
+namespace heddle {
+namespace {
+
+constexpr std::string_view greetingStart = "\x01heddle-gpu ";
+
+} // namespace
+
+void fields(auto& archive, CompileRequest& request) {
+    archive(request.source);
+}
+void fields(auto& archive, RunRequest& request) {
+    archive(request.executable, request.document, request.disabled, request.launches);
+}
+void fields(auto& archive, StreamsRequest& request) {
+    archive(request.executable, request.document, request.mode, request.launches);
+}
+void fields(auto& archive, DestroyRequest& request) {
+    archive(request.executable);
+}
+
+std::string linkGreeting() {
+    return fmt::format("{}{}\n", greetingStart, HEDDLE_VERSION);
+}
+
+std::string frameRequest(const Request& request) {
+    return makeFrame(encodeVariant(request), Compression::None);
+}
+
+std::string frameEvent(const Event& event) {
+    return makeFrame(encodeEvent(event), Compression::None);
+}
+
+void FrameQueue::feed(std::string_view bytes) {
+    m_bytes.erase(0, std::exchange(m_read, 0)).append(bytes);
+}
+
+std::optional<std::string> FrameQueue::nextPayload() {
+    std::string_view rest = unread();
+    auto payload = takeFrame(rest);
+    m_read = m_bytes.size() - rest.size();
+    return payload;
+}
+
+std::optional<Request> RequestReader::next() {
+    const auto payload = nextPayload();
+    if (!payload) {
+        return std::nullopt;
+    }
+    auto request = decodeVariant<Request>(*payload);
+    if (!request) {
+        throw Error("a request is of an unknown kind");
+    }
+    return request;
+}
+
+bool EventReader::findGreeting() {
+    const std::string_view text = unread();
+    const std::size_t start = text.find(greetingStart);
+    const std::size_t end = text.find('\n', start);
+    if (end == std::string_view::npos) {
+        return false;
+    }
+    const std::string_view version = text.substr(start, end - start).substr(greetingStart.size());
+    if (version != HEDDLE_VERSION) {
+        throw Error(fmt::format("heddle-gpu is version {}, and heddle is version {}", version, HEDDLE_VERSION));
+    }
+    skip(end + 1);
+    return true;
+}
+
+std::optional<Event> EventReader::next() {
+    m_greeted = m_greeted || findGreeting();
+    while (const auto payload = m_greeted ? nextPayload() : std::nullopt) {
+        if (auto event = decodeEvent(*payload)) {
+            return event;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace heddle

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/link/Requests.h"
+
+/// The bytes between heddle and heddle-gpu: requests one way; a greeting line and then events the other.
+namespace heddle {
+
+std::string linkGreeting();
+std::string frameRequest(const Request& request);
+std::string frameEvent(const Event& event);
+
+/// Gathers bytes as they arrive and yields whole payloads. Throws Error on damage.
+class FrameQueue {
+public:
+    void feed(std::string_view bytes);
+
+protected:
+    std::optional<std::string> nextPayload();
+    std::string_view unread() const { return std::string_view(m_bytes).substr(m_read); }
+    void skip(std::size_t count) { m_read += count; }
+
+private:
+    std::string m_bytes;
+    std::size_t m_read = 0;
+};
+
+class RequestReader : public FrameQueue {
+public:
+    std::optional<Request> next();
+};
+
+/// Skips whatever comes before the greeting, such as a login banner, and throws Error if the versions differ.
+class EventReader : public FrameQueue {
+public:
+    std::optional<Event> next();
+
+private:
+    bool findGreeting();
+
+    bool m_greeted = false;
+};
+
+} // namespace heddle

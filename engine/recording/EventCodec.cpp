@@ -1,0 +1,85 @@
+#include "engine/recording/EventCodec.h"
+
+namespace heddle {
+
+template <>
+struct LastValue<DefinitionChange> {
+    static constexpr auto value = DefinitionChange::Captured;
+};
+template <>
+struct LastValue<LogSource> {
+    static constexpr auto value = LogSource::Heddle;
+};
+template <>
+struct LastValue<FailureKind> {
+    static constexpr auto value = FailureKind::Lost;
+};
+
+void fields(auto& archive, DeviceInfo& device) {
+    archive(device.name, device.capability, device.multiprocessors, device.memory, device.driverVersion,
+            device.cuptiVersion, device.tracingProblem);
+}
+void fields(auto& archive, RunStarted& run) {
+    archive(run.process, run.executable, run.version, run.document, run.disabled, run.mode);
+}
+void fields(auto& archive, Reason& reason) {
+    archive(reason.route, reason.nodes, reason.message);
+}
+void fields(auto& archive, Updated& update) {
+    archive(update.route, update.planned, update.reasons, update.nodesSet, update.time, update.definition,
+            update.rebuildReason, update.definitionTime);
+}
+void fields(auto& archive, Span& span) {
+    archive(span.node, span.kind, span.start, span.end, span.iteration, span.trigger, span.waitStart, span.waitEnd);
+}
+void fields(auto& archive, TracedLaunch& launch) {
+    archive(launch.spans);
+}
+void fields(auto& archive, TimedLaunches& launches) {
+    archive(launches.totals);
+}
+void fields(auto& archive, ValueRange& range) {
+    archive(range.lowest, range.highest);
+}
+void fields(auto& archive, BufferContents& buffer) {
+    archive(buffer.name, buffer.type, buffer.count, buffer.bytes, buffer.hash, buffer.range, buffer.mean,
+            buffer.notFinite, buffer.buckets);
+}
+void fields(auto& archive, Logged& entry) {
+    archive(entry.source, entry.text);
+}
+void fields(auto& archive, RunEnded& run) {
+    archive(run.droppedRecords);
+}
+void fields(auto& archive, Failed& failure) {
+    archive(failure.kind, failure.message, failure.nodes);
+}
+void fields(auto& archive, Dim3& size) {
+    archive(size.x, size.y, size.z);
+}
+void fields(auto& archive, Parameter& parameter) {
+    archive(parameter.name, parameter.type, parameter.size);
+}
+void fields(auto& archive, KernelFacts& kernel) {
+    archive(kernel.name, kernel.symbol, kernel.line, kernel.parameters, kernel.waits, kernel.triggers,
+            kernel.staticSharedMemory, kernel.mostThreads, kernel.requiredCluster);
+}
+void fields(auto& archive, Diagnostic& diagnostic) {
+    archive(diagnostic.severity, diagnostic.line, diagnostic.message);
+}
+void fields(auto& archive, Compiled& compiled) {
+    archive(compiled.facts.sourceHash, compiled.facts.kernels, compiled.facts.diagnostics);
+}
+void fields(auto& archive, Captured& captured) {
+    archive(captured.document);
+}
+
+std::string encodeEvent(const Event& event) {
+    return encodeVariant(event);
+}
+
+std::optional<Event> decodeEvent(std::string_view payload) {
+    return decodeVariant<Event>(payload);
+}
+
+} // namespace heddle

@@ -1,0 +1,111 @@
+#include "engine/recording/RecordingFile.h"
+
+#include "engine/base/Limits.h"
+#include "engine/recording/EventCodec.h"
+#include "engine/recording/Frames.h"
+
+namespace heddle {
+namespace {
+
+/// One byte of format version follows.
+constexpr std::string_view recordingMagic = "\x89HREC\r\n";
+constexpr unsigned char recordingFormat = 1;
+
+class RecordingReader {
+public:
+    explicit RecordingReader(const std::string& fileName) : m_fileName(fileName) {}
+
+    Recording read(std::string_view frames) && {
+        while (!frames.empty() && m_recording.damage.empty()) {
+            try {
+                readFrame(frames);
+            } catch (const Error& error) {
+                m_recording.damage = fmt::format("it is damaged: {}", error.what());
+            }
+            if (m_bytes > limits::inputBytes || m_spans > limits::spans) {
+                throw FileError(m_fileName, m_spans > limits::spans ? "it passes the limit of 100 million spans"
+                                                                    : "the contents pass the limit of 8 GiB");
+            }
+        }
+        if (RunPointer unfinished = m_collector.takeUnfinished()) {
+            m_recording.runs.push_back(std::move(unfinished));
+            m_recording.damage = m_recording.damage.empty() ? "it is cut short" : m_recording.damage;
+        }
+        return std::move(m_recording);
+    }
+
+private:
+    void readFrame(std::string_view& frames) {
+        const auto payload = takeFrame(frames);
+        if (!payload) {
+            m_recording.damage = "it is cut short";
+            return;
+        }
+        m_bytes += payload->size();
+        auto event = decodeEvent(*payload);
+        if (!event) {
+            return;
+        }
+        if (const auto* launch = std::get_if<TracedLaunch>(&*event)) {
+            m_spans += launch->spans.size();
+        }
+        if (std::holds_alternative<BaselinePinned>(*event)) {
+            m_recording.baseline = m_recording.latest();
+        } else if (RunPointer run = m_collector.add(std::move(*event))) {
+            m_recording.runs.push_back(std::move(run));
+        }
+    }
+
+    const std::string& m_fileName;
+    Recording m_recording;
+    RunCollector m_collector;
+    std::uint64_t m_bytes = 0;
+    std::uint64_t m_spans = 0;
+};
+
+} // namespace
+
+bool looksLikeRecording(std::string_view bytes) {
+    return bytes.starts_with(recordingMagic);
+}
+
+Recording readRecording(std::string_view bytes, const std::string& fileName) {
+    if (!looksLikeRecording(bytes) || bytes.size() == recordingMagic.size()) {
+        throw FileError(fileName, "this is not a Heddle recording, or it is cut short inside its header");
+    }
+    if (const auto version = static_cast<unsigned char>(bytes[recordingMagic.size()]); version != recordingFormat) {
+        throw FileError(fileName, fmt::format("the recording has format version {}, and this Heddle reads version {}",
+                                              version, recordingFormat));
+    }
+    Recording recording = RecordingReader(fileName).read(bytes.substr(recordingMagic.size() + 1));
+    if (recording.runs.empty()) {
+        throw FileError(fileName,
+                        "the recording holds no run" + (recording.damage.empty() ? "" : "; " + recording.damage));
+    }
+    return recording;
+}
+
+std::string writeRecording(const Recording& recording) {
+    std::string bytes = std::string(recordingMagic) + static_cast<char>(recordingFormat);
+    const auto append = [&](const Event& event) { bytes += makeFrame(encodeEvent(event), Compression::WhereItPays); };
+    for (const RunPointer& run : recording.runs) {
+        append(run->device);
+        append(run->started);
+        if (run->update) {
+            append(*run->update);
+        }
+        std::ranges::for_each(run->log, append);
+        std::ranges::for_each(run->buffers, append);
+        append(TimedLaunches{run->totals});
+        std::ranges::for_each(run->launches, append);
+        if (run->complete) {
+            append(RunEnded{run->droppedRecords});
+        }
+        if (run == recording.baseline) {
+            append(BaselinePinned{});
+        }
+    }
+    return bytes;
+}
+
+} // namespace heddle

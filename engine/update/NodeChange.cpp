@@ -1,0 +1,178 @@
+#include "engine/update/NodeChange.h"
+
+#include "engine/graph/Extent.h"
+#include "engine/graph/Fields.h"
+
+#include <fmt/format.h>
+
+namespace heddle {
+namespace {
+
+struct Verdict {
+    Route route = Route::Node;
+    std::string_view because = "the driver can set that on the one node";
+};
+
+/// The driver's rules for each kind, from its header and from tests/gpu.
+class Judge {
+public:
+    Judge(const GraphView& before, const GraphView& after)
+        : m_old(before.document), m_new(after.document), m_after(after) {}
+
+    Verdict operator()(const Kernel& from, const Kernel& to) const {
+        if (from.cooperative != to.cooperative) {
+            return {Route::Instantiate, "no update can switch cooperative launch on or off"};
+        }
+        if (from.cluster && !to.cluster) {
+            return {Route::Instantiate,
+                    "the driver accepts an update that removes a cluster size, but keeps the clusters"};
+        }
+        if (builtInCluster(m_old, from) != builtInCluster(m_new, to)) {
+            return {Route::Instantiate, "the cluster size that is compiled into the kernel differs"};
+        }
+        if (from.priority != to.priority && m_after.topology.graph().flags.nodePriority) {
+            return {Route::Instantiate, "priorities are fixed in an executable that uses node priority"};
+        }
+        if (from.priority != to.priority || from.cluster != to.cluster) {
+            return {Route::Whole, "that is a launch attribute, which setting a node cannot carry"};
+        }
+        return {};
+    }
+
+    Verdict operator()(const Memcpy& from, const Memcpy& to) const {
+        if (memoryDiffers(from.from, to.from) || memoryDiffers(from.to, to.to)) {
+            const bool plain = isPlain(m_old, from.from) && isPlain(m_old, from.to) && isPlain(m_new, to.from) &&
+                               isPlain(m_new, to.to);
+            return plain ? Verdict{Route::Whole, "setting a node cannot move a copy to another kind of memory"}
+                         : Verdict{Route::Instantiate, "no update can move a copy into or out of pool or graph memory"};
+        }
+        if (from.rows > 1 || to.rows > 1) {
+            return {Route::Whole, "only a 1-D copy can be set on its own"};
+        }
+        return {};
+    }
+
+    Verdict operator()(const Memset& from, const Memset& to) const {
+        if (memoryDiffers(from.target, to.target)) {
+            return {Route::Instantiate, "no update can move a set to another kind of memory"};
+        }
+        if (shapeOfSet(m_old, from) == shapeOfSet(m_new, to)) {
+            return {};
+        }
+        if (from.rows > 1 || to.rows > 1) {
+            return {Route::Instantiate, "a 2-D set can change only its value and its address"};
+        }
+        return {Route::Whole, "setting a node cannot be relied on to resize a set"};
+    }
+
+    Verdict operator()(const Alloc& from, const Alloc& to) const { return ofAllocation(from.buffer, to.buffer); }
+    Verdict operator()(const Free& from, const Free& to) const { return ofAllocation(from.buffer, to.buffer); }
+
+    Verdict operator()(const Conditional& from, const Conditional& to) const {
+        if (from.type != to.type || bodyCount(from) != bodyCount(to)) {
+            return {Route::Instantiate, "a conditional's type and number of bodies are fixed"};
+        }
+        if (from.initial == to.initial) {
+            return {Route::None};
+        }
+        return {Route::Whole, "a condition's default belongs to its handle, which only a whole update replaces"};
+    }
+
+    Verdict operator()(const Host& /*from*/, const Host& /*to*/) const { return {}; }
+    Verdict operator()(const EventRecord& /*from*/, const EventRecord& /*to*/) const { return {}; }
+    Verdict operator()(const EventWait& /*from*/, const EventWait& /*to*/) const { return {}; }
+    Verdict operator()(const Empty& /*from*/, const Empty& /*to*/) const { return {Route::None}; }
+    Verdict operator()(const Child& /*from*/, const Child& /*to*/) const { return {Route::None}; }
+    Verdict operator()(const Other& /*from*/, const Other& /*to*/) const {
+        return {Route::Instantiate, "Heddle does not know how this kind of node updates"};
+    }
+
+private:
+    static std::optional<Dim3> builtInCluster(const Document& document, const Kernel& kernel) {
+        const KernelFacts* facts = document.facts ? (*document.facts)->find(kernel.function) : nullptr;
+        return facts != nullptr ? facts->requiredCluster : std::nullopt;
+    }
+
+    static std::optional<MemoryKind> memoryOf(const Document& document, const BufferRef& reference) {
+        const Buffer* buffer = document.find(reference.buffer);
+        return buffer != nullptr ? std::optional(buffer->memory) : std::nullopt;
+    }
+
+    static bool isPlain(const Document& document, const BufferRef& reference) {
+        const auto memory = memoryOf(document, reference);
+        return memory == MemoryKind::Device || memory == MemoryKind::Pinned;
+    }
+
+    bool memoryDiffers(const BufferRef& from, const BufferRef& to) const {
+        return memoryOf(m_old, from) != memoryOf(m_new, to);
+    }
+
+    static std::pair<Extent, Bytes> shapeOfSet(const Document& document, const Memset& set) {
+        Extent extent = extentOf(set, document).value_or(Extent{});
+        extent.offset = {};
+        const Buffer* buffer = document.find(set.target.buffer);
+        return {extent, buffer != nullptr ? sizeOf(buffer->type) : Bytes{}};
+    }
+
+    static Verdict ofAllocation(const BufferName& from, const BufferName& to) {
+        return from == to ? Verdict{Route::Whole, "an allocation cannot be set, but a whole update can resize it"}
+                          : Verdict{Route::Instantiate, "an alloc or free node cannot turn to another allocation"};
+    }
+
+    const Document& m_old;
+    const Document& m_new;
+    const GraphView& m_after;
+};
+
+template <class T>
+std::vector<std::string> changedFields(const T& from, const T& to) {
+    std::vector<std::string> labels;
+    forEachField<T>([&](const auto& field) {
+        if (from.*field.member != to.*field.member) {
+            std::string& label = labels.emplace_back(field.info.label);
+            label.front() = static_cast<char>(std::tolower(label.front()));
+        }
+    });
+    return labels;
+}
+
+/// A buffer's starting pattern is not part of any node.
+bool sameStorage(const Buffer* from, const Buffer* to) {
+    if (from == nullptr || to == nullptr) {
+        return from == to;
+    }
+    return from->type == to->type && from->count == to->count && from->memory == to->memory;
+}
+
+} // namespace
+
+std::optional<Reason> changeOfNode(const GraphView& before, const Node& from, const GraphView& after, const Node& to) {
+    return std::visit(
+        [&]<class T>(const T& operation) -> std::optional<Reason> {
+            std::vector<std::string> changes = changedFields(*from.as<T>(), operation);
+            if (std::is_same_v<T, Kernel> && before.document.source != after.document.source) {
+                changes.emplace_back("compiled code");
+            }
+            if (changes.empty() && before.document.buffers != after.document.buffers) {
+                for (const BufferName& name : buffersUsed(operation)) {
+                    const std::string label = "buffer " + name.text;
+                    if (!sameStorage(before.document.find(name), after.document.find(name)) &&
+                        std::ranges::count(changes, label) == 0) {
+                        changes.push_back(label);
+                    }
+                }
+            }
+            const Verdict verdict =
+                changes.empty() ? Verdict{Route::None} : Judge(before, after)(*from.as<T>(), operation);
+            if (verdict.route == Route::None) {
+                return std::nullopt;
+            }
+            return Reason{
+                verdict.route,
+                {to.name},
+                fmt::format("The {} of {} changed: {}.", fmt::join(changes, " and "), to.name.text, verdict.because)};
+        },
+        to.operation);
+}
+
+} // namespace heddle

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QFutureWatcher>
+#include <QtConcurrentRun>
+
+namespace heddle::ui {
+
+/// Calls `work` on a pool thread, then `done` with its result on the owner's thread, unless the owner has gone.
+template <class Work, class Done>
+void inBackground(QObject* owner, Work work, Done done) {
+    auto* watcher = new QFutureWatcher<std::invoke_result_t<Work>>(owner);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, owner, [watcher, done = std::move(done)] {
+        watcher->deleteLater();
+        done(watcher->future().takeResult());
+    });
+    watcher->setFuture(QtConcurrent::run(std::move(work)));
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,54 @@
+#include "ui/session/Compiler.h"
+
+#include "engine/base/Hash.h"
+
+namespace heddle::ui {
+
+Compiler::Compiler(Session& session, QObject* parent) : QObject(parent), m_session(session) {
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(std::chrono::milliseconds(250));
+    m_deadline.setSingleShot(true);
+    m_deadline.setInterval(timeLimit);
+    connect(&m_pause, &QTimer::timeout, this, &Compiler::compile);
+    connect(&m_deadline, &QTimer::timeout, this,
+            [this] { m_process.stop(tr("Compiling was stopped after %1 s.").arg(timeLimit.count())); });
+    connect(&m_process, &GpuProcess::received, this, &Compiler::receive);
+    connect(&session, &Session::documentChanged, this, &Compiler::schedule);
+    schedule();
+}
+
+void Compiler::schedule() {
+    const Document& document = m_session.document();
+    if (document.currentFacts() == nullptr && !document.source->empty() && m_unavailable.isEmpty()) {
+        m_pause.start();
+        emit stateChanged();
+    }
+}
+
+void Compiler::compile() {
+    const Document& document = m_session.document();
+    if (!m_process.isBusy() && document.currentFacts() == nullptr) {
+        m_compiling = stableHash(*document.source);
+        m_process.send(CompileRequest{*document.source});
+        m_deadline.start();
+    }
+    emit stateChanged();
+}
+
+void Compiler::receive(const Event& event) {
+    const auto* failure = std::get_if<Failed>(&event);
+    if (const auto* compiled = std::get_if<Compiled>(&event)) {
+        m_session.setFacts(compiled->facts);
+    } else if (failure != nullptr && failure->kind == FailureKind::Unavailable) {
+        m_unavailable = QString::fromStdString(failure->message);
+    } else if (failure != nullptr) {
+        m_session.setFacts({.sourceHash = m_compiling, .diagnostics = {{Severity::Error, 0, failure->message}}});
+    }
+    if (!m_process.isBusy()) {
+        m_deadline.stop();
+        schedule();
+        emit stateChanged();
+    }
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,228 @@
+#include "ui/session/Session.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Hash.h"
+
+#include "ui/session/Background.h"
+
+namespace heddle::ui {
+
+/// An undo step is the document before and after. The two share everything that the edit did not touch.
+class Session::Step : public QUndoCommand {
+public:
+    Step(Session& session, const QString& label, Document after, MergeKey merge)
+        : QUndoCommand(label),
+          m_session(session),
+          m_before(session.m_document),
+          m_after(std::move(after)),
+          m_definition(session.m_definition),
+          m_merge(std::move(merge)),
+          m_epoch(session.m_mergeEpoch) {}
+
+    void undo() override { m_session.adopt(m_before, m_definition); }
+    void redo() override { m_session.adopt(m_after, m_definition); }
+    int id() const override { return m_merge.text.empty() ? -1 : 1; }
+
+    bool mergeWith(const QUndoCommand* other) override {
+        const auto& next = static_cast<const Step&>(*other);
+        if (next.m_merge != m_merge || next.m_epoch != m_epoch || next.m_definition != m_definition) {
+            return false;
+        }
+        m_after = next.m_after;
+        return true;
+    }
+
+private:
+    Session& m_session;
+    Document m_before;
+    Document m_after;
+    std::size_t m_definition;
+    MergeKey m_merge;
+    int m_epoch;
+};
+
+Session::Session(QObject* parent) : QObject(parent) {}
+
+void Session::reset(FileContents contents, const QString& path) {
+    const auto* recording = std::get_if<Recording>(&contents);
+    replace(documentOf(contents), recording != nullptr ? *recording : Recording{}, path, recording != nullptr);
+}
+
+void Session::replace(const Document& document, const Recording& recording, const QString& path, bool isRecording) {
+    m_opening = 0;
+    m_undo.clear();
+    m_document = document;
+    m_usableFacts.reset();
+    m_definition = 0;
+    m_topology = m_topologyAtRun = std::make_shared<Topology>(m_document.definitions.front());
+    m_scope = {};
+    m_selection = {};
+    m_hovered = {};
+    m_findings.clear();
+    m_path = path;
+    m_showsRecording = isRecording;
+    m_run = recording.latest();
+    m_baseline = recording.baseline;
+    m_analysis = analysisOf(m_run);
+    m_baselineAnalysis = analysisOf(m_baseline);
+    m_runIsLive = false;
+    ++m_generation;
+    refresh();
+    emit pathChanged();
+    emit scopeChanged();
+    emit selectionChanged();
+    emit findingsChanged();
+    emit runChanged();
+    emit opened();
+    if (!recording.damage.empty()) {
+        emit problem(tr("The recording is shown as far as it can be read: %1.").arg(recording.damage.c_str()));
+    }
+}
+
+bool Session::edit(const QString& label, const Change& change, const MergeKey& merge) {
+    Document edited = m_document;
+    try {
+        change(edited, edited.definitions[m_definition]);
+        if (edited.definitions.empty()) {
+            throw Error("A document needs at least one definition.");
+        }
+    } catch (const Error& error) {
+        emit problem(QString::fromUtf8(error.what()));
+        return false;
+    }
+    if (edited != m_document) {
+        m_undo.push(new Step(*this, label, std::move(edited), merge));
+    }
+    return true;
+}
+
+void Session::adopt(Document document, std::size_t definition) {
+    definition = std::min(definition, document.definitions.size() - 1);
+    // Node ids mean nothing in another definition.
+    const bool turned = definition != m_definition || (document.definitions.size() != m_document.definitions.size() &&
+                                                       document.definitions[definition].name != graph().name);
+    if (document.currentFacts() == nullptr) {
+        document.facts = m_document.facts;
+    }
+    m_document = std::move(document);
+    m_definition = definition;
+    m_topology = std::make_shared<Topology>(m_document.definitions[m_definition]);
+    const Scope scope = m_scope;
+    const Selection selection = m_selection;
+    if (turned) {
+        m_scope = {};
+        m_selection = {};
+        m_hovered = {};
+        m_findings.clear();
+        m_topologyAtRun = m_topology;
+        ++m_generation;
+    }
+    dropVanished();
+    refresh();
+    if (turned) {
+        emit findingsChanged();
+    }
+    if (turned || scope != m_scope) {
+        emit scopeChanged();
+    }
+    if (selection != m_selection) {
+        emit selectionChanged();
+    }
+    emit edited();
+}
+
+void Session::refresh() {
+    if (m_document.facts && (*m_document.facts)->compiled()) {
+        m_usableFacts = m_document.facts;
+    }
+    ++m_revision;
+    startCheck();
+    const bool wasStale = m_runIsStale;
+    refreshStaleness();
+    emit documentChanged();
+    if (wasStale != m_runIsStale) {
+        emit runChanged();
+    }
+}
+
+void Session::dropVanished() {
+    const auto vanished = [&](NodeId id) { return m_topology->find(id) == nullptr; };
+    if (vanished(m_scope.parent) || m_scope.body >= bodyCount(m_topology->find(m_scope.parent)->operation)) {
+        m_scope = {};
+    }
+    std::erase_if(m_selection.nodes, vanished);
+    if (m_selection.edge && graph().find(*m_selection.edge) == nullptr) {
+        m_selection.edge.reset();
+    }
+    if (m_selection.buffer && m_document.find(*m_selection.buffer) == nullptr) {
+        m_selection.buffer.reset();
+    }
+    if (vanished(m_hovered)) {
+        m_hovered = {};
+    }
+}
+
+void Session::startCheck() {
+    if (std::exchange(m_checking, true)) {
+        return;
+    }
+    inBackground(
+        this, [document = m_document, topology = m_topology] { return check(document, *topology); },
+        [this, revision = m_revision, generation = m_generation](std::vector<Finding> findings) {
+            m_checking = false;
+            m_checkedRevision = revision;
+            if (revision != m_revision) {
+                startCheck();
+            }
+            if (generation == m_generation) {
+                m_findings = std::move(findings);
+                emit findingsChanged();
+            }
+        });
+}
+
+void Session::setFacts(SourceFacts facts) {
+    if (facts.sourceHash == stableHash(*m_document.source)) {
+        m_document.facts = std::move(facts);
+        refresh();
+    }
+}
+
+void Session::showDefinition(std::size_t index) {
+    if (index != m_definition) {
+        adopt(m_document, index);
+    }
+}
+
+void Session::showScope(Scope scope) {
+    if (std::exchange(m_scope, scope) != scope) {
+        dropVanished();
+        emit scopeChanged();
+    }
+}
+
+void Session::select(Selection selection) {
+    const Selection old = std::exchange(m_selection, std::move(selection));
+    dropVanished();
+    if (old != m_selection) {
+        endMerge();
+        emit selectionChanged();
+    }
+}
+
+void Session::reveal(Selection selection) {
+    select(std::move(selection));
+    const NodeId inEdge = m_selection.edge ? m_selection.edge->from : NodeId{};
+    if (const Node* node = m_topology->find(m_selection.nodes.empty() ? inEdge : *m_selection.nodes.begin())) {
+        showScope(node->scope);
+    }
+    emit revealRequested();
+}
+
+void Session::hover(NodeId node) {
+    if (std::exchange(m_hovered, node) != node) {
+        emit hoverChanged();
+    }
+}
+
+} // namespace heddle::ui

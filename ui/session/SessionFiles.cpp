@@ -1,0 +1,98 @@
+#include "ui/session/Session.h"
+
+#include "engine/base/Error.h"
+#include "engine/document/DocumentFile.h"
+#include "engine/recording/RecordingFile.h"
+#include "ui/session/Background.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QSaveFile>
+
+namespace heddle::ui {
+namespace {
+
+struct Loaded {
+    Document document;
+    Recording recording;
+    bool isRecording = false;
+    bool usable = false;
+    std::string trouble;
+};
+
+Loaded loadWithRecording(const QString& path) {
+    Loaded loaded;
+    try {
+        FileContents contents = openFile(QFileInfo(path).filesystemFilePath());
+        loaded.document = documentOf(contents);
+        loaded.usable = true;
+        loaded.isRecording = std::holds_alternative<Recording>(contents);
+        const QFileInfo beside(QFileInfo(path).dir(), QFileInfo(path).completeBaseName() + ".hrec");
+        if (!loaded.isRecording && beside.isFile()) {
+            contents = openFile(beside.filesystemFilePath());
+        }
+        if (auto* recording = std::get_if<Recording>(&contents)) {
+            loaded.recording = std::move(*recording);
+        }
+    } catch (const Error& error) {
+        loaded.trouble = error.what();
+    } catch (const std::bad_alloc&) {
+        loaded.trouble = path.toStdString() + ": there is not enough memory to read it";
+    }
+    return loaded;
+}
+
+} // namespace
+
+void Session::open(const QString& path) {
+    m_opening = ++m_lastOpen;
+    inBackground(
+        this, [path] { return loadWithRecording(path); },
+        [this, path, request = m_opening](const Loaded& loaded) {
+            if (request != m_opening) {
+                return;
+            }
+            m_opening = 0;
+            if (loaded.usable) {
+                replace(loaded.document, loaded.recording, path, loaded.isRecording);
+            }
+            if (!loaded.trouble.empty()) {
+                emit problem(QString::fromStdString(loaded.trouble));
+            }
+        });
+}
+
+bool Session::writeAtomically(const QString& path, const std::string& bytes) {
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes) &&
+        file.commit()) {
+        return true;
+    }
+    emit problem(tr("%1 was not saved: %2.").arg(path, file.errorString()));
+    return false;
+}
+
+bool Session::save(const QString& path) {
+    if (!writeAtomically(path, writeDocument(m_document))) {
+        return false;
+    }
+    m_path = path;
+    m_showsRecording = false;
+    m_undo.setClean();
+    emit pathChanged();
+    return true;
+}
+
+bool Session::saveRecording(const QString& path) {
+    if (!m_run) {
+        emit problem(tr("There is no run to save yet. Press Run first."));
+        return false;
+    }
+    Recording recording{.runs = {m_run}, .baseline = m_baseline};
+    if (m_baseline && m_baseline != m_run) {
+        recording.runs.insert(recording.runs.begin(), m_baseline);
+    }
+    return writeAtomically(path, writeRecording(recording));
+}
+
+} // namespace heddle::ui
