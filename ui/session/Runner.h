@@ -15,6 +15,7 @@ public:
 
     /// Asks which GPU there is, without launching anything.
     void probe();
+    bool isProbing() const { return m_inFlight && std::holds_alternative<ProbeJob>(*m_inFlight); }
     /// Runs the current executable, making one if there is none. One that follows the editor first takes the
     /// definition on show.
     void run();
