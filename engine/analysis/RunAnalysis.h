@@ -15,7 +15,7 @@ struct NodeTimes {
     /// inside ran.
     std::uint32_t iterations = 1;
     /// The median time by which it pushed the launch's end out. Overlap counts once, so over the nodes of one
-    /// launch's top level this sums to the time that the GPU was busy.
+    /// launch's top level this sums to the time in which anything ran.
     Nanoseconds added{};
 };
 

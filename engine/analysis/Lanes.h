@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/recording/Events.h"
+
+namespace heddle {
+
+enum class LaneGroup : std::uint8_t { Copies, Kernels, Host, Unmatched };
+
+/// One row of a timeline.
+struct Lane {
+    LaneGroup group = LaneGroup::Kernels;
+    /// Counts the group's branches that ran side by side, from 0.
+    std::uint32_t branch = 0;
+    /// Above 0 for spans that began before an earlier span of their branch had ended.
+    std::uint32_t depth = 0;
+    /// Positions in TracedLaunch::spans, by start. They do not overlap.
+    std::vector<std::size_t> spans;
+};
+
+/// A chain of dependent nodes stays in one lane, and chains that never ran together share one. The driver's stream
+/// ids play no part: overlapping kernels share them. O(nodes + edges + spans log spans).
+std::vector<Lane> lanesOf(const Topology& topology, const TracedLaunch& launch);
+
+/// All spans in as few lanes as hold them, whatever their kind. Only `branch` and `spans` are set.
+std::vector<Lane> packedLanesOf(const TracedLaunch& launch);
+
+} // namespace heddle

@@ -1,0 +1,70 @@
+#include "engine/analysis/MemoryPeak.h"
+
+#include "engine/analysis/FlowNetwork.h"
+
+#include <set>
+
+namespace heddle {
+namespace {
+
+constexpr FlowNetwork::Vertex freedBytes = 0;
+constexpr FlowNetwork::Vertex wantedBytes = 1;
+
+FlowNetwork::Vertex entryOf(NodeIndex node) {
+    return 2 * node + 2;
+}
+
+FlowNetwork::Vertex exitOf(NodeIndex node) {
+    return entryOf(node) + 1;
+}
+
+/// Has a path from one node's exit to another's entry exactly if the first comes before the second.
+FlowNetwork orderingNetwork(const Topology& topology) {
+    FlowNetwork network(entryOf(topology.size()));
+    for (NodeIndex node = 0; node < topology.size(); ++node) {
+        network.connect(entryOf(node), exitOf(node));
+        for (const auto& next : topology.successors(node)) {
+            network.connect(exitOf(node), entryOf(next.node));
+        }
+        if (const auto parent = topology.parentOf(node)) {
+            network.connect(entryOf(*parent), entryOf(node));
+            network.connect(exitOf(node), exitOf(*parent));
+        }
+    }
+    return network;
+}
+
+} // namespace
+
+// By the weighted form of Dilworth's theorem, the heaviest antichain is what the allocations still lack once as many
+// freed bytes as possible have flowed to later ones. The flow runs along the graph's own edges, so the quadratic
+// transitive closure is never built.
+Bytes graphMemoryPeak(const Document& document, const Topology& topology) {
+    if (!topology.contains(Kind::Alloc)) {
+        return {};
+    }
+    std::map<BufferName, Bytes> sizes;
+    for (const Buffer& buffer : document.buffers) {
+        sizes.emplace(buffer.name, buffer.size());
+    }
+    FlowNetwork network = orderingNetwork(topology);
+    std::vector<FlowNetwork::Arc> demands;
+    std::set<BufferName> live;
+    for (const NodeIndex node : topology.order()) {
+        const auto* release = topology.node(node).as<Free>();
+        if (const auto* alloc = topology.node(node).as<Alloc>()) {
+            demands.push_back(network.connect(entryOf(node), wantedBytes, sizes[alloc->buffer].value));
+            live.insert(alloc->buffer);
+        } else if (release && live.erase(release->buffer) != 0) {
+            network.connect(freedBytes, exitOf(node), sizes[release->buffer].value);
+        }
+    }
+    network.saturate(freedBytes, wantedBytes);
+    Bytes peak;
+    for (const FlowNetwork::Arc demand : demands) {
+        peak += Bytes{network.spareCapacity(demand)};
+    }
+    return peak;
+}
+
+} // namespace heddle

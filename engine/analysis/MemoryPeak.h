@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/graph/Document.h"
+#include "engine/graph/Topology.h"
+
+namespace heddle {
+
+/// The largest sum of the graph's allocations that can be live at once, in any order that its edges allow: the
+/// heaviest set of which none is freed before another is made. The driver rounds this up when it maps memory.
+Bytes graphMemoryPeak(const Document& document, const Topology& topology);
+
+} // namespace heddle

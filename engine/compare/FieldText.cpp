@@ -1,0 +1,63 @@
+#include "engine/compare/FieldText.h"
+
+#include <fmt/format.h>
+
+namespace heddle {
+
+std::string fieldText(bool value) {
+    return value ? "on" : "off";
+}
+
+std::string fieldText(int value) {
+    return std::to_string(value);
+}
+
+std::string fieldText(std::uint64_t value) {
+    return std::to_string(value);
+}
+
+std::string fieldText(const std::string& value) {
+    return value;
+}
+
+std::string fieldText(const Number& value) {
+    return toText(value);
+}
+
+// Not formatBytes, whose rounding could show two different sizes alike.
+std::string fieldText(Bytes value) {
+    return fmt::format("{} B", value.value);
+}
+
+std::string fieldText(const Dim3& value) {
+    if (value.z != 1) {
+        return fmt::format("{} × {} × {}", value.x, value.y, value.z);
+    }
+    return value.y != 1 ? fmt::format("{} × {}", value.x, value.y) : std::to_string(value.x);
+}
+
+std::string fieldText(const BufferRef& value) {
+    return value.offset == 0 ? value.buffer.text : fmt::format("{} + {}", value.buffer.text, value.offset);
+}
+
+std::string fieldText(const Argument& value) {
+    return std::visit(
+        Overloaded{[](const Number& number) { return toText(number); },
+                   [](const BufferArgument& buffer) {
+                       const std::string start = fieldText(buffer.start);
+                       return buffer.count ? start + " (" + counted(*buffer.count, "element") + ")" : start;
+                   },
+                   [](const NullArgument&) { return std::string("null"); },
+                   [](const ConditionArgument& handle) { return "condition of " + handle.conditional.text; }},
+        value);
+}
+
+std::string fieldText(const std::vector<Argument>& value) {
+    std::string text;
+    for (const Argument& argument : value) {
+        text += (text.empty() ? "" : ", ") + fieldText(argument);
+    }
+    return "(" + text + ")";
+}
+
+} // namespace heddle
