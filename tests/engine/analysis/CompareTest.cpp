@@ -1,0 +1,79 @@
+#include "engine/compare/Compare.h"
+#include "engine/base/Hash.h"
+#include "tests/engine/analysis/MadeUp.h"
+#include "tests/support/Suite.h"
+
+using namespace heddle;
+using namespace heddle::test;
+
+namespace {
+
+Comparison compared(const Document& before, const Document& after) {
+    return compareGraphs({before, Topology(before.definitions.front())}, {after, Topology(after.definitions.front())});
+}
+
+QStringList differenceLines(const Document& before, const Document& after) {
+    QStringList lines;
+    for (const Difference& each : compared(before, after).differences) {
+        lines << QString::fromStdString(fmt::format("{} {} {}", signOf(each.mark), each.title, describe(each.fields)))
+                     .trimmed();
+    }
+    return lines;
+}
+
+Kernel& firstKernel(Document& document) {
+    return std::get<Kernel>(document.definitions.front().nodes.front().edit().operation);
+}
+
+} // namespace
+
+class CompareTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void nodesAreMatchedByNameWhereverTheyStand() {
+        Document moved = sketch("b a", "a>b");
+        moved.definitions.front().nodes.front().edit().position = Position{40, 80};
+        QCOMPARE(summarise(compared(sketch("a b", "a>b"), moved)), "No differences");
+    }
+
+    void additionsRemovalsAndChangesAreListed() {
+        const Document before = sketch("a b gone:empty k c:child m", "a>b b>gone");
+        const Document after = sketch("a b new:host k:empty c:child c/m", "a~b b>new");
+        QCOMPARE(differenceLines(before, after),
+                 (QStringList{"− empty gone", "+ host new", "~ empty k kind kernel → empty",
+                              "~ kernel m place top level → body 0 of c", "− edge b → gone",
+                              "~ edge a → b type full → programmatic", "+ edge b → new"}));
+        QCOMPARE(summarise(compared(before, after)), "2 added, 2 removed, 3 changed");
+    }
+
+    void changedFieldsShowBothValues() {
+        Document before = sketch("a");
+        firstKernel(before).arguments = {BufferArgument{{BufferName("x")}}, Number::integer(2)};
+        Document after = before;
+        firstKernel(after).grid = {8, 2};
+        firstKernel(after).cluster = Dim3{2};
+        firstKernel(after).arguments = {BufferArgument{{BufferName("x"), 16}}, Number::real(0.5)};
+        after.source = std::string("\n");
+        after.facts = SourceFacts{stableHash("\n"), {{.name = FunctionName("work"), .parameters = {{}, {"gain"}}}}};
+        after.buffers.front().count = 512;
+        after.definitions.front().flags.upload = true;
+        QCOMPARE(
+            differenceLines(before, after),
+            (QStringList{"~ kernel a grid 1 → 8 × 2, cluster unset → 2, argument 1 x → x + 16, argument gain 2 → 0.5",
+                         "~ buffer x count 256 → 512", "~ instantiate flags upload off → on",
+                         "~ kernel source, from line 1"}));
+    }
+
+    void sameShapeInAnotherDependencyOrderIsToldApart() {
+        const Document before = sketch("a b join", "a>join b>join");
+        const Document swapped = sketch("a b join", "b>join a>join");
+        QCOMPARE(differenceLines(before, swapped), QStringList{"~ dependencies of join order (a, b) → (b, a)"});
+        QVERIFY(compared(before, swapped).sameShapeInAnotherOrder());
+        QVERIFY(!compared(before, before).sameShapeInAnotherOrder());
+        QVERIFY(!compared(before, sketch("a b join extra", "b>join a>join")).sameShapeInAnotherOrder());
+    }
+};
+
+HEDDLE_TEST(CompareTest)
+#include "CompareTest.moc"

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/recording/Recording.h"
+
+/// Graphs and runs with made-up times, for tests of what is derived from them.
+namespace heddle::test {
+
+/// Nodes are "name", "name:kind" or "parent/name:kind", and kernels by default; a body follows its parent. Edges are
+/// "a>b" (full), "a~b" (programmatic) or "a^b" (launch order). Both lists are parted by spaces.
+Document sketch(const std::string& nodes, const std::string& edges = {});
+
+Nanoseconds us(double microseconds);
+
+/// In microseconds. An empty name makes an unmatched span.
+struct MadeUpSpan {
+    std::string node;
+    double start = 0;
+    double end = 0;
+    std::optional<double> trigger;
+    std::optional<double> waitStart;
+    std::optional<double> waitEnd;
+};
+using MadeUpLaunch = std::vector<MadeUpSpan>;
+
+/// Spans get their kinds, order and iterations as the GPU process would give them.
+Run madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launches,
+              const std::vector<double>& totals = {});
+BufferContents madeUpBuffer(const std::string& name, const std::vector<float>& values);
+RunPointer shared(Run run);
+
+/// An upload, then a producer that runs 120 µs and triggers at 20, a consumer that works 30 µs, waits and works 20,
+/// and a reduction.
+Run pipelineRun(EdgeType edge);
+
+} // namespace heddle::test
