@@ -20,6 +20,16 @@ struct StreamState {
     std::optional<std::size_t> lastWork;
 };
 
+/// Inserts a record on one stream and a wait on the other.
+CaptureFix linkStreamsFix(std::string label, const char* eventName, std::size_t place, std::uint32_t from,
+                          std::uint32_t to) {
+    return {std::move(label), [=](StreamProgram& program) {
+                const EventName event = unusedEvent(program, eventName);
+                program.steps.insert(program.steps.begin() + static_cast<std::ptrdiff_t>(place),
+                                     {{from, StreamRecord{event}}, {to, StreamWait{event}}});
+            }};
+}
+
 /// Follows the driver: each capturing stream has a set of dependencies, which work replaces and a wait extends.
 class CapturePredictor {
 public:
@@ -46,8 +56,8 @@ private:
     StreamState& state() { return m_streams[stream()]; }
     const Node& node(std::size_t index) const { return *m_result.graph.nodes[index]; }
 
-    void complain(std::string message, std::string reason) {
-        m_result.problems.push_back({m_step, std::move(message), std::move(reason)});
+    void complain(std::string message, std::string reason, std::optional<CaptureFix> fix = {}) {
+        m_result.problems.push_back({m_step, std::move(message), std::move(reason), std::move(fix)});
     }
 
     void take(const StreamWork& work) {
@@ -89,9 +99,11 @@ private:
                      "Programmatic stream serialization is an attribute of a kernel launch.");
         }
         if (!state().capturing) {
-            complain(fmt::format("{} is on stream {}, which has not joined the capture.", work.name.text, stream()),
-                     "The driver would run it at once and leave it out of the graph, with no error. A stream joins by "
-                     "waiting for an event that a capturing stream recorded.");
+            complain(
+                fmt::format("{} is on stream {}, which has not joined the capture.", work.name.text, stream()),
+                "The driver would run it at once and leave it out of the graph, with no error. A stream joins by "
+                "waiting for an event that a capturing stream recorded.",
+                linkStreamsFix(fmt::format("Fork stream {} from stream 0", stream()), "fork", m_step, 0, stream()));
         }
     }
 
@@ -125,7 +137,10 @@ private:
         if (state().capturing) {
             complain(fmt::format("Stream {} is synchronized while it is capturing.", stream()),
                      "Captured work does not run, so there is nothing to wait for. In every mode the call fails with "
-                     "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates the capture. Use an event instead.");
+                     "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates the capture. Use an event instead.",
+                     CaptureFix{"Remove the call", [step = m_step](StreamProgram& program) {
+                                    program.steps.erase(program.steps.begin() + static_cast<std::ptrdiff_t>(step));
+                                }});
         }
     }
 
@@ -134,7 +149,9 @@ private:
             complain(fmt::format("cuMemAlloc is called during a {} capture.",
                                  m_program.mode == CaptureMode::Global ? "global" : "thread-local"),
                      "It would not be repeated when the graph is launched, so the driver refuses it and invalidates "
-                     "the capture. Allocate on the stream instead, or capture in relaxed mode.");
+                     "the capture. Allocate on the stream instead, or capture in relaxed mode.",
+                     CaptureFix{"Capture in relaxed mode",
+                                [](StreamProgram& program) { program.mode = CaptureMode::Relaxed; }});
         }
     }
 
@@ -151,10 +168,12 @@ private:
         for (const auto& [number, side] : m_streams) {
             if (side.capturing && side.lastWork && !joined[*side.lastWork]) {
                 m_step = lastStepOn(number);
-                complain(fmt::format("Stream {} is not joined: stream 0 never waits for {}.", number,
-                                     node(*side.lastWork).name.text),
-                         "Ending the capture fails with CUDA_ERROR_STREAM_CAPTURE_UNJOINED. Record an event after the "
-                         "stream's last work, and wait for it on stream 0.");
+                complain(
+                    fmt::format("Stream {} is not joined: stream 0 never waits for {}.", number,
+                                node(*side.lastWork).name.text),
+                    "Ending the capture fails with CUDA_ERROR_STREAM_CAPTURE_UNJOINED. Record an event after the "
+                    "stream's last work, and wait for it on stream 0.",
+                    linkStreamsFix(fmt::format("Join stream {}", number), "join", m_program.steps.size(), number, 0));
             }
         }
     }
@@ -177,6 +196,15 @@ private:
 
 CapturePrediction predictCapture(const StreamProgram& program) {
     return CapturePredictor(program).predict();
+}
+
+EventName unusedEvent(const StreamProgram& program, const std::string& wanted) {
+    return EventName(uniqueName(wanted, [&](const std::string& text) {
+        const EventName event(text);
+        return std::ranges::any_of(program.steps, [&](const StreamStep& step) {
+            return step.call == StreamCall(StreamRecord{event}) || step.call == StreamCall(StreamWait{event});
+        });
+    }));
 }
 
 bool isStreamWork(Kind kind) {

@@ -58,6 +58,23 @@ BufferName spareBuffer(const Kernel& kernel, const Parameter& parameter, const P
                                 .count = std::clamp(threads, defaultBufferCount, std::uint64_t{1} << 26U)});
 }
 
+/// A count is most often that of the buffers beside it, and a factor of 1 shows more than one of 0.
+Number likelyNumber(const Kernel& kernel, const Parameter& parameter, const Document& document) {
+    constexpr std::array<std::string_view, 6> countNames{"n", "N", "count", "size", "len", "length"};
+    const ParameterShape shape = shapeOf(parameter);
+    const auto* scalar = std::get_if<ScalarParameter>(&shape);
+    if (scalar != nullptr && isFloating(scalar->type)) {
+        return Number::integer(1);
+    }
+    std::optional<std::uint64_t> smallest;
+    for (const BufferName& name : buffersUsed(kernel)) {
+        const std::uint64_t count = document.find(name)->count;
+        smallest = std::min(count, smallest.value_or(count));
+    }
+    const Number count = Number::natural(smallest.value_or(0));
+    return std::ranges::count(countNames, parameter.name) > 0 && !whyNotArgument(count, parameter) ? count : Number{};
+}
+
 } // namespace
 
 std::string declarationOf(const Parameter& parameter) {
@@ -104,8 +121,11 @@ void fitArguments(Kernel& kernel, std::span<const Parameter> parameters, Documen
         const ParameterShape shape = shapeOf(parameters[index]);
         if (const auto* pointer = std::get_if<PointerParameter>(&shape)) {
             kernel.arguments[index] = BufferArgument{{spareBuffer(kernel, parameters[index], *pointer, document)}};
-        } else {
-            kernel.arguments[index] = Number::integer(0);
+        }
+    }
+    for (const std::size_t index : open) {
+        if (std::holds_alternative<NullArgument>(kernel.arguments[index])) {
+            kernel.arguments[index] = likelyNumber(kernel, parameters[index], document);
         }
     }
 }

@@ -1,0 +1,4 @@
+heddle_ui_library(findings
+    SOURCES ApplyFix.cpp FindingsList.cpp FindingsPanel.cpp NodeModel.cpp NodeTable.cpp
+    LINKS heddle_ui_canvas)
+set_target_properties(heddle_ui_findings PROPERTIES UNITY_BUILD ON)

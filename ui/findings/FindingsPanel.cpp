@@ -1,0 +1,23 @@
+#include "ui/findings/FindingsPanel.h"
+
+#include "ui/findings/FindingsList.h"
+#include "ui/theme/Widgets.h"
+
+namespace heddle::ui {
+
+FindingsPanel::FindingsPanel(Session& session, QWidget* parent) : QStackedWidget(parent) {
+    identify(this, "findingsPanel", tr("Findings"));
+    auto* message = new EmptyMessage;
+    addWidget(message);
+    addWidget(new FindingsList(session));
+    const auto follow = [this, &session, message] {
+        message->setMessage(session.findingsAreCurrent() ? tr("No findings") : tr("Checking…"),
+                            tr("Heddle checks for cycles, races, lifetimes, launch sizes and arguments as you edit. "
+                               "Accesses that a kernel places before its wait are not checked."));
+        setCurrentIndex(session.findings().empty() ? 0 : 1);
+    };
+    connect(&session, &Session::findingsChanged, this, follow);
+    follow();
+}
+
+} // namespace heddle::ui

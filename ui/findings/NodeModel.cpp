@@ -1,0 +1,200 @@
+#include "ui/findings/NodeModel.h"
+
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+#include <algorithm>
+
+namespace heddle::ui {
+namespace {
+
+QString dependencyText(const Topology& topology, NodeIndex index) {
+    constexpr std::size_t mostNamed = 4;
+    const auto edges = topology.predecessors(index);
+    QStringList names;
+    for (const auto& edge : edges.first(std::min(edges.size(), mostNamed))) {
+        const QString name = qt(topology.node(edge.node).name);
+        names << (edge.type == EdgeType::Full ? name
+                                              : QString("%1 (%2)").arg(name, edgeFormLabel(edge.type).toLower()));
+    }
+    if (edges.size() > mostNamed) {
+        names << NodeModel::tr("%1 more").arg(edges.size() - mostNamed);
+    }
+    if (const auto parent = topology.parentOf(index); parent && edges.empty()) {
+        const Node& holder = topology.node(*parent);
+        return NodeModel::tr("the start of %1, %2")
+            .arg(qt(holder.name), bodyLabel(holder.operation, topology.node(index).scope.body));
+    }
+    return names.join(", ");
+}
+
+Qt::Alignment alignmentOf(int column) {
+    const bool isNumber =
+        column == NodeModel::OrderColumn || column == NodeModel::TimeColumn || column == NodeModel::SpreadColumn;
+    return (isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
+}
+
+} // namespace
+
+NodeModel::NodeModel(Session& session, QObject* parent) : QAbstractTableModel(parent), m_session(session) {}
+
+int NodeModel::rowOf(NodeId id) const {
+    const auto found = m_rowOf.find(id);
+    return found == m_rowOf.end() ? -1 : found->second;
+}
+
+void NodeModel::follow() {
+    m_tallies.clear();
+    for (const Finding& finding : m_session.findings()) {
+        for (const NodeId id : finding.nodes) {
+            Tally& tally = m_tallies[id];
+            tally = {std::min(tally.worst, finding.severity), tally.count + 1};
+        }
+    }
+    if (std::vector<Row> rows = sortedRows(); rows != m_rows) {
+        beginResetModel();
+        m_rows = std::move(rows);
+        m_rowOf.clear();
+        for (int row = 0; row < rowCount(); ++row) {
+            m_rowOf.emplace(m_rows[row].id, row);
+        }
+        endResetModel();
+    } else if (!m_rows.empty()) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    }
+    emit headerDataChanged(Qt::Horizontal, TimeColumn, TimeColumn);
+}
+
+std::vector<NodeModel::Row> NodeModel::sortedRows() const {
+    using Keyed = std::pair<std::pair<std::int64_t, QString>, Row>;
+    std::vector<Keyed> keyed;
+    for (const NodeIndex index : m_session.topology().order()) {
+        const Row row{m_session.topology().node(index).id, static_cast<std::uint32_t>(keyed.size() + 1)};
+        keyed.emplace_back(sortKey(row), row);
+    }
+    std::ranges::stable_sort(keyed, [this](const Keyed& a, const Keyed& b) {
+        return m_sortOrder == Qt::AscendingOrder ? a.first < b.first : b.first < a.first;
+    });
+    std::vector<Row> rows(keyed.size());
+    std::ranges::transform(keyed, rows.begin(), &Keyed::second);
+    return rows;
+}
+
+std::pair<std::int64_t, QString> NodeModel::sortKey(const Row& row) const {
+    if (m_sortColumn == OrderColumn) {
+        return {row.place, {}};
+    }
+    if (m_sortColumn == TimeColumn || m_sortColumn == SpreadColumn) {
+        const NodeTimes* times = timesOf(row.id);
+        if (times == nullptr) {
+            return {-1, {}};
+        }
+        const Spread& spread = times->duration;
+        return {(m_sortColumn == TimeColumn ? spread.median : spread.high - spread.low).count(), {}};
+    }
+    if (m_sortColumn == FindingsColumn) {
+        const auto tally = m_tallies.find(row.id);
+        return {tally == m_tallies.end() ? 0 : 3 - static_cast<int>(tally->second.worst), {}};
+    }
+    return {0, text(row, *m_session.topology().indexOf(row.id), m_sortColumn).toCaseFolded()};
+}
+
+void NodeModel::sort(int column, Qt::SortOrder order) {
+    m_sortColumn = std::max(column, 0);
+    m_sortOrder = order;
+    follow();
+}
+
+const NodeTimes* NodeModel::timesOf(NodeId id) const {
+    const auto index = m_session.run() ? m_session.indexInRun(*m_session.run(), id) : std::nullopt;
+    return index ? m_session.analysis()->timesOf(*index) : nullptr;
+}
+
+QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
+    const Node& node = m_session.topology().node(index);
+    const NodeTimes* times = column >= TimeColumn ? timesOf(row.id) : nullptr;
+    switch (column) {
+    case OrderColumn:
+        return QString::number(row.place);
+    case NameColumn:
+        return qt(node.name);
+    case KindColumn:
+        return kindLabel(node.kind());
+    case SummaryColumn:
+        return (node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) + " · " : QString()) +
+               cardSummary(node, m_session.document());
+    case AfterColumn:
+        return dependencyText(m_session.topology(), index);
+    case TimeColumn:
+        return times != nullptr ? qt(times->duration.median) : QString();
+    case SpreadColumn:
+        return times != nullptr ? qt(formatSpread(times->duration)) : QString();
+    case CriticalColumn:
+        return times != nullptr && m_session.analysis()->isCritical(*m_session.indexInRun(*m_session.run(), row.id))
+                   ? tr("yes")
+                   : QString();
+    default:
+        return m_tallies.contains(row.id) ? QString::number(m_tallies.at(row.id).count) : QString();
+    }
+}
+
+int NodeModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int NodeModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant NodeModel::data(const QModelIndex& index, int role) const {
+    const NodeId id = nodeAt(index.row());
+    const auto place = m_session.topology().indexOf(id);
+    if (!place) {
+        return {};
+    }
+    const int column = index.column();
+    switch (role) {
+    case Qt::DisplayRole:
+        return text(m_rows[index.row()], *place, column);
+    case Qt::ToolTipRole:
+        return plainToolTip(text(m_rows[index.row()], *place, column));
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(alignmentOf(column));
+    case Qt::ForegroundRole:
+        return column == NameColumn || (column == TimeColumn && !m_session.runIsStale()) ? colours().text
+                                                                                         : colours().dim;
+    case Qt::DecorationRole:
+        if (column == FindingsColumn && m_tallies.contains(id)) {
+            return severityIcon(m_tallies.at(id).worst);
+        }
+        return column == NameColumn ? kindIcon(m_session.topology().node(*place).kind()) : QVariant();
+    default:
+        return {};
+    }
+}
+
+QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount) {
+        return {};
+    }
+    if (role == Qt::TextAlignmentRole) {
+        return static_cast<int>(alignmentOf(section));
+    }
+    if (role == Qt::ToolTipRole && section == TimeColumn) {
+        return m_session.run()
+                   ? plainToolTip(tr("The median of the launches traced on %1.").arg(qt(m_session.run()->device.name)))
+                   : tr("Run the graph to measure its nodes.");
+    }
+    if (role != Qt::DisplayRole) {
+        return {};
+    }
+    const QString time = m_session.runIsStale()                      ? tr("Before the edit")
+                         : m_session.run() && !m_session.runIsLive() ? tr("Recorded")
+                                                                     : tr("Measured");
+    return QStringList{"#",  tr("Name"),      tr("Kind"),          tr("Does"),    tr("After"),
+                       time, tr("p5 to p95"), tr("Critical path"), tr("Findings")}
+        .at(section);
+}
+
+} // namespace heddle::ui

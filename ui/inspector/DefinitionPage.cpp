@@ -1,0 +1,45 @@
+#include "ui/inspector/Page.h"
+
+#include "engine/base/Error.h"
+#include "ui/inspector/FieldEditors.h"
+#include "ui/theme/Icons.h"
+
+namespace heddle::ui {
+namespace {
+
+void renameDefinition(Document& document, Graph& graph, const GraphName& name) {
+    if (name.text.empty()) {
+        throw Error("A definition needs a name.");
+    }
+    if (name != graph.name && document.find(name) != nullptr) {
+        throw Error(fmt::format("Another definition is already called {}.", name.text));
+    }
+    graph.name = name;
+}
+
+} // namespace
+
+void addDefinitionRows(Form& form, Session& session) {
+    addTitle(
+        form, themedIcon("child"), Form::tr("definition"), [&session] { return qt(session.graph().name); },
+        [&session](const QString& name) {
+            editOrThrow(session, Form::tr("Rename definition"), [&](Document& document, Graph& graph) {
+                renameDefinition(document, graph, GraphName(utf8(name)));
+            });
+        });
+    form.addNote("hint", [] { return Form::tr("Select a node, an edge or a buffer to edit it here."); });
+    form.addHeading(Form::tr("Instantiate with"));
+    addPlainFields(form, Binding<InstantiateFlags>{[&session] { return session.graph().flags; },
+                                                   [&session](InstantiateFlags flags, const QString& label) {
+                                                       session.edit(Form::tr("Change %1").arg(label.toLower()),
+                                                                    [&](Document& /*document*/, Graph& graph) {
+                                                                        graph.flags = flags;
+                                                                    });
+                                                   }});
+    addFindings(form, session, [](const Finding& finding) {
+        return finding.nodes.empty() && !finding.buffer && finding.severity != Severity::Note;
+    });
+    addMeasuredGraph(form, session);
+}
+
+} // namespace heddle::ui

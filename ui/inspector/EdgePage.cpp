@@ -1,0 +1,71 @@
+#include "ui/inspector/Page.h"
+
+#include "engine/graph/Edits.h"
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+std::vector<Choice> edgeFormChoices(Session& session, EdgeEnds ends) {
+    std::vector<Choice> choices;
+    const Edge* edge = session.graph().find(ends);
+    for (std::size_t index = 0; edge != nullptr && index < spellings(EdgeType{}).size(); ++index) {
+        const auto type = static_cast<EdgeType>(index);
+        const auto refusal =
+            whyNotEdgeType(session.topology().find(ends.from)->kind(), session.topology().find(ends.to)->kind(), type);
+        choices.push_back({edgeFormLabel(type), {}, type == edge->type, refusal ? qt(*refusal) : edgeFormHelp(type)});
+        if (!refusal) {
+            choices.back().pick = [&session, ends, type] {
+                session.edit(Form::tr("Change edge type"),
+                             [&](Document& /*document*/, Graph& graph) { setEdgeType(graph, ends, type); });
+            };
+        }
+    }
+    return choices;
+}
+
+QString edgeAdvice(const Session& session, EdgeEnds ends) {
+    const Node& from = *session.topology().find(ends.from);
+    const Node& to = *session.topology().find(ends.to);
+    if (const auto refusal = whyNotEdgeType(from.kind(), to.kind(), EdgeType::Programmatic)) {
+        return qt(*refusal);
+    }
+    const SourceFacts* facts = session.usableFacts();
+    const KernelFacts* producer = facts != nullptr ? facts->find(from.as<Kernel>()->function) : nullptr;
+    const KernelFacts* consumer = facts != nullptr ? facts->find(to.as<Kernel>()->function) : nullptr;
+    const EdgeType type = session.graph().find(ends)->type;
+    QStringList sentences;
+    if (type == EdgeType::Full && consumer != nullptr && consumer->waits) {
+        sentences << Form::tr("%1 has a wait, so a programmatic edge could start it early.").arg(qt(to.name));
+    }
+    if (type == EdgeType::Programmatic && producer != nullptr && !producer->triggers) {
+        sentences << Form::tr("%1 never calls the trigger, so %2 starts only as its blocks exit.")
+                         .arg(qt(from.name), qt(to.name));
+    }
+    if (isProgrammatic(type)) {
+        sentences << Form::tr("Accesses that %1 places before its wait are not checked.").arg(qt(to.name));
+    }
+    if (isProgrammatic(type) && session.runIsLive() && session.run() &&
+        !session.run()->device.overlapsProgrammaticEdges()) {
+        sentences << Form::tr("This GPU is older than Hopper, so the edge runs as a full one.");
+    }
+    return sentences.join(' ');
+}
+
+} // namespace
+
+void addEdgeRows(Form& form, Session& session, EdgeEnds ends) {
+    addTitle(form, themedIcon("dot"), Form::tr("edge"), [&session, ends] {
+        return qt(session.topology().find(ends.from)->name) + " → " + qt(session.topology().find(ends.to)->name);
+    });
+    form.addChoice({"edgeType", Form::tr("Type"), Form::tr("When the target may start.")},
+                   [&session, ends] { return edgeFormChoices(session, ends); });
+    form.addNote("edgeHelp", [&session, ends] { return edgeFormHelp(session.graph().find(ends)->type); });
+    form.addNote("edgeAdvice", [&session, ends] { return edgeAdvice(session, ends); });
+    addFindings(form, session, [ends](const Finding& finding) { return finding.edge == ends; });
+    addMeasuredEdge(form, session, ends);
+}
+
+} // namespace heddle::ui

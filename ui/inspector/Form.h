@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/graph/Fields.h"
+#include "ui/inspector/TextField.h"
+
+#include <QIcon>
+
+class QPushButton;
+class QVBoxLayout;
+
+namespace heddle::ui {
+
+struct Choice {
+    QString text;
+    /// Nothing for a heading, or for an entry that only shows the present state.
+    std::function<void()> pick;
+    bool isCurrent = false;
+    QString help;
+    QIcon icon;
+};
+
+/// Rows of a label and an editor. An editor holds no value: it reads one at each `refresh`, and passes changes on.
+/// So the rows outlive changes to the document, and with them the focus and half-typed text.
+class Form : public QWidget {
+    Q_OBJECT
+
+public:
+    using Test = std::function<bool()>;
+
+    struct Row {
+        QString objectName;
+        QString label;
+        QString help;
+        /// If given, the row is folded away under "More options" while this is true.
+        Test isFoldable;
+        /// If given, the row exists only while this is true.
+        Test isRelevant;
+    };
+
+    explicit Form(QWidget* parent = nullptr);
+
+    TextField* addText(const Row& row, TextField::Read read, TextField::Apply apply);
+    void addChoice(const Row& row, std::function<std::vector<Choice>()> choices);
+    void addCheck(const Row& row, Test read, std::function<void(bool)> apply);
+    /// Anything else, as wide as the form. `refresh` may be empty.
+    void addWidget(QWidget* widget, std::function<void()> refresh = {});
+    void addHeading(const QString& text);
+    /// Dim prose, hidden while it is empty.
+    void addNote(const QString& objectName, std::function<QString()> text);
+
+    void refresh();
+    /// Removes the rows. It is safe while one of them is applying a change.
+    void clear();
+
+private:
+    struct Entry {
+        QWidget* widget = nullptr;
+        Row row;
+        std::function<void()> refresh;
+    };
+
+    QWidget* addRow(const Row& row, QWidget* editor, std::function<void()> refresh);
+
+    QVBoxLayout* m_rows;
+    QPushButton* m_more;
+    std::vector<Entry> m_entries;
+    bool m_isUnfolded = false;
+};
+
+/// Takes a widget out of its window at once, and deletes it when the present event is over.
+void discardWidget(QWidget* widget);
+
+} // namespace heddle::ui

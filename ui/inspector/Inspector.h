@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/session/Session.h"
+
+#include <QScrollArea>
+
+namespace heddle::ui {
+
+class Form;
+
+/// Shows and edits what is selected: a node, an edge, a buffer, several nodes, or else the definition.
+class Inspector : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Session& session, QWidget* parent = nullptr);
+
+    QSize sizeHint() const override { return {300, 400}; }
+
+private:
+    /// What decides which rows there are.
+    struct Subject {
+        Selection selection;
+        std::optional<Kind> kind;
+        bool isGroup = false;
+
+        bool operator==(const Subject&) const = default;
+    };
+
+    Subject currentSubject() const;
+    void follow();
+
+    Session& m_session;
+    Form* m_form;
+    std::optional<Subject> m_subject;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,149 @@
+#include "ui/inspector/Page.h"
+
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+QString measuredHeading(const Session& session, std::size_t launches) {
+    if (session.runIsStale()) {
+        return Form::tr("Measured · before the last edit");
+    }
+    return (session.runIsLive() ? Form::tr("Measured · median of %1") : Form::tr("Recorded · median of %1"))
+        .arg(launches == 1 ? Form::tr("1 launch") : Form::tr("%1 launches").arg(launches));
+}
+
+std::function<QString()> tracedHeading(const Session& session) {
+    return [&session] { return measuredHeading(session, session.run() ? session.run()->launches.size() : 0); };
+}
+
+std::optional<NodeIndex> measuredIndex(const Session& session, NodeId id) {
+    return session.run() ? session.indexInRun(*session.run(), id) : std::nullopt;
+}
+
+void addOverlapParts(std::vector<Figure>& figures, const Session& session, const Overlap& overlap, bool withAfter) {
+    const QString producer = qt(session.run()->topology.node(overlap.from).name);
+    if (overlap.work && overlap.waiting) {
+        figures.push_back({Form::tr("    ran beside %1").arg(producer), qt(*overlap.work),
+                           Form::tr("Work done while the producer still ran. This is what the edge saves.")});
+        figures.push_back({Form::tr("    waited for %1").arg(producer), qt(*overlap.waiting),
+                           Form::tr("Held in cudaGridDependencySynchronize until the producer ended.")});
+    } else if (withAfter) {
+        figures.push_back({Form::tr("    overlapped %1").arg(producer), qt(overlap.overlap),
+                           Form::tr("The wait was not timed, so work and waiting cannot be told apart.")});
+    }
+    if (withAfter) {
+        figures.push_back({Form::tr("    after %1 ended").arg(producer), qt(overlap.after)});
+    }
+}
+
+std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
+    const auto index = measuredIndex(session, id);
+    const NodeTimes* times = index ? session.analysis()->timesOf(*index) : nullptr;
+    if (times == nullptr) {
+        return {};
+    }
+    const bool onHost = session.run()->topology.node(*index).kind() == Kind::Host;
+    std::vector<Figure> figures{{onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
+                                 Form::tr("Traced on %1.").arg(qt(session.run()->device.name))}};
+    const Overlap* overlap = session.analysis()->overlapInto(*index);
+    if (overlap != nullptr && overlap->overlap > Nanoseconds{}) {
+        addOverlapParts(figures, session, *overlap, true);
+    }
+    if (times->iterations > 1) {
+        figures.push_back({Form::tr("Runs in one launch"), QString::number(times->iterations)});
+    }
+    figures.push_back({Form::tr("Spread (p5 to p95)"), qt(formatSpread(times->duration))});
+    const auto inBaseline = session.baseline() && session.baseline() != session.run()
+                                ? session.indexInRun(*session.baseline(), id)
+                                : std::nullopt;
+    if (const NodeTimes* before = inBaseline ? session.baselineAnalysis()->timesOf(*inBaseline) : nullptr) {
+        figures.push_back({Form::tr("In the baseline"), qt(before->duration.median)});
+    }
+    figures.push_back({Form::tr("On the critical path"),
+                       session.analysis()->isCritical(*index) ? Form::tr("yes") : Form::tr("no"),
+                       Form::tr("The chain of dependencies that ended last. Only its nodes can shorten the launch.")});
+    return figures;
+}
+
+std::vector<Figure> edgeFigures(const Session& session, EdgeEnds ends) {
+    const auto from = measuredIndex(session, ends.from);
+    const auto to = measuredIndex(session, ends.to);
+    if (!from || !to || session.run()->launches.empty()) {
+        return {};
+    }
+    std::vector<Figure> figures;
+    if (const Overlap* overlap = session.analysis()->overlapOf(*from, *to)) {
+        if (overlap->trigger) {
+            figures.push_back({Form::tr("Trigger"), qt(*overlap->trigger),
+                               Form::tr("From the producer's start until its last block called the trigger.")});
+        }
+        const bool overlapped = overlap->overlap > Nanoseconds{};
+        figures.push_back({Form::tr("Overlap"), overlapped ? qt(overlap->overlap) : Form::tr("none")});
+        if (overlapped) {
+            addOverlapParts(figures, session, *overlap, false);
+        }
+    }
+    figures.push_back({Form::tr("On the critical path"),
+                       session.analysis()->isCritical(*from, *to) ? Form::tr("yes") : Form::tr("no")});
+    return figures;
+}
+
+std::vector<Figure> groupFigures(const Session& session) {
+    Nanoseconds sum{};
+    std::size_t timed = 0;
+    std::size_t critical = 0;
+    const auto& selected = session.selection().nodes;
+    for (const NodeId id : selected) {
+        const auto index = measuredIndex(session, id);
+        const NodeTimes* times = index ? session.analysis()->timesOf(*index) : nullptr;
+        if (times != nullptr && !selected.contains(session.topology().find(id)->scope.parent)) {
+            sum += times->duration.median;
+            ++timed;
+            critical += session.analysis()->isCritical(*index) ? 1 : 0;
+        }
+    }
+    if (timed == 0) {
+        return {};
+    }
+    return {{Form::tr("Sum of their times"), qt(sum), Form::tr("Time in which they overlap counts for each of them.")},
+            {Form::tr("On the critical path"), Form::tr("%1 of %2").arg(critical).arg(timed)}};
+}
+
+std::vector<Figure> graphFigures(const Session& session) {
+    const RunAnalysis* analysis = session.analysis();
+    if (analysis == nullptr || !analysis->total) {
+        return {};
+    }
+    std::vector<Figure> figures{
+        {Form::tr("One launch"), qt(analysis->total->median), Form::tr("Timed without tracing.")},
+        {Form::tr("Spread (p5 to p95)"), qt(formatSpread(*analysis->total))}};
+    if (session.baseline() && session.baseline() != session.run() && session.baselineAnalysis()->total) {
+        figures.push_back({Form::tr("In the baseline"), qt(session.baselineAnalysis()->total->median)});
+    }
+    figures.push_back({Form::tr("GPU"), qt(session.run()->device.name).left(28)});
+    return figures;
+}
+
+} // namespace
+
+void addMeasuredNode(Form& form, Session& session, NodeId id) {
+    addFigures(form, "measured", tracedHeading(session), [&session, id] { return nodeFigures(session, id); });
+}
+
+void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends) {
+    addFigures(form, "measured", tracedHeading(session), [&session, ends] { return edgeFigures(session, ends); });
+}
+
+void addMeasuredGroup(Form& form, Session& session) {
+    addFigures(form, "measured", tracedHeading(session), [&session] { return groupFigures(session); });
+}
+
+void addMeasuredGraph(Form& form, Session& session) {
+    addFigures(
+        form, "measured",
+        [&session] { return measuredHeading(session, session.run() ? session.run()->totals.size() : 0); },
+        [&session] { return graphFigures(session); });
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,113 @@
+#include "ui/inspector/Page.h"
+
+#include "engine/graph/Edits.h"
+#include "ui/canvas/Wording.h"
+#include "ui/inspector/OperationForm.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <algorithm>
+
+namespace heddle::ui {
+namespace {
+
+QString kindNote(Kind kind) {
+    switch (kind) {
+    case Kind::Empty:
+        return Form::tr("Does nothing. It joins branches, so that later nodes need one edge instead of many.");
+    case Kind::Child:
+        return Form::tr("A graph of its own, which runs as a whole at this point.");
+    case Kind::Alloc:
+        return Form::tr("The buffer exists for the nodes between this one and its free node.");
+    case Kind::Conditional:
+        return Form::tr("To decide on the GPU, give a kernel a cudaGraphConditionalHandle parameter and pass this "
+                        "node's name for it.");
+    default:
+        return {};
+    }
+}
+
+void addBodyRow(Form& form, Session& session, NodeId id) {
+    const auto hasBodies = [&session, id] { return bodyCount(session.topology().find(id)->operation) > 0; };
+    form.addChoice({"openBody", Form::tr("Open"), Form::tr("Shows a body on the canvas."), {}, hasBodies},
+                   [&session, id] {
+                       std::vector<Choice> choices{{Form::tr("choose a body…"), {}, true}};
+                       const Node* node = session.topology().find(id);
+                       for (std::uint32_t body = 0; node != nullptr && body < bodyCount(node->operation); ++body) {
+                           const std::size_t members = session.topology().members({id, body}).size();
+                           choices.push_back({bodyLabel(node->operation, body) + " · " + qt(counted(members, "node")),
+                                              [&session, id, body] { session.showScope({id, body}); }});
+                       }
+                       return choices;
+                   });
+}
+
+void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) {
+    std::size_t lost = 0;
+    session.edit(edit.label, [&](Document& document, Graph& graph) {
+        const std::size_t before = graph.nodes.size();
+        edit.extend(document);
+        setOperation(graph, id, edit.operation);
+        lost = before - graph.nodes.size();
+    });
+    if (lost > 0) {
+        emit session.problem(
+            Form::tr("That removed a body with %1. Undo brings it back.").arg(qt(counted(lost, "node"))));
+    }
+}
+
+} // namespace
+
+void addNodeRows(Form& form, Session& session, NodeId id) {
+    const Kind kind = session.topology().find(id)->kind();
+    addTitle(
+        form, kindIcon(kind), kindLabel(kind).toLower(),
+        [&session, id] {
+            const Node* node = session.topology().find(id);
+            return node != nullptr ? qt(node->name) : QString();
+        },
+        [&session, id](const QString& name) {
+            editOrThrow(session, Form::tr("Rename node"),
+                        [&](Document& /*document*/, Graph& graph) { renameNode(graph, id, NodeName(utf8(name))); });
+        });
+
+    auto* fields = new OperationForm(OperationForm::Reach::Document);
+    QObject::connect(fields, &OperationForm::edited, &session,
+                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, id, edit); });
+    form.addWidget(fields, [fields, &session, id] {
+        fields->display(session.topology().find(id)->operation, session.document(), session.usableFacts(),
+                        session.topology().contains(Kind::Conditional) ? &session.graph() : nullptr);
+    });
+    if (kind == Kind::Child || kind == Kind::Conditional) {
+        addBodyRow(form, session, id);
+    }
+    form.addNote("kindNote", [kind] { return kindNote(kind); });
+    addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
+    addMeasuredNode(form, session, id);
+}
+
+void addGroupRows(Form& form, Session& session) {
+    addTitle(form, themedIcon("child"), Form::tr("selection"),
+             [&session] { return qt(counted(session.selection().nodes.size(), "node")); });
+    addFigures(
+        form, "kinds", [] { return Form::tr("Kinds"); },
+        [&session] {
+            std::map<Kind, std::size_t> counts;
+            for (const NodeId id : session.selection().nodes) {
+                ++counts[session.topology().find(id)->kind()];
+            }
+            std::vector<Figure> figures;
+            figures.reserve(counts.size());
+            for (const auto& [kind, count] : counts) {
+                figures.push_back({kindLabel(kind), QString::number(count)});
+            }
+            return figures;
+        });
+    addMeasuredGroup(form, session);
+    addFindings(form, session, [&session](const Finding& finding) {
+        return std::ranges::any_of(finding.nodes, [&](NodeId id) { return session.selection().nodes.contains(id); });
+    });
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/inspector/Form.h"
+#include "ui/session/Session.h"
+
+namespace heddle::ui {
+
+/// Rows that show one selection. `refresh` must be called only while what they show exists.
+void addNodeRows(Form& form, Session& session, NodeId id);
+void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
+void addBufferRows(Form& form, Session& session, const BufferName& name);
+void addGroupRows(Form& form, Session& session);
+void addDefinitionRows(Form& form, Session& session);
+
+/// An icon, a name and the sort of thing it is. With `rename` the name can be edited; it throws Error to refuse.
+void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
+              const TextField::Apply& rename = {});
+
+/// As Session::edit, but an Error comes back to the caller, to be shown beside the editor that caused it.
+void editOrThrow(Session& session, const QString& label, const Session::Change& change);
+
+struct Figure {
+    QString label;
+    QString value;
+    QString help;
+
+    bool operator==(const Figure&) const = default;
+};
+/// A heading over a table of labels and values, all hidden while the table is empty.
+void addFigures(Form& form, const QString& objectName, std::function<QString()> heading,
+                std::function<std::vector<Figure>()> figures);
+
+void addMeasuredNode(Form& form, Session& session, NodeId id);
+void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends);
+void addMeasuredGroup(Form& form, Session& session);
+void addMeasuredGraph(Form& form, Session& session);
+
+/// The findings that `concerns` accepts, each with its fix.
+void addFindings(Form& form, Session& session, std::function<bool(const Finding&)> concerns);
+
+} // namespace heddle::ui

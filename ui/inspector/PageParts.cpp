@@ -1,0 +1,178 @@
+#include "ui/inspector/Page.h"
+
+#include "ui/findings/ApplyFix.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <QGridLayout>
+#include <QPainter>
+
+namespace heddle::ui {
+namespace {
+
+class IconLabel : public QWidget {
+public:
+    explicit IconLabel(QIcon icon) : m_icon(std::move(icon)) { setFixedSize(16, 16); }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        m_icon.paint(&painter, rect());
+    }
+
+private:
+    QIcon m_icon;
+};
+
+QVBoxLayout* makeColumn(QWidget* holder, int gap) {
+    auto* column = new QVBoxLayout(holder);
+    column->setContentsMargins({});
+    column->setSpacing(gap);
+    return column;
+}
+
+void emptyColumn(QWidget* holder) {
+    for (QWidget* child : holder->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        discardWidget(child);
+    }
+}
+
+QWidget* makeFigureRow(const Figure& figure) {
+    auto* row = new QWidget;
+    row->setToolTip(plainToolTip(figure.help));
+    auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
+    label->setText(figure.label);
+    QLabel* value = makeLabel(figure.value, TextStyle::Small);
+    identify(value, "figure." + figure.label.trimmed(), figure.label.trimmed() + ": " + figure.value);
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->addWidget(label, 1);
+    layout->addWidget(value);
+    return row;
+}
+
+QLabel* makeProse(const std::string& text, Role role) {
+    QLabel* label = makeLabel(qt(text), TextStyle::Small, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QWidget* makeFindingCard(Session& session, const Finding& finding) {
+    auto* card = new QFrame;
+    identify(card, "finding", qt(finding.message));
+    setRole(card, Role::Card);
+    auto* grid = new QGridLayout(card);
+    grid->setContentsMargins(spacing::normal, spacing::normal, spacing::normal, spacing::normal);
+    grid->setVerticalSpacing(spacing::tight);
+    grid->setColumnStretch(1, 1);
+    grid->addWidget(new IconLabel(severityIcon(finding.severity)), 0, 0, Qt::AlignTop);
+    grid->addWidget(makeProse(finding.message, Role::Plain), 0, 1);
+    grid->addWidget(makeProse(finding.reason, Role::Dim), 1, 1);
+    if (finding.fix) {
+        const QString label = qt(finding.fix->label);
+        const QFontMetrics metrics(fontOf(TextStyle::SmallStrong));
+        QPushButton* fix = makeButton(metrics.elidedText(label, Qt::ElideRight, 212), "fix", Role::Link);
+        fix->setFont(fontOf(TextStyle::SmallStrong));
+        fix->setAccessibleName(label);
+        fix->setToolTip(plainToolTip(label));
+        grid->addWidget(fix, 2, 1, Qt::AlignLeft);
+        QObject::connect(fix, &QPushButton::clicked, &session, [&session, finding] { applyFix(session, finding); });
+    }
+    return card;
+}
+
+} // namespace
+
+void editOrThrow(Session& session, const QString& label, const Session::Change& change) {
+    Document edited = session.document();
+    change(edited, edited.definitions[session.definitionIndex()]);
+    session.edit(label, [&](Document& document, Graph& /*graph*/) { document = std::move(edited); });
+}
+
+void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
+              const TextField::Apply& rename) {
+    auto* title = new QWidget;
+    auto* field = new TextField(name, rename);
+    identify(field, "name", Form::tr("Name"));
+    field->setFont(fontOf(TextStyle::Title));
+    field->setReadOnly(!rename);
+    field->setToolTip(rename ? Form::tr("Click to rename") : QString());
+    field->setFocusPolicy(rename ? Qt::StrongFocus : Qt::NoFocus);
+    field->setStyleSheet(
+        "QLineEdit { padding: 3px 2px; }"
+        "QLineEdit:!focus:!hover, QLineEdit:read-only { background: transparent; border-color: transparent; }");
+    QLabel* problem = makeProse({}, Role::Fault);
+    problem->setObjectName("name.problem");
+
+    auto* grid = new QGridLayout(title);
+    grid->setContentsMargins(0, 0, 0, spacing::tight);
+    grid->setSpacing(spacing::tight);
+    grid->addWidget(new IconLabel(icon), 0, 0);
+    grid->addWidget(field, 0, 1);
+    grid->addWidget(makeLabel(sort, TextStyle::Small, Role::Dim), 0, 2);
+    grid->addWidget(problem, 1, 0, 1, 3);
+    problem->hide();
+    QObject::connect(field, &TextField::problemChanged, problem, [problem](const QString& text) {
+        problem->setText(text);
+        problem->setVisible(!text.isEmpty());
+    });
+    form.addWidget(title, [field] { field->refresh(); });
+}
+
+void addFigures(Form& form, const QString& objectName, std::function<QString()> heading,
+                std::function<std::vector<Figure>()> figures) {
+    auto* holder = new QWidget;
+    holder->setObjectName(objectName);
+    QVBoxLayout* column = makeColumn(holder, spacing::normal);
+    form.addWidget(holder, [=, heading = std::move(heading), figures = std::move(figures),
+                            shown = std::pair<QString, std::vector<Figure>>()]() mutable {
+        std::pair wanted(heading(), figures());
+        if (wanted == shown) {
+            return;
+        }
+        shown = std::move(wanted);
+        emptyColumn(holder);
+        if (!shown.second.empty()) {
+            auto* title = new ElidedLabel(TextStyle::Heading, Role::Dim);
+            title->setText(shown.first.toUpper());
+            title->setContentsMargins(0, 12, 0, 0);
+            column->addWidget(title);
+        }
+        for (const Figure& figure : shown.second) {
+            column->addWidget(makeFigureRow(figure));
+        }
+    });
+}
+
+void addFindings(Form& form, Session& session, std::function<bool(const Finding&)> concerns) {
+    constexpr std::size_t mostCards = 4;
+    auto* holder = new QWidget;
+    QVBoxLayout* column = makeColumn(holder, spacing::normal);
+    form.addWidget(holder, [=, &session, concerns = std::move(concerns), shown = QStringList()]() mutable {
+        std::vector<const Finding*> own;
+        QStringList wanted;
+        for (const Finding& finding : session.findings()) {
+            if (concerns(finding)) {
+                own.push_back(&finding);
+                wanted << qt(finding.message) << qt(finding.reason) << (finding.fix ? qt(finding.fix->label) : "");
+            }
+        }
+        if (std::exchange(shown, wanted) == wanted) {
+            return;
+        }
+        emptyColumn(holder);
+        holder->setContentsMargins(0, own.empty() ? 0 : spacing::normal, 0, 0);
+        for (const Finding* finding : std::span(own).first(std::min(own.size(), mostCards))) {
+            column->addWidget(makeFindingCard(session, *finding));
+        }
+        if (own.size() > mostCards) {
+            QPushButton* more = makeButton(Form::tr("%1 more").arg(own.size() - mostCards), "moreFindings", Role::Link);
+            QObject::connect(more, &QPushButton::clicked, &session, &Session::findingsRequested);
+            column->addWidget(more, 0, Qt::AlignLeft);
+        }
+    });
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,89 @@
+#include "ui/inspector/TextField.h"
+
+#include "engine/base/Error.h"
+#include "ui/theme/Widgets.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+
+namespace heddle::ui {
+
+TextField::TextField(Read read, Apply apply, QWidget* parent)
+    : QLineEdit(parent), m_read(std::move(read)), m_apply(std::move(apply)) {
+    setFont(fontOf(TextStyle::Mono));
+    connect(this, &QLineEdit::textEdited, this, [this] {
+        m_isTyped = true;
+        QApplication::instance()->installEventFilter(this);
+    });
+    connect(this, &QLineEdit::editingFinished, this, &TextField::commit);
+}
+
+void TextField::refresh() {
+    if (m_isTyped) {
+        return;
+    }
+    if (const QString value = m_read(); value != text()) {
+        setText(value);
+        setCursorPosition(hasFocus() ? static_cast<int>(value.size()) : 0);
+    }
+}
+
+void TextField::abandon() {
+    m_isTyped = false;
+    QApplication::instance()->removeEventFilter(this);
+    setProblem({});
+}
+
+void TextField::commit() {
+    if (!std::exchange(m_isTyped, false)) {
+        return;
+    }
+    QApplication::instance()->removeEventFilter(this);
+    try {
+        m_apply(text().trimmed());
+        setProblem({});
+        refresh();
+    } catch (const Error& error) {
+        m_isTyped = true;
+        setProblem(QString::fromUtf8(error.what()));
+    }
+}
+
+void TextField::setProblem(const QString& problem) {
+    if (std::exchange(m_problem, problem) != problem) {
+        setRole(this, problem.isEmpty() ? Role::Plain : Role::Fault);
+        emit problemChanged(problem);
+    }
+}
+
+bool TextField::event(QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) {
+        return QLineEdit::event(event);
+    }
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (!m_isTyped && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))) {
+        event->ignore();
+        return false;
+    }
+    if (m_isTyped && key->key() == Qt::Key_Escape) {
+        if (event->type() == QEvent::KeyPress) {
+            abandon();
+            refresh();
+        }
+        event->accept();
+        return true;
+    }
+    return QLineEdit::event(event);
+}
+
+bool TextField::eventFilter(QObject* watched, QEvent* event) {
+    const auto* widget = qobject_cast<QWidget*>(watched);
+    const bool isClickElsewhere = event->type() == QEvent::MouseButtonPress && widget != nullptr && widget != this &&
+                                  widget->window() == window();
+    if (isClickElsewhere || event->type() == QEvent::Shortcut) {
+        commit();
+    }
+    return false;
+}
+
+} // namespace heddle::ui
