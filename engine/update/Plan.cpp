@@ -148,7 +148,8 @@ Plan planUpdate(const GraphView& before, const GraphView& after) {
     ShapeComparison shape = compareShapes(before.topology, after.topology);
     Plan plan{.reasons = std::move(shape.reasons), .previous = std::move(shape.previous)};
     if (before.topology.graph().flags != after.topology.graph().flags) {
-        plan.reasons.push_back({Route::Instantiate, {}, "The instantiate flags changed: an executable keeps its own."});
+        const Reason reason{Route::Instantiate, {}, "The instantiate flags changed: an executable keeps its own."};
+        plan.reasons.push_back(reason);
     }
     for (NodeIndex index = 0; index < after.topology.size(); ++index) {
         const auto old = plan.previous[index];
