@@ -1,0 +1,1 @@
+heddle_tests(layout SUITES LayoutTest LINKS heddle_layout)

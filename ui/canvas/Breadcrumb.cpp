@@ -1,0 +1,104 @@
+#include "ui/canvas/Breadcrumb.h"
+
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <QHBoxLayout>
+
+namespace heddle::ui {
+
+Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, QWidget* parent)
+    : QWidget(parent),
+      m_session(session),
+      m_definitions(definitions),
+      m_bodies(new QMenu(this)),
+      m_layout(new QHBoxLayout(this)) {
+    identify(this, "breadcrumb", tr("Breadcrumb"));
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(spacing::tight);
+    m_layout->setSizeConstraint(QLayout::SetFixedSize);
+    move(spacing::margin - spacing::tight, 10);
+    connect(m_bodies, &QMenu::aboutToShow, this, &Breadcrumb::listBodies);
+    connect(&session, &Session::documentChanged, this, &Breadcrumb::refresh);
+    connect(&session, &Session::scopeChanged, this, &Breadcrumb::refresh);
+    refresh();
+}
+
+std::vector<Breadcrumb::Crumb> Breadcrumb::trail() const {
+    std::vector<Crumb> crumbs;
+    Scope scope = m_session.scope();
+    while (const Node* holder = m_session.topology().find(scope.parent)) {
+        const QString body = holder->kind() == Kind::Child ? "" : " · " + bodyLabel(holder->operation, scope.body);
+        crumbs.push_back({qt(holder->name).left(40) + body, scope});
+        scope = holder->scope;
+    }
+    crumbs.push_back({tr("top level"), {}});
+    crumbs.push_back({qt(m_session.graph().name).left(40), {}});
+    std::ranges::reverse(crumbs);
+    return crumbs;
+}
+
+QPushButton* Breadcrumb::addCrumb(const QString& text, const QString& objectName, QMenu* menu) {
+    QPushButton* button = makeButton(text, objectName, Role::Flat);
+    if (menu != nullptr) {
+        button->setIcon(themedIcon("down"));
+        button->setLayoutDirection(Qt::RightToLeft);
+        connect(button, &QPushButton::clicked, menu,
+                [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    }
+    m_layout->addWidget(button);
+    button->show();
+    return button;
+}
+
+void Breadcrumb::refresh() {
+    constexpr std::size_t mostLevels = 4;
+    if (std::exchange(m_shown, trail()) == m_shown) {
+        return;
+    }
+    while (const std::unique_ptr<QLayoutItem> item{m_layout->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    addCrumb(m_shown.front().text, "breadcrumb.definition", m_definitions)
+        ->setToolTip(tr("The document's definitions"));
+    for (std::size_t level = 1; level < m_shown.size(); ++level) {
+        const bool skipped = level > 1 && level + mostLevels < m_shown.size();
+        if (skipped && level > 2) {
+            continue;
+        }
+        QLabel* separator = makeLabel(skipped ? "›  …" : "›", TextStyle::Body, Role::Dim);
+        m_layout->addWidget(separator);
+        separator->show();
+        if (skipped) {
+            continue;
+        }
+        const Scope scope = m_shown[level].scope;
+        const Node* holder = m_session.topology().find(scope.parent);
+        if (level + 1 == m_shown.size() && holder != nullptr && holder->kind() == Kind::Conditional) {
+            addCrumb(m_shown[level].text, "breadcrumb.body", m_bodies)->setToolTip(tr("Choose a body"));
+        } else {
+            connect(addCrumb(m_shown[level].text, QString("breadcrumb.level%1").arg(level - 1)), &QPushButton::clicked,
+                    this, [this, scope] { m_session.showScope(scope); });
+        }
+    }
+    m_layout->activate();
+}
+
+void Breadcrumb::listBodies() {
+    m_bodies->clear();
+    const Scope shown = m_session.scope();
+    const Node* holder = m_session.topology().find(shown.parent);
+    for (std::uint32_t body = 0; holder != nullptr && body < bodyCount(holder->operation); ++body) {
+        QAction* action = m_bodies->addAction(bodyLabel(holder->operation, body), this, [this, shown, body] {
+            m_session.showScope({shown.parent, body});
+            m_session.select({});
+        });
+        action->setCheckable(true);
+        action->setChecked(body == shown.body);
+    }
+}
+
+} // namespace heddle::ui

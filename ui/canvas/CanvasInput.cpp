@@ -1,0 +1,240 @@
+#include "ui/canvas/Canvas.h"
+#include "ui/canvas/ScenePainter.h"
+#include "ui/canvas/Walking.h"
+#include "ui/theme/Text.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace heddle::ui {
+
+bool Canvas::isOnMinimap(QPointF point) const {
+    return Minimap::box(rect()).contains(point) && Minimap::isShown(scene(), m_view, rect());
+}
+
+std::optional<Port> Canvas::portAt(QPointF point) const {
+    return m_view.scale < 0.3 ? std::nullopt : scene().portAt(m_view.toScene(point), std::min(12.0, 9 / m_view.scale));
+}
+
+const Wire* Canvas::wireAt(QPointF point) const {
+    const QPointF inScene = m_view.toScene(point);
+    int labelsToTry = 100;
+    for (const Wire& wire : scene().wires()) {
+        if (wire.type != EdgeType::Full && scene().reachOf(wire).contains(inScene) && labelsToTry-- > 0 &&
+            wireLabelBox(scene(), wire, m_marks.labelOf(wire)).contains(inScene)) {
+            return &wire;
+        }
+    }
+    return scene().wireAt(inScene, 7 / m_view.scale);
+}
+
+std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
+    const QPointF point = event.position();
+    const bool extends = event.modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
+    if (event.button() == Qt::MiddleButton || m_spaceHeld) {
+        setCursor(Qt::ClosedHandCursor);
+        return panGesture(stage(), point);
+    }
+    if (isOnMinimap(point)) {
+        auto gesture = minimapGesture(stage(), Minimap::viewOf(scene(), rect()), QRectF(rect()).center());
+        m_framing = Framing::Manual;
+        gesture->drag(point);
+        return gesture;
+    }
+    if (const auto port = portAt(point)) {
+        return connectGesture(stage(), *port, [this, port](QPointF end) {
+            if (rect().contains(end.toPoint())) {
+                emit nodeWanted(end.toPoint(), *port);
+            }
+        });
+    }
+    if (const SceneCard* card = scene().cardAt(m_view.toScene(point))) {
+        return moveGesture(stage(), point, card->id, extends);
+    }
+    if (const Wire* wire = wireAt(point)) {
+        m_session.select({.edge = wire->ends});
+        return nullptr;
+    }
+    return bandGesture(stage(), point, extends);
+}
+
+void Canvas::endGesture() {
+    m_gesture.reset();
+    m_dragging = false;
+    m_feedback = {};
+    update();
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    if (!m_gesture && event->button() != Qt::RightButton) {
+        m_pressed = event->position();
+        m_feedback = {};
+        m_gesture = gestureFor(*event);
+        update();
+    }
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    m_pointer = event->position();
+    if (!m_gesture) {
+        hoverAt(event->position());
+        return;
+    }
+    m_dragging = m_dragging || (event->position() - m_pressed).manhattanLength() > 4;
+    if (m_dragging) {
+        m_framing = Framing::Manual;
+        m_gesture->drag(event->position());
+        update();
+    }
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (!m_gesture || event->button() == Qt::RightButton) {
+        return;
+    }
+    // Finishing may open a menu, and the loss of focus must not cancel the gesture under its feet.
+    if (const std::unique_ptr<Gesture> gesture = std::move(m_gesture); m_dragging) {
+        gesture->finish();
+    } else {
+        gesture->click();
+    }
+    endGesture();
+    hoverAt(event->position());
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    const QPointF point = event->position();
+    if (event->button() != Qt::LeftButton || m_spaceHeld || isOnMinimap(point) || portAt(point)) {
+        mousePressEvent(event);
+        return;
+    }
+    endGesture();
+    const SceneCard* card = scene().cardAt(m_view.toScene(point));
+    if (card == nullptr) {
+        const Wire* wire = wireAt(point);
+        m_framing = Framing::Manual;
+        emit nodeWanted(point.toPoint(), wire != nullptr ? Joint(wire->ends) : Joint());
+        return;
+    }
+    const Node& node = *m_session.topology().find(card->id);
+    if (bodyCount(node.operation) > 0) {
+        m_session.showScope({node.id, bodyAt(card->box, m_view.toScene(point))});
+        m_session.select({});
+    } else if (const auto* kernel = node.as<Kernel>()) {
+        const SourceFacts* facts = m_session.usableFacts();
+        const KernelFacts* function = facts != nullptr ? facts->find(kernel->function) : nullptr;
+        emit m_session.sourceLineRequested(function != nullptr ? std::max(1, function->line) : 1);
+    }
+}
+
+void Canvas::hoverAt(QPointF point) {
+    const bool covered = isOnMinimap(point) || !QRectF(rect()).contains(point);
+    const auto port = covered ? std::nullopt : portAt(point);
+    const SceneCard* card = covered ? nullptr : port ? scene().find(port->node) : scene().cardAt(m_view.toScene(point));
+    const Wire* wire = covered || card != nullptr ? nullptr : wireAt(point);
+    const auto lit = wire != nullptr ? std::optional(wire->ends) : std::nullopt;
+    if (std::exchange(m_feedback.litEdge, lit) != lit) {
+        update();
+    }
+    setCursor(m_spaceHeld ? Qt::OpenHandCursor : port ? Qt::CrossCursor : Qt::ArrowCursor);
+    m_session.hover(card != nullptr ? card->id : NodeId{});
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+    m_framing = Framing::Manual;
+    if (const QPoint turn = event->angleDelta(); std::abs(turn.x()) > std::abs(turn.y())) {
+        m_view.offset.rx() += turn.x() / 2.0;
+    } else {
+        m_view.zoomAt(event->position(), std::pow(1.2, turn.y() / 120.0));
+    }
+    update();
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    const auto key = static_cast<Qt::Key>(event->key());
+    if (key == Qt::Key_Space) {
+        m_spaceHeld = true;
+        setCursor(m_gesture ? cursor() : Qt::OpenHandCursor);
+    } else if (key == Qt::Key_Escape) {
+        if (m_gesture) {
+            endGesture();
+        } else if (m_session.selection() != Selection{}) {
+            m_session.select({});
+        } else {
+            leaveScope();
+        }
+    } else if (key >= Qt::Key_Left && key <= Qt::Key_Down && !m_gesture) {
+        if (event->modifiers().testFlag(Qt::ControlModifier)) {
+            constexpr std::array steps{QPointF(-12, 0), QPointF(0, -12), QPointF(12, 0), QPointF(0, 12)};
+            m_framing = Framing::Manual;
+            m_editor.move(m_editor.selectedCards(), steps.at(key - Qt::Key_Left));
+        } else {
+            m_session.reveal(walk(scene(), m_session.selection(), key, event->modifiers().testFlag(Qt::ShiftModifier)));
+        }
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::keyReleaseEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space && !event->isAutoRepeat()) {
+        m_spaceHeld = false;
+        unsetCursor();
+    }
+}
+
+void Canvas::leaveEvent(QEvent* /*event*/) {
+    m_pointer.reset();
+    if (!m_gesture) {
+        m_session.hover({});
+        m_feedback.litEdge.reset();
+        update();
+    }
+}
+
+void Canvas::focusOutEvent(QFocusEvent* /*event*/) {
+    m_spaceHeld = false;
+    if (m_gesture) {
+        endGesture();
+    }
+}
+
+void Canvas::contextMenuEvent(QContextMenuEvent* event) {
+    if (m_gesture) {
+        return;
+    }
+    if (event->reason() == QContextMenuEvent::Mouse) {
+        if (const SceneCard* card = scene().cardAt(m_view.toScene(event->pos()))) {
+            if (!m_session.selection().nodes.contains(card->id)) {
+                m_session.select({.nodes = {card->id}});
+            }
+        } else {
+            const Wire* wire = wireAt(event->pos());
+            m_session.select(wire != nullptr ? Selection{.edge = wire->ends} : Selection{});
+        }
+    }
+    emit menuRequested(event->pos());
+}
+
+void Canvas::showToolTip(const QHelpEvent& event) {
+    QString text;
+    if (const SceneCard* card = scene().cardAt(m_view.toScene(event.pos()))) {
+        text = m_marks.toolTipOf(*m_session.topology().find(card->id));
+    } else if (const Wire* wire = wireAt(event.pos())) {
+        text = m_marks.toolTipOf(*wire);
+    }
+    QToolTip::showText(event.globalPos(), m_gesture ? QString() : plainToolTip(text), this);
+}
+
+bool Canvas::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip) {
+        showToolTip(*static_cast<QHelpEvent*>(event));
+        return true;
+    }
+    return QWidget::event(event);
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,257 @@
+#include "ui/canvas/CanvasMenus.h"
+
+#include "ui/canvas/Breadcrumb.h"
+#include "ui/canvas/Definitions.h"
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+#include <QInputDialog>
+
+namespace heddle::ui {
+
+CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
+    : QObject(&canvas),
+      m_session(session),
+      m_canvas(canvas),
+      m_add(submenu(tr("Add a node"))),
+      m_align(submenu(tr("Align"))),
+      m_edge(submenu(tr("Edge type"))),
+      m_definitions(submenu(tr("Definition"))) {
+    for (const Stencil& stencil : stencils()) {
+        m_add->addAction(kindIcon(stencil.kind()), stencil.label, this,
+                         [this, &stencil] { m_canvas.addInView(stencil); });
+    }
+    makeEditCommands();
+    makeAlignCommands();
+    makeEdgeCommands();
+    makeViewCommands();
+    makeDefinitionCommands();
+    new Breadcrumb(session, m_definitions, &canvas);
+
+    for (const auto signal : {&Session::selectionChanged, &Session::documentChanged, &Session::scopeChanged}) {
+        connect(&session, signal, this, &CanvasMenus::refresh);
+    }
+    connect(&session, &Session::documentChanged, this, &CanvasMenus::listDefinitions);
+    connect(&canvas, &Canvas::menuRequested, this, &CanvasMenus::showContextMenu);
+    connect(&canvas, &Canvas::nodeWanted, this, [this](QPoint point, const Joint& joint) {
+        QMenu* menu = transientMenu();
+        addStencils(*menu, point, joint);
+        menu->popup(m_canvas.mapToGlobal(point));
+    });
+    listDefinitions();
+    refresh();
+}
+
+QMenu* CanvasMenus::submenu(const QString& title) const {
+    auto* menu = new QMenu(title, &m_canvas);
+    menu->setToolTipsVisible(true);
+    return menu;
+}
+
+QMenu* CanvasMenus::transientMenu() const {
+    QMenu* menu = submenu({});
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
+}
+
+QAction* CanvasMenus::command(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run,
+                              Condition isEnabled) {
+    auto* action = new QAction(text, this);
+    action->setShortcuts(keys);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    m_canvas.addAction(action);
+    connect(action, &QAction::triggered, this, run);
+    if (isEnabled) {
+        m_conditions.emplace_back(action, std::move(isEnabled));
+    }
+    return action;
+}
+
+void CanvasMenus::makeEditCommands() {
+    GraphEditor& editor = m_canvas.editor();
+    const Selection& selection = m_session.selection();
+    const auto hasNodes = [&selection] { return !selection.nodes.empty(); };
+    m_paste =
+        command(tr("Paste"), {QKeySequence::Paste}, [this] { m_canvas.editor().paste(m_canvas.pointerInScene()); });
+    m_delete = command(
+        tr("Delete"), {Qt::Key_Delete, Qt::Key_Backspace}, [&editor] { editor.removeSelection(); },
+        [&selection] { return !selection.nodes.empty() || selection.edge; });
+    m_clipboard = {
+        command(
+            tr("Cut"), {QKeySequence::Cut}, [&editor] { editor.cut(); }, hasNodes),
+        command(
+            tr("Copy"), {QKeySequence::Copy}, [&editor] { editor.copy(); }, hasNodes),
+        m_paste,
+        command(tr("Duplicate"), {Qt::CTRL | Qt::Key_D}, [&editor] { editor.duplicate(); }, hasNodes), m_delete};
+    m_selectAll = command(tr("Select all"), {QKeySequence::SelectAll},
+                          [this] { m_session.select({.nodes = m_canvas.scene().cardsIn(m_canvas.scene().bounds())}); });
+    m_connect = command(
+        tr("Connect from left to right"), {Qt::Key_C}, [&editor] { editor.connectSelection(); },
+        [&selection] { return selection.nodes.size() > 1; });
+}
+
+void CanvasMenus::makeAlignCommands() {
+    const std::array labels{tr("Left edges"),   tr("Right edges"),         tr("Top edges"),        tr("Middles"),
+                            tr("Bottom edges"), tr("Space evenly across"), tr("Space evenly down")};
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        m_align->addAction(command(
+            labels.at(index), {}, [this, index] { m_canvas.editor().align(static_cast<Alignment>(index)); },
+            [this] { return m_session.selection().nodes.size() > 1; }));
+    }
+}
+
+void CanvasMenus::makeEdgeCommands() {
+    for (int index = 0; index < static_cast<int>(spellings(EdgeType{}).size()); ++index) {
+        const auto type = static_cast<EdgeType>(index);
+        const auto choose = [this, type] {
+            m_canvas.editor().setEdgeType(type);
+            refresh();
+        };
+        QAction* action = command(edgeFormLabel(type), {QKeySequence(Qt::Key_1 + index)}, choose,
+                                  [this, type] { return !m_canvas.editor().whyNotSelectedEdgeType(type); });
+        action->setCheckable(true);
+        m_edgeTypes << action;
+    }
+    m_edge->addActions(m_edgeTypes);
+    m_edge->addSeparator();
+    m_edge->addAction(command(
+        tr("Next type"), {Qt::Key_E}, [this] { m_canvas.editor().cycleEdgeType(); },
+        [this] { return m_session.selection().edge.has_value(); }));
+}
+
+void CanvasMenus::makeViewCommands() {
+    const auto canEnter = [this] {
+        const auto& nodes = m_session.selection().nodes;
+        const Node* node = nodes.size() == 1 ? m_session.topology().find(*nodes.begin()) : nullptr;
+        return node != nullptr && bodyCount(node->operation) > 0;
+    };
+    m_enter =
+        command(tr("Enter the node"), {Qt::Key_Return, Qt::Key_Enter}, [this] { m_canvas.enterSelection(); }, canEnter);
+    m_leave = command(
+        tr("Go up a level"), {Qt::ALT | Qt::Key_Up}, [this] { m_canvas.leaveScope(); },
+        [this] { return !m_session.scope().isTop(); });
+    m_tidy = command(tr("Tidy"), {Qt::CTRL | Qt::Key_T}, [this] { m_canvas.tidy(); });
+    m_tidy->setShortcutContext(Qt::WindowShortcut);
+    m_tidy->setToolTip(tr("Lay out this level from left to right"));
+    m_fit = command(tr("Fit"), {Qt::Key_F}, [this] { m_canvas.fit(); });
+    m_fit->setToolTip(tr("Show the whole graph"));
+    m_view = {m_fit, command(tr("Zoom in"), {Qt::Key_Plus, Qt::Key_Equal}, [this] { m_canvas.zoom(1.25); }),
+              command(tr("Zoom out"), {Qt::Key_Minus}, [this] { m_canvas.zoom(0.8); }),
+              command(tr("Actual size"), {Qt::Key_0}, [this] { m_canvas.zoom(1 / m_canvas.view().scale); })};
+}
+
+void CanvasMenus::makeDefinitionCommands() {
+    m_definitions->addSeparator();
+    m_definitions->addActions({command(tr("New definition"), {}, [this] { addDefinition(m_session); }),
+                               command(tr("Clone definition"), {}, [this] { cloneShownDefinition(m_session); }),
+                               command(tr("Rename definition…"), {}, [this] { askDefinitionName(); }),
+                               command(
+                                   tr("Delete definition"), {}, [this] { removeShownDefinition(m_session); },
+                                   [this] { return m_session.document().definitions.size() > 1; })});
+}
+
+void CanvasMenus::listDefinitions() {
+    const auto& definitions = m_session.document().definitions;
+    while (std::cmp_greater(m_definitionChoices.size(), definitions.size())) {
+        delete m_definitionChoices.takeLast();
+    }
+    while (std::cmp_less(m_definitionChoices.size(), definitions.size())) {
+        const qsizetype index = m_definitionChoices.size();
+        auto* choice = new QAction(this);
+        choice->setCheckable(true);
+        connect(choice, &QAction::triggered, this, [this, index] {
+            m_session.showDefinition(index);
+            listDefinitions();
+        });
+        m_definitions->insertAction(m_definitions->actions().at(index), choice);
+        m_definitionChoices << choice;
+    }
+    for (qsizetype index = 0; index < m_definitionChoices.size(); ++index) {
+        m_definitionChoices[index]->setText(plainCaption(qt(definitions[index].name)));
+        m_definitionChoices[index]->setChecked(std::cmp_equal(index, m_session.definitionIndex()));
+    }
+}
+
+void CanvasMenus::askDefinitionName() {
+    auto* dialog = new QInputDialog(&m_canvas);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Rename definition"));
+    dialog->setLabelText(tr("Name"));
+    dialog->setTextValue(qt(m_session.graph().name));
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this](const QString& name) { renameShownDefinition(m_session, name); });
+    dialog->open();
+}
+
+void CanvasMenus::refresh() {
+    for (const auto& [action, isEnabled] : m_conditions) {
+        action->setEnabled(isEnabled());
+    }
+    const Edge* edge = m_session.selection().edge ? m_session.graph().find(*m_session.selection().edge) : nullptr;
+    for (qsizetype index = 0; index < m_edgeTypes.size(); ++index) {
+        const auto type = static_cast<EdgeType>(index);
+        const auto refusal = m_canvas.editor().whyNotSelectedEdgeType(type);
+        m_edgeTypes[index]->setChecked(edge != nullptr && edge->type == type);
+        m_edgeTypes[index]->setToolTip(refusal ? qt(*refusal) : edgeFormHelp(type));
+    }
+}
+
+void CanvasMenus::addStencils(QMenu& menu, QPoint point, const Joint& joint) {
+    const auto* port = std::get_if<Port>(&joint);
+    const double shareLeftOfPoint = port == nullptr ? 0.5 : port->isOutput ? 0 : 1;
+    for (const Stencil& stencil : stencils()) {
+        const CardSize size = cardSize(stencil.operation);
+        const QPointF corner =
+            m_canvas.view().toScene(point) - QPointF(size.width * shareLeftOfPoint, size.height / 2.0);
+        menu.addAction(kindIcon(stencil.kind()), stencil.label, this,
+                       [this, &stencil, corner, joint] { m_canvas.editor().add(stencil, corner, joint); });
+    }
+}
+
+void CanvasMenus::showContextMenu(QPoint point) {
+    QMenu* menu = transientMenu();
+    if (const auto edge = m_session.selection().edge) {
+        menu->addActions(m_edgeTypes);
+        menu->addSeparator();
+        addStencils(*menu->addMenu(tr("Insert a node")), point, *edge);
+        menu->addAction(m_delete);
+    } else if (const std::size_t count = m_session.selection().nodes.size(); count > 0) {
+        if (m_enter->isEnabled()) {
+            menu->addAction(m_enter);
+        }
+        if (count > 1) {
+            menu->addActions({m_connect, m_align->menuAction()});
+        }
+        menu->addSeparator();
+        menu->addActions(m_clipboard);
+    } else {
+        addStencils(*menu->addMenu(tr("Add a node")), point, {});
+        menu->addAction(tr("Paste here"), this,
+                        [this, corner = m_canvas.view().toScene(point)] { m_canvas.editor().paste(corner); });
+        menu->addAction(m_selectAll);
+        menu->addSeparator();
+        menu->addActions({m_tidy, m_fit, m_leave});
+    }
+    menu->popup(m_canvas.mapToGlobal(point));
+}
+
+void CanvasMenus::fillEditMenu(QMenu& menu) const {
+    menu.addActions(m_clipboard);
+    menu.addSeparator();
+    menu.addAction(m_selectAll);
+}
+
+void CanvasMenus::fillGraphMenu(QMenu& menu) const {
+    menu.addActions({m_add->menuAction(), m_connect, m_edge->menuAction()});
+    menu.addSeparator();
+    menu.addActions({m_tidy, m_align->menuAction()});
+    menu.addSeparator();
+    menu.addActions({m_enter, m_leave, m_definitions->menuAction()});
+}
+
+void CanvasMenus::fillViewMenu(QMenu& menu) const {
+    menu.addActions(m_view);
+}
+
+} // namespace heddle::ui

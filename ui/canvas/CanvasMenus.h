@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/canvas/Canvas.h"
+
+#include <QMenu>
+
+namespace heddle::ui {
+
+/// Every command of the canvas, as actions in menus. Their keys work while the canvas has the focus.
+class CanvasMenus : public QObject {
+    Q_OBJECT
+
+public:
+    /// It belongs to the canvas, and gives the canvas its breadcrumb and context menus.
+    CanvasMenus(Session& session, Canvas& canvas);
+
+    void fillEditMenu(QMenu& menu) const;
+    void fillGraphMenu(QMenu& menu) const;
+    void fillViewMenu(QMenu& menu) const;
+    QAction* tidyAction() const { return m_tidy; }
+    QAction* fitAction() const { return m_fit; }
+
+private:
+    using Condition = std::function<bool()>;
+
+    QAction* command(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run,
+                     Condition isEnabled = {});
+    QMenu* submenu(const QString& title) const;
+    void makeEditCommands();
+    void makeAlignCommands();
+    void makeEdgeCommands();
+    void makeViewCommands();
+    void makeDefinitionCommands();
+    void listDefinitions();
+    void askDefinitionName();
+    void refresh();
+    void showContextMenu(QPoint point);
+    void addStencils(QMenu& menu, QPoint point, const Joint& joint);
+    QMenu* transientMenu() const;
+
+    Session& m_session;
+    Canvas& m_canvas;
+    std::vector<std::pair<QAction*, Condition>> m_conditions;
+    QList<QAction*> m_clipboard;
+    QList<QAction*> m_view;
+    QList<QAction*> m_edgeTypes;
+    QList<QAction*> m_definitionChoices;
+    QAction* m_paste = nullptr;
+    QAction* m_delete = nullptr;
+    QAction* m_selectAll = nullptr;
+    QAction* m_connect = nullptr;
+    QAction* m_enter = nullptr;
+    QAction* m_leave = nullptr;
+    QAction* m_tidy = nullptr;
+    QAction* m_fit = nullptr;
+    QMenu* m_add;
+    QMenu* m_align;
+    QMenu* m_edge;
+    QMenu* m_definitions;
+};
+
+} // namespace heddle::ui

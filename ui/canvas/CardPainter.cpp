@@ -1,0 +1,156 @@
+#include "ui/canvas/CardPainter.h"
+
+#include "ui/canvas/Drawing.h"
+#include "ui/canvas/Viewport.h"
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+constexpr double cardPadding = 11;
+
+const QFont& miniatureFont() {
+    static const QFont font = [] {
+        QFont small = fontOf(TextStyle::Small);
+        small.setPixelSize(11);
+        return small;
+    }();
+    return font;
+}
+
+QRectF lineOfCard(const QRectF& card, double top) {
+    return {card.left() + cardPadding, card.top() + top, card.width() - 2 * cardPadding, 18};
+}
+
+} // namespace
+
+CardPainter::CardPainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes)
+    : m_painter(painter), m_session(session), m_marks(marks), m_scenes(scenes) {}
+
+void CardPainter::paint(const SceneCard& card, const QColor& outline) {
+    const Node& node = *m_session.topology().find(card.id);
+    const Divergence divergence = m_marks.divergenceOf(node);
+    const std::uint32_t bodies = bodyCount(node.operation);
+    const NodeTimes* times = m_marks.timesOf(card.id);
+    paintFrame(card, outline, divergence);
+
+    m_painter.setOpacity(divergence == Divergence::Disabled ? 0.45 : 1);
+    const double top = times == nullptr && bodies == 0 ? 15 : 7;
+    const double reserved = times != nullptr && bodies > 0 ? 84 : 0;
+    const QRectF title = lineOfCard(card.box, top);
+    paintKindIcon(m_painter, {title.left() - 1, title.top() + 2, 14, 14}, card.kind);
+    drawCaption(m_painter, title.adjusted(18, 0, -reserved, 0), qt(node.name), fontOf(TextStyle::Strong),
+                colours().text);
+    drawCaption(m_painter, lineOfCard(card.box, top + 20).adjusted(0, 0, 4 - reserved, 0),
+                cardSummary(node, m_session.document()), fontOf(TextStyle::Small), colours().dim);
+    for (std::uint32_t body = 0; body < std::min(bodies, cards::mostBodiesShown); ++body) {
+        paintBody(node, body, bodyBox(card.box, body));
+    }
+    if (times != nullptr) {
+        paintTime(card, *times, bodies > 0);
+    }
+    m_painter.setOpacity(1);
+
+    if (divergence != Divergence::None) {
+        paintTag(card, divergence == Divergence::Disabled ? "disabled" : "overridden");
+    }
+    if (const auto badge = m_marks.badgeOf(card.id)) {
+        paintBadge(card, *badge);
+    }
+}
+
+void CardPainter::paintFrame(const SceneCard& card, QColor outline, Divergence divergence) {
+    const bool hovered = m_session.hovered() == card.id;
+    if (!outline.isValid() && m_session.selection().nodes.contains(card.id)) {
+        outline = colours().accent;
+    }
+    QPen pen = outline.isValid() ? QPen(outline, 2) : QPen(hovered ? colours().dim : colours().line, 1);
+    if (divergence == Divergence::Disabled) {
+        pen.setStyle(Qt::DashLine);
+    }
+    drawPlate(m_painter, card.box, 8, hovered ? mix(colours().card, colours().accent, 0.07) : colours().card, pen);
+
+    const double radius = hovered ? 5 : 4;
+    m_painter.setPen(QPen(hovered ? colours().accent : colours().dim, 1.4));
+    m_painter.setBrush(colours().canvas);
+    m_painter.drawEllipse(inputPort(card.box), radius, radius);
+    m_painter.drawEllipse(outputPort(card.box), radius, radius);
+}
+
+void CardPainter::paintTime(const SceneCard& card, const NodeTimes& times, bool hasBodies) {
+    m_painter.setOpacity(m_session.runIsStale() ? 0.4 : 1);
+    const QString repeats = times.iterations > 1 ? QString("%1 ×").arg(times.iterations) : QString();
+    const QRectF row = lineOfCard(card.box, hasBodies ? 7 : 45);
+    drawCaption(m_painter, row, qt(times.duration.median), fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
+    if (hasBodies) {
+        drawCaption(m_painter, lineOfCard(card.box, 27), repeats.isEmpty() ? repeats : "ran " + repeats,
+                    fontOf(TextStyle::Small), colours().dim, Qt::AlignRight);
+        return;
+    }
+    QRectF bar(row.left(), row.center().y() - 2.5, repeats.isEmpty() ? 82 : 46, 5);
+    drawCaption(m_painter, {bar.right() + 5, row.top(), 44, row.height()}, repeats, miniatureFont(), colours().dim);
+    drawPlate(m_painter, bar, 2.5, colours().line);
+    bar.setWidth(std::max(4.0, bar.width() * m_marks.shareOf(times)));
+    drawPlate(m_painter, bar, 2.5, kindColour(card.kind));
+}
+
+void CardPainter::paintBody(const Node& node, std::uint32_t body, const QRectF& box) {
+    drawPlate(m_painter, box, 5, colours().canvas);
+    const Scope scope{node.id, body};
+    const std::size_t count = m_session.topology().members(scope).size();
+    const std::uint32_t hidden = body + 1 == cards::mostBodiesShown ? bodyCount(node.operation) - body - 1 : 0;
+    const QRectF caption(box.left() + 7, box.top() + 2, box.width() - 14, 15);
+    drawCaption(m_painter, caption, bodyLabel(node.operation, body), miniatureFont(), colours().dim);
+    drawCaption(m_painter, caption, hidden > 0 ? qt(counted(hidden, "more case")) : qt(counted(count, "node")),
+                miniatureFont(), colours().dim, Qt::AlignRight);
+    const QRectF frame = box.adjusted(7, 19, -7, -5);
+    if (count == 0) {
+        drawCaption(m_painter, frame, "Double-click to fill", miniatureFont(), colours().dim, Qt::AlignHCenter);
+    } else {
+        paintMiniature(m_scenes.of(scope), frame);
+    }
+}
+
+void CardPainter::paintMiniature(const Scene& scene, const QRectF& frame) {
+    constexpr std::size_t mostDrawn = 400;
+    const Viewport view = Viewport::fitting(scene.bounds(), frame, 0.5);
+    if (scene.wires().size() <= mostDrawn) {
+        for (const Wire& wire : scene.wires()) {
+            m_painter.strokePath(view.transform().map(scene.pathOf(wire)),
+                                 QPen(isProgrammatic(wire.type) ? colours().pdl : colours().dim, 1));
+        }
+    }
+    for (std::size_t index = 0; index < scene.cards().size(); index += 1 + scene.cards().size() / mostDrawn) {
+        const SceneCard& card = scene.cards()[index];
+        const QRectF box = view.toWidget(card.box);
+        const bool lit = m_session.hovered() == card.id || m_session.selection().nodes.contains(card.id);
+        drawPlate(m_painter, box, 3, mix(colours().canvas, kindColour(card.kind), 0.25),
+                  QPen(lit ? colours().text : mix(colours().canvas, kindColour(card.kind), 0.7), 1));
+        if (box.width() >= 34) {
+            drawCaption(m_painter, box.adjusted(2, 0, -2, 0), qt(m_session.topology().find(card.id)->name),
+                        miniatureFont(), colours().text, Qt::AlignHCenter);
+        }
+    }
+}
+
+void CardPainter::paintBadge(const SceneCard& card, const Badge& badge) {
+    const QString count = badge.count > 1 ? QString::number(badge.count) : QString();
+    const double width = 20 + (count.isEmpty() ? 0 : QFontMetricsF(miniatureFont()).horizontalAdvance(count) + 6);
+    const QRectF box(card.box.right() + 6 - width, card.box.top() - 9, width, 20);
+    const bool quiet = badge.severity == Severity::Note;
+    const QColor ink = quiet ? colours().dim : colours().onAccent;
+    drawPlate(m_painter, box, 10, quiet ? colours().card : severityColour(badge.severity), QPen(colours().canvas, 1.5));
+    paintIcon(m_painter, {box.left() + 3, box.top() + 3, 14, 14}, qt(spell(badge.severity)), ink);
+    drawCaption(m_painter, box.adjusted(19, 0, 0, 0), count, miniatureFont(), ink);
+}
+
+void CardPainter::paintTag(const SceneCard& card, const QString& text) {
+    const QRectF box(card.box.left() + 9, card.box.top() - 10,
+                     QFontMetricsF(miniatureFont()).horizontalAdvance(text) + 14, 16);
+    drawPlate(m_painter, box, 8, colours().selection, QPen(colours().accent, 1));
+    drawCaption(m_painter, box, text, miniatureFont(), colours().text, Qt::AlignHCenter);
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/canvas/Feedback.h"
+#include "ui/canvas/GraphEditor.h"
+#include "ui/canvas/Viewport.h"
+
+namespace heddle::ui {
+
+/// What a gesture works on. The document may change under it, so it keeps ids and asks for the scene each time.
+struct Stage {
+    Session& session;
+    SceneCache& scenes;
+    GraphEditor& editor;
+    Viewport& view;
+    Feedback& feedback;
+
+    Scene& scene() const { return scenes.of(session.scope()); }
+    /// The edge that a card dropped with the pointer here would be spliced into.
+    std::optional<EdgeEnds> edgeToSplice(QPointF pointer, const QRectF& card) const;
+};
+
+/// One press, drag and release. Points are the widget's. Destroying it before `finish` cancels it.
+class Gesture {
+public:
+    Gesture() = default;
+    Gesture(const Gesture&) = delete;
+    Gesture& operator=(const Gesture&) = delete;
+    virtual ~Gesture() = default;
+
+    virtual void drag(QPointF point) = 0;
+    /// The press was released after a drag, or with none.
+    virtual void finish() {}
+    virtual void click() {}
+};
+
+std::unique_ptr<Gesture> panGesture(const Stage& stage, QPointF start);
+/// Centres the view on the point of the minimap that is under the pointer.
+std::unique_ptr<Gesture> minimapGesture(const Stage& stage, const Viewport& overview, QPointF centre);
+std::unique_ptr<Gesture> bandGesture(const Stage& stage, QPointF start, bool extends);
+/// The document changes once, on release.
+std::unique_ptr<Gesture> moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends);
+/// Calls `droppedOnNothing` if it is released away from every card.
+std::unique_ptr<Gesture> connectGesture(const Stage& stage, Port port, std::function<void(QPointF)> droppedOnNothing);
+
+} // namespace heddle::ui

@@ -1,0 +1,174 @@
+#include "ui/canvas/Marks.h"
+
+#include "ui/canvas/Saving.h"
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Theme.h"
+
+namespace heddle::ui {
+namespace {
+
+QStringList findingLines(const Session& session, const std::function<bool(const Finding&)>& concerns) {
+    constexpr qsizetype mostLines = 5;
+    QStringList lines;
+    for (const Finding& finding : session.findings()) {
+        if (lines.size() < mostLines && concerns(finding)) {
+            lines << qt(spell(finding.severity)) + ": " + qt(finding.message);
+        }
+    }
+    return lines;
+}
+
+} // namespace
+
+Marks::Marks(Session& session, Runner& runner) : m_session(session), m_runner(runner) {
+    connect(&session, &Session::findingsChanged, this, &Marks::gatherFindings);
+    connect(&session, &Session::runChanged, this, &Marks::compareRuns);
+    connect(&runner, &Runner::executablesChanged, this, &Marks::changed);
+    gatherFindings();
+    compareRuns();
+}
+
+void Marks::gatherFindings() {
+    m_badges.clear();
+    m_edgeFindings.clear();
+    for (const Finding& finding : m_session.findings()) {
+        std::set<NodeId> marked;
+        for (const NodeId id : finding.nodes) {
+            const Node* node = m_session.topology().find(id);
+            for (; node != nullptr && marked.insert(node->id).second;
+                 node = m_session.topology().find(node->scope.parent)) {
+                Badge& badge = m_badges[node->id];
+                badge = {std::min(badge.severity, finding.severity), badge.count + 1};
+            }
+        }
+        if (finding.edge) {
+            m_edgeFindings.try_emplace(*finding.edge, finding.severity);
+        }
+    }
+    emit changed();
+}
+
+void Marks::compareRuns() {
+    const bool hasBoth = m_session.run() && m_session.baseline();
+    m_relaxedEdge = hasBoth ? onlyRelaxedEdge(*m_session.run(), *m_session.baseline()) : std::nullopt;
+    emit changed();
+}
+
+const NodeTimes* Marks::timesOf(NodeId node) const {
+    const auto index = m_session.run() ? m_session.indexInRun(*m_session.run(), node) : std::nullopt;
+    return index ? m_session.analysis()->timesOf(*index) : nullptr;
+}
+
+double Marks::shareOf(const NodeTimes& times) const {
+    const Nanoseconds longest = std::max(m_session.analysis()->longestNode, Nanoseconds(1));
+    return std::clamp(toMicroseconds(times.duration.median) / toMicroseconds(longest), 0.0, 1.0);
+}
+
+std::optional<std::pair<NodeIndex, NodeIndex>> Marks::endsInRun(EdgeEnds ends) const {
+    if (!m_session.run()) {
+        return std::nullopt;
+    }
+    const auto from = m_session.indexInRun(*m_session.run(), ends.from);
+    const auto to = m_session.indexInRun(*m_session.run(), ends.to);
+    return from && to ? std::optional(std::pair(*from, *to)) : std::nullopt;
+}
+
+bool Marks::isCritical(EdgeEnds ends) const {
+    const auto inRun = endsInRun(ends);
+    return inRun && m_session.analysis()->isCritical(inRun->first, inRun->second);
+}
+
+std::optional<Badge> Marks::badgeOf(NodeId node) const {
+    const auto found = m_badges.find(node);
+    return found == m_badges.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Severity> Marks::severityOf(EdgeEnds ends) const {
+    const auto found = m_edgeFindings.find(ends);
+    return found == m_edgeFindings.end() ? std::nullopt : std::optional(found->second);
+}
+
+Divergence Marks::divergenceOf(const Node& node) const {
+    const auto executable = std::ranges::find(m_runner.executables(), m_runner.current(), &Executable::id);
+    if (executable == m_runner.executables().end() ||
+        (!executable->followsEditor && executable->definition().name != m_session.graph().name)) {
+        return Divergence::None;
+    }
+    if (executable->disabled.contains(node.name)) {
+        return Divergence::Disabled;
+    }
+    return executable->overrides.contains(node.name) ? Divergence::Overridden : Divergence::None;
+}
+
+const Overlap* Marks::overlapOf(const Wire& wire) const {
+    const auto inRun = endsInRun(wire.ends);
+    const Overlap* overlap = inRun ? m_session.analysis()->overlapOf(inRun->first, inRun->second) : nullptr;
+    return overlap != nullptr && overlap->type == wire.type ? overlap : nullptr;
+}
+
+std::optional<BaselineDifference> Marks::effectOf(const Overlap& overlap) const {
+    const Topology& ran = m_session.run()->topology;
+    if (m_relaxedEdge != EdgeEnds{ran.node(overlap.from).id, ran.node(overlap.to).id}) {
+        return std::nullopt;
+    }
+    return compareWithBaseline(*m_session.analysis(), *m_session.baselineAnalysis());
+}
+
+QString Marks::labelOf(const Wire& wire) const {
+    constexpr std::array names{"", "PDL", "PDL from launch", "launch order"};
+    QString name = names.at(static_cast<std::size_t>(wire.type));
+    const Overlap* overlap = wire.type == EdgeType::Full ? nullptr : overlapOf(wire);
+    if (overlap == nullptr) {
+        return name;
+    }
+    if (overlap->overlap == Nanoseconds::zero()) {
+        return name + " · no overlap";
+    }
+    if (const auto effect = effectOf(*overlap); effect && !effect->withinSpread) {
+        return name + (effect->difference.count() < 0 ? " saves " : " costs ") +
+               qt(std::chrono::abs(effect->difference));
+    }
+    return name + " · overlap " + qt(overlap->overlap) +
+           (overlap->work ? '\n' + qt(*overlap->work) + " of it is work" : "");
+}
+
+QString Marks::toolTipOf(const Node& node) const {
+    QStringList lines{qt(node.name) + " · " + kindLabel(node.kind()).toLower(),
+                      cardSummary(node, m_session.document())};
+    if (const NodeTimes* times = timesOf(node.id)) {
+        lines << QString("%1, the median of %2 traced (%3)%4")
+                     .arg(qt(times->duration.median), QString::number(times->duration.samples),
+                          qt(formatSpread(times->duration)), m_session.runIsStale() ? ", before the last edit" : "");
+    }
+    if (const Divergence divergence = divergenceOf(node); divergence != Divergence::None) {
+        lines << (divergence == Divergence::Disabled ? "Disabled in the current executable."
+                                                     : "The current executable has other parameters for it.");
+    }
+    if (bodyCount(node.operation) > 0) {
+        lines << "Double-click a body to edit it.";
+    }
+    lines << findingLines(m_session,
+                          [&](const Finding& finding) { return std::ranges::count(finding.nodes, node.id) > 0; });
+    return lines.join('\n');
+}
+
+QString Marks::toolTipOf(const Wire& wire) const {
+    const Topology& topology = m_session.topology();
+    QStringList lines{qt(topology.find(wire.ends.from)->name) + " → " + qt(topology.find(wire.ends.to)->name) + " · " +
+                          edgeFormLabel(wire.type).toLower(),
+                      edgeFormHelp(wire.type)};
+    if (const Overlap* overlap = overlapOf(wire)) {
+        lines << "Traced: " + qt(describe(*overlap)) + '.';
+        if (const auto effect = effectOf(*overlap)) {
+            lines << "Untraced, against the baseline with a full edge here: " + qt(describe(*effect)) + '.';
+        }
+    }
+    if (isCritical(wire.ends)) {
+        lines << "On the critical path.";
+    }
+    lines << findingLines(m_session, [&](const Finding& finding) { return finding.edge == wire.ends; });
+    return lines.join('\n');
+}
+
+} // namespace heddle::ui

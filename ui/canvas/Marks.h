@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/canvas/Scene.h"
+#include "ui/session/Runner.h"
+
+namespace heddle::ui {
+
+struct Badge {
+    Severity severity = Severity::Note;
+    int count = 0;
+};
+
+/// How a node of the current executable differs from its definition.
+enum class Divergence : std::uint8_t { None, Overridden, Disabled };
+
+/// What the canvas shows over the graph itself: times, findings and the executable's changes. Queries cost O(1) or
+/// O(log n), so that only what is visible is paid for.
+class Marks : public QObject {
+    Q_OBJECT
+
+public:
+    Marks(Session& session, Runner& runner);
+
+    const NodeTimes* timesOf(NodeId node) const;
+    /// Of the longest node's time, from 0 to 1.
+    double shareOf(const NodeTimes& times) const;
+    bool isCritical(EdgeEnds ends) const;
+    /// A child or conditional node also counts the findings inside it.
+    std::optional<Badge> badgeOf(NodeId node) const;
+    std::optional<Severity> severityOf(EdgeEnds ends) const;
+    Divergence divergenceOf(const Node& node) const;
+    /// Empty for a full edge.
+    QString labelOf(const Wire& wire) const;
+
+    QString toolTipOf(const Node& node) const;
+    QString toolTipOf(const Wire& wire) const;
+
+signals:
+    void changed();
+
+private:
+    void gatherFindings();
+    void compareRuns();
+    std::optional<std::pair<NodeIndex, NodeIndex>> endsInRun(EdgeEnds ends) const;
+    const Overlap* overlapOf(const Wire& wire) const;
+    std::optional<BaselineDifference> effectOf(const Overlap& overlap) const;
+
+    Session& m_session;
+    Runner& m_runner;
+    std::unordered_map<NodeId, Badge> m_badges;
+    std::map<EdgeEnds, Severity> m_edgeFindings;
+    std::optional<EdgeEnds> m_relaxedEdge;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,219 @@
+#include "ui/canvas/ScenePainter.h"
+
+#include "ui/canvas/Drawing.h"
+#include "ui/theme/Icons.h"
+
+#include <cmath>
+
+namespace heddle::ui {
+namespace {
+
+constexpr double smallestReadableScale = 0.3;
+constexpr std::size_t mostCurvedWires = 600;
+
+void drawArrow(QPainter& painter, const QPainterPath& path, const QPen& pen, bool hollow) {
+    painter.strokePath(path, pen);
+    const QPointF tip = path.currentPosition() - QPointF(4, 0);
+    const std::array head{tip, tip + QPointF(-8, -4.2), tip + QPointF(-8, 4.2)};
+    painter.setPen(QPen(pen.color(), 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.setBrush(hollow ? colours().canvas : pen.color());
+    painter.drawPolygon(head.data(), head.size());
+}
+
+/// Dashes mean that the target may start early, and dots that it may start with the source.
+QList<qreal> dashesOf(EdgeType type) {
+    switch (type) {
+    case EdgeType::Programmatic:
+        return {3.2, 1.8};
+    case EdgeType::ProgrammaticAtLaunch:
+        return {3.2, 1.3, 1, 1.3};
+    case EdgeType::LaunchOrder:
+        return {1, 1.8};
+    case EdgeType::Full:
+        break;
+    }
+    return {};
+}
+
+} // namespace
+
+QRectF wireLabelBox(const Scene& scene, const Wire& wire, const QString& label) {
+    return scene.labelBox(wire, QFontMetricsF(fontOf(TextStyle::Heading)).size(0, label) + QSizeF(18, 7));
+}
+
+ScenePainter::ScenePainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes,
+                           const Viewport& view, const Feedback& feedback)
+    : m_painter(painter),
+      m_session(session),
+      m_marks(marks),
+      m_scenes(scenes),
+      m_scene(scenes.of(session.scope())),
+      m_view(view),
+      m_feedback(feedback) {}
+
+void ScenePainter::paint(const QRectF& widget) {
+    paintGrid(widget);
+    const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
+    std::vector<const Wire*> wires;
+    for (const Wire& wire : m_scene.wires()) {
+        if (m_scene.reachOf(wire).intersects(visible)) {
+            wires.push_back(&wire);
+        }
+    }
+    const bool readable = m_view.scale >= smallestReadableScale;
+    if (wires.size() > mostCurvedWires) {
+        paintSketchyWires(std::exchange(wires, {}));
+    }
+    m_painter.save();
+    m_painter.setTransform(m_view.transform(), true);
+    m_painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    for (const bool emphasised : {false, true}) {
+        for (const Wire* wire : wires) {
+            if ((colourOf(*wire) != colours().dim) == emphasised) {
+                paintWire(*wire);
+            }
+        }
+    }
+    m_painter.setRenderHint(QPainter::Antialiasing, readable);
+    CardPainter cardPainter(m_painter, m_session, m_marks, m_scenes);
+    const QColor targetColour = m_feedback.refusal.isEmpty() ? colours().good : colours().fault;
+    for (const SceneCard& card : m_scene.cards()) {
+        if (!card.box.intersects(visible)) {
+            continue;
+        }
+        if (readable) {
+            cardPainter.paint(card, card.id == m_feedback.target ? targetColour : QColor());
+        } else {
+            paintSketchyCard(card);
+        }
+    }
+    for (const Wire* wire : wires) {
+        if (readable && wire->type != EdgeType::Full) {
+            paintWireLabel(*wire);
+        }
+    }
+    m_painter.setRenderHint(QPainter::Antialiasing);
+    paintFeedback();
+    m_painter.restore();
+    paintRefusal(widget);
+}
+
+void ScenePainter::paintGrid(const QRectF& widget) {
+    m_painter.fillRect(widget, colours().canvas);
+    double step = 24 * m_view.scale;
+    while (step < 16) {
+        step *= 2;
+    }
+    QPolygonF dots;
+    const QPointF first(std::fmod(m_view.offset.x(), step), std::fmod(m_view.offset.y(), step));
+    for (int row = 0; first.y() + row * step < widget.height(); ++row) {
+        for (int column = 0; first.x() + column * step < widget.width(); ++column) {
+            dots << first + QPointF(column, row) * step;
+        }
+    }
+    m_painter.setPen(QPen(mix(colours().line, colours().dim, 0.1), 1));
+    m_painter.drawPoints(dots);
+}
+
+QColor ScenePainter::colourOf(const Wire& wire) const {
+    if (const auto severity = m_marks.severityOf(wire.ends); severity == Severity::Error) {
+        return colours().fault;
+    }
+    if (isProgrammatic(wire.type)) {
+        return colours().pdl;
+    }
+    if (m_session.selection().edge == wire.ends) {
+        return colours().accent;
+    }
+    return m_marks.isCritical(wire.ends) && !m_session.runIsStale() ? colours().text : colours().dim;
+}
+
+void ScenePainter::paintWire(const Wire& wire) {
+    const QPainterPath& path = m_scene.pathOf(wire);
+    if (const bool selected = m_session.selection().edge == wire.ends; selected || m_feedback.litEdge == wire.ends) {
+        m_painter.strokePath(path,
+                             QPen(withAlpha(colours().accent, selected ? 0.4 : 0.25), 9, Qt::SolidLine, Qt::FlatCap));
+    }
+    const QColor colour = colourOf(wire);
+    const double width = colour == colours().dim && wire.type == EdgeType::Full ? 1.4 : 2.2;
+    QPen pen(colour, std::max(width, 1 / m_view.scale), Qt::SolidLine, Qt::FlatCap);
+    // Dashing costs by the dash, on screen or not.
+    if (const QRectF extent = path.controlPointRect(); extent.width() + extent.height() < 20'000) {
+        pen.setDashPattern(dashesOf(wire.type));
+    }
+    drawArrow(m_painter, path, pen, wire.type == EdgeType::LaunchOrder);
+}
+
+void ScenePainter::paintWireLabel(const Wire& wire) {
+    const QString label = m_marks.labelOf(wire);
+    const QRectF box = wireLabelBox(m_scene, wire, label);
+    QColor colour = isProgrammatic(wire.type) ? colours().pdl : colours().dim;
+    if (m_session.run() && m_session.runIsStale()) {
+        colour = mix(colour, colours().canvas, 0.4);
+    }
+    drawPlate(m_painter, box, 10, mix(colours().canvas, colour, 0.08), QPen(colour, 1));
+    m_painter.setFont(fontOf(TextStyle::Heading));
+    m_painter.drawText(box, Qt::AlignCenter, label);
+}
+
+void ScenePainter::paintSketchyWires(const std::vector<const Wire*>& wires) {
+    constexpr std::size_t mostLines = 4000;
+    std::array<QList<QLineF>, 2> lines;
+    for (std::size_t index = 0; index < wires.size(); index += 1 + wires.size() / mostLines) {
+        const Wire& wire = *wires[index];
+        lines.at(isProgrammatic(wire.type) ? 1 : 0)
+            << QLineF(m_view.toWidget(outputPort(m_scene.cards()[wire.from].box)),
+                      m_view.toWidget(inputPort(m_scene.cards()[wire.to].box)));
+    }
+    m_painter.setPen(QPen(mix(colours().canvas, colours().dim, 0.5), 0));
+    m_painter.drawLines(lines[0]);
+    m_painter.setPen(QPen(colours().pdl, 0));
+    m_painter.drawLines(lines[1]);
+}
+
+void ScenePainter::paintSketchyCard(const SceneCard& card) {
+    QColor colour = mix(colours().canvas, kindColour(card.kind), 0.65);
+    if (m_session.hovered() == card.id || m_session.selection().nodes.contains(card.id)) {
+        colour = colours().text;
+    } else if (const auto badge = m_marks.badgeOf(card.id); badge && badge->severity == Severity::Error) {
+        colour = colours().fault;
+    }
+    m_painter.fillRect(QRectF(card.box.topLeft(), card.box.size().expandedTo(QSizeF(1, 1) / m_view.scale)), colour);
+}
+
+void ScenePainter::paintFeedback() {
+    if (m_feedback.band) {
+        drawPlate(m_painter, *m_feedback.band, 0, withAlpha(colours().accent, 0.1), QPen(colours().accent, 0));
+    }
+    if (m_feedback.wire) {
+        drawArrow(m_painter, curveBetween(m_feedback.wire->p1(), m_feedback.wire->p2()),
+                  QPen(m_feedback.refusal.isEmpty() ? colours().accent : colours().fault, 2), false);
+    }
+    if (const auto& ghost = m_feedback.ghost) {
+        drawPlate(m_painter, ghost->box, 8, withAlpha(colours().card, 0.75), QPen(colours().accent, 1.5, Qt::DashLine));
+        const QRectF title(ghost->box.topLeft() + QPointF(10, 15), QSizeF(ghost->box.width() - 20, 18));
+        paintKindIcon(m_painter, {title.left(), title.top() + 2, 14, 14}, ghost->kind);
+        drawCaption(m_painter, title.adjusted(19, 0, 0, 0), ghost->label, fontOf(TextStyle::Strong), colours().text);
+    }
+}
+
+void ScenePainter::paintRefusal(const QRectF& widget) {
+    const SceneCard* target = m_scene.find(m_feedback.target);
+    if (target == nullptr || m_feedback.refusal.isEmpty()) {
+        return;
+    }
+    constexpr int flags = Qt::AlignLeft | Qt::TextWordWrap;
+    const QRectF card = m_view.toWidget(target->box);
+    QRectF text = QFontMetricsF(fontOf(TextStyle::Body)).boundingRect({0, 0, 380, 200}, flags, m_feedback.refusal);
+    text.moveLeft(std::max(16.0, std::min(card.left(), widget.right() - text.width() - 16)));
+    text.moveTop(card.bottom() + text.height() + 30 < widget.bottom() ? card.bottom() + 16
+                                                                      : card.top() - text.height() - 16);
+    m_painter.setRenderHint(QPainter::Antialiasing);
+    drawPlate(m_painter, text.adjusted(-10, -6, 10, 6), 6, mix(colours().panel, colours().fault, 0.15),
+              QPen(colours().fault, 1));
+    m_painter.setFont(fontOf(TextStyle::Body));
+    m_painter.setPen(colours().text);
+    m_painter.drawText(text.adjusted(0, 0, 1, 1), flags, m_feedback.refusal);
+}
+
+} // namespace heddle::ui

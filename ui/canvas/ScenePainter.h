@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/canvas/CardPainter.h"
+#include "ui/canvas/Feedback.h"
+#include "ui/canvas/Viewport.h"
+
+namespace heddle::ui {
+
+/// Paints one frame of the scope on show: only what is visible, and in less detail the more that is.
+class ScenePainter {
+public:
+    ScenePainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes,
+                 const Viewport& view, const Feedback& feedback);
+
+    void paint(const QRectF& widget);
+
+private:
+    void paintGrid(const QRectF& widget);
+    void paintWire(const Wire& wire);
+    void paintWireLabel(const Wire& wire);
+    void paintSketchyWires(const std::vector<const Wire*>& wires);
+    void paintSketchyCard(const SceneCard& card);
+    void paintFeedback();
+    void paintRefusal(const QRectF& widget);
+    QColor colourOf(const Wire& wire) const;
+
+    QPainter& m_painter;
+    const Session& m_session;
+    const Marks& m_marks;
+    SceneCache& m_scenes;
+    const Scene& m_scene;
+    const Viewport& m_view;
+    const Feedback& m_feedback;
+};
+
+/// Where an edge's label stands in the scene.
+QRectF wireLabelBox(const Scene& scene, const Wire& wire, const QString& label);
+
+} // namespace heddle::ui

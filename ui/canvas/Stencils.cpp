@@ -1,0 +1,128 @@
+#include "ui/canvas/Stencils.h"
+
+#include "engine/check/Arguments.h"
+#include "engine/graph/Edits.h"
+
+namespace heddle::ui {
+namespace {
+
+/// Fills in what a stencil leaves open.
+class Furnisher {
+public:
+    Furnisher(Document& document, const Graph& graph, const SourceFacts* facts)
+        : m_document(document), m_graph(graph), m_facts(facts) {}
+
+    void operator()(Kernel& kernel) const {
+        if (m_facts == nullptr || m_facts->kernels.empty()) {
+            return;
+        }
+        const auto launched = valuesIn(&Kernel::function);
+        const auto unused = std::ranges::find_if(
+            m_facts->kernels, [&](const KernelFacts& facts) { return !launched.contains(facts.name); });
+        const KernelFacts& chosen = unused != m_facts->kernels.end() ? *unused : m_facts->kernels.back();
+        kernel.function = chosen.name;
+        kernel.block.x = std::min(kernel.block.x, chosen.mostThreads.value_or(kernel.block.x));
+        kernel.grid = chosen.requiredCluster.value_or(kernel.grid);
+        fitArguments(kernel, chosen.parameters, m_document);
+    }
+    void operator()(Memcpy& copy) const {
+        const Buffer from = *m_document.find(onDevice());
+        const auto to = std::ranges::find_if(m_document.buffers, [&](const Buffer& buffer) {
+            return buffer.memory == MemoryKind::Pinned && buffer.type == from.type && buffer.count == from.count;
+        });
+        copy.from.buffer = from.name;
+        copy.to.buffer = to != m_document.buffers.end()
+                             ? to->name
+                             : addBuffer(m_document, {BufferName("result"), from.type, from.count, MemoryKind::Pinned});
+    }
+    void operator()(Memset& set) const { set.target.buffer = onDevice(); }
+    void operator()(EventRecord& record) const {
+        const auto recorded = valuesIn(&EventRecord::event);
+        record.event.text =
+            uniqueName("event", [&](const std::string& name) { return recorded.contains(EventName(name)); });
+    }
+    void operator()(EventWait& wait) const {
+        const auto recorded = valuesIn(&EventRecord::event);
+        wait.event = recorded.empty() ? EventName("event") : *recorded.rbegin();
+    }
+    void operator()(Alloc& alloc) const { alloc.buffer = graphBufferOutside(valuesIn(&Alloc::buffer)); }
+    void operator()(Free& free) const { free.buffer = graphBufferOutside(valuesIn(&Free::buffer)); }
+    void operator()(auto& /*complete*/) const {}
+
+private:
+    template <class Owner, class Value>
+    std::set<Value> valuesIn(Value Owner::* field) const {
+        std::set<Value> values;
+        for (const auto& node : m_graph.nodes) {
+            if (const auto* operation = node->template as<Owner>()) {
+                values.insert(operation->*field);
+            }
+        }
+        return values;
+    }
+
+    BufferName onDevice() const {
+        const auto found = std::ranges::find_if(m_document.buffers, [](const Buffer& buffer) {
+            return buffer.memory == MemoryKind::Device || buffer.memory == MemoryKind::Pool;
+        });
+        return found != m_document.buffers.end() ? found->name : addDefaultBuffer(m_document);
+    }
+
+    BufferName graphBufferOutside(const std::set<BufferName>& served) const {
+        const auto found = std::ranges::find_if(m_document.buffers, [&](const Buffer& buffer) {
+            return buffer.memory == MemoryKind::Graph && !served.contains(buffer.name);
+        });
+        return found != m_document.buffers.end() ? found->name : addDefaultBuffer(m_document, MemoryKind::Graph);
+    }
+
+    Document& m_document;
+    const Graph& m_graph;
+    const SourceFacts* m_facts;
+};
+
+} // namespace
+
+std::span<const Stencil> stencils() {
+    constexpr std::uint64_t threads = 256;
+    static const std::vector<Stencil> all{
+        {"kernel", "Kernel", "Launches a __global__ function.",
+         Kernel{.grid = {defaultBufferCount / threads}, .block = {threads}}},
+        {"host", "Host", "Runs a built-in function on the CPU.", Host{}},
+        {"copy", "Copy", "Copies one buffer, or part of it, to another.", Memcpy{}},
+        {"set", "Set", "Fills a buffer with one value.", Memset{}},
+        {"alloc", "Allocate", "Makes a buffer of graph memory exist from here on.", Alloc{}},
+        {"free", "Free", "Gives a buffer of graph memory back.", Free{}},
+        {"record", "Record", "Records an event, for work outside the graph to wait on.", EventRecord{}},
+        {"wait", "Wait", "Waits for an event.", EventWait{}},
+        {"empty", "Empty", "Does nothing. It joins many nodes to many with few edges.", Empty{}},
+        {"child", "Child", "Holds a whole graph as one node.", Child{}},
+        {"if", "If", "Runs its body if a condition is not zero.", Conditional{.type = ConditionType::If, .initial = 1}},
+        {"branch", "If / else", "Runs one of two bodies.", Conditional{.type = ConditionType::IfElse, .initial = 1}},
+        // A loop that started at 1 would never end until a kernel in it was taught to stop it.
+        {"while", "While", "Repeats its body until a kernel clears the condition.",
+         Conditional{.type = ConditionType::While, .initial = 0}},
+        {"switch", "Switch", "Runs the body that a number selects.",
+         Conditional{.type = ConditionType::Switch, .cases = 3, .initial = 0}}};
+    return all;
+}
+
+Node nodeFrom(const Stencil& stencil, Document& document, const Graph& graph, const SourceFacts* facts) {
+    Node node{.name = NodeName(stencil.name), .operation = stencil.operation};
+    std::visit(Furnisher(document, graph, facts), node.operation);
+    if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && !kernel->function.text.empty()) {
+        node.name.text = kernel->function.text;
+    }
+    return node;
+}
+
+BufferName addDefaultBuffer(Document& document, MemoryKind memory) {
+    Buffer buffer{BufferName(memory == MemoryKind::Graph ? "scratch" : "data"), ElementType::F32, defaultBufferCount,
+                  memory};
+    if (!document.buffers.empty()) {
+        buffer.type = document.buffers.back().type;
+        buffer.count = document.buffers.back().count;
+    }
+    return addBuffer(document, std::move(buffer));
+}
+
+} // namespace heddle::ui

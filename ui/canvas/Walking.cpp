@@ -1,0 +1,71 @@
+#include "ui/canvas/Walking.h"
+
+#include <cmath>
+
+namespace heddle::ui {
+namespace {
+
+/// The item of least cost, of those that have one.
+template <class Item, class Cost>
+const Item* cheapest(const std::vector<Item>& items, const Cost& costOf) {
+    const Item* best = nullptr;
+    double lowest = 0;
+    for (const Item& item : items) {
+        if (const std::optional<double> cost = costOf(item); cost && (best == nullptr || *cost < lowest)) {
+            best = &item;
+            lowest = *cost;
+        }
+    }
+    return best;
+}
+
+std::optional<double> costIf(bool allowed, double cost) {
+    return allowed ? std::optional(cost) : std::nullopt;
+}
+
+Selection walkFromEdge(const Scene& scene, const Wire& start, Qt::Key arrow) {
+    if (arrow == Qt::Key_Left || arrow == Qt::Key_Right) {
+        return {.nodes = {arrow == Qt::Key_Left ? start.ends.from : start.ends.to}};
+    }
+    const auto height = [&](const Wire& wire) {
+        return scene.cards()[wire.from].box.center().y() + scene.cards()[wire.to].box.center().y();
+    };
+    const Wire* next = cheapest(scene.wires(), [&](const Wire& wire) {
+        const double step = (height(wire) - height(start)) * (arrow == Qt::Key_Down ? 1 : -1);
+        return costIf((wire.from == start.from || wire.to == start.to) && step > 0, step);
+    });
+    return {.edge = next != nullptr ? next->ends : start.ends};
+}
+
+Selection walkFromCard(const Scene& scene, const SceneCard& start, Qt::Key arrow, bool ontoEdge) {
+    if (arrow == Qt::Key_Up || arrow == Qt::Key_Down) {
+        const SceneCard* next = cheapest(scene.cards(), [&](const SceneCard& card) {
+            const QPointF step = card.box.center() - start.box.center();
+            return costIf(step.y() * (arrow == Qt::Key_Down ? 1 : -1) > 0, std::abs(step.y()) + 3 * std::abs(step.x()));
+        });
+        return {.nodes = {next != nullptr ? next->id : start.id}};
+    }
+    const bool forward = arrow == Qt::Key_Right;
+    const Wire* next = cheapest(scene.wires(), [&](const Wire& wire) {
+        return costIf((forward ? wire.ends.from : wire.ends.to) == start.id,
+                      (scene.cards()[wire.to].box.center() - scene.cards()[wire.from].box.center()).manhattanLength());
+    });
+    if (next == nullptr) {
+        return {.nodes = {start.id}};
+    }
+    return ontoEdge ? Selection{.edge = next->ends} : Selection{.nodes = {forward ? next->ends.to : next->ends.from}};
+}
+
+} // namespace
+
+Selection walk(const Scene& scene, const Selection& from, Qt::Key arrow, bool ontoEdge) {
+    if (const Wire* wire = from.edge ? scene.find(*from.edge) : nullptr) {
+        return walkFromEdge(scene, *wire, arrow);
+    }
+    if (const SceneCard* card = from.nodes.empty() ? nullptr : scene.find(*from.nodes.begin())) {
+        return walkFromCard(scene, *card, arrow, ontoEdge);
+    }
+    return scene.cards().empty() ? from : Selection{.nodes = {scene.cards().front().id}};
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,103 @@
+#include "ui/canvas/Wording.h"
+
+#include "engine/graph/Extent.h"
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+class Summariser {
+public:
+    Summariser(const Node& node, const Document& document) : m_node(node), m_document(document) {}
+
+    QString operator()(const Kernel& kernel) const {
+        if (kernel.function.text.empty()) {
+            return "no function chosen";
+        }
+        const QString size = QString("%1 × %2").arg(kernel.grid.volume()).arg(kernel.block.volume());
+        return kernel.function.text == m_node.name.text ? size + " threads" : qt(kernel.function) + " · " + size;
+    }
+    QString operator()(const Memcpy& copy) const {
+        const auto extents = extentsOf(copy, m_document);
+        return qt(copy.from.buffer) + " → " + qt(copy.to.buffer) + (extents ? " · " + qt(extents->from.size()) : "");
+    }
+    QString operator()(const Memset& set) const {
+        const auto extent = extentOf(set, m_document);
+        return qt(set.target.buffer) + " = " + qt(toText(set.value)) + (extent ? " · " + qt(extent->size()) : "");
+    }
+    QString operator()(const Host& host) const {
+        const QString buffer = host.buffer ? qt(*host.buffer) : "no buffer";
+        switch (host.action) {
+        case HostAction::Sleep:
+            return "sleeps " + qt(toText(host.value)) + " µs";
+        case HostAction::Add:
+            return "adds " + qt(toText(host.value)) + " to " + buffer;
+        case HostAction::Print:
+            return "prints " + buffer;
+        case HostAction::Nothing:
+            break;
+        }
+        return "host function";
+    }
+    QString operator()(const Empty& /*empty*/) const { return "only orders nodes"; }
+    QString operator()(const EventRecord& record) const { return "records " + qt(record.event); }
+    QString operator()(const EventWait& wait) const { return "waits for " + qt(wait.event); }
+    QString operator()(const Alloc& alloc) const { return "allocates " + sized(alloc.buffer); }
+    QString operator()(const Free& free) const { return "frees " + sized(free.buffer); }
+    QString operator()(const Child& /*child*/) const { return "child graph"; }
+    QString operator()(const Conditional& conditional) const {
+        constexpr std::array names{"if", "if / else", "while", "switch"};
+        QString text = names.at(static_cast<std::size_t>(conditional.type));
+        if (conditional.type == ConditionType::Switch) {
+            text += " · " + qt(counted(conditional.cases, "case"));
+        }
+        return text +
+               (conditional.initial ? QString(" · starts at %1").arg(*conditional.initial) : " · set by a kernel");
+    }
+    QString operator()(const Other& other) const { return qt(other.description); }
+
+private:
+    QString sized(const BufferName& name) const {
+        const Buffer* buffer = m_document.find(name);
+        return qt(name) + (buffer != nullptr ? " · " + qt(buffer->size()) : "");
+    }
+
+    const Node& m_node;
+    const Document& m_document;
+};
+
+} // namespace
+
+QString cardSummary(const Node& node, const Document& document) {
+    return std::visit(Summariser(node, document), node.operation);
+}
+
+QString bodyLabel(const Operation& operation, std::uint32_t body) {
+    const auto* conditional = std::get_if<Conditional>(&operation);
+    if (conditional == nullptr) {
+        return "body";
+    }
+    if (conditional->type == ConditionType::Switch) {
+        return QString("case %1").arg(body);
+    }
+    if (conditional->type == ConditionType::While) {
+        return "loop body";
+    }
+    return body == 0 ? "then" : "else";
+}
+
+QString edgeFormLabel(EdgeType type) {
+    constexpr std::array labels{"Full", "Programmatic", "Programmatic, from launch", "Launch order only"};
+    return labels.at(static_cast<std::size_t>(type));
+}
+
+QString edgeFormHelp(EdgeType type) {
+    constexpr std::array help{
+        "The target starts when the source has ended.",
+        "The target may start at the source's trigger. Its wait returns when the source has ended.",
+        "The target may start once every block of the source has started. Its wait returns when the source has ended.",
+        "The target may start once every block of the source has started. Nothing orders their memory."};
+    return help.at(static_cast<std::size_t>(type));
+}
+
+} // namespace heddle::ui

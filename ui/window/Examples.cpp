@@ -1,0 +1,42 @@
+#include "ui/window/Examples.h"
+
+#include "engine/base/Error.h"
+#include "engine/recording/OpenFile.h"
+#include "ui/theme/Text.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+namespace heddle::ui {
+
+QFileInfoList exampleFiles() {
+    for (const char* root : {"/../../resources", "/../share/heddle"}) {
+        if (const QDir folder(QDir::cleanPath(QCoreApplication::applicationDirPath() + root + "/examples"));
+            folder.exists()) {
+            return folder.entryInfoList({"*.heddle"}, QDir::Files, QDir::Name);
+        }
+    }
+    return {};
+}
+
+QString exampleTitle(const QFileInfo& file) {
+    QStringList words = file.completeBaseName().split('-');
+    std::ranges::replace(words, QString("pdl"), QString("PDL"));
+    const QString title = words.join(' ');
+    return title.left(1).toUpper() + title.mid(1);
+}
+
+QString exampleBlurb(const QFileInfo& file) {
+    try {
+        const FileContents contents = openFile(file.filesystemFilePath());
+        const Document& document = documentOf(contents);
+        const QString firstLine = qt(*document.source).section('\n', 0, 0);
+        const bool recorded = file.dir().exists(file.completeBaseName() + ".hrec");
+        return qt(counted(document.definitions.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
+               (firstLine.startsWith("//") ? " · " + firstLine.mid(2).trimmed() : "");
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+} // namespace heddle::ui

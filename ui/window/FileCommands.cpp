@@ -1,0 +1,142 @@
+#include "ui/window/FileCommands.h"
+
+#include "ui/theme/Text.h"
+#include "ui/window/Examples.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace heddle::ui {
+namespace {
+
+constexpr auto recentFilesKey = "recentFiles";
+
+} // namespace
+
+FileCommands::FileCommands(Session& session, QWidget& window) : m_session(session), m_window(window) {
+    connect(&session, &Session::pathChanged, this, &FileCommands::remember);
+}
+
+void FileCommands::fillMenu(QMenu& menu) {
+    menu.addAction(tr("New"), QKeySequence::New, this, &FileCommands::create);
+    menu.addAction(tr("Open…"), QKeySequence::Open, this, &FileCommands::chooseAndOpen);
+    QMenu* recent = menu.addMenu(tr("Open recent"));
+    listRecent(*recent);
+    connect(&m_session, &Session::pathChanged, recent, [this, recent] { listRecent(*recent); }, Qt::QueuedConnection);
+    QMenu* examples = menu.addMenu(tr("Open example"));
+    for (const QFileInfo& file : exampleFiles()) {
+        examples->addAction(plainCaption(exampleTitle(file)), this, [this, file] { open(file.filePath()); });
+    }
+    examples->setEnabled(!examples->isEmpty());
+    menu.addSeparator();
+    menu.addAction(tr("Save"), QKeySequence::Save, this, &FileCommands::save);
+    menu.addAction(tr("Save as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileCommands::saveAs);
+    QAction* recording = menu.addAction(tr("Save recording…"), this, &FileCommands::saveRecording);
+    recording->setEnabled(false);
+    connect(&m_session, &Session::runChanged, recording,
+            [this, recording] { recording->setEnabled(m_session.run() != nullptr); });
+    menu.addSeparator();
+    menu.addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, &m_window, &QWidget::close);
+}
+
+void FileCommands::listRecent(QMenu& menu) {
+    menu.clear();
+    for (const QString& path : recentFiles()) {
+        menu.addAction(plainCaption(QDir::toNativeSeparators(path)), this, [this, path] { open(path); });
+    }
+    menu.setEnabled(!menu.isEmpty());
+}
+
+void FileCommands::create() {
+    if (mayDiscard()) {
+        m_session.reset();
+    }
+}
+
+void FileCommands::chooseAndOpen() {
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, tr("Open"), QFileInfo(m_session.path()).path(),
+                                     tr("Documents and recordings (*.heddle *.hrec *.gz);;All files (*)"));
+    if (!path.isEmpty()) {
+        open(path);
+    }
+}
+
+void FileCommands::open(const QString& path) {
+    if (mayDiscard()) {
+        m_session.open(QFileInfo(path).absoluteFilePath());
+    }
+}
+
+bool FileCommands::mayDiscard() {
+    if (m_session.undoStack().isClean()) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::NoIcon, tr("Unsaved changes"), tr("Save the changes to %1?").arg(fileName()),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    question.setDefaultButton(QMessageBox::Save);
+    const int answer = question.exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+bool FileCommands::showsExample() const {
+    return !m_session.path().isEmpty() && exampleFiles().contains(QFileInfo(m_session.path()));
+}
+
+bool FileCommands::save() {
+    const bool needsName = m_session.path().isEmpty() || m_session.showsRecording() || showsExample();
+    return needsName ? saveAs() : saveTo(m_session.path());
+}
+
+bool FileCommands::saveAs() {
+    const QString path = askWhereToSave(tr("Save as"), tr("Heddle documents (*.heddle)"), "heddle");
+    return !path.isEmpty() && saveTo(path);
+}
+
+bool FileCommands::saveTo(const QString& path) {
+    const bool done = m_session.save(path);
+    if (done) {
+        emit saved(path);
+    }
+    return done;
+}
+
+void FileCommands::saveRecording() {
+    const QString path = askWhereToSave(tr("Save recording"), tr("Heddle recordings (*.hrec)"), "hrec");
+    if (!path.isEmpty() && m_session.saveRecording(path)) {
+        emit saved(path);
+    }
+}
+
+QString FileCommands::askWhereToSave(const QString& title, const QString& filter, const QString& suffix) const {
+    const bool hasFolder = !m_session.path().isEmpty() && !showsExample();
+    QFileDialog dialog(&m_window, title, hasFolder ? QFileInfo(m_session.path()).path() : QDir::homePath(), filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile(QFileInfo(fileName()).completeBaseName() + '.' + suffix);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+QString FileCommands::fileName() const {
+    return m_session.path().isEmpty() ? tr("Untitled") : QFileInfo(m_session.path()).fileName();
+}
+
+QStringList FileCommands::recentFiles() {
+    return QSettings().value(recentFilesKey).toStringList();
+}
+
+void FileCommands::remember() {
+    constexpr qsizetype mostRecent = 8;
+    if (m_session.path().isEmpty() || showsExample()) {
+        return;
+    }
+    QStringList files = recentFiles();
+    files.prepend(QFileInfo(m_session.path()).absoluteFilePath());
+    files.removeDuplicates();
+    QSettings().setValue(recentFilesKey, files.mid(0, mostRecent));
+}
+
+} // namespace heddle::ui

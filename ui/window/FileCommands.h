@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/session/Session.h"
+
+class QMenu;
+
+namespace heddle::ui {
+
+/// New, open and save, the recent files, and the question that keeps unsaved work from being lost.
+class FileCommands : public QObject {
+    Q_OBJECT
+
+public:
+    FileCommands(Session& session, QWidget& window);
+
+    void fillMenu(QMenu& menu);
+    void create();
+    void chooseAndOpen();
+    void open(const QString& path);
+    /// Whether the document may go: it has no changes, or the user saves or discards them.
+    bool mayDiscard();
+
+    /// "Untitled" for a new document.
+    QString fileName() const;
+    static QStringList recentFiles();
+
+signals:
+    void saved(const QString& path);
+
+private:
+    bool save();
+    bool saveAs();
+    void saveRecording();
+    bool saveTo(const QString& path);
+    QString askWhereToSave(const QString& title, const QString& filter, const QString& suffix) const;
+    bool showsExample() const;
+    void remember();
+    void listRecent(QMenu& menu);
+
+    Session& m_session;
+    QWidget& m_window;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,232 @@
+#include "ui/window/MainWindow.h"
+
+#include "ui/canvas/CanvasMenus.h"
+#include "ui/inspector/Inspector.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+#include "ui/window/BufferList.h"
+#include "ui/window/CommandSearch.h"
+#include "ui/window/Notices.h"
+#include "ui/window/Palette.h"
+#include "ui/window/Panels.h"
+#include "ui/window/StartPage.h"
+#include "ui/window/StatusLine.h"
+#include "ui/window/TopBar.h"
+
+#include <QActionGroup>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace heddle::ui {
+namespace {
+
+QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : parts) {
+        splitter->addWidget(part);
+    }
+    return splitter;
+}
+
+void fillThemeMenu(QMenu& menu) {
+    constexpr auto key = "theme";
+    const QStringList names{"system", "dark", "light"};
+    const QStringList labels{QMenu::tr("As the system"), QMenu::tr("Dark"), QMenu::tr("Light")};
+    if (const qsizetype saved = names.indexOf(QSettings().value(key).toString()); saved >= 0) {
+        theme().setMode(static_cast<ThemeMode>(saved));
+    }
+    auto* choices = new QActionGroup(&menu);
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        const auto mode = static_cast<ThemeMode>(index);
+        QAction* choice = menu.addAction(labels[index], &menu, [mode, name = names[index]] {
+            theme().setMode(mode);
+            QSettings().setValue(key, name);
+        });
+        choice->setCheckable(true);
+        choice->setChecked(theme().mode() == mode);
+        choices->addAction(choice);
+    }
+}
+
+QString droppedFile(const QDropEvent& event) {
+    const QList<QUrl> urls = event.mimeData()->urls();
+    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
+    theme();
+    setWindowIcon(QIcon(":/icons/heddle.svg"));
+    setAcceptDrops(true);
+    m_canvas = new Canvas(m_session, m_runner);
+    m_canvasMenus = new CanvasMenus(m_session, *m_canvas);
+    m_panels = new Panels(m_session, m_compiler, m_runner);
+    m_topBar = makeMenusAndTopBar();
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(new StartPage(m_files));
+    m_pages->addWidget(makeWorkbench());
+    setCentralWidget(m_pages);
+    setStatusBar(new StatusLine(m_session, m_compiler, m_runner));
+    statusBar()->hide();
+    m_toast = new Toast(m_pages->widget(0));
+    resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
+
+    connect(&m_session, &Session::opened, this, &MainWindow::showWorkbench);
+    connect(&m_session, &Session::edited, this, &MainWindow::showWorkbench);
+    connect(&m_session, &Session::pathChanged, this, &MainWindow::refreshTitle);
+    connect(&m_session.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refreshTitle);
+    postNotices();
+    refreshTitle();
+    m_runner.probe();
+}
+
+MainWindow::~MainWindow() {
+    // Views refer to the session, which as a member would otherwise go before them.
+    for (QObject* source :
+         std::initializer_list<QObject*>{&m_session, &m_session.undoStack(), &m_compiler, &m_runner}) {
+        source->blockSignals(true);
+    }
+    delete takeCentralWidget();
+    delete statusBar();
+    delete menuBar();
+}
+
+TopBar* MainWindow::makeMenusAndTopBar() {
+    m_files.fillMenu(*menuBar()->addMenu(tr("&File")));
+
+    QAction* undo = m_session.undoStack().createUndoAction(this, tr("Undo:"));
+    QAction* redo = m_session.undoStack().createRedoAction(this, tr("Redo:"));
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions({undo, redo});
+    edit->addSeparator();
+    m_canvasMenus->fillEditMenu(*edit);
+
+    QMenu* graph = menuBar()->addMenu(tr("&Graph"));
+    m_canvasMenus->fillGraphMenu(*graph);
+    graph->addSeparator();
+    graph->addAction(tr("Add a buffer"), this, [this] { addAndSelectBuffer(m_session); });
+    QAction* removeBuffer =
+        graph->addAction(tr("Delete the buffer"), this, [this] { removeSelectedBuffer(m_session); });
+    removeBuffer->setEnabled(false);
+    connect(&m_session, &Session::selectionChanged, removeBuffer,
+            [this, removeBuffer] { removeBuffer->setEnabled(m_session.selection().buffer.has_value()); });
+
+    const RunCommands running = fillRunMenu(*menuBar()->addMenu(tr("&Run")), m_session, m_runner);
+    auto* search = new CommandSearch(m_session, *menuBar(), *this);
+    connect(search, &CommandSearch::finished, m_canvas, qOverload<>(&QWidget::setFocus));
+    fillViewMenu(*menuBar()->addMenu(tr("&View")), search);
+    return new TopBar(m_runner, {running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction()}, search);
+}
+
+void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
+    menu.addAction(tr("Find a node or command"), Qt::CTRL | Qt::Key_K, this, [this, search] {
+        showWorkbench();
+        search->setFocus();
+    });
+    menu.addSeparator();
+    m_canvasMenus->fillViewMenu(menu);
+    menu.addSeparator();
+    menu.addAction(tr("Canvas"), Qt::CTRL | Qt::Key_0, m_canvas, qOverload<>(&QWidget::setFocus));
+    m_panels->fillMenu(menu);
+    menu.addSeparator();
+    fillThemeMenu(*menu.addMenu(tr("Theme")));
+}
+
+QWidget* MainWindow::makeWorkbench() {
+    QSplitter* across =
+        makeSplitter(Qt::Horizontal, {new Palette(m_session, *m_canvas), m_canvas, new Inspector(m_session)});
+    across->setStretchFactor(1, 1);
+    across->setSizes({220, 400, 310});
+    QSplitter* down = makeSplitter(Qt::Vertical, {across, m_panels});
+    down->setSizes({6000, 4000});
+
+    auto* workbench = new QWidget;
+    auto* layout = new QVBoxLayout(workbench);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_topBar);
+    layout->addWidget(makeDivider());
+    layout->addWidget(down, 1);
+    return workbench;
+}
+
+void MainWindow::postNotices() {
+    connect(&m_session, &Session::problem, this,
+            [this](const QString& message) { m_toast->post({Notice::Tone::Fault, message}); });
+    connect(&m_session, &Session::edited, this, [this] {
+        if (m_toast->notice().tone == Notice::Tone::Plain) {
+            m_toast->hide();
+        }
+    });
+    connect(&m_session, &Session::opened, this, [this] {
+        m_toast->hide();
+        m_canvas->setFocus();
+        if (const RunPointer& run = m_session.run()) {
+            m_toast->post({Notice::Tone::Plain,
+                           tr("These times were recorded on %1. Run measures them afresh.").arg(qt(run->device.name))});
+        }
+    });
+    connect(&m_runner, &Runner::finished, this, [this](const RunPointer& run) { m_toast->post(noticeOf(*run)); });
+    connect(&m_runner, &Runner::failed, this,
+            [this](const Failed& failure) { m_toast->post(noticeOf(failure, m_session)); });
+    connect(&m_files, &FileCommands::saved, this,
+            [this](const QString& path) { m_toast->post({Notice::Tone::Plain, tr("Saved %1.").arg(path)}); });
+    connect(m_topBar, &TopBar::deviceAsked, this,
+            [this](const QString& description) { m_toast->post({Notice::Tone::Plain, description}); });
+}
+
+void MainWindow::showWorkbench() {
+    if (m_pages->currentIndex() == 0) {
+        m_pages->setCurrentIndex(1);
+        statusBar()->show();
+        m_toast->moveOnto(m_canvas);
+        refreshTitle();
+    }
+}
+
+void MainWindow::refreshTitle() {
+    const bool modified = !m_session.undoStack().isClean();
+    setWindowTitle(m_pages->currentIndex() == 0 ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
+    setWindowModified(modified);
+    m_topBar->setFileName(m_files.fileName() + (modified ? "  •" : ""));
+}
+
+void MainWindow::open(const QString& path) {
+    m_files.open(path);
+}
+
+bool MainWindow::showPanel(const QString& name) {
+    return m_panels->showPanel(name);
+}
+
+bool MainWindow::isSettled() const {
+    return !m_session.isBusy() && !m_compiler.isBusy() && !m_runner.isRunning() && !m_runner.isProbing() &&
+           m_canvas->isSettled();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(m_files.mayDiscard());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFile(*event).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // The question about unsaved changes must not hold up the program that the file came from.
+    QTimer::singleShot(0, this, [this, path = droppedFile(*event)] { open(path); });
+    event->acceptProposedAction();
+}
+
+} // namespace heddle::ui

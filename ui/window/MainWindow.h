@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/session/Runner.h"
+#include "ui/window/FileCommands.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace heddle::ui {
+
+class Canvas;
+class CanvasMenus;
+class Panels;
+class Toast;
+class TopBar;
+
+/// One document with everything that shows it. It opens on the start page.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(QWidget* parent = nullptr);
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    Compiler& compiler() { return m_compiler; }
+    Runner& runner() { return m_runner; }
+    Canvas& canvas() { return *m_canvas; }
+
+    /// Asks about unsaved changes, then reads the file on another thread. It never launches anything.
+    void open(const QString& path);
+    /// timeline, findings, nodes, buffers, source, log, streams, executables or compare. False for any other name.
+    bool showPanel(const QString& name);
+    /// Whether nothing is being read, laid out, checked, compiled or run.
+    bool isSettled() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    TopBar* makeMenusAndTopBar();
+    void fillViewMenu(QMenu& menu, QWidget* search);
+    QWidget* makeWorkbench();
+    void postNotices();
+    void showWorkbench();
+    void refreshTitle();
+
+    Session m_session;
+    Compiler m_compiler{m_session};
+    Runner m_runner{m_session, m_compiler};
+    FileCommands m_files{m_session, *this};
+    QStackedWidget* m_pages = nullptr;
+    Canvas* m_canvas = nullptr;
+    CanvasMenus* m_canvasMenus = nullptr;
+    Panels* m_panels = nullptr;
+    TopBar* m_topBar = nullptr;
+    Toast* m_toast = nullptr;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,99 @@
+#include "ui/window/Notices.h"
+
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+QString routeSentence(const Updated& update, bool isFirst) {
+    const QString time = qt(update.time);
+    switch (update.route) {
+    case Route::Node:
+        return QString("Updated in place: %1 set, %2. The executable was kept.")
+            .arg(qt(counted(update.nodesSet, "node")), time);
+    case Route::Whole:
+        return QString("Updated the whole graph in place, %1. The executable was kept.").arg(time);
+    case Route::Instantiate:
+        return isFirst ? QString("Instantiated in %1, and launched.").arg(time)
+                       : QString("Instantiated again, %1. The executable could not be kept.").arg(time);
+    case Route::None:
+        break;
+    }
+    return "Launched again. The executable needed no update.";
+}
+
+QString definitionSentence(const Updated& update) {
+    const QString time = qt(update.definitionTime);
+    switch (update.definition) {
+    case DefinitionChange::Mutated:
+        return QString("The driver's definition was changed in place, %1.").arg(time);
+    case DefinitionChange::Rebuilt:
+        return QString("The driver's definition was built again, %1. %2").arg(time, qt(update.rebuildReason));
+    case DefinitionChange::Built:
+        return QString("The driver's definition was built in %1.").arg(time);
+    case DefinitionChange::Captured:
+        return QString("The driver's definition was captured from streams in %1.").arg(time);
+    case DefinitionChange::Kept:
+        break;
+    }
+    return "The driver's definition was kept as it was.";
+}
+
+QString reasonsOf(const Updated& update) {
+    constexpr std::size_t mostReasons = 5;
+    QStringList lines;
+    for (std::size_t index = 0; index < std::min(update.reasons.size(), mostReasons); ++index) {
+        lines << qt(update.reasons[index].message);
+    }
+    if (update.reasons.size() > mostReasons) {
+        lines << "And " + qt(counted(update.reasons.size() - mostReasons, "more change")) + '.';
+    }
+    if (update.planned < update.route) {
+        lines << "Heddle tried a cheaper route first, and the driver refused it.";
+    }
+    lines << definitionSentence(update);
+    return lines.join('\n');
+}
+
+} // namespace
+
+Notice noticeOf(const Run& run) {
+    if (run.started.mode == LaunchMode::Streams) {
+        return {Notice::Tone::Good, "Ran on plain streams, with no graph."};
+    }
+    if (!run.update) {
+        return {Notice::Tone::Good, "Launched."};
+    }
+    const bool isFirst = run.update->definition == DefinitionChange::Built || run.started.version <= 1;
+    return {Notice::Tone::Good, routeSentence(*run.update, isFirst), reasonsOf(*run.update)};
+}
+
+Notice noticeOf(const Failed& failure, Session& session) {
+    Notice notice{Notice::Tone::Fault, qt(failure.message)};
+    if (failure.kind == FailureKind::Unavailable) {
+        notice.text.prepend("Cannot run here. ");
+        notice.reasons = "Running needs an NVIDIA GPU and its driver. Editing, the checks and recordings work without "
+                         "one. To measure this graph, save it and type this on a machine that has one, then open the "
+                         "recording here:\nheddle run FILE -o run.hrec";
+    } else if (failure.kind == FailureKind::Fault) {
+        notice.reasons = "After a fault the driver refuses all further work from that process, so Heddle ended it. The "
+                         "document is untouched, and the next Run starts a fresh one.";
+    }
+    if (!failure.nodes.empty()) {
+        notice.show = [&session, names = failure.nodes] {
+            Selection selection;
+            for (const NodeName& name : names) {
+                if (const auto index = session.topology().indexOf(name)) {
+                    selection.nodes.insert(session.topology().node(*index).id);
+                }
+            }
+            session.reveal(std::move(selection));
+            if (!session.findings().empty()) {
+                emit session.findingsRequested();
+            }
+        };
+    }
+    return notice;
+}
+
+} // namespace heddle::ui

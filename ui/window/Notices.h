@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ui/session/Session.h"
+#include "ui/window/Toast.h"
+
+namespace heddle::ui {
+
+/// Which route brought the executable up to date, and why.
+Notice noticeOf(const Run& run);
+/// What went wrong, with the way to the nodes at fault.
+Notice noticeOf(const Failed& failure, Session& session);
+
+} // namespace heddle::ui

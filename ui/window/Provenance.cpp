@@ -1,0 +1,55 @@
+#include "ui/window/Provenance.h"
+
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+namespace {
+
+QString softwareOf(const DeviceInfo& device) {
+    return QString("Driver %1.%2 · ").arg(device.driverVersion / 1000).arg(device.driverVersion % 1000 / 10) +
+           (device.cuptiVersion.empty() ? "not traced: " + qt(device.tracingProblem)
+                                        : "CUPTI " + qt(device.cuptiVersion));
+}
+
+} // namespace
+
+QString deviceDescription(const DeviceInfo& device) {
+    return qt(fmt::format("{}: compute capability {}.{}, {}, {}.\n", device.name, device.capability / 10,
+                          device.capability % 10, counted(device.multiprocessors, "multiprocessor"),
+                          formatBytes(device.memory))) +
+           softwareOf(device);
+}
+
+QString sourceOfNumbers(const Session& session) {
+    const RunPointer& run = session.run();
+    if (!run) {
+        return "Nothing measured yet";
+    }
+    QStringList parts{(session.runIsLive() ? "Live on " : "Recorded on ") + qt(run->device.name) +
+                          (session.runIsStale() ? ", before the last edit" : ""),
+                      softwareOf(run->device)};
+    if (!run->device.cuptiVersion.empty()) {
+        parts << (run->droppedRecords == 0 ? "no records" : qt(counted(run->droppedRecords, "record"))) + " dropped";
+    }
+    if (const std::uint64_t unmatched = session.analysis()->unmatchedSpans; unmatched > 0) {
+        parts << qt(counted(unmatched, "span")) + " not tied to a node";
+    }
+    if (!run->complete) {
+        parts << "cut short";
+    }
+    return parts.join(" · ");
+}
+
+QString overlapCaveat(const Session& session, const Runner& runner) {
+    const auto isOld = [](const DeviceInfo& device) { return !device.overlapsProgrammaticEdges(); };
+    const DeviceInfo* old = runner.device() && isOld(*runner.device()) ? &*runner.device() : nullptr;
+    if (session.run() && isOld(session.run()->device)) {
+        old = &session.run()->device;
+    }
+    if (old == nullptr || std::ranges::none_of(session.graph().edges, isProgrammatic, &Edge::type)) {
+        return {};
+    }
+    return qt(old->name) + " is older than Hopper: programmatic edges cannot overlap, and run as full ones";
+}
+
+} // namespace heddle::ui

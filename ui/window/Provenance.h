@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/session/Runner.h"
+
+/// Words for where the numbers on show come from.
+namespace heddle::ui {
+
+QString deviceDescription(const DeviceInfo& device);
+/// "Recorded on NVIDIA H100 · Driver 13.0 · CUPTI 13.0 · no records dropped".
+QString sourceOfNumbers(const Session& session);
+/// Empty unless the graph has edges that this GPU, or the one of the run on show, runs as full ones.
+QString overlapCaveat(const Session& session, const Runner& runner);
+
+} // namespace heddle::ui

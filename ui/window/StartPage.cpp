@@ -1,0 +1,143 @@
+#include "ui/window/StartPage.h"
+
+#include "ui/canvas/Drawing.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+#include "ui/window/Examples.h"
+#include "ui/window/FileCommands.h"
+
+#include <QDir>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+namespace heddle::ui {
+namespace {
+
+class FileTile : public QAbstractButton {
+public:
+    FileTile(const QString& title, QString detail) : m_detail(std::move(detail)) {
+        setText(title);
+        setToolTip(plainToolTip(m_detail));
+        setAttribute(Qt::WA_Hover);
+        setCursor(Qt::PointingHandCursor);
+        setFocusPolicy(Qt::TabFocus);
+        setFixedHeight(54);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, colours().card,
+                  QPen(underMouse() || hasFocus() ? colours().accent : colours().line, 1));
+        const QRectF line(14, 9, width() - 28, 18);
+        drawCaption(painter, line, text(), fontOf(TextStyle::Strong), colours().text);
+        drawCaption(painter, line.translated(0, 18), m_detail, fontOf(TextStyle::Small), colours().dim);
+    }
+
+private:
+    QString m_detail;
+};
+
+struct StartEntry {
+    QFileInfo file;
+    QString title;
+    QString detail;
+};
+
+QLayout* tileColumn(const QString& heading, const QString& ifEmpty, const std::vector<StartEntry>& entries,
+                    FileCommands& files) {
+    auto* column = new QVBoxLayout;
+    column->setSpacing(spacing::normal);
+    column->addWidget(makeHeading(heading));
+    for (const StartEntry& entry : entries) {
+        auto* tile = new FileTile(entry.title, entry.detail);
+        identify(tile, "start." + entry.file.fileName(), entry.title);
+        QObject::connect(tile, &QAbstractButton::clicked, &files,
+                         [&files, path = entry.file.filePath()] { files.open(path); });
+        column->addWidget(tile);
+    }
+    if (entries.empty()) {
+        column->addWidget(makeLabel(ifEmpty, TextStyle::Body, Role::Dim));
+    }
+    column->addStretch();
+    return column;
+}
+
+QLayout* fileColumns(FileCommands& files) {
+    std::vector<StartEntry> examples;
+    for (const QFileInfo& file : exampleFiles()) {
+        examples.push_back({file, exampleTitle(file), exampleBlurb(file)});
+    }
+    std::vector<StartEntry> recent;
+    for (const QString& path : FileCommands::recentFiles()) {
+        const QFileInfo file(path);
+        recent.push_back({file, file.fileName(), QDir::toNativeSeparators(file.path())});
+    }
+    auto* columns = new QHBoxLayout;
+    columns->setSpacing(2 * spacing::margin);
+    columns->addLayout(
+        tileColumn(StartPage::tr("Examples"), StartPage::tr("The examples are not installed."), examples, files), 3);
+    columns->addLayout(
+        tileColumn(StartPage::tr("Recent"), StartPage::tr("Files that you open or save appear here."), recent, files),
+        2);
+    return columns;
+}
+
+QLayout* masthead() {
+    auto* logo = new QLabel;
+    logo->setPixmap(QIcon(":/icons/heddle.svg").pixmap(56, 56));
+    auto* words = new QVBoxLayout;
+    words->setSpacing(0);
+    words->addWidget(makeLabel("Heddle", TextStyle::Display));
+    words->addWidget(makeLabel(StartPage::tr("Draw a CUDA graph, run it, and see where its time goes."),
+                               TextStyle::Body, Role::Dim));
+    auto* row = new QHBoxLayout;
+    row->setSpacing(spacing::margin);
+    row->addWidget(logo);
+    row->addLayout(words, 1);
+    return row;
+}
+
+} // namespace
+
+StartPage::StartPage(FileCommands& files, QWidget* parent) : QWidget(parent) {
+    setObjectName("startPage");
+    QPushButton* create = makeButton(tr("New graph"), "start.new", Role::Primary);
+    QPushButton* open = makeButton(tr("Open…"), "start.open");
+    connect(create, &QPushButton::clicked, &files, &FileCommands::create);
+    connect(open, &QPushButton::clicked, &files, &FileCommands::chooseAndOpen);
+    auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(spacing::normal);
+    for (QPushButton* button : {create, open}) {
+        button->setFixedHeight(34);
+        buttons->addWidget(button);
+    }
+    buttons->addSpacing(spacing::tight);
+    buttons->addWidget(makeLabel(tr("or drop a document or a recording here"), TextStyle::Body, Role::Dim), 1);
+
+    auto* sheet = new QWidget;
+    auto* column = new QVBoxLayout;
+    column->setSpacing(28);
+    column->addStretch(2);
+    column->addLayout(masthead());
+    column->addLayout(buttons);
+    column->addLayout(fileColumns(files));
+    column->addStretch(3);
+    auto* content = new QWidget;
+    content->setLayout(column);
+    content->setMaximumWidth(920);
+    auto* centred = new QHBoxLayout(sheet);
+    centred->addStretch(1);
+    centred->addWidget(content, 100);
+    centred->addStretch(1);
+
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(sheet);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(scroller);
+}
+
+} // namespace heddle::ui
