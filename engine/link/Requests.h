@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/recording/Events.h"
+#include "engine/update/Executable.h"
 
 /// What heddle asks of heddle-gpu. Requests are served in order, and each ends with Done or Failed.
 namespace heddle {
@@ -26,6 +26,8 @@ struct RunRequest {
     /// Timed launches. As many again are traced.
     std::uint32_t launches = defaultLaunches;
 };
+
+RunRequest runRequestFor(const Executable& executable, std::uint32_t launches);
 
 /// Makes the calls of the document's first stream program. As a graph, they are captured for real, answered by
 /// Captured, and the result updates and runs the executable. On streams, they run as they are.

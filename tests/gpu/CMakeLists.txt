@@ -1,0 +1,10 @@
+if(NOT HEDDLE_HAS_CUDA)
+    return()
+endif()
+
+heddle_engine_library(test_random SOURCES RandomEdits.cpp RandomGraph.cpp LINKS heddle_check heddle_cuda)
+heddle_tests(compile SUITES CompileTest LINKS heddle_test_random)
+heddle_tests(gpu LABEL gpu
+    SUITES NodeKindTest OverlapTest RandomEditTest RealCaptureTest UpdateTest
+    SOURCES Bench.cpp
+    LINKS heddle_test_random)

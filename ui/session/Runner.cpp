@@ -126,15 +126,11 @@ Request Runner::requestFor(const GraphJob& /*job*/) {
     if (executable.followsEditor) {
         takeDefinition(executable, m_session.document(), m_session.graph());
     }
-    Document document = executable.version;
-    requireRunnable(document, executable.definition());
+    requireRunnable(executable.version, executable.definition());
     if (!executable.overrides.empty()) {
-        document.definitions.push_back(effectiveGraph(executable));
-        document.definitions.back().name.text += " with overrides";
-        requireRunnable(document, document.definitions.back());
+        requireRunnable(executable.version, effectiveGraph(executable));
     }
-    RunRequest request{
-        executable.id, writeDocument(document), {executable.disabled.begin(), executable.disabled.end()}, m_launches};
+    RunRequest request = runRequestFor(executable, m_launches);
     m_sent = executable.version;
     currentExecutable() = std::move(executable);
     emit executablesChanged();

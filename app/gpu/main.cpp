@@ -1,0 +1,92 @@
+#include "engine/cuda/Workspace.h"
+#include "engine/link/Link.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <thread>
+
+namespace {
+
+/// Moves the link to a descriptor of its own, and points standard output, where kernels print, at a file in memory.
+class Streams {
+public:
+    Streams() : m_link(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
+        const int output = memfd_create("kernel-output", 0);
+        if (m_link < 0 || output < 0 || fcntl(output, F_SETFL, O_APPEND) < 0 || dup2(output, STDOUT_FILENO) < 0) {
+            throw heddle::Error("its standard output cannot be redirected");
+        }
+        close(output);
+    }
+
+    void send(std::string_view bytes) const {
+        while (!bytes.empty()) {
+            const ssize_t written = write(m_link, bytes.data(), bytes.size());
+            if (written < 0 && errno != EINTR) {
+                _exit(0);
+            }
+            bytes.remove_prefix(std::max<ssize_t>(written, 0));
+        }
+    }
+
+    static std::string takeKernelOutput() {
+        constexpr std::size_t most = 65536;
+        std::fflush(stdout);
+        std::string text(most, '\0');
+        text.resize(std::max<ssize_t>(pread(STDOUT_FILENO, text.data(), most, 0), 0));
+        if (text.size() == most) {
+            text += "\n(Output past 64 KiB is left out.)";
+        }
+        return ftruncate(STDOUT_FILENO, 0) == 0 ? text : text + "\n(Output of other launches may be included.)";
+    }
+
+    /// An endless kernel must not outlive whoever asked for it, and the main thread is then stuck in the driver.
+    void exitWhenAbandoned() const {
+        std::thread([link = m_link] {
+            pollfd watched{link, 0, 0};
+            while (poll(&watched, 1, -1) < 0 && errno == EINTR) {
+            }
+            _exit(0);
+        }).detach();
+    }
+
+private:
+    int m_link;
+};
+
+[[noreturn]] void serveRequests() {
+    const Streams streams;
+    streams.exitWhenAbandoned();
+    streams.send(heddle::linkGreeting());
+    heddle::cuda::Workspace workspace(
+        {[&](const heddle::Event& event) { streams.send(heddle::frameEvent(event)); }, Streams::takeKernelOutput});
+    heddle::RequestReader reader;
+    std::vector<char> block(65536);
+    for (ssize_t got = 0; (got = read(STDIN_FILENO, block.data(), block.size())) > 0;) {
+        reader.feed({block.data(), static_cast<std::size_t>(got)});
+        while (const auto request = reader.next()) {
+            if (!workspace.serve(*request)) {
+                _exit(1);
+            }
+        }
+    }
+    // The driver frees everything faster than destructors would.
+    _exit(0);
+}
+
+} // namespace
+
+int main(int argc, char** /*argv*/) try {
+    if (argc > 1 || isatty(STDIN_FILENO) != 0) {
+        std::fputs("heddle-gpu " HEDDLE_VERSION " does the GPU work for heddle, which starts it when needed.\n",
+                   stderr);
+        return 2;
+    }
+    serveRequests();
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "heddle-gpu stopped: %s\n", error.what());
+    return 2;
+}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/cuda/Dependencies.h"
+#include "engine/cuda/NodeParams.h"
+
+namespace heddle::cuda {
+
+/// A CUgraph that mirrors a snapshot, node for node. Nodes are addressed by their index in that snapshot.
+class Definition {
+public:
+    /// Adds the nodes in `order`, in which a node comes after its parent and after the allocations that it uses.
+    Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order);
+
+    /// Why this definition cannot be edited into `next`. The plan leads from its snapshot to that one.
+    std::optional<std::string> whyNotMutate(const Snapshot& next, const Plan& plan) const;
+    /// After an exception the definition is good only for addressing the nodes that it had.
+    void mutate(SnapshotPointer next, const Plan& plan);
+
+    const Snapshot& snapshot() const { return *m_snapshot; }
+    CUgraph handle() const { return m_top.graph; }
+    CUgraphNode handleOf(NodeIndex index) const { return m_slots[index].handle; }
+    /// The top level, or a body.
+    CUgraph handleOf(Scope scope) const { return levelOf(scope).graph; }
+    const AttachmentPointer& attachmentOf(NodeIndex index) const { return m_slots[index].attachment; }
+    const Bindings& bindings() const { return m_bindings; }
+
+    /// A whole update pairs nodes by the order in which they were added, so a replacement must repeat it.
+    std::vector<NodeIndex> creationOrder() const;
+    /// For each node, the index that CUPTI's records will carry in an executable made now.
+    std::vector<std::uint32_t> traceIndexes() const;
+
+private:
+    struct Level {
+        CUgraph graph = nullptr;
+        /// Nodes ever added, destroyed ones included.
+        std::uint32_t added = 0;
+    };
+    struct Slot {
+        CUgraphNode handle = nullptr;
+        std::uint64_t serial = 0;
+        std::uint32_t placeInLevel = 0;
+        std::vector<Level> bodies;
+        CUgraphConditionalHandle condition = 0;
+        AttachmentPointer attachment;
+    };
+
+    const Level& levelOf(Scope scope) const;
+    std::vector<Dependency> wantedDependencies(NodeIndex index) const;
+    void bindConditions();
+    void addNodes(std::span<const NodeIndex> order);
+    void addNode(NodeIndex index, std::span<const Dependency> dependencies);
+    void setNode(NodeIndex index, const Node& old);
+    void removeNodes(const Plan& plan);
+    void rewire(NodeIndex index);
+
+    Resources& m_resources;
+    SnapshotPointer m_snapshot;
+    /// Ahead of the graph, so that what the nodes point to outlives them.
+    std::vector<Slot> m_slots;
+    Owned<CUgraph> m_graph = makeGraph();
+    Level m_top{m_graph.get()};
+    Bindings m_bindings;
+    std::uint64_t m_nextSerial = 0;
+};
+
+} // namespace heddle::cuda

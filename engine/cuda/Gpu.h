@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/cuda/Driver.h"
+#include "engine/cuda/Tracer.h"
+#include "engine/recording/Events.h"
+
+namespace heddle::cuda {
+
+/// The first visible GPU, with its context current on the constructing thread. It must outlive every other handle.
+class Gpu {
+public:
+    /// Throws Unavailable.
+    Gpu();
+
+    const DeviceInfo& info() const { return m_info; }
+    CUdevice device() const { return m_device; }
+    CUcontext context() const { return m_context; }
+    CUstream stream() const { return m_stream.get(); }
+    /// Null where CUPTI cannot be had; `info` says why.
+    Tracer* tracer() const { return m_tracer.get(); }
+
+    int attribute(CUdevice_attribute which) const;
+    void synchronize() const;
+
+private:
+    void startTracer();
+
+    CUdevice m_device = 0;
+    CUcontext m_context = nullptr;
+    DeviceInfo m_info;
+    std::unique_ptr<Tracer> m_tracer;
+    Owned<CUstream> m_stream;
+};
+
+} // namespace heddle::cuda

@@ -1,0 +1,69 @@
+#include "engine/cuda/HostFunction.h"
+
+#include <cstring>
+#include <thread>
+
+namespace heddle::cuda {
+
+HostFunction::HostFunction(Host host, Buffer buffer, std::shared_ptr<Storage> storage)
+    : m_host(std::move(host)), m_buffer(std::move(buffer)), m_storage(std::move(storage)) {
+    if (m_host.action == HostAction::Add || m_host.action == HostAction::Print) {
+        if (!m_storage || m_storage->host() == nullptr) {
+            throw Error("this host action needs a pinned buffer");
+        }
+    }
+}
+
+void HostFunction::call(void* self) {
+    auto& function = *static_cast<HostFunction*>(self);
+    Call call{std::chrono::steady_clock::now()};
+    switch (function.m_host.action) {
+    case HostAction::Nothing:
+        break;
+    case HostAction::Sleep:
+        std::this_thread::sleep_for(
+            std::chrono::duration<double, std::micro>(std::clamp(toDouble(function.m_host.value), 0.0, 60e6)));
+        break;
+    case HostAction::Add:
+        function.add();
+        break;
+    case HostAction::Print:
+        call.printed = function.print();
+        break;
+    }
+    call.end = std::chrono::steady_clock::now();
+    const std::scoped_lock lock(function.m_mutex);
+    function.m_call = std::move(call);
+}
+
+std::optional<HostFunction::Call> HostFunction::takeCall() {
+    const std::scoped_lock lock(m_mutex);
+    return std::exchange(m_call, std::nullopt);
+}
+
+void HostFunction::add() const {
+    const ElementType type = m_buffer.type;
+    const std::uint64_t width = sizeOf(type).value;
+    const double amount = toDouble(m_host.value);
+    const std::uint64_t wholeAmount = encodeElement(m_host.value, type).value_or(convertElement(amount, type));
+    for (std::uint64_t index = 0; index < m_buffer.count; ++index) {
+        char* element = m_storage->host() + index * width;
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, element, width);
+        bits = isFloating(type) ? convertElement(toDouble(decodeElement(element, type)) + amount, type)
+                                : bits + wholeAmount;
+        std::memcpy(element, &bits, width);
+    }
+}
+
+std::string HostFunction::print() const {
+    constexpr std::uint64_t shown = 8;
+    std::vector<std::string> values;
+    for (std::uint64_t index = 0; index < std::min(m_buffer.count, shown); ++index) {
+        const Number value = decodeElement(m_storage->host() + index * sizeOf(m_buffer.type).value, m_buffer.type);
+        values.push_back(isFloating(m_buffer.type) ? fmt::format("{:.7g}", toDouble(value)) : toText(value));
+    }
+    return fmt::format("{} = {}{}", m_buffer.name.text, fmt::join(values, ", "), m_buffer.count > shown ? ", …" : "");
+}
+
+} // namespace heddle::cuda

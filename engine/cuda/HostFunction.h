@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/cuda/Storage.h"
+
+#include <mutex>
+
+namespace heddle::cuda {
+
+/// What one host node does, and the calls that it has had. The driver calls it on a thread of its own.
+class HostFunction {
+public:
+    struct Call {
+        std::chrono::steady_clock::time_point start;
+        std::chrono::steady_clock::time_point end;
+        std::string printed;
+    };
+
+    /// `storage` is the pinned memory of `buffer`, for the actions that use one.
+    HostFunction(Host host, Buffer buffer, std::shared_ptr<Storage> storage);
+
+    /// A CUhostFn, whose argument is this object.
+    static void call(void* self);
+    /// The latest call, if there has been one since the last time of asking.
+    std::optional<Call> takeCall();
+
+private:
+    void add() const;
+    std::string print() const;
+
+    Host m_host;
+    Buffer m_buffer;
+    std::shared_ptr<Storage> m_storage;
+    std::mutex m_mutex;
+    std::optional<Call> m_call;
+};
+
+} // namespace heddle::cuda

@@ -1,0 +1,206 @@
+#include "engine/cuda/LiveExecutable.h"
+
+namespace heddle::cuda {
+namespace {
+
+template <class Work>
+Nanoseconds timeOf(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::steady_clock::now() - start;
+}
+
+cuuint64_t flagBits(const InstantiateFlags& flags) {
+    return (flags.autoFree ? CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH : 0) |
+           (flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0) |
+           (flags.upload ? CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD : 0) |
+           (flags.deviceLaunch ? CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH : 0);
+}
+
+std::string_view meaningOf(CUgraphExecUpdateResult result) {
+    constexpr auto meanings = std::to_array<std::string_view>(
+        {"no reason given", "no reason given", "the topology changed", "a node's kind changed", "a function changed",
+         "parameters changed", "a node is not supported", "a function cannot be changed so", "attributes changed"});
+    return meanings[std::cmp_less(static_cast<int>(result), meanings.size()) ? result : 0];
+}
+
+/// The order in which `definition` got its nodes, in terms of the graph that the plan leads to.
+std::vector<NodeIndex> inheritedOrder(const Definition& definition, const Plan& plan) {
+    std::vector<NodeIndex> next(plan.previous.size());
+    for (NodeIndex index = 0; index < next.size(); ++index) {
+        next[plan.previous[index].value()] = index;
+    }
+    std::vector<NodeIndex> order = definition.creationOrder();
+    for (NodeIndex& index : order) {
+        index = next[index];
+    }
+    return order;
+}
+
+} // namespace
+
+Updated LiveExecutable::follow(const ExecutableState& state) {
+    Plan plan{Route::Instantiate, {{Route::Instantiate, {}, "There was no executable yet."}}};
+    if (m_executable) {
+        plan = planUpdate(m_effective->view(), state.effective->view());
+    }
+    Updated update{.route = plan.route, .planned = plan.route, .reasons = plan.reasons};
+    // Loading code is part of neither the definition's time nor the update's.
+    const auto module =
+        state.effective->topology.contains(Kind::Kernel) ? m_resources.module(state.effective->document) : nullptr;
+    update.definitionTime = timeOf([&] { followDefinition(state.definition, update); });
+
+    const std::vector<ExecutableNode> superseded = std::exchange(m_nodes, {});
+    for (std::size_t index = 0; plan.route != Route::Instantiate && index < plan.previous.size(); ++index) {
+        m_nodes.push_back(superseded[plan.previous[index].value()]);
+    }
+    m_effective = state.effective;
+    takeRoute(plan, update);
+    applyDisabled(state.disabled, update);
+    m_version += update.route == Route::None ? 0 : 1;
+    return update;
+}
+
+void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& update) {
+    if (!m_definition) {
+        m_definition = std::make_shared<Definition>(m_resources, next, next->topology.order());
+        update.definition = DefinitionChange::Built;
+        return;
+    }
+    const Plan plan = planUpdate(m_definition->snapshot().view(), next->view());
+    std::optional<std::string> obstacle = m_definition->whyNotMutate(*next, plan);
+    std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
+    if (plan.route != Route::Instantiate) {
+        order = inheritedOrder(*m_definition, plan);
+    }
+    if (!obstacle) {
+        try {
+            m_definition->mutate(next, plan);
+            update.definition = plan.route == Route::None ? DefinitionChange::Kept : DefinitionChange::Mutated;
+            return;
+        } catch (const DriverError& error) {
+            obstacle = fmt::format("The driver refused to edit it: {}.", error.what());
+        }
+    }
+    m_definition = std::make_shared<Definition>(m_resources, next, order);
+    update.definition = DefinitionChange::Rebuilt;
+    update.rebuildReason = *obstacle;
+    if (update.route < Route::Whole) {
+        update.route = Route::Whole;
+        update.reasons.insert(update.reasons.begin(), {Route::Whole, {}, "The definition is a new one. " + *obstacle});
+    }
+}
+
+void LiveExecutable::takeRoute(const Plan& plan, Updated& update) {
+    const auto attempt = [&](Route route, Route next, const auto& work) {
+        try {
+            if (update.route == route) {
+                work();
+            }
+        } catch (const Error& error) {
+            update.route = next;
+            update.reasons.insert(
+                update.reasons.begin(),
+                {next, {}, fmt::format("The driver refused the {} route: {}.", spell(route), error.what())});
+        }
+    };
+    attempt(Route::Node, Route::Whole, [&] { setNodes(plan.changed, update); });
+    attempt(Route::Whole, Route::Instantiate, [&] { update.time = timeOf([&] { updateWhole(); }); });
+    if (update.route == Route::Instantiate) {
+        update.time = timeOf([&] { instantiate(); });
+    }
+    if (update.route >= Route::Whole) {
+        adoptDefinition(update);
+    }
+}
+
+void LiveExecutable::setNodes(std::span<const NodeIndex> indexes, Updated& update) {
+    for (const NodeIndex index : indexes) {
+        NodeParams params(m_resources, m_effective->document, bindings(), m_effective->topology.node(index));
+        update.time +=
+            timeOf([&] { CU(cuGraphExecNodeSetParams, m_executable.get(), m_nodes[index].handle, &params.raw()); });
+        m_nodes[index].attachment = params.attachment();
+        ++update.nodesSet;
+    }
+}
+
+void LiveExecutable::updateWhole() {
+    CUgraphExecUpdateResultInfo info{};
+    const CUresult result = CU_RAW(cuGraphExecUpdate)(m_executable.get(), m_definition->handle(), &info);
+    if (result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
+        throw Error(std::string(meaningOf(info.result)));
+    }
+    checkDriver(result, "cuGraphExecUpdate");
+}
+
+void LiveExecutable::instantiate() {
+    const Topology& topology = m_effective->topology;
+    m_executable.reset();
+    m_instantiatedFrom = m_definition;
+    CUDA_GRAPH_INSTANTIATE_PARAMS params{.flags = flagBits(topology.graph().flags)};
+    params.hUploadStream = topology.graph().flags.upload ? m_resources.gpu().stream() : nullptr;
+    CUgraphExec executable = nullptr;
+    const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_definition->handle(), &params);
+    const std::vector<std::uint32_t> traceIndexes = m_definition->traceIndexes();
+    m_nodes.resize(topology.size());
+    for (NodeIndex index = 0; index < topology.size(); ++index) {
+        m_nodes[index] = {m_definition->handleOf(index), traceIndexes[index]};
+        if (result != CUDA_SUCCESS && params.hErrNode_out == m_nodes[index].handle) {
+            throw NodeError(topology.node(index).name, DriverError(result, "cuGraphInstantiate").what());
+        }
+    }
+    checkDriver(result, "cuGraphInstantiate");
+    m_executable.reset(executable);
+}
+
+/// The executable now has the definition's parameters, so its overrides must be set again.
+void LiveExecutable::adoptDefinition(Updated& update) {
+    update.nodesSet = 0;
+    const Topology& defined = m_definition->snapshot().topology;
+    for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
+        m_nodes[index].attachment = m_definition->attachmentOf(index);
+        if (defined.node(index).operation != m_effective->topology.node(index).operation) {
+            onBehalfOf(defined.node(index).name, [&] { setNodes({&index, 1}, update); });
+        }
+    }
+}
+
+void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& update) {
+    for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
+        const NodeName& name = m_effective->topology.node(index).name;
+        const bool enabled = !disabled.contains(name);
+        if (std::exchange(m_nodes[index].enabled, enabled) == enabled) {
+            continue;
+        }
+        onBehalfOf(name, [&] {
+            update.time +=
+                timeOf([&] { CU(cuGraphNodeSetEnabled, m_executable.get(), m_nodes[index].handle, enabled ? 1 : 0); });
+        });
+        ++update.nodesSet;
+        update.route = std::max(update.route, Route::Node);
+        update.planned = std::max(update.planned, Route::Node);
+        update.reasons.push_back(
+            {Route::Node,
+             {name},
+             fmt::format("{} was {} in this executable.", name.text, enabled ? "enabled" : "disabled")});
+    }
+}
+
+void LiveExecutable::launch() {
+    CU(cuGraphLaunch, m_executable.get(), m_resources.gpu().stream());
+}
+
+std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Activity> activities) const {
+    std::unordered_map<std::uint32_t, NodeIndex> byTraceIndex;
+    for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
+        byTraceIndex.emplace(m_nodes[index].traceIndex, index);
+    }
+    std::vector<std::optional<NodeIndex>> nodes;
+    for (const Activity& activity : activities) {
+        const auto found = activity.graphIndex ? byTraceIndex.find(*activity.graphIndex) : byTraceIndex.end();
+        nodes.push_back(found == byTraceIndex.end() ? std::nullopt : std::optional(found->second));
+    }
+    return nodes;
+}
+
+} // namespace heddle::cuda

@@ -1,0 +1,171 @@
+#include "engine/cuda/Measure.h"
+
+#include "engine/cuda/SpanMatcher.h"
+
+#include <cmath>
+#include <set>
+
+namespace heddle::cuda {
+namespace {
+
+class Measurement {
+public:
+    Measurement(Resources& resources, Workload& workload, const Outlet& outlet)
+        : m_resources(resources),
+          m_gpu(resources.gpu()),
+          m_workload(workload),
+          m_snapshot(workload.snapshot()),
+          m_outlet(outlet) {
+        for (const auto& node : m_snapshot.topology.graph().nodes) {
+            for (const BufferName& name : buffersUsed(node->operation)) {
+                m_used.insert(name);
+            }
+        }
+        for (const NodeIndex index : m_snapshot.topology.order()) {
+            if (const auto* alloc = m_snapshot.topology.node(index).as<Alloc>()) {
+                m_escaping.insert(alloc->buffer);
+            } else if (const auto* free = m_snapshot.topology.node(index).as<Free>()) {
+                m_escaping.erase(free->buffer);
+            }
+        }
+    }
+
+    void run(std::uint32_t launches) {
+        Tracer* tracer = m_gpu.tracer();
+        if (tracer != nullptr) {
+            tracer->setEnabled(false);
+        }
+        launchForResults();
+        timeLaunches(launches);
+        if (tracer != nullptr) {
+            tracer->setEnabled(true);
+            traceLaunches(*tracer, launches);
+        }
+        freeEscaped();
+        m_gpu.synchronize();
+        m_outlet.takeKernelOutput();
+        m_outlet.emitEvent(RunEnded{tracer != nullptr ? tracer->takeDropped() : 0});
+    }
+
+private:
+    /// A second launch fails while the first one's allocations are live, unless auto-free is on.
+    void prepareLaunch() {
+        if (!m_snapshot.topology.graph().flags.autoFree) {
+            freeEscaped();
+        }
+        m_hasEscaped = true;
+    }
+
+    void freeEscaped() {
+        if (std::exchange(m_hasEscaped, false)) {
+            for (const BufferName& name : m_escaping) {
+                CU(cuMemFreeAsync, m_workload.bindings().allocations.at(name), m_gpu.stream());
+            }
+        }
+    }
+
+    void launchForResults() {
+        std::map<BufferName, std::shared_ptr<Storage>> held;
+        for (const Buffer& buffer : m_snapshot.document.buffers) {
+            if (m_used.contains(buffer.name) && buffer.memory != MemoryKind::Graph) {
+                resetBuffer(m_gpu, buffer, (held[buffer.name] = m_resources.storage(buffer))->address());
+            }
+        }
+        prepareLaunch();
+        m_workload.launch();
+        m_gpu.synchronize();
+        reportOutput();
+        for (const Buffer& buffer : m_snapshot.document.buffers) {
+            if (held.contains(buffer.name)) {
+                m_outlet.emitEvent(readBuffer(m_gpu, buffer, held[buffer.name]->address()));
+            } else if (m_escaping.contains(buffer.name)) {
+                m_outlet.emitEvent(readBuffer(m_gpu, buffer, m_workload.bindings().allocations.at(buffer.name)));
+            }
+        }
+    }
+
+    void reportOutput() const {
+        if (std::string printed = m_outlet.takeKernelOutput(); !printed.empty()) {
+            m_outlet.emitEvent(Logged{LogSource::Kernel, std::move(printed)});
+        }
+        for (const NodeIndex index : m_snapshot.topology.order()) {
+            HostFunction* host = m_workload.attachmentOf(index).host.get();
+            if (const auto call = host != nullptr ? host->takeCall() : std::nullopt; call && !call->printed.empty()) {
+                m_outlet.emitEvent(
+                    Logged{LogSource::HostNode, m_snapshot.topology.node(index).name.text + ": " + call->printed});
+            }
+        }
+    }
+
+    /// Launches are queued ahead of the GPU, so that a total does not include the wait for the CPU to submit it.
+    void timeLaunches(std::uint32_t launches) {
+        constexpr std::uint32_t batch = 64;
+        std::vector<Owned<CUevent>> marks(2 * std::min(launches, batch));
+        std::ranges::generate(marks, [] { return makeEvent(CU_EVENT_DEFAULT); });
+        TimedLaunches timed;
+        while (timed.totals.size() < launches) {
+            const std::size_t count = std::min<std::size_t>(launches - timed.totals.size(), batch);
+            for (std::size_t launch = 0; launch < count; ++launch) {
+                prepareLaunch();
+                CU(cuEventRecord, marks[2 * launch].get(), m_gpu.stream());
+                m_workload.launch();
+                CU(cuEventRecord, marks[2 * launch + 1].get(), m_gpu.stream());
+            }
+            m_gpu.synchronize();
+            for (std::size_t launch = 0; launch < count; ++launch) {
+                float milliseconds = 0;
+                CU(cuEventElapsedTime, &milliseconds, marks[2 * launch].get(), marks[2 * launch + 1].get());
+                timed.totals.emplace_back(std::llround(milliseconds * 1e6));
+            }
+        }
+        m_outlet.emitEvent(timed);
+    }
+
+    bool stampsAnything() const {
+        return m_gpu.info().overlapsProgrammaticEdges() &&
+               std::ranges::any_of(m_snapshot.topology.graph().nodes, [&](const Shared<Node>& node) {
+                   const auto* kernel = node->as<Kernel>();
+                   const auto* facts =
+                       kernel != nullptr ? m_snapshot.document.facts.value()->find(kernel->function) : nullptr;
+                   return facts != nullptr && (facts->waits || facts->triggers);
+               });
+    }
+
+    void traceLaunches(Tracer& tracer, std::uint32_t launches) {
+        std::optional<StampTable> table;
+        if (stampsAnything()) {
+            table.emplace(m_gpu, m_resources.stampCollector(), *m_resources.module(m_snapshot.document),
+                          m_snapshot.topology.size());
+        }
+        tracer.take();
+        tracer.takeDropped();
+        for (std::uint32_t launch = 0; launch < launches; ++launch) {
+            prepareLaunch();
+            m_workload.launch();
+            if (table) {
+                table->collect();
+            }
+            m_gpu.synchronize();
+            std::vector<Activity> activities = tracer.take();
+            const auto stamps = table ? table->read(activities) : std::unordered_map<std::uint64_t, KernelStamps>();
+            m_outlet.emitEvent(matchSpans(m_workload, activities, stamps));
+        }
+    }
+
+    Resources& m_resources;
+    const Gpu& m_gpu;
+    Workload& m_workload;
+    const Snapshot& m_snapshot;
+    const Outlet& m_outlet;
+    std::set<BufferName> m_used;
+    std::set<BufferName> m_escaping;
+    bool m_hasEscaped = false;
+};
+
+} // namespace
+
+void measure(Resources& resources, Workload& workload, std::uint32_t launches, const Outlet& outlet) {
+    Measurement(resources, workload, outlet).run(launches);
+}
+
+} // namespace heddle::cuda

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/cuda/Workload.h"
+
+#include <functional>
+
+namespace heddle::cuda {
+
+struct Outlet {
+    std::function<void(const Event&)> emitEvent;
+    /// What kernels have printed since the last call.
+    std::function<std::string()> takeKernelOutput;
+};
+
+/// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as
+/// many. Emits everything from the log to RunEnded.
+void measure(Resources& resources, Workload& workload, std::uint32_t launches, const Outlet& outlet);
+
+} // namespace heddle::cuda

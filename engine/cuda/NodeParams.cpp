@@ -1,0 +1,216 @@
+#include "engine/cuda/NodeParams.h"
+
+#include "engine/graph/Extent.h"
+
+#include <cstring>
+
+namespace heddle::cuda {
+namespace {
+
+unsigned narrowed(std::uint64_t value) {
+    if (!std::in_range<unsigned>(value)) {
+        throw Error(fmt::format("{} does not fit in 32 bits", value));
+    }
+    return static_cast<unsigned>(value);
+}
+
+std::uint64_t scalarBits(const Number& number, const Parameter& parameter) {
+    const ParameterShape shape = shapeOf(parameter);
+    const auto* scalar = std::get_if<ScalarParameter>(&shape);
+    const auto bits = encodeElement(number, scalar != nullptr ? scalar->type : ElementType::I64);
+    if (!bits) {
+        throw Error(fmt::format("{} {} cannot hold {}", parameter.type, parameter.name, toText(number)));
+    }
+    return *bits;
+}
+
+} // namespace
+
+NodeParams::NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node)
+    : m_resources(resources), m_document(document), m_bindings(bindings), m_node(node) {
+    // The driver refuses a struct in which any unused byte is not zero.
+    std::memset(&m_raw, 0, sizeof m_raw);
+    std::visit([this](const auto& operation) { this->fill(operation); }, node.operation);
+}
+
+const Buffer& NodeParams::buffer(const BufferName& name) const {
+    const Buffer* found = m_document.find(name);
+    if (found == nullptr) {
+        throw Error(fmt::format("there is no buffer called \"{}\"", name.text));
+    }
+    return *found;
+}
+
+CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
+    const Buffer& used = buffer(reference.buffer);
+    const std::uint64_t offset = (sizeOf(used.type) * reference.offset).value;
+    if (used.memory != MemoryKind::Graph) {
+        return m_attachment->buffers.emplace_back(m_resources.storage(used))->address() + offset;
+    }
+    const auto allocation = m_bindings.allocations.find(used.name);
+    if (allocation == m_bindings.allocations.end()) {
+        throw Error(fmt::format("no alloc node before it makes {}", used.name.text));
+    }
+    return allocation->second + offset;
+}
+
+CUgraphConditionalHandle NodeParams::conditionOf(const NodeName& name) const {
+    const auto found = m_bindings.conditions.find(name);
+    if (found == m_bindings.conditions.end()) {
+        throw Error(fmt::format("there is no conditional node called \"{}\"", name.text));
+    }
+    return found->second;
+}
+
+std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& parameter) {
+    if (parameter.size > Bytes{sizeof(std::uint64_t)}) {
+        throw Error(fmt::format("Heddle cannot pass a {} by value", parameter.type));
+    }
+    return std::visit(
+        Overloaded{[&](const Number& number) -> std::uint64_t { return scalarBits(number, parameter); },
+                   [&](const BufferArgument& pointer) -> std::uint64_t { return addressOf(pointer.start); },
+                   [](NullArgument) -> std::uint64_t { return 0; },
+                   [&](const ConditionArgument& handle) -> std::uint64_t { return conditionOf(handle.conditional); }},
+        argument);
+}
+
+void NodeParams::fill(const Kernel& kernel) {
+    m_attachment->module = m_resources.module(m_document);
+    const KernelFacts* facts = m_document.facts.value()->find(kernel.function);
+    if (facts == nullptr) {
+        throw Error(fmt::format("the source has no kernel called \"{}\"", kernel.function.text));
+    }
+    if (facts->parameters.size() != kernel.arguments.size()) {
+        throw Error(fmt::format("{} takes {}", kernel.function.text, counted(facts->parameters.size(), "argument")));
+    }
+    m_arguments.resize(kernel.arguments.size());
+    for (std::size_t index = 0; index < m_arguments.size(); ++index) {
+        m_arguments[index] = bitsOf(kernel.arguments[index], facts->parameters[index]);
+        m_argumentPointers.push_back(&m_arguments[index]);
+    }
+    m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
+    auto& launch = m_raw.kernel;
+    launch.func = m_attachment->module->function(*facts);
+    launch.gridDimX = narrowed(kernel.grid.x);
+    launch.gridDimY = narrowed(kernel.grid.y);
+    launch.gridDimZ = narrowed(kernel.grid.z);
+    launch.blockDimX = narrowed(kernel.block.x);
+    launch.blockDimY = narrowed(kernel.block.y);
+    launch.blockDimZ = narrowed(kernel.block.z);
+    launch.sharedMemBytes = narrowed(kernel.sharedMemory.value);
+    launch.kernelParams = m_argumentPointers.data();
+}
+
+void NodeParams::fill(const Memcpy& copy) {
+    m_raw.type = CU_GRAPH_NODE_TYPE_MEMCPY;
+    m_raw.memcpy.copyCtx = m_resources.gpu().context();
+    CUDA_MEMCPY3D& rows = m_raw.memcpy.copyParams;
+    rows.srcMemoryType = rows.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+    rows.srcDevice = addressOf(copy.from);
+    rows.dstDevice = addressOf(copy.to);
+    const CopyExtents extents = extentsOf(copy, m_document).value();
+    rows.WidthInBytes = extents.from.width.value;
+    rows.Height = copy.rows;
+    rows.Depth = 1;
+    if (copy.rows > 1) {
+        rows.srcPitch = extents.from.pitch.value;
+        rows.dstPitch = extents.to.pitch.value;
+        rows.srcHeight = rows.dstHeight = copy.rows;
+    }
+}
+
+void NodeParams::fill(const Memset& set) {
+    const auto pattern = setPatternOf(set.value, buffer(set.target.buffer).type);
+    if (!pattern) {
+        throw Error(fmt::format("a set cannot write {} into {}", toText(set.value), set.target.buffer.text));
+    }
+    const Extent extent = extentOf(set, m_document).value();
+    m_raw.type = CU_GRAPH_NODE_TYPE_MEMSET;
+    m_raw.memset.dst = addressOf(set.target);
+    m_raw.memset.pitch = extent.pitch.value;
+    m_raw.memset.value = pattern->bits;
+    m_raw.memset.elementSize = pattern->size.value;
+    m_raw.memset.width = extent.width.value / pattern->size.value;
+    m_raw.memset.height = extent.rows;
+    m_raw.memset.ctx = m_resources.gpu().context();
+}
+
+void NodeParams::fill(const Host& host) {
+    const Buffer* used = host.buffer ? m_document.find(*host.buffer) : nullptr;
+    const bool pinned = used != nullptr && used->memory == MemoryKind::Pinned;
+    m_attachment->host =
+        std::make_unique<HostFunction>(host, pinned ? *used : Buffer{}, pinned ? m_resources.storage(*used) : nullptr);
+    m_raw.type = CU_GRAPH_NODE_TYPE_HOST;
+    m_raw.host.fn = HostFunction::call;
+    m_raw.host.userData = m_attachment->host.get();
+}
+
+void NodeParams::fill(const Empty& /*empty*/) {
+    m_raw.type = CU_GRAPH_NODE_TYPE_EMPTY;
+}
+
+void NodeParams::fill(const EventRecord& record) {
+    m_attachment->event = m_resources.event(record.event);
+    m_raw.type = CU_GRAPH_NODE_TYPE_EVENT_RECORD;
+    m_raw.eventRecord.event = m_attachment->event.get();
+}
+
+void NodeParams::fill(const EventWait& wait) {
+    m_attachment->event = m_resources.event(wait.event);
+    m_raw.type = CU_GRAPH_NODE_TYPE_WAIT_EVENT;
+    m_raw.eventWait.event = m_attachment->event.get();
+}
+
+void NodeParams::fill(const Alloc& alloc) {
+    m_raw.type = CU_GRAPH_NODE_TYPE_MEM_ALLOC;
+    m_raw.alloc.poolProps.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
+    m_raw.alloc.poolProps.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    m_raw.alloc.poolProps.location.id = m_resources.gpu().device();
+    m_raw.alloc.bytesize = buffer(alloc.buffer).size().value;
+}
+
+void NodeParams::fill(const Free& free) {
+    m_raw.type = CU_GRAPH_NODE_TYPE_MEM_FREE;
+    m_raw.free.dptr = addressOf({free.buffer});
+}
+
+void NodeParams::fill(const Child& /*child*/) {
+    // The driver copies this graph; the copy is then filled and edited in place, like a conditional's body.
+    m_emptyChild = makeGraph();
+    m_raw.type = CU_GRAPH_NODE_TYPE_GRAPH;
+    m_raw.graph.graph = m_emptyChild.get();
+}
+
+void NodeParams::fill(const Conditional& conditional) {
+    m_raw.type = CU_GRAPH_NODE_TYPE_CONDITIONAL;
+    m_raw.conditional.handle = conditionOf(m_node.name);
+    m_raw.conditional.type = conditional.type == ConditionType::While    ? CU_GRAPH_COND_TYPE_WHILE
+                             : conditional.type == ConditionType::Switch ? CU_GRAPH_COND_TYPE_SWITCH
+                                                                         : CU_GRAPH_COND_TYPE_IF;
+    m_raw.conditional.size = bodyCount(conditional);
+    m_raw.conditional.ctx = m_resources.gpu().context();
+}
+
+void NodeParams::fill(const Other& /*other*/) {
+    throw Error("Heddle shows this kind of node, but cannot build it");
+}
+
+std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel, const Kernel& current) {
+    std::vector<CUlaunchAttribute> attributes;
+    const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
+        return attributes.emplace_back(CUlaunchAttribute{.id = id}).value;
+    };
+    if (kernel.cluster && kernel.cluster != current.cluster) {
+        add(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {
+            narrowed(kernel.cluster->x), narrowed(kernel.cluster->y), narrowed(kernel.cluster->z)};
+    }
+    if (kernel.cooperative != current.cooperative) {
+        add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = kernel.cooperative ? 1 : 0;
+    }
+    if (kernel.priority != current.priority) {
+        add(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = kernel.priority;
+    }
+    return attributes;
+}
+
+} // namespace heddle::cuda

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "engine/cuda/Resources.h"
+
+namespace heddle::cuda {
+
+/// What the driver chose while it built one definition.
+struct Bindings {
+    std::map<BufferName, CUdeviceptr> allocations;
+    std::map<NodeName, CUgraphConditionalHandle> conditions;
+};
+
+/// A failure that one node caused.
+class NodeError : public Error {
+public:
+    NodeError(NodeName name, std::string_view cause)
+        : Error(fmt::format("Node {} cannot run: {}.", name.text, cause)), node(std::move(name)) {}
+
+    NodeName node;
+};
+
+/// Does `work`, and blames the node for any Error.
+template <class Work>
+void onBehalfOf(const NodeName& node, const Work& work) {
+    try {
+        work();
+    } catch (const Unavailable&) {
+        throw;
+    } catch (const Error& error) {
+        throw NodeError(node, error.what());
+    }
+}
+
+/// A node as the driver takes it. It is prepared in full before anything is changed, so a failure changes nothing.
+class NodeParams {
+public:
+    NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node);
+    NodeParams(const NodeParams&) = delete;
+    NodeParams& operator=(const NodeParams&) = delete;
+
+    CUgraphNodeParams& raw() { return m_raw; }
+    AttachmentPointer attachment() const { return m_attachment; }
+
+private:
+    void fill(const Kernel& kernel);
+    void fill(const Memcpy& copy);
+    void fill(const Memset& set);
+    void fill(const Host& host);
+    void fill(const Empty& empty);
+    void fill(const EventRecord& record);
+    void fill(const EventWait& wait);
+    void fill(const Alloc& alloc);
+    void fill(const Free& free);
+    void fill(const Child& child);
+    void fill(const Conditional& conditional);
+    static void fill(const Other& other);
+
+    const Buffer& buffer(const BufferName& name) const;
+    CUdeviceptr addressOf(const BufferRef& reference);
+    CUgraphConditionalHandle conditionOf(const NodeName& name) const;
+    std::uint64_t bitsOf(const Argument& argument, const Parameter& parameter);
+
+    Resources& m_resources;
+    const Document& m_document;
+    const Bindings& m_bindings;
+    const Node& m_node;
+    CUgraphNodeParams m_raw;
+    std::shared_ptr<Attachment> m_attachment = std::make_shared<Attachment>();
+    std::vector<std::uint64_t> m_arguments;
+    std::vector<void*> m_argumentPointers;
+    Owned<CUgraph> m_emptyChild;
+};
+
+/// The attributes in which `kernel` differs from `current`, which is a default Kernel for a new launch or node.
+std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel, const Kernel& current);
+
+} // namespace heddle::cuda

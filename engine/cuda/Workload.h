@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/cuda/NodeParams.h"
+
+namespace heddle::cuda {
+
+/// Work that can be launched and measured: an executable graph, or the same calls on plain streams.
+class Workload {
+public:
+    virtual ~Workload() = default;
+
+    virtual const Snapshot& snapshot() const = 0;
+    virtual const Attachment& attachmentOf(NodeIndex index) const = 0;
+    /// Where the latest launch put its graph memory.
+    virtual const Bindings& bindings() const = 0;
+    /// Enqueues one launch, which begins and ends on the GPU's stream.
+    virtual void launch() = 0;
+    /// For each record of one launch, the node that it should belong to. The caller checks the claim.
+    virtual std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const = 0;
+};
+
+} // namespace heddle::cuda

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/cuda/Workspace.h"
+#include "engine/recording/Recording.h"
+#include "engine/update/Executable.h"
+#include "tests/gpu/RequireGpu.h"
+
+/// Drives the GPU engine inside the test's own process, so that a test can also ask the driver directly.
+namespace heddle::test {
+
+struct Outcome {
+    RunPointer run;
+    std::optional<Failed> failure;
+    std::optional<Document> captured;
+};
+
+cuda::Workspace& workspace();
+Outcome serve(const Request& request);
+/// Empty if there is a GPU.
+QString whyNoGpu();
+
+/// An id that no executable has had.
+ExecutableId freshId();
+Outcome tryRun(const Executable& executable, std::uint32_t launches = 1);
+/// These throw Error, which fails the test, unless the run succeeds.
+RunPointer run(const Executable& executable, std::uint32_t launches = 1);
+RunPointer run(const Document& document, ExecutableId id = freshId(), std::uint32_t launches = 1);
+
+/// A document with the kernels in Bench.cpp, u32 buffers of 4 elements a, b, c (device), host (pinned) and temp
+/// (graph), and the given JSON members, such as "nodes" and "edges".
+Document documentWith(std::string_view members);
+
+std::vector<double> valuesOf(const Run& run, const std::string& buffer);
+/// Of the run's first traced launch.
+std::vector<Span> spansOf(const Run& run, const std::string& node);
+
+/// Where the driver's own nodes, kinds and ordered dependencies differ from the model; empty if nowhere.
+std::string topologyMismatch(const cuda::Definition& definition);
+
+} // namespace heddle::test

@@ -1,0 +1,151 @@
+#include "engine/document/DocumentFile.h"
+#include "tests/gpu/Bench.h"
+#include "tests/gpu/RandomGraph.h"
+#include "tests/support/Suite.h"
+
+namespace heddle::test {
+namespace {
+
+cuda::SnapshotPointer snapshotOfRun(const Run& run) {
+    return std::make_shared<cuda::Snapshot>(cuda::Snapshot{run.document, run.topology});
+}
+
+/// Whether the driver accepts the route one step cheaper than the one that `after` took. It may still misapply it.
+bool acceptsCheaperRoute(const Run& before, const Run& after) {
+    cuda::Resources& resources = workspace().resources();
+    const cuda::Definition old(resources, snapshotOfRun(before), before.topology.order());
+    CUgraphExec raw = nullptr;
+    CU(cuGraphInstantiate, &raw, old.handle(),
+       before.topology.graph().flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0);
+    const cuda::Owned<CUgraphExec> executable(raw);
+    if (after.update->route == Route::Instantiate) {
+        const cuda::Definition next(resources, snapshotOfRun(after), after.topology.order());
+        CUgraphExecUpdateResultInfo info{};
+        return before.topology.graph().flags == after.topology.graph().flags &&
+               CU_RAW(cuGraphExecUpdate)(raw, next.handle(), &info) == CUDA_SUCCESS;
+    }
+    const Plan plan = planUpdate({before.document, before.topology}, {after.document, after.topology});
+    return std::ranges::all_of(plan.changed, [&](NodeIndex index) {
+        const Node& node = after.topology.node(index);
+        const auto* kernel = node.as<Kernel>();
+        if (kernel != nullptr &&
+            !cuda::launchAttributes(*kernel, *before.topology.node(*plan.previous[index]).as<Kernel>()).empty()) {
+            return false;
+        }
+        cuda::NodeParams params(resources, after.document, old.bindings(), node);
+        return node.kind() != Kind::Conditional &&
+               CU_RAW(cuGraphExecNodeSetParams)(raw, old.handleOf(*plan.previous[index]), &params.raw()) ==
+                   CUDA_SUCCESS;
+    });
+}
+
+std::string differenceFrom(const Run& live, const Run& fresh) {
+    for (const BufferContents& expected : fresh.buffers) {
+        if (live.find(expected.name)->hash != expected.hash) {
+            return "The live executable computes another " + expected.name.text;
+        }
+    }
+    if (live.update->route != live.update->planned) {
+        return "The planned route was not taken: " + live.update->reasons.front().message;
+    }
+    for (const Run* run : {&fresh, &live}) {
+        if (std::ranges::count(run->launches.at(0).spans, std::optional<NodeIndex>(), &Span::node) > 0) {
+            return fmt::format("A span of the {} executable is tied to no node", run == &live ? "live" : "fresh");
+        }
+    }
+    const std::string mismatch = topologyMismatch(workspace().executable(live.started.executable).definition());
+    return mismatch.empty() ? "" : "The driver disagrees about " + mismatch;
+}
+
+} // namespace
+
+class RandomEditTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { HEDDLE_NEEDS_GPU(whyNoGpu()) }
+
+    void aLiveExecutableMatchesAFreshOneAfterEveryEdit_data() {
+        QTest::addColumn<int>("seed");
+        const int first = qEnvironmentVariableIntValue("HEDDLE_SEED");
+        for (int seed = first; seed < first + 40; ++seed) {
+            QTest::addRow("%d", seed) << seed;
+        }
+    }
+
+    // D1, D2, M1 to M5, M10, U1, U5, U6, U9, U11, U14, U16, U17, C14
+    void aLiveExecutableMatchesAFreshOneAfterEveryEdit() {
+        QFETCH(const int, seed);
+        RandomGraph random(seed);
+        const ExecutableId id = freshId();
+        RunPointer before;
+        int faults = 0;
+        for (int step = 0; step <= 50; ++step) {
+            const std::string edit = step == 0 ? "start" : random.edit();
+            Executable state = random.state();
+            state.id = id;
+            const std::string fault = followAndCompare(state, before);
+            if (!fault.empty()) {
+                qWarning("Edit %d, %s: %s", step, edit.c_str(), fault.c_str());
+                keepForReplay(state, QString("%1-%2").arg(seed).arg(step));
+                serve(DestroyRequest{id});
+                before = tryRun(state).run;
+                ++faults;
+            }
+            m_counts["edits"] += step == 0 ? 0 : 1;
+        }
+        serve(DestroyRequest{id});
+        QCOMPARE(faults, 0);
+    }
+
+    void cleanupTestCase() {
+        for (const auto& [what, count] : m_counts) {
+            qInfo("%6d %s", count, what.c_str());
+        }
+    }
+
+private:
+    std::string followAndCompare(Executable state, RunPointer& before) {
+        const Outcome live = tryRun(state);
+        state.id = freshId();
+        const Outcome fresh = tryRun(state);
+        serve(DestroyRequest{state.id});
+        if (live.failure || fresh.failure) {
+            return fresh.failure ? "The rules passed it, but: " + fresh.failure->message : live.failure->message;
+        }
+        if (before) {
+            count(*before, *live.run);
+        }
+        before = live.run;
+        return differenceFrom(*live.run, *fresh.run);
+    }
+
+    void count(const Run& before, const Run& after) {
+        const Updated& update = *after.update;
+        ++m_counts[fmt::format("route {}", spell(update.route))];
+        m_counts["definitions rebuilt"] += update.definition == DefinitionChange::Rebuilt ? 1 : 0;
+        for (const auto kind : spellings(Kind{})) {
+            m_counts[fmt::format("graphs with {}", kind)] += after.topology.contains(*parseEnum<Kind>(kind)) ? 1 : 0;
+        }
+        if (update.route >= Route::Whole && acceptsCheaperRoute(before, after)) {
+            const std::string& reason = update.reasons.front().message;
+            ++m_counts["dearer than the driver accepts"];
+            ++m_counts["dearer, because" + reason.substr(reason.find(':') + 1)];
+        }
+    }
+
+    static void keepForReplay(const Executable& state, const QString& name) {
+        QFile file(qEnvironmentVariable("HEDDLE_FAILURES", QDir::tempPath()) + "/random-" + name + ".heddle");
+        if (file.open(QIODevice::WriteOnly)) {
+            file.write(runRequestFor(state, 1).document.c_str());
+        }
+    }
+
+    std::map<std::string, int> m_counts;
+};
+
+HEDDLE_TEST(RandomEditTest)
+
+} // namespace heddle::test
+
+#include "RandomEditTest.moc"
