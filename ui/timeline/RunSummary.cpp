@@ -1,0 +1,85 @@
+#include "ui/timeline/RunSummary.h"
+
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <QHBoxLayout>
+
+namespace heddle::ui {
+namespace {
+
+void setPart(QLabel* label, const QString& text) {
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
+} // namespace
+
+RunSummary::RunSummary(Session& session, QWidget* parent)
+    : QWidget(parent),
+      m_session(session),
+      m_source(new ElidedLabel(TextStyle::Small, Role::Dim)),
+      m_total(makeLabel({}, TextStyle::SmallStrong)),
+      m_spread(makeLabel({}, TextStyle::Small, Role::Dim)),
+      m_baseline(makeLabel({}, TextStyle::Small)),
+      m_difference(new ElidedLabel(TextStyle::SmallStrong)) {
+    identify(this, "runSummary", tr("Run summary"));
+    identify(m_source, "runSource", tr("Where the run comes from"));
+    identify(m_total, "runTotal", tr("Median launch time"));
+    identify(m_spread, "runSpread", tr("Spread of the launch time"));
+    identify(m_baseline, "runBaseline", tr("Baseline launch time"));
+    identify(m_difference, "runDifference", tr("Difference from the baseline"));
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(spacing::normal);
+    layout->addStretch();
+    for (QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
+        layout->addWidget(label);
+    }
+    const auto refresh = [this] {
+        showTotal();
+        showBaseline();
+    };
+    connect(&session, &Session::runChanged, this, refresh);
+    refresh();
+}
+
+void RunSummary::showTotal() {
+    const RunPointer& run = m_session.run();
+    const auto total = run ? m_session.analysis()->total : std::nullopt;
+    QStringList source;
+    if (run) {
+        source << (m_session.runIsLive() ? tr("Live") : tr("Recorded"));
+        source << (run->started.mode == LaunchMode::Streams ? tr("plain streams") : QString());
+        source << (m_session.runIsStale() ? tr("edited since") : QString());
+        source << (total ? tr("median of %1").arg(total->samples) : tr("not timed"));
+        source.removeAll(QString());
+    }
+    setPart(m_source, source.join(" · "));
+    setPart(m_total, total ? qt(total->median) : QString());
+    setPart(m_spread, total ? '(' + qt(formatSpread(*total)) + ')' : QString());
+    setToolTip(total ? plainToolTip(tr("The median of %1 on %2, then their 5th and 95th percentiles. Tracing lengthens "
+                                       "a launch, so totals and comparisons never come from the timeline.")
+                                        .arg(qt(counted(total->samples, "untraced launch")), qt(run->device.name)))
+                     : QString());
+}
+
+void RunSummary::showBaseline() {
+    const bool pinned = m_session.run() && m_session.baseline();
+    const bool isItself = pinned && m_session.run() == m_session.baseline();
+    const auto difference =
+        pinned && !isItself ? compareWithBaseline(*m_session.analysis(), *m_session.baselineAnalysis()) : std::nullopt;
+    if (!difference) {
+        setPart(m_baseline, isItself ? tr("·  pinned as the baseline") : QString());
+        setPart(m_difference, {});
+        return;
+    }
+    const std::string& device = m_session.baseline()->device.name;
+    const QString elsewhere = device == m_session.run()->device.name ? QString() : tr(" on %1").arg(qt(device));
+    setPart(m_baseline, tr("·  baseline %1%2  ·").arg(qt(difference->baseline), elsewhere));
+    setPart(m_difference, qt(describe(*difference)));
+    const Role verdict = difference->difference < Nanoseconds{} ? Role::Good : Role::Warning;
+    setRole(m_difference, difference->withinSpread ? Role::Dim : verdict);
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/session/Session.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace heddle::ui {
+
+/// One line: where the run comes from, its untraced median and spread, and its difference from the baseline.
+class RunSummary : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RunSummary(Session& session, QWidget* parent = nullptr);
+
+private:
+    void showTotal();
+    void showBaseline();
+
+    Session& m_session;
+    QLabel* m_source;
+    QLabel* m_total;
+    QLabel* m_spread;
+    QLabel* m_baseline;
+    QLabel* m_difference;
+};
+
+} // namespace heddle::ui
