@@ -1,3 +1,10 @@
+add_executable(heddle
+    Main.cpp cli/CheckCommand.cpp cli/DiffCommand.cpp cli/Findings.cpp cli/GpuClient.cpp cli/InfoCommand.cpp cli/Input.cpp
+    cli/Json.cpp cli/Report.cpp cli/ReportCommand.cpp cli/ReportText.cpp cli/RunCommand.cpp cli/ScreenshotCommand.cpp
+    cli/Terminal.cpp cli/WindowCommand.cpp)
+target_link_libraries(heddle PRIVATE heddle_compare heddle_ui_window CLI11::CLI11 nlohmann_json::nlohmann_json)
+heddle_use_qt(heddle)
+
 if(HEDDLE_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
     add_subdirectory(gpu)
 endif()

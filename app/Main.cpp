@@ -1,0 +1,163 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Terminal.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QApplication>
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::uint32_t mostLaunches = 1'000'000;
+constexpr double mostSeconds = 1'000'000;
+
+/// The command line's grammar, and the values that parsing it leaves.
+class CommandLine {
+public:
+    CommandLine() {
+        m_app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+        m_app.add_option("FILE", m_windowFile, "A document or recording to open in the window");
+        m_app.require_subcommand(0, 1);
+        m_app.footer("Exit status: 0 fine, 1 the graph has errors or its run failed, 2 bad usage or an unreadable "
+                     "file,\n3 no usable GPU or toolkit.");
+        addFile(addPrinting("info", "Count the nodes, edges and launches in a file",
+                            [this] { return infoCommand(m_file, format()); }),
+                m_file);
+        addFile(addPrinting("check", "List what is wrong with a graph, and why",
+                            [this] { return checkCommand(m_file, format()); }),
+                m_file);
+        addDiff();
+        addRun();
+        addReport();
+        addScreenshot();
+    }
+
+    int execute(int argc, char** argv) {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return static_cast<int>(m_app.exit(error) == 0 ? Exit::Fine : Exit::BadInput);
+        }
+        if (m_windowFile && !m_app.get_subcommands().empty()) {
+            throw CommandError(Exit::BadInput, fmt::format("unexpected argument \"{}\"", *m_windowFile));
+        }
+        // Qt sees only the program's name: it would take options such as --style for its own.
+        int qtArgc = 1;
+        const auto application = makeApplication(qtArgc, argv);
+        QCoreApplication::setOrganizationName("heddle");
+        QCoreApplication::setApplicationName("heddle");
+        QCoreApplication::setApplicationVersion(HEDDLE_VERSION);
+        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile));
+    }
+
+private:
+    Format format() const { return m_json ? Format::Json : Format::Text; }
+
+    std::unique_ptr<QCoreApplication> makeApplication(int& argc, char** argv) const {
+        if (m_app.got_subcommand("screenshot")) {
+            prepareForScreenshot();
+        } else if (m_action) {
+            return std::make_unique<QCoreApplication>(argc, argv);
+        } else {
+            prepareForWindow(m_windowFile);
+        }
+        return std::make_unique<QApplication>(argc, argv);
+    }
+
+    CLI::App& add(const std::string& name, const std::string& help, std::function<Exit()> action) {
+        return *m_app.add_subcommand(name, help)->callback([this, action = std::move(action)] { m_action = action; });
+    }
+
+    CLI::App& addPrinting(const std::string& name, const std::string& help, std::function<Exit()> action) {
+        CLI::App& command = add(name, help, std::move(action));
+        command.add_flag("--json", m_json, "Print JSON instead of text");
+        return command;
+    }
+
+    static void addFile(CLI::App& command, std::string& file, const std::string& name = "FILE") {
+        command.add_option(name, file, "A document or recording")->required();
+    }
+
+    void addDiff() {
+        CLI::App& command = addPrinting("diff", "Say what changed, and how an executable of OLD can follow",
+                                        [this] { return diffCommand(m_diff, format()); });
+        addFile(command, m_diff.oldFile, "OLD");
+        addFile(command, m_diff.newFile, "NEW");
+        command.add_option("--old-definition", m_diff.oldDefinition, "The definition in OLD (default: the first)");
+        command.add_option("--new-definition", m_diff.newDefinition, "The definition in NEW (default: the first)");
+    }
+
+    void addRun() {
+        CLI::App& command = addPrinting("run", "Run a graph on the GPU and print the report",
+                                        [this] { return runCommand(m_run, format()); });
+        addFile(command, m_run.file, "DOC");
+        command.add_option("--launches", m_run.launches, "Launches to time, and again to trace (default: 50)")
+            ->check(CLI::Range(1U, mostLaunches));
+        command.add_option("-o,--output", m_run.output, "Save the run as a recording");
+        auto* definition = command.add_option("--definition", m_run.definition, "The definition (default: the first)");
+        auto* streams = command.add_option("--streams", m_run.streams, "Capture this stream program and run its graph");
+        streams->excludes(definition);
+        command.add_flag("--plain", m_run.plain, "Make the program's calls on plain streams instead")->needs(streams);
+        auto* baseline = command.add_option("--baseline", m_run.baseline, "Run this document first, and compare");
+        command.add_option("--baseline-definition", m_run.baselineDefinition, "Its definition (default: the first)")
+            ->needs(baseline);
+        command.add_option("--timeout", m_run.timeoutSeconds, "Stop a run that takes longer than this many seconds")
+            ->check(CLI::Range(0.001, mostSeconds));
+    }
+
+    void addReport() {
+        CLI::App& command = addPrinting("report", "Say where the time and memory go",
+                                        [this] { return reportCommand(m_report, format()); });
+        addFile(command, m_report.file);
+        auto* definition = command.add_option("--definition", m_report.definition, "The definition to report on");
+        command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(definition);
+    }
+
+    void addScreenshot() {
+        CLI::App& command = add("screenshot", "Save a picture of the window, with no display",
+                                [this] { return screenshotCommand(m_screenshot); });
+        addFile(command, m_screenshot.file);
+        command.add_option("-o,--output", m_screenshot.output, "The PNG file to write")->required();
+        command.add_option("--panel", m_screenshot.panel, "The panel to show")
+            ->check(CLI::IsMember(
+                {"timeline", "findings", "nodes", "buffers", "source", "log", "streams", "executables", "compare"}));
+        command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
+        command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
+        command.add_option("--select", m_screenshot.select, "The node to select");
+    }
+
+    CLI::App m_app{"Heddle: an editor and profiler for CUDA graphs.", "heddle"};
+    std::function<Exit()> m_action;
+    bool m_json = false;
+    std::optional<std::string> m_windowFile;
+    std::string m_file;
+    DiffOptions m_diff;
+    RunOptions m_run;
+    ReportOptions m_report;
+    ScreenshotOptions m_screenshot;
+};
+
+int giveUp(const char* cause, Exit status) noexcept {
+    try {
+        printMessage(fmt::format("heddle: {}", cause));
+    } catch (...) {
+        std::fputs("heddle: out of memory\n", stderr);
+    }
+    return static_cast<int>(status);
+}
+
+} // namespace
+} // namespace heddle::cli
+
+int main(int argc, char** argv) {
+    using namespace heddle::cli;
+    try {
+        return CommandLine().execute(argc, argv);
+    } catch (const CommandError& error) {
+        return giveUp(error.what(), error.status());
+    } catch (const heddle::FileError& error) {
+        return giveUp(error.what(), Exit::BadInput);
+    } catch (const std::exception& error) {
+        return giveUp(error.what(), Exit::Failed);
+    }
+}

@@ -1,0 +1,51 @@
+#include "app/cli/Input.h"
+#include "app/cli/Json.h"
+#include "app/cli/Terminal.h"
+
+namespace heddle::cli {
+namespace {
+
+Findings findingsOfAll(const Document& document) {
+    Findings all;
+    // Each graph repeats what is wrong with the source and the buffers that they all share.
+    std::set<std::pair<int, std::string>> shared;
+    const auto gather = [&](Findings findings) {
+        for (ListedFinding& finding : findings) {
+            if (!finding.nodes.empty() || shared.emplace(finding.line, finding.message).second) {
+                all.push_back(std::move(finding));
+            }
+        }
+    };
+    for (const Graph& graph : document.definitions) {
+        gather(findingsOf(document, graph));
+    }
+    for (const StreamProgram& program : document.streamPrograms) {
+        gather(findingsOf(document, program, true));
+    }
+    std::ranges::stable_sort(all, {}, &ListedFinding::severity);
+    return all;
+}
+
+std::string findingsText(const Findings& findings, const std::string& file) {
+    std::string text;
+    for (const ListedFinding& finding : findings) {
+        text += findingText(finding, file);
+    }
+    std::vector<std::string> tally;
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+        if (const auto count = std::ranges::count(findings, severity, &ListedFinding::severity); count != 0) {
+            tally.push_back(counted(count, spell(severity)));
+        }
+    }
+    return findings.empty() ? "No findings." : fmt::format("{}{}.", text, fmt::join(tally, ", "));
+}
+
+} // namespace
+
+Exit checkCommand(const std::string& file, Format format) {
+    const Findings findings = findingsOfAll(openCompiled(file));
+    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, file));
+    return hasErrors(findings) ? Exit::Failed : Exit::Fine;
+}
+
+} // namespace heddle::cli

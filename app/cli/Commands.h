@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/base/Error.h"
+
+#include <cstdint>
+#include <optional>
+
+/// The subcommands of heddle, described in docs/command-line.md. Each throws CommandError or FileError to give up.
+namespace heddle::cli {
+
+enum class Exit : std::uint8_t { Fine = 0, Failed = 1, BadInput = 2, Unavailable = 3, Interrupted = 130 };
+
+class CommandError : public Error {
+public:
+    CommandError(Exit status, const std::string& message) : Error(message), m_status(status) {}
+    Exit status() const { return m_status; }
+
+private:
+    Exit m_status;
+};
+
+enum class Format : std::uint8_t { Text, Json };
+
+struct DiffOptions {
+    std::string oldFile;
+    std::string newFile;
+    std::optional<std::string> oldDefinition;
+    std::optional<std::string> newDefinition;
+};
+
+struct RunOptions {
+    std::string file;
+    std::optional<std::string> definition;
+    std::optional<std::string> streams;
+    bool plain = false;
+    std::optional<std::string> baseline;
+    std::optional<std::string> baselineDefinition;
+    std::optional<std::uint32_t> launches;
+    std::optional<double> timeoutSeconds;
+    std::optional<std::string> output;
+};
+
+struct ReportOptions {
+    std::string file;
+    std::optional<std::string> definition;
+    /// From 1.
+    std::optional<std::size_t> run;
+};
+
+struct ScreenshotOptions {
+    std::string file;
+    std::string output;
+    std::optional<std::string> panel;
+    std::string theme = "dark";
+    std::string size = "1600x1000";
+    std::optional<std::string> select;
+};
+
+/// These two come before the application object, which picks its platform as it starts.
+void prepareForWindow(const std::optional<std::string>& file);
+void prepareForScreenshot();
+
+Exit windowCommand(const std::optional<std::string>& file);
+Exit infoCommand(const std::string& file, Format format);
+Exit checkCommand(const std::string& file, Format format);
+Exit diffCommand(const DiffOptions& options, Format format);
+Exit runCommand(const RunOptions& options, Format format);
+Exit reportCommand(const ReportOptions& options, Format format);
+Exit screenshotCommand(const ScreenshotOptions& options);
+
+} // namespace heddle::cli

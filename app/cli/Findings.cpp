@@ -1,0 +1,58 @@
+#include "app/cli/Findings.h"
+
+#include "engine/capture/Capture.h"
+
+namespace heddle::cli {
+
+Findings findingsOf(const Document& document, const Graph& graph) {
+    const Topology topology(graph);
+    Findings findings;
+    for (const Finding& finding : check(document, topology)) {
+        std::vector<NodeName> nodes;
+        nodes.reserve(finding.nodes.size());
+        for (const NodeId id : finding.nodes) {
+            nodes.push_back(topology.find(id)->name);
+        }
+        findings.push_back({std::string(spell(finding.rule)), finding.severity, graph.name, std::move(nodes),
+                            finding.message, finding.reason, finding.fix ? finding.fix->label : "", finding.line,
+                            preventsRun(finding)});
+    }
+    return findings;
+}
+
+Findings findingsOf(const Document& document, const StreamProgram& program, bool captured) {
+    CapturePrediction prediction = predictCapture(program);
+    prediction.graph.name = program.name;
+    Findings findings;
+    if (captured) {
+        for (const CaptureProblem& problem : prediction.problems) {
+            findings.push_back({.rule = "bad-capture",
+                                .graph = program.name,
+                                .message = problem.message,
+                                .reason = problem.reason,
+                                .preventsRun = true});
+        }
+    }
+    std::ranges::move(findingsOf(document, prediction.graph), std::back_inserter(findings));
+    return findings;
+}
+
+bool hasErrors(const Findings& findings) {
+    return std::ranges::count(findings, Severity::Error, &ListedFinding::severity) != 0;
+}
+
+std::string findingText(const ListedFinding& finding, const std::string& file) {
+    const bool inSource = finding.line != 0 && finding.nodes.empty();
+    std::string text = fmt::format("{}: {}: {}: {} [{}]\n", file,
+                                   inSource ? fmt::format("source line {}", finding.line) : finding.graph.text,
+                                   spell(finding.severity), finding.message, finding.rule);
+    if (!finding.reason.empty()) {
+        text += fmt::format("    {}\n", finding.reason);
+    }
+    if (!finding.fix.empty()) {
+        text += fmt::format("    Fix: {}\n", finding.fix);
+    }
+    return text;
+}
+
+} // namespace heddle::cli

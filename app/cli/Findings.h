@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/check/Check.h"
+
+namespace heddle::cli {
+
+/// A finding that no longer needs its graph.
+struct ListedFinding {
+    std::string rule;
+    Severity severity = Severity::Error;
+    /// The definition or stream program.
+    GraphName graph;
+    std::vector<NodeName> nodes;
+    std::string message;
+    std::string reason;
+    std::string fix;
+    int line = 0;
+    bool preventsRun = false;
+};
+
+using Findings = std::vector<ListedFinding>;
+
+Findings findingsOf(const Document& document, const Graph& graph);
+/// Those of the graph that the calls make, after what would go wrong in capturing them if they are `captured`.
+Findings findingsOf(const Document& document, const StreamProgram& program, bool captured);
+bool hasErrors(const Findings& findings);
+
+/// As a compiler would print it.
+std::string findingText(const ListedFinding& finding, const std::string& file);
+
+} // namespace heddle::cli

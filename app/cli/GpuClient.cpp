@@ -1,0 +1,98 @@
+#include "app/cli/GpuClient.h"
+
+#include "app/cli/Terminal.h"
+#include "engine/base/Hash.h"
+#include "ui/session/Compiler.h"
+
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QTimer>
+
+#include <atomic>
+#include <csignal>
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::array endingSignals{SIGINT, SIGTERM, SIGHUP};
+constexpr std::chrono::milliseconds watchPeriod{20};
+std::atomic_bool interrupted = false;
+
+void noteInterruption(int /*signal*/) {
+    interrupted = true;
+}
+
+/// A signal that the caller had us ignore, as nohup does, stays ignored.
+void handleEndingSignals(void (*handler)(int)) {
+    for (const int number : endingSignals) {
+        if (std::signal(number, handler) == SIG_IGN) {
+            std::signal(number, SIG_IGN);
+        }
+    }
+}
+
+} // namespace
+
+GpuClient::GpuClient() : m_process(std::in_place) {
+    handleEndingSignals(noteInterruption);
+}
+
+GpuClient::~GpuClient() {
+    m_process.reset();
+    handleEndingSignals(SIG_DFL);
+}
+
+GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chrono::milliseconds> limit) {
+    Reply reply;
+    QEventLoop loop;
+    QObject::connect(&*m_process, &ui::GpuProcess::received, &loop, [&](const Event& event) {
+        if (const auto* failure = std::get_if<Failed>(&event)) {
+            reply.failure = *failure;
+        }
+        reply.events.push_back(event);
+        if (reply.failure || std::holds_alternative<Done>(event)) {
+            loop.quit();
+        }
+    });
+    const QDeadlineTimer deadline = limit ? QDeadlineTimer(*limit) : QDeadlineTimer(QDeadlineTimer::Forever);
+    QTimer watch;
+    QObject::connect(&watch, &QTimer::timeout, &loop, [&] {
+        if (interrupted || deadline.hasExpired()) {
+            watch.stop();
+            const double seconds = std::chrono::duration<double>(limit.value_or(watchPeriod)).count();
+            m_process->stop(QString("It was stopped at its time limit of %1 s.").arg(seconds));
+        }
+    });
+    watch.start(watchPeriod);
+    m_process->send(request);
+    loop.exec();
+    if (interrupted) {
+        throw CommandError(Exit::Interrupted, "interrupted");
+    }
+    return reply;
+}
+
+void refreshFacts(Document& document) {
+    if (document.currentFacts()) {
+        return;
+    }
+    SourceFacts facts{.sourceHash = stableHash(*document.source)};
+    if (!document.source->empty()) {
+        const auto [events, failure] = GpuClient().ask(CompileRequest{*document.source}, ui::Compiler::timeLimit);
+        if (failure && failure->kind == FailureKind::Unavailable) {
+            printMessage("heddle: the kernels are not checked. " + failure->message);
+            return;
+        }
+        if (failure) {
+            facts.diagnostics.push_back({.message = "The compiler did not finish. " + failure->message});
+        }
+        for (const Event& event : events) {
+            if (const auto* compiled = std::get_if<Compiled>(&event)) {
+                facts = compiled->facts;
+            }
+        }
+    }
+    document.facts = std::move(facts);
+}
+
+} // namespace heddle::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/cli/Commands.h"
+#include "ui/session/GpuProcess.h"
+
+namespace heddle::cli {
+
+/// A heddle-gpu process that is asked one thing at a time. While this object lives, Ctrl+C and a request to
+/// terminate end that process first, since a kernel that never returns would keep it alive.
+class GpuClient {
+public:
+    struct Reply {
+        std::vector<Event> events;
+        std::optional<Failed> failure;
+    };
+
+    GpuClient();
+    ~GpuClient();
+    GpuClient(const GpuClient&) = delete;
+    GpuClient& operator=(const GpuClient&) = delete;
+
+    /// Past the limit, the process is ended and the request fails as Lost. Throws CommandError if interrupted.
+    Reply ask(const Request& request, std::optional<std::chrono::milliseconds> limit);
+
+private:
+    std::optional<ui::GpuProcess> m_process;
+};
+
+/// Compiles the source unless the document has its facts. Where nothing can be compiled, it says so on standard
+/// error and leaves the facts stale.
+void refreshFacts(Document& document);
+
+} // namespace heddle::cli

@@ -1,0 +1,36 @@
+#include "app/cli/Input.h"
+#include "app/cli/Json.h"
+#include "app/cli/Terminal.h"
+
+namespace heddle::cli {
+namespace {
+
+std::string countsText(const Counts& counts, const std::string& file) {
+    std::vector<std::string> kinds;
+    kinds.reserve(counts.kinds.size());
+    for (const auto& [kind, count] : counts.kinds) {
+        kinds.push_back(fmt::format("{} {}", count, spell(kind)));
+    }
+    Table table("lrl");
+    table.add({"Definitions", std::to_string(counts.graphs)});
+    table.add({"Nodes", std::to_string(counts.nodes), fmt::format("{}", fmt::join(kinds, ", "))});
+    table.add({"Top-level cards", std::to_string(counts.topLevelCards)});
+    table.add({"Edges", std::to_string(counts.edges), fmt::format("{} programmatic", counts.programmaticEdges)});
+    if (counts.runs != 0) {
+        table.add({"Launches", std::to_string(counts.launches), "in " + counted(counts.runs, "run")});
+        table.add({"Kernels", std::to_string(counts.kernels), formatTime(counts.kernelTime) + " in sum"});
+        table.add({"Copies", std::to_string(counts.memcpys)});
+        table.add({"Sets", std::to_string(counts.memsets)});
+    }
+    return fmt::format("{}: a {}\n{}", file, counts.runs == 0 ? "document" : "recording", table.text());
+}
+
+} // namespace
+
+Exit infoCommand(const std::string& file, Format format) {
+    const Counts counts = countsOf(openInput(file));
+    printResult(format == Format::Json ? jsonOf(counts) : countsText(counts, file));
+    return Exit::Fine;
+}
+
+} // namespace heddle::cli

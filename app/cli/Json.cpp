@@ -1,0 +1,205 @@
+#include "app/cli/Json.h"
+
+#include "engine/analysis/BufferChange.h"
+
+#include <nlohmann/json.hpp>
+
+namespace heddle::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::uint64_t elementsInJson = 16;
+
+std::string dump(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+template <class Range, class Convert>
+Json arrayOf(const Range& range, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : range) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
+Json namesJson(const std::vector<NodeName>& names) {
+    return arrayOf(names, [](const NodeName& name) { return name.text; });
+}
+
+Json microseconds(std::optional<Nanoseconds> time) {
+    return time ? Json(toMicroseconds(*time)) : Json();
+}
+
+Json spreadJson(const std::optional<Spread>& spread) {
+    if (!spread) {
+        return nullptr;
+    }
+    return {{"median_us", microseconds(spread->median)},
+            {"p5_us", microseconds(spread->low)},
+            {"p95_us", microseconds(spread->high)},
+            {"launches", spread->samples}};
+}
+
+Json reasonsJson(const std::vector<Reason>& reasons) {
+    return arrayOf(reasons, [](const Reason& reason) {
+        return Json{{"route", spell(reason.route)}, {"nodes", namesJson(reason.nodes)}, {"message", reason.message}};
+    });
+}
+
+Json differenceJson(const Difference& difference) {
+    const auto fieldJson = [](const FieldChange& change) {
+        return Json{{"field", change.field}, {"old", change.before}, {"new", change.after}};
+    };
+    return {{"change", spell(difference.mark)},
+            {"aspect", spell(difference.aspect)},
+            {"title", difference.title},
+            {"nodes", namesJson(difference.nodes)},
+            {"fields", arrayOf(difference.fields, fieldJson)}};
+}
+
+Json overlapJson(const Topology& topology, const Overlap& overlap) {
+    return {{"from", topology.node(overlap.from).name.text},
+            {"to", topology.node(overlap.to).name.text},
+            {"type", spell(overlap.type)},
+            {"overlap_us", microseconds(overlap.overlap)},
+            {"work_us", microseconds(overlap.work)},
+            {"waiting_us", microseconds(overlap.waiting)},
+            {"after_us", microseconds(overlap.after)},
+            {"trigger_us", microseconds(overlap.trigger)}};
+}
+
+Json nodeTimesJson(const Topology& topology, const RunAnalysis& analysis) {
+    Json nodes = Json::array();
+    for (const NodeIndex node : topology.order()) {
+        if (const NodeTimes* times = analysis.timesOf(node)) {
+            Json entry{{"id", topology.node(node).name.text}, {"kind", spell(topology.node(node).kind())}};
+            entry.update(spreadJson(times->duration));
+            entry["added_us"] = microseconds(times->added);
+            entry["iterations"] = times->iterations;
+            nodes.push_back(std::move(entry));
+        }
+    }
+    return nodes;
+}
+
+Json bufferJson(const BufferContents& buffer, const Run* baseline) {
+    Json first = Json::array();
+    for (std::uint64_t index = 0; index < std::min(heldElements(buffer), elementsInJson); ++index) {
+        std::visit([&](auto value) { first.push_back(value); }, elementOf(buffer, index).value);
+    }
+    const auto statistic = [&](double value) { return buffer.notFinite < buffer.count ? Json(value) : Json(); };
+    const BufferChange change = baseline ? changeOf(buffer, *baseline) : BufferChange::Absent;
+    return {{"id", buffer.name.text},
+            {"type", spell(buffer.type)},
+            {"count", buffer.count},
+            {"min", statistic(buffer.range.lowest)},
+            {"max", statistic(buffer.range.highest)},
+            {"mean", statistic(buffer.mean)},
+            {"not_finite", buffer.notFinite},
+            {"hash", fmt::format("{:016x}", buffer.hash)},
+            {"first", std::move(first)},
+            {"changed", change == BufferChange::Absent ? Json() : Json(change == BufferChange::Changed)}};
+}
+
+Json updateJson(const std::optional<Updated>& update) {
+    if (!update) {
+        return nullptr;
+    }
+    return {{"route", spell(update->route)},
+            {"planned", spell(update->planned)},
+            {"reasons", reasonsJson(update->reasons)},
+            {"nodes_set", update->nodesSet},
+            {"time_us", microseconds(update->time)}};
+}
+
+Json baselineJson(const std::optional<BaselineDifference>& difference) {
+    if (!difference) {
+        return nullptr;
+    }
+    return {{"median_us", microseconds(difference->baseline)},
+            {"difference_us", microseconds(difference->difference)},
+            {"percent", difference->fraction * 100},
+            {"within_spread", difference->withinSpread}};
+}
+
+Json runJson(const Report& report) {
+    const Run& run = *report.run;
+    const RunAnalysis& analysis = report.analysis;
+    return {
+        {"critical_path",
+         arrayOf(analysis.criticalPath, [&](NodeIndex node) { return run.topology.node(node).name.text; })},
+        {"overlaps", arrayOf(analysis.overlaps, [&](const Overlap& each) { return overlapJson(run.topology, each); })},
+        {"device", run.device.name},
+        {"mode", run.started.mode == LaunchMode::Graph ? "graph" : "streams"},
+        {"complete", run.complete},
+        {"dropped_records", run.droppedRecords},
+        {"total", spreadJson(analysis.total)},
+        {"traced_total", spreadJson(analysis.tracedTotal)},
+        {"launch_busy_us", analysis.medianLaunch ? microseconds(analysis.busy) : Json()},
+        {"update", updateJson(run.update)},
+        {"baseline", baselineJson(report.difference)},
+        {"node_times", nodeTimesJson(run.topology, analysis)},
+        {"buffers",
+         arrayOf(run.buffers, [&](const BufferContents& each) { return bufferJson(each, report.baseline.get()); })},
+        {"log", arrayOf(run.log, [](const Logged& entry) { return entry.text; })}};
+}
+
+} // namespace
+
+std::string jsonOf(const Counts& counts) {
+    Json kinds = Json::object();
+    for (const auto& [kind, count] : counts.kinds) {
+        kinds[std::string(spell(kind))] = count;
+    }
+    return dump({{"graphs", counts.graphs},
+                 {"nodes", counts.nodes},
+                 {"edges", counts.edges},
+                 {"programmatic_edges", counts.programmaticEdges},
+                 {"kinds", std::move(kinds)},
+                 {"folded_nodes", counts.topLevelCards},
+                 {"runs", counts.runs},
+                 {"launches", counts.launches},
+                 {"kernels", counts.kernels},
+                 {"memcpys", counts.memcpys},
+                 {"memsets", counts.memsets},
+                 {"kernel_time_us", microseconds(counts.kernelTime)}});
+}
+
+std::string jsonOf(const Findings& findings) {
+    const auto findingJson = [](const ListedFinding& finding) {
+        return Json{{"rule", finding.rule},
+                    {"severity", spell(finding.severity)},
+                    {"nodes", namesJson(finding.nodes)},
+                    {"message", finding.message},
+                    {"reason", finding.reason},
+                    {"fix", finding.fix.empty() ? Json() : Json(finding.fix)},
+                    {"graph", finding.graph.text},
+                    {"line", finding.line == 0 ? Json() : Json(finding.line)}};
+    };
+    return dump({{"findings", arrayOf(findings, findingJson)}});
+}
+
+std::string jsonOf(const Plan& plan, const Comparison& comparison) {
+    return dump({{"route", spell(plan.route)},
+                 {"reasons", reasonsJson(plan.reasons)},
+                 {"differences", arrayOf(comparison.differences, differenceJson)},
+                 {"same_shape_different_order", comparison.sameShapeInAnotherOrder()}});
+}
+
+std::string jsonOf(const Report& report) {
+    Json json{{"graph", report.graph.text},
+              {"gpu_busy_us", microseconds(report.busy)},
+              {"matched_spans", report.matchedSpans},
+              {"unmatched_spans", report.unmatchedSpans},
+              {"graph_memory_peak_bytes", report.memoryPeak.value},
+              {"critical_path", Json::array()},
+              {"overlaps", Json::array()}};
+    if (report.run) {
+        json.update(runJson(report));
+    }
+    return dump(json);
+}
+
+} // namespace heddle::cli

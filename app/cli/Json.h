@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/cli/Findings.h"
+#include "app/cli/Report.h"
+#include "engine/analysis/Counts.h"
+#include "engine/compare/Compare.h"
+
+/// Everything that --json prints. Scripts rely on these keys: add, never rename.
+namespace heddle::cli {
+
+std::string jsonOf(const Counts& counts);
+std::string jsonOf(const Findings& findings);
+std::string jsonOf(const Plan& plan, const Comparison& comparison);
+std::string jsonOf(const Report& report);
+
+} // namespace heddle::cli

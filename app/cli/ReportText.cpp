@@ -1,0 +1,148 @@
+#include "app/cli/Report.h"
+#include "app/cli/Terminal.h"
+#include "engine/analysis/BufferChange.h"
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::size_t mostListed = 40;
+constexpr std::uint64_t elementsInText = 4;
+
+std::string section(std::string_view title, const std::string& body) {
+    return body.empty() ? "" : fmt::format("\n{}\n{}", title, body);
+}
+
+std::string restNote(std::size_t count) {
+    return count > mostListed ? fmt::format("  … and {} more, which --json lists\n", count - mostListed) : "";
+}
+
+std::string peakText(Bytes peak) {
+    return peak == Bytes{} ? "none" : fmt::format("{} at the peak, predicted", formatBytes(peak));
+}
+
+void addUpdateRows(const Updated& update, Table& table) {
+    const std::string refusal =
+        update.planned == update.route ? "" : fmt::format(" (the driver refused route {})", spell(update.planned));
+    table.add({"Route", fmt::format("{}, in {}{}", spell(update.route), formatTime(update.time), refusal)});
+    for (std::size_t index = 0; index < std::min(update.reasons.size(), mostListed); ++index) {
+        table.add({"", update.reasons[index].message});
+    }
+}
+
+std::string summaryText(const Report& report) {
+    const Run& run = *report.run;
+    const RunAnalysis& analysis = report.analysis;
+    Table table("ll");
+    table.add(
+        {"Launch", analysis.total
+                       ? fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(analysis.total->median),
+                                     counted(analysis.total->samples, "untraced launch"), formatSpread(*analysis.total))
+                       : "not timed: the recording ends before the untraced launches"});
+    if (report.difference) {
+        table.add({"Baseline", fmt::format("{}; this run: {}", formatTime(report.difference->baseline),
+                                           describe(*report.difference))});
+    }
+    if (analysis.tracedTotal) {
+        table.add({"Traced", fmt::format("{} from first start to last end, with the GPU busy for {}",
+                                         formatTime(analysis.tracedTotal->median), formatTime(analysis.busy))});
+        table.add({"Spans", fmt::format("{} matched, {} unmatched, {} dropped", analysis.matchedSpans,
+                                        analysis.unmatchedSpans, run.droppedRecords)});
+    } else {
+        table.add({"Traced", "no launch was traced. " + run.device.tracingProblem});
+    }
+    if (run.update) {
+        addUpdateRows(*run.update, table);
+    }
+    table.add({"Graph memory", peakText(report.memoryPeak)});
+    return table.text();
+}
+
+std::string nodesText(const Topology& topology, const RunAnalysis& analysis) {
+    std::vector<NodeIndex> nodes;
+    std::ranges::copy_if(topology.order(), std::back_inserter(nodes),
+                         [&](NodeIndex node) { return analysis.timesOf(node) != nullptr; });
+    if (nodes.empty()) {
+        return "";
+    }
+    if (nodes.size() > mostListed) {
+        std::ranges::stable_sort(nodes, std::greater(), [&](NodeIndex node) { return analysis.timesOf(node)->added; });
+    }
+    Table table("llrrrl");
+    table.add({"node", "kind", "median", "p5 to p95", "adds"});
+    for (const NodeIndex node : std::span(nodes).first(std::min(nodes.size(), mostListed))) {
+        const NodeTimes& times = *analysis.timesOf(node);
+        table.add({topology.node(node).name.text, std::string(spell(topology.node(node).kind())),
+                   formatTime(times.duration.median), formatSpread(times.duration), formatTime(times.added),
+                   times.iterations > 1 ? counted(times.iterations, "iteration") : ""});
+    }
+    return table.text() + restNote(nodes.size());
+}
+
+std::string criticalPathText(const Topology& topology, const std::vector<NodeIndex>& path) {
+    std::vector<std::string_view> names;
+    for (const NodeIndex node : std::span(path).first(std::min(path.size(), mostListed))) {
+        names.push_back(topology.node(node).name.text);
+    }
+    return path.empty() ? "" : fmt::format("  {}\n{}", fmt::join(names, " → "), restNote(path.size()));
+}
+
+std::string overlapsText(const Topology& topology, const std::vector<Overlap>& overlaps) {
+    Table table("ll");
+    for (const Overlap& overlap : std::span(overlaps).first(std::min(overlaps.size(), mostListed))) {
+        std::string text = describe(overlap);
+        if (overlap.overlap > Nanoseconds{}) {
+            text += overlap.waiting ? fmt::format(" and {} is waiting", formatTime(*overlap.waiting))
+                                    : " (the wait was not timed)";
+        }
+        if (overlap.trigger) {
+            text += fmt::format("; trigger after {}", formatTime(*overlap.trigger));
+        }
+        table.add({topology.node(overlap.from).name.text + " → " + topology.node(overlap.to).name.text, text});
+    }
+    return table.text() + restNote(overlaps.size());
+}
+
+std::string buffersText(const Report& report) {
+    Table table("llll");
+    for (const BufferContents& buffer : report.run->buffers) {
+        std::vector<std::string> first;
+        for (std::uint64_t index = 0; index < std::min(heldElements(buffer), elementsInText); ++index) {
+            first.push_back(formatElement(buffer, index));
+        }
+        table.add({buffer.name.text, fmt::format("{} × {}", spell(buffer.type), buffer.count),
+                   fmt::format("{}{}", fmt::join(first, ", "), buffer.count > first.size() ? ", …" : ""),
+                   report.baseline ? std::string(spell(changeOf(buffer, *report.baseline))) : ""});
+    }
+    return table.text();
+}
+
+std::string logText(const std::vector<Logged>& log) {
+    std::string text;
+    for (const Logged& entry : log) {
+        for (std::size_t start = 0, end = 0; start < entry.text.size(); start = end + 1) {
+            end = std::min(entry.text.find('\n', start), entry.text.size());
+            text += fmt::format("  {}\n", entry.text.substr(start, end - start));
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::string reportText(const Report& report) {
+    if (!report.run) {
+        Table table("ll");
+        table.add({"Graph memory", peakText(report.memoryPeak)});
+        table.add({"Times", "none in a document: `heddle run` measures them"});
+        return report.graph.text + '\n' + table.text();
+    }
+    const Run& run = *report.run;
+    return fmt::format("{}, {} on {}\n", report.graph.text,
+                       run.started.mode == LaunchMode::Graph ? "as a graph" : "as plain streams", run.device.name) +
+           summaryText(report) + section("Nodes", nodesText(run.topology, report.analysis)) +
+           section("Critical path", criticalPathText(run.topology, report.analysis.criticalPath)) +
+           section("Overlap", overlapsText(run.topology, report.analysis.overlaps)) +
+           section("Buffers", buffersText(report)) + section("Log", logText(run.log));
+}
+
+} // namespace heddle::cli

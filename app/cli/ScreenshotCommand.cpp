@@ -1,0 +1,95 @@
+#include "app/cli/Input.h"
+#include "app/cli/Terminal.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Theme.h"
+#include "ui/window/MainWindow.h"
+
+#include <QBuffer>
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QRegularExpression>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTimer>
+
+namespace heddle::cli {
+namespace {
+
+constexpr QSize smallestPicture{640, 400};
+constexpr QSize largestPicture{8192, 8192};
+constexpr std::chrono::seconds settleLimit{90};
+constexpr std::chrono::milliseconds settlePeriod{25};
+
+QSize parseSize(const std::string& text) {
+    const auto match = QRegularExpression("^(\\d+)x(\\d+)$").match(ui::qt(text));
+    const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
+    if (size.expandedTo(smallestPicture).boundedTo(largestPicture) != size) {
+        throw CommandError(Exit::BadInput, fmt::format("--size: \"{}\" is not a size from {}x{} to {}x{}", text,
+                                                       smallestPicture.width(), smallestPicture.height(),
+                                                       largestPicture.width(), largestPicture.height()));
+    }
+    return size;
+}
+
+void settle(const ui::MainWindow& window) {
+    const QDeadlineTimer deadline(settleLimit);
+    QEventLoop loop;
+    do {
+        QTimer::singleShot(settlePeriod, &loop, &QEventLoop::quit);
+        loop.exec();
+    } while (!window.isSettled() && !deadline.hasExpired());
+    if (!window.isSettled()) {
+        printMessage("heddle: the window was still busy when its picture was taken");
+    }
+}
+
+void selectNode(ui::Session& session, const std::string& name, const std::string& file) {
+    const Node* node = session.graph().find(NodeName(name));
+    if (!node) {
+        throw FileError(file, fmt::format("there is no node called \"{}\"", name));
+    }
+    session.reveal({.nodes = {node->id}});
+}
+
+} // namespace
+
+void prepareForScreenshot() {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The offscreen platform remarks on each thing that only a real screen can do.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+        if (type == QtCriticalMsg || type == QtFatalMsg) {
+            printMessage(ui::utf8(message));
+        }
+    });
+}
+
+Exit screenshotCommand(const ScreenshotOptions& options) {
+    const QSize size = parseSize(options.size);
+    // The window would only show a message about a file that it cannot read.
+    openInput(options.file);
+    probeOutput(options.output, {options.file});
+    // The picture neither depends on the user's settings nor changes them.
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+
+    ui::MainWindow window;
+    ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
+    window.setFixedSize(size);
+    window.show();
+    window.open(ui::qt(options.file));
+    settle(window);
+    if (options.select) {
+        selectNode(window.session(), *options.select, options.file);
+    }
+    if (options.panel) {
+        window.showPanel(ui::qt(*options.panel));
+    }
+    settle(window);
+
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    writeOutput(options.output, png.data().toStdString());
+    return Exit::Fine;
+}
+
+} // namespace heddle::cli

@@ -1,0 +1,31 @@
+#include "app/cli/Commands.h"
+#include "ui/window/MainWindow.h"
+
+#include <QApplication>
+#include <QFileInfo>
+
+namespace heddle::cli {
+
+void prepareForWindow(const std::optional<std::string>& file) {
+    if (file && !QFileInfo::exists(QString::fromStdString(*file))) {
+        throw FileError(*file, "no such file or subcommand; see heddle --help");
+    }
+#ifdef Q_OS_LINUX
+    // Qt would abort, with advice to reinstall the application.
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+        throw CommandError(Exit::BadInput, "there is no display to open the window on. The subcommands need none; see "
+                                           "heddle --help");
+    }
+#endif
+}
+
+Exit windowCommand(const std::optional<std::string>& file) {
+    ui::MainWindow window;
+    window.show();
+    if (file) {
+        window.open(QString::fromStdString(*file));
+    }
+    return QApplication::exec() == 0 ? Exit::Fine : Exit::Failed;
+}
+
+} // namespace heddle::cli
