@@ -1,4 +1,4 @@
 // Keeps the GPU busy for a given time, and touches no memory.
 extern "C" __global__ void spin(float microseconds) {
-    workUntil(gpuClock(), microseconds);
+    busyUntil(gpuClock(), microseconds);
 }

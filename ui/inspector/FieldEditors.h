@@ -13,8 +13,8 @@ struct Binding {
     std::function<T()> get;
     std::function<void(T value, const QString& label)> set;
 
-    template <class Value>
-    Binding<Value> member(Value T::* pointer) const {
+    template <class Value, class Owner>
+    Binding<Value> member(Value Owner::* pointer) const {
         return {[get = get, pointer] { return get().*pointer; },
                 [*this, pointer](Value value, const QString& label) {
                     T whole = get();

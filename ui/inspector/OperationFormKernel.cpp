@@ -47,8 +47,12 @@ std::vector<Choice> OperationForm::functionChoices() {
     for (const DeclaredKernel& declared : declaredKernels(*m_document.source)) {
         offer(declared.name, {});
     }
-    for (std::size_t index = 0; !m_document.source->empty() && index < m_kernels.size(); ++index) {
-        offer(m_kernels[index].name, {});
+    for (const KernelFacts& compiled : m_kernels) {
+        // The facts may be those of an older source.
+        if (m_document.source->find(compiled.name.text.substr(compiled.name.text.rfind(':') + 1)) !=
+            std::string::npos) {
+            offer(compiled.name, {});
+        }
     }
     const bool isMissing = std::ranges::find(names, current) == names.end();
     if (m_reach == Reach::Document) {
@@ -72,10 +76,8 @@ void OperationForm::chooseFunction(const FunctionName& name) {
     change(tr("function"), [&](Operation& operation, Document& document) {
         auto& edited = std::get<Kernel>(operation);
         const LibraryKernel* entry = m_reach == Reach::Document ? findLibraryKernel(name) : nullptr;
-        if (entry != nullptr) {
-            addLibrarySource(*entry, document);
-        }
-        if (entry != nullptr && holdsLibraryKernel(*document.source, *entry)) {
+        const bool isDeclared = std::ranges::count(declaredKernels(*document.source), name, &DeclaredKernel::name) > 0;
+        if (entry != nullptr && (!isDeclared || holdsLibraryKernel(*document.source, *entry))) {
             useLibraryKernel(*entry, edited, document);
             return;
         }

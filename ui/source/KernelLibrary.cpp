@@ -22,6 +22,16 @@ std::string libraryText(const std::string& name) {
     return file.open(QIODevice::ReadOnly | QIODevice::Text) ? file.readAll().toStdString() : std::string();
 }
 
+std::string textNamed(const LibraryKernel& entry, const std::string& name) {
+    std::string text = libraryText(entry.name.text);
+    return text.replace(text.find("void " + entry.name.text + '(') + 5, entry.name.text.size(), name);
+}
+
+/// The last line of a source need not end.
+bool holdsText(const std::string& source, std::string_view text) {
+    return source.find(text.substr(0, text.size() - 1)) != std::string::npos;
+}
+
 void appendParagraph(std::string& source, const std::string& text) {
     while (!source.empty() && !source.ends_with("\n\n")) {
         source += '\n';
@@ -76,25 +86,27 @@ const LibraryKernel* findLibraryKernel(const FunctionName& name) {
 }
 
 bool holdsLibraryKernel(const std::string& source, const LibraryKernel& entry) {
-    std::string text = libraryText(entry.name.text);
-    text.pop_back();
-    return source.find(text) != std::string::npos;
+    return holdsText(source, textNamed(entry, entry.name.text));
 }
 
-void addLibrarySource(const LibraryKernel& entry, Document& document) {
-    if (std::ranges::count(declaredKernels(*document.source), entry.name, &DeclaredKernel::name) > 0) {
-        return;
+FunctionName addLibrarySource(const LibraryKernel& entry, Document& document) {
+    const std::vector<DeclaredKernel> declared = declaredKernels(*document.source);
+    const std::string name = uniqueName(entry.name.text, [&](const std::string& candidate) {
+        return std::ranges::count(declared, FunctionName(candidate), &DeclaredKernel::name) > 0 &&
+               !holdsText(*document.source, textNamed(entry, candidate));
+    });
+    if (!holdsText(*document.source, textNamed(entry, name))) {
+        std::string& source = document.source.edit();
+        if (entry.needsTimer && source.find("void busyUntil(") == std::string::npos) {
+            appendParagraph(source, libraryText("timer"));
+        }
+        appendParagraph(source, textNamed(entry, name));
     }
-    std::string& source = document.source.edit();
-    if (entry.needsTimer && source.find("void workUntil(") == std::string::npos) {
-        appendParagraph(source, libraryText("timer"));
-    }
-    appendParagraph(source, libraryText(entry.name.text));
+    return FunctionName(name);
 }
 
 void useLibraryKernel(const LibraryKernel& entry, Kernel& kernel, Document& document) {
-    addLibrarySource(entry, document);
-    kernel = {entry.name, entry.grid, entry.block};
+    kernel = {addLibrarySource(entry, document), entry.grid, entry.block};
     const bool isToldCount = std::ranges::any_of(
         entry.arguments, [](const auto& given) { return std::holds_alternative<ElementCount>(given); });
     // The kernels index with an int, and step past the end once.

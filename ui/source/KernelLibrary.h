@@ -23,8 +23,9 @@ const LibraryKernel* findLibraryKernel(const FunctionName& name);
 /// Whether the source holds the kernel's text, unchanged.
 bool holdsLibraryKernel(const std::string& source, const LibraryKernel& entry);
 
-/// Appends the kernel's text, unless the source already has a kernel of that name.
-void addLibrarySource(const LibraryKernel& entry, Document& document);
+/// Appends the kernel's text unless the source holds it. Returns its name there, which is numbered if another kernel
+/// has the plain one.
+FunctionName addLibrarySource(const LibraryKernel& entry, Document& document);
 /// Also makes `kernel` launch it, and adds the buffers that it needs.
 void useLibraryKernel(const LibraryKernel& entry, Kernel& kernel, Document& document);
 

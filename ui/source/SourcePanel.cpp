@@ -69,14 +69,7 @@ QWidget* SourcePanel::makeSidebar() {
     library->setMinimumWidth(96);
     auto* menu = new QMenu(library);
     for (const LibraryKernel& entry : kernelLibrary()) {
-        menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this,
-                        [this, &entry] {
-                            m_session.edit(
-                                tr("Add the kernel %1").arg(qt(entry.name)),
-                                [&](Document& document, Graph& /*graph*/) { addLibrarySource(entry, document); });
-                            showKernel(entry.name);
-                        })
-            ->setObjectName("library." + qt(entry.name));
+        menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this, [this, &entry] { addKernel(entry); });
     }
     library->setMenu(menu);
 
@@ -107,6 +100,13 @@ QWidget* SourcePanel::makeSidebar() {
     column->addLayout(head);
     column->addWidget(m_outline);
     return sidebar;
+}
+
+void SourcePanel::addKernel(const LibraryKernel& entry) {
+    FunctionName name;
+    m_session.edit(tr("Add the kernel %1").arg(qt(entry.name)),
+                   [&](Document& document, Graph& /*graph*/) { name = addLibrarySource(entry, document); });
+    showKernel(name);
 }
 
 void SourcePanel::storeText() {

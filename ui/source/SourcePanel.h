@@ -10,6 +10,7 @@ class QListWidget;
 namespace heddle::ui {
 
 class SourceEditor;
+struct LibraryKernel;
 
 /// The document's kernel source, with what the compiler says of it and the library of ready kernels.
 class SourcePanel : public QWidget {
@@ -20,6 +21,7 @@ public:
 
 private:
     QWidget* makeSidebar();
+    void addKernel(const LibraryKernel& entry);
     void storeText();
     void followDocument();
     void showState();

@@ -1,0 +1,71 @@
+#include "ui/streams/CapturePreview.h"
+
+#include "ui/streams/StepChip.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace heddle::ui {
+namespace {
+
+constexpr int previewGap = 28;
+
+} // namespace
+
+CapturePreview::CapturePreview(StreamsState& state, QWidget* parent) : QWidget(parent), m_state(state) {
+    identify(this, "capturePreview", tr("Predicted graph"));
+    connect(&state, &StreamsState::changed, this, &CapturePreview::arrange);
+    arrange();
+}
+
+void CapturePreview::arrange() {
+    m_topology = Topology(m_state.prediction().graph);
+    m_boxes.clear();
+    QRectF bounds;
+    for (NodeIndex index = 0; index < m_topology.size(); ++index) {
+        double left = spacing::margin;
+        for (const auto& edge : m_topology.predecessors(index)) {
+            left = std::max(left, m_boxes[edge.node].right() + previewGap);
+        }
+        const StreamStep& step = m_state.program().steps[m_state.stepOfNode(index)];
+        bounds |= m_boxes.emplace_back(chipBox(step.call, left, step.stream));
+    }
+    setMinimumSize(qRound(bounds.right()) + spacing::margin, qRound(bounds.bottom()) + spacing::normal);
+    setAccessibleDescription(
+        qt(counted(m_topology.size(), "node") + " · " + counted(m_topology.graph().edges.size(), "edge")));
+    update();
+}
+
+void CapturePreview::paintEvent(QPaintEvent* event) {
+    QPainter painter(this);
+    painter.fillRect(rect(), colours().canvas);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintPaneHeading(painter, tr("Predicted graph · %1").arg(accessibleDescription()));
+    for (NodeIndex index = 0; index < m_topology.size(); ++index) {
+        const QPointF to(m_boxes[index].left(), m_boxes[index].center().y());
+        for (const auto& edge : m_topology.predecessors(index)) {
+            const QPointF from(m_boxes[edge.node].right(), m_boxes[edge.node].center().y());
+            const bool mayPassNode = from.y() == to.y() && to.x() - from.x() > 3 * previewGap;
+            paintArrow(painter, from, to,
+                       isProgrammatic(edge.type) ? QPen(colours().pdl, 1.8, Qt::DotLine) : QPen(colours().dim, 1.3),
+                       mayPassNode ? 26 : 0);
+        }
+    }
+    for (std::size_t node = 0; node < m_boxes.size(); ++node) {
+        if (m_boxes[node].adjusted(-2, -2, 2, 2).intersects(event->rect())) {
+            paintChip(painter, m_boxes[node], m_state, m_state.stepOfNode(node));
+        }
+    }
+}
+
+void CapturePreview::mousePressEvent(QMouseEvent* event) {
+    std::optional<std::size_t> step;
+    for (std::size_t node = 0; node < m_boxes.size(); ++node) {
+        step = m_boxes[node].contains(event->position()) ? m_state.stepOfNode(node) : step;
+    }
+    m_state.select(step);
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/streams/StreamsState.h"
+
+#include <QRectF>
+
+class QPainter;
+
+/// The drawing that the lanes and the predicted graph share, so that a step and its node look alike and line up.
+namespace heddle::ui {
+
+inline constexpr int laneHeight = 40;
+inline constexpr int lanesTop = 26;
+
+/// The place of a step's chip on a lane, starting at `left`.
+QRectF chipBox(const StreamCall& call, double left, std::uint32_t lane);
+void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, std::size_t step);
+void paintPaneHeading(QPainter& painter, const QString& text);
+void paintArrow(QPainter& painter, QPointF from, QPointF to, const QPen& pen, double lift = 0);
+
+} // namespace heddle::ui
