@@ -26,6 +26,9 @@
 namespace heddle::ui {
 namespace {
 
+constexpr auto geometryKey = "geometry";
+constexpr auto themeKey = "theme";
+
 QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
     auto* splitter = new QSplitter(orientation);
     splitter->setHandleWidth(1);
@@ -37,10 +40,9 @@ QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidg
 }
 
 void fillThemeMenu(QMenu& menu) {
-    constexpr auto key = "theme";
     const QStringList names{"system", "dark", "light"};
     const QStringList labels{QMenu::tr("As the system"), QMenu::tr("Dark"), QMenu::tr("Light")};
-    if (const qsizetype saved = names.indexOf(QSettings().value(key).toString()); saved >= 0) {
+    if (const qsizetype saved = names.indexOf(QSettings().value(themeKey).toString()); saved >= 0) {
         theme().setMode(static_cast<ThemeMode>(saved));
     }
     auto* choices = new QActionGroup(&menu);
@@ -48,7 +50,7 @@ void fillThemeMenu(QMenu& menu) {
         const auto mode = static_cast<ThemeMode>(index);
         QAction* choice = menu.addAction(labels[index], &menu, [mode, name = names[index]] {
             theme().setMode(mode);
-            QSettings().setValue(key, name);
+            QSettings().setValue(themeKey, name);
         });
         choice->setCheckable(true);
         choice->setChecked(theme().mode() == mode);
@@ -79,6 +81,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     statusBar()->hide();
     m_toast = new Toast(m_pages->widget(0));
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     connect(&m_session, &Session::opened, this, &MainWindow::showWorkbench);
     connect(&m_session, &Session::edited, this, &MainWindow::showWorkbench);
@@ -163,12 +166,8 @@ QWidget* MainWindow::makeWorkbench() {
 
 void MainWindow::postNotices() {
     connect(&m_session, &Session::problem, this,
-            [this](const QString& message) { m_toast->post({Notice::Tone::Fault, message}); });
-    connect(&m_session, &Session::edited, this, [this] {
-        if (m_toast->notice().tone == Notice::Tone::Plain) {
-            m_toast->hide();
-        }
-    });
+            [this](const QString& message) { m_toast->post({Notice::Tone::Problem, message}); });
+    connect(&m_session, &Session::edited, m_toast, &Toast::dismissRemark);
     connect(&m_session, &Session::opened, this, [this] {
         m_toast->hide();
         m_canvas->setFocus();
@@ -217,6 +216,7 @@ bool MainWindow::isSettled() const {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files.mayDiscard());
+    QSettings().setValue(geometryKey, saveGeometry());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

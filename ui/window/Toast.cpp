@@ -45,7 +45,7 @@ Toast::Toast(QWidget* parent)
 
     m_expiry.setInterval(std::chrono::seconds(12));
     connect(&m_expiry, &QTimer::timeout, this, [this] {
-        if (!underMouse() && m_reasons->isHidden() && m_notice.tone != Notice::Tone::Fault) {
+        if (!underMouse() && m_reasons->isHidden() && !m_notice.isBadNews()) {
             m_expiry.stop();
             hide();
         }
@@ -78,6 +78,12 @@ void Toast::post(Notice notice) {
     QAccessible::updateAccessibility(&alert);
 }
 
+void Toast::dismissRemark() {
+    if (m_notice.tone == Notice::Tone::Plain || m_notice.tone == Notice::Tone::Problem) {
+        hide();
+    }
+}
+
 void Toast::moveOnto(QWidget* parent) {
     parentWidget()->removeEventFilter(this);
     setParent(parent);
@@ -108,9 +114,9 @@ bool Toast::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Toast::paintEvent(QPaintEvent* event) {
     QFrame::paintEvent(event);
-    const std::array tones{colours().good, colours().accent, colours().fault};
+    const std::array tones{colours().good, colours().accent, colours().fault, colours().fault};
     QPainter painter(this);
-    paintIcon(painter, {10, 12, 14, 14}, m_notice.tone == Notice::Tone::Fault ? "error" : "dot",
+    paintIcon(painter, {10, 12, 14, 14}, m_notice.isBadNews() ? "error" : "dot",
               tones.at(static_cast<std::size_t>(m_notice.tone)));
 }
 

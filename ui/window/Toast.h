@@ -11,7 +11,10 @@ class QPushButton;
 namespace heddle::ui {
 
 struct Notice {
-    enum class Tone : std::uint8_t { Good, Plain, Fault };
+    /// A problem is with what the user just tried; a fault is a run that failed.
+    enum class Tone : std::uint8_t { Good, Plain, Problem, Fault };
+
+    bool isBadNews() const { return tone == Tone::Problem || tone == Tone::Fault; }
 
     Tone tone = Tone::Plain;
     QString text;
@@ -21,8 +24,8 @@ struct Notice {
     std::function<void()> show;
 };
 
-/// The newest notice, over the bottom left corner of its parent. It never takes the focus. A fault stays until it is
-/// closed or replaced; the others go by themselves.
+/// The newest notice, over the bottom left corner of its parent. It never takes the focus. Bad news stays until it is
+/// dismissed or replaced; the rest goes by itself.
 class Toast : public QFrame {
     Q_OBJECT
 
@@ -31,7 +34,8 @@ public:
 
     void post(Notice notice);
     void moveOnto(QWidget* parent);
-    const Notice& notice() const { return m_notice; }
+    /// Hides a notice that is not about a run, since an edit makes it old news.
+    void dismissRemark();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
