@@ -12,6 +12,7 @@ namespace heddle::ui {
 namespace {
 
 constexpr QMarginsF plotMargins{76, 14, 16, 24};
+constexpr double labelHeight = 16;
 constexpr std::size_t mostDots = 64;
 
 bool isPlottable(const ValueRange& range) {
@@ -122,11 +123,14 @@ void BufferPlot::paintAxes(QPainter& painter) const {
     const QRectF area = plotArea();
     painter.setFont(fontOf(TextStyle::Small));
     painter.setPen(colours().dim);
-    for (const double value : std::set{m_range.lowest, m_range.lowest / 2 + m_range.highest / 2, m_range.highest}) {
+    const bool zeroIsInside = area.top() + labelHeight < yOf(0) && yOf(0) < area.bottom() - labelHeight;
+    const double middle =
+        zeroIsInside && m_range.lowest < m_range.highest ? 0 : m_range.lowest / 2 + m_range.highest / 2;
+    for (const double value : std::set{m_range.lowest, middle, m_range.highest}) {
         const double y = std::floor(yOf(value));
         painter.fillRect(QRectF(area.left(), y, area.width(), 1), withAlpha(colours().line, 0.7));
-        painter.drawText(QRectF(0, y - 8, area.left() - spacing::normal, 16), Qt::AlignRight | Qt::AlignVCenter,
-                         QString::number(value, 'g', 4));
+        painter.drawText(QRectF(0, y - labelHeight / 2, area.left() - spacing::normal, labelHeight),
+                         Qt::AlignRight | Qt::AlignVCenter, QString::number(value, 'g', 4));
     }
     const QRectF foot(area.left(), area.bottom(), area.width(), plotMargins.bottom());
     if (m_count > 1) {

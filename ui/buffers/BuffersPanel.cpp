@@ -75,9 +75,11 @@ BuffersPanel::BuffersPanel(Session& session, QWidget* parent)
 void BuffersPanel::setUpViews() {
     identify(m_list, "bufferList", tr("Buffers"));
     m_list->setHeaderLabels({tr("Buffer"), tr("Elements"), tr("Against the baseline")});
+    // Rows that are measured before the style sheet applies keep their height without its padding.
+    m_list->ensurePolished();
     m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_list->header()->setMinimumSectionSize(84);
     m_list->header()->setMaximumSectionSize(160);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 

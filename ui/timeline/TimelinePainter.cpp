@@ -97,8 +97,11 @@ void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
     const double radius = std::min(spanRadius, box.width() / 4);
     painter.setFont(fontOf(TextStyle::SmallStrong));
     painter.setPen(Qt::NoPen);
-    painter.setBrush(block.count > 1 ? mix(fill, colours().panel, 0.2) : fill);
+    painter.setBrush(fill);
     painter.drawRoundedRect(box, radius, radius);
+    if (block.count > 1) {
+        painter.fillRect(box, QBrush(withAlpha(colours().panel, 0.22), Qt::VerPattern));
+    }
     if (!block.wait.isEmpty()) {
         paintWait(painter, block);
     }
@@ -181,6 +184,7 @@ void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& v
     const QRectF band = QRectF(QPointF(x(from), view.top()), QPointF(x(to), view.bottom())).normalized();
     painter.save();
     painter.setClipRect(view.adjusted(-1, -view.top(), 0, 0));
+    painter.fillRect(QRectF(view.left(), 0, view.width(), view.top()), withAlpha(colours().panel, 0.7));
     painter.fillRect(band, withAlpha(colours().text, 0.08));
     painter.setPen(colours().text);
     painter.drawLine(band.topLeft(), band.bottomLeft());
@@ -194,7 +198,7 @@ void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& v
 }
 
 void paintStaleMarker(QPainter& painter, const QRectF& view) {
-    painter.fillRect(view.adjusted(-1, 0, 0, 0), withAlpha(colours().panel, 0.4));
+    painter.fillRect(view.adjusted(-1, 0, 0, 0), withAlpha(colours().panel, 0.3));
     painter.setFont(fontOf(TextStyle::SmallStrong));
     const QString text = "Edited since this run";
     const QRectF room(view.left(), (view.top() - pillHeight) / 2, view.width() - spacing::margin, pillHeight);

@@ -59,6 +59,9 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
 }
 
 void ComparePanel::layOut() {
+    // Qt wraps an item's text as if it had no padding, and then cuts off the last line.
+    m_details->setStyleSheet("QListView::item { padding: 0; }");
+    m_details->setSpacing(spacing::tight);
     m_details->setWordWrap(true);
     m_details->setTextElideMode(Qt::ElideNone);
     m_details->setResizeMode(QListView::Adjust);

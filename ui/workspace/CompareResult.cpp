@@ -6,7 +6,8 @@
 namespace heddle::ui {
 namespace {
 
-/// Cards are lower than the canvas's, which also show a time.
+/// Cards are smaller than the canvas's, since two graphs share a low panel.
+constexpr double widthShare = 0.8;
 constexpr double heightShare = 0.66;
 
 class Merger {
@@ -69,7 +70,7 @@ void placeCards(CompareResult& result) {
     const Positions positions = tidy(Topology(std::move(merged)), {});
     for (std::size_t card = 0; card < result.cards.size(); ++card) {
         const Position corner = positions.at(idOf(card));
-        result.cards[card].box = {static_cast<double>(corner.x), corner.y * heightShare, cards::plain.width,
+        result.cards[card].box = {corner.x * widthShare, corner.y * heightShare, cards::plain.width * widthShare,
                                   cards::plain.height * heightShare};
     }
 }

@@ -88,12 +88,13 @@ QLayout* ExecutableDetail::makeNodesColumn() {
     bar->addSpacing(spacing::normal);
     bar->addWidget(m_update);
     bar->addWidget(m_source);
-    bar->addWidget(m_route, 1);
+    bar->addStretch();
     auto* column = new QVBoxLayout;
     column->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, 0);
     column->setSpacing(spacing::tight);
     bar->setSpacing(spacing::normal);
     column->addLayout(bar);
+    column->addWidget(m_route);
     column->addWidget(m_nodes, 1);
     return column;
 }
@@ -174,7 +175,7 @@ void ExecutableDetail::showPlannedRoute() {
     for (const Reason& reason : std::span(plan.reasons).first(std::min(plan.reasons.size(), reasonsInToolTip))) {
         reasons << qt(reason.message);
     }
-    m_route->setText(tr("Route: %1. %2").arg(qt(spell(plan.route)), reasons.value(1, reasons.front())));
+    m_route->setText(tr("Route of that update: %1. %2").arg(qt(spell(plan.route)), reasons.value(1, reasons.front())));
     m_route->setToolTip(plainToolTip(reasons.join('\n')));
 }
 
