@@ -18,7 +18,10 @@ namespace heddle::ui {
 
 SourceEditor::SourceEditor(QWidget* parent) : QPlainTextEdit(parent), m_gutter(new QWidget(this)) {
     identify(this, "sourceEditor", tr("Kernel source"));
-    setFont(fontOf(TextStyle::Mono));
+    QFont code = fontOf(TextStyle::Mono);
+    // A ligature draws "/=" as if it meant "not equal".
+    code.setStyleStrategy(QFont::PreferNoShaping);
+    setFont(code);
     setLineWrapMode(NoWrap);
     setUndoRedoEnabled(false);
     setTabStopDistance(indentWidth * QFontMetricsF(font()).horizontalAdvance(' '));

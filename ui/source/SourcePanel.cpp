@@ -76,7 +76,8 @@ QWidget* SourcePanel::makeSidebar() {
     identify(m_state, "compileState", tr("Compile state"));
     identify(m_outline, "sourceOutline", tr("Kernels and compiler messages"));
     m_outline->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_outline->setWordWrap(true);
+    m_outline->setIconSize({14, 14});
+    m_outline->setFont(fontOf(TextStyle::Small));
     m_outline->setMinimumHeight(spacing::rowHeight);
     const auto open = [this](const QListWidgetItem* item) {
         if (item->data(functionRole).isValid()) {
@@ -90,7 +91,7 @@ QWidget* SourcePanel::makeSidebar() {
     connect(m_outline, &QListWidget::itemActivated, this, open);
 
     auto* sidebar = new QWidget;
-    sidebar->setFixedWidth(299);
+    sidebar->setFixedWidth(309);
     auto* head = new QHBoxLayout;
     head->setContentsMargins(spacing::normal, 0, 0, 0);
     head->addWidget(m_state, 1);
@@ -186,7 +187,9 @@ void SourcePanel::showOutline() {
     }
     m_outline->clear();
     for (const Entry& entry : entries) {
-        (new QListWidgetItem(entry.icon, entry.text, m_outline))->setData(entry.role, entry.target);
+        auto* item = new QListWidgetItem(entry.icon, entry.text, m_outline);
+        item->setData(entry.role, entry.target);
+        item->setToolTip(plainToolTip(entry.text));
     }
 }
 

@@ -7,10 +7,12 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include <algorithm>
+
 namespace heddle::ui {
 namespace {
 
-constexpr int previewGap = 28;
+constexpr int previewGap = 32;
 
 } // namespace
 
@@ -38,19 +40,29 @@ void CapturePreview::arrange() {
     update();
 }
 
+/// A long edge stays on its source's row if that is free, and otherwise runs between two rows.
+std::vector<QPointF> CapturePreview::route(NodeIndex source, NodeIndex target) const {
+    const QPointF from(m_boxes[source].right(), m_boxes[source].center().y());
+    const QPointF to(m_boxes[target].left(), m_boxes[target].center().y());
+    if (to.x() - from.x() <= 2 * previewGap) {
+        return {from, to};
+    }
+    const bool isBlocked = std::ranges::any_of(m_topology.successors(source), [&](const auto& edge) {
+        return m_boxes[edge.node].center().y() == from.y() && m_boxes[edge.node].left() < to.x() - previewGap;
+    });
+    const double y = from.y() + (!isBlocked ? 0.0 : to.y() < from.y() ? -0.5 : 0.5) * laneHeight;
+    return {from, {from.x() + previewGap, y}, {to.x() - previewGap, y}, to};
+}
+
 void CapturePreview::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.fillRect(rect(), colours().canvas);
     painter.setRenderHint(QPainter::Antialiasing);
     paintPaneHeading(painter, tr("Predicted graph · %1").arg(accessibleDescription()));
     for (NodeIndex index = 0; index < m_topology.size(); ++index) {
-        const QPointF to(m_boxes[index].left(), m_boxes[index].center().y());
         for (const auto& edge : m_topology.predecessors(index)) {
-            const QPointF from(m_boxes[edge.node].right(), m_boxes[edge.node].center().y());
-            const bool mayPassNode = from.y() == to.y() && to.x() - from.x() > 3 * previewGap;
-            paintArrow(painter, from, to,
-                       isProgrammatic(edge.type) ? QPen(colours().pdl, 1.8, Qt::DotLine) : QPen(colours().dim, 1.3),
-                       mayPassNode ? 26 : 0);
+            paintArrow(painter, route(edge.node, index),
+                       isProgrammatic(edge.type) ? QPen(colours().pdl, 1.8, Qt::DotLine) : QPen(colours().dim, 1.3));
         }
     }
     for (std::size_t node = 0; node < m_boxes.size(); ++node) {

@@ -63,11 +63,14 @@ void paintPaneHeading(QPainter& painter, const QString& text) {
     painter.drawText(spacing::margin, lanesTop - 6, text.toUpper());
 }
 
-void paintArrow(QPainter& painter, QPointF from, QPointF to, const QPen& pen, double lift) {
-    const QPointF tail = to - QPointF(6, 0);
-    const double reach = std::max((tail.x() - from.x()) / (lift > 0 ? 6 : 2), 10.0);
-    QPainterPath curve(from);
-    curve.cubicTo(from + QPointF(reach, -lift), tail - QPointF(reach, lift), tail);
+void paintArrow(QPainter& painter, std::vector<QPointF> points, const QPen& pen) {
+    const QPointF to = points.back();
+    const QPointF tail = points.back() -= QPointF(6, 0);
+    QPainterPath curve(points.front());
+    for (const QPointF& next : std::span(points).subspan(1)) {
+        const QPointF reach((next.x() - curve.currentPosition().x()) * 0.6, 0);
+        curve.cubicTo(curve.currentPosition() + reach, next - reach, next);
+    }
     painter.strokePath(curve, pen);
     painter.setPen(Qt::NoPen);
     painter.setBrush(pen.color());

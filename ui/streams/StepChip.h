@@ -16,6 +16,7 @@ inline constexpr int lanesTop = 26;
 QRectF chipBox(const StreamCall& call, double left, std::uint32_t lane);
 void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, std::size_t step);
 void paintPaneHeading(QPainter& painter, const QString& text);
-void paintArrow(QPainter& painter, QPointF from, QPointF to, const QPen& pen, double lift = 0);
+/// Curves from each point to the next, left to right.
+void paintArrow(QPainter& painter, std::vector<QPointF> points, const QPen& pen);
 
 } // namespace heddle::ui

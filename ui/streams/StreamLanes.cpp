@@ -50,7 +50,7 @@ void StreamLanes::arrange() {
     for (const StreamStep& step : m_state.program().steps) {
         left = std::max(left + 14, laneEnds[step.stream] + spacing::normal);
         if (const auto* wait = std::get_if<StreamWait>(&step.call)) {
-            left = std::max(left, recordEnds[wait->event] + 22);
+            left = std::max(left, recordEnds[wait->event] + 28);
         }
         m_boxes.push_back(chipBox(step.call, left, step.stream));
         laneEnds[step.stream] = m_boxes.back().right();
@@ -124,7 +124,7 @@ void StreamLanes::paintEventLinks(QPainter& painter) const {
             records[record->event] = m_boxes[step];
         } else if (wait != nullptr && records.contains(wait->event)) {
             const QRectF from = records.at(wait->event);
-            paintArrow(painter, {from.right(), from.center().y()}, {m_boxes[step].left(), m_boxes[step].center().y()},
+            paintArrow(painter, {{from.right(), from.center().y()}, {m_boxes[step].left(), m_boxes[step].center().y()}},
                        QPen(colours().dim, 1.2));
         }
     }

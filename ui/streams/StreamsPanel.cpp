@@ -160,7 +160,7 @@ QWidget* StreamsPanel::makeStepEditor() {
     column->addStretch();
     QScrollArea* area = inScrollArea(page);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFixedWidth(299);
+    area->setFixedWidth(309);
     return area;
 }
 

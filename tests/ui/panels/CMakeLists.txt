@@ -1,0 +1,1 @@
+heddle_tests(panels SUITES FindingsTest InspectorTest SourcePanelTest StreamsPanelTest LINKS heddle_ui_streams)
