@@ -29,12 +29,13 @@ static __device__ __forceinline__ unsigned long long heddleNow() {
 }
 )";
 
-// Thread 0 speaks for its block. A wait of under a microsecond held nothing up.
+// Thread 0 speaks for its block, then rejoins its warp: left apart, the two would run the rest of the kernel in turn.
+// A wait of under a microsecond held nothing up.
 constexpr const char* wrapperSource = R"(
 extern "C" { __constant__ unsigned long long heddleStamps[2]; }
 #if __CUDA_ARCH__ >= 900
-static __device__ __forceinline__ bool heddleStamping() {
-    return heddleStamps[0] != 0 && (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
+static __device__ __forceinline__ bool heddleLeads() {
+    return (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
 }
 static __device__ __forceinline__ void heddleStamp(int word, unsigned long long value) {
     unsigned long long key;
@@ -52,16 +53,22 @@ static __device__ __forceinline__ void heddleStamp(int word, unsigned long long 
 }
 static __device__ __forceinline__ void heddleTrigger() {
     cudaTriggerProgrammaticLaunchCompletion();
-    if (heddleStamping()) heddleStamp(1, heddleNow());
+    if (heddleStamps[0] == 0) return;
+    const unsigned together = __activemask();
+    if (heddleLeads()) heddleStamp(1, heddleNow());
+    __syncwarp(together);
 }
 static __device__ __forceinline__ void heddleWait() {
-    const unsigned long long start = heddleStamping() ? heddleNow() : 0;
+    const unsigned long long start = heddleStamps[0] != 0 ? heddleNow() : 0;
     cudaGridDependencySynchronize();
-    if (start != 0) {
-        const unsigned long long end = heddleNow();
+    if (heddleStamps[0] == 0) return;
+    const unsigned long long end = heddleNow();
+    const unsigned together = __activemask();
+    if (heddleLeads()) {
         if (end - start > 1000) heddleStamp(2, start);
         heddleStamp(3, ~end);
     }
+    __syncwarp(together);
 }
 #else
 static __device__ __forceinline__ void heddleTrigger() {}

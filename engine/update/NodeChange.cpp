@@ -40,14 +40,14 @@ public:
     }
 
     Verdict operator()(const Memcpy& from, const Memcpy& to) const {
+        if (from.rows > 1 || to.rows > 1) {
+            return {Route::Instantiate, "the driver reliably updates only a 1-D copy"};
+        }
         if (memoryDiffers(from.from, to.from) || memoryDiffers(from.to, to.to)) {
             const bool plain = isPlain(m_old, from.from) && isPlain(m_old, from.to) && isPlain(m_new, to.from) &&
                                isPlain(m_new, to.to);
             return plain ? Verdict{Route::Whole, "setting a node cannot move a copy to another kind of memory"}
                          : Verdict{Route::Instantiate, "no update can move a copy into or out of pool or graph memory"};
-        }
-        if (from.rows > 1 || to.rows > 1) {
-            return {Route::Whole, "only a 1-D copy can be set on its own"};
         }
         return {};
     }

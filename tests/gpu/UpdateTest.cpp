@@ -23,13 +23,13 @@ class UpdateTest : public QObject {
     }
 
     /// The route, how the definition changed, and an element of buffer a: "node, mutated: 173".
-    std::string follow(std::size_t element = 0) {
+    QString follow(std::size_t element = 0) {
         constexpr std::array changes{"kept", "mutated", "rebuilt", "built"};
         const RunPointer result = run(m_executable);
         const Updated& update = *result->update;
-        return fmt::format("{}{}, {}: {}{}", spell(update.route), update.route == update.planned ? "" : " (unplanned)",
+        return QString::fromStdString(fmt::format("{}{}, {}: {}{}", spell(update.route), update.route == update.planned ? "" : " (unplanned)",
                            changes.at(static_cast<std::size_t>(update.definition)), valuesOf(*result, "a").at(element),
-                           topologyMismatch(workspace().executable(m_executable.id).definition()));
+                           topologyMismatch(workspace().executable(m_executable.id).definition())));
     }
 
     Executable m_executable;

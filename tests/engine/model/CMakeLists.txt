@@ -1,0 +1,1 @@
+heddle_tests(model SUITES DocumentFileTest EditsTest NumberTest PlanTest RecordingFileTest LINKS heddle_link)
