@@ -50,7 +50,13 @@ int main(int argc, char** argv) {
     bool failed = false;
     for (const auto& [name, make] : heddle::test::suites()) {
         if (only.isEmpty() || only == name) {
-            failed |= QTest::qExec(make().get(), arguments) != 0;
+            try {
+                failed |= QTest::qExec(make().get(), arguments) != 0;
+            } catch (const std::exception& error) {
+                // QtTest reports an exception and throws it on; left uncaught, its crash handler never ends.
+                qCritical("%s ended early: %s", qPrintable(name), error.what());
+                return 1;
+            }
         }
     }
     return failed ? 1 : 0;
