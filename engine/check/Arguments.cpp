@@ -21,7 +21,7 @@ std::optional<std::string> whyNotScalar(const Number& number, const ScalarParame
 std::optional<std::string> whyNotOpaque(const Argument& argument, Bytes size) {
     using enum ElementType;
     const auto* number = std::get_if<Number>(&argument);
-    for (const ElementType type : {I8, U8, I16, U16, I32, U32, I64, U64}) {
+    for (const ElementType type : {I8, U8, I16, U16, I32, U32, I64}) {
         if (number != nullptr && sizeOf(type) == size && encodeElement(*number, type)) {
             return std::nullopt;
         }

@@ -10,7 +10,7 @@ namespace {
 /// Checks the arguments of one kernel node. What needs no facts is checked without them.
 class ArgumentCheck {
 public:
-    ArgumentCheck(const Subject& subject, NodeIndex index, Report& report)
+    ArgumentCheck(const Subject& subject, NodeIndex index, FindingSink& report)
         : m_subject(subject),
           m_node(subject.node(index)),
           m_kernel(*m_node.as<Kernel>()),
@@ -117,7 +117,7 @@ private:
 
 } // namespace
 
-void checkArguments(const Subject& subject, Report& report) {
+void checkArguments(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         if (subject.node(index).kind() == Kind::Kernel) {
             ArgumentCheck(subject, index, report).run();

@@ -5,7 +5,7 @@
 namespace heddle {
 namespace {
 
-void checkBufferSize(const Subject& subject, const BufferStory& story, Report& report) {
+void checkBufferSize(const Subject& subject, const BufferStory& story, FindingSink& report) {
     constexpr Bytes largestBuffer{std::uint64_t{1} << 40U};
     const Buffer& buffer = *story.buffer;
     if (buffer.count > 0 && buffer.size() <= largestBuffer) {
@@ -26,7 +26,7 @@ void checkBufferSize(const Subject& subject, const BufferStory& story, Report& r
 
 } // namespace
 
-void checkBuffers(const Subject& subject, Report& report) {
+void checkBuffers(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         const Buffer& buffer = *story.buffer;
         checkBufferSize(subject, story, report);

@@ -25,7 +25,7 @@ std::map<NodeIndex, std::set<NodeIndex>> conditionSetters(const Topology& topolo
     return setters;
 }
 
-void reportUnorderedSetter(const Subject& subject, NodeIndex setter, NodeIndex conditional, Report& report) {
+void reportUnorderedSetter(const Subject& subject, NodeIndex setter, NodeIndex conditional, FindingSink& report) {
     const bool isBehind = subject.dependencyOrder().precedes(conditional, setter);
     report.add({Rule::Race,
                 Severity::Error,
@@ -36,7 +36,7 @@ void reportUnorderedSetter(const Subject& subject, NodeIndex setter, NodeIndex c
                 isBehind ? orderFix(subject, conditional, setter) : orderFix(subject, setter, conditional)});
 }
 
-void checkCondition(const Subject& subject, NodeIndex index, const std::set<NodeIndex>& setters, Report& report) {
+void checkCondition(const Subject& subject, NodeIndex index, const std::set<NodeIndex>& setters, FindingSink& report) {
     const Node& node = subject.node(index);
     const auto& conditional = *node.as<Conditional>();
     bool isSetBefore = false;
@@ -75,7 +75,7 @@ void checkCondition(const Subject& subject, NodeIndex index, const std::set<Node
 
 } // namespace
 
-void checkConditions(const Subject& subject, Report& report) {
+void checkConditions(const Subject& subject, FindingSink& report) {
     for (const auto& [conditional, setters] : conditionSetters(subject.topology())) {
         checkCondition(subject, conditional, setters, report);
     }

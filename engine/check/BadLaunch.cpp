@@ -111,7 +111,7 @@ void checkSharedMemory(const Node& node, const Kernel& kernel, Bytes fixed, cons
 }
 
 /// The true limit depends on the GPU and on the kernel's registers, so this is a warning.
-void checkCooperative(const Node& node, const Kernel& kernel, Bytes fixed, Report& report) {
+void checkCooperative(const Node& node, const Kernel& kernel, Bytes fixed, FindingSink& report) {
     constexpr std::uint64_t multiprocessors = 132;
     const std::uint64_t warps = std::clamp<std::uint64_t>(saturatingSum(kernel.block.volume(), 31) / 32, 1, 32);
     const std::uint64_t byMemory = 228 * 1024 / (kernel.sharedMemory + fixed + Bytes{1024}).value;
@@ -131,7 +131,7 @@ void checkCooperative(const Node& node, const Kernel& kernel, Bytes fixed, Repor
 
 } // namespace
 
-void checkLaunches(const Subject& subject, Report& report) {
+void checkLaunches(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const Node& node = subject.node(index);
         const NodeErrors errors{report, Rule::BadLaunch, node.id};

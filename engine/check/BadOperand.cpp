@@ -10,7 +10,7 @@ namespace {
 /// Checks the parameters of one node that is not a kernel.
 class OperandCheck {
 public:
-    OperandCheck(const Subject& subject, const Node& node, Report& report)
+    OperandCheck(const Subject& subject, const Node& node, FindingSink& report)
         : m_subject(subject), m_node(node), m_name(node.name.text), m_errors{report, Rule::BadArgument, node.id} {}
 
     void operator()(const Memcpy& copy) const {
@@ -165,7 +165,7 @@ private:
 
 } // namespace
 
-void checkOperands(const Subject& subject, Report& report) {
+void checkOperands(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         std::visit(OperandCheck(subject, subject.node(index), report), subject.node(index).operation);
     }

@@ -4,18 +4,18 @@
 
 namespace heddle {
 
-void Report::add(Finding finding) {
+void FindingSink::add(Finding finding) {
     if (++m_counts[{finding.rule, finding.severity}] <= mostAlike) {
         m_findings.push_back(std::move(finding));
     }
 }
 
-bool Report::isFull(Rule rule, Severity severity) const {
+bool FindingSink::isFull(Rule rule, Severity severity) const {
     const auto found = m_counts.find({rule, severity});
     return found != m_counts.end() && found->second > mostAlike;
 }
 
-std::vector<Finding> Report::take() {
+std::vector<Finding> FindingSink::take() {
     for (const auto& [kind, count] : m_counts) {
         if (count > mostAlike) {
             m_findings.push_back({.rule = Rule::NotChecked,
@@ -31,7 +31,7 @@ std::vector<Finding> Report::take() {
 
 std::vector<Finding> check(const Document& document, const Topology& topology) {
     const Subject subject(document, topology);
-    Report report;
+    FindingSink report;
     for (const auto rule :
          {checkCompileErrors, checkCycles, checkLaunches, checkDeviceLaunch, checkArguments, checkOperands,
           checkBuffers, checkBodies, checkEdgeKinds, checkWaits, checkDoubleFrees, checkUnknowns}) {

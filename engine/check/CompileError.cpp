@@ -2,7 +2,7 @@
 
 namespace heddle {
 
-void checkCompileErrors(const Subject& subject, Report& report) {
+void checkCompileErrors(const Subject& subject, FindingSink& report) {
     if (subject.facts() == nullptr) {
         return;
     }

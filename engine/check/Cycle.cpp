@@ -11,7 +11,7 @@ struct WalkStep {
     std::size_t nextEdge = 0;
 };
 
-void reportCycle(const Subject& subject, std::span<const WalkStep> cycle, Report& report) {
+void reportCycle(const Subject& subject, std::span<const WalkStep> cycle, FindingSink& report) {
     constexpr std::size_t mostNames = 6;
     const NodeIndex first = cycle.front().node;
     const NodeIndex last = cycle.back().node;
@@ -35,7 +35,7 @@ void reportCycle(const Subject& subject, std::span<const WalkStep> cycle, Report
 
 } // namespace
 
-void checkCycles(const Subject& subject, Report& report) {
+void checkCycles(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
     std::vector<bool> seen(topology.size());
     std::vector<std::optional<std::size_t>> depth(topology.size());

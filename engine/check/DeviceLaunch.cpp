@@ -2,7 +2,7 @@
 
 namespace heddle {
 
-void checkDeviceLaunch(const Subject& subject, Report& report) {
+void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
     if (!topology.graph().flags.deviceLaunch) {
         return;

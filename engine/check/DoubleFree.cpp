@@ -3,7 +3,7 @@
 
 namespace heddle {
 
-void checkDoubleFrees(const Subject& subject, Report& report) {
+void checkDoubleFrees(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         for (std::size_t extra = 0; extra + 1 < story.frees.size(); ++extra) {
             const Node& early = subject.node(story.frees[extra]);

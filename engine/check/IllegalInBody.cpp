@@ -34,7 +34,7 @@ Fix hoistFix(const Node& node, const Node& outermost) {
 
 } // namespace
 
-void checkBodies(const Subject& subject, Report& report) {
+void checkBodies(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
     for (const NodeIndex index : topology.order()) {
         const Node& node = subject.node(index);

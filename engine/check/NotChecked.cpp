@@ -14,7 +14,7 @@ bool mayHidePointers(const Parameter& parameter) {
 
 } // namespace
 
-void checkUnknowns(const Subject& subject, Report& report) {
+void checkUnknowns(const Subject& subject, FindingSink& report) {
     if (subject.facts() == nullptr && subject.topology().contains(Kind::Kernel)) {
         report.add({.rule = Rule::NotChecked,
                     .severity = Severity::Note,

@@ -3,7 +3,7 @@
 
 namespace heddle {
 
-void checkEdgeKinds(const Subject& subject, Report& report) {
+void checkEdgeKinds(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const Node& to = subject.node(index);
         for (const auto& edge : subject.topology().predecessors(index)) {

@@ -3,7 +3,7 @@
 
 namespace heddle {
 
-void checkWaits(const Subject& subject, Report& report) {
+void checkWaits(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const KernelFacts* facts = subject.factsOf(index);
         if (facts == nullptr || facts->waits) {

@@ -42,7 +42,7 @@ std::string raceMessage(const Subject& subject, const BufferUse& first, const Bu
                        other.access.mode == AccessMode::Read ? "reads" : "uses");
 }
 
-void reportRace(const Subject& subject, const BufferUse& first, const BufferUse& second, Report& report) {
+void reportRace(const Subject& subject, const BufferUse& first, const BufferUse& second, FindingSink& report) {
     report.add(
         {.rule = Rule::Race,
          .nodes = {subject.node(first.node).id, subject.node(second.node).id},
@@ -66,7 +66,7 @@ std::vector<Ordering::Horizon> horizonsOf(std::span<const BufferUse> uses, const
     return horizons;
 }
 
-void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, Report& report) {
+void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, FindingSink& report) {
     // A use that is ordered before a write of all its bytes can race only with what that write races with. Dropping it
     // keeps long chains linear; short lists keep it, so that every racing pair is named.
     constexpr std::size_t mostUsesPairedInFull = 128;
@@ -104,7 +104,7 @@ void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, R
 
 } // namespace
 
-void checkRaces(const Subject& subject, Report& report) {
+void checkRaces(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         checkBufferRaces(subject, story.uses, report);
     }

@@ -23,7 +23,7 @@ std::vector<NodeIndex> latestBlockers(const Subject& subject, NodeIndex index) {
 
 } // namespace
 
-void checkRedundantEdges(const Subject& subject, Report& report) {
+void checkRedundantEdges(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
     for (const NodeIndex to : topology.order()) {
         if (topology.predecessors(to).size() < 2 || report.isFull(Rule::RedundantEdge, Severity::Note)) {

@@ -8,7 +8,7 @@
 namespace heddle {
 
 /// Gathers findings, at most `mostAlike` of one rule and severity.
-class Report {
+class FindingSink {
 public:
     void add(Finding finding);
     /// Whether one has been dropped, so that a rule can stop looking.
@@ -23,7 +23,7 @@ private:
 
 /// Reports the errors of one node under one rule.
 struct NodeErrors {
-    Report& report;
+    FindingSink& report;
     Rule rule;
     NodeId node;
 
@@ -32,26 +32,26 @@ struct NodeErrors {
     }
 };
 
-void checkCompileErrors(const Subject& subject, Report& report);
-void checkCycles(const Subject& subject, Report& report);
-void checkLaunches(const Subject& subject, Report& report);
-void checkDeviceLaunch(const Subject& subject, Report& report);
-void checkArguments(const Subject& subject, Report& report);
-void checkOperands(const Subject& subject, Report& report);
-void checkBuffers(const Subject& subject, Report& report);
-void checkBodies(const Subject& subject, Report& report);
-void checkEdgeKinds(const Subject& subject, Report& report);
-void checkWaits(const Subject& subject, Report& report);
-void checkDoubleFrees(const Subject& subject, Report& report);
-void checkUnknowns(const Subject& subject, Report& report);
+void checkCompileErrors(const Subject& subject, FindingSink& report);
+void checkCycles(const Subject& subject, FindingSink& report);
+void checkLaunches(const Subject& subject, FindingSink& report);
+void checkDeviceLaunch(const Subject& subject, FindingSink& report);
+void checkArguments(const Subject& subject, FindingSink& report);
+void checkOperands(const Subject& subject, FindingSink& report);
+void checkBuffers(const Subject& subject, FindingSink& report);
+void checkBodies(const Subject& subject, FindingSink& report);
+void checkEdgeKinds(const Subject& subject, FindingSink& report);
+void checkWaits(const Subject& subject, FindingSink& report);
+void checkDoubleFrees(const Subject& subject, FindingSink& report);
+void checkUnknowns(const Subject& subject, FindingSink& report);
 
 /// These ask what precedes what, so they need a graph with no cycle.
-void checkUsesBeforeAlloc(const Subject& subject, Report& report);
-void checkUsesAfterFree(const Subject& subject, Report& report);
-void checkUnfreedAllocations(const Subject& subject, Report& report);
-void checkRaces(const Subject& subject, Report& report);
-void checkConditions(const Subject& subject, Report& report);
-void checkRedundantEdges(const Subject& subject, Report& report);
-void checkUnneededEdges(const Subject& subject, Report& report);
+void checkUsesBeforeAlloc(const Subject& subject, FindingSink& report);
+void checkUsesAfterFree(const Subject& subject, FindingSink& report);
+void checkUnfreedAllocations(const Subject& subject, FindingSink& report);
+void checkRaces(const Subject& subject, FindingSink& report);
+void checkConditions(const Subject& subject, FindingSink& report);
+void checkRedundantEdges(const Subject& subject, FindingSink& report);
+void checkUnneededEdges(const Subject& subject, FindingSink& report);
 
 } // namespace heddle

@@ -34,7 +34,7 @@ Fix addFreeFix(const Subject& subject, const BufferStory& story) {
 
 } // namespace
 
-void checkUnfreedAllocations(const Subject& subject, Report& report) {
+void checkUnfreedAllocations(const Subject& subject, FindingSink& report) {
     if (subject.topology().graph().flags.autoFree) {
         return;
     }

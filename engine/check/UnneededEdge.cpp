@@ -95,7 +95,7 @@ bool isUnneeded(const Subject& subject, NodeIndex from, NodeIndex to) {
 
 } // namespace
 
-void checkUnneededEdges(const Subject& subject, Report& report) {
+void checkUnneededEdges(const Subject& subject, FindingSink& report) {
     for (const NodeIndex to : subject.topology().order()) {
         for (const auto& edge : subject.topology().predecessors(to)) {
             if (edge.type != EdgeType::Full || report.isFull(Rule::UnneededEdge, Severity::Note) ||

@@ -18,7 +18,7 @@ Fix freeLastFix(const Subject& subject, NodeIndex use, NodeIndex free) {
 
 } // namespace
 
-void checkUsesAfterFree(const Subject& subject, Report& report) {
+void checkUsesAfterFree(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         std::optional<NodeIndex> previous;
         for (const BufferUse& use : story.uses) {

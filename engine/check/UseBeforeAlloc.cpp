@@ -19,7 +19,7 @@ std::vector<NodeIndex> dependantsOf(const BufferStory& story) {
 }
 
 void reportNoAlloc(const Subject& subject, const Buffer& buffer, const std::vector<NodeIndex>& dependants,
-                   Report& report) {
+                   FindingSink& report) {
     std::vector<NodeId> nodes;
     std::vector<NodeIndex> earliest;
     for (const NodeIndex index : dependants) {
@@ -63,7 +63,7 @@ Fix allocFirstFix(const Subject& subject, NodeIndex alloc, NodeIndex use) {
 
 } // namespace
 
-void checkUsesBeforeAlloc(const Subject& subject, Report& report) {
+void checkUsesBeforeAlloc(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         if (story.buffer->memory != MemoryKind::Graph || story.hasNestedAllocOrFree) {
             continue;

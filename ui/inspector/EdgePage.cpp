@@ -70,7 +70,7 @@ void addEdgeRows(Form& form, Session& session, EdgeEnds ends) {
     for (std::size_t index = 0; index < spellings(EdgeType{}).size(); ++index) {
         form.addNote("otherForm", [&session, ends, type = static_cast<EdgeType>(index)] {
             return session.graph().find(ends)->type == type ? QString()
-                                                            : edgeFormLabel(type) + ". " + edgeFormHelp(type);
+                                                            : edgeFormLabel(type) + ":\n" + edgeFormHelp(type);
         });
     }
 }

@@ -61,6 +61,24 @@ private:
     std::vector<Choice> m_choices;
 };
 
+/// A long declaration takes two lines, so that its type does not crowd out its name.
+QWidget* makeRowLabel(const QString& text) {
+    const bool isLong =
+        QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) > labelWidth && text.contains(' ');
+    auto* holder = new QWidget;
+    holder->setFixedWidth(labelWidth);
+    auto* lines = new QVBoxLayout(holder);
+    lines->setContentsMargins({});
+    lines->setSpacing(0);
+    for (const QString& line :
+         isLong ? QStringList{text.section(' ', 0, -2), text.section(' ', -1)} : QStringList{text}) {
+        auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
+        label->setText(line);
+        lines->addWidget(label);
+    }
+    return holder;
+}
+
 } // namespace
 
 void discardWidget(QWidget* widget) {
@@ -93,10 +111,6 @@ QWidget* Form::addRow(const Row& row, QWidget* editor, std::function<void()> ref
     editor->setAccessibleDescription(row.help);
     editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     editor->setFixedHeight(spacing::rowHeight - 1);
-    auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
-    label->setText(row.label);
-    label->setFixedWidth(labelWidth);
-    label->setBuddy(editor);
 
     auto* line = new QWidget;
     line->setToolTip(plainToolTip(row.help));
@@ -105,7 +119,7 @@ QWidget* Form::addRow(const Row& row, QWidget* editor, std::function<void()> ref
     grid->setHorizontalSpacing(spacing::tight);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(1, 1);
-    grid->addWidget(label, 0, 0);
+    grid->addWidget(makeRowLabel(row.label), 0, 0);
     grid->addWidget(editor, 0, 1);
     m_rows->addWidget(line);
     m_entries.push_back({line, row, std::move(refresh)});
@@ -148,7 +162,7 @@ void Form::addWidget(QWidget* widget, std::function<void()> refresh) {
 
 void Form::addHeading(const QString& text) {
     QLabel* heading = makeHeading(text);
-    heading->setContentsMargins(0, 14, 0, 2);
+    heading->setContentsMargins(0, 10, 0, 2);
     addWidget(heading);
 }
 

@@ -16,7 +16,7 @@ Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m
     auto* page = new QWidget;
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::margin);
+    layout->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
     layout->addWidget(m_form);
     layout->addStretch();
     setWidget(page);

@@ -229,6 +229,7 @@ void OperationForm::addScalarRow(std::size_t index, const Row& row, const std::o
     if (!mayBeHandle) {
         return;
     }
+    field->setStyleSheet("QToolButton { padding: 0; min-height: 0; border: none; }");
     QAction* offer = field->addAction(kindIcon(Kind::Conditional), QLineEdit::TrailingPosition);
     offer->setText(tr("Pass the handle of a conditional node"));
     connect(offer, &QAction::triggered, field, [this, field, index] {

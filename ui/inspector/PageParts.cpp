@@ -125,7 +125,7 @@ void addFigures(Form& form, const QString& objectName, std::function<QString()> 
                 std::function<std::vector<Figure>()> figures) {
     auto* holder = new QWidget;
     holder->setObjectName(objectName);
-    QVBoxLayout* column = makeColumn(holder, spacing::normal);
+    QVBoxLayout* column = makeColumn(holder, 5);
     form.addWidget(holder, [=, heading = std::move(heading), figures = std::move(figures),
                             shown = std::pair<QString, std::vector<Figure>>()]() mutable {
         std::pair wanted(heading(), figures());
@@ -137,7 +137,7 @@ void addFigures(Form& form, const QString& objectName, std::function<QString()> 
         if (!shown.second.empty()) {
             auto* title = new ElidedLabel(TextStyle::Heading, Role::Dim);
             title->setText(shown.first.toUpper());
-            title->setContentsMargins(0, 12, 0, 0);
+            title->setContentsMargins(0, 6, 0, 2);
             column->addWidget(title);
         }
         for (const Figure& figure : shown.second) {

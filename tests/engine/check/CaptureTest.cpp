@@ -22,9 +22,9 @@ class CaptureTest : public QObject {
         const CapturePrediction prediction = predictCapture(program);
         QStringList parts;
         for (const Edge& edge : prediction.graph.edges) {
-            parts << QString::fromStdString(prediction.graph.find(edge.from)->name.text +
-                                            (edge.type == EdgeType::Programmatic ? '~' : '>') +
-                                            prediction.graph.find(edge.to)->name.text);
+            parts << QString::fromStdString(fmt::format("{}{}{}", prediction.graph.find(edge.from)->name.text,
+                                                        edge.type == EdgeType::Programmatic ? '~' : '>',
+                                                        prediction.graph.find(edge.to)->name.text));
         }
         for (const CaptureProblem& problem : prediction.problems) {
             parts << QString("!%1").arg(problem.step);

@@ -4,6 +4,8 @@
 #include "engine/check/Check.h"
 #include "engine/graph/Edits.h"
 
+#include <fmt/format.h>
+
 #include <QString>
 #include <QStringList>
 
@@ -62,8 +64,7 @@ struct Sketch {
     QString summary() {
         QStringList parts;
         for (const Finding& finding : findings()) {
-            parts << QString::fromStdString(std::string(spell(finding.severity)) + ' ' +
-                                            std::string(spell(finding.rule)));
+            parts << QString::fromStdString(fmt::format("{} {}", spell(finding.severity), spell(finding.rule)));
         }
         return parts.join(", ");
     }

@@ -4,6 +4,8 @@
 #include "tests/support/Suite.h"
 #include "ui/session/Session.h"
 
+#include <fmt/format.h>
+
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
@@ -87,7 +89,7 @@ inline void chooseFromMenu(const QString& text) {
 inline Document withSource(Sketch sketch) {
     std::string source;
     for (const KernelFacts& kernel : (*sketch.document.facts)->kernels) {
-        source += "extern \"C\" __global__ void " + kernel.name.text + "();\n";
+        source += fmt::format("extern \"C\" __global__ void {}();\n", kernel.name.text);
     }
     sketch.document.source = source;
     sketch.document.facts->edit().sourceHash = stableHash(source);

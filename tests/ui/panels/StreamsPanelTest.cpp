@@ -31,9 +31,9 @@ struct StreamsBench {
     QStringList edges() const {
         QStringList list;
         for (const Edge& edge : session.graph().edges) {
-            list << QString::fromStdString(session.graph().find(edge.from)->name.text +
-                                           (isProgrammatic(edge.type) ? '~' : '>') +
-                                           session.graph().find(edge.to)->name.text);
+            list << QString::fromStdString(fmt::format("{}{}{}", session.graph().find(edge.from)->name.text,
+                                                       isProgrammatic(edge.type) ? '~' : '>',
+                                                       session.graph().find(edge.to)->name.text));
         }
         return list;
     }
