@@ -15,7 +15,7 @@ struct NodeActivity {
     Nanoseconds added{};
 };
 
-/// One for each node. O(spans + nodes).
+/// One for each node. O(spans × nesting + nodes).
 std::vector<NodeActivity> activityIn(const Topology& topology, const TracedLaunch& launch);
 
 /// From the first start to the last end.

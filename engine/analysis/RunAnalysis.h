@@ -9,10 +9,9 @@ namespace heddle {
 /// One node over all the traced launches in which it ran.
 struct NodeTimes {
     /// Its time on the GPU in one launch, waiting included and iterations summed. For a child or conditional node,
-    /// from the first start to the last end of what is inside.
+    /// from the first start to the last end of what is inside; or, if a loop repeats it, the union of that.
     Spread duration;
-    /// How often it ran in one launch (the median). For a child or conditional node, the most that any node directly
-    /// inside ran.
+    /// How often it ran in one launch (the median). For a child or conditional node, how often its bodies ran.
     std::uint32_t iterations = 1;
     /// The median time by which it pushed the launch's end out. Overlap counts once, so over the nodes of one
     /// launch's top level this sums to the time in which anything ran.

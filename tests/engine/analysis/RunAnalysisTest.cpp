@@ -124,6 +124,27 @@ private slots:
         QCOMPARE(analysis.overlapOf(4, 5)->overlap, us(5));
     }
 
+    void aBranchInALoopCountsEveryBodyAndOnlyItsOwnTime() {
+        Document document = sketch("loop:conditional loop/test loop/pick:conditional pick/yes pick/no", "test>pick");
+        auto& nodes = document.definitions.front().nodes;
+        nodes[2].edit().operation = Conditional{ConditionType::IfElse};
+        nodes[4].edit().scope.body = 1;
+        const auto analysis = analyse(madeUpRun(
+            document,
+            {{{"test", 0, 9}, {"yes", 10, 12}, {"test", 20, 29}, {"no", 30, 35}, {"test", 40, 49}, {"yes", 50, 52}}}));
+        QCOMPARE(analysis.timesOf(2)->iterations, 3U);
+        QCOMPARE(analysis.timesOf(2)->duration.median, us(2 + 5 + 2));
+        QCOMPARE(analysis.timesOf(0)->duration.median, us(52));
+    }
+
+    void anInnerLoopDoesNotInflateTheOuterOne() {
+        const auto analysis =
+            analyse(madeUpRun(sketch("outer:conditional outer/a outer/inner:conditional inner/b", "a>inner"),
+                              {{{"a", 0, 1}, {"b", 2, 3}, {"b", 4, 5}, {"b", 6, 7}}}));
+        QCOMPARE(analysis.timesOf(0)->iterations, 1U);
+        QCOMPARE(analysis.timesOf(2)->iterations, 3U);
+    }
+
     void aCycleOrALongChainDoesNotHangIt() {
         QCOMPARE(pathOf(madeUpRun(sketch("a b", "a>b b>a"), {{{"a", 0, 1}, {"b", 2, 3}}})), "a b");
         constexpr int length = 50'000;
