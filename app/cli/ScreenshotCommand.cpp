@@ -3,6 +3,7 @@
 #include "ui/theme/Text.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/MainWindow.h"
+#include "ui/workspace/ComparePanel.h"
 
 #include <QBuffer>
 #include <QDeadlineTimer>
@@ -33,12 +34,14 @@ QSize parseSize(const std::string& text) {
 
 void settle(const ui::MainWindow& window) {
     const QDeadlineTimer deadline(settleLimit);
+    const auto* compare = window.findChild<ui::ComparePanel*>();
+    const auto isSettled = [&] { return window.isSettled() && !(compare && compare->isBusy()); };
     QEventLoop loop;
     do {
         QTimer::singleShot(settlePeriod, &loop, &QEventLoop::quit);
         loop.exec();
-    } while (!window.isSettled() && !deadline.hasExpired());
-    if (!window.isSettled()) {
+    } while (!isSettled() && !deadline.hasExpired());
+    if (!isSettled()) {
         printMessage("heddle: the window was still busy when its picture was taken");
     }
 }

@@ -214,6 +214,16 @@ private slots:
         QCOMPARE(heddle("report made-up.hrec --run 1 --json").json()["overlaps"], QJsonArray());
     }
 
+    void aRealRecordingShowsTheWorkThatItsKernelsWereWrittenToOverlap() {
+        QVERIFY(QFile::copy(resourcePath("examples/pdl-overlap.hrec"), m_folder.filePath("real.hrec")));
+        const QJsonObject report = heddle("report real.hrec --json").json();
+        const QJsonObject overlap = report["overlaps"].toArray().at(0).toObject();
+        QVERIFY(std::abs(overlap["trigger_us"].toDouble() - 20) < 3);
+        QVERIFY(std::abs(overlap["work_us"].toDouble() - 30) < 3);
+        QVERIFY(report["baseline"].toObject()["difference_us"].toDouble() < -25);
+        QCOMPARE(report["unmatched_spans"], 0);
+    }
+
     void runReportsAndRecordsOrSaysWhyItCannot() {
         writeSample("eight.heddle", "\"value\": 0", "\"value\": 8");
         const Outcome run = heddle("run eight.heddle --baseline sample.heddle --launches 5 -o run.hrec --json");

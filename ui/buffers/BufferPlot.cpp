@@ -23,6 +23,11 @@ ValueRange joined(const std::optional<ValueRange>& range, const ValueRange& othe
     return range ? ValueRange{std::min(range->lowest, other.lowest), std::max(range->highest, other.highest)} : other;
 }
 
+QString axisText(double value) {
+    const bool readsBestWhole = std::abs(value) >= 1e3 && std::abs(value) < 1e7;
+    return readsBestWhole ? QString::number(value, 'f', 0) : QString::number(value, 'g', 4);
+}
+
 } // namespace
 
 BufferPlot::BufferPlot(QWidget* parent) : QWidget(parent) {
@@ -130,7 +135,7 @@ void BufferPlot::paintAxes(QPainter& painter) const {
         const double y = std::floor(yOf(value));
         painter.fillRect(QRectF(area.left(), y, area.width(), 1), withAlpha(colours().line, 0.7));
         painter.drawText(QRectF(0, y - labelHeight / 2, area.left() - spacing::normal, labelHeight),
-                         Qt::AlignRight | Qt::AlignVCenter, QString::number(value, 'g', 4));
+                         Qt::AlignRight | Qt::AlignVCenter, axisText(value));
     }
     const QRectF foot(area.left(), area.bottom(), area.width(), plotMargins.bottom());
     if (m_count > 1) {

@@ -74,7 +74,7 @@ BuffersPanel::BuffersPanel(Session& session, QWidget* parent)
 
 void BuffersPanel::setUpViews() {
     identify(m_list, "bufferList", tr("Buffers"));
-    m_list->setHeaderLabels({tr("Buffer"), tr("Elements"), tr("Against the baseline")});
+    m_list->setHeaderLabels({tr("Buffer"), tr("Elements"), tr("Baseline")});
     // Rows that are measured before the style sheet applies keep their height without its padding.
     m_list->ensurePolished();
     m_list->setRootIsDecorated(false);

@@ -92,10 +92,15 @@ private:
                     .selected = anyBetween(row.selected, first, last),
                     .hovered = anyBetween(row.hovered, first, last)};
         block.box.setWidth(std::max(block.box.width(), narrowestSpan - 1));
+        const double next =
+            last < row.lane.spans.size() ? m_scale.xOf(track.spans()[row.lane.spans[last]].start) : m_view.right();
+        block.roomAfter = std::min(next, m_view.right()) - block.box.right();
         if (block.count > 1) {
             block.label = qt(counted(block.count, "span"));
-        } else if (block.box.width() >= narrowestSpan) {
+        } else {
             detail(block, track);
+        }
+        if (block.count == 1 && block.box.width() >= narrowestSpan) {
             addOverlaps(track, index);
             addTrigger(row, track.spans()[index]);
         }
@@ -104,7 +109,7 @@ private:
 
     void detail(Block& block, const Track& track) const {
         const Span& span = track.spans()[block.span];
-        if (block.box.width() >= narrowestLabelled) {
+        if (std::max(block.box.width(), block.roomAfter) >= narrowestLabelled) {
             block.label = track.nameOf(block.span);
             block.label += span.iteration == 0 ? QString() : QString(" #%1").arg(span.iteration + 1);
             block.duration = qt(span.duration());

@@ -10,6 +10,8 @@ namespace heddle::ui {
 /// One span, or several that are each too narrow to see.
 struct Block {
     QRectF box;
+    /// The free pixels to its right, where a name that is too long for it can stand.
+    double roomAfter = 0;
     std::size_t track = 0;
     /// The first of `count`, in Track::spans, and the end of the last.
     std::size_t span = 0;

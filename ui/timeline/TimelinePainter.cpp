@@ -62,7 +62,8 @@ void paintWait(QPainter& painter, const Block& block) {
     painter.restore();
 }
 
-/// The name goes before the wait and the duration after it, or both on the side that has room.
+/// The name goes before the wait and the duration after it, or both on the side that has room. A name
+/// that does not fit stands after the block, if it fits there.
 void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
     QRectF nameRoom = (block.box & view.adjusted(0, -block.box.height(), 0, block.box.height()));
     QRectF timeRoom = nameRoom;
@@ -76,6 +77,13 @@ void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
     nameRoom.adjust(textInset, 0, -textInset / 2, 0);
     timeRoom.adjust(textInset, 0, -textInset, 0);
     const QString name = fitted(painter, block.label, nameRoom.width());
+    if (name != block.label && textWidth(painter, block.label) + 3 * textInset < block.roomAfter) {
+        painter.setPen(block.isBaseline ? colours().dim : colours().text);
+        painter.drawText(
+            QRectF(block.box.topRight() + QPointF(textInset, 0), QSizeF(block.roomAfter, block.box.height())),
+            Qt::AlignVCenter, block.label);
+        return;
+    }
     const QColor ink = block.isBaseline ? colours().text : colours().onAccent;
     painter.setPen(ink);
     painter.drawText(nameRoom, Qt::AlignVCenter | Qt::TextDontClip, name);

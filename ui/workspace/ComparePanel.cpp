@@ -44,6 +44,7 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
     identify(m_route, "compareRoute", tr("Update route"));
     identify(m_details, "compareDetails", tr("Differences, and the reasons for the route"));
     layOut();
+    m_summary->setText(tr("Comparing…"));
     for (const Side side : bothSides) {
         connect(m_choices.at(side), &QComboBox::activated, this, [this, side](int index) { choose(side, index); });
     }
