@@ -5,6 +5,7 @@ add_executable(heddle
 target_link_libraries(heddle PRIVATE heddle_compare heddle_ui_window CLI11::CLI11 nlohmann_json::nlohmann_json)
 heddle_use_qt(heddle)
 
-if(HEDDLE_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
+if(HEDDLE_HAS_CUDA)
     add_subdirectory(gpu)
+    add_dependencies(heddle heddle-gpu)
 endif()

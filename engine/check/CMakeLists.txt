@@ -5,4 +5,3 @@ heddle_engine_library(check
             Race.cpp RedundantEdge.cpp UnfreedAllocation.cpp UnneededEdge.cpp UseAfterFree.cpp UseBeforeAlloc.cpp
     LINKS heddle_graph)
 # Many small files that instantiate the same templates compile several times faster together.
-set_target_properties(heddle_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)

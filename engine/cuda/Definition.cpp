@@ -5,12 +5,6 @@
 namespace heddle::cuda {
 namespace {
 
-void setAttributes(CUgraphNode node, const Kernel& kernel, const Kernel& current) {
-    for (const CUlaunchAttribute& attribute : launchAttributes(kernel, current)) {
-        CU(cuGraphKernelNodeSetAttribute, node, attribute.id, &attribute.value);
-    }
-}
-
 std::vector<bool> keptNodes(const Topology& before, const Plan& plan) {
     std::vector<bool> kept(before.size());
     for (const auto& old : plan.previous) {
@@ -97,7 +91,9 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     slot.serial = m_nextSerial++;
     slot.placeInLevel = level.added++;
     if (const auto* kernel = node.as<Kernel>()) {
-        setAttributes(slot.handle, *kernel, {});
+        for (const CUlaunchAttribute& attribute : launchAttributes(*kernel)) {
+            CU(cuGraphKernelNodeSetAttribute, slot.handle, attribute.id, &attribute.value);
+        }
     } else if (const auto* alloc = node.as<Alloc>()) {
         m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
     } else if (node.kind() == Kind::Child) {
@@ -109,14 +105,11 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     }
 }
 
-void Definition::setNode(NodeIndex index, const Node& old) {
+void Definition::setNode(NodeIndex index) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
     m_slots[index].attachment = params.attachment();
-    if (const auto* kernel = node.as<Kernel>()) {
-        setAttributes(handleOf(index), *kernel, *old.as<Kernel>());
-    }
 }
 
 void Definition::removeNodes(const Plan& plan) {
@@ -155,8 +148,10 @@ std::optional<std::string> Definition::whyNotMutate(const Snapshot& next, const 
         if (node.kind() == Kind::Alloc || node.kind() == Kind::Free || node.kind() == Kind::Conditional) {
             return fmt::format("The driver cannot change the {} node {} in place.", spell(node.kind()), node.name.text);
         }
-        if (node.kind() == Kind::Kernel && old.as<Kernel>()->cluster && !node.as<Kernel>()->cluster) {
-            return fmt::format("The driver cannot take the cluster size off {}.", node.name.text);
+        const auto* kernel = node.as<Kernel>();
+        if (kernel != nullptr && !sameAttributes(*kernel, *old.as<Kernel>())) {
+            return fmt::format("The driver misapplies a launch attribute that is changed in place, as on {}.",
+                               node.name.text);
         }
     }
     const std::vector<bool> kept = keptNodes(before, plan);
@@ -170,7 +165,7 @@ std::optional<std::string> Definition::whyNotMutate(const Snapshot& next, const 
 
 void Definition::mutate(SnapshotPointer next, const Plan& plan) {
     removeNodes(plan);
-    const SnapshotPointer before = std::exchange(m_snapshot, std::move(next));
+    m_snapshot = std::move(next);
     const Topology& topology = m_snapshot->topology;
     std::vector<Slot> slots = std::exchange(m_slots, std::vector<Slot>(topology.size()));
     for (NodeIndex index = 0; index < topology.size(); ++index) {
@@ -184,7 +179,7 @@ void Definition::mutate(SnapshotPointer next, const Plan& plan) {
         rewire(index);
     }
     for (const NodeIndex index : plan.changed) {
-        setNode(index, before->topology.node(*plan.previous[index]));
+        setNode(index);
     }
 }
 

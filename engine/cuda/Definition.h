@@ -49,7 +49,7 @@ private:
     void bindConditions();
     void addNodes(std::span<const NodeIndex> order);
     void addNode(NodeIndex index, std::span<const Dependency> dependencies);
-    void setNode(NodeIndex index, const Node& old);
+    void setNode(NodeIndex index);
     void removeNodes(const Plan& plan);
     void rewire(NodeIndex index);
 

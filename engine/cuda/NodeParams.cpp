@@ -195,22 +195,26 @@ void NodeParams::fill(const Other& /*other*/) {
     throw Error("Heddle shows this kind of node, but cannot build it");
 }
 
-std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel, const Kernel& current) {
+std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
     std::vector<CUlaunchAttribute> attributes;
     const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
         return attributes.emplace_back(CUlaunchAttribute{.id = id}).value;
     };
-    if (kernel.cluster && kernel.cluster != current.cluster) {
+    if (kernel.cluster) {
         add(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {
             narrowed(kernel.cluster->x), narrowed(kernel.cluster->y), narrowed(kernel.cluster->z)};
     }
-    if (kernel.cooperative != current.cooperative) {
-        add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = kernel.cooperative ? 1 : 0;
+    if (kernel.cooperative) {
+        add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
     }
-    if (kernel.priority != current.priority) {
+    if (kernel.priority != 0) {
         add(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = kernel.priority;
     }
     return attributes;
+}
+
+bool sameAttributes(const Kernel& a, const Kernel& b) {
+    return a.cluster == b.cluster && a.cooperative == b.cooperative && a.priority == b.priority;
 }
 
 } // namespace heddle::cuda

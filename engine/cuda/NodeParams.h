@@ -71,7 +71,8 @@ private:
     Owned<CUgraph> m_emptyChild;
 };
 
-/// The attributes in which `kernel` differs from `current`, which is a default Kernel for a new launch or node.
-std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel, const Kernel& current);
+/// Those that are not at their defaults.
+std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
+bool sameAttributes(const Kernel& a, const Kernel& b);
 
 } // namespace heddle::cuda

@@ -8,7 +8,7 @@ namespace heddle::cuda {
 namespace {
 
 void launchKernel(const Kernel& kernel, const CUDA_KERNEL_NODE_PARAMS_v3& params, bool programmatic, CUstream on) {
-    std::vector<CUlaunchAttribute> attributes = launchAttributes(kernel, {});
+    std::vector<CUlaunchAttribute> attributes = launchAttributes(kernel);
     if (programmatic) {
         attributes.push_back({.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION});
         attributes.back().value.programmaticStreamSerializationAllowed = 1;

@@ -15,7 +15,7 @@ inline constexpr CardSize plain{168, 68};
 /// A node with bodies has a header, and under it a miniature of each of its first bodies.
 inline constexpr int nestingWidth = 300;
 inline constexpr int headerHeight = 50;
-inline constexpr int bodyHeight = 70;
+inline constexpr int bodyHeight = 84;
 inline constexpr int bodyGap = 8;
 inline constexpr std::uint32_t mostBodiesShown = 4;
 

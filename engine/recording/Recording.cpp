@@ -9,6 +9,9 @@ namespace heddle {
 namespace {
 
 void requireSound(const TracedLaunch& launch, const Run& run) {
+    if (!std::ranges::is_sorted(launch.spans, {}, &Span::start)) {
+        throw Error("a launch's spans are out of order");
+    }
     for (const Span& span : launch.spans) {
         if (span.node && *span.node >= run.topology.size()) {
             throw Error("a span names a node that its graph does not have");

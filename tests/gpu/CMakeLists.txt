@@ -8,3 +8,5 @@ heddle_tests(gpu LABEL gpu
     SUITES NodeKindTest OverlapTest RandomEditTest RealCaptureTest UpdateTest
     SOURCES Bench.cpp
     LINKS heddle_test_random)
+heddle_tests(gpu-window LABEL gpu SUITES RunInWindowTest LINKS heddle_test_window)
+add_dependencies(test-gpu-window heddle-gpu)

@@ -27,9 +27,10 @@ class UpdateTest : public QObject {
         constexpr std::array changes{"kept", "mutated", "rebuilt", "built"};
         const RunPointer result = run(m_executable);
         const Updated& update = *result->update;
-        return QString::fromStdString(fmt::format("{}{}, {}: {}{}", spell(update.route), update.route == update.planned ? "" : " (unplanned)",
-                           changes.at(static_cast<std::size_t>(update.definition)), valuesOf(*result, "a").at(element),
-                           topologyMismatch(workspace().executable(m_executable.id).definition())));
+        return QString::fromStdString(
+            fmt::format("{}{}, {}: {}{}", spell(update.route), update.route == update.planned ? "" : " (unplanned)",
+                        changes.at(static_cast<std::size_t>(update.definition)), valuesOf(*result, "a").at(element),
+                        topologyMismatch(workspace().executable(m_executable.id).definition())));
     }
 
     Executable m_executable;
@@ -85,7 +86,7 @@ private slots:
         QCOMPARE(follow(), "none, kept: 83");
         QCOMPARE(valuesOf(*run(sibling), "a")[0], 123);
         operation<Kernel>("three").priority = -1;
-        QCOMPARE(follow(), "whole, mutated: 83");
+        QCOMPARE(follow(), "whole, rebuilt: 83");
         m_executable.disabled.clear();
         m_executable.overrides.clear();
         QCOMPARE(follow(), "node, kept: 123");
@@ -105,9 +106,9 @@ private slots:
     void removingAClusterIsNeverLeftToAnUpdate() {
         start(R"("nodes": [{"id": "k", "kind": "kernel", "function": "shape", "grid": 4, "block": 1, "args": ["a"]}])");
         operation<Kernel>("k").cluster = Dim3{2};
-        QCOMPARE(follow(3), "whole, mutated: 2");
+        QCOMPARE(follow(3), "whole, rebuilt: 2");
         operation<Kernel>("k").cluster = Dim3{4};
-        QCOMPARE(follow(3), "whole, mutated: 4");
+        QCOMPARE(follow(3), "whole, rebuilt: 4");
         operation<Kernel>("k").cluster.reset();
         QCOMPARE(follow(3), "instantiate, rebuilt: 1");
     }

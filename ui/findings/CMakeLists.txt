@@ -1,4 +1,3 @@
 heddle_ui_library(findings
     SOURCES ApplyFix.cpp FindingsList.cpp FindingsPanel.cpp NodeModel.cpp NodeTable.cpp
     LINKS heddle_ui_canvas)
-set_target_properties(heddle_ui_findings PROPERTIES UNITY_BUILD ON)

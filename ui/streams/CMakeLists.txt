@@ -2,4 +2,3 @@ heddle_ui_library(streams
     SOURCES CapturePreview.cpp CaptureStatus.cpp StepChip.cpp StepEditor.cpp StreamLanes.cpp StreamSteps.cpp
             StreamsPanel.cpp StreamsState.cpp
     LINKS heddle_capture heddle_ui_inspector)
-set_target_properties(heddle_ui_streams PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
