@@ -6,11 +6,13 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDialogButtonBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
 #include <QTest>
@@ -206,7 +208,14 @@ void WindowDriver::answerFileDialog(Qt::Key shortcut, Qt::KeyboardModifiers modi
                      }
                      QTest::keyClick(name, Qt::Key_A, Qt::ControlModifier);
                      QTest::keyClicks(name, path);
-                     QTest::keyClick(name, Qt::Key_Return);
+                     if (QWidget* completions = QApplication::activePopupWidget()) {
+                         completions->close();
+                     }
+                     const auto* buttons = dialog.findChild<QDialogButtonBox*>();
+                     QPushButton* save = buttons->button(QDialogButtonBox::Save);
+                     QTest::mouseClick(save != nullptr ? save : buttons->button(QDialogButtonBox::Open),
+                                       Qt::LeftButton);
+                     dialog.close();
                  });
     settle();
     insist(session().path() == path, "The window does not show " + path + ". " + toast());

@@ -1,7 +1,6 @@
 #include "ui/canvas/CardPainter.h"
 
 #include "ui/canvas/Drawing.h"
-#include "ui/canvas/Viewport.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -115,20 +114,25 @@ void CardPainter::paintBody(const Node& node, std::uint32_t body, const QRectF& 
 
 void CardPainter::paintMiniature(const Scene& scene, const QRectF& frame) {
     constexpr std::size_t mostDrawn = 400;
-    const Viewport view = Viewport::fitting(scene.bounds(), frame, 0.5);
+    // Each axis shrinks by itself, which leaves names as much width as there is.
+    const QRectF bounds = scene.bounds();
+    QTransform view = QTransform::fromTranslate(frame.center().x(), frame.center().y());
+    view.scale(std::min(0.5, frame.width() / std::max(bounds.width(), 1.0)),
+               std::min(0.36, frame.height() / std::max(bounds.height(), 1.0)));
+    view.translate(-bounds.center().x(), -bounds.center().y());
     if (scene.wires().size() <= mostDrawn) {
         for (const Wire& wire : scene.wires()) {
-            m_painter.strokePath(view.transform().map(scene.pathOf(wire)),
+            m_painter.strokePath(view.map(scene.pathOf(wire)),
                                  QPen(isProgrammatic(wire.type) ? colours().pdl : colours().dim, 1));
         }
     }
     for (std::size_t index = 0; index < scene.cards().size(); index += 1 + scene.cards().size() / mostDrawn) {
         const SceneCard& card = scene.cards()[index];
-        const QRectF box = view.toWidget(card.box);
+        const QRectF box = view.mapRect(card.box);
         const bool lit = m_session.hovered() == card.id || m_session.selection().nodes.contains(card.id);
         drawPlate(m_painter, box, 3, mix(colours().canvas, kindColour(card.kind), 0.25),
                   QPen(lit ? colours().text : mix(colours().canvas, kindColour(card.kind), 0.7), 1));
-        if (box.width() >= 34) {
+        if (box.width() >= 34 && box.height() >= 12) {
             drawCaption(m_painter, box.adjusted(2, 0, -2, 0), qt(m_session.topology().find(card.id)->name),
                         miniatureFont(), colours().text, Qt::AlignHCenter);
         }

@@ -17,8 +17,8 @@ void curveOnTo(QPainterPath& path, QPointF to) {
     path.cubicTo(from + reach, to - reach, to);
 }
 
-/// The height nearest to `wanted` at which a line from `left` to `right` meets no obstacle.
-double freeChannel(std::span<const QRectF> obstacles, double left, double right, double wanted) {
+/// The heights above and below `wanted` at which a line from `left` to `right` meets no obstacle, the nearer first.
+std::array<double, 2> freeChannels(std::span<const QRectF> obstacles, double left, double right, double wanted) {
     std::vector<std::pair<double, double>> bands;
     for (const QRectF& box : obstacles) {
         if (box.left() < right && box.right() > left) {
@@ -32,10 +32,10 @@ double freeChannel(std::span<const QRectF> obstacles, double left, double right,
             bottom = std::max(bottom, bands[next].second);
         }
         if (top < wanted && wanted < bottom) {
-            return wanted - top < bottom - wanted ? top : bottom;
+            return wanted - top < bottom - wanted ? std::array{top, bottom} : std::array{bottom, top};
         }
     }
-    return wanted;
+    return {wanted, wanted};
 }
 
 bool passesBehind(const QPainterPath& path, std::span<const QRectF> obstacles) {
@@ -71,7 +71,9 @@ QPainterPath routeBack(const QRectF& from, const QRectF& to, std::span<const QRe
     } else if (from.top() > to.bottom()) {
         wanted = (to.bottom() + from.top()) / 2;
     }
-    const double channel = freeChannel(obstacles, left, right, wanted);
+    const auto [nearer, farther] = freeChannels(obstacles, left, right, wanted);
+    const auto isOnTheWay = [&](double y) { return (y - from.center().y()) * (y - to.center().y()) < 0; };
+    const double channel = !isOnTheWay(nearer) && isOnTheWay(farther) ? farther : nearer;
     return roundedLine(std::array{outputPort(from), QPointF(right, from.center().y()), QPointF(right, channel),
                                   QPointF(left, channel), QPointF(left, to.center().y()), inputPort(to)});
 }
@@ -97,7 +99,7 @@ QPainterPath routeBetween(const QRectF& from, const QRectF& to, std::span<const 
     }
     const double left = start.x() + cards::columnGap;
     const double right = end.x() - cards::columnGap;
-    const double channel = freeChannel(obstacles, left, right, start.y());
+    const double channel = freeChannels(obstacles, left, right, start.y()).front();
     QPainterPath path(start);
     curveOnTo(path, {left, channel});
     path.lineTo(right, channel);

@@ -81,9 +81,10 @@ QRectF Scene::labelBox(const Wire& wire, QSizeF size) const {
     const QRectF& from = m_cards[wire.from].box;
     const QRectF& to = m_cards[wire.to].box;
     const QPointF middle = pathOf(wire).pointAtPercent(0.5);
+    constexpr double badgeRise = 5;
     const double lift = size.height() / 2 + 7;
     QRectF box({}, size);
-    for (const double y : {middle.y() - lift, middle.y(), std::min(from.top(), to.top()) - lift}) {
+    for (const double y : {middle.y() - lift, middle.y(), std::min(from.top(), to.top()) - lift - badgeRise}) {
         box.moveCenter({middle.x(), y});
         if (const QRectF padded = box.adjusted(-8, -2, 8, 2); !padded.intersects(from) && !padded.intersects(to)) {
             break;

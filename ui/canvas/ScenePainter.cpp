@@ -157,7 +157,7 @@ void ScenePainter::paintWireLabel(const Wire& wire) {
 }
 
 void ScenePainter::paintSketchyWires(const std::vector<const Wire*>& wires) {
-    constexpr std::size_t mostLines = 4000;
+    constexpr std::size_t mostLines = 1500;
     std::array<QList<QLineF>, 2> lines;
     for (std::size_t index = 0; index < wires.size(); index += 1 + wires.size() / mostLines) {
         const Wire& wire = *wires[index];
@@ -186,7 +186,10 @@ void ScenePainter::paintFeedback() {
         drawPlate(m_painter, *m_feedback.band, 0, withAlpha(colours().accent, 0.1), QPen(colours().accent, 0));
     }
     if (m_feedback.wire) {
-        drawArrow(m_painter, curveBetween(m_feedback.wire->p1(), m_feedback.wire->p2()),
+        const auto edgeOfCard = [](QPointF port) {
+            return QRectF(port.x(), port.y() - cards::plain.height / 2.0, 0, cards::plain.height);
+        };
+        drawArrow(m_painter, routeBetween(edgeOfCard(m_feedback.wire->p1()), edgeOfCard(m_feedback.wire->p2()), {}),
                   QPen(m_feedback.refusal.isEmpty() ? colours().accent : colours().fault, 2), false);
     }
     if (const auto& ghost = m_feedback.ghost) {
@@ -206,7 +209,7 @@ void ScenePainter::paintRefusal(const QRectF& widget) {
     const QRectF card = m_view.toWidget(target->box);
     QRectF text = QFontMetricsF(fontOf(TextStyle::Body)).boundingRect({0, 0, 380, 200}, flags, m_feedback.refusal);
     text.moveLeft(std::max(16.0, std::min(card.left(), widget.right() - text.width() - 16)));
-    text.moveTop(card.bottom() + text.height() + 30 < widget.bottom() ? card.bottom() + 16
+    text.moveTop(card.bottom() + text.height() + 44 < widget.bottom() ? card.bottom() + 32
                                                                       : card.top() - text.height() - 16);
     m_painter.setRenderHint(QPainter::Antialiasing);
     drawPlate(m_painter, text.adjusted(-10, -6, 10, 6), 6, mix(colours().panel, colours().fault, 0.15),

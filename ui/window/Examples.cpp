@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QRegularExpression>
 
 namespace heddle::ui {
 
@@ -33,7 +34,9 @@ QString exampleBlurb(const QFileInfo& file) {
         const QString firstLine = qt(*document.source).section('\n', 0, 0);
         const bool recorded = file.dir().exists(file.completeBaseName() + ".hrec");
         return qt(counted(document.definitions.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
-               (firstLine.startsWith("//") ? " · " + firstLine.mid(2).trimmed() : "");
+               (firstLine.startsWith("//")
+                    ? " · " + firstLine.mid(2).section(QRegularExpression("[.:](\\s|$)"), 0, 0).trimmed()
+                    : "");
     } catch (const Error& error) {
         return error.what();
     }

@@ -8,7 +8,7 @@ namespace heddle::ui {
 QFileInfoList exampleFiles();
 /// "PDL overlap" for pdl-overlap.heddle.
 QString exampleTitle(const QFileInfo& file);
-/// "7 nodes · recorded", after the first comment of its source if there is one.
+/// "7 nodes · recorded", then the first clause of the comment that opens its source, if one does.
 QString exampleBlurb(const QFileInfo& file);
 
 } // namespace heddle::ui

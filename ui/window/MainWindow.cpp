@@ -172,8 +172,8 @@ void MainWindow::postNotices() {
         m_toast->hide();
         m_canvas->setFocus();
         if (const RunPointer& run = m_session.run()) {
-            m_toast->post({Notice::Tone::Plain,
-                           tr("These times were recorded on %1. Run measures them afresh.").arg(qt(run->device.name))});
+            m_toast->post(
+                {Notice::Tone::Plain, tr("The times on show were recorded on %1.").arg(qt(run->device.name))});
         }
     });
     connect(&m_runner, &Runner::finished, this, [this](const RunPointer& run) { m_toast->post(noticeOf(*run)); });

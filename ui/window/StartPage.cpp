@@ -126,7 +126,7 @@ StartPage::StartPage(FileCommands& files, QWidget* parent) : QWidget(parent) {
     column->addStretch(3);
     auto* content = new QWidget;
     content->setLayout(column);
-    content->setMaximumWidth(920);
+    content->setMaximumWidth(1000);
     auto* centred = new QHBoxLayout(sheet);
     centred->addStretch(1);
     centred->addWidget(content, 100);

@@ -99,7 +99,6 @@ TopBar::TopBar(Runner& runner, const Commands& commands, QWidget* search, QWidge
 QWidget* TopBar::makeDevicePill(Runner& runner) {
     QPushButton* pill = makeButton(tr("GPU"), "device");
     pill->setFixedHeight(30);
-    pill->setMinimumWidth(120);
     pill->setIconSize({14, 14});
     const auto describeIt = [&runner] {
         if (!runner.unavailableReason().isEmpty()) {
@@ -111,9 +110,9 @@ QWidget* TopBar::makeDevicePill(Runner& runner) {
         const bool missing = !runner.unavailableReason().isEmpty();
         const bool found = !missing && runner.device();
         const QString name = found     ? qt(runner.device()->name)
-                             : missing ? tr("No usable GPU")
+                             : missing ? tr("No GPU on this machine")
                                        : tr("Looking for a GPU");
-        pill->setText(plainCaption(tr("%1 · this machine").arg(name)));
+        pill->setText(plainCaption(name));
         pill->setIcon(themedIcon("dot", found ? &Colours::good : &Colours::dim));
         pill->setToolTip(plainToolTip(describeIt()));
     };

@@ -26,6 +26,16 @@ QString writtenFile(const QTemporaryDir& folder, const std::string& text) {
     return file.fileName();
 }
 
+QString obstacles(const ui::Session& session) {
+    QStringList messages;
+    for (const Finding& finding : session.findings()) {
+        if (preventsRun(finding)) {
+            messages << ui::qt(finding.message);
+        }
+    }
+    return messages.join(' ');
+}
+
 } // namespace
 
 class WindowTest : public QObject {
@@ -54,7 +64,7 @@ private slots:
             driver.addBuffer();
             driver.setField("name", "spare");
             driver.settle();
-            QVERIFY(std::ranges::none_of(driver.session().findings(), preventsRun));
+            QCOMPARE(obstacles(driver.session()), "");
             QVERIFY(driver.window().isWindowModified());
             driver.saveAs(path);
             QVERIFY(!driver.window().isWindowModified());
@@ -81,8 +91,10 @@ private slots:
         for (const ui::Stencil& stencil : ui::stencils()) {
             driver.press("palette." + ui::qt(stencil.name));
             QCOMPARE(driver.session().graph().nodes.back()->kind(), stencil.kind());
+            if (stencil.kind() == Kind::Free) {
+                driver.connectNodes("alloc", "free");
+            }
         }
-        driver.connectNodes("alloc", "free");
         driver.settle();
         QVERIFY(!cardsOverlap(driver.canvas().scene()));
         const bool compiled = driver.session().usableFacts() != nullptr;
