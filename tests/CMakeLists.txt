@@ -19,6 +19,6 @@ function(heddle_tests name)
     endforeach()
 endfunction()
 
-foreach(folder engine/model engine/check engine/analysis engine/layout ui/editor ui/panels ui/measure cli gpu)
+foreach(folder engine/model engine/check engine/analysis engine/layout engine/export ui/editor ui/panels ui/measure ui/inputs cli gpu)
     add_subdirectory(${folder})
 endforeach()

@@ -1,7 +1,6 @@
 #include "app/cli/GpuClient.h"
 
 #include "app/cli/Terminal.h"
-#include "engine/base/Hash.h"
 #include "ui/session/Compiler.h"
 
 #include <QDeadlineTimer>
@@ -76,9 +75,9 @@ void refreshFacts(Document& document) {
     if (document.currentFacts()) {
         return;
     }
-    SourceFacts facts{.sourceHash = stableHash(*document.source)};
-    if (!document.source->empty()) {
-        const auto [events, failure] = GpuClient().ask(CompileRequest{*document.source}, ui::Compiler::timeLimit);
+    SourceFacts facts{.sourceHash = document.codeHash(), .instances = document.code().instances};
+    if (document.hasCode()) {
+        const auto [events, failure] = GpuClient().ask(CompileRequest{document.code()}, ui::Compiler::timeLimit);
         if (failure && failure->kind == FailureKind::Unavailable) {
             printMessage("heddle: the kernels are not checked. " + failure->message);
             return;

@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <vector>
 
@@ -38,6 +39,17 @@ std::string readFile(const std::filesystem::path& path) {
     gzerror(file.get(), &status);
     if (status != Z_OK) {
         throw FileError(name, status == Z_ERRNO ? std::strerror(errno) : "the gzip data is damaged or cut short");
+    }
+    return contents;
+}
+
+std::string readExactly(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::uintmax_t size = file_size(path, error);
+    std::string contents(error ? 0 : size, '\0');
+    errno = 0;
+    if (error || !std::ifstream(path, std::ios::binary).read(contents.data(), std::ssize(contents))) {
+        throw Error(error ? error.message() : errno != 0 ? std::strerror(errno) : "it changed while it was read");
     }
     return contents;
 }

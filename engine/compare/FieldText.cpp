@@ -47,6 +47,13 @@ std::string fieldText(const Argument& value) {
                        const std::string start = fieldText(buffer.start);
                        return buffer.count ? start + " (" + counted(*buffer.count, "element") + ")" : start;
                    },
+                   [](const StructArgument& fields) {
+                       std::string text;
+                       for (const Member& member : fields.members) {
+                           text += (text.empty() ? "" : ", ") + member.name + " = " + fieldText(member.value);
+                       }
+                       return "{" + text + "}";
+                   },
                    [](const NullArgument&) { return std::string("null"); },
                    [](const ConditionArgument& handle) { return "condition of " + handle.conditional.text; }},
         value);
@@ -58,6 +65,10 @@ std::string fieldText(const std::vector<Argument>& value) {
         text += (text.empty() ? "" : ", ") + fieldText(argument);
     }
     return "(" + text + ")";
+}
+
+std::string fieldText(const BufferRanges& value) {
+    return fieldText(std::vector<Argument>(value.begin(), value.end()));
 }
 
 } // namespace heddle

@@ -15,6 +15,7 @@ std::string fieldText(const Dim3& value);
 std::string fieldText(const BufferRef& value);
 std::string fieldText(const Argument& value);
 std::string fieldText(const std::vector<Argument>& value);
+std::string fieldText(const BufferRanges& value);
 
 template <class Tag>
 std::string fieldText(const Name<Tag>& value) {

@@ -69,6 +69,7 @@ std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& para
     return std::visit(
         Overloaded{[&](const Number& number) -> std::uint64_t { return scalarBits(number, parameter); },
                    [&](const BufferArgument& pointer) -> std::uint64_t { return addressOf(pointer.start); },
+                   [](const StructArgument&) -> std::uint64_t { throw Error("a struct does not fit here"); },
                    [](NullArgument) -> std::uint64_t { return 0; },
                    [&](const ConditionArgument& handle) -> std::uint64_t { return conditionOf(handle.conditional); }},
         argument);

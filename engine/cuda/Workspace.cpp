@@ -79,7 +79,7 @@ SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
 }
 
 void Workspace::handle(const CompileRequest& request) {
-    m_outlet.emitEvent(Compiled{inspectSource(request.source)});
+    m_outlet.emitEvent(Compiled{inspectSource(request.code.source)});
 }
 
 void Workspace::handle(const DeviceRequest& /*request*/) {

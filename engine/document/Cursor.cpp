@@ -1,7 +1,5 @@
 #include "engine/document/Cursor.h"
 
-#include "engine/base/Strong.h"
-
 #include <algorithm>
 
 namespace heddle {
@@ -59,6 +57,38 @@ void Cursor::rejectOtherKeys() const {
                                      fmt::join(m_asked, ", ")));
         }
     }
+}
+
+FormulaScope* Cursor::formulaScope(std::string& path) const {
+    const Cursor* at = this;
+    for (; at->m_formulas == nullptr && at->m_parent != nullptr; at = at->m_parent) {
+        path = std::visit([&](auto step) { return fmt::format("{}{}{}", step, path.empty() ? "" : "/", path); },
+                          at->m_step);
+    }
+    return at->m_formulas;
+}
+
+std::optional<Number> Cursor::formula() const {
+    std::string path;
+    FormulaScope* scope = m_value.is_string() ? formulaScope(path) : nullptr;
+    if (scope == nullptr) {
+        return std::nullopt;
+    }
+    try {
+        return evaluateFormula(scope->found[path] = m_value.get<std::string>(), scope->constants);
+    } catch (const Error& error) {
+        fail(fmt::format("in {}, {}", subject(), error.what()));
+    }
+}
+
+bool Cursor::namesBuffer() const {
+    std::string path;
+    const auto& text = m_value.get_ref<const std::string&>();
+    const FormulaScope* scope = formulaScope(path);
+    if (scope == nullptr || scope->buffers.contains(BufferName(text))) {
+        return true;
+    }
+    return !scope->constants.contains(text) && !parseNumber(text) && text.find_first_of("+-*/%()") == std::string::npos;
 }
 
 std::size_t Cursor::listSize() const {

@@ -23,14 +23,62 @@ Name<Tag> claimName(const Cursor& at, std::set<Name<Tag>>& taken, std::string_vi
     return name;
 }
 
-Operation readOperation(const Cursor& at) {
+/// What formulas may name.
+struct Vocabulary {
+    ConstantValues constants;
+    std::set<BufferName> buffers;
+};
+
+template <class Owner>
+void readWithFormulas(const Cursor& at, Owner& owner, const Vocabulary& vocabulary) {
+    FormulaScope scope{vocabulary.constants, vocabulary.buffers};
+    if constexpr (std::is_same_v<Owner, Operation>) {
+        at.allowFormulas(formulasOf(owner) != nullptr ? &scope : nullptr);
+        std::visit([&](auto& fields) { readFields(at, fields); }, owner);
+    } else {
+        at.allowFormulas(&scope);
+        readFields(at, owner);
+    }
+    at.allowFormulas(nullptr);
+    for (const auto& [path, formula] : scope.found) {
+        const bool isBareSize = path == "grid" || path == "block" || path == "cluster";
+        setFormula(owner, isBareSize ? path + "/0" : path, formula, vocabulary.constants);
+    }
+}
+
+Operation readOperation(const Cursor& at, const Vocabulary& vocabulary) {
     Operation operation = defaultOperation(readRequired<Kind>(at, "kind"));
-    std::visit([&](auto& fields) { readFields(at, fields); }, operation);
+    readWithFormulas(at, operation, vocabulary);
     return operation;
+}
+
+std::vector<Constant> readConstants(const Cursor& root, Vocabulary& vocabulary) {
+    const auto at = root.optional("constants");
+    if (!at) {
+        return {};
+    }
+    if (!(*at)->is_object()) {
+        at->expected("an object such as {\"N\": 1024}");
+    }
+    std::vector<Constant> constants;
+    for (auto item = (*at)->begin(); item != (*at)->end(); ++item) {
+        if (!item->is_number() && !item->is_string()) {
+            at->required(item.key()).expected("a number or a formula");
+        }
+        constants.push_back({item.key(), item->is_string() ? item->get<std::string>() : item->dump()});
+    }
+    try {
+        vocabulary.constants = evaluateConstants(constants);
+    } catch (const ConstantError& error) {
+        at->required(error.constant).fail(error.what());
+    }
+    return constants;
 }
 
 class GraphReader {
 public:
+    explicit GraphReader(const Vocabulary& vocabulary) : m_vocabulary(vocabulary) {}
+
     Graph read(const Cursor& at) && {
         readOptional(at, "flags", m_graph.flags);
         readScope(at, {}, 0);
@@ -64,7 +112,7 @@ private:
             at.fail("the graph passes the limit of 2 million nodes");
         }
         const NodeId id{static_cast<std::uint32_t>(m_graph.nodes.size() + 1)};
-        Node node{id, claimName(at.required("id"), m_names, "node"), readOperation(at), scope};
+        Node node{id, claimName(at.required("id"), m_names, "node"), readOperation(at, m_vocabulary), scope};
         readOptional(at, "at", node.position);
         members.emplace(node.name.text, id);
         const std::uint32_t bodies = bodyCount(node.operation);
@@ -91,14 +139,15 @@ private:
         return found->second;
     }
 
+    const Vocabulary& m_vocabulary;
     Graph m_graph;
     std::set<NodeName> m_names;
 };
 
-StreamCall readCall(const Cursor& at, std::set<NodeName>& names) {
+StreamCall readCall(const Cursor& at, std::set<NodeName>& names, const Vocabulary& vocabulary) {
     const auto call = at.optional("call");
     if (!call) {
-        StreamWork work{claimName(at.required("id"), names, "step"), readOperation(at)};
+        StreamWork work{claimName(at.required("id"), names, "step"), readOperation(at, vocabulary)};
         readOptional(at, "programmatic", work.programmatic);
         return work;
     }
@@ -117,7 +166,7 @@ StreamCall readCall(const Cursor& at, std::set<NodeName>& names) {
     return BlockingAllocation{};
 }
 
-StreamProgram readStreamProgram(const Cursor& at) {
+StreamProgram readStreamProgram(const Cursor& at, const Vocabulary& vocabulary) {
     StreamProgram program{readRequired<GraphName>(at, "name")};
     readOptional(at, "mode", program.mode);
     std::set<NodeName> names;
@@ -126,7 +175,7 @@ StreamProgram readStreamProgram(const Cursor& at) {
         if (stream >= mostStreams) {
             item.required("stream").expected(fmt::format("below {}", mostStreams));
         }
-        program.steps.push_back({static_cast<std::uint32_t>(stream), readCall(item, names)});
+        program.steps.push_back({static_cast<std::uint32_t>(stream), readCall(item, names, vocabulary)});
         item.rejectOtherKeys();
     });
     at.rejectOtherKeys();
@@ -140,6 +189,8 @@ SourceFacts readFacts(const Cursor& at) {
         at.required("source_hash").expected("16 hexadecimal digits");
     }
     readOptional(at, "kernels", facts.kernels);
+    readOptional(at, "instances", facts.instances);
+    std::ranges::sort(facts.instances);
     readOptional(at, "diagnostics", facts.diagnostics);
     at.rejectOtherKeys();
     return facts;
@@ -173,24 +224,34 @@ void requireFormat(const Cursor& root) {
 Document readRoot(const Cursor& root) {
     requireFormat(root);
     Document document{.source = readSource(root)};
-    std::set<BufferName> bufferNames;
+    readFields(root, document.build);
+    Vocabulary vocabulary;
+    document.constants = readConstants(root, vocabulary);
     root.forEach("buffers", [&](const Cursor& item) {
-        readValue(item, document.buffers.emplace_back(Buffer{claimName(item.required("id"), bufferNames, "buffer")}));
+        Buffer& buffer =
+            document.buffers.emplace_back(Buffer{claimName(item.required("id"), vocabulary.buffers, "buffer")});
+        if (vocabulary.constants.contains(buffer.name.text)) {
+            item.fail(fmt::format("a constant is already called \"{}\"", buffer.name.text));
+        }
+        readWithFormulas(item, buffer, vocabulary);
+        item.rejectOtherKeys();
     });
 
-    Graph& first = document.definitions.front() = GraphReader().read(root);
+    Graph& first = document.definitions.front() = GraphReader(vocabulary).read(root);
     readOptional(root, "name", first.name);
     std::set<GraphName> graphNames{first.name};
     root.forEach("definitions", [&](const Cursor& item) {
-        document.definitions.push_back(GraphReader().read(item));
+        document.definitions.push_back(GraphReader(vocabulary).read(item));
         document.definitions.back().name = claimName(item.required("name"), graphNames, "definition");
         item.rejectOtherKeys();
     });
-    root.forEach("streams", [&](const Cursor& item) { document.streamPrograms.push_back(readStreamProgram(item)); });
+    root.forEach("streams",
+                 [&](const Cursor& item) { document.streamPrograms.push_back(readStreamProgram(item, vocabulary)); });
     if (const auto facts = root.optional("facts")) {
         document.facts = readFacts(*facts);
     }
     root.rejectOtherKeys();
+    resolve(document);
     return document;
 }
 

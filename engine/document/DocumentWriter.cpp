@@ -110,6 +110,9 @@ OutJson writeSource(std::string_view source) {
 
 OutJson writeFacts(const SourceFacts& facts) {
     OutJson object{{"source_hash", fmt::format("{:016x}", facts.sourceHash)}, {"kernels", writeValue(facts.kernels)}};
+    if (!facts.instances.empty()) {
+        object["instances"] = writeValue(facts.instances);
+    }
     if (!facts.diagnostics.empty()) {
         object["diagnostics"] = writeValue(facts.diagnostics);
     }
@@ -119,7 +122,16 @@ OutJson writeFacts(const SourceFacts& facts) {
 } // namespace
 
 std::string writeDocument(const Document& document) {
-    OutJson root{{"heddle", documentFormat}, {"source", writeSource(*document.source)}, {"buffers", OutJson::array()}};
+    OutJson root{
+        {"heddle", documentFormat},
+    };
+    writeFields(root, document.build);
+    root["source"] = writeSource(*document.source);
+    for (const Constant& constant : document.constants) {
+        const auto number = parseNumber(constant.formula);
+        root["constants"][constant.name] = number ? writeValue(*number) : OutJson(constant.formula);
+    }
+    root["buffers"] = OutJson::array();
     for (const Buffer& buffer : document.buffers) {
         writeFields(root["buffers"].emplace_back(OutJson{{"id", buffer.name.text}}), buffer);
     }

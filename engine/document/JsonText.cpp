@@ -116,8 +116,9 @@ private:
 };
 
 bool isListKey(std::string_view key) {
-    constexpr auto keys = std::to_array<std::string_view>(
-        {"source", "buffers", "nodes", "edges", "bodies", "definitions", "streams", "steps", "kernels", "diagnostics"});
+    constexpr auto keys =
+        std::to_array<std::string_view>({"source", "buffers", "nodes", "edges", "bodies", "definitions", "streams",
+                                         "steps", "kernels", "diagnostics", "constants"});
     return std::ranges::find(keys, key) != keys.end();
 }
 

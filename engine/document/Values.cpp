@@ -16,6 +16,43 @@ BufferRef readReferenceObject(const Cursor& at) {
     return reference;
 }
 
+/// True if a formula gave the value.
+template <class T>
+bool readComputed(const Cursor& at, T& value) {
+    const auto result = at.formula();
+    try {
+        if (result) {
+            NumberSlot{{}, &value}.set(*result);
+        }
+    } catch (const Error& error) {
+        at.fail(fmt::format("{} cannot be used here: {}", at->dump(), error.what()));
+    }
+    return result.has_value();
+}
+
+StructArgument readStruct(const Cursor& at) {
+    if (!at->is_object()) {
+        at.expected("an object with a value for each member");
+    }
+    StructArgument fields;
+    for (auto item = at->begin(); item != at->end(); ++item) {
+        const Cursor member = at.required(item.key());
+        if (item->contains("struct") || item.key().find_first_of("/~") != std::string::npos) {
+            member.fail("name a member of an inner struct or array by its path, such as \"shape.rows\" or \"w[2]\"");
+        }
+        readValue(member, fields.members.emplace_back(Member{item.key()}).value);
+    }
+    return fields;
+}
+
+OutJson writeStruct(const StructArgument& fields) {
+    OutJson members = OutJson::object();
+    for (const Member& member : fields.members) {
+        members[member.name] = writeValue(member.value);
+    }
+    return {{"struct", std::move(members)}};
+}
+
 OutJson writePointer(const BufferArgument& pointer) {
     if (pointer.start.offset == 0 && !pointer.count) {
         return pointer.start.buffer.text;
@@ -40,10 +77,15 @@ void readValue(const Cursor& at, bool& value) {
 }
 
 void readValue(const Cursor& at, int& value) {
-    value = readInteger(at, std::numeric_limits<int>::max());
+    if (!readComputed(at, value)) {
+        value = readInteger(at, std::numeric_limits<int>::max());
+    }
 }
 
 void readValue(const Cursor& at, std::uint64_t& value) {
+    if (readComputed(at, value)) {
+        return;
+    }
     if (!at->is_number_unsigned()) {
         at.expected("a whole number, 0 or more");
     }
@@ -70,13 +112,13 @@ void readValue(const Cursor& at, Number& value) {
         value = Number::real(at->get<double>());
     } else if (at->is_boolean()) {
         value = Number::integer(at->get<bool>() ? 1 : 0);
-    } else {
+    } else if (!readComputed(at, value)) {
         at.expected("a number");
     }
 }
 
 void readValue(const Cursor& at, Dim3& value) {
-    if (at->is_number()) {
+    if (at->is_number() || at->is_string()) {
         readValue(at, value.x);
         return;
     }
@@ -106,23 +148,33 @@ void readValue(const Cursor& at, BufferRef& value) {
     }
 }
 
+void readValue(const Cursor& at, BufferArgument& value) {
+    if (at->is_object()) {
+        value.start = readReferenceObject(at);
+        readOptional(at, "count", value.count);
+        at.rejectOtherKeys();
+    } else {
+        readValue(at, value.start);
+    }
+}
+
 void readValue(const Cursor& at, Argument& value) {
     if (at->is_null()) {
         value = NullArgument{};
-    } else if (at->is_string()) {
-        readValue(at, value.emplace<BufferArgument>().start);
+    } else if (at->is_string() && at.namesBuffer()) {
+        readValue(at, value.emplace<BufferArgument>());
     } else if (at->is_array()) {
-        at.expected("a number, a buffer, a condition or null");
+        at.expected("a number, a buffer, a struct, a condition or null");
     } else if (!at->is_object()) {
         readValue(at, value.emplace<Number>());
     } else if (at->contains("condition")) {
         value = ConditionArgument{readRequired<NodeName>(at, "condition")};
         at.rejectOtherKeys();
-    } else {
-        BufferArgument pointer{readReferenceObject(at)};
-        readOptional(at, "count", pointer.count);
+    } else if (at->contains("struct")) {
+        value = readStruct(at.required("struct"));
         at.rejectOtherKeys();
-        value = std::move(pointer);
+    } else {
+        readValue(at, value.emplace<BufferArgument>());
     }
 }
 
@@ -166,11 +218,31 @@ OutJson writeValue(const BufferRef& value) {
     return writePointer({value});
 }
 
+OutJson writeValue(const BufferArgument& value) {
+    return writePointer(value);
+}
+
+void writeFormulas(OutJson& object, const Formulas& formulas) {
+    for (const auto& [key, formula] : formulas) {
+        const OutJson::json_pointer path("/" + key);
+        OutJson& parent = object[path.parent_pointer()];
+        // The short forms leave out a zero offset and trailing sizes of 1.
+        if (parent.is_string()) {
+            parent = OutJson{{"buffer", parent}};
+        }
+        while (parent.is_array() && parent.size() < std::stoul(path.back())) {
+            parent.push_back(1);
+        }
+        object[path] = formula.text;
+    }
+}
+
 OutJson writeValue(const Argument& value) {
     return std::visit(
         Overloaded{[](const Number& number) { return writeValue(number); },
                    [](const BufferArgument& pointer) { return writePointer(pointer); },
                    [](NullArgument) { return OutJson(); },
+                   [](const StructArgument& fields) { return writeStruct(fields); },
                    [](const ConditionArgument& handle) { return OutJson{{"condition", handle.conditional.text}}; }},
         value);
 }

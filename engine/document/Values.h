@@ -18,6 +18,7 @@ void readValue(const Cursor& at, Number& value);
 void readValue(const Cursor& at, Dim3& value);
 void readValue(const Cursor& at, Position& value);
 void readValue(const Cursor& at, BufferRef& value);
+void readValue(const Cursor& at, BufferArgument& value);
 void readValue(const Cursor& at, Argument& value);
 
 OutJson writeValue(bool value);
@@ -29,15 +30,24 @@ OutJson writeValue(const Number& value);
 OutJson writeValue(const Dim3& value);
 OutJson writeValue(const Position& value);
 OutJson writeValue(const BufferRef& value);
+OutJson writeValue(const BufferArgument& value);
 OutJson writeValue(const Argument& value);
 
 template <>
 inline constexpr auto fieldsOf<Parameter> =
-    std::tuple(Field{&Parameter::name, {"name"}}, Field{&Parameter::type, {"type"}}, Field{&Parameter::size, {"size"}});
+    std::tuple(Field{&Parameter::name, {"name"}}, Field{&Parameter::type, {"type"}}, Field{&Parameter::size, {"size"}},
+               Field{&Parameter::offset, {"offset", {}, Presence::Optional}},
+               Field{&Parameter::members, {"members", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<BuildSettings> =
+    std::tuple(Field{&BuildSettings::files, {"files", {}, Presence::Optional}},
+               Field{&BuildSettings::includes, {"includes", {}, Presence::Optional}},
+               Field{&BuildSettings::defines, {"defines", {}, Presence::Optional}},
+               Field{&BuildSettings::architecture, {"arch", {}, Presence::Optional}});
 template <>
 inline constexpr auto fieldsOf<Diagnostic> =
     std::tuple(Field{&Diagnostic::severity, {"severity"}}, Field{&Diagnostic::line, {"line"}},
-               Field{&Diagnostic::message, {"message"}});
+               Field{&Diagnostic::message, {"message"}}, Field{&Diagnostic::file, {"file", {}, Presence::Optional}});
 template <>
 inline constexpr auto fieldsOf<KernelFacts> =
     std::tuple(Field{&KernelFacts::name, {"name"}}, Field{&KernelFacts::symbol, {"symbol"}},
@@ -46,6 +56,11 @@ inline constexpr auto fieldsOf<KernelFacts> =
                Field{&KernelFacts::staticSharedMemory, {"static_shared", {}, Presence::Optional}},
                Field{&KernelFacts::mostThreads, {"most_threads", {}, Presence::Optional}},
                Field{&KernelFacts::requiredCluster, {"cluster", {}, Presence::Optional}},
+               Field{&KernelFacts::file, {"file", {}, Presence::Optional}},
+               Field{&KernelFacts::registers, {"registers", {}, Presence::Optional}},
+               Field{&KernelFacts::usesGlobals, {"globals", {}, Presence::Optional}},
+               Field{&KernelFacts::isPrecompiled, {"precompiled", {}, Presence::Optional}},
+               Field{&KernelFacts::isMachineCode, {"machine_code", {}, Presence::Optional}},
                Field{&KernelFacts::parameters, {"parameters"}});
 
 template <class T>
@@ -141,13 +156,28 @@ void readFields(const Cursor& object, Owner& owner) {
 }
 
 template <class Owner>
+bool isComputed(const Owner& owner, std::string_view key) {
+    if constexpr (requires { owner.formulas; }) {
+        return owner.formulas.contains(std::string(key));
+    }
+    return false;
+}
+
+/// Puts each formula in the place of its result.
+void writeFormulas(OutJson& object, const Formulas& formulas);
+
+template <class Owner>
 void writeFields(OutJson& object, const Owner& owner) {
     [[maybe_unused]] static const Owner defaults{};
     forEachField<Owner>([&](const auto& field) {
-        if (field.info.presence == Presence::Required || owner.*field.member != defaults.*field.member) {
+        if (field.info.presence == Presence::Required || owner.*field.member != defaults.*field.member ||
+            isComputed(owner, field.info.key)) {
             object[std::string(field.info.key)] = writeValue(owner.*field.member);
         }
     });
+    if constexpr (requires { owner.formulas; }) {
+        writeFormulas(object, owner.formulas);
+    }
 }
 
 } // namespace heddle

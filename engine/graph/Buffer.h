@@ -29,6 +29,14 @@ struct Buffer {
     MemoryKind memory = MemoryKind::Device;
     Pattern pattern = Pattern::Zeros;
     Number value = Number::integer(1);
+    /// Makes it 2-D, with rows of this many elements.
+    std::optional<std::uint64_t> columns;
+    /// A .npy or raw file to start from, in place of the pattern, and one to compare the result with. Empty for none.
+    std::string file;
+    std::string reference;
+    /// An element agrees with its reference r if it is within tolerance × max(1, |r|).
+    Number tolerance;
+    Formulas formulas;
 
     Bytes size() const { return sizeOf(type) * count; }
     bool operator==(const Buffer&) const = default;

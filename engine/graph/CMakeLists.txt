@@ -1,3 +1,4 @@
 heddle_engine_library(graph
-    SOURCES Buffer.cpp Document.cpp Edits.cpp Extent.cpp Graph.cpp KernelFacts.cpp Number.cpp Operation.cpp Topology.cpp
+    SOURCES Buffer.cpp Code.cpp Document.cpp Edits.cpp Expression.cpp Extent.cpp Formulas.cpp Graph.cpp
+            KernelFacts.cpp Number.cpp Operation.cpp Topology.cpp
     LINKS heddle_base)

@@ -1,7 +1,5 @@
 #include "engine/graph/Document.h"
 
-#include "engine/base/Hash.h"
-
 #include <algorithm>
 
 namespace heddle {
@@ -16,8 +14,36 @@ const Graph* Document::find(const GraphName& name) const {
     return found == definitions.end() ? nullptr : &*found;
 }
 
+Code Document::code() const {
+    Code result{*source, build, {}, {instances.begin(), instances.end()}};
+    std::ranges::copy_if(linked.files, std::back_inserter(result.files),
+                         [](const LinkedFile& file) { return file.role != FileRole::Data; });
+    return result;
+}
+
 const SourceFacts* Document::currentFacts() const {
-    return facts && (*facts)->sourceHash == stableHash(*source) ? &**facts : nullptr;
+    if (!facts || (*facts)->sourceHash != codeHash()) {
+        return nullptr;
+    }
+    // An instance that no node needs any more does no harm, unless it may be what broke the compile.
+    const auto& compiled = (*facts)->instances;
+    const bool suffices =
+        (*facts)->compiled() ? std::ranges::includes(compiled, instances) : std::ranges::equal(compiled, instances);
+    return suffices ? &**facts : nullptr;
+}
+
+bool sameCode(const Document& a, const Document& b) {
+    const auto codeFiles = [](const Document& document) {
+        return hashOfCode({}, document.build, document.linked.files);
+    };
+    return a.source == b.source && codeFiles(a) == codeFiles(b) &&
+           (!a.facts || !b.facts || (*a.facts)->instances == (*b.facts)->instances);
+}
+
+bool sameBuffers(const Document& a, const Document& b) {
+    return a.buffers == b.buffers && std::ranges::all_of(a.linked.files, [&](const LinkedFile& file) {
+               return file.role != FileRole::Data || std::ranges::count(b.linked.files, file) > 0;
+           });
 }
 
 } // namespace heddle

@@ -60,13 +60,16 @@ void requireShallow(const Graph& graph) {
 }
 
 void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names) {
-    const auto* kernel = node->as<Kernel>();
-    for (std::size_t index = 0; kernel != nullptr && index < kernel->arguments.size(); ++index) {
-        const auto* condition = std::get_if<ConditionArgument>(&kernel->arguments[index]);
-        if (condition != nullptr && names.contains(condition->conditional)) {
-            const ConditionArgument renamed{names.at(condition->conditional)};
-            std::get<Kernel>(node.edit().operation).arguments[index] = renamed;
-            kernel = node->as<Kernel>();
+    const auto isAffected = [&](const Argument* argument) {
+        const auto* condition = std::get_if<ConditionArgument>(argument);
+        return condition != nullptr && names.contains(condition->conditional);
+    };
+    if (node->as<Kernel>() == nullptr || std::ranges::none_of(leafArguments(*node->as<Kernel>()), isAffected)) {
+        return;
+    }
+    for (Argument* argument : leafArguments(std::get<Kernel>(node.edit().operation))) {
+        if (isAffected(argument)) {
+            *argument = ConditionArgument{names.at(std::get<ConditionArgument>(*argument).conditional)};
         }
     }
 }

@@ -55,7 +55,13 @@ inline constexpr auto fieldsOf<Kernel> = std::tuple(
     Field{&Kernel::cooperative, {"cooperative", "Cooperative", Presence::Advanced,
         "All blocks are resident at once, so the whole grid can synchronise."}},
     Field{&Kernel::priority, {"priority", "Priority", Presence::Advanced,
-        "Lower numbers run first. It counts only if the graph is instantiated with node priority."}});
+        "Lower numbers run first. It counts only if the graph is instantiated with node priority."}},
+    Field{&Kernel::reads, {"reads", "Reads", Presence::Advanced,
+        "Buffers that the kernel reads in ways that Heddle cannot see, such as through a table of pointers."}},
+    Field{&Kernel::writes, {"writes", "Writes", Presence::Advanced,
+        "Buffers that the kernel writes in ways that Heddle cannot see."}},
+    Field{&Kernel::waits, {"waits", "Waits", Presence::Advanced,
+        "For a kernel from a cubin: it calls cudaGridDependencySynchronize before it touches its input."}});
 
 template <>
 inline constexpr auto fieldsOf<Memcpy> = std::tuple(
@@ -120,7 +126,13 @@ inline constexpr auto fieldsOf<Buffer> = std::tuple(
     Field{&Buffer::pattern, {"pattern", "Starts as", Presence::Optional,
         "What each Run starts from. Graph memory has no starting contents."}},
     Field{&Buffer::value, {"value", "Scale", Presence::Optional,
-        "The constant, the ramp's step, the random range or the sine's height."}});
+        "The constant, the ramp's step, the random range or the sine's height."}},
+    Field{&Buffer::columns, {"columns", "Columns", Presence::Optional, "Makes the buffer 2-D, and shows it as an image."}},
+    Field{&Buffer::file, {"file", "From file", Presence::Optional, "A .npy or raw file that each Run starts from."}},
+    Field{&Buffer::reference, {"reference", "Reference", Presence::Optional,
+        "A .npy or raw file that the result should match."}},
+    Field{&Buffer::tolerance, {"tolerance", "Tolerance", Presence::Optional,
+        "How far an element may be from its reference: absolute below 1, relative above."}});
 
 template <>
 inline constexpr auto fieldsOf<InstantiateFlags> = std::tuple(

@@ -42,6 +42,39 @@ ParameterShape shapeOf(const Parameter& parameter) {
     return OpaqueParameter{};
 }
 
+std::vector<BoundArgument> bindArguments(const Kernel& kernel, const KernelFacts& facts) {
+    std::vector<BoundArgument> bound;
+    for (std::size_t index = 0; index < std::min(kernel.arguments.size(), facts.parameters.size()); ++index) {
+        const Parameter& parameter = facts.parameters[index];
+        const auto* fields = std::get_if<StructArgument>(&kernel.arguments[index]);
+        if (fields == nullptr || parameter.members.empty()) {
+            bound.push_back({index, &parameter, &kernel.arguments[index]});
+            continue;
+        }
+        for (const Parameter& member : parameter.members) {
+            bound.push_back({index, &member, findMember(*fields, member.name), true});
+        }
+    }
+    return bound;
+}
+
+std::optional<std::uint64_t> encodeArgument(const Number& number, const Parameter& parameter) {
+    const ParameterShape shape = shapeOf(parameter);
+    if (const auto* scalar = std::get_if<ScalarParameter>(&shape)) {
+        return encodeElement(number, scalar->type);
+    }
+    const bool asFloat = parameter.type.empty() && std::holds_alternative<double>(number.value);
+    for (const std::string_view name : spellings(ElementType{})) {
+        const ElementType type = *parseEnum<ElementType>(name);
+        const auto bits = encodeElement(number, type);
+        if (bits && sizeOf(type) == parameter.size && isFloating(type) == asFloat &&
+            std::holds_alternative<OpaqueParameter>(shape)) {
+            return bits;
+        }
+    }
+    return std::nullopt;
+}
+
 const KernelFacts* SourceFacts::find(const FunctionName& name) const {
     const auto found = std::ranges::find(kernels, name, &KernelFacts::name);
     return found == kernels.end() ? nullptr : &*found;

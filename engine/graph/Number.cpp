@@ -87,11 +87,6 @@ Number Number::natural(std::uint64_t value) {
     return std::in_range<std::int64_t>(value) ? integer(static_cast<std::int64_t>(value)) : Number{value};
 }
 
-bool Number::operator==(const Number& other) const {
-    return asInteger(*this).value == asInteger(other).value &&
-           std::signbit(toDouble(*this)) == std::signbit(toDouble(other));
-}
-
 double toDouble(const Number& number) {
     return std::visit([](auto value) { return static_cast<double>(value); }, number.value);
 }

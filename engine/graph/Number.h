@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -28,9 +29,19 @@ struct Number {
     static Number natural(std::uint64_t value);
     static Number real(double value) { return {value}; }
 
-    /// By value, so 2 equals 2.0.
-    bool operator==(const Number& other) const;
+    /// 2 is not 2.0: for a parameter of unknown type, the form says whether to pass an integer or a float.
+    bool operator==(const Number&) const = default;
 };
+
+/// How a number was written, and what that came to. See Formulas.h.
+struct Formula {
+    std::string text;
+    Number result;
+
+    bool operator==(const Formula&) const = default;
+};
+/// By NumberSlot::key.
+using Formulas = std::map<std::string, Formula>;
 
 double toDouble(const Number& number);
 std::string toText(const Number& number);

@@ -40,7 +40,33 @@ struct ConditionArgument {
     bool operator==(const ConditionArgument&) const = default;
 };
 
-using Argument = std::variant<Number, BufferArgument, NullArgument, ConditionArgument>;
+struct Member;
+
+/// A struct by value, with a value for each of Parameter::members.
+struct StructArgument {
+    /// Sorted by name.
+    std::vector<Member> members;
+
+    bool operator==(const StructArgument& other) const;
+};
+
+using Argument = std::variant<Number, BufferArgument, NullArgument, ConditionArgument, StructArgument>;
+
+struct Member {
+    /// The path from the struct: "rows", "shape.rows", "weights[2]".
+    std::string name;
+    /// Never a struct.
+    Argument value;
+
+    bool operator==(const Member&) const = default;
+};
+
+/// Null if there is none.
+const Argument* findMember(const StructArgument& fields, std::string_view name);
+/// Adds or replaces, keeping the order.
+void setMember(StructArgument& fields, const std::string& name, Argument value);
+
+using BufferRanges = std::vector<BufferArgument>;
 
 struct Kernel {
     FunctionName function;
@@ -51,6 +77,13 @@ struct Kernel {
     std::optional<Dim3> cluster;
     bool cooperative = false;
     int priority = 0;
+    /// Declared by the user where Heddle cannot know. With either list present, the kernel touches what the lists name,
+    /// what its typed pointer arguments reach, and nothing else that matters.
+    std::optional<BufferRanges> reads;
+    std::optional<BufferRanges> writes;
+    /// Declares that a kernel from a cubin calls cudaGridDependencySynchronize.
+    bool waits = false;
+    Formulas formulas;
 
     bool operator==(const Kernel&) const = default;
 };
@@ -63,6 +96,7 @@ struct Memcpy {
     std::uint64_t rows = 1;
     std::optional<std::uint64_t> fromPitch;
     std::optional<std::uint64_t> toPitch;
+    Formulas formulas;
 
     bool operator==(const Memcpy&) const = default;
 };
@@ -74,6 +108,7 @@ struct Memset {
     std::optional<std::uint64_t> count;
     std::uint64_t rows = 1;
     std::optional<std::uint64_t> pitch;
+    Formulas formulas;
 
     bool operator==(const Memset&) const = default;
 };
@@ -89,6 +124,7 @@ struct Host {
     HostAction action = HostAction::Nothing;
     std::optional<BufferName> buffer;
     Number value;
+    Formulas formulas;
 
     bool operator==(const Host&) const = default;
 };
@@ -181,6 +217,10 @@ Operation defaultOperation(Kind kind);
 inline constexpr std::uint32_t mostCases = 1024;
 /// How many nested graphs the node has: 0 unless it is a child or a conditional.
 std::uint32_t bodyCount(const Operation& operation);
+
+/// The kernel's arguments, with each struct's members in its place.
+std::vector<Argument*> leafArguments(Kernel& kernel);
+std::vector<const Argument*> leafArguments(const Kernel& kernel);
 
 /// Every buffer name in the operation, repeats included.
 std::vector<BufferName*> bufferNames(Operation& operation);

@@ -11,13 +11,16 @@ constexpr std::string_view greetingStart = "\x01heddle-gpu ";
 } // namespace
 
 void fields(auto& archive, CompileRequest& request) {
-    archive(request.source);
+    Code& code = request.code;
+    archive(code.source, code.settings.files, code.settings.includes, code.settings.defines, code.settings.architecture,
+            code.files, code.instances);
 }
 void fields(auto& archive, RunRequest& request) {
-    archive(request.executable, request.document, request.disabled, request.launches);
+    archive(request.executable, request.document, request.disabled, request.launches, request.files,
+            request.wholeBuffers);
 }
 void fields(auto& archive, StreamsRequest& request) {
-    archive(request.executable, request.document, request.mode, request.launches);
+    archive(request.executable, request.document, request.mode, request.launches, request.files);
 }
 void fields(auto& archive, DestroyRequest& request) {
     archive(request.executable);

@@ -10,7 +10,11 @@ RunRequest runRequestFor(const Executable& executable, std::uint32_t launches) {
         document.definitions.push_back(effectiveGraph(executable));
         document.definitions.back().name.text += " with overrides";
     }
-    return {executable.id, writeDocument(document), {executable.disabled.begin(), executable.disabled.end()}, launches};
+    return {executable.id,
+            writeDocument(document),
+            {executable.disabled.begin(), executable.disabled.end()},
+            launches,
+            document.linked.files};
 }
 
 } // namespace heddle

@@ -7,7 +7,7 @@ namespace heddle {
 
 /// Answered by Compiled. Needs no GPU.
 struct CompileRequest {
-    std::string source;
+    Code code;
 };
 
 /// Answered by DeviceInfo.
@@ -25,6 +25,10 @@ struct RunRequest {
     std::vector<NodeName> disabled;
     /// Timed launches. As many again are traced.
     std::uint32_t launches = defaultLaunches;
+    /// The document's linked files.
+    std::vector<LinkedFile> files;
+    /// Buffers to report in full, however large.
+    std::vector<BufferName> wholeBuffers;
 };
 
 RunRequest runRequestFor(const Executable& executable, std::uint32_t launches);
@@ -36,6 +40,7 @@ struct StreamsRequest {
     std::string document;
     LaunchMode mode = LaunchMode::Graph;
     std::uint32_t launches = defaultLaunches;
+    std::vector<LinkedFile> files;
 };
 
 struct DestroyRequest {

@@ -87,7 +87,7 @@ private:
 /// Throws Error on bytes that no Encoder wrote.
 class Decoder {
 public:
-    explicit Decoder(std::string_view bytes) : m_rest(bytes) {}
+    explicit Decoder(std::string_view bytes, int depth = 0) : m_rest(bytes), m_depth(depth) { require(depth < 16); }
 
     template <class... Values>
     void operator()(Values&... values) {
@@ -153,12 +153,13 @@ private:
                 get(value.emplace());
             }
         } else {
-            Decoder inner(bytes(varint()));
+            Decoder inner(bytes(varint()), m_depth + 1);
             fields(inner, value);
         }
     }
 
     std::string_view m_rest;
+    int m_depth;
 };
 
 template <class Archive, class Tag>

@@ -20,7 +20,7 @@ void fields(auto& archive, DeviceInfo& device) {
             device.cuptiVersion, device.tracingProblem);
 }
 void fields(auto& archive, RunStarted& run) {
-    archive(run.process, run.executable, run.version, run.document, run.disabled, run.mode);
+    archive(run.process, run.executable, run.version, run.document, run.disabled, run.mode, run.files);
 }
 void fields(auto& archive, Reason& reason) {
     archive(reason.route, reason.nodes, reason.message);
@@ -41,9 +41,12 @@ void fields(auto& archive, TimedLaunches& launches) {
 void fields(auto& archive, ValueRange& range) {
     archive(range.lowest, range.highest);
 }
+void fields(auto& archive, ReferenceCheck& check) {
+    archive(check.mismatches, check.worstIndex, check.worstError, check.actual, check.expected);
+}
 void fields(auto& archive, BufferContents& buffer) {
     archive(buffer.name, buffer.type, buffer.count, buffer.bytes, buffer.hash, buffer.range, buffer.mean,
-            buffer.notFinite, buffer.buckets);
+            buffer.notFinite, buffer.buckets, buffer.reference);
 }
 void fields(auto& archive, Logged& entry) {
     archive(entry.source, entry.text);
@@ -58,17 +61,18 @@ void fields(auto& archive, Dim3& size) {
     archive(size.x, size.y, size.z);
 }
 void fields(auto& archive, Parameter& parameter) {
-    archive(parameter.name, parameter.type, parameter.size);
+    archive(parameter.name, parameter.type, parameter.size, parameter.offset, parameter.members);
 }
 void fields(auto& archive, KernelFacts& kernel) {
     archive(kernel.name, kernel.symbol, kernel.line, kernel.parameters, kernel.waits, kernel.triggers,
-            kernel.staticSharedMemory, kernel.mostThreads, kernel.requiredCluster);
+            kernel.staticSharedMemory, kernel.mostThreads, kernel.requiredCluster, kernel.file, kernel.registers,
+            kernel.usesGlobals, kernel.isPrecompiled, kernel.isMachineCode);
 }
 void fields(auto& archive, Diagnostic& diagnostic) {
-    archive(diagnostic.severity, diagnostic.line, diagnostic.message);
+    archive(diagnostic.severity, diagnostic.line, diagnostic.message, diagnostic.file);
 }
 void fields(auto& archive, Compiled& compiled) {
-    archive(compiled.facts.sourceHash, compiled.facts.kernels, compiled.facts.diagnostics);
+    archive(compiled.facts.sourceHash, compiled.facts.kernels, compiled.facts.diagnostics, compiled.facts.instances);
 }
 void fields(auto& archive, Captured& captured) {
     archive(captured.document);

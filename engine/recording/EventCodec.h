@@ -10,6 +10,20 @@ struct LastValue<LaunchMode> {
     static constexpr auto value = LaunchMode::Streams;
 };
 
+template <>
+struct LastValue<FileRole> {
+    static constexpr auto value = FileRole::Data;
+};
+
+template <class Archive>
+void fields(Archive& archive, LinkedFile& file) {
+    if constexpr (std::is_same_v<Archive, Decoder>) {
+        archive(file.path, file.role, file.hash, file.contents.edit());
+    } else {
+        archive(file.path, file.role, file.hash, *file.contents);
+    }
+}
+
 std::string encodeEvent(const Event& event);
 /// Nothing for a kind of event that a later version added. Throws Error on damage.
 std::optional<Event> decodeEvent(std::string_view payload);

@@ -37,6 +37,8 @@ struct RunStarted {
     std::string document;
     std::vector<NodeName> disabled;
     LaunchMode mode = LaunchMode::Graph;
+    /// The document's linked files. Data and compiled code are here by hash alone.
+    std::vector<LinkedFile> files;
 };
 
 enum class DefinitionChange : std::uint8_t { Kept, Mutated, Rebuilt, Built, Captured };
@@ -90,23 +92,38 @@ struct ValueRange {
     double highest = 0;
 };
 
+/// How a buffer compares with its reference file. Two NaNs agree.
+struct ReferenceCheck {
+    std::uint64_t mismatches = 0;
+    /// The element that is furthest off, measured as Buffer::tolerance is.
+    std::uint64_t worstIndex = 0;
+    double worstError = 0;
+    double actual = 0;
+    double expected = 0;
+};
+
 /// A buffer after the run's first launch.
 struct BufferContents {
     static constexpr std::uint64_t mostElements = 65536;
     static constexpr std::uint64_t mostBuckets = 2048;
+    static constexpr std::uint64_t mostImageElements = std::uint64_t{1} << 22U;
 
     BufferName name;
     ElementType type = ElementType::F32;
     std::uint64_t count = 0;
-    /// The first `mostElements`, for decodeElement.
+    /// The first `mostElements`, for decodeElement; or all, if the request asked or the buffer is a 2-D one of up to
+    /// `mostImageElements`.
     std::string bytes;
     /// The rest covers the whole buffer. Range, mean and buckets skip values that are not finite.
     std::uint64_t hash = 0;
     ValueRange range;
     double mean = 0;
     std::uint64_t notFinite = 0;
-    /// Equal slices of a buffer that `bytes` does not hold whole; empty otherwise.
+    /// Equal slices of a buffer of more than `mostElements`; empty otherwise.
     std::vector<ValueRange> buckets;
+    std::optional<ReferenceCheck> reference;
+
+    bool isWhole() const { return Bytes{bytes.size()} == sizeOf(type) * count; }
 };
 
 enum class LogSource : std::uint8_t { Kernel, HostNode, Heddle };

@@ -23,7 +23,8 @@ void requireSound(const TracedLaunch& launch, const Run& run) {
 }
 
 void requireSound(const BufferContents& buffer) {
-    if (buffer.bytes.size() != (sizeOf(buffer.type) * std::min(buffer.count, BufferContents::mostElements)).value) {
+    if (!buffer.isWhole() &&
+        buffer.bytes.size() != (sizeOf(buffer.type) * std::min(buffer.count, BufferContents::mostElements)).value) {
         throw Error("a buffer's contents do not match its size");
     }
 }
@@ -62,6 +63,7 @@ RunPointer RunCollector::add(Event event) {
         m_device = std::move(*device);
     } else if (auto* started = std::get_if<RunStarted>(&event)) {
         Document document = readDocument(started->document, "the run's graph");
+        document.linked.files = started->files;
         Topology topology(document.definitions.front());
         m_open = std::make_shared<Run>(Run{m_device, std::move(*started), std::move(document), std::move(topology)});
     } else if (std::holds_alternative<Failed>(event)) {

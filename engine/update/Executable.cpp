@@ -14,14 +14,15 @@ std::optional<std::string> whyNotSet(const GraphView& view, const NodeName& name
     if (node.kind() != kindOf(operation)) {
         return "An executable cannot change a node's kind.";
     }
-    const auto change = changeOfNode(view, node, view, Node{node.id, name, operation, node.scope});
+    const auto change = changeOfNode(view, node, view, Node{node.id, name, operation, node.scope}, true);
     return change && change->route > Route::Node ? std::optional(change->message) : std::nullopt;
 }
 
 } // namespace
 
 Document withOnly(const Document& document, Graph definition) {
-    return {document.source, document.facts, document.buffers, {std::move(definition)}};
+    return {document.source, document.facts,     document.buffers, {std::move(definition)}, {},
+            document.build,  document.constants, document.linked,  document.instances};
 }
 
 void takeDefinition(Executable& executable, const Document& document, const Graph& definition) {

@@ -23,17 +23,14 @@ public:
         if (from.cooperative != to.cooperative) {
             return {Route::Instantiate, "no update can switch cooperative launch on or off"};
         }
-        if (from.cluster && !to.cluster) {
+        if (from.cluster != to.cluster || builtInCluster(m_old, from) != builtInCluster(m_new, to)) {
             return {Route::Instantiate,
-                    "the driver accepts an update that removes a cluster size, but keeps the clusters"};
-        }
-        if (builtInCluster(m_old, from) != builtInCluster(m_new, to)) {
-            return {Route::Instantiate, "the cluster size that is compiled into the kernel differs"};
+                    "the driver accepts an update to another cluster size, but keeps the clusters that it had"};
         }
         if (from.priority != to.priority && m_after.topology.graph().flags.nodePriority) {
             return {Route::Instantiate, "priorities are fixed in an executable that uses node priority"};
         }
-        if (from.priority != to.priority || from.cluster != to.cluster) {
+        if (from.priority != to.priority) {
             return {Route::Whole, "that is a launch attribute, which setting a node cannot carry"};
         }
         return {};
@@ -146,11 +143,12 @@ bool sameStorage(const Buffer* from, const Buffer* to) {
 
 } // namespace
 
-std::optional<Reason> changeOfNode(const GraphView& before, const Node& from, const GraphView& after, const Node& to) {
+std::optional<Reason> changeOfNode(const GraphView& before, const Node& from, const GraphView& after, const Node& to,
+                                   bool sameKernels) {
     return std::visit(
         [&]<class T>(const T& operation) -> std::optional<Reason> {
             std::vector<std::string> changes = changedFields(*from.as<T>(), operation);
-            if (std::is_same_v<T, Kernel> && before.document.source != after.document.source) {
+            if (std::is_same_v<T, Kernel> && !sameKernels) {
                 changes.emplace_back("compiled code");
             }
             if (changes.empty() && before.document.buffers != after.document.buffers) {

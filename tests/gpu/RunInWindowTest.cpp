@@ -137,7 +137,7 @@ private slots:
     }
 
     void aFaultIsExplainedAndTheNextRunWorks() {
-        setArgument("squarer", 2, "1000000000");
+        setArgument("squarer", 2, "100000");
         m_driver->settle();
         keepPicture("fault");
         QVERIFY2(m_driver->toast().contains("illegal address"), qPrintable(m_driver->toast()));

@@ -86,7 +86,7 @@ private slots:
         QCOMPARE(follow(), "none, kept: 83");
         QCOMPARE(valuesOf(*run(sibling), "a")[0], 123);
         operation<Kernel>("three").priority = -1;
-        QCOMPARE(follow(), "whole, rebuilt: 83");
+        QCOMPARE(follow(), "whole, mutated: 83");
         m_executable.disabled.clear();
         m_executable.overrides.clear();
         QCOMPARE(follow(), "node, kept: 123");
@@ -103,12 +103,12 @@ private slots:
     }
 
     // U18
-    void removingAClusterIsNeverLeftToAnUpdate() {
+    void aNewClusterSizeIsNeverLeftToAnUpdate() {
         start(R"("nodes": [{"id": "k", "kind": "kernel", "function": "shape", "grid": 4, "block": 1, "args": ["a"]}])");
         operation<Kernel>("k").cluster = Dim3{2};
-        QCOMPARE(follow(3), "whole, rebuilt: 2");
+        QCOMPARE(follow(3), "instantiate, rebuilt: 2");
         operation<Kernel>("k").cluster = Dim3{4};
-        QCOMPARE(follow(3), "whole, rebuilt: 4");
+        QCOMPARE(follow(3), "instantiate, rebuilt: 4");
         operation<Kernel>("k").cluster.reset();
         QCOMPARE(follow(3), "instantiate, rebuilt: 1");
     }

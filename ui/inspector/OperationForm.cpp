@@ -29,6 +29,7 @@ void OperationForm::addRowsFor() {
                                     addChoice(row, [this] { return functionChoices(); });
                                 },
                                 [](const Row&, const Binding<std::vector<Argument>>&) {},
+                                [](const Row&, const Binding<std::optional<BufferRanges>>&) {},
                                 [this](const Row& row, const Binding<BufferRef>& place) { addBufferRows(row, place); },
                                 [this](const Row& row, const Binding<BufferName>& name) { addBufferRow(row, name); },
                                 [this](const Row& row, const Binding<std::optional<BufferName>>& name) {

@@ -16,6 +16,7 @@ namespace {
 QString argumentText(const Argument& argument) {
     return std::visit(Overloaded{[](const Number& number) { return fieldText(number); },
                                  [](const BufferArgument& pointer) { return qt(pointer.start.buffer); },
+                                 [](const StructArgument&) { return QString("{…}"); },
                                  [](const NullArgument&) { return QString("null"); },
                                  [](const ConditionArgument& condition) { return qt(condition.conditional); }},
                       argument);

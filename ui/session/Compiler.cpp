@@ -1,7 +1,5 @@
 #include "ui/session/Compiler.h"
 
-#include "engine/base/Hash.h"
-
 namespace heddle::ui {
 
 Compiler::Compiler(Session& session, QObject* parent) : QObject(parent), m_session(session) {
@@ -19,7 +17,7 @@ Compiler::Compiler(Session& session, QObject* parent) : QObject(parent), m_sessi
 
 void Compiler::schedule() {
     const Document& document = m_session.document();
-    if (document.currentFacts() == nullptr && !document.source->empty() && m_unavailable.isEmpty()) {
+    if (document.currentFacts() == nullptr && document.hasCode() && m_unavailable.isEmpty()) {
         m_pause.start();
         emit stateChanged();
     }
@@ -28,8 +26,9 @@ void Compiler::schedule() {
 void Compiler::compile() {
     const Document& document = m_session.document();
     if (!m_process.isBusy() && document.currentFacts() == nullptr) {
-        m_compiling = stableHash(*document.source);
-        m_process.send(CompileRequest{*document.source});
+        const Code code = document.code();
+        m_compiling = {.sourceHash = document.codeHash(), .instances = code.instances};
+        m_process.send(CompileRequest{code});
         m_deadline.start();
     }
     emit stateChanged();
@@ -42,7 +41,8 @@ void Compiler::receive(const Event& event) {
     } else if (failure != nullptr && failure->kind == FailureKind::Unavailable) {
         m_unavailable = QString::fromStdString(failure->message);
     } else if (failure != nullptr) {
-        m_session.setFacts({.sourceHash = m_compiling, .diagnostics = {{Severity::Error, 0, failure->message}}});
+        m_compiling.diagnostics = {{Severity::Error, 0, failure->message}};
+        m_session.setFacts(m_compiling);
     }
     if (!m_process.isBusy()) {
         m_deadline.stop();

@@ -33,7 +33,7 @@ private:
     GpuProcess m_process;
     QTimer m_pause;
     QTimer m_deadline;
-    std::uint64_t m_compiling = 0;
+    SourceFacts m_compiling;
     QString m_unavailable;
 };
 

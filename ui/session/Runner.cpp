@@ -65,7 +65,7 @@ void Runner::followEdit() {
         return;
     }
     const Document& document = m_session.document();
-    if (!m_sent || m_sent->buffers != document.buffers ||
+    if (!m_sent || !sameBuffers(*m_sent, document) ||
         planUpdate({*m_sent, Topology(m_sent->definitions.front())}, {document, m_session.topology()}).route !=
             Route::None) {
         run();
@@ -80,8 +80,8 @@ void Runner::enqueue(Job job) {
 
 bool Runner::awaitsCompiler() const {
     const Document& document = m_session.document();
-    return !std::holds_alternative<ProbeJob>(*m_waiting) && !document.source->empty() &&
-           document.currentFacts() == nullptr && m_compiler.unavailableReason().isEmpty();
+    return !std::holds_alternative<ProbeJob>(*m_waiting) && document.hasCode() && document.currentFacts() == nullptr &&
+           m_compiler.unavailableReason().isEmpty();
 }
 
 void Runner::dispatch() {
@@ -131,6 +131,7 @@ Request Runner::requestFor(const GraphJob& /*job*/) {
         requireRunnable(executable.version, effectiveGraph(executable));
     }
     RunRequest request = runRequestFor(executable, m_launches);
+    request.wholeBuffers = m_wholeBuffers;
     m_sent = executable.version;
     currentExecutable() = std::move(executable);
     emit executablesChanged();
@@ -149,7 +150,7 @@ Request Runner::requestFor(const StreamsJob& job) {
     Document document = withOnly(whole, {});
     requireRunnable(document, prediction.graph);
     document.streamPrograms = {whole.streamPrograms[job.program]};
-    return StreamsRequest{currentExecutable().id, writeDocument(document), job.mode, m_launches};
+    return StreamsRequest{currentExecutable().id, writeDocument(document), job.mode, m_launches, document.linked.files};
 }
 
 void Runner::receive(const Event& event) {
@@ -207,6 +208,7 @@ void Runner::forget() {
     m_live = false;
     m_waiting.reset();
     m_sent.reset();
+    m_wholeBuffers.clear();
     if (isRunning()) {
         m_discard = true;
         m_process.stop({});

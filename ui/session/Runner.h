@@ -31,6 +31,8 @@ public:
     void setLive(bool live);
     std::uint32_t launches() const { return m_launches; }
     void setLaunches(std::uint32_t launches) { m_launches = launches; }
+    /// Later runs report these buffers in full, however large.
+    void setWholeBuffers(std::vector<BufferName> names) { m_wholeBuffers = std::move(names); }
 
     /// Known after `probe` or a run.
     const std::optional<DeviceInfo>& device() const { return m_device; }
@@ -97,6 +99,7 @@ private:
     /// What the last request ran, so that Live ignores edits that the GPU would not notice.
     std::optional<Document> m_sent;
     std::uint32_t m_launches = defaultLaunches;
+    std::vector<BufferName> m_wholeBuffers;
     std::optional<DeviceInfo> m_device;
     QString m_unavailable;
 };

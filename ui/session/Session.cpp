@@ -1,9 +1,11 @@
 #include "ui/session/Session.h"
 
 #include "engine/base/Error.h"
-#include "engine/base/Hash.h"
+#include "engine/graph/Formulas.h"
 
 #include "ui/session/Background.h"
+
+#include <QFileInfo>
 
 namespace heddle::ui {
 
@@ -41,17 +43,30 @@ private:
     int m_epoch;
 };
 
-Session::Session(QObject* parent) : QObject(parent) {}
+Session::Session(QObject* parent) : QObject(parent) {
+    // Editors save in several steps, often by replacing the file.
+    m_filesSettled.setSingleShot(true);
+    m_filesSettled.setInterval(std::chrono::milliseconds(80));
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this] { m_filesSettled.start(); });
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, [this] { m_filesSettled.start(); });
+    connect(&m_filesSettled, &QTimer::timeout, this, &Session::relink);
+}
 
 void Session::reset(FileContents contents, const QString& path) {
     const auto* recording = std::get_if<Recording>(&contents);
-    replace(documentOf(contents), recording != nullptr ? *recording : Recording{}, path, recording != nullptr);
+    replace(documentOf(contents), recording != nullptr ? *recording : Recording{}, path, recording != nullptr,
+            Linker(path.isEmpty() ? std::filesystem::path() : QFileInfo(path).filesystemAbsolutePath()));
 }
 
-void Session::replace(const Document& document, const Recording& recording, const QString& path, bool isRecording) {
+void Session::replace(const Document& document, const Recording& recording, const QString& path, bool isRecording,
+                      Linker linker) {
     m_opening = 0;
     m_undo.clear();
     m_document = document;
+    m_linker = std::move(linker);
+    if (!isRecording) {
+        m_document.linked = m_linker.link(m_document);
+    }
     m_usableFacts.reset();
     m_definition = 0;
     m_topology = m_topologyAtRun = std::make_shared<Topology>(m_document.definitions.front());
@@ -86,6 +101,7 @@ bool Session::edit(const QString& label, const Change& change, const MergeKey& m
         if (edited.definitions.empty()) {
             throw Error("A document needs at least one definition.");
         }
+        resolve(edited);
     } catch (const Error& error) {
         emit problem(QString::fromUtf8(error.what()));
         return false;
@@ -101,6 +117,9 @@ void Session::adopt(Document document, std::size_t definition) {
     // Node ids mean nothing in another definition.
     const bool turned = definition != m_definition || (document.definitions.size() != m_document.definitions.size() &&
                                                        document.definitions[definition].name != graph().name);
+    if (!m_showsRecording) {
+        document.linked = m_linker.link(document);
+    }
     if (document.currentFacts() == nullptr) {
         document.facts = m_document.facts;
     }
@@ -136,6 +155,7 @@ void Session::refresh() {
         m_usableFacts = m_document.facts;
     }
     ++m_revision;
+    watchLinkedFiles();
     startCheck();
     const bool wasStale = m_runIsStale;
     refreshStaleness();
@@ -182,7 +202,7 @@ void Session::startCheck() {
 }
 
 void Session::setFacts(SourceFacts facts) {
-    if (facts.sourceHash == stableHash(*m_document.source)) {
+    if (facts.sourceHash == m_document.codeHash()) {
         m_document.facts = std::move(facts);
         refresh();
     }

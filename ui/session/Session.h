@@ -2,9 +2,12 @@
 
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/check/Check.h"
+#include "engine/files/Linker.h"
 #include "engine/recording/OpenFile.h"
 
+#include <QFileSystemWatcher>
 #include <QObject>
+#include <QTimer>
 #include <QUndoStack>
 
 #include <set>
@@ -46,6 +49,12 @@ public:
     /// Whether `path` is a recording, which saving the document must not overwrite.
     bool showsRecording() const { return m_showsRecording; }
 
+    /// What the document's paths are relative to. Empty until it has been saved.
+    const std::filesystem::path& folder() const { return m_linker.folder(); }
+    /// Records the user's consent to read files outside that folder, for this document while it is open.
+    void allowFilesOutsideFolder();
+
+    /// Its formulas and linked files are always up to date: the files are watched, and a change counts as `edited`.
     const Document& document() const { return m_document; }
     std::size_t definitionIndex() const { return m_definition; }
     const Graph& graph() const { return m_topology->graph(); }
@@ -117,7 +126,10 @@ private:
     class Step;
 
     static std::shared_ptr<const RunAnalysis> analysisOf(const RunPointer& run);
-    void replace(const Document& document, const Recording& recording, const QString& path, bool isRecording);
+    void replace(const Document& document, const Recording& recording, const QString& path, bool isRecording,
+                 Linker linker);
+    void relink();
+    void watchLinkedFiles();
     void adopt(Document document, std::size_t definition);
     void refresh();
     void dropVanished();
@@ -132,6 +144,9 @@ private:
     Scope m_scope;
     QString m_path;
     bool m_showsRecording = false;
+    Linker m_linker;
+    QFileSystemWatcher m_watcher;
+    QTimer m_filesSettled;
     QUndoStack m_undo;
     int m_mergeEpoch = 0;
     int m_opening = 0;

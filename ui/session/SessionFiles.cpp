@@ -18,6 +18,7 @@ struct Loaded {
     bool isRecording = false;
     bool usable = false;
     std::string trouble;
+    Linker linker;
 };
 
 Loaded loadWithRecording(const QString& path) {
@@ -27,6 +28,10 @@ Loaded loadWithRecording(const QString& path) {
         loaded.document = documentOf(contents);
         loaded.usable = true;
         loaded.isRecording = std::holds_alternative<Recording>(contents);
+        loaded.linker = Linker(QFileInfo(path).filesystemAbsolutePath());
+        if (!loaded.isRecording) {
+            loaded.document.linked = loaded.linker.link(loaded.document);
+        }
         const QFileInfo beside(QFileInfo(path).dir(), QFileInfo(path).completeBaseName() + ".hrec");
         if (!loaded.isRecording && beside.isFile()) {
             contents = openFile(beside.filesystemFilePath());
@@ -54,7 +59,7 @@ void Session::open(const QString& path) {
             }
             m_opening = 0;
             if (loaded.usable) {
-                replace(loaded.document, loaded.recording, path, loaded.isRecording);
+                replace(loaded.document, loaded.recording, path, loaded.isRecording, loaded.linker);
             }
             if (!loaded.trouble.empty()) {
                 emit problem(QString::fromStdString(loaded.trouble));
@@ -73,14 +78,61 @@ bool Session::writeAtomically(const QString& path, const std::string& bytes) {
 }
 
 bool Session::save(const QString& path) {
-    if (!writeAtomically(path, writeDocument(m_document))) {
+    const std::filesystem::path target = QFileInfo(path).filesystemAbsolutePath();
+    Document moved = m_document;
+    if (!folder().empty() && target != folder()) {
+        rebasePaths(moved, folder(), target);
+    }
+    if (!writeAtomically(path, writeDocument(moved))) {
         return false;
     }
     m_path = path;
     m_showsRecording = false;
+    if (target != folder()) {
+        // Files that were being read are not a new risk for now lying outside the folder.
+        const bool allWereRead = !m_document.linked.files.empty() && m_document.linked.problems.empty();
+        m_linker = Linker(target, allWereRead ? FileAccess::Anywhere : m_linker.access());
+        edit(tr("Move the file paths"), [&](Document& document, Graph& /*graph*/) { document = moved; });
+    }
+    relink();
     m_undo.setClean();
     emit pathChanged();
     return true;
+}
+
+void Session::allowFilesOutsideFolder() {
+    m_linker = Linker(folder(), FileAccess::Anywhere);
+    relink();
+}
+
+void Session::relink() {
+    if (!m_showsRecording && m_linker.link(m_document) != m_document.linked) {
+        adopt(m_document, m_definition);
+    }
+    watchLinkedFiles();
+}
+
+/// Folders too, since a watch ends when its file is replaced, and a missing file may yet appear.
+void Session::watchLinkedFiles() {
+    QSet<QString> wanted;
+    const auto add = [&](const std::string& path) {
+        const QFileInfo file(folder() / path);
+        wanted << file.absoluteFilePath() << file.absolutePath();
+    };
+    if (!m_showsRecording && !folder().empty()) {
+        std::ranges::for_each(m_document.linked.files, add, &LinkedFile::path);
+        std::ranges::for_each(m_document.linked.problems, add, &LinkProblem::path);
+    }
+    for (const QString& watched : m_watcher.files() + m_watcher.directories()) {
+        if (!wanted.remove(watched)) {
+            m_watcher.removePath(watched);
+        }
+    }
+    for (const QString& path : wanted) {
+        if (QFileInfo::exists(path)) {
+            m_watcher.addPath(path);
+        }
+    }
 }
 
 bool Session::saveRecording(const QString& path) {

@@ -23,7 +23,7 @@ void Session::setBaseline(RunPointer run) {
 
 void Session::refreshStaleness() {
     m_runIsStale =
-        m_run && (m_run->document.buffers != m_document.buffers ||
+        m_run && (!sameBuffers(m_run->document, m_document) ||
                   planUpdate({m_run->document, m_run->topology}, {m_document, *m_topology}).route != Route::None);
 }
 

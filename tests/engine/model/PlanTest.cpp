@@ -37,7 +37,6 @@ private slots:
         row(R"("kind": "empty")", R"("kind": "empty", "at": [1, 2])", "none", "");
         row(R"("copy")", R"("renamed")", "none", "");
         row(R"("count": 64)", R"("count": 64, "pattern": "ramp")", "none", "");
-        row(R"("args": [1])", R"("args": [1.0])", "none", "");
         row(R"("args": [1])", R"("args": [2])", "node", "arguments of k");
         row(R"("code")", R"("new code")", "node", "compiled code");
         row(R"("count": 65)", R"("count": 99)", "node", "buffer y of copy");
@@ -45,7 +44,7 @@ private slots:
         row(R"("count": 4)", R"("count": 5)", "whole", "resize");
         row(R"("count": 66)", R"("count": 67)", "whole", "allocation");
         row(R"("memory": "device")", R"("memory": "pinned")", "whole", "kind of memory");
-        row(R"("cluster": [2])", R"("cluster": [4])", "whole", "attribute");
+        row(R"("cluster": [2])", R"("cluster": [4])", "instantiate", "keeps the clusters");
         row(R"("args": [1])", R"("args": [1], "priority": -1)", "whole", "attribute");
         row(R"("default": 1)", R"("default": 0)", "whole", "handle");
         row(R"("cluster": [2])", R"("priority": 0)", "instantiate", "keeps the clusters");
@@ -72,6 +71,12 @@ private slots:
         QTEST(QString::fromStdString(std::string(spell(plan.route))), "route");
         const QString message = plan.reasons.empty() ? "" : plan.reasons[0].message.c_str();
         QVERIFY2(message.contains(because), qPrintable(message));
+    }
+
+    void aSetIntoAResizedAllocationIsInstantiated() {
+        const QString text = QString(base).replace(R"("buffer": "x", "value": 0)", R"("buffer": "t", "value": 0)");
+        const Document resized = parsed(QString(text).replace("66", "67").toStdString());
+        QCOMPARE(planBetween(parsed(text.toStdString()), resized).route, Route::Instantiate);
     }
 
     void manyChangesAreOneWholeUpdate() {
