@@ -202,10 +202,13 @@ void WindowDriver::answerFileDialog(Qt::Key shortcut, Qt::KeyboardModifiers modi
     answerDialog([&] { key(shortcut, modifiers); },
                  [&](QWidget& dialog) {
                      auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-                     if (name == nullptr) {
+                     // Without the focus, the dialog keeps a folder of the path selected and enters that instead.
+                     dialog.activateWindow();
+                     if (name == nullptr || !QTest::qWaitForWindowActive(&dialog)) {
                          dialog.close();
                          return;
                      }
+                     name->setFocus();
                      QTest::keyClick(name, Qt::Key_A, Qt::ControlModifier);
                      QTest::keyClicks(name, path);
                      if (QWidget* completions = QApplication::activePopupWidget()) {
