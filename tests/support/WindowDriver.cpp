@@ -202,15 +202,13 @@ void WindowDriver::answerFileDialog(Qt::Key shortcut, Qt::KeyboardModifiers modi
     answerDialog([&] { key(shortcut, modifiers); },
                  [&](QWidget& dialog) {
                      auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-                     // Without the focus, the dialog keeps a folder of the path selected and enters that instead.
-                     dialog.activateWindow();
-                     if (name == nullptr || !QTest::qWaitForWindowActive(&dialog)) {
+                     if (name == nullptr) {
                          dialog.close();
                          return;
                      }
-                     name->setFocus();
                      QTest::keyClick(name, Qt::Key_A, Qt::ControlModifier);
-                     QTest::keyClicks(name, path);
+                     // In one stroke: offscreen, the dialog would keep each folder on the way selected, and enter it.
+                     QTest::sendKeyEvent(QTest::Click, name, Qt::Key_Slash, path, Qt::NoModifier);
                      if (QWidget* completions = QApplication::activePopupWidget()) {
                          completions->close();
                      }
