@@ -17,7 +17,7 @@ bool neverWaits(const SourceFacts* facts, const Node& node) {
         return true;
     }
     const KernelFacts* known = facts ? facts->find(kernel->function) : nullptr;
-    return known && !known->waits;
+    return known && !known->isMachineCode && !known->waits;
 }
 
 Overlap measureOverlap(const Span& producer, const Span& consumer, EdgeType type, bool consumerNeverWaits) {

@@ -49,8 +49,10 @@ struct Finding {
     std::optional<Fix> fix;
     std::optional<EdgeEnds> edge;
     std::optional<BufferName> buffer;
-    /// In the source, from 1; 0 if none.
+    /// From 1; 0 if none.
     int line = 0;
+    /// The linked file that the finding is about, or that its line is in. Empty for the document's own source.
+    std::string file;
 };
 
 /// How many findings of one rule and severity are listed. A note says when there are more.
