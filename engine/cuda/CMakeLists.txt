@@ -1,8 +1,11 @@
+pkg_check_modules(Elfutils REQUIRED IMPORTED_TARGET libdw libelf)
+
 heddle_engine_library(cuda
-    SOURCES Definition.cpp Dependencies.cpp Driver.cpp Gpu.cpp HostFunction.cpp Inspect.cpp LiveExecutable.cpp Measure.cpp
-            Module.cpp NodeParams.cpp Nvrtc.cpp Ptx.cpp Resources.cpp Signature.cpp SpanMatcher.cpp Stamps.cpp Storage.cpp
-            StreamWorkload.cpp Tokens.cpp Toolkit.cpp Tracer.cpp Workspace.cpp
-    LINKS heddle_capture heddle_link heddle_update Threads::Threads ${CMAKE_DL_LIBS})
+    SOURCES Binary.cpp Definition.cpp Dependencies.cpp Driver.cpp Elf.cpp Gpu.cpp HostFunction.cpp Inspect.cpp
+            LiveExecutable.cpp Measure.cpp Module.cpp NodeParams.cpp Nvrtc.cpp Ptx.cpp Resources.cpp Signature.cpp
+            SpanMatcher.cpp Stamps.cpp Storage.cpp StreamWorkload.cpp StructLayout.cpp Tokens.cpp Toolkit.cpp Tracer.cpp
+            Unit.cpp Workload.cpp Workspace.cpp
+    LINKS heddle_capture heddle_link heddle_update PkgConfig::Elfutils Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(heddle_cuda SYSTEM PUBLIC ${HEDDLE_CUDA_ROOT}/include ${HEDDLE_CUDA_ROOT}/extras/CUPTI/include)
 set_source_files_properties(Toolkit.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_CUDA_ROOT="${HEDDLE_CUDA_ROOT}"
                                                    SKIP_PRECOMPILE_HEADERS ON)

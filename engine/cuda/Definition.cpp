@@ -36,8 +36,8 @@ Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span
     addNodes(order);
 }
 
-const Definition::Level& Definition::levelOf(Scope scope) const {
-    return scope.isTop() ? m_top : m_slots[m_snapshot->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
+CUgraph Definition::handleOf(Scope scope) const {
+    return scope.isTop() ? handle() : m_slots[m_snapshot->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
 }
 
 std::vector<Dependency> Definition::wantedDependencies(NodeIndex index) const {
@@ -84,12 +84,11 @@ void Definition::addNodes(std::span<const NodeIndex> order) {
 void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
-    auto& level = const_cast<Level&>(levelOf(node.scope));
     Slot& slot = m_slots[index];
-    slot.handle = addDriverNode(level.graph, dependencies, params.raw());
+    slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
     slot.attachment = params.attachment();
     slot.serial = m_nextSerial++;
-    slot.placeInLevel = level.added++;
+    slot.placeAtTop = node.scope.isTop() ? m_addedAtTop++ : 0;
     if (const auto* kernel = node.as<Kernel>()) {
         for (const CUlaunchAttribute& attribute : launchAttributes(*kernel)) {
             CU(cuGraphKernelNodeSetAttribute, slot.handle, attribute.id, &attribute.value);
@@ -97,10 +96,10 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     } else if (const auto* alloc = node.as<Alloc>()) {
         m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
     } else if (node.kind() == Kind::Child) {
-        CU(cuGraphChildGraphNodeGetGraph, slot.handle, &slot.bodies.emplace_back().graph);
+        CU(cuGraphChildGraphNodeGetGraph, slot.handle, &slot.bodies.emplace_back());
     } else if (node.kind() == Kind::Conditional) {
         for (CUgraph body : std::span(params.raw().conditional.phGraph_out, bodyCount(node.operation))) {
-            slot.bodies.push_back({body});
+            slot.bodies.push_back(body);
         }
     }
 }
@@ -110,6 +109,10 @@ void Definition::setNode(NodeIndex index) {
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
     m_slots[index].attachment = params.attachment();
+    if (const auto* kernel = node.as<Kernel>()) {
+        const CUlaunchAttributeValue value{.priority = kernel->priority};
+        CU(cuGraphKernelNodeSetAttribute, handleOf(index), CU_LAUNCH_ATTRIBUTE_PRIORITY, &value);
+    }
 }
 
 void Definition::removeNodes(const Plan& plan) {
@@ -149,9 +152,11 @@ std::optional<std::string> Definition::whyNotMutate(const Snapshot& next, const 
             return fmt::format("The driver cannot change the {} node {} in place.", spell(node.kind()), node.name.text);
         }
         const auto* kernel = node.as<Kernel>();
-        if (kernel != nullptr && !sameAttributes(*kernel, *old.as<Kernel>())) {
-            return fmt::format("The driver misapplies a launch attribute that is changed in place, as on {}.",
-                               node.name.text);
+        if (kernel != nullptr &&
+            (kernel->cluster != old.as<Kernel>()->cluster || kernel->cooperative != old.as<Kernel>()->cooperative)) {
+            return fmt::format(
+                "The driver does not reliably change the clusters or the cooperative launch of {} in place.",
+                node.name.text);
         }
     }
     const std::vector<bool> kept = keptNodes(before, plan);
@@ -190,24 +195,32 @@ std::vector<NodeIndex> Definition::creationOrder() const {
     return order;
 }
 
-/// Undocumented, so SpanMatcher checks each match: a level takes one index for every node that it ever had, and its
-/// nested graphs follow it in the order of their creation, depth first.
+/// Undocumented, so each match is checked. The top level has an index for every node that it ever had. Then, for each
+/// child or conditional in the order of creation, come the live nodes of all its bodies, and then what those nest.
 std::vector<std::uint32_t> Definition::traceIndexes() const {
     const Topology& topology = m_snapshot->topology;
-    std::vector<std::uint32_t> indexes(m_slots.size());
-    std::uint32_t first = 0;
-    for (std::vector<Scope> pending(1); !pending.empty();) {
-        const Scope scope = pending.back();
-        pending.pop_back();
+    const auto byCreation = [&](Scope scope) {
         std::vector<NodeIndex> members(topology.members(scope).begin(), topology.members(scope).end());
-        std::ranges::sort(members, std::greater(), [&](NodeIndex index) { return m_slots[index].serial; });
-        for (const NodeIndex index : members) {
-            indexes[index] = first + m_slots[index].placeInLevel;
-            for (auto body = static_cast<std::uint32_t>(m_slots[index].bodies.size()); body-- > 0;) {
-                pending.push_back({topology.node(index).id, body});
+        std::ranges::sort(members, {}, [&](NodeIndex index) { return m_slots[index].serial; });
+        return members;
+    };
+    std::vector<std::uint32_t> indexes(m_slots.size());
+    std::vector<NodeIndex> pending = byCreation({});
+    for (const NodeIndex index : pending) {
+        indexes[index] = m_slots[index].placeAtTop;
+    }
+    std::ranges::reverse(pending);
+    for (std::uint32_t next = m_addedAtTop; !pending.empty();) {
+        const Node& holder = topology.node(pending.back());
+        pending.pop_back();
+        const auto known = std::ssize(pending);
+        for (std::uint32_t body = 0; body < bodyCount(holder.operation); ++body) {
+            for (const NodeIndex index : byCreation({holder.id, body})) {
+                indexes[index] = next++;
+                pending.push_back(index);
             }
         }
-        first += levelOf(scope).added;
+        std::reverse(pending.begin() + known, pending.end());
     }
     return indexes;
 }

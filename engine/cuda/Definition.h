@@ -17,10 +17,11 @@ public:
     void mutate(SnapshotPointer next, const Plan& plan);
 
     const Snapshot& snapshot() const { return *m_snapshot; }
-    CUgraph handle() const { return m_top.graph; }
+    const SnapshotPointer& sharedSnapshot() const { return m_snapshot; }
+    CUgraph handle() const { return m_graph.get(); }
     CUgraphNode handleOf(NodeIndex index) const { return m_slots[index].handle; }
     /// The top level, or a body.
-    CUgraph handleOf(Scope scope) const { return levelOf(scope).graph; }
+    CUgraph handleOf(Scope scope) const;
     const AttachmentPointer& attachmentOf(NodeIndex index) const { return m_slots[index].attachment; }
     const Bindings& bindings() const { return m_bindings; }
 
@@ -30,21 +31,15 @@ public:
     std::vector<std::uint32_t> traceIndexes() const;
 
 private:
-    struct Level {
-        CUgraph graph = nullptr;
-        /// Nodes ever added, destroyed ones included.
-        std::uint32_t added = 0;
-    };
     struct Slot {
         CUgraphNode handle = nullptr;
         std::uint64_t serial = 0;
-        std::uint32_t placeInLevel = 0;
-        std::vector<Level> bodies;
+        std::uint32_t placeAtTop = 0;
+        std::vector<CUgraph> bodies;
         CUgraphConditionalHandle condition = 0;
         AttachmentPointer attachment;
     };
 
-    const Level& levelOf(Scope scope) const;
     std::vector<Dependency> wantedDependencies(NodeIndex index) const;
     void bindConditions();
     void addNodes(std::span<const NodeIndex> order);
@@ -58,7 +53,8 @@ private:
     /// Ahead of the graph, so that what the nodes point to outlives them.
     std::vector<Slot> m_slots;
     Owned<CUgraph> m_graph = makeGraph();
-    Level m_top{m_graph.get()};
+    /// Destroyed ones included.
+    std::uint32_t m_addedAtTop = 0;
     Bindings m_bindings;
     std::uint64_t m_nextSerial = 0;
 };

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "engine/graph/Code.h"
 #include "engine/graph/KernelFacts.h"
 
 namespace heddle::cuda {
 
-/// Compiles for Hopper, whatever GPU there is, so that a document's facts are the same on every machine.
+/// Compiles for the code's architecture, or else for Hopper, so that a document's facts are the same on every machine.
+SourceFacts inspectCode(const Code& code);
 SourceFacts inspectSource(const std::string& source);
+
+/// The code, less the template instances that its compiled files already hold.
+Code withoutInstancesIn(Code code, const SourceFacts& facts);
 
 } // namespace heddle::cuda

@@ -46,8 +46,7 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
     }
     Updated update{.route = plan.route, .planned = plan.route, .reasons = plan.reasons};
     // Loading code is part of neither the definition's time nor the update's.
-    const auto module =
-        state.effective->topology.contains(Kind::Kernel) ? m_resources.module(state.effective->document) : nullptr;
+    const auto modules = m_resources.modules(*state.effective);
     update.definitionTime = timeOf([&] { followDefinition(state.definition, update); });
 
     const std::vector<ExecutableNode> superseded = std::exchange(m_nodes, {});
@@ -137,6 +136,7 @@ void LiveExecutable::instantiate() {
     const Topology& topology = m_effective->topology;
     m_executable.reset();
     m_instantiatedFrom = m_definition;
+    m_asInstantiated = m_definition->sharedSnapshot();
     CUDA_GRAPH_INSTANTIATE_PARAMS params{.flags = flagBits(topology.graph().flags)};
     params.hUploadStream = topology.graph().flags.upload ? m_resources.gpu().stream() : nullptr;
     CUgraphExec executable = nullptr;
@@ -144,7 +144,7 @@ void LiveExecutable::instantiate() {
     const std::vector<std::uint32_t> traceIndexes = m_definition->traceIndexes();
     m_nodes.resize(topology.size());
     for (NodeIndex index = 0; index < topology.size(); ++index) {
-        m_nodes[index] = {m_definition->handleOf(index), traceIndexes[index]};
+        m_nodes[index] = {m_definition->handleOf(index), traceIndexes[index], index};
         if (result != CUDA_SUCCESS && params.hErrNode_out == m_nodes[index].handle) {
             throw NodeError(topology.node(index).name, DriverError(result, "cuGraphInstantiate").what());
         }
@@ -198,7 +198,11 @@ std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Ac
     std::vector<std::optional<NodeIndex>> nodes;
     for (const Activity& activity : activities) {
         const auto found = activity.graphIndex ? byTraceIndex.find(*activity.graphIndex) : byTraceIndex.end();
-        nodes.push_back(found == byTraceIndex.end() ? std::nullopt : std::optional(found->second));
+        // Inside a conditional, a record keeps the name and the grid that its node was instantiated with.
+        const bool confirmed =
+            found != byTraceIndex.end() && (agrees(activity, *m_effective, found->second) ||
+                                            agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
+        nodes.push_back(confirmed ? std::optional(found->second) : std::nullopt);
     }
     return nodes;
 }

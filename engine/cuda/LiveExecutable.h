@@ -38,6 +38,8 @@ private:
         /// In `m_instantiatedFrom`, whatever graph has updated the executable since.
         CUgraphNode handle = nullptr;
         std::uint32_t traceIndex = 0;
+        /// In `m_asInstantiated`.
+        NodeIndex original = 0;
         bool enabled = true;
         AttachmentPointer attachment;
     };
@@ -52,6 +54,7 @@ private:
 
     Resources& m_resources;
     SnapshotPointer m_effective;
+    SnapshotPointer m_asInstantiated;
     std::vector<ExecutableNode> m_nodes;
     std::shared_ptr<Definition> m_definition;
     std::shared_ptr<Definition> m_instantiatedFrom;

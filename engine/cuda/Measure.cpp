@@ -30,16 +30,16 @@ public:
         }
     }
 
-    void run(std::uint32_t launches) {
+    void run(const MeasureOptions& options) {
         Tracer* tracer = m_gpu.tracer();
         if (tracer != nullptr) {
             tracer->setEnabled(false);
         }
-        launchForResults();
-        timeLaunches(launches);
+        launchForResults(options.wholeBuffers);
+        timeLaunches(options.launches);
         if (tracer != nullptr) {
             tracer->setEnabled(true);
-            traceLaunches(*tracer, launches);
+            traceLaunches(*tracer, options.launches);
         }
         freeEscaped();
         m_gpu.synchronize();
@@ -64,11 +64,12 @@ private:
         }
     }
 
-    void launchForResults() {
+    void launchForResults(const std::vector<BufferName>& whole) {
         std::map<BufferName, std::shared_ptr<Storage>> held;
         for (const Buffer& buffer : m_snapshot.document.buffers) {
             if (m_used.contains(buffer.name) && buffer.memory != MemoryKind::Graph) {
-                resetBuffer(m_gpu, buffer, (held[buffer.name] = m_resources.storage(buffer))->address());
+                resetBuffer(m_gpu, m_snapshot.document, buffer,
+                            (held[buffer.name] = m_resources.storage(buffer))->address());
             }
         }
         prepareLaunch();
@@ -76,10 +77,12 @@ private:
         m_gpu.synchronize();
         reportOutput();
         for (const Buffer& buffer : m_snapshot.document.buffers) {
-            if (held.contains(buffer.name)) {
-                m_outlet.emitEvent(readBuffer(m_gpu, buffer, held[buffer.name]->address()));
-            } else if (m_escaping.contains(buffer.name)) {
-                m_outlet.emitEvent(readBuffer(m_gpu, buffer, m_workload.bindings().allocations.at(buffer.name)));
+            if (held.contains(buffer.name) || m_escaping.contains(buffer.name)) {
+                const CUdeviceptr address = held.contains(buffer.name)
+                                                ? held[buffer.name]->address()
+                                                : m_workload.bindings().allocations.at(buffer.name);
+                m_outlet.emitEvent(readBuffer(m_gpu, m_snapshot.document, buffer, address,
+                                              std::ranges::count(whole, buffer.name) > 0));
             }
         }
     }
@@ -121,21 +124,22 @@ private:
         m_outlet.emitEvent(timed);
     }
 
-    bool stampsAnything() const {
-        return m_gpu.info().overlapsProgrammaticEdges() &&
-               std::ranges::any_of(m_snapshot.topology.graph().nodes, [&](const Shared<Node>& node) {
-                   const auto* kernel = node->as<Kernel>();
-                   const auto* facts =
-                       kernel != nullptr ? m_snapshot.document.facts.value()->find(kernel->function) : nullptr;
-                   return facts != nullptr && (facts->waits || facts->triggers);
-               });
+    /// Null if no kernel that Heddle compiled waits or triggers.
+    const Module* stampingModule() const {
+        for (NodeIndex index = 0; m_gpu.info().overlapsProgrammaticEdges() && index < m_snapshot.topology.size();
+             ++index) {
+            const KernelFacts* facts = m_snapshot.factsOf(m_snapshot.topology.node(index));
+            if (facts != nullptr && !facts->isPrecompiled && (facts->waits || facts->triggers)) {
+                return m_workload.attachmentOf(index).module.get();
+            }
+        }
+        return nullptr;
     }
 
     void traceLaunches(Tracer& tracer, std::uint32_t launches) {
         std::optional<StampTable> table;
-        if (stampsAnything()) {
-            table.emplace(m_gpu, m_resources.stampCollector(), *m_resources.module(m_snapshot.document),
-                          m_snapshot.topology.size());
+        if (const Module* module = stampingModule()) {
+            table.emplace(m_gpu, m_resources.stampCollector(), *module, m_snapshot.topology.size());
         }
         tracer.take();
         tracer.takeDropped();
@@ -164,8 +168,8 @@ private:
 
 } // namespace
 
-void measure(Resources& resources, Workload& workload, std::uint32_t launches, const Outlet& outlet) {
-    Measurement(resources, workload, outlet).run(launches);
+void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet) {
+    Measurement(resources, workload, outlet).run(options);
 }
 
 } // namespace heddle::cuda

@@ -12,8 +12,13 @@ struct Outlet {
     std::function<std::string()> takeKernelOutput;
 };
 
+struct MeasureOptions {
+    std::uint32_t launches = 0;
+    std::vector<BufferName> wholeBuffers;
+};
+
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as
 /// many. Emits everything from the log to RunEnded.
-void measure(Resources& resources, Workload& workload, std::uint32_t launches, const Outlet& outlet);
+void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet);
 
 } // namespace heddle::cuda

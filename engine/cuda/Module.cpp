@@ -2,15 +2,26 @@
 
 namespace heddle::cuda {
 
-Module::Module(const Gpu& gpu, std::string source, std::string prelude) : m_gpu(gpu) {
-    const CompileOutput output = compileWithNvrtc({std::move(source), std::move(prelude), gpu.info().capability});
+Module::Module(const Gpu& gpu, Code code, std::string prelude) : m_gpu(gpu) {
+    const CompileOutput output = compileWithNvrtc({std::move(code), std::move(prelude), gpu.info().capability});
     if (!output.succeeded) {
         const Diagnostic& first = *std::ranges::find(output.diagnostics, Severity::Error, &Diagnostic::severity);
-        throw Error(fmt::format("The source does not compile for the {}. Line {}: {}", gpu.info().name, first.line,
-                                first.message));
+        throw Error(fmt::format("The code does not compile for the {}. Line {} of {}: {}", gpu.info().name, first.line,
+                                first.file.empty() ? "the source" : first.file, first.message));
     }
+    load(output.cubin.empty() ? output.ptx : output.cubin, "The code");
+}
+
+Module::Module(const Gpu& gpu, const LinkedFile& binary) : m_gpu(gpu) {
+    load(*binary.contents, binary.path);
+}
+
+void Module::load(const std::string& image, std::string_view what) {
     CUmodule module = nullptr;
-    CU(cuModuleLoadData, &module, output.cubin.data());
+    if (const CUresult result = CU_RAW(cuModuleLoadData)(&module, image.c_str()); result != CUDA_SUCCESS) {
+        throw Error(fmt::format("{} does not load on the {}, which is sm_{}: {}", what, m_gpu.info().name,
+                                m_gpu.info().capability, DriverError(result, "cuModuleLoadData").what()));
+    }
     m_module.reset(module);
 }
 

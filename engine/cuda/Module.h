@@ -7,11 +7,13 @@
 
 namespace heddle::cuda {
 
-/// Source compiled for this GPU and loaded.
+/// Code that is loaded on the GPU.
 class Module {
 public:
     /// Throws Error with the first diagnostic if the source does not compile.
-    Module(const Gpu& gpu, std::string source, std::string prelude);
+    Module(const Gpu& gpu, Code code, std::string prelude);
+    /// PTX, a cubin or a fatbin.
+    Module(const Gpu& gpu, const LinkedFile& binary);
 
     /// The first call for a symbol lets its kernel use all of the shared memory that the GPU allows.
     CUfunction function(const std::string& symbol);
@@ -20,6 +22,8 @@ public:
     CUdeviceptr variable(const char* name) const;
 
 private:
+    void load(const std::string& image, std::string_view what);
+
     const Gpu& m_gpu;
     Owned<CUmodule> m_module;
     std::map<std::string, CUfunction> m_functions;

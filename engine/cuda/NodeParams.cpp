@@ -15,9 +15,7 @@ unsigned narrowed(std::uint64_t value) {
 }
 
 std::uint64_t scalarBits(const Number& number, const Parameter& parameter) {
-    const ParameterShape shape = shapeOf(parameter);
-    const auto* scalar = std::get_if<ScalarParameter>(&shape);
-    const auto bits = encodeElement(number, scalar != nullptr ? scalar->type : ElementType::I64);
+    const auto bits = encodeArgument(number, parameter);
     if (!bits) {
         throw Error(fmt::format("{} {} cannot hold {}", parameter.type, parameter.name, toText(number)));
     }
@@ -75,8 +73,29 @@ std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& para
         argument);
 }
 
+void NodeParams::packArguments(const Kernel& kernel, const KernelFacts& facts) {
+    for (const Parameter& parameter : facts.parameters) {
+        m_arguments.emplace_back(parameter.size.value);
+        m_argumentPointers.push_back(m_arguments.back().data());
+    }
+    for (const BoundArgument& bound : bindArguments(kernel, facts)) {
+        const Parameter& part = *bound.parameter;
+        std::vector<char>& bytes = m_arguments[bound.index];
+        if (bound.value == nullptr || (part.offset + part.size).value > bytes.size()) {
+            throw Error(fmt::format("argument {} has no value for {}", bound.index + 1, part.name));
+        }
+        const std::uint64_t bits = bitsOf(*bound.value, part);
+        std::memcpy(bytes.data() + part.offset.value, &bits, part.size.value);
+    }
+    // The kernel reaches these by pointers of its own, so they too must stay where they are.
+    for (const auto* declared : {&kernel.reads, &kernel.writes}) {
+        for (const BufferArgument& range : declared->value_or(BufferRanges())) {
+            addressOf(range.start);
+        }
+    }
+}
+
 void NodeParams::fill(const Kernel& kernel) {
-    m_attachment->module = m_resources.module(m_document);
     const KernelFacts* facts = m_document.facts.value()->find(kernel.function);
     if (facts == nullptr) {
         throw Error(fmt::format("the source has no kernel called \"{}\"", kernel.function.text));
@@ -84,14 +103,12 @@ void NodeParams::fill(const Kernel& kernel) {
     if (facts->parameters.size() != kernel.arguments.size()) {
         throw Error(fmt::format("{} takes {}", kernel.function.text, counted(facts->parameters.size(), "argument")));
     }
-    m_arguments.resize(kernel.arguments.size());
-    for (std::size_t index = 0; index < m_arguments.size(); ++index) {
-        m_arguments[index] = bitsOf(kernel.arguments[index], facts->parameters[index]);
-        m_argumentPointers.push_back(&m_arguments[index]);
-    }
+    m_attachment->module = m_resources.module(m_document, *facts);
+    CUfunction function = m_attachment->module->function(*facts);
+    packArguments(kernel, *facts);
     m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
     auto& launch = m_raw.kernel;
-    launch.func = m_attachment->module->function(*facts);
+    launch.func = function;
     launch.gridDimX = narrowed(kernel.grid.x);
     launch.gridDimY = narrowed(kernel.grid.y);
     launch.gridDimZ = narrowed(kernel.grid.z);
@@ -212,10 +229,6 @@ std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
         add(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = kernel.priority;
     }
     return attributes;
-}
-
-bool sameAttributes(const Kernel& a, const Kernel& b) {
-    return a.cluster == b.cluster && a.cooperative == b.cooperative && a.priority == b.priority;
 }
 
 } // namespace heddle::cuda

@@ -59,6 +59,7 @@ private:
     CUdeviceptr addressOf(const BufferRef& reference);
     CUgraphConditionalHandle conditionOf(const NodeName& name) const;
     std::uint64_t bitsOf(const Argument& argument, const Parameter& parameter);
+    void packArguments(const Kernel& kernel, const KernelFacts& facts);
 
     Resources& m_resources;
     const Document& m_document;
@@ -66,13 +67,12 @@ private:
     const Node& m_node;
     CUgraphNodeParams m_raw;
     std::shared_ptr<Attachment> m_attachment = std::make_shared<Attachment>();
-    std::vector<std::uint64_t> m_arguments;
+    std::vector<std::vector<char>> m_arguments;
     std::vector<void*> m_argumentPointers;
     Owned<CUgraph> m_emptyChild;
 };
 
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
-bool sameAttributes(const Kernel& a, const Kernel& b);
 
 } // namespace heddle::cuda

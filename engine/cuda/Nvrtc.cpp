@@ -1,6 +1,7 @@
 #include "engine/cuda/Nvrtc.h"
 
 #include "engine/cuda/Toolkit.h"
+#include "engine/cuda/Unit.h"
 
 #include <nvrtc.h>
 
@@ -10,7 +11,6 @@
 namespace heddle::cuda {
 namespace {
 
-constexpr std::string_view sourceFileName = "source.cu";
 constexpr std::size_t mostDiagnostics = 100;
 
 const Library& nvrtcLibrary() {
@@ -39,7 +39,7 @@ std::string fetchOutput(nvrtcProgram program, decltype(nvrtcGetPTXSize)* getSize
 }
 
 /// Reads "source.cu(3): error: ...", "header.h(9): warning #177-D: ..." and "ptxas error   : ...".
-std::optional<Diagnostic> parseLogLine(std::string_view line) {
+std::optional<Diagnostic> parseLogLine(std::string_view line, const Unit& unit) {
     const std::size_t place = line.starts_with("ptxas") ? 0 : line.find(": ");
     if (line.starts_with(' ') || place == std::string_view::npos) {
         return std::nullopt;
@@ -51,18 +51,27 @@ std::optional<Diagnostic> parseLogLine(std::string_view line) {
         return std::nullopt;
     }
     Diagnostic diagnostic{isError ? Severity::Error : Severity::Warning, 0, std::string(line)};
-    if (line.starts_with(sourceFileName) && colon != std::string_view::npos) {
-        std::from_chars(line.data() + sourceFileName.size() + 1, line.data() + place, diagnostic.line);
+    const std::string_view where = line.substr(0, line.find('('));
+    const auto file = std::ranges::find(unit.files, where, &Unit::File::name);
+    if (colon == std::string_view::npos || where.size() >= place) {
+        return diagnostic;
+    }
+    if (file != unit.files.end() && (file->name == ownSourceName || !file->path.empty())) {
+        std::from_chars(line.data() + where.size() + 1, line.data() + place, diagnostic.line);
+        diagnostic.file = file->path;
         diagnostic.message = line.substr(colon + 2);
+    } else if (where == "__nv_name_map") {
+        diagnostic.message =
+            fmt::format("a node names a template instance that cannot be made: {}", line.substr(colon + 2));
     }
     return diagnostic;
 }
 
-std::vector<Diagnostic> parseLog(const std::string& log, bool succeeded) {
+std::vector<Diagnostic> parseLog(const std::string& log, const Unit& unit, bool succeeded) {
     std::vector<Diagnostic> diagnostics;
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line) && diagnostics.size() < mostDiagnostics;) {
-        auto diagnostic = parseLogLine(line);
+        auto diagnostic = parseLogLine(line, unit);
         if (diagnostic && !(succeeded && diagnostic->severity == Severity::Error)) {
             diagnostics.push_back(std::move(*diagnostic));
         }
@@ -73,15 +82,25 @@ std::vector<Diagnostic> parseLog(const std::string& log, bool succeeded) {
     return diagnostics;
 }
 
-nvrtcResult runCompiler(nvrtcProgram program, int capability) {
+nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job) {
     const std::string include = (toolkitRoot() / "include").string();
-    const std::vector<std::string> options{fmt::format("-arch=sm_{}", capability),
-                                           "-std=c++20",
-                                           "-I" + include,
-                                           "-I" + include + "/cccl",
-                                           "--pre-include=cuda_device_runtime_api.h",
-                                           "--pre-include=heddle_prelude.h",
-                                           "-diag-suppress=1105"};
+    const std::string& architecture = job.code.settings.architecture;
+    std::vector<std::string> options{architecture.empty() ? fmt::format("-arch=sm_{}", job.capability)
+                                                          : "-arch=" + architecture,
+                                     "--no-source-include",
+                                     "-frandom-seed=heddle",
+                                     "-std=c++20",
+                                     "-I" + include,
+                                     "-I" + include + "/cccl",
+                                     "--pre-include=cuda_device_runtime_api.h",
+                                     "--pre-include=heddle_prelude.h",
+                                     "-diag-suppress=1105"};
+    for (const std::string& define : job.code.settings.defines) {
+        options.push_back("-D" + define);
+    }
+    if (job.debug) {
+        options.emplace_back("-G");
+    }
     std::vector<const char*> pointers(options.size());
     std::ranges::transform(options, pointers.begin(), &std::string::c_str);
     return NVRTC(nvrtcCompileProgram)(program, static_cast<int>(pointers.size()), pointers.data());
@@ -90,24 +109,36 @@ nvrtcResult runCompiler(nvrtcProgram program, int capability) {
 } // namespace
 
 CompileOutput compileWithNvrtc(const CompileJob& job) {
+    const Unit unit = assembleUnit(job.code);
+    if (!unit.refusals.empty()) {
+        return {.diagnostics = unit.refusals};
+    }
+    std::vector<const char*> names{"heddle_prelude.h"};
+    std::vector<const char*> texts{job.prelude.c_str()};
+    for (const Unit::File& file : unit.files) {
+        names.push_back(file.name.c_str());
+        texts.push_back(file.text.c_str());
+    }
+    std::vector<std::string> expressions;
+    std::ranges::transform(job.code.instances, std::back_inserter(expressions), &FunctionName::text);
+    expressions.insert(expressions.end(), job.nameExpressions.begin(), job.nameExpressions.end());
+
     nvrtcProgram program = nullptr;
-    const char* prelude = job.prelude.c_str();
-    const char* preludeName = "heddle_prelude.h";
-    checkNvrtc(NVRTC(nvrtcCreateProgram)(&program, job.source.c_str(), std::string(sourceFileName).c_str(), 1, &prelude,
-                                         &preludeName));
+    checkNvrtc(NVRTC(nvrtcCreateProgram)(&program, unit.main.c_str(), "heddle.cu", static_cast<int>(names.size()),
+                                         texts.data(), names.data()));
     const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, DestroyProgram> owner(program);
-    for (const std::string& expression : job.nameExpressions) {
+    for (const std::string& expression : expressions) {
         checkNvrtc(NVRTC(nvrtcAddNameExpression)(program, expression.c_str()));
     }
 
-    CompileOutput output{.succeeded = runCompiler(program, job.capability) == NVRTC_SUCCESS};
+    CompileOutput output{.succeeded = runCompiler(program, job) == NVRTC_SUCCESS};
     std::string log = fetchOutput(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog));
     std::erase(log, '\0');
-    output.diagnostics = parseLog(log, output.succeeded);
+    output.diagnostics = parseLog(log, unit, output.succeeded);
     if (output.succeeded) {
         output.ptx = fetchOutput(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
         output.cubin = fetchOutput(program, NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN));
-        for (const std::string& expression : job.nameExpressions) {
+        for (const std::string& expression : expressions) {
             const char* lowered = nullptr;
             checkNvrtc(NVRTC(nvrtcGetLoweredName)(program, expression.c_str(), &lowered));
             output.loweredNames.emplace_back(lowered);

@@ -1,23 +1,27 @@
 #pragma once
 
+#include "engine/graph/Code.h"
 #include "engine/graph/KernelFacts.h"
 
 namespace heddle::cuda {
 
 struct CompileJob {
-    std::string source;
+    Code code;
     /// Compiled ahead of the source, without moving its line numbers.
     std::string prelude;
+    /// Unless the code names an architecture.
     int capability = 90;
     std::vector<std::string> nameExpressions;
+    bool debug = false;
 };
 
 struct CompileOutput {
     bool succeeded = false;
     std::vector<Diagnostic> diagnostics;
     std::string ptx;
+    /// Empty for a virtual architecture such as compute_90.
     std::string cubin;
-    /// The mangled form of each name expression.
+    /// The mangled form of each of the code's instances, then of each name expression.
     std::vector<std::string> loweredNames;
 };
 

@@ -60,9 +60,11 @@ public:
             const std::string_view text = tokens[at].text;
             if (text == ".entry" || text == ".func") {
                 addFunction(tokens.subspan(at));
+            } else if (text == ".global" && tokens[at + 1].text == ".align") {
+                addGlobal(tokens.subspan(at, findAny(tokens, at, "[=;") - at).back().text);
             } else if (text == ".shared" && tokens[at + 1].text == ".align") {
                 const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);
-                m_shared[declaration[findAny(declaration, 0, "[") - 1].text] = declaredSize(declaration);
+                m_shared[declaration[findAny(declaration, 1, "[") - 1].text] = declaredSize(declaration);
             }
         }
     }
@@ -75,10 +77,17 @@ public:
     }
 
 private:
+    /// The compiler's own, such as strings and the tables of its mathematics, are only ever read.
+    void addGlobal(std::string_view name) {
+        if (!name.starts_with('$') && !name.starts_with("__")) {
+            m_globals.insert(name);
+        }
+    }
+
     void addFunction(Tokens tokens) {
         const std::size_t name = tokens[1].text == "(" ? closingBracket(tokens, 1) + 1 : 1;
         const std::size_t open = findAny(tokens, name, "{;");
-        if (open == tokens.size() || tokens[open].text == ";") {
+        if (open >= tokens.size() || tokens[open].text == ";") {
             return;
         }
         m_bodies[tokens[name].text] = tokens.subspan(open, closingBracket(tokens, open) - open);
@@ -86,7 +95,7 @@ private:
             return;
         }
         KernelFacts& kernel = m_kernels.emplace_back(KernelFacts{.symbol = std::string(tokens[name].text)});
-        if (tokens[2].text == "(") {
+        if (tokens[2].text == "(" && closingBracket(tokens, 2) < open) {
             for (const Tokens parameter : splitAtCommas(tokens.subspan(3, closingBracket(tokens, 2) - 3))) {
                 kernel.parameters.push_back({.size = declaredSize(parameter)});
             }
@@ -104,6 +113,7 @@ private:
             pending.pop_back();
             for (std::size_t at = 0; at + 1 < body.size(); ++at) {
                 const std::string_view word = body[at].text;
+                kernel.usesGlobals |= m_globals.contains(word);
                 if (word == "griddepcontrol") {
                     (body[at + 1].text == ".wait" ? kernel.waits : kernel.triggers) = true;
                 } else if (m_bodies.contains(word) && seen.insert(word).second) {
@@ -118,6 +128,7 @@ private:
     std::vector<KernelFacts> m_kernels;
     std::map<std::string_view, Tokens> m_bodies;
     std::map<std::string_view, Bytes> m_shared;
+    std::set<std::string_view> m_globals;
 };
 
 } // namespace

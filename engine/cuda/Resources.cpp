@@ -1,5 +1,6 @@
 #include "engine/cuda/Resources.h"
 
+#include "engine/cuda/Inspect.h"
 #include "engine/cuda/Stamps.h"
 
 namespace heddle::cuda {
@@ -17,9 +18,35 @@ std::shared_ptr<T> findOrMake(std::map<Key, std::weak_ptr<T>>& known, const Key&
 
 } // namespace
 
-std::shared_ptr<Module> Resources::module(const Document& document) {
-    return findOrMake(m_modules, document.facts.value()->sourceHash,
-                      [&] { return std::make_shared<Module>(m_gpu, *document.source, stampPrelude()); });
+const KernelFacts* Snapshot::factsOf(const Node& node) const {
+    return node.as<Kernel>() != nullptr ? document.facts.value()->find(node.as<Kernel>()->function) : nullptr;
+}
+
+std::shared_ptr<Module> Resources::module(const Document& document, const KernelFacts& kernel) {
+    const SourceFacts& facts = *document.facts.value();
+    const std::string binary = kernel.isPrecompiled ? kernel.file : "";
+    return findOrMake(m_modules, std::tuple(facts.sourceHash, facts.instances, binary), [&] {
+        if (!kernel.isPrecompiled) {
+            Code code = document.code();
+            code.instances = facts.instances;
+            return std::make_shared<Module>(m_gpu, withoutInstancesIn(std::move(code), facts), stampPrelude());
+        }
+        const LinkedFile* file = document.linked.find(binary);
+        if (file == nullptr || file->contents->empty()) {
+            throw Error(fmt::format("{} has not been read; a recording does not hold compiled files", binary));
+        }
+        return std::make_shared<Module>(m_gpu, *file);
+    });
+}
+
+std::set<std::shared_ptr<Module>> Resources::modules(const Snapshot& snapshot) {
+    std::set<std::shared_ptr<Module>> needed;
+    for (const auto& node : snapshot.topology.graph().nodes) {
+        if (const KernelFacts* kernel = snapshot.factsOf(*node)) {
+            needed.insert(module(snapshot.document, *kernel));
+        }
+    }
+    return needed;
 }
 
 std::shared_ptr<Storage> Resources::storage(const Buffer& buffer) {

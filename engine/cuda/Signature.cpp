@@ -58,6 +58,10 @@ Signature demangleSignature(const std::string& symbol) {
             break;
         }
     }
+    constexpr std::string_view unnamed = "(anonymous namespace)::";
+    if (const std::size_t at = signature.name.find(unnamed); at != std::string::npos) {
+        signature.name.erase(at, unnamed.size());
+    }
     return signature;
 }
 

@@ -3,15 +3,6 @@
 namespace heddle::cuda {
 namespace {
 
-bool agrees(const Activity& activity, const Node& node, const Document& document) {
-    if (const auto* kernel = node.as<Kernel>()) {
-        return activity.symbol == document.facts.value()->find(kernel->function)->symbol &&
-               activity.grid == kernel->grid;
-    }
-    const bool moves = node.kind() == Kind::Memcpy || node.kind() == Kind::Memset;
-    return moves && (activity.kind == node.kind() || activity.symbol.starts_with(spell(node.kind())));
-}
-
 void applyStamps(Span& span, const KernelStamps& stamps) {
     // The two clocks agree to about a microsecond, which could put a stamp just outside its kernel.
     const auto within = [&](std::optional<Nanoseconds> time) {
@@ -63,7 +54,7 @@ TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> acti
     for (std::size_t at = 0; at < activities.size(); ++at) {
         const Activity& activity = activities[at];
         Span& span = launch.spans.emplace_back(Span{std::nullopt, activity.kind, activity.start, activity.end});
-        if (!claims[at] || !agrees(activity, snapshot.topology.node(*claims[at]), snapshot.document)) {
+        if (!claims[at]) {
             continue;
         }
         span.node = claims[at];

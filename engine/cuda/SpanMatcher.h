@@ -6,7 +6,6 @@
 namespace heddle::cuda {
 
 /// Turns the records of the launch that has just ended into spans, and adds the host nodes, which CUPTI does not see.
-/// A record is tied to a node only if its kind, kernel name and grid agree with that node.
 TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> activities,
                         const std::unordered_map<std::uint64_t, KernelStamps>& stamps);
 

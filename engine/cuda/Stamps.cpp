@@ -96,7 +96,7 @@ std::string stampPrelude() {
 }
 
 std::unique_ptr<Module> makeStampCollector(const Gpu& gpu) {
-    return std::make_unique<Module>(gpu, collectorSource, clockSource);
+    return std::make_unique<Module>(gpu, Code{collectorSource}, clockSource);
 }
 
 StampTable::StampTable(const Gpu& gpu, Module& collector, const Module& stamping, std::size_t kernels)

@@ -1,5 +1,6 @@
 #include "engine/cuda/Storage.h"
 
+#include "engine/files/BufferData.h"
 #include "engine/recording/Summary.h"
 
 namespace heddle::cuda {
@@ -25,23 +26,29 @@ Storage::~Storage() {
     }
 }
 
-void resetBuffer(const Gpu& gpu, const Buffer& buffer, CUdeviceptr address) {
-    std::string bytes;
-    if (buffer.pattern == Pattern::Zeros) {
+void resetBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address) {
+    std::string pattern;
+    if (buffer.file.empty() && buffer.pattern == Pattern::Zeros) {
         CU(cuMemsetD8Async, address, 0, buffer.size().value, gpu.stream());
     } else {
-        bytes.resize(buffer.size().value);
-        writePattern(buffer, bytes);
+        pattern.resize(buffer.file.empty() ? buffer.size().value : 0);
+        writePattern(buffer, pattern);
+        const std::string_view bytes = buffer.file.empty() ? pattern : linkedElements(document, buffer, buffer.file);
         CU(cuMemcpyAsync, address, reinterpret_cast<CUdeviceptr>(bytes.data()), bytes.size(), gpu.stream());
     }
     gpu.synchronize();
 }
 
-BufferContents readBuffer(const Gpu& gpu, const Buffer& buffer, CUdeviceptr address) {
+BufferContents readBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address,
+                          bool keepWhole) {
     std::string bytes(buffer.size().value, '\0');
     CU(cuMemcpyAsync, reinterpret_cast<CUdeviceptr>(bytes.data()), address, bytes.size(), gpu.stream());
     gpu.synchronize();
-    return summarise(buffer, bytes);
+    BufferContents contents = summarise(buffer, bytes, keepWhole);
+    if (!buffer.reference.empty()) {
+        contents.reference = compareElements(buffer, bytes, linkedElements(document, buffer, buffer.reference));
+    }
+    return contents;
 }
 
 } // namespace heddle::cuda

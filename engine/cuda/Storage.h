@@ -22,7 +22,8 @@ private:
 };
 
 /// These two wait for the GPU's stream.
-void resetBuffer(const Gpu& gpu, const Buffer& buffer, CUdeviceptr address);
-BufferContents readBuffer(const Gpu& gpu, const Buffer& buffer, CUdeviceptr address);
+void resetBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address);
+BufferContents readBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address,
+                          bool keepWhole);
 
 } // namespace heddle::cuda

@@ -197,7 +197,8 @@ std::vector<std::optional<NodeIndex>> StreamWorkload::nodesOf(std::span<const Ac
     }
     std::vector<std::optional<NodeIndex>> nodes;
     for (const Activity& activity : activities) {
-        nodes.push_back(byCall[activity.correlation]);
+        const auto node = byCall[activity.correlation];
+        nodes.push_back(node && agrees(activity, *m_snapshot, *node) ? node : std::nullopt);
     }
     return nodes;
 }

@@ -15,8 +15,11 @@ public:
     virtual const Bindings& bindings() const = 0;
     /// Enqueues one launch, which begins and ends on the GPU's stream.
     virtual void launch() = 0;
-    /// For each record of one launch, the node that it should belong to. The caller checks the claim.
+    /// For each record of one launch, the node that it belongs to, if `agrees` confirms one.
     virtual std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const = 0;
 };
+
+/// Whether the record's kind, kernel name and grid are those of the node.
+bool agrees(const Activity& activity, const Snapshot& snapshot, NodeIndex index);
 
 } // namespace heddle::cuda

@@ -9,12 +9,11 @@
 namespace heddle::cuda {
 namespace {
 
-Document readWithFacts(const std::string& text) {
+Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
     Document document = readDocument(text, "the request");
-    if (document.currentFacts() == nullptr && !document.source->empty()) {
-        document.facts = inspectSource(*document.source);
-    } else if (document.currentFacts() == nullptr) {
-        document.facts = SourceFacts{};
+    document.linked.files = std::move(files);
+    if (document.currentFacts() == nullptr) {
+        document.facts = inspectCode(document.code());
     }
     return document;
 }
@@ -79,7 +78,7 @@ SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
 }
 
 void Workspace::handle(const CompileRequest& request) {
-    m_outlet.emitEvent(Compiled{inspectSource(request.code.source)});
+    m_outlet.emitEvent(Compiled{inspectCode(request.code)});
 }
 
 void Workspace::handle(const DeviceRequest& /*request*/) {
@@ -92,7 +91,7 @@ void Workspace::handle(const DestroyRequest& request) {
 
 void Workspace::handle(const RunRequest& request) {
     handle(DeviceRequest{});
-    const Document document = readWithFacts(request.document);
+    const Document document = readWithFacts(request.document, request.files);
     ExecutableState state{snapshotOf(document, document.definitions.front())};
     Graph effective = document.definitions.back();
     effective.name = document.definitions.front().name;
@@ -101,27 +100,28 @@ void Workspace::handle(const RunRequest& request) {
         throw Error("Overrides cannot add or remove nodes.");
     }
     state.disabled = {request.disabled.begin(), request.disabled.end()};
-    run(request.executable, state, withOnly(document, std::move(effective)), request.launches);
+    run(request.executable, state, withOnly(document, std::move(effective)), {request.launches, request.wholeBuffers});
 }
 
 void Workspace::handle(const StreamsRequest& request) {
     handle(DeviceRequest{});
-    const Document document = readWithFacts(request.document);
+    const Document document = readWithFacts(request.document, request.files);
     const StreamProgram& program = document.streamPrograms.at(0);
     const Graph predicted = predictCapture(program).graph;
     StreamWorkload workload(resources(), snapshotOf(document, predicted), program);
     if (request.mode == LaunchMode::Streams) {
         startRun({.executable = request.executable, .mode = LaunchMode::Streams}, withOnly(document, predicted));
-        measure(resources(), workload, request.launches, m_outlet);
+        measure(resources(), workload, {request.launches}, m_outlet);
         return;
     }
     const Document captured = withOnly(document, workload.capture());
     m_outlet.emitEvent(Captured{writeDocument(captured)});
     const SnapshotPointer snapshot = snapshotOf(document, captured.definitions.front());
-    run(request.executable, {snapshot, snapshot}, captured, request.launches);
+    run(request.executable, {snapshot, snapshot}, captured, {request.launches});
 }
 
-void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten, std::uint32_t launches) {
+void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten,
+                    const MeasureOptions& options) {
     LiveExecutable& executable = m_executables.try_emplace(id, resources()).first->second;
     try {
         if (Tracer* tracer = m_gpu->tracer()) {
@@ -133,7 +133,7 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Documen
                   .disabled = {state.disabled.begin(), state.disabled.end()}},
                  asWritten);
         m_outlet.emitEvent(update);
-        measure(resources(), executable, launches, m_outlet);
+        measure(resources(), executable, options, m_outlet);
     } catch (...) {
         CU_RAW(cuStreamSynchronize)(m_gpu->stream());
         m_executables.erase(id);
@@ -143,6 +143,12 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Documen
 
 void Workspace::startRun(RunStarted started, const Document& asWritten) {
     started.document = writeDocument(asWritten);
+    started.files = asWritten.linked.files;
+    for (LinkedFile& file : started.files) {
+        if (file.role == FileRole::Data || file.role == FileRole::Binary) {
+            file.contents = {};
+        }
+    }
     m_outlet.emitEvent(started);
     const DeviceInfo& device = m_gpu->info();
     const Graph& graph = asWritten.definitions.front();

@@ -26,7 +26,7 @@ private:
     void handle(const DestroyRequest& request);
 
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
-    void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, std::uint32_t launches);
+    void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, const MeasureOptions& options);
     void startRun(RunStarted started, const Document& asWritten);
     Failed describe(const std::exception& error) const;
 

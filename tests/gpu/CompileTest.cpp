@@ -67,7 +67,7 @@ private slots:
         const std::string source =
             "__global__ void k() { cudaTriggerProgrammaticLaunchCompletion(); cudaGridDependencySynchronize(); }";
         for (const int capability : {80, 90}) {
-            const cuda::CompileOutput output = cuda::compileWithNvrtc({source, cuda::stampPrelude(), capability});
+            const cuda::CompileOutput output = cuda::compileWithNvrtc({{source}, cuda::stampPrelude(), capability});
             QVERIFY(output.succeeded);
             QCOMPARE(output.ptx.find("griddepcontrol") != std::string::npos, capability == 90);
             const Graph graph{.edges = {{{1}, {2}, EdgeType::Programmatic}}};

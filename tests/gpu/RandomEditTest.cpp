@@ -29,7 +29,7 @@ bool acceptsCheaperRoute(const Run& before, const Run& after) {
         const Node& node = after.topology.node(index);
         const auto* kernel = node.as<Kernel>();
         if (kernel != nullptr &&
-            !cuda::sameAttributes(*kernel, *before.topology.node(*plan.previous[index]).as<Kernel>())) {
+            kernel->priority != before.topology.node(*plan.previous[index]).as<Kernel>()->priority) {
             return false;
         }
         cuda::NodeParams params(resources, after.document, old.bindings(), node);

@@ -14,6 +14,11 @@ public:
     std::vector<NodeName> nodes;
 };
 
+bool hasWorkingCode(const Document& document) {
+    const SourceFacts* facts = document.currentFacts();
+    return facts == nullptr || facts->compiled();
+}
+
 } // namespace
 
 Runner::Runner(Session& session, Compiler& compiler, QObject* parent)
@@ -123,7 +128,8 @@ Request Runner::requestFor(const ProbeJob& /*job*/) {
 
 Request Runner::requestFor(const GraphJob& /*job*/) {
     Executable executable = currentExecutable();
-    if (executable.followsEditor) {
+    // While the code is broken, an executable that has working code keeps it. The session marks such a run as stale.
+    if (executable.followsEditor && (hasWorkingCode(m_session.document()) || !hasWorkingCode(executable.version))) {
         takeDefinition(executable, m_session.document(), m_session.graph());
     }
     requireRunnable(executable.version, executable.definition());
@@ -163,7 +169,8 @@ void Runner::receive(const Event& event) {
         m_result = std::move(run);
     }
     if (const auto* capture = std::get_if<Captured>(&event); capture != nullptr && !m_discard) {
-        const Document document = readDocument(capture->document, "the captured graph");
+        Document document = readDocument(capture->document, "the captured graph");
+        document.linked = m_session.document().linked;
         if (!currentExecutable().followsEditor) {
             takeDefinition(currentExecutable(), document, document.definitions.front());
             emit executablesChanged();

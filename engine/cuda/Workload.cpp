@@ -1,0 +1,14 @@
+#include "engine/cuda/Workload.h"
+
+namespace heddle::cuda {
+
+bool agrees(const Activity& activity, const Snapshot& snapshot, NodeIndex index) {
+    const Node& node = snapshot.topology.node(index);
+    if (const KernelFacts* facts = snapshot.factsOf(node)) {
+        return activity.symbol == facts->symbol && activity.grid == node.as<Kernel>()->grid;
+    }
+    const bool moves = node.kind() == Kind::Memcpy || node.kind() == Kind::Memset;
+    return moves && (activity.kind == node.kind() || activity.symbol.starts_with(spell(node.kind())));
+}
+
+} // namespace heddle::cuda
