@@ -1,8 +1,8 @@
 add_executable(heddle
     Main.cpp cli/CheckCommand.cpp cli/DiffCommand.cpp cli/Findings.cpp cli/GpuClient.cpp cli/InfoCommand.cpp cli/Input.cpp
-    cli/Json.cpp cli/Report.cpp cli/ReportCommand.cpp cli/ReportText.cpp cli/RunCommand.cpp cli/ScreenshotCommand.cpp
-    cli/Terminal.cpp cli/WindowCommand.cpp)
-target_link_libraries(heddle PRIVATE heddle_compare heddle_ui_window CLI11::CLI11 nlohmann_json::nlohmann_json)
+    cli/Job.cpp cli/Json.cpp cli/Report.cpp cli/ReportCommand.cpp cli/ReportText.cpp cli/RunCommand.cpp cli/ScreenshotCommand.cpp
+    cli/Save.cpp cli/SweepCommand.cpp cli/Terminal.cpp cli/WindowCommand.cpp)
+target_link_libraries(heddle PRIVATE heddle_compare heddle_constants heddle_files heddle_ui_window CLI11::CLI11 nlohmann_json::nlohmann_json)
 heddle_use_qt(heddle)
 
 if(HEDDLE_HAS_CUDA)

@@ -20,12 +20,12 @@ public:
         m_app.require_subcommand(0, 1);
         m_app.footer("Exit status: 0 fine, 1 the graph has errors or its run failed, 2 bad usage or an unreadable "
                      "file,\n3 no usable GPU or toolkit.");
-        addFile(addPrinting("info", "Count the nodes, edges and launches in a file",
-                            [this] { return infoCommand(m_file, format()); }),
-                m_file);
-        addFile(addPrinting("check", "List what is wrong with a graph, and why",
-                            [this] { return checkCommand(m_file, format()); }),
-                m_file);
+        addInput(addPrinting("info", "Count the nodes, edges and launches in a file",
+                             [this] { return infoCommand(m_input, format()); }),
+                 m_input);
+        addInput(addPrinting("check", "List what is wrong with a graph, and why",
+                             [this] { return checkCommand(m_input, format()); }),
+                 m_input);
         addDiff();
         addRun();
         addReport();
@@ -74,15 +74,19 @@ private:
         return command;
     }
 
-    static void addFile(CLI::App& command, std::string& file, const std::string& name = "FILE") {
-        command.add_option(name, file, "A document or recording")->required();
+    static void addInput(CLI::App& command, Input& input, const std::string& name = "FILE") {
+        command.add_option(name, input.file, "A document or recording")->required();
+        command.add_option("--set", input.settings, "Give a constant of " + name + " another value or formula")
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
+        command.add_flag("--allow-outside", input.allowOutside, "Read linked files outside the document's folder");
     }
 
     void addDiff() {
         CLI::App& command = addPrinting("diff", "Say what changed, and how an executable of OLD can follow",
                                         [this] { return diffCommand(m_diff, format()); });
-        addFile(command, m_diff.oldFile, "OLD");
-        addFile(command, m_diff.newFile, "NEW");
+        command.add_option("OLD", m_diff.oldFile, "A document or recording")->required();
+        addInput(command, m_diff.newInput, "NEW");
         command.add_option("--old-definition", m_diff.oldDefinition, "The definition in OLD (default: the first)");
         command.add_option("--new-definition", m_diff.newDefinition, "The definition in NEW (default: the first)");
     }
@@ -90,10 +94,10 @@ private:
     void addRun() {
         CLI::App& command = addPrinting("run", "Run a graph on the GPU and print the report",
                                         [this] { return runCommand(m_run, format()); });
-        addFile(command, m_run.file, "DOC");
+        addInput(command, m_run.input, "DOC");
         command.add_option("--launches", m_run.launches, "Launches to time, and again to trace (default: 50)")
             ->check(CLI::Range(1U, mostLaunches));
-        command.add_option("-o,--output", m_run.output, "Save the run as a recording");
+        auto* output = command.add_option("-o,--output", m_run.output, "Save the run as a recording");
         auto* definition = command.add_option("--definition", m_run.definition, "The definition (default: the first)");
         auto* streams = command.add_option("--streams", m_run.streams, "Capture this stream program and run its graph");
         streams->excludes(definition);
@@ -103,12 +107,19 @@ private:
             ->needs(baseline);
         command.add_option("--timeout", m_run.timeoutSeconds, "Stop a run that takes longer than this many seconds")
             ->check(CLI::Range(0.001, mostSeconds));
+        auto* save = command.add_option("--save", m_run.saves, "Save a result as .npy or, under any other name, raw");
+        save->type_name("BUFFER=FILE")->allow_extra_args(false);
+        auto* saveAll = command.add_option("--save-all", m_run.saveAll, "Save each result raw, as DIR/NAME.bin");
+        saveAll->type_name("DIR");
+        command.add_option("--sweep", m_run.sweep, "Run at each of these values of a constant, and list the times")
+            ->type_name("NAME=FROM:TO[:STEP|:xFACTOR]")
+            ->excludes(output, baseline, save, saveAll);
     }
 
     void addReport() {
         CLI::App& command = addPrinting("report", "Say where the time and memory go",
                                         [this] { return reportCommand(m_report, format()); });
-        addFile(command, m_report.file);
+        addInput(command, m_report.input);
         auto* definition = command.add_option("--definition", m_report.definition, "The definition to report on");
         command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(definition);
     }
@@ -116,11 +127,11 @@ private:
     void addScreenshot() {
         CLI::App& command = add("screenshot", "Save a picture of the window, with no display",
                                 [this] { return screenshotCommand(m_screenshot); });
-        addFile(command, m_screenshot.file);
+        addInput(command, m_screenshot.input);
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write")->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
-            ->check(CLI::IsMember(
-                {"timeline", "findings", "nodes", "buffers", "source", "log", "streams", "executables", "compare"}));
+            ->check(CLI::IsMember({"timeline", "findings", "nodes", "buffers", "source", "constants", "log", "streams",
+                                   "executables", "compare"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select");
@@ -130,7 +141,7 @@ private:
     std::function<Exit()> m_action;
     bool m_json = false;
     std::optional<std::string> m_windowFile;
-    std::string m_file;
+    Input m_input;
     DiffOptions m_diff;
     RunOptions m_run;
     ReportOptions m_report;

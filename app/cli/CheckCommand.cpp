@@ -42,9 +42,9 @@ std::string findingsText(const Findings& findings, const std::string& file) {
 
 } // namespace
 
-Exit checkCommand(const std::string& file, Format format) {
-    const Findings findings = findingsOfAll(openCompiled(file));
-    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, file));
+Exit checkCommand(const Input& input, Format format) {
+    const Findings findings = findingsOfAll(openCompiled(input));
+    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, input.file));
     return hasErrors(findings) ? Exit::Failed : Exit::Fine;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 /// The subcommands of heddle, described in docs/command-line.md. Each throws CommandError or FileError to give up.
 namespace heddle::cli {
@@ -21,15 +22,23 @@ private:
 
 enum class Format : std::uint8_t { Text, Json };
 
+/// A file, and how to read it.
+struct Input {
+    std::string file;
+    /// Each is NAME=VALUE, from --set.
+    std::vector<std::string> settings;
+    bool allowOutside = false;
+};
+
 struct DiffOptions {
     std::string oldFile;
-    std::string newFile;
+    Input newInput;
     std::optional<std::string> oldDefinition;
     std::optional<std::string> newDefinition;
 };
 
 struct RunOptions {
-    std::string file;
+    Input input;
     std::optional<std::string> definition;
     std::optional<std::string> streams;
     bool plain = false;
@@ -38,17 +47,21 @@ struct RunOptions {
     std::optional<std::uint32_t> launches;
     std::optional<double> timeoutSeconds;
     std::optional<std::string> output;
+    /// Each is BUFFER=FILE.
+    std::vector<std::string> saves;
+    std::optional<std::string> saveAll;
+    std::optional<std::string> sweep;
 };
 
 struct ReportOptions {
-    std::string file;
+    Input input;
     std::optional<std::string> definition;
     /// From 1.
     std::optional<std::size_t> run;
 };
 
 struct ScreenshotOptions {
-    std::string file;
+    Input input;
     std::string output;
     std::optional<std::string> panel;
     std::string theme = "dark";
@@ -61,8 +74,8 @@ void prepareForWindow(const std::optional<std::string>& file);
 void prepareForScreenshot();
 
 Exit windowCommand(const std::optional<std::string>& file);
-Exit infoCommand(const std::string& file, Format format);
-Exit checkCommand(const std::string& file, Format format);
+Exit infoCommand(const Input& input, Format format);
+Exit checkCommand(const Input& input, Format format);
 Exit diffCommand(const DiffOptions& options, Format format);
 Exit runCommand(const RunOptions& options, Format format);
 Exit reportCommand(const ReportOptions& options, Format format);

@@ -26,12 +26,12 @@ std::string diffText(const Plan& plan, const Comparison& comparison) {
 } // namespace
 
 Exit diffCommand(const DiffOptions& options, Format format) {
-    Document before = documentOf(openInput(options.oldFile));
-    Document after = documentOf(openInput(options.newFile));
+    Document before = openDocument({.file = options.oldFile, .allowOutside = options.newInput.allowOutside});
+    Document after = openDocument(options.newInput);
     const Topology oldTopology(pickDefinition(before, options.oldDefinition, options.oldFile));
-    const Topology newTopology(pickDefinition(after, options.newDefinition, options.newFile));
+    const Topology newTopology(pickDefinition(after, options.newDefinition, options.newInput.file));
     refreshFacts(after);
-    if (before.source == after.source) {
+    if (before.codeHash() == after.codeHash() && before.instances == after.instances) {
         before.facts = after.facts;
     } else {
         refreshFacts(before);

@@ -15,7 +15,7 @@ Findings findingsOf(const Document& document, const Graph& graph) {
         }
         findings.push_back({std::string(spell(finding.rule)), finding.severity, graph.name, std::move(nodes),
                             finding.message, finding.reason, finding.fix ? finding.fix->label : "", finding.line,
-                            preventsRun(finding)});
+                            preventsRun(finding), finding.file});
     }
     return findings;
 }
@@ -43,9 +43,11 @@ bool hasErrors(const Findings& findings) {
 
 std::string findingText(const ListedFinding& finding, const std::string& file) {
     const bool inSource = finding.line != 0 && finding.nodes.empty();
-    std::string text = fmt::format("{}: {}: {}: {} [{}]\n", file,
-                                   inSource ? fmt::format("source line {}", finding.line) : finding.graph.text,
-                                   spell(finding.severity), finding.message, finding.rule);
+    std::string text =
+        fmt::format("{}: {}: {}: {} [{}]\n", file,
+                    inSource ? fmt::format("{} line {}", finding.file.empty() ? "source" : finding.file, finding.line)
+                             : finding.graph.text,
+                    spell(finding.severity), finding.message, finding.rule);
     if (!finding.reason.empty()) {
         text += fmt::format("    {}\n", finding.reason);
     }

@@ -16,6 +16,8 @@ struct ListedFinding {
     std::string fix;
     int line = 0;
     bool preventsRun = false;
+    /// The linked file that `line` is in. Empty for the document's own source.
+    std::string file;
 };
 
 using Findings = std::vector<ListedFinding>;

@@ -27,9 +27,9 @@ std::string countsText(const Counts& counts, const std::string& file) {
 
 } // namespace
 
-Exit infoCommand(const std::string& file, Format format) {
-    const Counts counts = countsOf(openInput(file));
-    printResult(format == Format::Json ? jsonOf(counts) : countsText(counts, file));
+Exit infoCommand(const Input& input, Format format) {
+    const Counts counts = countsOf(openInput(input));
+    printResult(format == Format::Json ? jsonOf(counts) : countsText(counts, input.file));
     return Exit::Fine;
 }
 

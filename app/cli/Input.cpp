@@ -2,21 +2,31 @@
 
 #include "app/cli/GpuClient.h"
 #include "app/cli/Terminal.h"
+#include "engine/files/Linker.h"
+#include "engine/graph/Formulas.h"
 
 #include <QSaveFile>
 
 namespace heddle::cli {
 namespace {
 
+const std::string& nameOf(const Constant& constant) {
+    return constant.name;
+}
+template <class Item>
+const std::string& nameOf(const Item& item) {
+    return item.name.text;
+}
+
 template <class Item>
 const Item& pickByName(const std::vector<Item>& items, const std::string& name, std::string_view what,
                        const std::string& file) {
     std::vector<std::string_view> known;
     for (const Item& item : items) {
-        if (item.name.text == name) {
+        if (nameOf(item) == name) {
             return item;
         }
-        known.push_back(item.name.text);
+        known.push_back(nameOf(item));
     }
     const std::string choice = known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", "));
     throw FileError(file, fmt::format("there is no {} called \"{}\"; it has {}", what, name, choice));
@@ -26,9 +36,11 @@ const Item& pickByName(const std::vector<Item>& items, const std::string& name, 
     throw FileError(output.fileName().toStdString(), "cannot be written: " + output.errorString().toStdString());
 }
 
-} // namespace
+std::filesystem::path folderOf(const Input& input) {
+    return std::filesystem::absolute(input.file).parent_path();
+}
 
-FileContents openInput(const std::string& file) {
+FileContents openWithWarning(const std::string& file) {
     FileContents contents = openFile(file);
     if (const auto* recording = std::get_if<Recording>(&contents); recording && !recording->damage.empty()) {
         printMessage(fmt::format("heddle: {}: only the start was read: {}", file, recording->damage));
@@ -36,10 +48,87 @@ FileContents openInput(const std::string& file) {
     return contents;
 }
 
-Document openCompiled(const std::string& file) {
-    Document document = documentOf(openInput(file));
+Document prepared(const FileContents& contents, const Input& input) {
+    Document document = documentOf(contents);
+    applySettings(input, document);
+    LinkedFiles onDisk =
+        Linker(folderOf(input), input.allowOutside ? FileAccess::Anywhere : FileAccess::DocumentFolder).link(document);
+    if (std::holds_alternative<Recording>(contents)) {
+        // It holds data and compiled code by hash alone.
+        for (LinkedFile& file : document.linked.files) {
+            if (const LinkedFile* same = onDisk.find(file.path); same != nullptr && *same == file) {
+                file = *same;
+            }
+        }
+        return document;
+    }
+    if (std::ranges::any_of(onDisk.problems, &LinkProblem::needsConsent)) {
+        printMessage(
+            fmt::format("heddle: {} names files outside its folder. Pass --allow-outside to read them.", input.file));
+    }
+    document.linked = std::move(onDisk);
+    return document;
+}
+
+} // namespace
+
+FileContents openInput(const Input& input) {
+    FileContents contents = openWithWarning(input.file);
+    if (std::holds_alternative<Document>(contents)) {
+        return prepared(contents, input);
+    }
+    if (!input.settings.empty()) {
+        throw FileError(input.file, "is a recording, and --set cannot change what was measured");
+    }
+    return contents;
+}
+
+Document openDocument(const Input& input) {
+    return prepared(openWithWarning(input.file), input);
+}
+
+Document openCompiled(const Input& input) {
+    Document document = openDocument(input);
     refreshFacts(document);
     return document;
+}
+
+std::vector<std::string> filesOf(const Input& input, const Document& document) {
+    std::vector<std::string> files{input.file};
+    for (const LinkedFile& file : document.linked.files) {
+        files.push_back((folderOf(input) / file.path).string());
+    }
+    return files;
+}
+
+void applySettings(const Input& input, Document& document) {
+    for (const std::string& setting : input.settings) {
+        const auto [name, formula] = splitAssignment(setting, "--set", "NAME=VALUE");
+        requireConstant(document, name, input.file);
+        std::ranges::find(document.constants, name, &Constant::name)->formula = formula;
+    }
+    try {
+        resolve(document);
+    } catch (const Error& error) {
+        throw FileError(input.file, fmt::format("with {}: {}", fmt::join(input.settings, ", "), error.what()));
+    }
+}
+
+std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view option,
+                                                    std::string_view form) {
+    const std::size_t sign = text.find('=');
+    if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
+        throw CommandError(Exit::BadInput, fmt::format("{}: \"{}\" is not {}", option, text, form));
+    }
+    return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+const Buffer& pickBuffer(const Document& document, const std::string& name, const std::string& file) {
+    return pickByName(document.buffers, name, "buffer", file);
+}
+
+void requireConstant(const Document& document, const std::string& name, const std::string& file) {
+    pickByName(document.constants, name, "constant", file);
 }
 
 const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file) {

@@ -5,14 +5,27 @@
 
 namespace heddle::cli {
 
-/// Warns on standard error about a recording that is cut short or damaged.
-FileContents openInput(const std::string& file);
-/// The file's document, with facts that are current wherever a toolkit allows.
-Document openCompiled(const std::string& file);
+/// A document comes with --set applied and its files linked. A recording refuses --set, and one that is cut short or
+/// damaged is warned about on standard error.
+FileContents openInput(const Input& input);
+/// The file's document, with --set applied and its files linked.
+Document openDocument(const Input& input);
+/// The same, with facts that are current wherever a toolkit allows.
+Document openCompiled(const Input& input);
+/// The file itself and those that it links.
+std::vector<std::string> filesOf(const Input& input, const Document& document);
+
+/// Changes the constants that --set names, all at once.
+void applySettings(const Input& input, Document& document);
+/// The two sides of "A=B". Anything else is bad usage of `option`, whose right `form` the message shows.
+std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view option,
+                                                    std::string_view form);
 
 /// Without a name, the first. An unknown name is bad usage, and the message lists the known ones.
 const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file);
 const StreamProgram& pickStreamProgram(const Document& document, const std::string& name, const std::string& file);
+const Buffer& pickBuffer(const Document& document, const std::string& name, const std::string& file);
+void requireConstant(const Document& document, const std::string& name, const std::string& file);
 
 /// Replaces the file atomically. Throws FileError.
 void writeOutput(const std::string& file, std::string_view bytes);

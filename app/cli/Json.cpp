@@ -84,7 +84,19 @@ Json nodeTimesJson(const Topology& topology, const RunAnalysis& analysis) {
     return nodes;
 }
 
-Json bufferJson(const BufferContents& buffer, const Run* baseline) {
+Json referenceJson(const BufferContents& contents, const Run& run) {
+    const Buffer* buffer = run.document.find(contents.name);
+    if (!contents.reference || buffer == nullptr) {
+        return nullptr;
+    }
+    const ReferenceCheck& check = *contents.reference;
+    return {{"file", buffer->reference},       {"tolerance", toDouble(buffer->tolerance)},
+            {"agrees", check.mismatches == 0}, {"mismatches", check.mismatches},
+            {"worst_index", check.worstIndex}, {"worst_error", check.worstError},
+            {"actual", check.actual},          {"expected", check.expected}};
+}
+
+Json bufferJson(const BufferContents& buffer, const Run& run, const Run* baseline) {
     Json first = Json::array();
     for (std::uint64_t index = 0; index < std::min(heldElements(buffer), elementsInJson); ++index) {
         std::visit([&](auto value) { first.push_back(value); }, elementOf(buffer, index).value);
@@ -100,6 +112,7 @@ Json bufferJson(const BufferContents& buffer, const Run* baseline) {
             {"not_finite", buffer.notFinite},
             {"hash", fmt::format("{:016x}", buffer.hash)},
             {"first", std::move(first)},
+            {"reference", referenceJson(buffer, run)},
             {"changed", change == BufferChange::Absent ? Json() : Json(change == BufferChange::Changed)}};
 }
 
@@ -141,8 +154,8 @@ Json runJson(const Report& report) {
         {"update", updateJson(run.update)},
         {"baseline", baselineJson(report.difference)},
         {"node_times", nodeTimesJson(run.topology, analysis)},
-        {"buffers",
-         arrayOf(run.buffers, [&](const BufferContents& each) { return bufferJson(each, report.baseline.get()); })},
+        {"buffers", arrayOf(run.buffers,
+                            [&](const BufferContents& each) { return bufferJson(each, run, report.baseline.get()); })},
         {"log", arrayOf(run.log, [](const Logged& entry) { return entry.text; })}};
 }
 
@@ -176,6 +189,7 @@ std::string jsonOf(const Findings& findings) {
                     {"reason", finding.reason},
                     {"fix", finding.fix.empty() ? Json() : Json(finding.fix)},
                     {"graph", finding.graph.text},
+                    {"file", finding.file.empty() ? Json() : Json(finding.file)},
                     {"line", finding.line == 0 ? Json() : Json(finding.line)}};
     };
     return dump({{"findings", arrayOf(findings, findingJson)}});
@@ -200,6 +214,23 @@ std::string jsonOf(const Report& report) {
         json.update(runJson(report));
     }
     return dump(json);
+}
+
+std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points) {
+    const auto pointJson = [](const SweepPoint& point) {
+        Json json{{"value", std::visit([](auto value) { return Json(value); }, point.value.value)},
+                  {"median_us", nullptr},
+                  {"p5_us", nullptr},
+                  {"p95_us", nullptr},
+                  {"launches", 0},
+                  {"route", point.route ? Json(spell(*point.route)) : Json()},
+                  {"problem", point.problem.empty() ? Json() : Json(point.problem)}};
+        if (point.time) {
+            json.update(spreadJson(point.time));
+        }
+        return json;
+    };
+    return dump({{"constant", constant}, {"points", arrayOf(points, pointJson)}});
 }
 
 } // namespace heddle::cli

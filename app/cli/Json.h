@@ -4,6 +4,7 @@
 #include "app/cli/Report.h"
 #include "engine/analysis/Counts.h"
 #include "engine/compare/Compare.h"
+#include "engine/constants/Sweep.h"
 
 /// Everything that --json prints. Scripts rely on these keys: add, never rename.
 namespace heddle::cli {
@@ -12,5 +13,6 @@ std::string jsonOf(const Counts& counts);
 std::string jsonOf(const Findings& findings);
 std::string jsonOf(const Plan& plan, const Comparison& comparison);
 std::string jsonOf(const Report& report);
+std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points);
 
 } // namespace heddle::cli

@@ -19,7 +19,7 @@ RunPointer busiestRun(const Recording& recording, const ReportOptions& options) 
         }
     }
     if (candidates.empty()) {
-        throw FileError(options.file,
+        throw FileError(options.input.file,
                         fmt::format("no definition called \"{}\" was run", options.definition.value_or("")));
     }
     return *std::ranges::max_element(candidates.rbegin(), candidates.rend(), {}, [&](const RunPointer& run) {
@@ -30,11 +30,11 @@ RunPointer busiestRun(const Recording& recording, const ReportOptions& options) 
 } // namespace
 
 Exit reportCommand(const ReportOptions& options, Format format) {
-    const FileContents contents = openInput(options.file);
+    const FileContents contents = openInput(options.input);
     const auto* recording = std::get_if<Recording>(&contents);
     const std::size_t runs = recording ? recording->runs.size() : 0;
     if (options.run && (*options.run == 0 || *options.run > runs)) {
-        throw FileError(options.file,
+        throw FileError(options.input.file,
                         fmt::format("there is no run {}; it holds {}", *options.run, counted(runs, "run")));
     }
     if (recording) {
@@ -42,7 +42,7 @@ Exit reportCommand(const ReportOptions& options, Format format) {
         printReport(reportOn(*recording, run), format);
     } else {
         const Document& document = documentOf(contents);
-        printReport(reportOn(document, pickDefinition(document, options.definition, options.file)), format);
+        printReport(reportOn(document, pickDefinition(document, options.definition, options.input.file)), format);
     }
     return Exit::Fine;
 }

@@ -1,6 +1,7 @@
 #include "app/cli/Report.h"
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
+#include "engine/analysis/Reference.h"
 
 namespace heddle::cli {
 namespace {
@@ -116,6 +117,16 @@ std::string buffersText(const Report& report) {
     return table.text();
 }
 
+std::string referencesText(const Run& run) {
+    Table table("ll");
+    for (const BufferContents& contents : run.buffers) {
+        if (const Buffer* buffer = run.document.find(contents.name); buffer != nullptr && contents.reference) {
+            table.add({contents.name.text, describe(*contents.reference, *buffer)});
+        }
+    }
+    return table.text();
+}
+
 std::string logText(const std::vector<Logged>& log) {
     std::string text;
     for (const Logged& entry : log) {
@@ -142,7 +153,8 @@ std::string reportText(const Report& report) {
            summaryText(report) + section("Nodes", nodesText(run.topology, report.analysis)) +
            section("Critical path", criticalPathText(run.topology, report.analysis.criticalPath)) +
            section("Overlap", overlapsText(run.topology, report.analysis.overlaps)) +
-           section("Buffers", buffersText(report)) + section("Log", logText(run.log));
+           section("Buffers", buffersText(report)) + section("References", referencesText(run)) +
+           section("Log", logText(run.log));
 }
 
 } // namespace heddle::cli

@@ -1,49 +1,12 @@
-#include "app/cli/Findings.h"
-#include "app/cli/GpuClient.h"
 #include "app/cli/Input.h"
+#include "app/cli/Job.h"
 #include "app/cli/Report.h"
+#include "app/cli/Save.h"
 #include "app/cli/Terminal.h"
-#include "engine/document/DocumentFile.h"
 #include "engine/recording/RecordingFile.h"
-#include "engine/update/Executable.h"
 
 namespace heddle::cli {
 namespace {
-
-struct Job {
-    std::string file;
-    Request request;
-    Findings findings;
-};
-
-Job graphJob(const std::string& file, const std::optional<std::string>& definition, std::uint32_t launches) {
-    const Document document = openCompiled(file);
-    const Graph& graph = pickDefinition(document, definition, file);
-    return {file, RunRequest{.document = writeDocument(withOnly(document, graph)), .launches = launches},
-            findingsOf(document, graph)};
-}
-
-Job streamsJob(const RunOptions& options, std::uint32_t launches) {
-    const Document document = openCompiled(options.file);
-    const StreamProgram& program = pickStreamProgram(document, *options.streams, options.file);
-    Document alone = withOnly(document, Graph{});
-    alone.streamPrograms = {program};
-    const LaunchMode mode = options.plain ? LaunchMode::Streams : LaunchMode::Graph;
-    return {options.file, StreamsRequest{.document = writeDocument(alone), .mode = mode, .launches = launches},
-            findingsOf(document, program, !options.plain)};
-}
-
-/// The baseline, if there is one, comes first.
-std::vector<Job> jobsOf(const RunOptions& options) {
-    const std::uint32_t launches = options.launches.value_or(defaultLaunches);
-    std::vector<Job> jobs;
-    if (options.baseline) {
-        jobs.push_back(graphJob(*options.baseline, options.baselineDefinition, launches));
-    }
-    jobs.push_back(options.streams ? streamsJob(options, launches)
-                                   : graphJob(options.file, options.definition, launches));
-    return jobs;
-}
 
 void admit(const Job& job) {
     for (const ListedFinding& finding : job.findings) {
@@ -56,50 +19,67 @@ void admit(const Job& job) {
     }
 }
 
-std::vector<RunPointer> perform(const std::vector<Job>& jobs, std::optional<double> timeoutSeconds) {
-    std::optional<std::chrono::milliseconds> limit;
-    if (timeoutSeconds) {
-        limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*timeoutSeconds));
-    }
+std::vector<RunPointer> performAll(const std::vector<Job>& jobs, const RunOptions& options) {
     GpuClient gpu;
     RunCollector collector;
     std::vector<RunPointer> runs;
     for (const Job& job : jobs) {
-        auto [events, failure] = gpu.ask(job.request, limit);
-        if (failure && failure->kind == FailureKind::Unavailable) {
-            throw CommandError(Exit::Unavailable, failure->message);
-        }
-        if (failure) {
+        const auto outcome = perform(job, options, gpu, collector);
+        if (const auto* failure = std::get_if<Failed>(&outcome)) {
             throw CommandError(Exit::Failed, fmt::format("the run of {} failed. {}", job.file, failure->message));
         }
-        for (Event& event : events) {
-            if (RunPointer run = collector.add(std::move(event))) {
-                runs.push_back(std::move(run));
-            }
-        }
-    }
-    if (runs.size() != jobs.size()) {
-        throw CommandError(Exit::Failed, "the GPU process did not report the run");
+        runs.push_back(std::get<RunPointer>(outcome));
     }
     return runs;
+}
+
+/// Says on standard error which buffers do not.
+bool matchesReferences(const Run& run) {
+    bool matches = true;
+    for (const BufferContents& buffer : run.buffers) {
+        if (buffer.reference && buffer.reference->mismatches != 0) {
+            printMessage(fmt::format("heddle: {} differs from its reference in {}", buffer.name.text,
+                                     counted(buffer.reference->mismatches, "element")));
+            matches = false;
+        }
+    }
+    return matches;
 }
 
 } // namespace
 
 Exit runCommand(const RunOptions& options, Format format) {
-    const std::vector<Job> jobs = jobsOf(options);
-    if (options.output) {
-        probeOutput(*options.output, {options.file, options.baseline.value_or("")});
+    if (options.sweep) {
+        return sweepCommand(options, format);
     }
+    const Document document = openCompiled(options.input);
+    std::vector<std::string> inputs = filesOf(options.input, document);
+    std::vector<Job> jobs;
+    if (options.baseline) {
+        const RunOptions old{.input = {.file = *options.baseline, .allowOutside = options.input.allowOutside},
+                             .definition = options.baselineDefinition,
+                             .launches = options.launches};
+        const Document baseline = openCompiled(old.input);
+        std::ranges::move(filesOf(old.input, baseline), std::back_inserter(inputs));
+        jobs.push_back(jobOf(baseline, old));
+    }
+    if (options.output) {
+        probeOutput(*options.output, inputs);
+    }
+    const std::vector<SavedBuffer> saves = planSaves(options, document, inputs);
+    std::vector<BufferName> whole;
+    std::ranges::transform(saves, std::back_inserter(whole), &SavedBuffer::buffer);
+    jobs.push_back(jobOf(document, options, std::move(whole)));
     std::ranges::for_each(jobs, admit);
 
-    Recording recording{perform(jobs, options.timeoutSeconds)};
+    Recording recording{performAll(jobs, options)};
     recording.baseline = options.baseline ? recording.runs.front() : nullptr;
     if (options.output) {
         writeOutput(*options.output, writeRecording(recording));
     }
     printReport(reportOn(recording, recording.latest()), format);
-    return hasErrors(jobs.back().findings) ? Exit::Failed : Exit::Fine;
+    saveBuffers(saves, *recording.latest());
+    return matchesReferences(*recording.latest()) && !hasErrors(jobs.back().findings) ? Exit::Fine : Exit::Failed;
 }
 
 } // namespace heddle::cli

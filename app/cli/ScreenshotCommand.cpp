@@ -69,8 +69,8 @@ void prepareForScreenshot() {
 Exit screenshotCommand(const ScreenshotOptions& options) {
     const QSize size = parseSize(options.size);
     // The window would only show a message about a file that it cannot read.
-    openInput(options.file);
-    probeOutput(options.output, {options.file});
+    const Input& input = options.input;
+    probeOutput(options.output, filesOf(input, documentOf(openInput(input))));
     // The picture neither depends on the user's settings nor changes them.
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
@@ -79,10 +79,18 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
     window.setFixedSize(size);
     window.show();
-    window.open(ui::qt(options.file));
+    window.open(ui::qt(input.file));
+    settle(window);
+    if (input.allowOutside) {
+        window.session().allowFilesOutsideFolder();
+    }
+    if (!input.settings.empty()) {
+        window.session().edit("Set constants",
+                              [&](Document& document, Graph& /*graph*/) { applySettings(input, document); });
+    }
     settle(window);
     if (options.select) {
-        selectNode(window.session(), *options.select, options.file);
+        selectNode(window.session(), *options.select, input.file);
     }
     if (options.panel) {
         window.showPanel(ui::qt(*options.panel));

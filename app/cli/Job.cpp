@@ -1,0 +1,49 @@
+#include "app/cli/Job.h"
+
+#include "app/cli/Input.h"
+#include "engine/document/DocumentFile.h"
+
+namespace heddle::cli {
+
+Job jobOf(const Document& document, const RunOptions& options, std::vector<BufferName> wholeBuffers) {
+    const std::string& file = options.input.file;
+    const std::uint32_t launches = options.launches.value_or(defaultLaunches);
+    if (!options.streams) {
+        const Graph& graph = pickDefinition(document, options.definition, file);
+        RunRequest request = runRequestFor({.id = {1}, .version = withOnly(document, graph)}, launches);
+        request.wholeBuffers = std::move(wholeBuffers);
+        return {file, std::move(request), findingsOf(document, graph)};
+    }
+    const StreamProgram& program = pickStreamProgram(document, *options.streams, file);
+    Document alone = withOnly(document, Graph{});
+    alone.streamPrograms = {program};
+    StreamsRequest request{.document = writeDocument(alone),
+                           .mode = options.plain ? LaunchMode::Streams : LaunchMode::Graph,
+                           .launches = launches,
+                           .files = document.linked.files};
+    return {file, std::move(request), findingsOf(document, program, !options.plain)};
+}
+
+std::variant<RunPointer, Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu,
+                                         RunCollector& collector) {
+    std::optional<std::chrono::milliseconds> limit;
+    if (options.timeoutSeconds) {
+        limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*options.timeoutSeconds));
+    }
+    auto [events, failure] = gpu.ask(job.request, limit);
+    if (failure && failure->kind == FailureKind::Unavailable) {
+        throw CommandError(Exit::Unavailable, failure->message);
+    }
+    RunPointer result;
+    for (Event& event : events) {
+        if (RunPointer run = collector.add(std::move(event))) {
+            result = std::move(run);
+        }
+    }
+    if (failure || !result) {
+        return failure.value_or(Failed{FailureKind::Lost, "The GPU process did not report the run."});
+    }
+    return result;
+}
+
+} // namespace heddle::cli

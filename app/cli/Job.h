@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/cli/Findings.h"
+#include "app/cli/GpuClient.h"
+#include "engine/recording/Recording.h"
+
+namespace heddle::cli {
+
+/// One run to ask for. All jobs name the same executable, so in one process each goes by the cheapest route.
+struct Job {
+    std::string file;
+    Request request;
+    Findings findings;
+};
+
+/// The definition or stream program of the document that the options name.
+Job jobOf(const Document& document, const RunOptions& options, std::vector<BufferName> wholeBuffers = {});
+
+/// The run, or why it failed. Throws CommandError if there is no GPU.
+std::variant<RunPointer, Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu,
+                                         RunCollector& collector);
+
+Exit sweepCommand(const RunOptions& options, Format format);
+
+} // namespace heddle::cli

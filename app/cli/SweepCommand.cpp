@@ -1,0 +1,85 @@
+#include "app/cli/Input.h"
+#include "app/cli/Job.h"
+#include "app/cli/Json.h"
+#include "app/cli/Terminal.h"
+
+namespace heddle::cli {
+namespace {
+
+std::vector<Number> valuesOf(const std::string& range, const Document& document) {
+    try {
+        return sweepValues(parseSweepRange(range, evaluateConstants(document.constants)));
+    } catch (const Error& error) {
+        throw CommandError(Exit::BadInput, fmt::format("--sweep: {}: {}", range, error.what()));
+    }
+}
+
+class Sweeper {
+public:
+    Sweeper(const RunOptions& options, const Document& document, const std::string& constant)
+        : m_options(options), m_document(document), m_constant(constant) {}
+
+    SweepPoint measure(const Number& value) {
+        Document document;
+        try {
+            document = withConstant(m_document, m_constant, value);
+        } catch (const Error& error) {
+            return {.value = value, .problem = error.what()};
+        }
+        const Job job = jobOf(document, m_options);
+        if (const auto refusal = std::ranges::find_if(job.findings, &ListedFinding::preventsRun);
+            refusal != job.findings.end()) {
+            return {.value = value, .problem = refusal->message};
+        }
+        const auto outcome = perform(job, m_options, m_gpu, m_collector);
+        if (const auto* failure = std::get_if<Failed>(&outcome)) {
+            return {.value = value, .problem = failure->message};
+        }
+        SweepPoint point = measuredPoint(value, *std::get<RunPointer>(outcome));
+        if (point.problem.empty() && hasErrors(job.findings)) {
+            point.problem = std::ranges::find(job.findings, Severity::Error, &ListedFinding::severity)->message;
+        }
+        return point;
+    }
+
+private:
+    const RunOptions& m_options;
+    const Document& m_document;
+    const std::string& m_constant;
+    GpuClient m_gpu;
+    RunCollector m_collector;
+};
+
+std::string sweepText(const std::string& constant, const std::vector<SweepPoint>& points) {
+    Table table("rrrrll");
+    table.add({constant, "median", "p5", "p95", "route"});
+    for (const SweepPoint& point : points) {
+        const auto time = [&](Nanoseconds Spread::* which) {
+            return point.time ? formatTime(*point.time.*which) : "—";
+        };
+        const std::string_view route = point.route ? spell(*point.route) : point.time ? "streams" : "not run";
+        table.add({toText(point.value), time(&Spread::median), time(&Spread::low), time(&Spread::high),
+                   std::string(route), point.problem});
+    }
+    return table.text();
+}
+
+} // namespace
+
+Exit sweepCommand(const RunOptions& options, Format format) {
+    const auto [constant, range] = splitAssignment(*options.sweep, "--sweep", "NAME=FROM:TO[:STEP|:xFACTOR]");
+    const Document document = openCompiled(options.input);
+    requireConstant(document, constant, options.input.file);
+    const std::vector<Number> values = valuesOf(range, document);
+    Sweeper sweeper(options, document, constant);
+    std::vector<SweepPoint> points;
+    for (const Number& value : values) {
+        const SweepPoint& point = points.emplace_back(sweeper.measure(value));
+        printMessage(fmt::format("[{}/{}] {} = {}: {}", points.size(), values.size(), constant, toText(value),
+                                 point.time ? formatTime(point.time->median) : "not run"));
+    }
+    printResult(format == Format::Json ? jsonOf(constant, points) : sweepText(constant, points));
+    return std::ranges::all_of(points, &std::string::empty, &SweepPoint::problem) ? Exit::Fine : Exit::Failed;
+}
+
+} // namespace heddle::cli
