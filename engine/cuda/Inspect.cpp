@@ -16,7 +16,9 @@ bool isMangled(const KernelFacts& kernel) {
 
 void applySignature(KernelFacts& kernel, const std::string& mangled) {
     const Signature signature = demangleSignature(mangled);
-    kernel.name = FunctionName(isMangled(kernel) ? signature.name : kernel.symbol);
+    if (mangled == kernel.symbol) {
+        kernel.name = FunctionName(signature.name);
+    }
     for (std::size_t index = 0;
          signature.parameterTypes.size() == kernel.parameters.size() && index < kernel.parameters.size(); ++index) {
         kernel.parameters[index].type = signature.parameterTypes[index];

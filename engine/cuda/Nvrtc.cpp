@@ -87,7 +87,7 @@ nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job) {
     const std::string& architecture = job.code.settings.architecture;
     std::vector<std::string> options{architecture.empty() ? fmt::format("-arch=sm_{}", job.capability)
                                                           : "-arch=" + architecture,
-                                     "--no-source-include",
+
                                      "-frandom-seed=heddle",
                                      "-std=c++20",
                                      "-I" + include,

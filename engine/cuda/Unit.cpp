@@ -46,6 +46,9 @@ void addRewritten(Unit& unit, const Code& code, std::string name, const std::str
                                          ? "Heddle cannot follow this include; spell out the file's name"
                                          : fmt::format("\"{}\" was not found, or may not be read", directive->name),
                                      path});
+        } else {
+            // In quotes, it would also be looked for in the working directory.
+            text.replace(directive->start, directive->length, '<' + directive->name + '>');
         }
     }
     unit.files.push_back({std::move(name), path, text.starts_with("\xef\xbb\xbf") ? text.substr(3) : std::move(text)});

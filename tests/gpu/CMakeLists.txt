@@ -3,10 +3,10 @@ if(NOT HEDDLE_HAS_CUDA)
 endif()
 
 heddle_engine_library(test_random SOURCES RandomEdits.cpp RandomGraph.cpp LINKS heddle_check heddle_cuda)
-heddle_tests(compile SUITES CompileTest LINKS heddle_test_random)
+heddle_tests(compile SUITES CompileTest LinkedCodeTest LINKS heddle_test_random)
 heddle_tests(gpu LABEL gpu
-    SUITES NodeKindTest OverlapTest RandomEditTest RealCaptureTest UpdateTest
+    SUITES NodeKindTest OverlapTest OwnKernelTest RandomEditTest RealCaptureTest UpdateTest
     SOURCES Bench.cpp
-    LINKS heddle_test_random)
+    LINKS heddle_analysis heddle_test_random)
 heddle_tests(gpu-window LABEL gpu SUITES RunInWindowTest LINKS heddle_test_window)
 add_dependencies(test-gpu-window heddle-gpu)

@@ -1,3 +1,4 @@
+#include "engine/base/Files.h"
 #include "tests/gpu/RequireGpu.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
@@ -161,6 +162,38 @@ private slots:
         setArgument("squarer", 3, "0");
         QCOMPARE(wrongElements(runAfter([&] { m_driver->press("run"); }), 3), 0);
         qInfo("The next run had ended %lld ms after Stop", clock.elapsed());
+    }
+
+    void aSavedHeaderChangesTheLiveResultAndABrokenOneLeavesItStale() {
+        const QTemporaryDir folder;
+        const std::filesystem::path root = folder.path().toStdString();
+        std::filesystem::copy(resourcePath("examples/layer-norm").toStdString(), root / "layer-norm");
+        std::filesystem::copy(resourcePath("examples/layer-norm.heddle").toStdString(), root);
+        const auto saveShift = [&, header = QString(readExactly(root / "layer-norm/params.cuh").c_str())](
+                                   const QString& value) {
+            const std::uint64_t before = m_driver->session().document().codeHash();
+            QSaveFile file(folder.filePath("layer-norm/params.cuh"));
+            file.open(QIODevice::WriteOnly);
+            file.write(QString(header).replace("shift = 0.0f", "shift = " + value).toUtf8());
+            file.commit();
+            WindowDriver::waitUntil([&] { return m_driver->session().document().codeHash() != before; }, "the watcher");
+        };
+        const auto result = [](const Run& run) { return *run.find(BufferName("result")); };
+        m_driver->session().open(folder.filePath("layer-norm.heddle"));
+        m_driver->settle();
+        const BufferContents first = result(runAfter([&] { m_driver->press("live"); }));
+        QCOMPARE(first.reference.value().mismatches, 0U);
+        m_driver->showPanel("buffers");
+        keepPicture("reference");
+
+        const BufferContents shifted = result(runAfter([&] { saveShift("1.0f"); }));
+        QVERIFY(std::abs(shifted.mean - first.mean - 1) < 0.01 && shifted.reference->mismatches > 0);
+        QVERIFY(!m_driver->session().runIsStale());
+
+        QCOMPARE(result(runAfter([&] { saveShift("undeclared"); })).hash, shifted.hash);
+        QVERIFY(m_driver->session().runIsStale());
+        keepPicture("stale");
+        QCOMPARE(result(runAfter([&] { saveShift("0.0f"); })).hash, first.hash);
     }
 
     void aCaptureRunsFromTheStreamsPanelAndKernelOutputReachesTheLog() {

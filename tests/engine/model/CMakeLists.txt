@@ -1,1 +1,2 @@
-heddle_tests(model SUITES DocumentFileTest EditsTest NumberTest PlanTest RecordingFileTest LINKS heddle_link)
+heddle_tests(model SUITES DocumentFileTest EditsTest FormulaTest LinkedFilesTest NumberTest PlanTest RecordingFileTest
+    LINKS heddle_link)

@@ -1,0 +1,112 @@
+#include "engine/base/Error.h"
+#include "engine/base/Files.h"
+#include "engine/files/BufferData.h"
+#include "engine/files/Linker.h"
+#include "engine/recording/Summary.h"
+#include "tests/engine/model/Samples.h"
+#include "tests/support/Suite.h"
+
+#include <QTemporaryDir>
+
+#include <fstream>
+
+namespace heddle::test {
+
+class LinkedFilesTest : public QObject {
+    Q_OBJECT
+
+    std::filesystem::path project() const { return std::filesystem::path(m_root.path().toStdString()) / "project"; }
+    void write(const std::string& name, std::string_view text) const { std::ofstream(project() / name) << text; }
+
+    static QString refusal(std::string_view contents, const Buffer& buffer) {
+        try {
+            elementsIn(contents, buffer);
+            return {};
+        } catch (const Error& error) {
+            return error.what();
+        }
+    }
+    static std::string writtenByNumPy() {
+        return readExactly(resourcePath("examples/layer-norm/input.npy").toStdString());
+    }
+
+    QTemporaryDir m_root;
+
+private slots:
+    void initTestCase() { create_directories(project() / "src"); }
+
+    void aChangedHeaderChangesTheCode() {
+        write("src/k.cu", "// #include \"gone.h\"\n#include \"a.h\"\n#include <cuda_fp16.h>");
+        write("src/a.h", "#include \"a.h\"");
+        write("src/gone.h", "");
+        Document document = parsed(R"("files": ["./src/k.cu"])");
+        Linker linker(project());
+        document.linked = linker.link(document);
+        QCOMPARE(document.linked.files.size(), 2U);
+        const Document before = document;
+        write("src/a.h", "changed");
+        document.linked = linker.link(document);
+        QVERIFY(!sameCode(before, document) && before.codeHash() != document.codeHash());
+    }
+
+    void aMissingFileIsNamedWithWhatAskedForIt() {
+        const Document document = parsed(R"("buffers": [{"id": "x", "type": "u8", "count": 1, "file": "absent.npy"}])");
+        QCOMPARE(QString(Linker(project()).link(document).problems.at(0).message.c_str()),
+                 "absent.npy, which buffer x names, cannot be read: No such file or directory.");
+    }
+
+    void filesOutsideTheFolderNeedConsent() {
+        write("../outside.cu", "text");
+        create_symlink(project() / "../outside.cu", project() / "link.cu");
+        for (const char* members : {R"("files": ["../outside.cu"])", R"("files": ["link.cu"])",
+                                    R"("includes": [".."], "source": "\u0023include <outside.cu>")"}) {
+            const LinkedFiles refused = Linker(project()).link(parsed(members));
+            QVERIFY(refused.files.empty() && refused.problems.at(0).needsConsent);
+            QCOMPARE(*Linker(project(), FileAccess::Anywhere).link(parsed(members)).files.at(0).contents, "text");
+        }
+    }
+
+    void pathsFollowAMovedDocument() {
+        Document document =
+            parsed(R"("files": ["src/k.cu"], "buffers": [{"id": "x", "type": "u8", "count": 1, "file": "x.npy"}])");
+        rebasePaths(document, project(), project() / "src");
+        QCOMPARE(document.build.files.at(0), "k.cu");
+        QCOMPARE(document.buffers[0].file, "../x.npy");
+    }
+
+    void npyFilesAreReadAndWrittenAsNumPyDoes() {
+        const std::string file = writtenByNumPy();
+        const Buffer buffer = shapedLike(file, {.type = ElementType::BF16});
+        QVERIFY(buffer.type == ElementType::BF16 && buffer.count == 64 * 256 && buffer.columns == 256U);
+        QVERIFY(writeNpy(buffer, elementsIn(file, buffer)) == file);
+    }
+
+    void aWrongFileSaysHow() {
+        const std::string file = writtenByNumPy();
+        QCOMPARE(refusal(file, {{}, ElementType::F32, 16384}), "it holds u16, and the buffer holds f32");
+        QCOMPARE(refusal(file, {{}, ElementType::U16, 7}),
+                 "its shape is (64, 256), which is 16384 elements, and the buffer has 7");
+        QVERIFY(refusal(file, {.type = ElementType::U16, .count = 16384, .columns = 64}).contains("64 columns"));
+        QCOMPARE(refusal("raw", {{}, ElementType::U16, 2}), "it holds 3 bytes of elements, and 2 of u16 take 4");
+        for (std::size_t length = 0; length < 200; ++length) {
+            QVERIFY(!refusal(file.substr(0, length), {{}, ElementType::U16, 16384}).isEmpty());
+        }
+    }
+
+    void aToleranceIsAbsoluteBelowOneAndRelativeAbove() {
+        const std::array actual{0.05, 1050.0, std::nan(""), 0.3, 2.0};
+        const std::array expected{0.0, 1000.0, std::nan(""), 0.1, 2.0};
+        const auto bytes = [](const auto& values) {
+            return std::string_view(reinterpret_cast<const char*>(values.data()), sizeof values);
+        };
+        const ReferenceCheck check = compareElements(
+            {.type = ElementType::F64, .count = 5, .tolerance = Number::real(0.1)}, bytes(actual), bytes(expected));
+        QVERIFY(check.mismatches == 1 && check.worstIndex == 3 && check.expected == 0.1);
+    }
+};
+
+HEDDLE_TEST(LinkedFilesTest)
+
+} // namespace heddle::test
+
+#include "LinkedFilesTest.moc"
