@@ -121,7 +121,7 @@ private slots:
         QTest::newRow("no such case") << "switch" << 3 << 9;
     }
 
-    // C10, C11, C13, C16
+    // C10, C11, C13
     void aConditionalRunsOnlyTheChosenBody() {
         QFETCH(const QString, type);
         QFETCH(const int, value);

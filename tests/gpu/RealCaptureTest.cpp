@@ -97,7 +97,7 @@ private slots:
         QCOMPARE(valuesOf(*second, "a")[0], 2);
     }
 
-    // C2, C4, C5, P2, U3
+    // C4, C5, P2
     void theDriverAgreesWithThePredictionOnRandomPrograms() {
         std::mt19937 random(7);
         int captured = 0;

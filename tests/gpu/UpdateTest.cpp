@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(follow(), "instantiate, built: 123");
     }
 
-    // U5, U6, U7, U11
+    // U5, U6, U11
     void anArgumentOrAFunctionIsSetOnTheNode() {
         QCOMPARE(follow(), "none, kept: 123");
         operation<Kernel>("two") = appending(7);
@@ -92,7 +92,7 @@ private slots:
         QCOMPARE(follow(), "node, kept: 123");
     }
 
-    // U8, U13
+    // U8
     void aRefusedRequestNamesTheNodeAndCostsNothing() {
         Executable broken = m_executable;
         std::get<Kernel>(broken.version.definitions[0].nodes[1].edit().operation).block = {2048};
