@@ -1,5 +1,6 @@
 #include "engine/check/Arguments.h"
 
+#include "engine/base/Error.h"
 #include "engine/graph/Edits.h"
 
 #include <fmt/format.h>
@@ -9,51 +10,75 @@
 namespace heddle {
 namespace {
 
-std::optional<std::string> whyNotScalar(const Number& number, const ScalarParameter& scalar) {
-    const auto bits = encodeElement(number, scalar.type);
-    if (scalar.isBool && bits.value_or(2) > 1) {
+std::optional<std::string> whyNotNumber(const Number& number, const Parameter& parameter) {
+    const ParameterShape shape = shapeOf(parameter);
+    const auto* scalar = std::get_if<ScalarParameter>(&shape);
+    const auto bits = encodeArgument(number, parameter);
+    if (scalar != nullptr && scalar->isBool && bits.value_or(2) > 1) {
         return fmt::format("takes 0 or 1, not {}", toText(number));
     }
     return bits ? std::nullopt : std::optional(fmt::format("cannot hold {}", toText(number)));
 }
 
-/// An enumeration, or a struct as small as one, is passed as the integer with the same bytes.
-std::optional<std::string> whyNotOpaque(const Argument& argument, Bytes size) {
-    using enum ElementType;
-    const auto* number = std::get_if<Number>(&argument);
-    for (const ElementType type : {I8, U8, I16, U16, I32, U32, I64}) {
-        if (number != nullptr && sizeOf(type) == size && encodeElement(*number, type)) {
-            return std::nullopt;
-        }
+/// An enumeration, or a union as small as one, is passed as the integer with the same bytes.
+std::optional<std::string> whyNotOpaque(const Argument& argument, const Parameter& parameter) {
+    if (parameter.size > pointerSize) {
+        return fmt::format("has {} bytes in a layout that Heddle does not know, so it cannot be passed",
+                           parameter.size.value);
     }
-    return "is a struct or an enumeration, which takes only a whole number of its own size";
+    if (const auto* number = std::get_if<Number>(&argument)) {
+        return whyNotNumber(*number, parameter);
+    }
+    if (std::holds_alternative<StructArgument>(argument)) {
+        return "has no members that Heddle knows, so it takes a number with the same bytes";
+    }
+    if (mayBeAnything(parameter)) {
+        return std::nullopt;
+    }
+    return parameter.type.empty() ? fmt::format("has {}, and a pointer has 8", counted(parameter.size.value, "byte"))
+                                  : "takes a whole number, not a pointer";
 }
 
-bool suits(const Argument& argument, const Parameter& parameter, const Document& document) {
-    if (whyNotArgument(argument, parameter)) {
+/// What a buffer for the parameter would be to the kernel, if it can take one.
+std::optional<PointerParameter> asPointer(const Parameter& parameter) {
+    const ParameterShape shape = shapeOf(parameter);
+    if (const auto* pointer = std::get_if<PointerParameter>(&shape)) {
+        return *pointer;
+    }
+    return mayBeAnything(parameter) ? std::optional(PointerParameter{}) : std::nullopt;
+}
+
+bool suits(const Argument* argument, const Parameter& parameter, const Document& document) {
+    if (argument == nullptr || whyNotArgument(*argument, parameter)) {
         return false;
     }
-    const auto* pointer = std::get_if<BufferArgument>(&argument);
+    const auto* pointer = std::get_if<BufferArgument>(argument);
     const Buffer* buffer = pointer == nullptr ? nullptr : document.find(pointer->start.buffer);
-    return pointer == nullptr ||
-           (buffer != nullptr && pointsAt(std::get<PointerParameter>(shapeOf(parameter)), buffer->type));
+    return pointer == nullptr || (buffer != nullptr && pointsAt(*asPointer(parameter), buffer->type));
+}
+
+/// "rows" for "shape.rows[2]".
+std::string plainName(const Parameter& parameter) {
+    const std::string last = parameter.name.substr(parameter.name.rfind('.') + 1);
+    return last.substr(0, last.find('['));
 }
 
 BufferName spareBuffer(const Kernel& kernel, const Parameter& parameter, const PointerParameter& pointer,
                        Document& document) {
-    const auto used = buffersUsed(kernel);
+    const auto used = buffersUsed(Kernel{.arguments = kernel.arguments});
     const auto isSpare = [&](const Buffer& buffer) {
         return buffer.memory != MemoryKind::Graph && pointsAt(pointer, buffer.type) &&
                std::ranges::find(used, buffer.name) == used.end();
     };
-    if (const Buffer* namesake = document.find(BufferName(parameter.name)); namesake != nullptr && isSpare(*namesake)) {
+    if (const Buffer* namesake = document.find(BufferName(plainName(parameter)));
+        namesake != nullptr && isSpare(*namesake)) {
         return namesake->name;
     }
     if (const auto found = std::ranges::find_if(document.buffers, isSpare); found != document.buffers.end()) {
         return found->name;
     }
     const std::uint64_t threads = saturatingProduct(kernel.grid.volume(), kernel.block.volume());
-    return addBuffer(document, {.name = BufferName(parameter.name.empty() ? "data" : parameter.name),
+    return addBuffer(document, {.name = BufferName(bufferNameFor(parameter, document)),
                                 .type = pointer.element.value_or(ElementType::F32),
                                 .count = std::clamp(threads, defaultBufferCount, std::uint64_t{1} << 26U)});
 }
@@ -68,27 +93,70 @@ Number likelyNumber(const Kernel& kernel, const Parameter& parameter, const Docu
     }
     std::optional<std::uint64_t> smallest;
     for (const BufferName& name : buffersUsed(kernel)) {
-        const std::uint64_t count = document.find(name)->count;
-        smallest = std::min(count, smallest.value_or(count));
+        if (const Buffer* buffer = document.find(name)) {
+            smallest = std::min(buffer->count, smallest.value_or(buffer->count));
+        }
     }
     const Number count = Number::natural(smallest.value_or(0));
-    return std::ranges::count(countNames, parameter.name) > 0 && !whyNotArgument(count, parameter) ? count : Number{};
+    return std::ranges::count(countNames, plainName(parameter)) > 0 && !whyNotArgument(count, parameter) ? count
+                                                                                                         : Number{};
 }
 
 } // namespace
 
+std::string ArgumentPlace::key() const {
+    return fmt::format("args/{}{}{}", index, member.empty() ? "" : "/struct/", member);
+}
+
+const Argument* ArgumentPlace::in(const Kernel& kernel) const {
+    const Argument* whole = index < kernel.arguments.size() ? &kernel.arguments[index] : nullptr;
+    const auto* fields = std::get_if<StructArgument>(whole);
+    return member.empty() ? whole : fields != nullptr ? findMember(*fields, member) : nullptr;
+}
+
+void ArgumentPlace::set(Kernel& kernel, Argument value) const {
+    if (index >= kernel.arguments.size()) {
+        throw Error("The kernel no longer has that argument.");
+    }
+    Argument& whole = kernel.arguments[index];
+    if (member.empty()) {
+        whole = std::move(value);
+    } else {
+        auto* fields = std::get_if<StructArgument>(&whole);
+        setMember(fields != nullptr ? *fields : whole.emplace<StructArgument>(), member, std::move(value));
+    }
+}
+
+ArgumentPlace placeOf(const BoundArgument& bound) {
+    return {bound.index, bound.isMember ? bound.parameter->name : std::string()};
+}
+
+bool mayBeAnything(const Parameter& parameter) {
+    return parameter.type.empty() && parameter.size == pointerSize;
+}
+
 std::string declarationOf(const Parameter& parameter) {
+    if (parameter.type.empty()) {
+        return "a parameter of " + counted(parameter.size.value, "byte");
+    }
     return parameter.name.empty() ? parameter.type : fmt::format("{} {}", parameter.type, parameter.name);
 }
 
 bool takesCondition(const Parameter& parameter) {
     const ParameterShape shape = shapeOf(parameter);
     const auto* scalar = std::get_if<ScalarParameter>(&shape);
-    return scalar != nullptr && scalar->type == ElementType::U64;
+    return scalar != nullptr ? scalar->type == ElementType::U64 : mayBeAnything(parameter);
 }
 
 std::optional<std::string> whyNotArgument(const Argument& argument, const Parameter& parameter) {
     const ParameterShape shape = shapeOf(parameter);
+    const bool isStruct = std::holds_alternative<StructArgument>(argument);
+    if (!parameter.members.empty()) {
+        return isStruct ? std::nullopt : std::optional<std::string>("is a struct, and takes a value for each member");
+    }
+    if (isStruct && !std::holds_alternative<OpaqueParameter>(shape)) {
+        return "is not a struct";
+    }
     if (std::holds_alternative<ConditionArgument>(argument)) {
         return takesCondition(parameter) ? std::nullopt
                                          : std::optional<std::string>("is not a cudaGraphConditionalHandle");
@@ -97,35 +165,44 @@ std::optional<std::string> whyNotArgument(const Argument& argument, const Parame
     if (std::holds_alternative<PointerParameter>(shape)) {
         return number == nullptr ? std::nullopt : std::optional<std::string>("takes a buffer or null, not a number");
     }
-    if (const auto* scalar = std::get_if<ScalarParameter>(&shape)) {
-        return number != nullptr ? whyNotScalar(*number, *scalar) : "takes a number, not a pointer";
+    if (std::holds_alternative<ScalarParameter>(shape)) {
+        return number != nullptr ? whyNotNumber(*number, parameter) : "takes a number, not a pointer";
     }
-    return whyNotOpaque(argument, parameter.size);
+    return whyNotOpaque(argument, parameter);
 }
 
 bool pointsAt(const PointerParameter& pointer, ElementType type) {
     return !pointer.element || *pointer.element == type || sizeOf(*pointer.element) == Bytes{1};
 }
 
+std::string bufferNameFor(const Parameter& parameter, const Document& document) {
+    const std::string name = plainName(parameter);
+    return name.empty() || std::ranges::count(document.constants, name, &Constant::name) > 0 ? "data" : name;
+}
+
 void fitArguments(Kernel& kernel, std::span<const Parameter> parameters, Document& document) {
-    const std::size_t given = kernel.arguments.size();
-    kernel.arguments.resize(parameters.size(), NullArgument{});
-    std::vector<std::size_t> open;
+    const Kernel given = kernel;
+    kernel.arguments.assign(parameters.size(), NullArgument{});
+    std::vector<std::pair<ArgumentPlace, const Parameter*>> open;
     for (std::size_t index = 0; index < parameters.size(); ++index) {
-        if (index >= given || !suits(kernel.arguments[index], parameters[index], document)) {
-            kernel.arguments[index] = NullArgument{};
-            open.push_back(index);
+        const bool isStruct = !parameters[index].members.empty();
+        for (const Parameter& leaf : isStruct ? std::span(parameters[index].members) : parameters.subspan(index, 1)) {
+            const ArgumentPlace place{index, isStruct ? leaf.name : std::string()};
+            if (suits(place.in(given), leaf, document)) {
+                place.set(kernel, *place.in(given));
+            } else {
+                open.emplace_back(place, &leaf);
+            }
         }
     }
-    for (const std::size_t index : open) {
-        const ParameterShape shape = shapeOf(parameters[index]);
-        if (const auto* pointer = std::get_if<PointerParameter>(&shape)) {
-            kernel.arguments[index] = BufferArgument{{spareBuffer(kernel, parameters[index], *pointer, document)}};
+    for (const auto& [place, parameter] : open) {
+        if (const auto pointer = asPointer(*parameter)) {
+            place.set(kernel, BufferArgument{{spareBuffer(kernel, *parameter, *pointer, document)}});
         }
     }
-    for (const std::size_t index : open) {
-        if (std::holds_alternative<NullArgument>(kernel.arguments[index])) {
-            kernel.arguments[index] = likelyNumber(kernel, parameters[index], document);
+    for (const auto& [place, parameter] : open) {
+        if (!asPointer(*parameter)) {
+            place.set(kernel, likelyNumber(kernel, *parameter, document));
         }
     }
 }

@@ -18,6 +18,8 @@ public:
           m_errors{report, Rule::BadArgument, m_node.id} {}
 
     void run() {
+        checkDeclared(&Kernel::reads, "reads");
+        checkDeclared(&Kernel::writes, "writes");
         if (m_facts != nullptr && m_facts->parameters.size() != m_kernel.arguments.size()) {
             m_errors.add(fmt::format("{} passes {}, but {} takes {}.", m_node.name.text,
                                      counted(m_kernel.arguments.size(), "argument"), m_kernel.function.text,
@@ -25,17 +27,34 @@ public:
                          "The driver does not count arguments: it would read whatever follows them.", refit());
             return;
         }
-        for (m_index = 0; m_index < m_kernel.arguments.size(); ++m_index) {
-            checkOne(m_kernel.arguments[m_index]);
+        for (std::size_t index = 0; index < m_kernel.arguments.size(); ++index) {
+            const auto* fields = std::get_if<StructArgument>(&m_kernel.arguments[index]);
+            if (m_facts != nullptr) {
+                checkStrayMembers(index);
+            } else if (fields == nullptr) {
+                checkOne({index}, nullptr);
+            } else {
+                std::ranges::for_each(fields->members,
+                                      [&](const Member& member) { checkOne({index, member.name}, nullptr); });
+            }
+        }
+        for (const BoundArgument& bound :
+             m_facts != nullptr ? bindArguments(m_kernel, *m_facts) : std::vector<BoundArgument>()) {
+            checkOne(placeOf(bound), bound.parameter);
         }
     }
 
 private:
-    const Parameter& parameter() const { return m_facts->parameters[m_index]; }
-
-    std::string label() const {
-        return m_facts != nullptr ? fmt::format("{}: {}", m_node.name.text, declarationOf(parameter()))
-                                  : fmt::format("{}: argument {}", m_node.name.text, m_index + 1);
+    /// "first: const float* in", "first: float* p.out" or "first: argument 2".
+    std::string labelOf(const ArgumentPlace& place, const Parameter* parameter) const {
+        if (parameter == nullptr || parameter->type.empty()) {
+            return fmt::format("{}: argument {}{}{}", m_node.name.text, place.index + 1,
+                               place.member.empty() ? "" : ", member ", place.member);
+        }
+        const std::string& owner = m_facts->parameters[place.index].name;
+        return place.member.empty() || owner.empty()
+                   ? fmt::format("{}: {}", m_node.name.text, declarationOf(*parameter))
+                   : fmt::format("{}: {} {}.{}", m_node.name.text, parameter->type, owner, place.member);
     }
 
     Fix refit() const {
@@ -45,16 +64,38 @@ private:
                 }};
     }
 
-    void checkOne(const Argument& argument) {
-        if (const auto reason = m_facts != nullptr ? whyNotArgument(argument, parameter()) : std::nullopt) {
-            const bool isOpaque = std::holds_alternative<OpaqueParameter>(shapeOf(parameter()));
+    void checkStrayMembers(std::size_t index) {
+        const Parameter& parameter = m_facts->parameters[index];
+        const auto* fields = std::get_if<StructArgument>(&m_kernel.arguments[index]);
+        if (fields == nullptr || parameter.members.empty()) {
+            return;
+        }
+        for (const Member& member : fields->members) {
+            if (std::ranges::count(parameter.members, member.name, &Parameter::name) == 0) {
+                m_errors.add(fmt::format("{} has no member called {}.", labelOf({index}, &parameter), member.name),
+                             "Each number or pointer is named by its path, such as shape.rows or weights[2].", refit());
+            }
+        }
+    }
+
+    void checkOne(const ArgumentPlace& place, const Parameter* parameter) {
+        const auto label = [&] { return labelOf(place, parameter); };
+        const Argument* argument = place.in(m_kernel);
+        if (argument == nullptr) {
+            m_errors.add(fmt::format("{} has no value.", label()),
+                         "A struct is passed whole, so each member needs one.", refit());
+        } else if (const auto reason = parameter != nullptr ? whyNotArgument(*argument, *parameter) : std::nullopt) {
+            const bool canFit = !parameter->members.empty() || parameter->size <= pointerSize;
             m_errors.add(fmt::format("{} {}.", label(), *reason),
                          "The driver copies an argument's bytes without looking at its type, so the kernel would get "
                          "nonsense.",
-                         isOpaque ? std::nullopt : std::optional(refit()));
-        } else if (const auto* pointer = std::get_if<BufferArgument>(&argument)) {
-            checkPointer(*pointer);
-        } else if (const auto* condition = std::get_if<ConditionArgument>(&argument)) {
+                         canFit ? std::optional(refit()) : std::nullopt);
+        } else if (const auto* pointer = std::get_if<BufferArgument>(argument)) {
+            const ParameterShape shape = parameter != nullptr ? shapeOf(*parameter) : OpaqueParameter{};
+            const auto* typed = std::get_if<PointerParameter>(&shape);
+            checkRange(*pointer, typed != nullptr ? *typed : PointerParameter{}, label, "Pass",
+                       [place](Kernel& kernel, const BufferArgument& all) { place.set(kernel, all); });
+        } else if (const auto* condition = std::get_if<ConditionArgument>(argument)) {
             const auto target = m_subject.topology().indexOf(condition->conditional);
             if (!target || m_subject.node(*target).kind() != Kind::Conditional) {
                 m_errors.add(fmt::format("{} is the condition of {}, which is not a conditional node of this graph.",
@@ -64,8 +105,22 @@ private:
         }
     }
 
-    void checkPointer(const BufferArgument& argument) {
-        const auto pointer = m_facts != nullptr ? std::get<PointerParameter>(shapeOf(parameter())) : PointerParameter{};
+    void checkDeclared(std::optional<BufferRanges> Kernel::* list, std::string_view name) {
+        for (const BufferArgument& range : (m_kernel.*list).value_or(BufferRanges())) {
+            checkRange(
+                range, {}, [&] { return fmt::format("{}: a range in its {}", m_node.name.text, name); }, "Declare",
+                [list, range](Kernel& kernel, const BufferArgument& all) {
+                    if (kernel.*list) {
+                        std::ranges::replace(*(kernel.*list), range, all);
+                    }
+                });
+        }
+    }
+
+    /// `widen` puts the whole buffer in the range's place.
+    template <class Label, class Widen>
+    void checkRange(const BufferArgument& argument, const PointerParameter& pointer, const Label& label,
+                    std::string_view verb, const Widen& widen) {
         const Buffer* buffer = m_subject.find(argument.start.buffer);
         if (buffer == nullptr) {
             const std::uint64_t threads = saturatingProduct(m_kernel.grid.volume(), m_kernel.block.volume());
@@ -77,29 +132,26 @@ private:
             return;
         }
         if (!pointsAt(pointer, buffer->type)) {
-            reportMismatch(*buffer, *pointer.element);
+            reportMismatch(label(), *buffer, *pointer.element);
         }
         const std::uint64_t end = saturatingSum(argument.start.offset, argument.count.value_or(1));
         if (end > buffer->count && buffer->count > 0) {
             m_errors.add(fmt::format("{} reaches element {} of {}, which has {}.", label(), end - 1, buffer->name.text,
                                      counted(buffer->count, "element")),
                          "The kernel would fault, or change another buffer.",
-                         operationFix<Kernel>(fmt::format("Pass all of {}", buffer->name.text), m_node,
-                                              [index = m_index, name = buffer->name](Kernel& kernel) {
-                                                  if (index < kernel.arguments.size()) {
-                                                      kernel.arguments[index] = BufferArgument{{name}};
-                                                  }
-                                              }));
+                         operationFix<Kernel>(
+                             fmt::format("{} all of {}", verb, buffer->name.text), m_node,
+                             [widen, name = buffer->name](Kernel& kernel) { widen(kernel, BufferArgument{{name}}); }));
         }
     }
 
-    void reportMismatch(const Buffer& buffer, ElementType wanted) {
+    void reportMismatch(const std::string& label, const Buffer& buffer, ElementType wanted) {
         const bool onlySign = !isFloating(wanted) && !isFloating(buffer.type) && sizeOf(wanted) == sizeOf(buffer.type);
         m_errors.report.add(
             {.rule = Rule::BadArgument,
              .severity = onlySign ? Severity::Warning : Severity::Error,
              .nodes = {m_node.id},
-             .message = fmt::format("{} points to {}, which holds {}.", label(), buffer.name.text, spell(buffer.type)),
+             .message = fmt::format("{} points to {}, which holds {}.", label, buffer.name.text, spell(buffer.type)),
              .reason = fmt::format("The kernel would take those bytes for {}. If that is meant, declare the parameter "
                                    "as void*.",
                                    spell(wanted)),
@@ -112,7 +164,6 @@ private:
     const Kernel& m_kernel;
     const KernelFacts* m_facts;
     NodeErrors m_errors;
-    std::size_t m_index = 0;
 };
 
 } // namespace

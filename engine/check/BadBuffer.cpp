@@ -24,13 +24,35 @@ void checkBufferSize(const Subject& subject, const BufferStory& story, FindingSi
     report.add(std::move(finding));
 }
 
+void checkBufferShape(const Buffer& buffer, FindingSink& report) {
+    if (buffer.columns && (*buffer.columns == 0 || buffer.count % *buffer.columns != 0)) {
+        report.add({.rule = Rule::BadArgument,
+                    .message = fmt::format("The {} of {} do not make rows of {}.", counted(buffer.count, "element"),
+                                           buffer.name.text, *buffer.columns),
+                    .reason = "The columns of a 2-D buffer must divide its count.",
+                    .fix = bufferFix("Make it 1-D", buffer.name, [](Buffer& edited) { edited.columns.reset(); }),
+                    .buffer = buffer.name});
+    }
+    if (toDouble(buffer.tolerance) < 0) {
+        report.add({.rule = Rule::BadArgument,
+                    .message = fmt::format("{} has a tolerance of {}.", buffer.name.text, toText(buffer.tolerance)),
+                    .reason = "A tolerance is a distance. With a negative one no element could match.",
+                    .fix = bufferFix("Drop the sign", buffer.name,
+                                     [size = -toDouble(buffer.tolerance)](Buffer& edited) {
+                                         edited.tolerance = Number::real(size);
+                                     }),
+                    .buffer = buffer.name});
+    }
+}
+
 } // namespace
 
 void checkBuffers(const Subject& subject, FindingSink& report) {
     for (const BufferStory& story : subject.stories()) {
         const Buffer& buffer = *story.buffer;
         checkBufferSize(subject, story, report);
-        if (buffer.memory != MemoryKind::Graph && buffer.pattern == Pattern::Constant &&
+        checkBufferShape(buffer, report);
+        if (buffer.memory != MemoryKind::Graph && buffer.file.empty() && buffer.pattern == Pattern::Constant &&
             !encodeElement(buffer.value, buffer.type)) {
             report.add({.rule = Rule::BadArgument,
                         .severity = Severity::Warning,

@@ -13,8 +13,8 @@ std::map<NodeIndex, std::set<NodeIndex>> conditionSetters(const Topology& topolo
         if (topology.node(index).kind() == Kind::Conditional) {
             setters[index];
         } else if (const auto* kernel = topology.node(index).as<Kernel>()) {
-            for (const Argument& argument : kernel->arguments) {
-                const auto* condition = std::get_if<ConditionArgument>(&argument);
+            for (const Argument* argument : leafArguments(*kernel)) {
+                const auto* condition = std::get_if<ConditionArgument>(argument);
                 const auto target = condition != nullptr ? topology.indexOf(condition->conditional) : std::nullopt;
                 if (target && topology.node(*target).kind() == Kind::Conditional) {
                     setters[*target].insert(index);

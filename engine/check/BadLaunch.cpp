@@ -40,9 +40,10 @@ void checkFunction(const Subject& subject, NodeIndex index, const Kernel& kernel
         errors.add(fmt::format("{} has no function.", subject.name(index)),
                    "Choose one in the inspector, from the source or from the library.");
     } else if (subject.facts() != nullptr && subject.facts()->compiled() && subject.factsOf(index) == nullptr) {
-        errors.add(
-            fmt::format("{} launches {}, which is not in the source.", subject.name(index), kernel.function.text),
-            "A kernel node needs a __global__ function of that name. Write one, or choose another.");
+        errors.add(fmt::format("{} launches {}, which is not in the source{}.", subject.name(index),
+                               kernel.function.text, subject.document().build.files.empty() ? "" : " or a linked file"),
+                   "A kernel node needs a __global__ function of that name, with its namespace and any template "
+                   "arguments. Write one, or choose another.");
     }
 }
 

@@ -34,7 +34,7 @@ std::vector<Finding> check(const Document& document, const Topology& topology) {
     FindingSink report;
     for (const auto rule :
          {checkCompileErrors, checkCycles, checkLaunches, checkDeviceLaunch, checkArguments, checkOperands,
-          checkBuffers, checkBodies, checkEdgeKinds, checkWaits, checkDoubleFrees, checkUnknowns}) {
+          checkBuffers, checkBufferFiles, checkBodies, checkEdgeKinds, checkWaits, checkDoubleFrees, checkUnknowns}) {
         rule(subject, report);
     }
     if (!topology.hasCycle()) {

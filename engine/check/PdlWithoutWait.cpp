@@ -6,7 +6,7 @@ namespace heddle {
 void checkWaits(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const KernelFacts* facts = subject.factsOf(index);
-        if (facts == nullptr || facts->waits) {
+        if (subject.waits(index).value_or(true)) {
             continue;
         }
         const Node& consumer = subject.node(index);
@@ -27,7 +27,8 @@ void checkWaits(const Subject& subject, FindingSink& report) {
                                               facts->name.text),
                         .fix = orderFix(subject, edge.node, index),
                         .edge = EdgeEnds{producer.id, consumer.id},
-                        .line = facts->line});
+                        .line = facts->line,
+                        .file = facts->file});
         }
     }
 }

@@ -12,7 +12,7 @@ std::vector<NodeIndex> latestBlockers(const Subject& subject, NodeIndex index) {
     constexpr std::size_t mostBlockers = 32;
     std::vector<NodeIndex> blockers;
     for (const auto& edge : subject.topology().predecessors(index)) {
-        if (edge.type == EdgeType::Full) {
+        if (edge.type == EdgeType::Full && !subject.isUnknown(edge.node)) {
             blockers.push_back(edge.node);
         }
     }
@@ -26,14 +26,15 @@ std::vector<NodeIndex> latestBlockers(const Subject& subject, NodeIndex index) {
 void checkRedundantEdges(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
     for (const NodeIndex to : topology.order()) {
-        if (topology.predecessors(to).size() < 2 || report.isFull(Rule::RedundantEdge, Severity::Note)) {
+        if (topology.predecessors(to).size() < 2 || subject.isUnknown(to) ||
+            report.isFull(Rule::RedundantEdge, Severity::Note)) {
             continue;
         }
         const std::vector<NodeIndex> blockers = latestBlockers(subject, to);
         for (const auto& edge : topology.predecessors(to)) {
             const auto via = std::ranges::find_if(
                 blockers, [&](NodeIndex blocker) { return subject.provenOrder().precedes(edge.node, blocker); });
-            if (via == blockers.end()) {
+            if (via == blockers.end() || subject.isUnknown(edge.node)) {
                 continue;
             }
             const EdgeEnds ends{subject.node(edge.node).id, subject.node(to).id};

@@ -39,6 +39,7 @@ void checkDeviceLaunch(const Subject& subject, FindingSink& report);
 void checkArguments(const Subject& subject, FindingSink& report);
 void checkOperands(const Subject& subject, FindingSink& report);
 void checkBuffers(const Subject& subject, FindingSink& report);
+void checkBufferFiles(const Subject& subject, FindingSink& report);
 void checkBodies(const Subject& subject, FindingSink& report);
 void checkEdgeKinds(const Subject& subject, FindingSink& report);
 void checkWaits(const Subject& subject, FindingSink& report);

@@ -1,5 +1,8 @@
 #include "engine/check/Subject.h"
 
+#include "engine/check/Arguments.h"
+#include "engine/check/Unknown.h"
+
 #include <algorithm>
 
 namespace heddle {
@@ -15,8 +18,11 @@ Extent elementsOf(const Buffer& buffer, std::uint64_t offset, std::optional<std:
 Subject::Subject(const Document& document, const Topology& topology)
     : m_document(document),
       m_topology(topology),
-      m_facts(document.currentFacts()),
+      m_lacksCodeFile(std::ranges::any_of(document.linked.problems,
+                                          [](const LinkProblem& problem) { return problem.role != FileRole::Data; })),
+      m_facts(m_lacksCodeFile ? nullptr : document.currentFacts()),
       m_kernelFacts(topology.size()),
+      m_unknown(topology.size()),
       m_footprints(topology.size()) {
     for (const Buffer& buffer : document.buffers) {
         m_buffers.emplace(buffer.name.text, &buffer);
@@ -25,11 +31,17 @@ Subject::Subject(const Document& document, const Topology& topology)
     for (const NodeIndex index : topology.order()) {
         if (const auto* kernel = node(index).as<Kernel>()) {
             m_kernelFacts[index] = m_facts == nullptr ? nullptr : m_facts->find(kernel->function);
-            m_lacksFacts |= m_kernelFacts[index] == nullptr;
+            m_unknown[index] = heddle::isUnknown(*kernel, factsOf(index));
+            m_lacksWaits |= !waits(index).has_value();
         }
         m_footprints[index] = footprintOf(index);
         addToStories(index);
     }
+}
+
+std::optional<bool> Subject::waits(NodeIndex index) const {
+    const auto* kernel = node(index).as<Kernel>();
+    return kernel != nullptr ? knownWait(*kernel, factsOf(index)) : std::nullopt;
 }
 
 const Buffer* Subject::find(const BufferName& bufferName) const {
@@ -76,31 +88,43 @@ Footprint Subject::footprintOf(NodeIndex index) const {
         }
         return Footprint{{{buffer, elementsOf(*buffer, 0, {}), host.action == HostAction::Add ? Write : Read}}};
     };
-    return std::visit(Overloaded{[&](const Kernel& kernel) { return footprintOf(kernel, factsOf(index)); }, ofCopy,
-                                 ofSet, ofHost, [](const Other&) { return Footprint{.isComplete = false}; },
+    return std::visit(Overloaded{[&](const Kernel& kernel) { return footprintOf(kernel, index); }, ofCopy, ofSet,
+                                 ofHost, [](const Other&) { return Footprint{.isComplete = false}; },
                                  [](const auto&) { return Footprint{}; }},
                       node(index).operation);
 }
 
-Footprint Subject::footprintOf(const Kernel& kernel, const KernelFacts* facts) const {
-    const bool known = facts != nullptr && facts->parameters.size() == kernel.arguments.size();
-    Footprint footprint{.isComplete = known};
-    for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-        const ParameterShape shape = known ? shapeOf(facts->parameters[index]) : OpaqueParameter{};
-        const auto* pointer = std::get_if<PointerParameter>(&shape);
-        footprint.isComplete &=
-            pointer != nullptr ? !pointer->isIndirect : std::holds_alternative<ScalarParameter>(shape);
-        const auto* argument = std::get_if<BufferArgument>(&kernel.arguments[index]);
-        if (argument == nullptr) {
-            continue;
-        }
-        const Buffer* buffer = find(argument->start.buffer);
-        footprint.isComplete &= buffer != nullptr && pointer != nullptr;
+Footprint Subject::footprintOf(const Kernel& kernel, NodeIndex index) const {
+    using enum AccessMode;
+    const KernelFacts* facts = factsOf(index);
+    const bool isTyped = facts != nullptr && facts->parameters.size() == kernel.arguments.size();
+    Footprint footprint{.isComplete = isTyped && !isUnknown(index)};
+    const auto add = [&](const BufferArgument& range, AccessMode mode) {
+        const Buffer* buffer = find(range.start.buffer);
+        footprint.isComplete &= buffer != nullptr;
         if (buffer != nullptr) {
-            const AccessMode mode = pointer == nullptr ? AccessMode::Unknown
-                                    : pointer->isConst ? AccessMode::Read
-                                                       : AccessMode::Write;
-            footprint.accesses.push_back({buffer, elementsOf(*buffer, argument->start.offset, argument->count), mode});
+            footprint.accesses.push_back({buffer, elementsOf(*buffer, range.start.offset, range.count), mode});
+        }
+    };
+    for (const Argument* argument : isTyped ? std::vector<const Argument*>() : leafArguments(kernel)) {
+        if (const auto* range = std::get_if<BufferArgument>(argument)) {
+            add(*range, Unknown);
+        }
+    }
+    for (const BoundArgument& bound : isTyped ? bindArguments(kernel, *facts) : std::vector<BoundArgument>()) {
+        const ParameterShape shape = shapeOf(*bound.parameter);
+        const auto* range = std::get_if<BufferArgument>(bound.value);
+        footprint.isComplete &= bound.value != nullptr && !whyNotArgument(*bound.value, *bound.parameter);
+        if (const auto* pointer = std::get_if<PointerParameter>(&shape); range != nullptr && pointer != nullptr) {
+            add(*range, pointer->isConst ? Read : Write);
+        } else if (range != nullptr) {
+            // A declaration says which bytes matter, but the address must still exist when the kernel runs.
+            add(declaresAccesses(kernel) ? BufferArgument{range->start, 0} : *range, Unknown);
+        }
+    }
+    for (const auto& [declared, mode] : {std::pair(&kernel.reads, Read), std::pair(&kernel.writes, Write)}) {
+        for (const BufferArgument& range : declared->value_or(BufferRanges())) {
+            add(range, mode);
         }
     }
     return footprint;
@@ -154,15 +178,15 @@ std::pair<NodeIndex, NodeIndex> Subject::siblingsOf(NodeIndex a, NodeIndex b) co
 }
 
 bool Subject::ordersMemory(EdgeType type, NodeIndex target) const {
-    return type == EdgeType::Full || (isProgrammatic(type) && factsOf(target) != nullptr && factsOf(target)->waits);
+    return type == EdgeType::Full || (isProgrammatic(type) && waits(target).value_or(false));
 }
 
 const Ordering& Subject::presumedOrder() const {
-    if (!m_lacksFacts) {
+    if (!m_lacksWaits) {
         return provenOrder();
     }
     const auto counts = [this](EdgeType type, NodeIndex target) {
-        return ordersMemory(type, target) || (isProgrammatic(type) && factsOf(target) == nullptr);
+        return ordersMemory(type, target) || (isProgrammatic(type) && !waits(target).has_value());
     };
     return m_presumed ? *m_presumed : m_presumed.emplace(m_topology, counts);
 }

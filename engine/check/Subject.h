@@ -33,8 +33,13 @@ public:
 
     /// Null unless they are those of this source, whether it compiled or not.
     const SourceFacts* facts() const { return m_facts; }
+    /// A source, header or binary was not read. There are then no facts, since they would be of other code.
+    bool lacksCodeFile() const { return m_lacksCodeFile; }
     /// Null unless the node is a kernel whose function is known.
     const KernelFacts* factsOf(NodeIndex index) const { return m_kernelFacts[index]; }
+    /// As in Unknown.h, for a node of any kind.
+    bool isUnknown(NodeIndex index) const { return m_unknown[index]; }
+    std::optional<bool> waits(NodeIndex index) const;
     const Buffer* find(const BufferName& bufferName) const;
     std::optional<CopyExtents> extentsOf(const Memcpy& copy) const;
     std::optional<Extent> extentOf(const Memset& set) const;
@@ -50,26 +55,29 @@ public:
 
     /// Whether the edge is known to make its source's writes visible to its target.
     bool ordersMemory(EdgeType type, NodeIndex target) const;
-    /// These three need a graph with no cycle. The first takes a kernel without facts to wait, so that an accusation
-    /// never rests on a guess; the second takes it not to, so that advice never does; the third counts every edge.
+    /// These three need a graph with no cycle. The first takes a kernel whose wait is unknown to wait, so that an
+    /// accusation never rests on a guess; the second takes it not to, so that advice never does; the third counts every
+    /// edge.
     const Ordering& presumedOrder() const;
     const Ordering& provenOrder() const;
     const Ordering& dependencyOrder() const;
 
 private:
     Footprint footprintOf(NodeIndex index) const;
-    Footprint footprintOf(const Kernel& kernel, const KernelFacts* facts) const;
+    Footprint footprintOf(const Kernel& kernel, NodeIndex index) const;
     Document withOnly(std::initializer_list<const BufferName*> names) const;
     void addToStories(NodeIndex index);
 
     const Document& m_document;
     const Topology& m_topology;
+    bool m_lacksCodeFile;
     const SourceFacts* m_facts;
     std::unordered_map<std::string_view, const Buffer*> m_buffers;
     std::vector<const KernelFacts*> m_kernelFacts;
+    std::vector<bool> m_unknown;
     std::vector<Footprint> m_footprints;
     std::vector<BufferStory> m_stories;
-    bool m_lacksFacts = false;
+    bool m_lacksWaits = false;
     mutable std::optional<Ordering> m_presumed;
     mutable std::optional<Ordering> m_proven;
     mutable std::optional<Ordering> m_dependencies;

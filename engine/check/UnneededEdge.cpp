@@ -13,8 +13,8 @@ constexpr std::size_t mostAffected = 48;
 bool isTransparentWork(const Subject& subject, NodeIndex index) {
     const Node& node = subject.node(index);
     const auto* kernel = node.as<Kernel>();
-    const auto isCondition = [](const Argument& value) { return std::holds_alternative<ConditionArgument>(value); };
-    const bool isWork = kernel != nullptr ? std::ranges::none_of(kernel->arguments, isCondition)
+    const auto isCondition = [](const Argument* value) { return std::holds_alternative<ConditionArgument>(*value); };
+    const bool isWork = kernel != nullptr ? std::ranges::none_of(leafArguments(*kernel), isCondition)
                                           : node.kind() == Kind::Memcpy || node.kind() == Kind::Memset;
     return isWork && subject.footprint(index).isComplete && !subject.footprint(index).accesses.empty();
 }
@@ -108,7 +108,7 @@ void checkUnneededEdges(const Subject& subject, FindingSink& report) {
                         {ends.from, ends.to},
                         fmt::format("{} and {} could run side by side.", subject.name(edge.node), subject.name(to)),
                         "No buffer needs the edge between them, directly or through the nodes around them. Keep it if "
-                        "they share something that their arguments do not show, such as a __device__ variable.",
+                        "they share something that their arguments do not show, such as the output of printf.",
                         removeEdgeFix(subject, edge.node, to),
                         ends});
         }

@@ -1,5 +1,6 @@
 #include "engine/compare/Compare.h"
 
+#include "engine/compare/CompareInputs.h"
 #include "engine/compare/FieldText.h"
 #include "engine/graph/Fields.h"
 
@@ -14,6 +15,20 @@ namespace {
 
 using Differences = std::vector<Difference>;
 
+void addFormulaChanges(const Formulas& before, const Formulas& after, std::vector<FieldChange>& changes) {
+    for (const auto& [key, formula] : before) {
+        const auto other = after.find(key);
+        if (other == after.end() || other->second.text != formula.text) {
+            changes.push_back({"formula of " + key, formula.text, other == after.end() ? "none" : other->second.text});
+        }
+    }
+    for (const auto& [key, formula] : after) {
+        if (!before.contains(key)) {
+            changes.push_back({"formula of " + key, "none", formula.text});
+        }
+    }
+}
+
 template <class Owner>
 std::vector<FieldChange> differingFields(const Owner& before, const Owner& after) {
     std::vector<FieldChange> changes;
@@ -23,7 +38,25 @@ std::vector<FieldChange> differingFields(const Owner& before, const Owner& after
                 {std::string(field.info.key), fieldText(before.*field.member), fieldText(after.*field.member)});
         }
     });
+    if constexpr (requires { before.formulas; }) {
+        addFormulaChanges(before.formulas, after.formulas, changes);
+    }
     return changes;
+}
+
+/// Two structs with the same members are compared member by member.
+void addArgumentChanges(const std::string& name, const Argument& before, const Argument& after,
+                        std::vector<FieldChange>& changes) {
+    const auto* was = std::get_if<StructArgument>(&before);
+    const auto* now = std::get_if<StructArgument>(&after);
+    if (was && now && std::ranges::equal(was->members, now->members, {}, &Member::name, &Member::name)) {
+        for (std::size_t index = 0; index < now->members.size(); ++index) {
+            addArgumentChanges(name + '.' + now->members[index].name, was->members[index].value,
+                               now->members[index].value, changes);
+        }
+    } else if (before != after) {
+        changes.push_back({name, fieldText(before), fieldText(after)});
+    }
 }
 
 /// Where both launches have the same parameters, each changed argument is a change of its own.
@@ -37,8 +70,8 @@ std::vector<FieldChange> differingKernelFields(const Kernel& before, Kernel afte
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (before.arguments[index] != arguments[index]) {
             const bool named = known && index < known->parameters.size() && !known->parameters[index].name.empty();
-            changes.push_back({"argument " + (named ? known->parameters[index].name : std::to_string(index + 1)),
-                               fieldText(before.arguments[index]), fieldText(arguments[index])});
+            addArgumentChanges("argument " + (named ? known->parameters[index].name : std::to_string(index + 1)),
+                               before.arguments[index], arguments[index], changes);
         }
     }
     return changes;
@@ -166,13 +199,6 @@ void compareBuffers(const Document& before, const Document& after, Differences& 
     }
 }
 
-void compareSources(const std::string& before, const std::string& after, Differences& out) {
-    if (before != after) {
-        const auto line = 1 + std::count(before.begin(), std::ranges::mismatch(before, after).in1, '\n');
-        out.push_back({Mark::Changed, Aspect::Source, fmt::format("kernel source, from line {}", line)});
-    }
-}
-
 bool altersShape(const Difference& difference) {
     if (difference.aspect != Aspect::Node) {
         return difference.aspect == Aspect::Edge;
@@ -198,7 +224,7 @@ Comparison compareGraphs(const GraphView& before, const GraphView& after) {
     if (auto flags = differingFields(before.topology.graph().flags, after.topology.graph().flags); !flags.empty()) {
         out.push_back({Mark::Changed, Aspect::Flags, "instantiate flags", {}, std::move(flags)});
     }
-    compareSources(*before.document.source, *after.document.source, out);
+    compareInputs(before.document, after.document, out);
     return {std::move(out)};
 }
 

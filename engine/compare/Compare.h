@@ -10,9 +10,10 @@ constexpr auto spellings(Mark /*tag*/) {
 }
 
 /// Order is that of one node's dependencies.
-enum class Aspect : std::uint8_t { Node, Edge, Order, Buffer, Flags, Source };
+enum class Aspect : std::uint8_t { Node, Edge, Order, Buffer, Flags, Source, Constant, Build, File };
 constexpr auto spellings(Aspect /*tag*/) {
-    return std::to_array<std::string_view>({"node", "edge", "order", "buffer", "flags", "source"});
+    return std::to_array<std::string_view>(
+        {"node", "edge", "order", "buffer", "flags", "source", "constant", "build", "file"});
 }
 
 struct FieldChange {
@@ -42,7 +43,8 @@ struct Comparison {
     bool sameShapeInAnotherOrder() const;
 };
 
-/// Matches nodes and buffers by name. Positions on the canvas do not count. O((nodes + edges) log edges).
+/// Matches nodes, buffers and constants by name, and linked files by path. Positions on the canvas do not count.
+/// O((nodes + edges) log edges).
 Comparison compareGraphs(const GraphView& before, const GraphView& after);
 
 /// The fields in which two operations differ, or their kinds. `facts` gives arguments their names, and may be null.

@@ -21,7 +21,9 @@ std::string fieldText(const std::string& value) {
 }
 
 std::string fieldText(const Number& value) {
-    return toText(value);
+    const std::string text = toText(value);
+    const bool looksWhole = text.find_first_not_of("-0123456789") == std::string::npos;
+    return looksWhole && std::holds_alternative<double>(value.value) ? text + ".0" : text;
 }
 
 // Not formatBytes, whose rounding could show two different sizes alike.
@@ -42,7 +44,7 @@ std::string fieldText(const BufferRef& value) {
 
 std::string fieldText(const Argument& value) {
     return std::visit(
-        Overloaded{[](const Number& number) { return toText(number); },
+        Overloaded{[](const Number& number) { return fieldText(number); },
                    [](const BufferArgument& buffer) {
                        const std::string start = fieldText(buffer.start);
                        return buffer.count ? start + " (" + counted(*buffer.count, "element") + ")" : start;

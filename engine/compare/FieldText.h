@@ -9,6 +9,7 @@ std::string fieldText(bool value);
 std::string fieldText(int value);
 std::string fieldText(std::uint64_t value);
 std::string fieldText(const std::string& value);
+/// A real number always looks like one: "2.0".
 std::string fieldText(const Number& value);
 std::string fieldText(Bytes value);
 std::string fieldText(const Dim3& value);

@@ -52,8 +52,13 @@ void CardPainter::paint(const SceneCard& card, const QColor& outline) {
     }
     m_painter.setOpacity(1);
 
+    QPointF tag = card.box.topLeft() + QPointF(9, -10);
     if (divergence != Divergence::None) {
-        paintTag(card, divergence == Divergence::Disabled ? "disabled" : "overridden");
+        tag = paintTag(tag, divergence == Divergence::Disabled ? "disabled" : "overridden", colours().selection,
+                       QPen(colours().accent, 1));
+    }
+    if (m_marks.isUnknown(node)) {
+        paintTag(tag, "unknown", colours().panel, QPen(colours().dim, 1, Qt::DashLine));
     }
     if (const auto badge = m_marks.badgeOf(card.id)) {
         paintBadge(card, *badge);
@@ -150,11 +155,11 @@ void CardPainter::paintBadge(const SceneCard& card, const Badge& badge) {
     drawCaption(m_painter, box.adjusted(19, 0, 0, 0), count, miniatureFont(), ink);
 }
 
-void CardPainter::paintTag(const SceneCard& card, const QString& text) {
-    const QRectF box(card.box.left() + 9, card.box.top() - 10,
-                     QFontMetricsF(miniatureFont()).horizontalAdvance(text) + 14, 16);
-    drawPlate(m_painter, box, 8, colours().selection, QPen(colours().accent, 1));
+QPointF CardPainter::paintTag(QPointF corner, const QString& text, const QColor& fill, const QPen& outline) {
+    const QRectF box(corner, QSizeF(QFontMetricsF(miniatureFont()).horizontalAdvance(text) + 14, 16));
+    drawPlate(m_painter, box, 8, fill, outline);
     drawCaption(m_painter, box, text, miniatureFont(), colours().text, Qt::AlignHCenter);
+    return box.topRight() + QPointF(spacing::tight, 0);
 }
 
 } // namespace heddle::ui

@@ -36,7 +36,8 @@ private:
     void paintBody(const Node& node, std::uint32_t body, const QRectF& box);
     void paintMiniature(const Scene& scene, const QRectF& frame);
     void paintBadge(const SceneCard& card, const Badge& badge);
-    void paintTag(const SceneCard& card, const QString& text);
+    /// Returns where the next tag may start.
+    QPointF paintTag(QPointF corner, const QString& text, const QColor& fill, const QPen& outline);
 
     QPainter& m_painter;
     const Session& m_session;

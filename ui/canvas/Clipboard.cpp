@@ -2,7 +2,9 @@
 
 #include "engine/base/Error.h"
 #include "engine/document/DocumentFile.h"
+#include "engine/files/Linker.h"
 #include "engine/graph/Edits.h"
+#include "ui/canvas/ClipConstants.h"
 #include "ui/theme/Text.h"
 
 #include <QClipboard>
@@ -11,38 +13,82 @@
 namespace heddle::ui {
 namespace {
 
-bool canAppendSource(const Document& document, const Document& clip) {
-    const auto isMentioned = [&](const KernelFacts& kernel) {
-        const SourceFacts* facts = document.currentFacts();
-        return facts != nullptr && facts->compiled() ? facts->find(kernel.name) != nullptr
-                                                     : document.source->find(kernel.name.text) != std::string::npos;
+bool canAppendCode(const Document& document, const Document& clip) {
+    const SourceFacts* own = document.currentFacts();
+    const auto isPresent = [&](const KernelFacts& kernel) {
+        if (own != nullptr && own->compiled() && own->find(kernel.name) != nullptr) {
+            return true;
+        }
+        const std::string name = kernel.name.text.substr(0, kernel.name.text.find('<'));
+        const auto mentions = [bare = name.substr(name.rfind(':') + 1)](const std::string& text) {
+            return text.find(bare) != std::string::npos;
+        };
+        // A template has no facts until something instantiates it.
+        const bool mayLackFacts = own == nullptr || !own->compiled() || name != kernel.name.text;
+        return mayLackFacts &&
+               (mentions(*document.source) || std::ranges::any_of(document.linked.files, [&](const LinkedFile& file) {
+                    return file.role != FileRole::Data && mentions(*file.contents);
+                }));
     };
-    const SourceFacts* facts = clip.currentFacts();
-    return facts != nullptr && facts->compiled() && std::ranges::none_of(facts->kernels, isMentioned);
+    return clip.facts && (*clip.facts)->compiled() && std::ranges::none_of((*clip.facts)->kernels, isPresent);
 }
 
-void adoptSource(Document& document, const Document& clip) {
-    if (clip.source->empty()) {
+void appendMissing(std::vector<std::string>& list, const std::vector<std::string>& more) {
+    const auto nameOf = [](const std::string& item) { return item.substr(0, item.find('=')); };
+    for (const std::string& item : more) {
+        if (std::ranges::count(list, nameOf(item), nameOf) == 0) {
+            list.push_back(item);
+        }
+    }
+}
+
+void adoptCode(Document& document, const Document& clip) {
+    if (!clip.hasCode() || (document.hasCode() && !canAppendCode(document, clip))) {
         return;
+    }
+    if (!document.hasCode()) {
+        document.facts = clip.facts;
     }
     if (document.source->empty()) {
         document.source = clip.source;
-        document.facts = clip.facts;
-    } else if (canAppendSource(document, clip)) {
+    } else if (document.source->find(*clip.source) == std::string::npos) {
         document.source = *document.source + "\n\n" + *clip.source;
+    }
+    appendMissing(document.build.files, clip.build.files);
+    appendMissing(document.build.includes, clip.build.includes);
+    appendMissing(document.build.defines, clip.build.defines);
+    if (document.build.architecture.empty()) {
+        document.build.architecture = clip.build.architecture;
+    }
+}
+
+void makePathsRelative(Document& clip, const std::filesystem::path& folder) {
+    const auto relate = [&](std::string& path) {
+        if (std::filesystem::path(path).is_absolute()) {
+            path = std::filesystem::path(path).lexically_proximate(folder).generic_string();
+        }
+    };
+    std::ranges::for_each(clip.build.files, relate);
+    std::ranges::for_each(clip.build.includes, relate);
+    for (Buffer& buffer : clip.buffers) {
+        relate(buffer.file);
+        relate(buffer.reference);
     }
 }
 
 } // namespace
 
 Document clipOf(const Document& document, const Graph& graph, const std::set<NodeId>& nodes) {
-    Document clip{.definitions = {extractNodes(graph, nodes)}};
+    Document clip{.definitions = {extractNodes(graph, nodes)}, .constants = document.constants};
+    const bool hasFacts = document.currentFacts() != nullptr;
     std::set<BufferName> used;
     for (const auto& node : clip.definitions.front().nodes) {
         std::ranges::copy(buffersUsed(node->operation), std::inserter(used, used.end()));
         if (node->kind() == Kind::Kernel) {
             clip.source = document.source;
-            clip.facts = document.facts;
+            clip.facts = hasFacts ? document.facts : std::nullopt;
+            clip.build = document.build;
+            clip.linked = document.linked;
         }
     }
     std::ranges::copy_if(document.buffers, std::back_inserter(clip.buffers),
@@ -51,17 +97,22 @@ Document clipOf(const Document& document, const Graph& graph, const std::set<Nod
 }
 
 Graph adoptClip(Document& document, Document clip) {
-    adoptSource(document, clip);
+    adoptCode(document, clip);
+    const auto isConstant = [&](const std::string& name) {
+        return std::ranges::count(document.constants, name, &Constant::name) > 0;
+    };
+    const auto isTaken = [&](const std::string& name) {
+        return document.find(BufferName(name)) != nullptr || clip.find(BufferName(name)) != nullptr ||
+               isConstant(name) || std::ranges::count(clip.constants, name, &Constant::name) > 0;
+    };
+    adoptConstants(document, clip);
     for (const Buffer& buffer : clip.buffers) {
         const Buffer* existing = document.find(buffer.name);
         if (existing != nullptr && existing->type == buffer.type && existing->count == buffer.count &&
             existing->memory == buffer.memory) {
             continue;
         }
-        if (existing != nullptr) {
-            const auto isTaken = [&](const std::string& name) {
-                return document.find(BufferName(name)) != nullptr || clip.find(BufferName(name)) != nullptr;
-            };
+        if (existing != nullptr || isConstant(buffer.name.text)) {
             renameBuffer(clip, buffer.name, BufferName(uniqueName(buffer.name.text, isTaken)));
         }
         addBuffer(document, buffer);
@@ -69,16 +120,19 @@ Graph adoptClip(Document& document, Document clip) {
     return std::move(clip.definitions.front());
 }
 
-void writeClipboard(const Document& clip) {
+void writeClipboard(Document clip, const std::filesystem::path& folder) {
+    rebasePaths(clip, folder, {});
     QGuiApplication::clipboard()->setText(qt(writeDocument(clip)));
 }
 
-Document readClipboard() {
+Document readClipboard(const std::filesystem::path& folder) {
     const QString text = QGuiApplication::clipboard()->text();
     if (!text.contains("\"heddle\"")) {
         throw Error("The clipboard holds no nodes. Select some and copy them first.");
     }
-    return readDocument(utf8(text), "The clipboard");
+    Document clip = readDocument(utf8(text), "The clipboard");
+    makePathsRelative(clip, folder);
+    return clip;
 }
 
 } // namespace heddle::ui

@@ -230,7 +230,7 @@ Document GraphEditor::clipOfSelection() const {
 
 void GraphEditor::copy() {
     if (!m_session.selection().nodes.empty()) {
-        writeClipboard(clipOfSelection());
+        writeClipboard(clipOfSelection(), m_session.folder());
     }
 }
 
@@ -240,7 +240,7 @@ void GraphEditor::cut() {
 }
 
 void GraphEditor::paste(std::optional<QPointF> corner) {
-    insert("Paste", readClipboard, corner);
+    insert("Paste", [this] { return readClipboard(m_session.folder()); }, corner);
 }
 
 void GraphEditor::duplicate() {

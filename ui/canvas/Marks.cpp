@@ -1,5 +1,6 @@
 #include "ui/canvas/Marks.h"
 
+#include "engine/check/Unknown.h"
 #include "ui/canvas/Saving.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Text.h"
@@ -89,6 +90,12 @@ std::optional<Severity> Marks::severityOf(EdgeEnds ends) const {
     return found == m_edgeFindings.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool Marks::isUnknown(const Node& node) const {
+    const auto* kernel = node.as<Kernel>();
+    const SourceFacts* facts = m_session.usableFacts();
+    return kernel != nullptr && facts != nullptr && heddle::isUnknown(*kernel, facts->find(kernel->function));
+}
+
 Divergence Marks::divergenceOf(const Node& node) const {
     const auto executable = std::ranges::find(m_runner.executables(), m_runner.current(), &Executable::id);
     if (executable == m_runner.executables().end() ||
@@ -144,6 +151,9 @@ QString Marks::toolTipOf(const Node& node) const {
     if (const Divergence divergence = divergenceOf(node); divergence != Divergence::None) {
         lines << (divergence == Divergence::Disabled ? "Disabled in the current executable."
                                                      : "The current executable has other parameters for it.");
+    }
+    if (isUnknown(node)) {
+        lines << "Unknown accesses: declare what it reads and writes in the inspector.";
     }
     if (bodyCount(node.operation) > 0) {
         lines << "Double-click a body to edit it.";

@@ -28,6 +28,8 @@ public:
     /// A child or conditional node also counts the findings inside it.
     std::optional<Badge> badgeOf(NodeId node) const;
     std::optional<Severity> severityOf(EdgeEnds ends) const;
+    /// A kernel whose accesses Heddle cannot see, and the user has not declared.
+    bool isUnknown(const Node& node) const;
     Divergence divergenceOf(const Node& node) const;
     /// Empty for a full edge.
     QString labelOf(const Wire& wire) const;

@@ -5,8 +5,8 @@ namespace {
 
 bool sameSetting(const Run& a, const Run& b) {
     return a.device.name == b.device.name && a.started.mode == b.started.mode &&
-           a.started.disabled == b.started.disabled && a.document.source == b.document.source &&
-           a.document.buffers == b.document.buffers && a.topology.graph().flags == b.topology.graph().flags;
+           a.started.disabled == b.started.disabled && sameCode(a.document, b.document) &&
+           sameBuffers(a.document, b.document) && a.topology.graph().flags == b.topology.graph().flags;
 }
 
 /// Both graphs were read from text, so equal lists of nodes have equal ids.

@@ -36,17 +36,27 @@ void addBufferRows(Form& form, Session& session, const BufferName& name) {
                         [&](Document& document, Graph& /*graph*/) { renameBuffer(document, name, renamed); });
             session.select({.buffer = renamed});
         });
+    const auto current = [&session, name] {
+        const Buffer* found = session.document().find(name);
+        return found != nullptr ? *found : Buffer{};
+    };
+    const auto book =
+        std::make_shared<FormulaBook>([current] { return current().formulas; },
+                                      [&session] { return evaluateConstants(session.document().constants); });
     const Binding<Buffer> buffer{
-        [&session, name] {
-            const Buffer* found = session.document().find(name);
-            return found != nullptr ? *found : Buffer{};
-        },
-        [&session](const Buffer& value, const QString& label) {
+        current, [&session, book](Buffer value, const QString& label) {
+            book->stamp(value.formulas);
             session.edit(Form::tr("Change %1").arg(label.toLower()), [&](Document& document, Graph& /*graph*/) {
                 std::ranges::replace(document.buffers, value.name, value, &Buffer::name);
             });
         }};
-    addPlainFields(form, buffer);
+    addFields(buffer, Overloaded{[&](const Form::Row& row, const Binding<std::string>& /*path*/) {
+                                     addBufferFileRow(form, row, session, buffer,
+                                                      keyOf(row) == "file" ? &Buffer::file : &Buffer::reference);
+                                 },
+                                 [&](const Form::Row& row, const auto& value) {
+                                     addComputedEditor(form, row, value, book, keyOf(row));
+                                 }});
     form.addNote("bufferSize", [buffer] { return Form::tr("%1 in all.").arg(qt(buffer.get().size())); });
     addFindings(form, session, [name](const Finding& finding) { return finding.buffer == name; });
     addFigures(

@@ -13,6 +13,13 @@ QString absenceLabel(const QString& objectName) {
     return objectName.endsWith("pitch") ? Form::tr("no gaps") : Form::tr("none");
 }
 
+QString withoutUnitAxes(QString text) {
+    for (const QString unit = " × 1"; text.endsWith(unit);) {
+        text.chop(unit.size());
+    }
+    return text;
+}
+
 bool hasEffect(const Conditional& conditional, std::string_view key) {
     return key != "cases" || conditional.type == ConditionType::Switch;
 }
@@ -26,7 +33,14 @@ bool hasEffect(const Host& host, std::string_view key) {
 
 bool hasEffect(const Buffer& buffer, std::string_view key) {
     const bool hasContents = buffer.memory != MemoryKind::Graph;
-    return key == "pattern" ? hasContents : key != "value" || (hasContents && buffer.pattern != Pattern::Zeros);
+    if (key == "file" || key == "reference") {
+        return hasContents || !(key == "file" ? buffer.file : buffer.reference).empty();
+    }
+    if (key == "tolerance") {
+        return !buffer.reference.empty() || buffer.tolerance != Number{};
+    }
+    const bool hasPattern = hasContents && buffer.file.empty();
+    return key == "pattern" ? hasPattern : key != "value" || (hasPattern && buffer.pattern != Pattern::Zeros);
 }
 
 } // namespace heddle::ui

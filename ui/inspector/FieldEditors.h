@@ -2,6 +2,7 @@
 
 #include "ui/inspector/FieldText.h"
 #include "ui/inspector/Form.h"
+#include "ui/inspector/FormulaBook.h"
 #include "ui/theme/Text.h"
 
 /// One editor for each type of plain field, and the walk that gives a described type its rows.
@@ -28,6 +29,9 @@ struct Binding {
 QString spellingLabel(std::string_view spelling);
 /// What an empty optional field means.
 QString absenceLabel(const QString& objectName);
+
+/// "4096 × 1 × 1" becomes "4096".
+QString withoutUnitAxes(QString text);
 
 /// Whether the field has any effect, given the others.
 bool hasEffect(const Conditional& conditional, std::string_view key);
@@ -63,6 +67,49 @@ void addEditor(Form& form, const Form::Row& row, const Binding<T>& value) {
             field->setPlaceholderText(absenceLabel(row.objectName));
         }
     }
+}
+
+template <class T>
+concept Computable = requires(const FormulaBook& book, T& value, Formulas& typed) { book.parse({}, {}, value, typed); };
+
+/// For a number, or an optional one, that may be typed as a formula. Any other field gets its plain editor.
+template <class T>
+void addComputedEditor(Form& form, const Form::Row& row, const Binding<T>& value,
+                       const std::shared_ptr<FormulaBook>& book, const std::string& key) {
+    using Optional = decltype(std::optional(std::declval<T>()));
+    using Value = typename Optional::value_type;
+    if constexpr (Computable<Value>) {
+        const auto read = [get = value.get, book, key] {
+            const Optional current = get();
+            if constexpr (std::is_same_v<Value, Dim3>) {
+                return current ? book->text(key, *current) : QString();
+            } else {
+                return book->text(key, fieldText(current));
+            }
+        };
+        const auto apply = [value, book, key, label = row.label.trimmed()](const QString& text) {
+            if (std::is_same_v<T, Optional> && text.isEmpty()) {
+                value.set(T{}, label);
+                return;
+            }
+            Value parsed{};
+            Formulas typed;
+            book->parse(text, key, parsed, typed);
+            book->submit(typed, [&] { value.set(parsed, label); });
+        };
+        TextField* field = form.addText(row, read, apply);
+        field->showResult([get = value.get, book, key] {
+            return book->computes(key) ? withoutUnitAxes(fieldText(get())) : QString();
+        });
+        field->setPlaceholderText(std::is_same_v<T, Optional> ? absenceLabel(row.objectName) : QString());
+    } else {
+        addEditor(form, row, value);
+    }
+}
+
+/// The key of the field that `addFields` made the row for.
+inline std::string keyOf(const Form::Row& row) {
+    return utf8(row.objectName.section('.', 1));
 }
 
 /// Calls `add(row, binding)` for each field of Owner.

@@ -1,6 +1,7 @@
 #include "ui/inspector/FieldText.h"
 
 #include "engine/base/Error.h"
+#include "engine/compare/FieldText.h"
 #include "ui/theme/Text.h"
 
 #include <QRegularExpression>
@@ -24,7 +25,7 @@ QString fieldText(int value) {
 }
 
 QString fieldText(const Number& value) {
-    return qt(toText(value));
+    return qt(heddle::fieldText(value));
 }
 
 QString fieldText(Dim3 value) {
@@ -70,7 +71,7 @@ void parseField(const QString& text, Number& value) {
 }
 
 void parseField(const QString& text, Dim3& value) {
-    static const QRegularExpression sizes(R"(^(\d+)(?:[\s,x×*]+(\d+))?(?:[\s,x×*]+(\d+))?$)");
+    static const QRegularExpression sizes(R"(^(\d+)(?:[\s,x×]+(\d+))?(?:[\s,x×]+(\d+))?$)");
     const auto match = sizes.match(text);
     if (!match.hasMatch()) {
         throw Error("Give one to three whole numbers, such as 256 or 16 x 16.");

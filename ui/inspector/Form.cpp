@@ -64,14 +64,15 @@ private:
 /// A long declaration takes two lines, so that its type does not crowd out its name.
 QWidget* makeRowLabel(const QString& text) {
     const bool isLong =
-        QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) > labelWidth && text.contains(' ');
+        QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) > labelWidth && text.trimmed().contains(' ');
+    const QString indent(text.size() - text.trimmed().size(), ' ');
     auto* holder = new QWidget;
     holder->setFixedWidth(labelWidth);
     auto* lines = new QVBoxLayout(holder);
     lines->setContentsMargins({});
     lines->setSpacing(0);
     for (const QString& line :
-         isLong ? QStringList{text.section(' ', 0, -2), text.section(' ', -1)} : QStringList{text}) {
+         isLong ? QStringList{text.section(' ', 0, -2), indent + text.section(' ', -1)} : QStringList{text}) {
         auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
         label->setText(line);
         lines->addWidget(label);
@@ -129,15 +130,23 @@ QWidget* Form::addRow(const Row& row, QWidget* editor, std::function<void()> ref
 TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply apply) {
     auto* field = new TextField(std::move(read), std::move(apply));
     QWidget* line = addRow(row, field, [field] { field->refresh(); });
-    QLabel* problem = makeLabel({}, TextStyle::Small, Role::Fault);
-    problem->setObjectName(row.objectName + ".problem");
-    problem->setWordWrap(true);
-    static_cast<QGridLayout*>(line->layout())->addWidget(problem, 1, 0, 1, 2);
-    problem->hide();
-    connect(field, &TextField::problemChanged, problem, [problem](const QString& text) {
-        problem->setText(text);
-        problem->setVisible(!text.isEmpty());
-    });
+    const auto addLineBelow = [&](const QString& suffix, Role role, int column, auto signal) {
+        QLabel* label = makeLabel({}, TextStyle::Small, role);
+        label->setObjectName(row.objectName + suffix);
+        label->setWordWrap(true);
+        auto* grid = static_cast<QGridLayout*>(line->layout());
+        grid->addWidget(label, grid->rowCount(), column, 1, 2 - column);
+        label->hide();
+        connect(field, signal, label, [label](const QString& text) {
+            label->setText(text);
+            label->setVisible(!text.isEmpty());
+        });
+        return label;
+    };
+    QLabel* result = addLineBelow(".result", Role::Dim, 1, &TextField::overflowChanged);
+    result->setAlignment(Qt::AlignRight);
+    result->setContentsMargins(0, 0, spacing::normal, 0);
+    addLineBelow(".problem", Role::Fault, 0, &TextField::problemChanged);
     return field;
 }
 
@@ -160,10 +169,23 @@ void Form::addWidget(QWidget* widget, std::function<void()> refresh) {
     m_entries.push_back({widget, {}, std::move(refresh)});
 }
 
-void Form::addHeading(const QString& text) {
+void Form::addCaption(const QString& objectName, const QString& text, const QString& remark) {
+    auto* line = new QWidget;
+    auto* caption = new ElidedLabel(TextStyle::SmallStrong);
+    identify(caption, objectName, text);
+    caption->setText(text);
+    auto* layout = new QHBoxLayout(line);
+    layout->setContentsMargins(0, spacing::tight, 0, 0);
+    layout->addWidget(caption, 1);
+    layout->addWidget(makeLabel(remark, TextStyle::Small, Role::Dim));
+    addWidget(line);
+}
+
+void Form::addHeading(const QString& text, Test isFoldable) {
     QLabel* heading = makeHeading(text);
     heading->setContentsMargins(0, 10, 0, 2);
     addWidget(heading);
+    m_entries.back().row.isFoldable = std::move(isFoldable);
 }
 
 void Form::addNote(const QString& objectName, std::function<QString()> text) {

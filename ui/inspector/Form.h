@@ -44,7 +44,9 @@ public:
     void addCheck(const Row& row, Test read, std::function<void(bool)> apply);
     /// Anything else, as wide as the form. `refresh` may be empty.
     void addWidget(QWidget* widget, std::function<void()> refresh = {});
-    void addHeading(const QString& text);
+    void addHeading(const QString& text, Test isFoldable = {});
+    /// Names the rows under it, with a dim remark at its end.
+    void addCaption(const QString& objectName, const QString& text, const QString& remark);
     /// Dim prose, hidden while it is empty.
     void addNote(const QString& objectName, std::function<QString()> text);
 

@@ -32,6 +32,13 @@ Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m
     follow();
 }
 
+Inspector::Inspector(Session& session, const Runner& runner, QWidget* parent) : Inspector(session, parent) {
+    m_runner = &runner;
+    connect(&runner, &Runner::stateChanged, this, &Inspector::follow);
+    m_subject.reset();
+    follow();
+}
+
 Inspector::Subject Inspector::currentSubject() const {
     const Selection& selection = m_session.selection();
     if (selection.nodes.size() > 1 && !selection.edge) {
@@ -54,7 +61,7 @@ void Inspector::follow() {
         } else if (subject.selection.edge) {
             addEdgeRows(*m_form, m_session, *subject.selection.edge);
         } else if (subject.kind) {
-            addNodeRows(*m_form, m_session, *subject.selection.nodes.begin());
+            addNodeRows(*m_form, m_session, m_runner, *subject.selection.nodes.begin());
         } else if (subject.selection.buffer) {
             addBufferRows(*m_form, m_session, *subject.selection.buffer);
         } else {

@@ -7,6 +7,7 @@
 namespace heddle::ui {
 
 class Form;
+class Runner;
 
 /// Shows and edits what is selected: a node, an edge, a buffer, several nodes, or else the definition.
 class Inspector : public QScrollArea {
@@ -14,6 +15,8 @@ class Inspector : public QScrollArea {
 
 public:
     explicit Inspector(Session& session, QWidget* parent = nullptr);
+    /// With a runner, occupancy is that on its GPU.
+    Inspector(Session& session, const Runner& runner, QWidget* parent = nullptr);
 
     QSize sizeHint() const override { return {300, 400}; }
 
@@ -31,6 +34,7 @@ private:
     void follow();
 
     Session& m_session;
+    const Runner* m_runner = nullptr;
     Form* m_form;
     std::optional<Subject> m_subject;
 };

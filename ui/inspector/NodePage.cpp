@@ -59,7 +59,7 @@ void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) 
 
 } // namespace
 
-void addNodeRows(Form& form, Session& session, NodeId id) {
+void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) {
     const Kind kind = session.topology().find(id)->kind();
     addTitle(
         form, kindIcon(kind), kindLabel(kind).toLower(),
@@ -85,6 +85,9 @@ void addNodeRows(Form& form, Session& session, NodeId id) {
     form.addNote("kindNote", [kind] { return kindNote(kind); });
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
     addMeasuredNode(form, session, id);
+    if (kind == Kind::Kernel) {
+        addOccupancy(form, session, runner, id);
+    }
 }
 
 void addGroupRows(Form& form, Session& session) {

@@ -7,6 +7,18 @@
 #include <algorithm>
 
 namespace heddle::ui {
+namespace {
+
+/// An override is not part of the document, so no `resolve` does this for it.
+void dropOverwrittenFormulas(Operation& operation, Formulas& formulas) {
+    const std::vector<NumberSlot> numbers = numberSlots(operation);
+    std::erase_if(formulas, [&](const auto& entry) {
+        const auto number = std::ranges::find(numbers, entry.first, &NumberSlot::key);
+        return number == numbers.end() || number->get() != entry.second.result;
+    });
+}
+
+} // namespace
 
 void OperationEdit::extend(Document& document) const {
     document.source = source.value_or(document.source);
@@ -15,7 +27,12 @@ void OperationEdit::extend(Document& document) const {
     }
 }
 
-OperationForm::OperationForm(Reach reach, QWidget* parent) : Form(parent), m_reach(reach) {}
+OperationForm::OperationForm(Reach reach, QWidget* parent)
+    : Form(parent),
+      m_reach(reach),
+      m_book(std::make_shared<FormulaBook>(
+          [this] { return formulasOf(m_operation) != nullptr ? *formulasOf(m_operation) : Formulas(); },
+          [this] { return evaluateConstants(m_document.constants); })) {}
 
 template <class Owner>
 void OperationForm::addRowsFor() {
@@ -25,9 +42,7 @@ void OperationForm::addRowsFor() {
         [this](const Owner& value, const QString& label) {
             change(label, [&](Operation& operation, Document& /*document*/) { operation = value; });
         }};
-    addFields(owner, Overloaded{[this](const Row& row, const Binding<FunctionName>&) {
-                                    addChoice(row, [this] { return functionChoices(); });
-                                },
+    addFields(owner, Overloaded{[this](const Row& row, const Binding<FunctionName>&) { addFunctionRows(row); },
                                 [](const Row&, const Binding<std::vector<Argument>>&) {},
                                 [](const Row&, const Binding<std::optional<BufferRanges>>&) {},
                                 [this](const Row& row, const Binding<BufferRef>& place) { addBufferRows(row, place); },
@@ -35,9 +50,16 @@ void OperationForm::addRowsFor() {
                                 [this](const Row& row, const Binding<std::optional<BufferName>>& name) {
                                     addBufferRow(row, name);
                                 },
-                                [this](const Row& row, const auto& value) { addEditor(*this, row, value); }});
+                                [this](const Row& row, const auto& value) {
+                                    if (formulasOf(m_operation) == nullptr) {
+                                        addEditor(*this, row, value);
+                                    } else if (keyOf(row) != "waits") {
+                                        addComputedEditor(*this, row, value, m_book, keyOf(row));
+                                    }
+                                }});
     if constexpr (std::is_same_v<Owner, Kernel>) {
         addArgumentRows();
+        addAccessRows(owner);
     }
 }
 
@@ -46,6 +68,12 @@ void OperationForm::display(const Operation& operation, const Document& document
     m_operation = operation;
     m_document.source = document.source;
     m_document.buffers = document.buffers;
+    m_document.constants = document.constants;
+    m_document.build = document.build;
+    m_document.linked = document.linked;
+    if (kindOf(operation) == Kind::Kernel) {
+        listDeclaredKernels();
+    }
     m_kernels = facts != nullptr ? facts->kernels : std::vector<KernelFacts>();
     m_conditionals.clear();
     for (std::size_t index = 0; graph != nullptr && index < graph->nodes.size(); ++index) {
@@ -68,16 +96,11 @@ void OperationForm::display(const Operation& operation, const Document& document
 
 QString OperationForm::layoutKey() const {
     QString key = qt(spell(kindOf(m_operation)));
-    if (const KernelFacts* facts = kernelFacts()) {
-        key += m_conditionals.empty() ? "(" : "?(";
-        for (const Parameter& parameter : facts->parameters) {
-            key += qt(declarationOf(parameter)) + ',';
-        }
-    } else if (kindOf(m_operation) == Kind::Kernel) {
-        for (const Argument& given : kernel().arguments) {
-            key += std::holds_alternative<BufferArgument>(given) || std::holds_alternative<NullArgument>(given) ? '*'
-                                                                                                                : '#';
-        }
+    if (const auto* launch = std::get_if<Kernel>(&m_operation)) {
+        key += QString(" %1 %2")
+                   .arg(launch->reads ? launch->reads->size() : 0)
+                   .arg(launch->writes ? launch->writes->size() : 0) +
+               argumentLayout();
     }
     return key;
 }
@@ -89,6 +112,10 @@ void OperationForm::change(const QString& field, const Change& apply) {
         document.buffers.push_back(*pending);
     }
     apply(edit.operation, document);
+    if (Formulas* formulas = formulasOf(edit.operation)) {
+        m_book->stamp(*formulas);
+        dropOverwrittenFormulas(edit.operation, *formulas);
+    }
     if (document.source != m_document.source) {
         edit.source = document.source;
     }
@@ -153,10 +180,11 @@ void OperationForm::addBufferRow(const Row& row, const Binding<std::optional<Buf
 
 void OperationForm::addBufferRows(const Row& row, const Binding<BufferRef>& place) {
     addBufferRow(row, place.member(&BufferRef::buffer));
-    addEditor(*this,
-              {row.objectName + ".offset", tr("    offset"), tr("The first element, counted from 0."),
-               [place] { return place.get().offset == 0; }},
-              place.member(&BufferRef::offset));
+    const std::string key = keyOf(row) + "/offset";
+    addComputedEditor(*this,
+                      {row.objectName + ".offset", tr("    offset"), tr("The first element, counted from 0."),
+                       [this, place, key] { return place.get().offset == 0 && !m_book->computes(key); }},
+                      place.member(&BufferRef::offset), m_book, key);
 }
 
 } // namespace heddle::ui

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/graph/Document.h"
+#include "engine/check/Arguments.h"
 #include "ui/inspector/Form.h"
 
 namespace heddle::ui {
 
 template <class T>
 struct Binding;
+class FormulaBook;
 
 /// One change that the user made in an OperationForm.
 struct OperationEdit {
@@ -41,6 +42,12 @@ signals:
 
 private:
     using Change = std::function<void(Operation&, Document&)>;
+    using DeclaredList = std::optional<BufferRanges> Kernel::*;
+    struct Function {
+        FunctionName name;
+        /// Empty for the document's own source.
+        std::string file;
+    };
 
     void change(const QString& field, const Change& apply);
     QString layoutKey() const;
@@ -57,21 +64,42 @@ private:
     const Kernel& kernel() const { return std::get<Kernel>(m_operation); }
     /// Null if the compiler has not described the kernel's function.
     const KernelFacts* kernelFacts() const;
+    void listDeclaredKernels();
+    /// Those of the source and the linked files, as opposed to the library's.
+    std::vector<Function> ownFunctions() const;
+    void addFunctionRows(const Row& row);
     std::vector<Choice> functionChoices();
     void chooseFunction(const FunctionName& name);
+
+    QString argumentLayout() const;
     void addArgumentRows();
+    void addUncompiledArgumentRows();
+    void addArgumentRow(const ArgumentPlace& place, const QString& label, const std::optional<Parameter>& parameter);
     void addArgumentList();
-    void addPointerRows(std::size_t index, const Row& row, const Buffer& fresh);
-    void addScalarRow(std::size_t index, const Row& row, const std::optional<Parameter>& parameter);
-    std::optional<Argument> argument(std::size_t index) const;
-    void setArgument(std::size_t index, const Argument& value);
-    /// A number, "null", a buffer's name or a conditional's.
-    Argument parseArgument(const QString& text) const;
+    void addPointerRow(const ArgumentPlace& place, const Row& row, const Buffer& fresh);
+    void addRangeRows(const QString& name, const std::string& key, const Binding<BufferArgument>& range,
+                      const Test& exists);
+    void addScalarRow(const ArgumentPlace& place, const Row& row, const std::optional<Parameter>& parameter);
+    void offerNamedArguments(TextField& field, const ArgumentPlace& place, bool withBuffers);
+    /// Null if there is none.
+    const Argument* argument(const ArgumentPlace& place) const;
+    void setArgument(const ArgumentPlace& place, const Argument& value);
+    /// A number, a formula, "null", a buffer's name or a conditional's. `parameter` may be null.
+    Argument parseArgument(const QString& text, const ArgumentPlace& place, const Parameter* parameter,
+                           Formulas& typed) const;
+
+    void addAccessRows(const Binding<Kernel>& launch);
+    void addDeclaredRows(const Row& row, const std::string& key, const Binding<Kernel>& launch, DeclaredList list);
 
     Reach m_reach;
     Operation m_operation;
-    /// Only the source and the buffers.
+    /// Without its definitions, stream programs and facts.
     Document m_document;
+    std::shared_ptr<FormulaBook> m_book;
+    /// Kernels found by their look in the code that has this hash.
+    std::vector<Function> m_declared;
+    std::optional<std::uint64_t> m_codeHash;
+    bool m_typesInstance = false;
     /// Joins the next edit.
     std::optional<Buffer> m_pendingBuffer;
     std::vector<KernelFacts> m_kernels;

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "ui/inspector/Form.h"
-#include "ui/session/Session.h"
+#include "ui/session/Runner.h"
 
 namespace heddle::ui {
 
+template <class T>
+struct Binding;
+
 /// Rows that show one selection. `refresh` must be called only while what they show exists.
-void addNodeRows(Form& form, Session& session, NodeId id);
+void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id);
 void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
 void addBufferRows(Form& form, Session& session, const BufferName& name);
 void addGroupRows(Form& form, Session& session);
@@ -29,6 +32,12 @@ struct Figure {
 /// A heading over a table of labels and values, all hidden while the table is empty.
 void addFigures(Form& form, const QString& objectName, std::function<QString()> heading,
                 std::function<std::vector<Figure>()> figures);
+
+/// A path, typed or browsed for. The file that a buffer starts from also gives it its shape.
+void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, const Binding<Buffer>& buffer,
+                      std::string Buffer::* member);
+/// For a kernel node, on the runner's GPU, else on the run's, else on an H100. `runner` may be null.
+void addOccupancy(Form& form, const Session& session, const Runner* runner, NodeId id);
 
 void addMeasuredNode(Form& form, Session& session, NodeId id);
 void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends);

@@ -3,8 +3,10 @@
 #include "engine/base/Error.h"
 #include "ui/theme/Widgets.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QKeyEvent>
+#include <QPainter>
 
 namespace heddle::ui {
 
@@ -25,6 +27,52 @@ void TextField::refresh() {
     if (const QString value = m_read(); value != text()) {
         setText(value);
         setCursorPosition(hasFocus() ? static_cast<int>(value.size()) : 0);
+    }
+    const QString result = m_readResult ? m_readResult() : QString();
+    m_result = result.isEmpty() ? result : "= " + result;
+    placeResult();
+}
+
+void TextField::enter(const QString& text) {
+    setText(text);
+    m_isTyped = true;
+    commit();
+}
+
+QAction* TextField::addButton(const QIcon& icon, const QString& name) {
+    setStyleSheet("QToolButton { padding: 0; min-height: 0; border: none; }");
+    QAction* button = addAction(icon, QLineEdit::TrailingPosition);
+    button->setText(name);
+    return button;
+}
+
+QRect TextField::resultBox() const {
+    constexpr int padding = 10;
+    constexpr int buttonWidth = 22;
+    QRect box = rect().adjusted(padding + fontMetrics().horizontalAdvance(text()) + spacing::tight, 0,
+                                actions().isEmpty() ? 2 - padding : -padding - buttonWidth, 0);
+    return QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(m_result) <= box.width() ? box : QRect();
+}
+
+void TextField::placeResult() {
+    if (m_readResult && !m_isTyped) {
+        emit overflowChanged(resultBox().isNull() ? m_result : QString());
+        update();
+    }
+}
+
+void TextField::resizeEvent(QResizeEvent* event) {
+    QLineEdit::resizeEvent(event);
+    placeResult();
+}
+
+void TextField::paintEvent(QPaintEvent* event) {
+    QLineEdit::paintEvent(event);
+    if (!m_isTyped && !m_result.isEmpty() && !resultBox().isNull()) {
+        QPainter painter(this);
+        painter.setFont(fontOf(TextStyle::Small));
+        painter.setPen(colours().dim);
+        painter.drawText(resultBox(), Qt::AlignRight | Qt::AlignVCenter, m_result);
     }
 }
 

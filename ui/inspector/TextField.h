@@ -22,21 +22,38 @@ public:
     void refresh();
     /// Forgets typed text without applying it.
     void abandon();
+    /// As if the user had typed it and hit Enter.
+    void enter(const QString& text);
+    /// An icon inside the field, after the text.
+    QAction* addButton(const QIcon& icon, const QString& name);
+    /// What the text comes to, or nothing if it is a plain value. It is shown at the far end of the field.
+    void showResult(Read result) { m_readResult = std::move(result); }
+    /// "= 4096", or empty.
+    const QString& result() const { return m_result; }
 
 signals:
     /// Empty once there is none.
     void problemChanged(const QString& problem);
+    /// The result while the field has no room for it, and otherwise empty.
+    void overflowChanged(const QString& result);
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void commit();
+    void placeResult();
+    /// Empty if there is no room.
+    QRect resultBox() const;
     void setProblem(const QString& problem);
 
     Read m_read;
     Apply m_apply;
+    Read m_readResult;
+    QString m_result;
     bool m_isTyped = false;
     QString m_problem;
 };

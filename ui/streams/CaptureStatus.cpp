@@ -74,7 +74,7 @@ CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner, QWidget* paren
 
 CaptureStatus::Inputs CaptureStatus::currentInputs() const {
     const Document& document = m_state.session().document();
-    return {m_state.program(), document.source, document.buffers};
+    return {m_state.program(), document.codeHash(), document.linked.files, document.buffers};
 }
 
 void CaptureStatus::run(LaunchMode mode) {

@@ -28,7 +28,8 @@ protected:
 private:
     struct Inputs {
         StreamProgram program;
-        Shared<std::string> source;
+        std::uint64_t codeHash = 0;
+        std::vector<LinkedFile> files;
         std::vector<Buffer> buffers;
 
         bool operator==(const Inputs&) const = default;

@@ -9,6 +9,7 @@
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QListWidget>
 
@@ -20,7 +21,12 @@ constexpr std::size_t mostDetails = 500;
 
 std::variant<Document, QString> readOtherDocument(const QString& path) {
     try {
-        return documentOf(openFile(utf8(path)));
+        const FileContents contents = openFile(utf8(path));
+        Document document = documentOf(contents);
+        if (std::holds_alternative<Document>(contents)) {
+            document.linked = Linker(utf8(QFileInfo(path).absolutePath())).link(document);
+        }
+        return document;
     } catch (const Error& error) {
         return qt(error.what());
     }

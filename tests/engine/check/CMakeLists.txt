@@ -1,3 +1,3 @@
 heddle_tests(check
-    SUITES CaptureTest NodeRulesTest OrderRulesTest RulePropertiesTest
+    SUITES CaptureTest InputRulesTest NodeRulesTest OrderRulesTest RulePropertiesTest
     LINKS heddle_capture heddle_check rapidcheck)

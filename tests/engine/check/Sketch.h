@@ -21,12 +21,23 @@ struct Sketch {
         const auto described = [](const char* name, std::vector<Parameter> parameters, bool waits = false) {
             return KernelFacts{FunctionName(name), name, 1, std::move(parameters), waits};
         };
-        document.facts = SourceFacts{stableHash(""),
-                                     {described("idle", {}), described("read", {in}), described("write", {out}),
-                                      described("map", {in, out}), described("waitMap", {in, out}, true),
-                                      described("decide", {{"handle", "unsigned long long", {8}}}),
-                                      described("scalars", {{"n", "int", {4}}, {"flag", "bool", {1}}}),
-                                      described("table", {{"rows", "float**", {8}}})}};
+        document.facts = SourceFacts{
+            stableHash(""),
+            {described("idle", {}),
+             described("read", {in}),
+             described("write", {out}),
+             described("map", {in, out}),
+             described("waitMap", {in, out}, true),
+             described("decide", {{"handle", "unsigned long long", {8}}}),
+             described("scalars", {{"n", "int", {4}}, {"flag", "bool", {1}}}),
+             described("table", {{"rows", "float**", {8}}}),
+             described(
+                 "packed",
+                 {{"p", "Params", {24}, {}, {in, {"out", "float*", {8}, {8}}, {"shape.rows", "int", {4}, {16}}}}}),
+             {.name = FunctionName("binary"),
+              .parameters = {{.size = {8}}, {.size = {8}}, {.size = {4}}},
+              .isPrecompiled = true,
+              .isMachineCode = true}}};
         for (const char* name : {"x", "y", "z"}) {
             buffer(name);
         }
@@ -92,6 +103,12 @@ inline Kernel writes(const std::string& buffer) {
 }
 inline Kernel maps(const char* from, const char* to, const char* function = "map") {
     return launch(function, {pointer(from), pointer(to)});
+}
+inline Kernel packs(const char* from, const char* to) {
+    return launch("packed", {StructArgument{{{"in", pointer(from)}, {"out", pointer(to)}, {"shape.rows", Number{}}}}});
+}
+inline Kernel launchBinary(const char* from, const char* to) {
+    return launch("binary", {pointer(from), pointer(to), Number{}});
 }
 inline Kernel decides(const char* conditional) {
     return launch("decide", {ConditionArgument{NodeName(conditional)}});

@@ -1,0 +1,90 @@
+#include "ui/inspector/OperationForm.h"
+
+#include "engine/check/Unknown.h"
+#include "ui/inspector/FieldEditors.h"
+
+namespace heddle::ui {
+namespace {
+
+/// The formulas of later ranges move up with them.
+void removeDeclaredRange(BufferRanges& ranges, std::size_t index, const std::string& key, Formulas& formulas) {
+    for (std::size_t at = index; at < ranges.size(); ++at) {
+        for (const char* part : {"offset", "count"}) {
+            const auto formula = formulas.extract(fmt::format("{}/{}/{}", key, at, part));
+            if (formula && at > index) {
+                formulas[fmt::format("{}/{}/{}", key, at - 1, part)] = formula.mapped();
+            }
+        }
+    }
+    ranges.erase(ranges.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+} // namespace
+
+void OperationForm::addAccessRows(const Binding<Kernel>& launch) {
+    const auto isMachineCode = [this] { return kernelFacts() != nullptr && kernelFacts()->isMachineCode; };
+    const auto isHidden = [this] { return kernelFacts() != nullptr && whyHidden(*kernelFacts()); };
+    const auto isFoldable = [launch, isHidden] {
+        return !isHidden() && !declaresAccesses(launch.get()) && !launch.get().waits;
+    };
+    addHeading(tr("Declared accesses"), isFoldable);
+    forEachField<Kernel>([&](const auto& field) {
+        Row row{"field." + qt(field.info.key), qt(field.info.label), qt(field.info.help), isFoldable};
+        if constexpr (std::is_same_v<decltype(field.member), DeclaredList>) {
+            this->addDeclaredRows(row, std::string(field.info.key), launch, field.member);
+        } else if (field.info.key == "waits") {
+            row.isRelevant = [launch, isMachineCode] { return isMachineCode() || launch.get().waits; };
+            addEditor(*this, row, launch.member(&Kernel::waits));
+        }
+    });
+}
+
+void OperationForm::addDeclaredRows(const Row& row, const std::string& key, const Binding<Kernel>& launch,
+                                    DeclaredList list) {
+    const auto declared = launch.member(list);
+    addChoice(row, [this, launch, declared, label = row.label] {
+        const BufferRanges ranges = declared.get().value_or(BufferRanges());
+        const QString undeclared = isUnknown(launch.get(), kernelFacts()) ? tr("unknown") : tr("not declared");
+        std::vector<Choice> choices{{undeclared, [=] { declared.set(std::nullopt, label); }, !declared.get()},
+                                    {tr("nothing more"), [=] { declared.set(BufferRanges(), label); },
+                                     declared.get() && ranges.empty(), tr("Only what its typed pointers reach.")}};
+        if (!ranges.empty()) {
+            choices.push_back({qt(counted(ranges.size(), "range")), {}, true});
+        }
+        for (const Buffer& buffer : m_document.buffers) {
+            choices.push_back({tr("add %1").arg(qt(buffer.name)), [declared, label, name = buffer.name] {
+                                   BufferRanges longer = declared.get().value_or(BufferRanges());
+                                   longer.push_back({{name}});
+                                   declared.set(longer, label);
+                               }});
+        }
+        return choices;
+    });
+    for (std::size_t index = 0; index < declared.get().value_or(BufferRanges()).size(); ++index) {
+        const Binding<BufferArgument> range{
+            [declared, index] {
+                const auto ranges = declared.get();
+                return ranges && index < ranges->size() ? (*ranges)[index] : BufferArgument{};
+            },
+            [declared, index, label = row.label](const BufferArgument& value, const QString& /*label*/) {
+                auto ranges = declared.get();
+                ranges->at(index) = value;
+                declared.set(ranges, label);
+            }};
+        const auto remove = [launch, list, index, key, label = row.label] {
+            Kernel edited = launch.get();
+            removeDeclaredRange(*(edited.*list), index, key, edited.formulas);
+            launch.set(edited, label);
+        };
+        const QString name = QString("%1.%2").arg(row.objectName).arg(index);
+        addChoice({name, tr("    buffer"), row.help}, [this, range, remove] {
+            auto choices = bufferChoices(range.get().start.buffer, freshOperand(),
+                                         [range](const BufferName& picked) { range.set({{picked}}, {}); });
+            choices.push_back({tr("Remove"), remove});
+            return choices;
+        });
+        addRangeRows(name, fmt::format("{}/{}", key, index), range, {});
+    }
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,285 @@
+#include "ui/inspector/OperationForm.h"
+
+#include "engine/check/Arguments.h"
+#include "ui/inspector/FieldEditors.h"
+#include "ui/theme/Icons.h"
+
+#include <QMenu>
+
+#include <algorithm>
+
+namespace heddle::ui {
+namespace {
+
+QString argumentText(const Argument* argument) {
+    const Overloaded text{[](const Number& number) { return fieldText(number); },
+                          [](const BufferArgument& pointer) { return qt(pointer.start.buffer); },
+                          [](const StructArgument&) { return QString("{…}"); },
+                          [](const NullArgument&) { return QString("null"); },
+                          [](const ConditionArgument& condition) { return qt(condition.conditional); }};
+    return argument != nullptr ? std::visit(text, *argument) : QString();
+}
+
+bool isPointerLike(const Argument* argument) {
+    return std::get_if<BufferArgument>(argument) != nullptr || std::get_if<NullArgument>(argument) != nullptr;
+}
+
+QString rowName(const ArgumentPlace& place) {
+    return QString("argument.%1").arg(place.index) + (place.member.empty() ? "" : '.' + qt(place.member));
+}
+
+/// At the commas outside brackets.
+QStringList splitArguments(const QString& list) {
+    QStringList texts;
+    for (const QString& piece : list.split(',', Qt::SkipEmptyParts)) {
+        if (!texts.isEmpty() && texts.back().count('(') > texts.back().count(')')) {
+            texts.back() += ',' + piece;
+        } else {
+            texts << piece;
+        }
+    }
+    return texts;
+}
+
+} // namespace
+
+const Argument* OperationForm::argument(const ArgumentPlace& place) const {
+    const auto* launch = std::get_if<Kernel>(&m_operation);
+    return launch != nullptr ? place.in(*launch) : nullptr;
+}
+
+void OperationForm::setArgument(const ArgumentPlace& place, const Argument& value) {
+    change(tr("argument"), [&](Operation& operation, Document& document) {
+        auto& edited = std::get<Kernel>(operation);
+        const KernelFacts* facts = kernelFacts();
+        if (facts != nullptr && (facts->parameters.size() != edited.arguments.size() ||
+                                 (!place.member.empty() && place.in(edited) == nullptr))) {
+            // So that no buffer is made for the very place that is being set.
+            edited.arguments.resize(facts->parameters.size(), StructArgument{});
+            place.set(edited, value);
+            fitArguments(edited, facts->parameters, document);
+        }
+        place.set(edited, value);
+    });
+}
+
+Argument OperationForm::parseArgument(const QString& text, const ArgumentPlace& place, const Parameter* parameter,
+                                      Formulas& typed) const {
+    const std::string name = utf8(text);
+    typed[place.key()] = {};
+    if (m_document.find(BufferName(name)) != nullptr) {
+        return BufferArgument{{BufferName(name)}};
+    }
+    if ((parameter == nullptr || takesCondition(*parameter)) &&
+        std::ranges::count(m_conditionals, NodeName(name)) > 0) {
+        return ConditionArgument{NodeName(name)};
+    }
+    if (text == "null") {
+        return NullArgument{};
+    }
+    Number number = Number::integer(text == "true" ? 1 : 0);
+    if (text != "true" && text != "false") {
+        m_book->parse(text, place.key(), number, typed);
+    }
+    return number;
+}
+
+QString OperationForm::argumentLayout() const {
+    QString key = m_conditionals.empty() ? "(" : "?(";
+    if (const KernelFacts* facts = kernelFacts()) {
+        for (const Parameter& parameter : facts->parameters) {
+            key += qt(declarationOf(parameter)) + '{';
+            for (const Parameter& member : parameter.members) {
+                key += qt(declarationOf(member)) + ';';
+            }
+        }
+        return key;
+    }
+    for (const Argument& given : kernel().arguments) {
+        key += isPointerLike(&given) ? '*' : '#';
+        if (const auto* fields = std::get_if<StructArgument>(&given)) {
+            for (const Member& member : fields->members) {
+                key += qt(member.name) + (isPointerLike(&member.value) ? "*;" : ";");
+            }
+        }
+    }
+    return key;
+}
+
+void OperationForm::addArgumentRows() {
+    const KernelFacts* facts = kernelFacts();
+    if (facts == nullptr) {
+        addUncompiledArgumentRows();
+        return;
+    }
+    if (!facts->parameters.empty()) {
+        addHeading(tr("Arguments"));
+    }
+    for (std::size_t index = 0; index < facts->parameters.size(); ++index) {
+        const Parameter& parameter = facts->parameters[index];
+        if (parameter.members.empty()) {
+            addArgumentRow({index},
+                           parameter.type.empty() ? tr("Argument %1 · %2").arg(index + 1).arg(qt(parameter.size))
+                                                  : qt(declarationOf(parameter)),
+                           parameter);
+            continue;
+        }
+        addCaption(rowName({index}), qt(declarationOf(parameter)), tr("struct · %1").arg(qt(parameter.size)));
+        for (const Parameter& member : parameter.members) {
+            addArgumentRow({index, member.name}, "    " + qt(declarationOf(member)), member);
+        }
+    }
+}
+
+void OperationForm::addUncompiledArgumentRows() {
+    addHeading(tr("Arguments"));
+    for (std::size_t index = 0; index < kernel().arguments.size(); ++index) {
+        const QString label = tr("Argument %1").arg(index + 1);
+        const auto* fields = std::get_if<StructArgument>(&kernel().arguments[index]);
+        if (fields == nullptr) {
+            addArgumentRow({index}, label, std::nullopt);
+            continue;
+        }
+        addCaption(rowName({index}), label, tr("struct"));
+        for (const Member& member : fields->members) {
+            addArgumentRow({index, member.name}, "    " + qt(member.name), std::nullopt);
+        }
+    }
+    addArgumentList();
+}
+
+void OperationForm::addArgumentRow(const ArgumentPlace& place, const QString& label,
+                                   const std::optional<Parameter>& parameter) {
+    const bool isUntyped = parameter && parameter->type.empty();
+    const Row row{rowName(place), label,
+                  isUntyped ? tr("The compiled file gives only its size. Write 2 for an integer and 2.0 for a float.")
+                            : label.trimmed()};
+    const ParameterShape shape = parameter ? shapeOf(*parameter) : OpaqueParameter{};
+    const auto* pointer = std::get_if<PointerParameter>(&shape);
+    if (pointer != nullptr || (!parameter && isPointerLike(argument(place)))) {
+        Buffer fresh = freshOperand();
+        if (pointer != nullptr) {
+            fresh.type = pointer->element.value_or(fresh.type);
+            fresh.name.text = bufferNameFor(*parameter, m_document);
+        }
+        addPointerRow(place, row, fresh);
+    } else {
+        addScalarRow(place, row, parameter);
+        if (!parameter || !mayBeAnything(*parameter)) {
+            return;
+        }
+    }
+    const auto range = [this, place] { return std::get_if<BufferArgument>(argument(place)); };
+    addRangeRows(row.objectName, place.key(),
+                 {[range] { return range() != nullptr ? *range() : BufferArgument{}; },
+                  [this, place](const BufferArgument& value, const QString& /*label*/) { setArgument(place, value); }},
+                 [range] { return range() != nullptr; });
+}
+
+/// Without the compiler, the user says how many arguments there are.
+void OperationForm::addArgumentList() {
+    const auto textAt = [this](const ArgumentPlace& place) {
+        return m_book->text(place.key(), argumentText(argument(place)));
+    };
+    const auto read = [this, textAt] {
+        QStringList texts;
+        for (std::size_t index = 0; argument({index}) != nullptr; ++index) {
+            texts << textAt({index});
+        }
+        return texts.join(", ");
+    };
+    const auto apply = [this, textAt](const QString& list) {
+        std::vector<Argument> arguments;
+        Formulas typed;
+        for (const QString& text : splitArguments(list)) {
+            const ArgumentPlace place{arguments.size()};
+            const bool isKept = argument(place) != nullptr && textAt(place) == text.trimmed();
+            arguments.push_back(isKept ? *argument(place) : parseArgument(text.trimmed(), place, nullptr, typed));
+        }
+        m_book->submit(typed, [&] {
+            change(tr("arguments"), [&](Operation& operation, Document& /*document*/) {
+                std::get<Kernel>(operation).arguments = arguments;
+            });
+        });
+    };
+    addText({"field.args", tr("As a list"), tr("Buffers, numbers and formulas, with commas between them.")}, read,
+            apply)
+        ->setPlaceholderText("x, y, 2.5");
+    addNote("argumentsNote", [] { return tr("Typed parameters appear once the function has been compiled."); });
+}
+
+void OperationForm::addPointerRow(const ArgumentPlace& place, const Row& row, const Buffer& fresh) {
+    addChoice(row, [this, place, fresh] {
+        const bool isNull = std::get_if<NullArgument>(argument(place)) != nullptr;
+        const auto* pointer = std::get_if<BufferArgument>(argument(place));
+        const BufferName current = pointer != nullptr ? pointer->start.buffer : BufferName();
+        auto choices =
+            bufferChoices(isNull ? std::nullopt : std::optional(current), fresh,
+                          [this, place](const BufferName& name) { setArgument(place, BufferArgument{{name}}); });
+        choices.insert(choices.end() - (m_reach == Reach::Document ? 1 : 0),
+                       {"null", [this, place] { setArgument(place, NullArgument{}); }, isNull});
+        return choices;
+    });
+}
+
+void OperationForm::addRangeRows(const QString& name, const std::string& key, const Binding<BufferArgument>& range,
+                                 const Test& exists) {
+    addComputedEditor(
+        *this,
+        {name + ".offset", tr("        offset"), tr("The first element, counted from 0."),
+         [this, range, key] { return range.get().start.offset == 0 && !m_book->computes(key + "/offset"); }, exists},
+        range.member(&BufferArgument::start).member(&BufferRef::offset), m_book, key + "/offset");
+    addComputedEditor(*this,
+                      {name + ".count", tr("        range"),
+                       tr("How many elements the kernel touches from there. Only the rules use this: kernels on "
+                          "separate ranges of one buffer do not race."),
+                       [range] { return !range.get().count; }, exists},
+                      range.member(&BufferArgument::count), m_book, key + "/count");
+}
+
+void OperationForm::addScalarRow(const ArgumentPlace& place, const Row& row,
+                                 const std::optional<Parameter>& parameter) {
+    const auto apply = [this, place, parameter](const QString& text) {
+        Formulas typed;
+        const Argument value = parseArgument(text, place, parameter ? &*parameter : nullptr, typed);
+        if (const auto reason = parameter ? whyNotArgument(value, *parameter) : std::nullopt) {
+            throw Error(
+                fmt::format("{} {}.", parameter->type.empty() ? "This argument" : declarationOf(*parameter), *reason));
+        }
+        m_book->submit(typed, [&] { setArgument(place, value); });
+    };
+    const auto plain = [this, place] { return argumentText(argument(place)); };
+    TextField* field = addText(row, [this, place, plain] { return m_book->text(place.key(), plain()); }, apply);
+    field->showResult([this, place, plain] { return m_book->computes(place.key()) ? plain() : QString(); });
+    const bool takesBuffer = parameter && mayBeAnything(*parameter);
+    if (takesBuffer || (!m_conditionals.empty() && (!parameter || takesCondition(*parameter)))) {
+        offerNamedArguments(*field, place, takesBuffer);
+    }
+}
+
+void OperationForm::offerNamedArguments(TextField& field, const ArgumentPlace& place, bool withBuffers) {
+    QAction* offer = field.addButton(kindIcon(withBuffers ? Kind::Alloc : Kind::Conditional),
+                                     withBuffers ? tr("Pass a buffer") : tr("Pass the handle of a conditional node"));
+    connect(offer, &QAction::triggered, &field, [this, &field, place, withBuffers] {
+        auto* menu = new QMenu(&field);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        const auto add = [&](const QString& text, const Argument& value) {
+            menu->addAction(plainCaption(text), &field, [this, &field, place, value] {
+                field.abandon();
+                setArgument(place, value);
+            });
+        };
+        if (withBuffers) {
+            for (const Buffer& buffer : m_document.buffers) {
+                add(qt(buffer.name), BufferArgument{{buffer.name}});
+            }
+            add("null", NullArgument{});
+        }
+        for (const NodeName& name : m_conditionals) {
+            add(tr("Condition of %1").arg(qt(name)), ConditionArgument{name});
+        }
+        menu->popup(field.mapToGlobal(field.rect().bottomLeft()));
+    });
+}
+
+} // namespace heddle::ui
