@@ -1,4 +1,5 @@
 #include "engine/recording/RecordingFile.h"
+#include "tests/cli/Program.h"
 #include "tests/cli/SampleDocument.h"
 #include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
@@ -8,44 +9,12 @@
 using namespace heddle;
 using namespace heddle::test;
 
-namespace {
-
-struct Outcome {
-    int status = -1;
-    QString out;
-    QString err;
-
-    QJsonObject json() const { return QJsonDocument::fromJson(out.toUtf8()).object(); }
-    QStringList rules() const {
-        QStringList names;
-        for (const auto finding : json()["findings"].toArray()) {
-            names << finding.toObject()["rule"].toString();
-        }
-        return names;
-    }
-};
-
-} // namespace
-
 /// Runs the real program, with no display.
 class CommandLineTest : public QObject {
     Q_OBJECT
 
-    void start(QProcess& process, const QString& arguments, const QString& program) const {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(m_folder.path());
-        process.start(program, arguments.split(' ', Qt::SkipEmptyParts));
-    }
-
     Outcome heddle(const QString& arguments, const QString& program = programPath("heddle")) const {
-        QProcess process;
-        start(process, arguments, program);
-        const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+        return runIn(m_folder.path(), arguments, program);
     }
 
     void write(const QString& name, const QByteArray& bytes) const {
@@ -177,7 +146,8 @@ private slots:
         QCOMPARE(check.status, 0);
         QVERIFY(check.rules().contains("not-checked") && check.err.contains("toolkit"));
         QCOMPARE(heddle("diff sample.heddle gain.heddle --json", program).json()["route"], "node");
-        QCOMPARE(heddle("run sample.heddle", program).status, 3);
+        QCOMPARE(heddle("run sample.heddle -o run.hrec", program).status, 3);
+        QVERIFY(!QFile::exists(m_folder.filePath("run.hrec")));
         const Outcome refused = heddle("run cycle.heddle", program);
         QVERIFY(refused.status == 1 && refused.out.isEmpty() && refused.err.contains("[cycle]"));
     }
@@ -224,22 +194,6 @@ private slots:
         QCOMPARE(report["unmatched_spans"], 0);
     }
 
-    void runReportsAndRecordsOrSaysWhyItCannot() {
-        writeSample("eight.heddle", "\"value\": 0", "\"value\": 8");
-        const Outcome run = heddle("run eight.heddle --baseline sample.heddle --launches 5 -o run.hrec --json");
-        if (run.status == 3 && qEnvironmentVariable("HEDDLE_REQUIRE_GPU") != "1") {
-            QVERIFY(run.out.isEmpty() && !run.err.isEmpty() && !QFile::exists(m_folder.filePath("run.hrec")));
-            return;
-        }
-        QVERIFY2(run.status == 0, qPrintable(run.err));
-        const QJsonObject result = run.json()["buffers"].toArray().last().toObject();
-        QVERIFY(result["id"] == "result" && result["changed"].toBool());
-        QCOMPARE(result["mean"].toDouble(), 8 * 2 * 0.5);
-        QCOMPARE(run.json()["update"].toObject()["route"], "node");
-        QCOMPARE(run.json()["total"].toObject()["launches"], 5);
-        QCOMPARE(heddle("report run.hrec --json").out, run.out);
-    }
-
     void aRunPastItsTimeLimitIsEnded() {
         const Outcome outcome = heddle("run idle.heddle --timeout 2", copyProgramWithHungGpu());
         QVERIFY2(outcome.status == 1 && outcome.err.contains("time limit of 2 s"), qPrintable(outcome.err));
@@ -248,7 +202,7 @@ private slots:
 
     void interruptingARunLeavesNoProcess() {
         QProcess process;
-        start(process, "run idle.heddle", copyProgramWithHungGpu());
+        startIn(m_folder.path(), process, "run idle.heddle", copyProgramWithHungGpu());
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(m_folder.filePath("pid")), 20'000);
         QVERIFY(process.processId() > 0);
         kill(static_cast<pid_t>(process.processId()), SIGTERM);

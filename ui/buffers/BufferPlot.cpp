@@ -55,9 +55,10 @@ BufferPlot::Series BufferPlot::seriesOf(const BufferContents* contents) {
 void BufferPlot::plot(const BufferPair& buffers) {
     m_current = seriesOf(buffers.current.get());
     m_baseline = seriesOf(buffers.baseline.get());
+    m_reference = seriesOf(buffers.reference.get());
     m_count = std::max(m_current.count, m_baseline.count);
     std::optional<ValueRange> range;
-    for (const Series* series : {&m_current, &m_baseline}) {
+    for (const Series* series : {&m_current, &m_baseline, &m_reference}) {
         for (const ValueRange& slice : series->slices) {
             range = isPlottable(slice) ? joined(range, slice) : range;
         }
@@ -142,12 +143,26 @@ void BufferPlot::paintAxes(QPainter& painter) const {
         painter.drawText(foot, Qt::AlignLeft | Qt::AlignVCenter, "0");
         painter.drawText(foot, Qt::AlignRight | Qt::AlignVCenter, QString::number(m_count - 1));
     }
+    paintLegend(painter, foot);
+}
+
+void BufferPlot::paintLegend(QPainter& painter, const QRectF& foot) const {
+    std::vector<std::pair<QString, QColor>> entries{{tr("— this run"), colours().accent}};
     if (m_baseline.count != 0) {
-        painter.drawText(foot.adjusted(foot.width() / 2 + spacing::normal, 0, 0, 0), Qt::AlignVCenter,
-                         tr("— baseline"));
-        painter.setPen(colours().accent);
-        painter.drawText(foot.adjusted(0, 0, -foot.width() / 2 - spacing::normal, 0), Qt::AlignVCenter | Qt::AlignRight,
-                         tr("— this run"));
+        entries.emplace_back(tr("— baseline"), colours().dim);
+    }
+    if (m_reference.count != 0) {
+        entries.emplace_back(tr("— reference"), colours().good);
+    }
+    if (entries.size() == 1) {
+        return;
+    }
+    constexpr double entryWidth = 88;
+    double x = foot.center().x() - entryWidth * static_cast<double>(entries.size()) / 2;
+    for (const auto& [text, colour] : entries) {
+        painter.setPen(colour);
+        painter.drawText(QRectF(x, foot.top(), entryWidth, foot.height()), Qt::AlignCenter, text);
+        x += entryWidth;
     }
 }
 
@@ -159,6 +174,7 @@ void BufferPlot::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRoundedRect(rect(), spacing::radius, spacing::radius);
     paintAxes(painter);
     paintSeries(painter, m_baseline, colours().dim);
+    paintSeries(painter, m_reference, colours().good);
     paintSeries(painter, m_current, colours().accent);
     if (m_marked) {
         const QRectF area = plotArea();

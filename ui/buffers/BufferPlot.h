@@ -6,7 +6,7 @@
 
 namespace heddle::ui {
 
-/// A whole buffer against its index, over the baseline's. Where elements share a pixel, it shows their range.
+/// A whole buffer against its index, over its baseline and reference. Elements that share a pixel show as a range.
 class BufferPlot : public QWidget {
     Q_OBJECT
 
@@ -37,10 +37,12 @@ private:
     double yOf(double value) const;
     std::vector<QPolygonF> linesOf(const Series& series) const;
     void paintAxes(QPainter& painter) const;
+    void paintLegend(QPainter& painter, const QRectF& foot) const;
     void paintSeries(QPainter& painter, const Series& series, const QColor& colour) const;
 
     Series m_current;
     Series m_baseline;
+    Series m_reference;
     std::uint64_t m_count = 0;
     ValueRange m_range;
     std::optional<std::uint64_t> m_marked;

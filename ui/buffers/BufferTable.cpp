@@ -1,10 +1,16 @@
 #include "ui/buffers/BufferTable.h"
 
 #include "engine/analysis/BufferChange.h"
+#include "engine/recording/Summary.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 
 namespace heddle::ui {
+
+QString BufferPair::placeOf(std::uint64_t element) const {
+    return columns() == 0 ? QString::number(element)
+                          : QString("%1, %2").arg(element / columns()).arg(element % columns());
+}
 
 void BufferTable::show(BufferPair buffers) {
     beginResetModel();
@@ -14,6 +20,17 @@ void BufferTable::show(BufferPair buffers) {
 
 bool BufferTable::baselineHolds(int row) const {
     return m_buffers.baseline && std::cmp_less(row, heldElements(*m_buffers.baseline));
+}
+
+bool BufferTable::isMismatch(int row) const {
+    if (!m_buffers.reference || std::cmp_greater_equal(row, heldElements(*m_buffers.reference))) {
+        return false;
+    }
+    const Buffer element{.type = m_buffers.current->type, .count = 1, .tolerance = m_buffers.declared->tolerance};
+    const std::size_t start = row * element.size().value;
+    return compareElements(element, std::string_view(m_buffers.current->bytes).substr(start),
+                           std::string_view(m_buffers.reference->bytes).substr(start))
+               .mismatches != 0;
 }
 
 bool BufferTable::isChanged(int row) const {
@@ -39,24 +56,28 @@ std::optional<int> BufferTable::nextChanged(int row) const {
 }
 
 int BufferTable::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() || !m_buffers.current ? 0 : static_cast<int>(heldElements(*m_buffers.current));
+    if (parent.isValid() || !m_buffers.current) {
+        return 0;
+    }
+    return static_cast<int>(std::min(heldElements(*m_buffers.current), BufferContents::mostImageElements));
 }
 
 int BufferTable::columnCount(const QModelIndex& parent) const {
     if (parent.isValid()) {
         return 0;
     }
-    return m_buffers.baseline ? 3 : 2;
+    return 2 + (m_buffers.baseline ? 1 : 0) + (m_buffers.reference ? 1 : 0);
 }
 
 QString BufferTable::textAt(const QModelIndex& index) const {
     if (index.column() == Index) {
-        return QString::number(index.row());
+        return m_buffers.placeOf(index.row());
     }
     if (index.column() == Value) {
         return qt(formatElement(*m_buffers.current, index.row()));
     }
-    return baselineHolds(index.row()) ? qt(formatElement(*m_buffers.baseline, index.row())) : "—";
+    const BufferContents& other = isBaselineColumn(index.column()) ? *m_buffers.baseline : *m_buffers.reference;
+    return std::cmp_less(index.row(), heldElements(other)) ? qt(formatElement(other, index.row())) : "—";
 }
 
 QVariant BufferTable::data(const QModelIndex& index, int role) const {
@@ -64,6 +85,7 @@ QVariant BufferTable::data(const QModelIndex& index, int role) const {
         return {};
     }
     const bool marked = index.column() == Value && isChanged(index.row());
+    const bool isWrong = index.column() == Value && isMismatch(index.row());
     switch (role) {
     case Qt::DisplayRole:
     case Qt::ToolTipRole:
@@ -74,11 +96,11 @@ QVariant BufferTable::data(const QModelIndex& index, int role) const {
         if (index.column() != Value) {
             return colours().dim;
         }
-        return marked ? colours().accent : colours().text;
+        return isWrong ? colours().fault : marked ? colours().accent : colours().text;
     case Qt::DecorationRole:
-        return marked ? themedIcon("dot", &Colours::accent) : QVariant();
+        return isWrong ? severityIcon(Severity::Error) : marked ? themedIcon("dot", &Colours::accent) : QVariant();
     case Qt::AccessibleDescriptionRole:
-        return marked ? qt(spell(BufferChange::Changed)) : QVariant();
+        return isWrong ? tr("differs from the reference") : marked ? qt(spell(BufferChange::Changed)) : QVariant();
     default:
         return {};
     }
@@ -88,7 +110,8 @@ QVariant BufferTable::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{"Index", "Value", "Baseline"}.value(section);
+    return QStringList{"Index", "Value", isBaselineColumn(section) ? "Baseline" : "Reference", "Reference"}.value(
+        section);
 }
 
 } // namespace heddle::ui

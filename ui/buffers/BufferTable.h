@@ -10,12 +10,20 @@ namespace heddle::ui {
 struct BufferPair {
     std::shared_ptr<const BufferContents> current;
     std::shared_ptr<const BufferContents> baseline;
+    /// The run's declaration of it, and its reference file if that is at hand. Either may be null.
+    std::shared_ptr<const Buffer> declared;
+    std::shared_ptr<const BufferContents> reference;
+
+    /// 0 unless it is 2-D.
+    std::uint64_t columns() const { return declared ? declared->columns.value_or(0) : 0; }
+    /// "17", or the row and the column: "2, 1".
+    QString placeOf(std::uint64_t element) const;
 };
 
-/// A row for each element that the run holds: its index, its value and, with a baseline, the value there.
+/// A row for each element that the run holds: its index, its value, and those of baseline and reference.
 class BufferTable : public QAbstractTableModel {
 public:
-    enum Column : std::uint8_t { Index, Value, Baseline };
+    enum Column : std::uint8_t { Index, Value };
 
     using QAbstractTableModel::QAbstractTableModel;
 
@@ -32,6 +40,8 @@ public:
 
 private:
     bool baselineHolds(int row) const;
+    bool isMismatch(int row) const;
+    bool isBaselineColumn(int column) const { return m_buffers.baseline && column == Value + 1; }
     QString textAt(const QModelIndex& index) const;
 
     BufferPair m_buffers;

@@ -1,11 +1,19 @@
 #include "ui/buffers/BuffersPanel.h"
 
 #include "engine/analysis/BufferChange.h"
+#include "engine/analysis/Reference.h"
+#include "engine/base/Error.h"
+#include "engine/files/BufferData.h"
+#include "engine/recording/Summary.h"
+#include "ui/buffers/BufferImage.h"
 #include "ui/buffers/BufferPlot.h"
+#include "ui/session/Background.h"
+#include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 
 #include <QBoxLayout>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTableView>
@@ -15,6 +23,18 @@ namespace heddle::ui {
 namespace {
 
 enum ListColumn : std::uint8_t { NameColumn, SizeColumn, ChangeColumn };
+
+/// A larger reference is read on another thread.
+constexpr std::uint64_t mostLoadedAtOnce = 1U << 20U;
+
+/// Null if the file does not suit the buffer, as when a recording holds it by its hash alone.
+std::shared_ptr<const BufferContents> referenceContents(const LinkedFile& file, const Buffer& buffer) {
+    try {
+        return std::make_shared<BufferContents>(summarise(buffer, elementsIn(*file.contents, buffer)));
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
 
 QString statisticsText(const BufferContents& contents) {
     QStringList parts;
@@ -30,19 +50,25 @@ QString statisticsText(const BufferContents& contents) {
 
 } // namespace
 
-BuffersPanel::BuffersPanel(Session& session, QWidget* parent)
+BuffersPanel::BuffersPanel(Session& session, Runner& runner, QWidget* parent)
     : QStackedWidget(parent),
       m_session(session),
+      m_saver(session, runner),
       m_empty(new EmptyMessage),
       m_list(new QTreeWidget),
       m_statistics(new ElidedLabel(TextStyle::Small)),
       m_note(new ElidedLabel(TextStyle::Small, Role::Dim)),
       m_nextChange(makeButton(tr("Next change"), "bufferNextChange", Role::Link)),
+      m_verdict(new ElidedLabel(TextStyle::Small)),
+      m_worst(makeButton(tr("Show the worst"), "bufferWorst", Role::Link)),
+      m_switch(makeButton(tr("Image or plot"), "bufferView", Role::Link)),
       m_plot(new BufferPlot),
+      m_image(new BufferImage),
       m_table(new QTableView) {
     identify(this, "buffersPanel", tr("Buffers"));
     identify(m_statistics, "bufferStatistics", tr("Minimum, maximum and mean"));
     identify(m_note, "bufferNote", tr("Note on the buffer"));
+    identify(m_verdict, "bufferVerdict", tr("Comparison with the reference"));
     setUpViews();
     addWidget(m_empty);
     addWidget(makeContents());
@@ -55,13 +81,20 @@ BuffersPanel::BuffersPanel(Session& session, QWidget* parent)
         }
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
-        m_plot->mark(index.isValid() ? std::optional<std::uint64_t>(index.row()) : std::nullopt);
+        const auto element = index.isValid() ? std::optional<std::uint64_t>(index.row()) : std::nullopt;
+        m_plot->mark(element);
+        m_image->mark(element);
     });
-    connect(m_plot, &BufferPlot::picked, this, [this](std::uint64_t element) {
-        goToRow(static_cast<int>(std::min<std::uint64_t>(element, m_model.rowCount() - 1)));
-    });
+    connect(m_plot, &BufferPlot::picked, this, &BuffersPanel::goToElement);
+    connect(m_image, &BufferImage::picked, this, &BuffersPanel::goToElement);
     connect(m_nextChange, &QPushButton::clicked, this,
-            [this] { goToRow(m_model.nextChanged(m_table->currentIndex().row()).value_or(0)); });
+            [this] { goToElement(m_model.nextChanged(m_table->currentIndex().row()).value_or(0)); });
+    connect(m_worst, &QPushButton::clicked, this, [this] { goToElement(m_shown.current->reference->worstIndex); });
+    connect(m_switch, &QPushButton::clicked, this, [this] {
+        m_prefersPlot = !m_prefersPlot;
+        showViews();
+    });
+    connect(&m_saver, &BufferSaver::progressed, this, &BuffersPanel::showNotes);
     connect(&session, &Session::selectionChanged, this, [this] {
         if (const auto& name = m_session.selection().buffer; name && name != m_chosen) {
             choose(*name);
@@ -78,6 +111,7 @@ void BuffersPanel::setUpViews() {
     // Rows that are measured before the style sheet applies keep their height without its padding.
     m_list->ensurePolished();
     m_list->setRootIsDecorated(false);
+    m_list->setIconSize({14, 14});
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_list->header()->setMinimumSectionSize(84);
     m_list->header()->setMaximumSectionSize(160);
@@ -107,12 +141,23 @@ QWidget* BuffersPanel::makeContents() {
     heading->setSpacing(spacing::margin);
     heading->addWidget(m_statistics);
     heading->addStretch();
+    auto* save = makeButton(tr("Save…"), "bufferSave", Role::Link);
+    save->setToolTip(tr("Save the whole buffer as a .npy or raw file"));
+    connect(save, &QPushButton::clicked, this, &BuffersPanel::chooseAndSave);
     heading->addWidget(m_nextChange);
+    heading->addWidget(m_switch);
+    heading->addWidget(save);
+    auto* verdict = new QHBoxLayout;
+    verdict->setSpacing(spacing::margin);
+    verdict->addWidget(m_verdict, 1);
+    verdict->addWidget(m_worst);
     auto* middle = new QVBoxLayout;
     middle->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
     middle->setSpacing(spacing::normal);
     middle->addLayout(heading);
+    middle->addLayout(verdict);
     middle->addWidget(m_plot, 1);
+    middle->addWidget(m_image, 1);
     middle->addWidget(m_note);
 
     auto* contents = new QWidget;
@@ -136,7 +181,8 @@ void BuffersPanel::listBuffers() {
     const QSignalBlocker quiet(m_list);
     m_list->clear();
     if (!run || run->buffers.empty()) {
-        m_model.show({});
+        m_shown = {};
+        showViews();
         m_empty->setMessage(run ? tr("This run has no buffers to show") : tr("No results yet"),
                             run ? tr("Add a buffer and run again. Graph memory is gone once its free node has run.")
                                 : tr("Press Run to see what each buffer holds after one launch."));
@@ -145,11 +191,18 @@ void BuffersPanel::listBuffers() {
     }
     // Results tend to be declared after their inputs.
     const BufferContents* telling = &run->buffers.back();
+    const BufferContents* checked = nullptr;
     for (const BufferContents& contents : run->buffers) {
         auto* item = new QTreeWidgetItem(
             m_list, {qt(contents.name), qt(fmt::format("{} × {}", spell(contents.type), contents.count))});
         item->setFont(NameColumn, fontOf(TextStyle::Mono));
         item->setForeground(SizeColumn, colours().dim);
+        if (contents.reference) {
+            const bool agrees = contents.reference->mismatches == 0;
+            item->setIcon(SizeColumn, agrees ? themedIcon("check", &Colours::good) : severityIcon(Severity::Error));
+            item->setToolTip(SizeColumn, agrees ? tr("Agrees with its reference") : tr("Differs from its reference"));
+            checked = checked == nullptr || !agrees ? &contents : checked;
+        }
         if (const Run* baseline = comparedRun()) {
             const BufferChange change = changeOf(contents, *baseline);
             item->setText(ChangeColumn, QStringList{tr("same"), tr("changed"), tr("new")}.at(static_cast<int>(change)));
@@ -160,7 +213,7 @@ void BuffersPanel::listBuffers() {
     }
     m_list->setColumnHidden(ChangeColumn, !comparedRun());
     setCurrentIndex(1);
-    choose(run->find(m_chosen) ? m_chosen : telling->name);
+    choose(run->find(m_chosen) ? m_chosen : (checked != nullptr ? checked : telling)->name);
 }
 
 void BuffersPanel::choose(const BufferName& name) {
@@ -177,29 +230,98 @@ void BuffersPanel::choose(const BufferName& name) {
 
 void BuffersPanel::showBuffer(const BufferContents& contents) {
     const Run* baseline = comparedRun();
-    BufferPair buffers{{m_session.run(), &contents}};
+    const RunPointer& run = m_session.run();
+    m_shown = {.current = {run, &contents}};
     if (const BufferContents* before = baseline ? baseline->find(contents.name) : nullptr) {
-        buffers.baseline = {m_session.baseline(), before};
+        m_shown.baseline = {m_session.baseline(), before};
     }
-    m_model.show(buffers);
-    m_plot->plot(buffers);
-    m_nextChange->setVisible(m_model.nextChanged(-1).has_value());
+    if (const Buffer* declared = run->document.find(contents.name);
+        declared != nullptr && declared->type == contents.type && declared->count == contents.count) {
+        m_shown.declared = {run, declared};
+        loadReference();
+    }
     const QString verdict = baseline ? "  ·  " + qt(spell(changeOf(contents, *baseline))) : QString();
     m_statistics->setText(statisticsText(contents) + verdict);
+    showViews();
+    showVerdict();
+    showNotes();
+}
 
-    QStringList notes;
+void BuffersPanel::loadReference() {
+    const LinkedFile* file = m_session.document().linked.find(m_shown.declared->reference);
+    if (file == nullptr || std::ranges::count(m_session.run()->started.files, *file) == 0) {
+        return;
+    }
+    const auto load = [file = *file, buffer = m_shown.declared] { return referenceContents(file, *buffer); };
+    if (m_shown.declared->count <= mostLoadedAtOnce) {
+        m_shown.reference = load();
+        return;
+    }
+    inBackground(this, load, [this, wanted = m_shown.current](std::shared_ptr<const BufferContents> reference) {
+        if (wanted == m_shown.current) {
+            m_shown.reference = std::move(reference);
+            const int scroll = m_table->verticalScrollBar()->value();
+            showViews();
+            m_table->verticalScrollBar()->setValue(scroll);
+        }
+    });
+}
+
+void BuffersPanel::showViews() {
+    const bool isImage = BufferImage::canShow(m_shown) && !m_prefersPlot;
+    m_model.show(m_shown);
+    m_table->setColumnWidth(BufferTable::Index, m_shown.columns() == 0 ? 68 : 92);
+    m_plot->plot(isImage ? BufferPair() : m_shown);
+    m_image->draw(isImage ? m_shown : BufferPair());
+    m_plot->setVisible(!isImage);
+    m_image->setVisible(isImage);
+    m_switch->setText(isImage ? tr("Plot") : tr("Image"));
+    m_switch->setVisible(BufferImage::canShow(m_shown));
+    m_nextChange->setVisible(m_shown.baseline && m_model.nextChanged(-1).has_value());
+}
+
+void BuffersPanel::showVerdict() {
+    const auto& check = m_shown.current->reference;
+    const bool isChecked = check && m_shown.declared;
+    m_verdict->setVisible(isChecked);
+    m_worst->setVisible(isChecked && check->worstError > 0 && std::cmp_less(check->worstIndex, m_model.rowCount()));
+    if (isChecked) {
+        m_verdict->setText(qt(m_chosen.text + ' ' + describe(*check, *m_shown.declared)));
+        setRole(m_verdict, check->mismatches == 0 ? Role::Good : Role::Fault);
+    }
+}
+
+void BuffersPanel::showNotes(const QString& news) {
+    QStringList notes{news};
     if (m_session.runIsStale()) {
         notes << tr("Edited since this run.");
     }
-    if (heldElements(contents) < contents.count) {
-        notes << tr("The table holds the first %1 elements; all else covers the whole buffer.")
-                     .arg(heldElements(contents));
+    if (m_shown.current && std::cmp_less(m_model.rowCount(), m_shown.current->count)) {
+        notes << tr("The table holds the first %1 elements; all else covers the whole buffer.").arg(m_model.rowCount());
     }
-    m_note->setText(notes.join(' '));
-    m_note->setVisible(!notes.isEmpty());
+    if (m_shown.columns() != 0 && m_shown.current->count > BufferContents::mostImageElements) {
+        notes << tr("An image takes %1 at most.").arg(BufferContents::mostImageElements);
+    }
+    m_note->setText(notes.join(' ').trimmed());
+    m_note->setVisible(!m_note->text().isEmpty());
 }
 
-void BuffersPanel::goToRow(int row) {
+void BuffersPanel::chooseAndSave() {
+    const BufferName buffer = m_chosen;
+    const QStringList filters{tr("NumPy array (*.npy)"), tr("Raw elements (*)")};
+    QFileDialog dialog(this, tr("Save the buffer"), QDir(m_session.folder()).path(), filters.join(";;"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("npy");
+    dialog.selectFile(qt(buffer).replace('/', '_') + "-result");
+    connect(&dialog, &QFileDialog::filterSelected, &dialog,
+            [&](const QString& filter) { dialog.setDefaultSuffix(filter == filters.front() ? "npy" : "bin"); });
+    if (dialog.exec() == QDialog::Accepted) {
+        m_saver.save(buffer, dialog.selectedFiles().value(0));
+    }
+}
+
+void BuffersPanel::goToElement(std::uint64_t element) {
+    const auto row = static_cast<int>(std::min<std::uint64_t>(element, m_model.rowCount() - 1));
     const QModelIndex index = m_model.index(row, BufferTable::Value);
     m_table->setCurrentIndex(index);
     m_table->scrollTo(index, QAbstractItemView::PositionAtCenter);

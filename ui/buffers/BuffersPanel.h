@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/buffers/BufferSaver.h"
 #include "ui/buffers/BufferTable.h"
-#include "ui/session/Session.h"
 
 #include <QStackedWidget>
 
@@ -12,15 +12,17 @@ class QTreeWidget;
 
 namespace heddle::ui {
 
+class BufferImage;
 class BufferPlot;
 class EmptyMessage;
 
-/// What the buffers held after the run's first launch, as a plot and as numbers, against the baseline.
+/// What the buffers held after the run's first launch, as a plot or an image and as numbers, against the
+/// baseline and their reference files.
 class BuffersPanel : public QStackedWidget {
     Q_OBJECT
 
 public:
-    explicit BuffersPanel(Session& session, QWidget* parent = nullptr);
+    BuffersPanel(Session& session, Runner& runner, QWidget* parent = nullptr);
 
 private:
     QWidget* makeContents();
@@ -29,17 +31,29 @@ private:
     void listBuffers();
     void choose(const BufferName& name);
     void showBuffer(const BufferContents& contents);
-    void goToRow(int row);
+    void loadReference();
+    void showViews();
+    void showVerdict();
+    void showNotes(const QString& news = {});
+    void chooseAndSave();
+    void goToElement(std::uint64_t element);
 
     Session& m_session;
     BufferName m_chosen;
+    BufferPair m_shown;
+    bool m_prefersPlot = false;
+    BufferSaver m_saver;
     BufferTable m_model;
     EmptyMessage* m_empty;
     QTreeWidget* m_list;
     QLabel* m_statistics;
     QLabel* m_note;
     QPushButton* m_nextChange;
+    QLabel* m_verdict;
+    QPushButton* m_worst;
+    QPushButton* m_switch;
     BufferPlot* m_plot;
+    BufferImage* m_image;
     QTableView* m_table;
 };
 

@@ -1,3 +1,3 @@
 heddle_ui_library(buffers
-    SOURCES BufferPlot.cpp BufferTable.cpp BuffersPanel.cpp LogPanel.cpp
-    LINKS heddle_ui_session heddle_ui_theme)
+    SOURCES BufferImage.cpp BufferPlot.cpp BufferSaver.cpp BufferTable.cpp BuffersPanel.cpp LogPanel.cpp
+    LINKS heddle_files heddle_ui_session heddle_ui_theme)

@@ -1,0 +1,3 @@
+heddle_ui_library(constants
+    SOURCES ConstantList.cpp ConstantsPanel.cpp Sweeper.cpp SweepPlot.cpp SweepView.cpp
+    LINKS heddle_constants heddle_ui_inspector)

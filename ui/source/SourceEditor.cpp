@@ -47,10 +47,10 @@ void SourceEditor::replaceText(const QString& text) {
     setTextCursor(cursor);
 }
 
-void SourceEditor::setDiagnostics(std::span<const Diagnostic> diagnostics) {
+void SourceEditor::setDiagnostics(std::span<const Diagnostic> diagnostics, const std::string& file) {
     m_marks.clear();
     for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.line > 0) {
+        if (diagnostic.line > 0 && diagnostic.file == file) {
             const QTextBlock line = document()->findBlockByNumber(std::min(diagnostic.line, blockCount()) - 1);
             m_marks.push_back({QTextCursor(line), diagnostic.severity, qt(diagnostic.message)});
         }
@@ -97,7 +97,7 @@ void SourceEditor::keyPressEvent(QKeyEvent* event) {
     } else if (event->key() == Qt::Key_Escape) {
         // Tab indents here, so this is the keyboard's way out.
         QWidget::focusNextPrevChild(true); // NOLINT(bugprone-parent-virtual-call): the parent's keeps the focus
-    } else if (!editAsCode(*event)) {
+    } else if (isReadOnly() || !editAsCode(*event)) {
         QPlainTextEdit::keyPressEvent(event);
     }
 }

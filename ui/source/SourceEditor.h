@@ -15,8 +15,8 @@ public:
 
     /// Changes only the part that differs, and leaves the cursor at its end.
     void replaceText(const QString& text);
-    /// The marks follow their lines until the next call.
-    void setDiagnostics(std::span<const Diagnostic> diagnostics);
+    /// Marks those that are in `file`. The marks follow their lines until the next call.
+    void setDiagnostics(std::span<const Diagnostic> diagnostics, const std::string& file = {});
     /// The messages on a line, counted from 1.
     QString messageAt(int line) const;
     void showLine(int line);

@@ -1,6 +1,10 @@
 #include "ui/source/SourcePanel.h"
 
+#include "ui/source/BuildForm.h"
+#include "ui/source/ConsentBar.h"
+#include "ui/source/FileList.h"
 #include "ui/source/KernelLibrary.h"
+#include "ui/source/LinkedFileView.h"
 #include "ui/source/SourceEditor.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -10,6 +14,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QScopedValueRollback>
+#include <QStackedWidget>
 
 #include <algorithm>
 
@@ -18,10 +23,14 @@ namespace {
 
 constexpr int lineRole = Qt::UserRole;
 constexpr int functionRole = Qt::UserRole + 1;
+constexpr int fileRole = Qt::UserRole + 2;
 
 QString kernelCaption(const FunctionName& name, const SourceFacts* facts) {
     const KernelFacts* kernel = facts != nullptr ? facts->find(name) : nullptr;
     QStringList parts{qt(name)};
+    if (kernel != nullptr && !kernel->file.empty()) {
+        parts << qt(kernel->file).section('/', -1);
+    }
     if (kernel != nullptr && kernel->triggers) {
         parts << SourcePanel::tr("triggers");
     }
@@ -38,15 +47,21 @@ SourcePanel::SourcePanel(Session& session, Compiler& compiler, QWidget* parent)
       m_session(session),
       m_compiler(compiler),
       m_editor(new SourceEditor),
+      m_files(new FileList(session)),
+      m_linked(new LinkedFileView(session)),
+      m_pages(new QStackedWidget),
       m_state(new ElidedLabel(TextStyle::Small)),
       m_outline(new QListWidget) {
     identify(this, "sourcePanel", tr("Source"));
-    m_editor->setPlaceholderText(tr("Write an extern \"C\" __global__ function here, or take one from the library."));
+    m_editor->setPlaceholderText(
+        tr("Write a __global__ function here, link your own .cu file, or take one from the library."));
     setFocusProxy(m_editor);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(m_editor, 1);
+    layout->addWidget(m_files);
+    layout->addWidget(makeDivider(Qt::Vertical));
+    layout->addWidget(makePages(), 1);
     layout->addWidget(makeDivider(Qt::Vertical));
     layout->addWidget(makeSidebar());
 
@@ -56,11 +71,35 @@ SourcePanel::SourcePanel(Session& session, Compiler& compiler, QWidget* parent)
     connect(m_editor, &SourceEditor::phraseEnded, &session, &Session::endMerge);
     connect(&session, &Session::documentChanged, this, &SourcePanel::followDocument);
     connect(&session, &Session::selectionChanged, this, &SourcePanel::showSelectedKernel);
-    connect(&session, &Session::opened, m_editor, [this] { m_editor->showLine(1); });
-    connect(&session, &Session::sourceLineRequested, m_editor, &SourceEditor::showLine);
+    connect(&session, &Session::opened, this, [this] {
+        const Document& document = m_session.document();
+        m_editor->showLine(1);
+        showLine(document.source->empty() && document.hasCode() ? shortestPath(document.build.files.front()) : "", 1);
+    });
+    connect(&session, &Session::sourceLineRequested, this, &SourcePanel::showRequestedLine);
     connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);
     followDocument();
     m_editor->showLine(1);
+}
+
+QWidget* SourcePanel::makePages() {
+    auto* settings = new BuildForm(m_session);
+    m_pages->addWidget(m_editor);
+    m_pages->addWidget(m_linked);
+    m_pages->addWidget(settings);
+    connect(m_pages, &QStackedWidget::currentChanged, this, [this] { setFocusProxy(m_pages->currentWidget()); });
+    connect(m_files, &FileList::settingsChosen, this, [this, settings] { m_pages->setCurrentWidget(settings); });
+    connect(m_files, &FileList::fileChosen, this, [this](const std::string& path) {
+        m_pages->setCurrentIndex(path.empty() ? 0 : 1);
+        m_linked->showFile(path);
+    });
+    auto* middle = new QWidget;
+    auto* column = new QVBoxLayout(middle);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(makeConsentBar(m_session));
+    column->addWidget(m_pages, 1);
+    return middle;
 }
 
 QWidget* SourcePanel::makeSidebar() {
@@ -83,9 +122,9 @@ QWidget* SourcePanel::makeSidebar() {
         if (item->data(functionRole).isValid()) {
             showKernel(FunctionName(utf8(item->data(functionRole).toString())));
         } else if (item->data(lineRole).toInt() > 0) {
-            m_editor->showLine(item->data(lineRole).toInt());
+            showLine(utf8(item->data(fileRole).toString()), item->data(lineRole).toInt());
         }
-        m_editor->setFocus();
+        setFocus();
     };
     connect(m_outline, &QListWidget::itemClicked, this, open);
     connect(m_outline, &QListWidget::itemActivated, this, open);
@@ -134,7 +173,7 @@ void SourcePanel::followDocument() {
     }
     const SourceFacts* facts = document.currentFacts();
     // While the user types, the last compile's marks stay on their lines.
-    if (isReplaced || (facts != nullptr && document.facts != m_facts) || m_source->empty()) {
+    if (isReplaced || (facts != nullptr && document.facts != m_facts) || !document.hasCode()) {
         m_facts = facts != nullptr ? document.facts : std::nullopt;
         m_editor->setDiagnostics(facts != nullptr ? std::span(facts->diagnostics) : std::span<const Diagnostic>());
     }
@@ -147,7 +186,7 @@ void SourcePanel::showState() {
         m_state->setText(text);
         setRole(m_state, role);
     };
-    if (m_source->empty()) {
+    if (!m_session.document().hasCode()) {
         show(tr("No kernels yet"), Role::Dim);
     } else if (facts == nullptr) {
         show(m_compiler.unavailableReason().isEmpty() ? tr("Compiling…") : tr("Not compiled"), Role::Dim);
@@ -166,19 +205,30 @@ void SourcePanel::showOutline() {
         QString text;
         int role = lineRole;
         QVariant target;
+        QString file;
     };
     std::vector<Entry> entries;
     if (!m_compiler.unavailableReason().isEmpty()) {
         entries.push_back({severityIcon(Severity::Note), m_compiler.unavailableReason()});
     }
     for (const Diagnostic& diagnostic : m_facts ? (*m_facts)->diagnostics : std::vector<Diagnostic>()) {
-        const QString place = diagnostic.line > 0 ? tr("Line %1: ").arg(diagnostic.line) : QString();
+        const QString file = qt(diagnostic.file);
+        const QString place = diagnostic.line == 0 ? QString()
+                              : file.isEmpty()
+                                  ? tr("Line %1: ").arg(diagnostic.line)
+                                  : QString("%1:%2: ").arg(file.section('/', -1), QString::number(diagnostic.line));
         entries.push_back(
-            {severityIcon(diagnostic.severity), place + qt(diagnostic.message), lineRole, diagnostic.line});
+            {severityIcon(diagnostic.severity), place + qt(diagnostic.message), lineRole, diagnostic.line, file});
     }
-    for (const DeclaredKernel& kernel : declaredKernels(*m_source)) {
-        entries.push_back({kindIcon(Kind::Kernel), kernelCaption(kernel.name, m_session.usableFacts()), functionRole,
-                           qt(kernel.name)});
+    const SourceFacts* facts = m_session.usableFacts();
+    const auto addKernelEntry = [&](const FunctionName& name) {
+        entries.push_back({kindIcon(Kind::Kernel), kernelCaption(name, facts), functionRole, qt(name)});
+    };
+    std::ranges::for_each(declaredKernels(*m_source), addKernelEntry, &DeclaredKernel::name);
+    for (const KernelFacts& kernel : facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
+        if (!kernel.file.empty() && m_session.document().linked.find(kernel.file) != nullptr) {
+            addKernelEntry(kernel.name);
+        }
     }
     int row = 0;
     const auto isShown = [&](const Entry& entry) { return m_outline->item(row++)->text() == entry.text; };
@@ -189,6 +239,7 @@ void SourcePanel::showOutline() {
     for (const Entry& entry : entries) {
         auto* item = new QListWidgetItem(entry.icon, entry.text, m_outline);
         item->setData(entry.role, entry.target);
+        item->setData(fileRole, entry.file);
         item->setToolTip(plainToolTip(entry.text));
     }
 }
@@ -201,14 +252,38 @@ void SourcePanel::showSelectedKernel() {
     }
 }
 
+const KernelFacts* SourcePanel::factsOfSelected() const {
+    const auto& selected = m_session.selection().nodes;
+    const Node* node = selected.size() == 1 ? m_session.topology().find(*selected.begin()) : nullptr;
+    const Kernel* kernel = node != nullptr ? node->as<Kernel>() : nullptr;
+    return kernel != nullptr && m_session.usableFacts() ? m_session.usableFacts()->find(kernel->function) : nullptr;
+}
+
+/// The request names no file. It comes from a finding about that line, or else from the selected kernel.
+void SourcePanel::showRequestedLine(int line) {
+    const auto finding = std::ranges::find_if(
+        m_session.findings(), [&](const Finding& each) { return each.line == line && each.nodes.empty(); });
+    const KernelFacts* kernel = factsOfSelected();
+    showLine(finding != m_session.findings().end() ? finding->file : kernel != nullptr ? kernel->file : "", line);
+}
+
+void SourcePanel::showLine(const std::string& file, int line) {
+    m_files->choose(file);
+    if (file.empty()) {
+        m_editor->showLine(line);
+    } else {
+        m_linked->showLine(line);
+    }
+}
+
 void SourcePanel::showKernel(const FunctionName& name) {
     const std::vector<DeclaredKernel> declared = declaredKernels(*m_source);
-    const SourceFacts* facts = m_session.document().currentFacts();
+    const SourceFacts* facts = m_session.usableFacts();
     const KernelFacts* compiled = facts != nullptr ? facts->find(name) : nullptr;
     if (const auto found = std::ranges::find(declared, name, &DeclaredKernel::name); found != declared.end()) {
-        m_editor->showLine(found->line);
-    } else if (compiled != nullptr && compiled->line > 0) {
-        m_editor->showLine(compiled->line);
+        showLine({}, found->line);
+    } else if (compiled != nullptr && (compiled->line > 0 || !compiled->file.empty())) {
+        showLine(compiled->file, compiled->line);
     }
     for (int row = 0; row < m_outline->count(); ++row) {
         if (m_outline->item(row)->data(functionRole) == qt(name)) {

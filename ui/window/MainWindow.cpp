@@ -2,6 +2,7 @@
 
 #include "ui/canvas/CanvasMenus.h"
 #include "ui/inspector/Inspector.h"
+#include "ui/source/ConsentBar.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/BufferList.h"
@@ -148,7 +149,7 @@ void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
 
 QWidget* MainWindow::makeWorkbench() {
     QSplitter* across =
-        makeSplitter(Qt::Horizontal, {new Palette(m_session, *m_canvas), m_canvas, new Inspector(m_session)});
+        makeSplitter(Qt::Horizontal, {new Palette(m_session, *m_canvas), m_canvas, new Inspector(m_session, m_runner)});
     across->setStretchFactor(1, 1);
     across->setSizes({220, 400, 310});
     QSplitter* down = makeSplitter(Qt::Vertical, {across, m_panels});
@@ -171,12 +172,19 @@ void MainWindow::postNotices() {
     connect(&m_session, &Session::opened, this, [this] {
         m_toast->hide();
         m_canvas->setFocus();
-        if (const RunPointer& run = m_session.run()) {
+        if (const QStringList outside = filesAwaitingConsent(m_session.document()); !outside.isEmpty()) {
+            m_toast->post(
+                {.tone = Notice::Tone::Problem,
+                 .text = tr("This document names %1 outside its folder. Nothing there is read until you agree.")
+                             .arg(qt(counted(outside.size(), "file"))),
+                 .show = [this] { showPanel("source"); }});
+        } else if (const RunPointer& run = m_session.run()) {
             m_toast->post(
                 {Notice::Tone::Plain, tr("The times on show were recorded on %1.").arg(qt(run->device.name))});
         }
     });
-    connect(&m_runner, &Runner::finished, this, [this](const RunPointer& run) { m_toast->post(noticeOf(*run)); });
+    connect(&m_runner, &Runner::finished, this,
+            [this](const RunPointer& run) { m_toast->post(noticeOf(*run, m_session)); });
     connect(&m_runner, &Runner::failed, this,
             [this](const Failed& failure) { m_toast->post(noticeOf(failure, m_session)); });
     connect(&m_files, &FileCommands::saved, this,

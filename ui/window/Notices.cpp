@@ -1,6 +1,8 @@
 #include "ui/window/Notices.h"
 
+#include "engine/analysis/Reference.h"
 #include "ui/theme/Text.h"
+#include "ui/window/Provenance.h"
 
 namespace heddle::ui {
 namespace {
@@ -55,9 +57,7 @@ QString reasonsOf(const Updated& update) {
     return lines.join('\n');
 }
 
-} // namespace
-
-Notice noticeOf(const Run& run) {
+Notice routeNotice(const Run& run) {
     if (run.started.mode == LaunchMode::Streams) {
         return {Notice::Tone::Good, "Ran on plain streams, with no graph."};
     }
@@ -66,6 +66,25 @@ Notice noticeOf(const Run& run) {
     }
     const bool isFirst = run.update->definition == DefinitionChange::Built || run.started.version <= 1;
     return {Notice::Tone::Good, routeSentence(*run.update, isFirst), reasonsOf(*run.update)};
+}
+
+} // namespace
+
+Notice noticeOf(const Run& run, Session& session) {
+    if (showsLastGoodCode(session)) {
+        return {.tone = Notice::Tone::Fault,
+                .text = "Stale: the code does not compile, so this ran the last version that did.",
+                .show = [&session] { emit session.findingsRequested(); }};
+    }
+    Notice notice = routeNotice(run);
+    for (const BufferContents& contents : run.buffers) {
+        const Buffer* buffer = run.document.find(contents.name);
+        if (buffer != nullptr && contents.reference && contents.reference->mismatches != 0) {
+            notice.tone = Notice::Tone::Fault;
+            notice.text += ' ' + qt(contents.name.text + ' ' + describe(*contents.reference, *buffer)) + '.';
+        }
+    }
+    return notice;
 }
 
 Notice noticeOf(const Failed& failure, Session& session) {

@@ -2,6 +2,7 @@
 
 #include "ui/buffers/BuffersPanel.h"
 #include "ui/buffers/LogPanel.h"
+#include "ui/constants/ConstantsPanel.h"
 #include "ui/findings/FindingsPanel.h"
 #include "ui/findings/NodeTable.h"
 #include "ui/source/SourcePanel.h"
@@ -31,8 +32,9 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, QWidget* pa
     add("timeline", tr("Timeline"), new TimelinePanel(session));
     add("findings", tr("Findings"), new FindingsPanel(session));
     add("nodes", tr("Nodes"), new NodeTable(session));
-    add("buffers", tr("Buffers"), new BuffersPanel(session));
+    add("buffers", tr("Buffers"), new BuffersPanel(session, runner));
     add("source", tr("Source"), new SourcePanel(session, compiler));
+    add("constants", tr("Constants"), new ConstantsPanel(session, runner));
     add("log", tr("Log"), new LogPanel(session));
     add("streams", tr("Streams"), new StreamsPanel(session, runner));
     add("executables", tr("Executables"), new ExecutablesPanel(session, runner));
@@ -71,7 +73,8 @@ bool Panels::showPanel(const QString& name) {
 
 void Panels::fillMenu(QMenu& menu) {
     for (int index = 0; index < m_tabs->count(); ++index) {
-        menu.addAction(m_tabs->tabText(index), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, [this, index] {
+        const QKeySequence keys = index < 9 ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index) : QKeySequence();
+        menu.addAction(m_tabs->tabText(index), keys, this, [this, index] {
             m_tabs->setCurrentIndex(index);
             m_pages->currentWidget()->setFocus();
         });

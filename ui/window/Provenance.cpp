@@ -20,13 +20,20 @@ QString deviceDescription(const DeviceInfo& device) {
            softwareOf(device);
 }
 
+bool showsLastGoodCode(const Session& session) {
+    const SourceFacts* facts = session.runIsStale() ? session.document().currentFacts() : nullptr;
+    return facts != nullptr && !facts->compiled();
+}
+
 QString sourceOfNumbers(const Session& session) {
     const RunPointer& run = session.run();
     if (!run) {
         return "Nothing measured yet";
     }
     QStringList parts{(session.runIsLive() ? "Live on " : "Recorded on ") + qt(run->device.name) +
-                          (session.runIsStale() ? ", before the last edit" : ""),
+                          (showsLastGoodCode(session) ? ", stale: the last code that compiled"
+                           : session.runIsStale()     ? ", before the last edit"
+                                                      : ""),
                       softwareOf(run->device)};
     if (!run->device.cuptiVersion.empty()) {
         parts << (run->droppedRecords == 0 ? "no records" : qt(counted(run->droppedRecords, "record"))) + " dropped";

@@ -10,5 +10,7 @@ QString deviceDescription(const DeviceInfo& device);
 QString sourceOfNumbers(const Session& session);
 /// Empty unless the graph has edges that this GPU, or the one of the run on show, runs as full ones.
 QString overlapCaveat(const Session& session, const Runner& runner);
+/// Whether the run on show is of older code because the present code does not compile.
+bool showsLastGoodCode(const Session& session);
 
 } // namespace heddle::ui
