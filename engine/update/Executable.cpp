@@ -1,5 +1,6 @@
 #include "engine/update/Executable.h"
 
+#include "engine/graph/Formulas.h"
 #include "engine/update/NodeChange.h"
 
 namespace heddle {
@@ -18,6 +19,18 @@ std::optional<std::string> whyNotSet(const GraphView& view, const NodeName& name
     return change && change->route > Route::Node ? std::optional(change->message) : std::nullopt;
 }
 
+/// A formula that can no longer be computed leaves its last number.
+void recomputeOverride(Operation& operation, const ConstantValues& constants) {
+    Formulas* formulas = formulasOf(operation);
+    for (const auto& [key, formula] : formulas != nullptr ? *formulas : Formulas()) {
+        try {
+            setFormula(operation, key, formula.text, constants);
+        } catch (const Error&) {
+            formulas->erase(key);
+        }
+    }
+}
+
 } // namespace
 
 Document withOnly(const Document& document, Graph definition) {
@@ -28,6 +41,10 @@ Document withOnly(const Document& document, Graph definition) {
 void takeDefinition(Executable& executable, const Document& document, const Graph& definition) {
     executable.version = withOnly(document, definition);
     if (!executable.overrides.empty()) {
+        const ConstantValues constants = evaluateConstants(document.constants);
+        for (auto& [name, operation] : executable.overrides) {
+            recomputeOverride(operation, constants);
+        }
         const Topology topology(executable.definition());
         std::erase_if(executable.overrides, [&](const auto& entry) {
             return whyNotSet({executable.version, topology}, entry.first, entry.second).has_value();

@@ -122,6 +122,10 @@ Graph adoptClip(Document& document, Document clip) {
 
 void writeClipboard(Document clip, const std::filesystem::path& folder) {
     rebasePaths(clip, folder, {});
+    // The paths are part of the hash, and facts that look stale are not written.
+    if (clip.facts) {
+        clip.facts->edit().sourceHash = clip.codeHash();
+    }
     QGuiApplication::clipboard()->setText(qt(writeDocument(clip)));
 }
 

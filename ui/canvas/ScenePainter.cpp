@@ -51,8 +51,10 @@ ScenePainter::ScenePainter(QPainter& painter, const Session& session, const Mark
       m_view(view),
       m_feedback(feedback) {}
 
-void ScenePainter::paint(const QRectF& widget) {
-    paintGrid(widget);
+void ScenePainter::paint(const QRectF& widget, Purpose purpose) {
+    if (purpose == Purpose::Frame) {
+        paintGrid(widget);
+    }
     const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
     std::vector<const Wire*> wires;
     for (const Wire& wire : m_scene.wires()) {
@@ -61,7 +63,7 @@ void ScenePainter::paint(const QRectF& widget) {
         }
     }
     const bool readable = m_view.scale >= smallestReadableScale;
-    if (wires.size() > mostCurvedWires) {
+    if (purpose == Purpose::Frame && wires.size() > mostCurvedWires) {
         paintSketchyWires(std::exchange(wires, {}));
     }
     m_painter.save();

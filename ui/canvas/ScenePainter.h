@@ -12,7 +12,10 @@ public:
     ScenePainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes,
                  const Viewport& view, const Feedback& feedback);
 
-    void paint(const QRectF& widget);
+    /// A picture has no grid, and every edge in full however many there are.
+    enum class Purpose : bool { Frame, Picture };
+
+    void paint(const QRectF& widget, Purpose purpose = Purpose::Frame);
 
 private:
     void paintGrid(const QRectF& widget);

@@ -6,6 +6,16 @@
 namespace heddle::ui {
 namespace {
 
+/// Without its namespace, and without template arguments that would crowd out the launch's size.
+QString shortFunctionName(const FunctionName& function) {
+    constexpr qsizetype longest = 18;
+    const QString whole = qt(function);
+    const QString name = whole.section('<', 0, 0);
+    const QString bare = name.section("::", -1);
+    const QString instance = bare + whole.mid(name.size());
+    return instance.size() <= longest ? instance : bare;
+}
+
 class Summariser {
 public:
     Summariser(const Node& node, const Document& document) : m_node(node), m_document(document) {}
@@ -15,7 +25,8 @@ public:
             return "no function chosen";
         }
         const QString size = QString("%1 × %2").arg(kernel.grid.volume()).arg(kernel.block.volume());
-        return kernel.function.text == m_node.name.text ? size + " threads" : qt(kernel.function) + " · " + size;
+        const QString function = shortFunctionName(kernel.function);
+        return function == qt(m_node.name) ? size + " threads" : function + " · " + size;
     }
     QString operator()(const Memcpy& copy) const {
         const auto extents = extentsOf(copy, m_document);

@@ -58,6 +58,7 @@ void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, 
         [&session, buffer, member, label = row.label](const QString& text) {
             buffer.set(withFile(session, buffer.get(), member, text), label);
         });
+    field->showWholeText();
     field->setPlaceholderText(Form::tr("none"));
     QAction* browse = field->addButton(themedIcon("search"), Form::tr("Choose a file"));
     browse->setObjectName(row.objectName + ".browse");

@@ -1,5 +1,6 @@
 #include "ui/inspector/Page.h"
 
+#include "engine/check/Unknown.h"
 #include "engine/graph/Edits.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Icons.h"
@@ -37,10 +38,10 @@ QString edgeAdvice(const Session& session, EdgeEnds ends) {
     const KernelFacts* consumer = facts != nullptr ? facts->find(to.as<Kernel>()->function) : nullptr;
     const EdgeType type = session.graph().find(ends)->type;
     QStringList sentences;
-    if (type == EdgeType::Full && consumer != nullptr && consumer->waits) {
+    if (type == EdgeType::Full && knownWait(*to.as<Kernel>(), consumer).value_or(false)) {
         sentences << Form::tr("%1 has a wait, so a programmatic edge could start it early.").arg(qt(to.name));
     }
-    if (type == EdgeType::Programmatic && producer != nullptr && !producer->triggers) {
+    if (type == EdgeType::Programmatic && producer != nullptr && !producer->isMachineCode && !producer->triggers) {
         sentences << Form::tr("%1 never calls the trigger, so %2 starts only as its blocks exit.")
                          .arg(qt(from.name), qt(to.name));
     }

@@ -130,12 +130,13 @@ QWidget* Form::addRow(const Row& row, QWidget* editor, std::function<void()> ref
 TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply apply) {
     auto* field = new TextField(std::move(read), std::move(apply));
     QWidget* line = addRow(row, field, [field] { field->refresh(); });
-    const auto addLineBelow = [&](const QString& suffix, Role role, int column, auto signal) {
+    const auto addLineBelow = [&](const QString& suffix, Role role, auto signal) {
         QLabel* label = makeLabel({}, TextStyle::Small, role);
         label->setObjectName(row.objectName + suffix);
         label->setWordWrap(true);
+        label->setMinimumWidth(1);
         auto* grid = static_cast<QGridLayout*>(line->layout());
-        grid->addWidget(label, grid->rowCount(), column, 1, 2 - column);
+        grid->addWidget(label, grid->rowCount(), 0, 1, 2);
         label->hide();
         connect(field, signal, label, [label](const QString& text) {
             label->setText(text);
@@ -143,10 +144,10 @@ TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply 
         });
         return label;
     };
-    QLabel* result = addLineBelow(".result", Role::Dim, 1, &TextField::overflowChanged);
-    result->setAlignment(Qt::AlignRight);
-    result->setContentsMargins(0, 0, spacing::normal, 0);
-    addLineBelow(".problem", Role::Fault, 0, &TextField::problemChanged);
+    QLabel* overflow = addLineBelow(".result", Role::Dim, &TextField::overflowChanged);
+    overflow->setAlignment(Qt::AlignRight);
+    overflow->setContentsMargins(0, 0, spacing::normal, 0);
+    addLineBelow(".problem", Role::Fault, &TextField::problemChanged);
     return field;
 }
 

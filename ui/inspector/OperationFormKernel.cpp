@@ -76,11 +76,12 @@ void OperationForm::addFunctionRows(const Row& row) {
         }
         chooseFunction(FunctionName(utf8(text)));
     };
-    addText({"field.instance", tr("    instance"),
-             tr("The function with its namespace and template arguments. Heddle instantiates it."), isPlain,
-             [this] { return m_reach == Reach::Document; }},
-            function, apply)
-        ->setPlaceholderText("scale<float, 4>");
+    TextField* field = addText({"field.instance", tr("    instance"),
+                                tr("The function with its namespace and template arguments. Heddle instantiates it."),
+                                isPlain, [this] { return m_reach == Reach::Document; }},
+                               function, apply);
+    field->setPlaceholderText("scale<float, 4>");
+    field->showWholeText();
 }
 
 std::vector<Choice> OperationForm::functionChoices() {

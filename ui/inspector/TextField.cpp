@@ -46,17 +46,21 @@ QAction* TextField::addButton(const QIcon& icon, const QString& name) {
     return button;
 }
 
-QRect TextField::resultBox() const {
+QRect TextField::freeBox() const {
     constexpr int padding = 10;
     constexpr int buttonWidth = 22;
-    QRect box = rect().adjusted(padding + fontMetrics().horizontalAdvance(text()) + spacing::tight, 0,
-                                actions().isEmpty() ? 2 - padding : -padding - buttonWidth, 0);
-    return QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(m_result) <= box.width() ? box : QRect();
+    return rect().adjusted(padding + fontMetrics().horizontalAdvance(text()), 0,
+                           actions().isEmpty() ? 2 - padding : -padding - buttonWidth, 0);
+}
+
+bool TextField::resultFits() const {
+    return QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(m_result) + spacing::tight <= freeBox().width();
 }
 
 void TextField::placeResult() {
     if (m_readResult && !m_isTyped) {
-        emit overflowChanged(resultBox().isNull() ? m_result : QString());
+        const bool isCut = freeBox().width() < 0;
+        emit overflowChanged(isCut ? (text() + ' ' + m_result).trimmed() : resultFits() ? QString() : m_result);
         update();
     }
 }
@@ -68,11 +72,11 @@ void TextField::resizeEvent(QResizeEvent* event) {
 
 void TextField::paintEvent(QPaintEvent* event) {
     QLineEdit::paintEvent(event);
-    if (!m_isTyped && !m_result.isEmpty() && !resultBox().isNull()) {
+    if (!m_isTyped && !m_result.isEmpty() && resultFits()) {
         QPainter painter(this);
         painter.setFont(fontOf(TextStyle::Small));
         painter.setPen(colours().dim);
-        painter.drawText(resultBox(), Qt::AlignRight | Qt::AlignVCenter, m_result);
+        painter.drawText(freeBox(), Qt::AlignRight | Qt::AlignVCenter, m_result);
     }
 }
 

@@ -28,14 +28,18 @@ public:
     QAction* addButton(const QIcon& icon, const QString& name);
     /// What the text comes to, or nothing if it is a plain value. It is shown at the far end of the field.
     void showResult(Read result) { m_readResult = std::move(result); }
+    /// Text that the field cuts short is repeated below it. `showResult` implies this.
+    void showWholeText() {
+        showResult([] { return QString(); });
+    }
     /// "= 4096", or empty.
     const QString& result() const { return m_result; }
 
 signals:
     /// Empty once there is none.
     void problemChanged(const QString& problem);
-    /// The result while the field has no room for it, and otherwise empty.
-    void overflowChanged(const QString& result);
+    /// What the field has no room for: the result, the text with it, or nothing.
+    void overflowChanged(const QString& text);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -46,8 +50,9 @@ protected:
 private:
     void commit();
     void placeResult();
-    /// Empty if there is no room.
-    QRect resultBox() const;
+    /// What the text leaves free. Its width is negative if the text is cut.
+    QRect freeBox() const;
+    bool resultFits() const;
     void setProblem(const QString& problem);
 
     Read m_read;

@@ -53,17 +53,17 @@ void WavesPicture::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-/// Bars are whole pixels wide, so that they look alike. Where they outnumber the pixels, each stands for several.
+/// Bars get gaps only if there is room. Where they outnumber the pixels, each stands for several.
 void WavesPicture::paintBars(QPainter& painter, const QRectF& box, std::uint64_t blocks) const {
     const auto pixels = static_cast<std::uint64_t>(std::max(box.width(), 1.0));
     const std::uint64_t bars = std::min(m_multiprocessors, pixels);
     const std::uint64_t pitch = pixels / bars;
-    const double step = pitch >= 2 ? static_cast<double>(pitch) : box.width() / static_cast<double>(bars);
+    const double step = pitch >= 3 ? static_cast<double>(pitch) : box.width() / static_cast<double>(bars);
     const std::uint64_t capacity = m_blocksPerWave / m_multiprocessors;
     for (std::uint64_t bar = 0; bar < bars; ++bar) {
         const std::uint64_t multiprocessor = bar * m_multiprocessors / bars;
         const std::uint64_t held = blocks / m_multiprocessors + (multiprocessor < blocks % m_multiprocessors ? 1 : 0);
-        QRectF slot(box.left() + step * static_cast<double>(bar), box.top(), pitch >= 2 ? step - 1 : step,
+        QRectF slot(box.left() + step * static_cast<double>(bar), box.top(), pitch >= 3 ? step - 1 : step,
                     box.height());
         painter.fillRect(slot, colours().line);
         if (held > 0) {

@@ -65,6 +65,30 @@ private slots:
                          "~ kernel source, from line 1"}));
     }
 
+    void membersFormulasAndTheFormOfANumberAreCompared() {
+        Document before = sketch("a");
+        firstKernel(before).arguments = {StructArgument{{{"gain", Number::integer(2)}, {"rows", Number{}}}}};
+        Document after = before;
+        setMember(std::get<StructArgument>(firstKernel(after).arguments[0]), "gain", Number::real(2));
+        firstKernel(after).formulas["grid/0"] = {"N", Number::integer(1)};
+        QCOMPARE(differenceLines(before, after),
+                 QStringList{"~ kernel a formula of grid/0 none → N, argument 1.gain 2 → 2.0"});
+    }
+
+    void constantsBuildSettingsAndLinkedFilesAreCompared() {
+        Document before = sketch("a");
+        before.constants = {{"N", "8"}, {"B", "N * 2"}, {"old", "1"}};
+        before.linked.files = {{"k.h", FileRole::Header, 1, std::string("a\nb")}, {"x.npy", FileRole::Data, 1}};
+        Document after = before;
+        after.constants = {{"N", "16"}, {"B", "N * 2"}};
+        after.build = {.defines = {"A=1"}, .architecture = "sm_90a"};
+        after.linked.files = {{"k.h", FileRole::Header, 2, std::string("a\nc")}, {"y.npy", FileRole::Data, 1}};
+        QCOMPARE(differenceLines(before, after),
+                 (QStringList{"~ constant B value N * 2 = 16 → N * 2 = 32", "~ constant N value 8 → 16",
+                              "− constant old", "~ build settings defines () → (A=1), arch the GPU's → sm_90a",
+                              "− file x.npy", "~ file k.h, from line 2", "+ file y.npy"}));
+    }
+
     void sameShapeInAnotherDependencyOrderIsToldApart() {
         const Document before = sketch("a b join", "a>join b>join");
         const Document swapped = sketch("a b join", "b>join a>join");

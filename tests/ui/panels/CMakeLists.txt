@@ -1,1 +1,3 @@
-heddle_tests(panels SUITES FindingsTest InspectorTest SourcePanelTest StreamsPanelTest LINKS heddle_ui_streams)
+heddle_tests(panels
+    SUITES ClipboardTest FindingsTest InspectorInputsTest InspectorTest SourcePanelTest StreamsPanelTest
+    LINKS heddle_ui_streams)
