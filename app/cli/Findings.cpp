@@ -42,12 +42,10 @@ bool hasErrors(const Findings& findings) {
 }
 
 std::string findingText(const ListedFinding& finding, const std::string& file) {
-    const bool inSource = finding.line != 0 && finding.nodes.empty();
+    // The message of a compile error says where it is.
+    const std::string graph = finding.line != 0 && finding.nodes.empty() ? "" : finding.graph.text + ": ";
     std::string text =
-        fmt::format("{}: {}: {}: {} [{}]\n", file,
-                    inSource ? fmt::format("{} line {}", finding.file.empty() ? "source" : finding.file, finding.line)
-                             : finding.graph.text,
-                    spell(finding.severity), finding.message, finding.rule);
+        fmt::format("{}: {}{}: {} [{}]\n", file, graph, spell(finding.severity), finding.message, finding.rule);
     if (!finding.reason.empty()) {
         text += fmt::format("    {}\n", finding.reason);
     }

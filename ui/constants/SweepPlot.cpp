@@ -170,7 +170,9 @@ void SweepPlot::paintCard(QPainter& painter, const SweepPoint& point) const {
     painter.fillRect(QRectF(std::floor(place.x()), area.top(), 1, area.height()), withAlpha(colours().dim, 0.6));
     const QString text = pointText(m_data.constant, point);
     const QMarginsF padding(10, 6, 10, 6);
-    QRectF card = painter.boundingRect(QRectF(0, 0, sweepCardWidth, 0), Qt::TextWordWrap, text) + padding;
+    QRectF card =
+        QFontMetricsF(painter.font()).boundingRect(QRectF(0, 0, sweepCardWidth, height()), Qt::TextWordWrap, text) +
+        padding;
     const bool fitsRight = place.x() + spacing::margin + card.width() < width();
     card.moveLeft(std::max(2.0, fitsRight ? place.x() + spacing::margin : place.x() - spacing::margin - card.width()));
     card.moveTop(std::max(2.0, std::min(place.y() - card.height() / 2, area.bottom() - card.height())));
@@ -199,6 +201,10 @@ void SweepPlot::pick(std::optional<std::size_t> index) {
     m_picked = index;
     setAccessibleDescription(index ? pointText(m_data.constant, m_data.points[*index]) : QString());
     update();
+}
+
+void SweepPlot::mousePressEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
 }
 
 void SweepPlot::mouseMoveEvent(QMouseEvent* event) {

@@ -38,10 +38,11 @@ SweepView::SweepView(Session& session, Runner& runner, QWidget* parent)
       m_empty(new EmptyMessage) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
-    column->setSpacing(spacing::normal);
+    column->setSpacing(spacing::tight + 2);
     column->addLayout(makeControls());
     column->addWidget(m_plot, 1);
     column->addWidget(m_empty, 1);
+    column->addWidget(m_state);
 
     for (QLineEdit* field : {m_from, m_to, m_step}) {
         connect(field, &QLineEdit::textEdited, this, &SweepView::refresh);
@@ -81,7 +82,7 @@ QLayout* SweepView::makeControls() {
              makeLabel(tr("to"), TextStyle::Body, Role::Dim), m_to, m_spacing, m_step, m_button}) {
         row->addWidget(widget);
     }
-    row->addWidget(m_state, 1);
+    row->addStretch();
     return row;
 }
 
@@ -98,7 +99,12 @@ void SweepView::listConstants() {
         const auto kept = static_cast<int>(names.indexOf(m_constant->currentText()));
         m_constant->clear();
         m_constant->addItems(names);
-        m_constant->setCurrentIndex(std::max(kept, 0));
+        const auto& constants = m_session.document().constants;
+        const auto plain =
+            std::ranges::find_if(constants, [](const Constant& each) { return parseNumber(each.formula).has_value(); });
+        m_constant->setCurrentIndex(kept >= 0                  ? kept
+                                    : plain == constants.end() ? 0
+                                                               : static_cast<int>(plain - constants.begin()));
         if (kept < 0) {
             suggestRange();
         }

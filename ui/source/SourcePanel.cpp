@@ -74,7 +74,8 @@ SourcePanel::SourcePanel(Session& session, Compiler& compiler, QWidget* parent)
     connect(&session, &Session::opened, this, [this] {
         const Document& document = m_session.document();
         m_editor->showLine(1);
-        showLine(document.source->empty() && document.hasCode() ? shortestPath(document.build.files.front()) : "", 1);
+        const bool startsLinked = !document.build.files.empty() && declaredKernels(*document.source).empty();
+        showLine(startsLinked ? shortestPath(document.build.files.front()) : "", 1);
     });
     connect(&session, &Session::sourceLineRequested, this, &SourcePanel::showRequestedLine);
     connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);

@@ -39,9 +39,23 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     const auto refresh = [this] {
         showTotal();
         showBaseline();
+        fitSpread();
     };
     connect(&session, &Session::runChanged, this, refresh);
     refresh();
+}
+
+void RunSummary::resizeEvent(QResizeEvent* /*event*/) {
+    fitSpread();
+}
+
+/// The inspector shows the spread too, so it is the first to give way.
+void RunSummary::fitSpread() {
+    int wanted = 0;
+    for (const QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
+        wanted += label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
+    }
+    m_spread->setVisible(!m_spread->text().isEmpty() && wanted <= width() + spacing::normal);
 }
 
 void RunSummary::showTotal() {

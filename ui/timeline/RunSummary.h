@@ -15,7 +15,11 @@ class RunSummary : public QWidget {
 public:
     explicit RunSummary(Session& session, QWidget* parent = nullptr);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitSpread();
     void showTotal();
     void showBaseline();
 

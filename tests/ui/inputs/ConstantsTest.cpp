@@ -87,6 +87,11 @@ private slots:
     void aWrongRangeSaysWhyAndCannotBeSwept() {
         const LinkedProject project;
         ProjectWindow window(project, "constants");
+        window.setField("sweepConstant", "T");
+        window.setField("sweepFrom", "32");
+        window.setField("sweepTo", "2048");
+        QCOMPARE(window.label("sweepState"), "7 values");
+        QCOMPARE(window.widget("sweep").isEnabled(), window.window().runner().unavailableReason().isEmpty());
         window.setField("sweepTo", "M");
         QVERIFY(window.label("sweepState").contains("no constant called M"));
         QVERIFY(!window.widget("sweep").isEnabled());
