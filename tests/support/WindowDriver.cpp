@@ -307,6 +307,10 @@ void WindowDriver::setEdgeType(const QString& from, const QString& to, EdgeType 
 
 void WindowDriver::setField(const QString& field, const QString& value) {
     QWidget& target = widget(field);
+    // Nested layouts settle one level in each pass, and until then the field is not where the user would see it.
+    for (int pass = 0; pass < 8; ++pass) {
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
     scrollTo(target);
     auto* choices = qobject_cast<QComboBox*>(&target);
     if (auto* box = qobject_cast<QCheckBox*>(&target)) {
