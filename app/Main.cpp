@@ -1,4 +1,5 @@
 #include "app/cli/Commands.h"
+#include "app/cli/ExportCommand.h"
 #include "app/cli/Terminal.h"
 
 #include <CLI/CLI.hpp>
@@ -29,6 +30,7 @@ public:
         addDiff();
         addRun();
         addReport();
+        addExport();
         addScreenshot();
     }
 
@@ -54,7 +56,7 @@ private:
     Format format() const { return m_json ? Format::Json : Format::Text; }
 
     std::unique_ptr<QCoreApplication> makeApplication(int& argc, char** argv) const {
-        if (m_app.got_subcommand("screenshot")) {
+        if (m_app.got_subcommand("screenshot") || m_export.wantsPicture()) {
             prepareForScreenshot();
         } else if (m_action) {
             return std::make_unique<QCoreApplication>(argc, argv);
@@ -124,6 +126,19 @@ private:
         command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(definition);
     }
 
+    void addExport() {
+        CLI::App& command = add("export", "Write a graph as a program, as DOT or as a picture",
+                                [this] { return exportCommand(m_export); });
+        addInput(command, m_export.input);
+        command.add_option("--to", m_export.format, "The format")
+            ->required()
+            ->check(CLI::IsMember({"cpp", "python", "dot", "svg", "png"}));
+        command.add_option("-o,--output", m_export.output, "The file to write")->required();
+        command.add_option("--definition", m_export.definition, "The definition (default: the first)");
+        command.add_option("--theme", m_export.theme, "Of a picture (default: dark)")
+            ->check(CLI::IsMember({"light", "dark"}));
+    }
+
     void addScreenshot() {
         CLI::App& command = add("screenshot", "Save a picture of the window, with no display",
                                 [this] { return screenshotCommand(m_screenshot); });
@@ -145,6 +160,7 @@ private:
     DiffOptions m_diff;
     RunOptions m_run;
     ReportOptions m_report;
+    ExportOptions m_export;
     ScreenshotOptions m_screenshot;
 };
 

@@ -1,3 +1,3 @@
-foreach(folder theme session canvas inspector source findings timeline buffers workspace streams constants window)
+foreach(folder theme session canvas inspector source findings timeline buffers workspace streams constants export window)
     add_subdirectory(${folder})
 endforeach()

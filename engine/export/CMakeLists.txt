@@ -1,0 +1,11 @@
+foreach(file graph.cu main.cu graph.py main.py)
+    string(REPLACE . _ variable ${file})
+    file(READ support/${file} ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/${file})
+endforeach()
+configure_file(Support.cpp.in Support.cpp @ONLY)
+
+heddle_engine_library(export
+    SOURCES CppExport.cpp CppNodes.cpp DotExport.cpp Outline.cpp PythonExport.cpp PythonNodes.cpp SourceText.cpp Term.cpp
+            ${CMAKE_CURRENT_BINARY_DIR}/Support.cpp
+    LINKS heddle_analysis heddle_check heddle_files)

@@ -14,6 +14,12 @@
 namespace heddle::ui {
 namespace {
 
+void drawIconShapes(QPainter& painter, const QRectF& box, const QString& name, const QColor& colour) {
+    if (QFile file(":/icons/" + name + ".svg"); file.open(QIODevice::ReadOnly)) {
+        QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter, box);
+    }
+}
+
 QPixmap renderIcon(const QString& name, const QColor& colour, int pixels) {
     const QString key = QString("icon/%1/%2/%3").arg(name, colour.name()).arg(pixels);
     QPixmap pixmap;
@@ -22,10 +28,9 @@ QPixmap renderIcon(const QString& name, const QColor& colour, int pixels) {
     }
     pixmap = QPixmap(pixels, pixels);
     pixmap.fill(Qt::transparent);
-    if (QFile file(":/icons/" + name + ".svg"); file.open(QIODevice::ReadOnly)) {
-        QPainter painter(&pixmap);
-        QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter);
-    }
+    QPainter painter(&pixmap);
+    drawIconShapes(painter, pixmap.rect(), name, colour);
+    painter.end();
     QPixmapCache::insert(key, pixmap);
     return pixmap;
 }
@@ -69,6 +74,10 @@ QIcon severityIcon(Severity severity) {
 }
 
 void paintIcon(QPainter& painter, const QRectF& box, const QString& name, const QColor& colour) {
+    if (painter.paintEngine()->type() == QPaintEngine::SVG) {
+        drawIconShapes(painter, box, name, colour);
+        return;
+    }
     const int pixels = std::max(1, qRound(painter.deviceTransform().mapRect(box).width()));
     const QPixmap pixmap = renderIcon(name, colour, pixels);
     painter.drawPixmap(box, pixmap, pixmap.rect());

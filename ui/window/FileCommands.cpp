@@ -1,5 +1,6 @@
 #include "ui/window/FileCommands.h"
 
+#include "ui/export/ExportMenu.h"
 #include "ui/theme/Text.h"
 #include "ui/window/Examples.h"
 
@@ -37,6 +38,9 @@ void FileCommands::fillMenu(QMenu& menu) {
     recording->setEnabled(false);
     connect(&m_session, &Session::runChanged, recording,
             [this, recording] { recording->setEnabled(m_session.run() != nullptr); });
+    auto* exports = new ExportMenu(m_session, std::bind_front(&FileCommands::askWhereToSave, this), &menu);
+    connect(exports, &ExportMenu::exported, this, &FileCommands::saved);
+    menu.addMenu(exports);
     menu.addSeparator();
     menu.addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, &m_window, &QWidget::close);
 }

@@ -1,0 +1,5 @@
+set(shared Programs.cpp documents/documents.qrc)
+if(HEDDLE_HAS_CUDA)
+    heddle_tests(gpu-export LABEL gpu SUITES SameBuffersTest SOURCES ${shared})
+    add_dependencies(test-gpu-export heddle)
+endif()

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace heddle::exporting {
+
+enum class Language : std::uint8_t { Cpp, Python };
+
+using Words = std::set<std::string, std::less<>>;
+using Texts = std::vector<std::string>;
+
+/// Every run of letters, digits and underscores.
+Words wordsIn(std::string_view text);
+
+/// A string literal that means the same in C++ and Python.
+std::string stringLiteral(std::string_view text);
+/// Fit for the rest of a comment's line, or for a docstring.
+std::string commentText(std::string_view text);
+std::string shellWord(const std::string& text);
+
+/// Keeps a line that starts with "@name" if that condition holds, and one with "@!name" if it does not. Then replaces
+/// each "$name".
+std::string fillForm(std::string_view form, const std::map<std::string_view, bool>& conditions,
+                     const std::map<std::string_view, std::string>& values);
+
+/// Gives out the valid, distinct identifiers of one scope.
+class Identifiers {
+public:
+    explicit Identifiers(Language language, Words taken = {});
+
+    std::string claim(std::string_view wanted);
+
+private:
+    Words m_taken;
+    std::map<std::string, int> m_repeats;
+};
+
+/// Indented lines of code.
+class Lines {
+public:
+    static constexpr std::size_t width = 120;
+
+    explicit Lines(Language language, std::size_t depth = 0) : m_language(language), m_depth(depth) {}
+
+    /// Indents each line of the text.
+    void add(std::string_view text = {});
+    /// `opening(arguments)closing`, broken into lines as that language's usual formatter would.
+    void addCall(std::string_view opening, const Texts& arguments, std::string_view closing = {});
+    void indent() { ++m_depth; }
+    void outdent() { --m_depth; }
+
+    const std::string& text() const { return m_text; }
+
+private:
+    Language m_language;
+    std::size_t m_depth;
+    std::string m_text;
+};
+
+/// Support code in pieces. Each starts at a line with "@piece" and the names that it defines, and uses only earlier
+/// pieces.
+class Pieces {
+public:
+    explicit Pieces(std::string_view text);
+
+    Words names() const;
+    /// The pieces that `code` needs, directly or not.
+    std::string neededBy(std::string_view code) const;
+
+private:
+    struct Piece {
+        Words names;
+        std::string_view text;
+    };
+    std::vector<Piece> m_pieces;
+};
+
+} // namespace heddle::exporting

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QDir>
+#include <QStringList>
+
+namespace heddle::test {
+
+struct Outcome {
+    /// -1 if it did not start, crashed or ran out of time.
+    int status = -1;
+    QString output;
+    QString errors;
+    /// The command and all that it said.
+    QString transcript;
+};
+
+/// Any thread may call these.
+Outcome runProgram(const QString& program, const QStringList& arguments, const QString& folder = {});
+Outcome runHeddle(const QStringList& arguments);
+/// Runs the command in the first comment of an exported .cu file, with `extra` after it.
+Outcome buildAsItSays(const QString& file, const QString& extra = {});
+
+/// Empty if there is none.
+QString nvccPath();
+QByteArray contentsOf(const QString& path);
+void writeFile(const QString& path, const QByteArray& bytes);
+QStringList exampleDocuments();
+
+/// Writes every-kind.heddle and what it links into the folder, and gives its path. It needs nvcc, and throws if that
+/// fails.
+QString writeEveryKind(const QDir& folder);
+
+} // namespace heddle::test

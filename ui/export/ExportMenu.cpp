@@ -1,0 +1,69 @@
+#include "ui/export/ExportMenu.h"
+
+#include "engine/base/Error.h"
+#include "ui/theme/Text.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+namespace heddle::ui {
+
+ExportMenu::ExportMenu(Session& session, AskWhere askWhere, QWidget* parent)
+    : QMenu(tr("Export"), parent), m_session(session), m_askWhere(std::move(askWhere)) {
+    setObjectName("exportMenu");
+    const auto add = [this](ExportFormat format, const QString& label, const QString& suffix) {
+        const QString filter = QString("%1 (*.%2)").arg(label, suffix);
+        addAction(label + "…", this, [=, this] {
+            exportAs(format, filter, suffix);
+        })->setObjectName("export-" + qt(spell(format)));
+    };
+    add(ExportFormat::Cpp, tr("CUDA C++"), "cu");
+    add(ExportFormat::Python, tr("Python with cuda.core"), "py");
+    addSeparator();
+    add(ExportFormat::Dot, tr("Graphviz DOT"), "dot");
+    add(ExportFormat::Svg, tr("SVG picture"), "svg");
+    add(ExportFormat::Png, tr("PNG picture"), "png");
+}
+
+ExportJob ExportMenu::jobFor(ExportFormat format, const QString& output) const {
+    const QString document = m_session.path().isEmpty() ? "untitled.heddle" : m_session.path();
+    return {format,
+            m_session.document(),
+            m_session.definitionIndex(),
+            m_session.runIsStale() ? nullptr : m_session.run(),
+            {QFileInfo(document).filesystemAbsoluteFilePath(), QFileInfo(output).filesystemAbsoluteFilePath()}};
+}
+
+/// The suggested name of a C++ export may well be that of the document's own kernels.
+void ExportMenu::requireNoInput(const QString& output) const {
+    const auto isOutput = [&](const LinkedFile& file) {
+        return QFileInfo(m_session.folder() / file.path) == QFileInfo(output);
+    };
+    if (QFileInfo::exists(output) && (QFileInfo(m_session.path()) == QFileInfo(output) ||
+                                      std::ranges::any_of(m_session.document().linked.files, isOutput))) {
+        throw Error("The document needs that file, and the export would replace it.");
+    }
+}
+
+void ExportMenu::exportAs(ExportFormat format, const QString& filter, const QString& suffix) {
+    const QString path = m_askWhere(tr("Export"), filter, suffix);
+    if (path.isEmpty()) {
+        return;
+    }
+    try {
+        requireNoInput(path);
+        const std::string bytes = exportedBytes(jobFor(format, path));
+        QSaveFile file(path);
+        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 || !file.commit()) {
+            throw Error(utf8(file.errorString()) + '.');
+        }
+        emit exported(path);
+    } catch (const std::runtime_error& error) {
+        constexpr int mostLines = 4;
+        emit m_session.problem(
+            tr("%1 was not exported. %2")
+                .arg(QFileInfo(path).fileName(), QString(error.what()).section('\n', 0, mostLines - 1)));
+    }
+}
+
+} // namespace heddle::ui

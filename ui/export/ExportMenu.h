@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/export/Exporter.h"
+#include "ui/session/Session.h"
+
+#include <QMenu>
+
+namespace heddle::ui {
+
+/// Exports the definition on show. A failure becomes the session's `problem`.
+class ExportMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    /// Given a title, a filter and a suffix, it returns a path, or nothing if the user cancels.
+    using AskWhere = std::function<QString(const QString&, const QString&, const QString&)>;
+
+    ExportMenu(Session& session, AskWhere askWhere, QWidget* parent);
+
+signals:
+    void exported(const QString& path);
+
+private:
+    void exportAs(ExportFormat format, const QString& filter, const QString& suffix);
+    ExportJob jobFor(ExportFormat format, const QString& output) const;
+    void requireNoInput(const QString& output) const;
+
+    Session& m_session;
+    AskWhere m_askWhere;
+};
+
+} // namespace heddle::ui

@@ -1,0 +1,150 @@
+#include "ui/export/Picture.h"
+
+#include "engine/base/Error.h"
+#include "ui/canvas/Drawing.h"
+#include "ui/canvas/ScenePainter.h"
+#include "ui/canvas/Wording.h"
+#include "ui/theme/Text.h"
+
+#include <QBuffer>
+#include <QSvgGenerator>
+
+#include <cmath>
+
+namespace heddle::ui {
+namespace {
+
+constexpr double pictureMargin = 32;
+constexpr double captionHeight = 20;
+constexpr double captionGap = 18;
+constexpr double leastPictureWidth = 480;
+
+} // namespace
+
+Picture::Picture(const ExportJob& job) : m_title(qt(job.paths.document.stem().string())) {
+    // A recording has its own copies of the linked files.
+    const bool isAsRecorded = job.run && job.run->document == job.document;
+    m_session.reset(isAsRecorded ? FileContents(Recording{{job.run}}) : job.document, qt(job.paths.document.string()));
+    // The job has read them already, so the user has agreed.
+    if (job.document.linked.problems.empty()) {
+        m_session.allowFilesOutsideFolder();
+    }
+    m_session.showDefinition(job.definition);
+    if (job.run) {
+        m_session.showRun(job.run, false);
+    }
+    settle();
+    arrange();
+}
+
+void Picture::settle() const {
+    QTimer wake;
+    wake.start(std::chrono::milliseconds(10));
+    while (m_session.isBusy() || m_placement.isBusy()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
+    }
+}
+
+QString Picture::captionOf(Scope scope) const {
+    if (const Node* parent = m_session.topology().find(scope.parent)) {
+        return qt(parent->name) + " › " + bodyLabel(parent->operation, scope.body);
+    }
+    QStringList parts{m_title, qt(counted(m_session.topology().size(), "node"))};
+    if (m_session.document().definitions.size() > 1) {
+        parts.insert(1, qt(m_session.graph().name));
+    }
+    if (const RunAnalysis* analysis = m_session.analysis(); analysis != nullptr && analysis->total) {
+        parts << QString("%1 on the %2%3")
+                     .arg(qt(analysis->total->median), qt(m_session.run()->device.name),
+                          m_session.runIsStale() ? ", before the last changes" : "");
+    }
+    return parts.join(" · ");
+}
+
+void Picture::arrange() {
+    const Topology& topology = m_session.topology();
+    std::vector<Scope> scopes(1);
+    for (const NodeIndex index : topology.order()) {
+        for (std::uint32_t body = 0; body < bodyCount(topology.node(index).operation); ++body) {
+            if (const Scope scope{topology.node(index).id, body}; !topology.members(scope).empty()) {
+                scopes.push_back(scope);
+            }
+        }
+    }
+    m_size = {leastPictureWidth, pictureMargin * 0.75};
+    for (const Scope scope : scopes) {
+        const Scene& scene = m_scenes.of(scope);
+        QRectF content = scene.bounds();
+        for (const Wire& wire : scene.wires()) {
+            content |= scene.pathOf(wire).boundingRect();
+            if (wire.type != EdgeType::Full) {
+                content |= wireLabelBox(scene, wire, m_marks.labelOf(wire));
+            }
+        }
+        const QPointF corner(pictureMargin, m_size.height() + captionHeight + captionGap);
+        m_sections.push_back({scope, captionOf(scope), content, corner});
+        m_size = {std::max(m_size.width(), content.width() + 2 * pictureMargin),
+                  corner.y() + content.height() + pictureMargin};
+    }
+}
+
+QSize Picture::sizeAt(double scale) const {
+    return (m_size * scale).toSize().expandedTo({1, 1});
+}
+
+void Picture::paint(QPainter& painter, double scale) {
+    const QRectF whole(QPointF(), sizeAt(scale));
+    painter.fillRect(whole, colours().canvas);
+    const Feedback none;
+    for (const Section& section : m_sections) {
+        painter.setTransform(QTransform::fromScale(scale, scale));
+        drawCaption(painter,
+                    {pictureMargin, section.corner.y() - captionHeight - captionGap, m_size.width() - 2 * pictureMargin,
+                     captionHeight},
+                    section.caption, fontOf(TextStyle::Strong), colours().dim);
+        painter.resetTransform();
+        Viewport view{.scale = scale};
+        view.put(section.content.topLeft(), section.corner * scale);
+        m_session.showScope(section.scope);
+        ScenePainter(painter, m_session, m_marks, m_scenes, view, none).paint(whole, ScenePainter::Purpose::Picture);
+    }
+}
+
+QByteArray Picture::png() {
+    constexpr double longestSide = 16384;
+    constexpr double mostPixels = 32e6;
+    const double scale = std::min({2.0, longestSide / std::max(m_size.width(), m_size.height()),
+                                   std::sqrt(mostPixels / (m_size.width() * m_size.height()))});
+    QImage image(sizeAt(scale), QImage::Format_RGB32);
+    QPainter painter(&image);
+    paint(painter, scale);
+    painter.end();
+    QBuffer bytes;
+    if (!image.save(&bytes, "PNG")) {
+        throw Error("There is not enough memory for the picture.");
+    }
+    return bytes.data();
+}
+
+QByteArray Picture::svg() {
+    constexpr NodeIndex mostFullCards = 2000;
+    const double scale = m_session.topology().size() > mostFullCards ? 0.25 : 1;
+    QBuffer bytes;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&bytes);
+    generator.setResolution(96);
+    generator.setSize(sizeAt(scale));
+    generator.setViewBox(QRect(QPoint(), sizeAt(scale)));
+    generator.setTitle(m_title.toHtmlEscaped());
+    generator.setDescription("A CUDA graph, exported by Heddle");
+    QPainter painter(&generator);
+    paint(painter, scale);
+    painter.end();
+    // Qt writes a group for each change of state, no fallback font, and characters that XML forbids.
+    return QString::fromUtf8(bytes.data())
+        .remove(QRegularExpression(R"(<g [^>]*>\s*</g>\s*|[\x00-\x08\x0b\x0c\x0e-\x1f])"))
+        .replace(QRegularExpression(R"re(font-family="([^"]*)" )re"), R"(font-family="\1, sans-serif" )")
+        .toUtf8();
+}
+
+} // namespace heddle::ui
