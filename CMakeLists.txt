@@ -16,6 +16,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(examples/embed)
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests)

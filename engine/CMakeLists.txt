@@ -1,4 +1,4 @@
-foreach(folder base graph files document update recording link check capture analysis constants compare layout export)
+foreach(folder base graph files document update recording link check capture analysis constants compare layout export api)
     add_subdirectory(${folder})
 endforeach()
 if(HEDDLE_HAS_CUDA)

@@ -1,7 +1,7 @@
 foreach(file graph.cu main.cu graph.py main.py)
     string(REPLACE . _ variable ${file})
-    file(READ support/${file} ${variable})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/${file})
+    file(READ support/${file}.in ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/${file}.in)
 endforeach()
 configure_file(Support.cpp.in Support.cpp @ONLY)
 

@@ -67,7 +67,7 @@ public:
     std::string write() {
         m_lines.add(fmt::format("digraph \"{}\" {{", dotText(m_topology.graph().name.text)));
         m_lines.indent();
-        m_lines.add("graph [rankdir=LR, compound=true, fontname=Helvetica, fontsize=10];\n"
+        m_lines.add("graph [rankdir=LR, fontname=Helvetica, fontsize=10];\n"
                     "node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=11];\n"
                     "edge [color=\"#5b6472\", fontname=Helvetica, fontsize=9];");
         if (m_analysis.total) {
@@ -75,8 +75,7 @@ public:
                                     dotText(m_run->device.name)));
         }
         writeScope({});
-        m_lines.outdent();
-        m_lines.add("}");
+        closeBraces();
         return m_lines.text();
     }
 
@@ -87,9 +86,10 @@ private:
 
     void writeScope(Scope scope) {
         for (const NodeIndex index : m_topology.members(scope)) {
-            writeNode(index);
-            for (std::uint32_t body = 0; body < bodyCount(m_topology.node(index).operation); ++body) {
-                writeBody(index, body);
+            if (bodyCount(m_topology.node(index).operation) > 0) {
+                writeWithBodies(index);
+            } else {
+                writeNode(index);
             }
         }
         for (const NodeIndex index : m_topology.members(scope)) {
@@ -111,21 +111,32 @@ private:
                                 fills.at(static_cast<std::size_t>(node.kind()))));
     }
 
-    /// The line from a node to its body is no dependency, so it has no arrow.
-    void writeBody(NodeIndex parent, std::uint32_t body) {
+    /// A cluster ties the node to its bodies, so that every edge in the file is an edge of the graph.
+    void writeWithBodies(NodeIndex parent) {
         const Node& node = m_topology.node(parent);
-        const std::span<const NodeIndex> members = m_topology.members({node.id, body});
-        if (members.empty()) {
-            return;
+        openCluster(fmt::format("{}", parent), "", "#f5f6f8");
+        writeNode(parent);
+        for (std::uint32_t body = 0; body < bodyCount(node.operation); ++body) {
+            if (!m_topology.members({node.id, body}).empty()) {
+                openCluster(fmt::format("{}_{}", parent, body),
+                            dotText(node.name.text) + ": " + dotBodyName(node, body), "white");
+                writeScope({node.id, body});
+                closeBraces();
+            }
         }
-        m_lines.add(fmt::format("subgraph cluster_{}_{} {{", parent, body));
+        closeBraces();
+    }
+
+    void openCluster(const std::string& id, const std::string& label, std::string_view fill) {
+        m_lines.add(fmt::format("subgraph cluster_{} {{", id));
         m_lines.indent();
-        m_lines.add(fmt::format(R"(graph [label="{}: {}", style=rounded, color="#aab1bc"];)", dotText(node.name.text),
-                                dotBodyName(node, body)));
-        writeScope({node.id, body});
+        m_lines.add(fmt::format(R"(graph [label="{}", style="rounded,filled", color="#aab1bc", fillcolor="{}"];)",
+                                label, fill));
+    }
+
+    void closeBraces() {
         m_lines.outdent();
-        m_lines.add(fmt::format("}}\nn{0} -> n{1} [lhead=cluster_{0}_{2}, arrowhead=none, color=\"#aab1bc\"];", parent,
-                                members.front(), body));
+        m_lines.add("}");
     }
 
     void writeEdge(NodeIndex from, NodeIndex to, EdgeType type) {

@@ -18,6 +18,7 @@ constexpr double pictureMargin = 32;
 constexpr double captionHeight = 20;
 constexpr double captionGap = 18;
 constexpr double leastPictureWidth = 480;
+constexpr double leastSectionWidth = 200;
 
 } // namespace
 
@@ -72,6 +73,7 @@ void Picture::arrange() {
         }
     }
     m_size = {leastPictureWidth, pictureMargin * 0.75};
+    QPointF corner;
     for (const Scope scope : scopes) {
         const Scene& scene = m_scenes.of(scope);
         QRectF content = scene.bounds();
@@ -81,10 +83,15 @@ void Picture::arrange() {
                 content |= wireLabelBox(scene, wire, m_marks.labelOf(wire));
             }
         }
-        const QPointF corner(pictureMargin, m_size.height() + captionHeight + captionGap);
+        content.setWidth(std::max(content.width(), leastSectionWidth));
+        const bool startsRow = m_sections.size() < 2 || corner.x() + content.width() + pictureMargin > m_size.width();
+        if (startsRow) {
+            corner = {pictureMargin, m_size.height() + captionHeight + captionGap};
+        }
         m_sections.push_back({scope, captionOf(scope), content, corner});
-        m_size = {std::max(m_size.width(), content.width() + 2 * pictureMargin),
-                  corner.y() + content.height() + pictureMargin};
+        m_size = m_size.expandedTo(
+            {corner.x() + content.width() + pictureMargin, corner.y() + content.height() + pictureMargin});
+        corner.rx() += content.width() + 2 * pictureMargin;
     }
 }
 
@@ -98,9 +105,8 @@ void Picture::paint(QPainter& painter, double scale) {
     const Feedback none;
     for (const Section& section : m_sections) {
         painter.setTransform(QTransform::fromScale(scale, scale));
-        drawCaption(painter,
-                    {pictureMargin, section.corner.y() - captionHeight - captionGap, m_size.width() - 2 * pictureMargin,
-                     captionHeight},
+        const double width = section.scope.isTop() ? m_size.width() - 2 * pictureMargin : section.content.width();
+        drawCaption(painter, {section.corner - QPointF(0, captionHeight + captionGap), QSizeF(width, captionHeight)},
                     section.caption, fontOf(TextStyle::Strong), colours().dim);
         painter.resetTransform();
         Viewport view{.scale = scale};

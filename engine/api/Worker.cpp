@@ -1,0 +1,126 @@
+#include "engine/api/Worker.h"
+
+#include "engine/base/Error.h"
+
+#include <dlfcn.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+namespace heddle {
+namespace {
+
+std::filesystem::path findGpuProgram() {
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(&findGpuProgram), &library);
+    std::error_code unknown;
+    const std::filesystem::path libraries = std::filesystem::canonical(library.dli_fname, unknown).parent_path();
+    // Installed, in a build folder, or packed beside the caller's program.
+    for (const std::filesystem::path& folder :
+         {libraries / HEDDLE_PROGRAMS_FROM_LIBRARIES, libraries / "../bin",
+          std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path()}) {
+        if (folder.is_absolute() && is_regular_file(folder / "heddle-gpu", unknown)) {
+            return folder / "heddle-gpu";
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+std::optional<std::string> Worker::start() {
+    std::string program = findGpuProgram();
+    if (program.empty()) {
+        return "There is no heddle-gpu beside this library, so it cannot compile or run kernels. Heddle builds that "
+               "program where it finds a CUDA 13 toolkit.";
+    }
+    // Unlike a pipe, a socket can be written to with no SIGPIPE for the caller.
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        return fmt::format("heddle-gpu did not start: {}.", std::strerror(errno));
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    const std::array<char*, 2> arguments{program.data(), nullptr};
+    const int failure = posix_spawn(&m_process, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (failure != 0) {
+        close(ends[0]);
+        return fmt::format("heddle-gpu did not start: {}.", std::strerror(failure));
+    }
+    m_link = ends[0];
+    m_reader = {};
+    return std::nullopt;
+}
+
+void Worker::stop() {
+    if (m_link >= 0) {
+        kill(m_process, SIGKILL);
+        close(std::exchange(m_link, -1));
+        while (waitpid(m_process, nullptr, 0) < 0 && errno == EINTR) {
+        }
+    }
+}
+
+void Worker::transmit(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t sent = send(m_link, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) {
+            throw Error("it no longer takes requests");
+        }
+        bytes.remove_prefix(std::max<ssize_t>(sent, 0));
+    }
+}
+
+Event Worker::receive(Deadline deadline) {
+    constexpr int pollMilliseconds = 20;
+    std::vector<char> block(65536);
+    while (true) {
+        if (auto event = m_reader.next()) {
+            return std::move(*event);
+        }
+        if (deadline && std::chrono::steady_clock::now() > *deadline) {
+            throw Error("it passed its time limit");
+        }
+        if (pollfd watched{m_link, POLLIN, 0}; poll(&watched, 1, deadline ? pollMilliseconds : -1) > 0) {
+            const ssize_t got = read(m_link, block.data(), block.size());
+            if (got == 0 || (got < 0 && errno != EINTR)) {
+                throw Error("it crashed or was killed");
+            }
+            m_reader.feed({block.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))});
+        }
+    }
+}
+
+std::vector<Event> Worker::ask(const Request& request, std::chrono::milliseconds limit) {
+    if (const auto reason = m_link < 0 ? start() : std::nullopt) {
+        return {Failed{FailureKind::Unavailable, *reason}};
+    }
+    const Deadline deadline = limit.count() > 0 ? Deadline(std::chrono::steady_clock::now() + limit) : std::nullopt;
+    std::vector<Event> events;
+    try {
+        transmit(frameRequest(request));
+        do {
+            events.push_back(receive(deadline));
+        } while (!std::holds_alternative<Done>(events.back()) && !std::holds_alternative<Failed>(events.back()));
+    } catch (const Error& error) {
+        events.emplace_back(Failed{FailureKind::Lost, fmt::format("The GPU process was lost: {}.", error.what())});
+    }
+    const auto* failure = std::get_if<Failed>(&events.back());
+    if (failure != nullptr && (failure->kind == FailureKind::Fault || failure->kind == FailureKind::Lost)) {
+        stop();
+    }
+    return events;
+}
+
+} // namespace heddle

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/link/Link.h"
+
+#include <sys/types.h>
+
+namespace heddle {
+
+/// A heddle-gpu process for a caller with no event loop. It starts when it is first asked, and again after a fault.
+class Worker {
+public:
+    Worker() = default;
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    ~Worker() { stop(); }
+
+    /// The request's events, of which the last is Done or Failed. A limit of zero is none.
+    std::vector<Event> ask(const Request& request, std::chrono::milliseconds limit);
+
+private:
+    using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+    /// Why it did not start, if it did not.
+    std::optional<std::string> start();
+    void stop();
+    /// These throw Error.
+    void transmit(std::string_view bytes) const;
+    Event receive(Deadline deadline);
+
+    pid_t m_process = 0;
+    int m_link = -1;
+    EventReader m_reader;
+};
+
+} // namespace heddle
