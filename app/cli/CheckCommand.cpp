@@ -2,6 +2,8 @@
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 
@@ -40,11 +42,21 @@ std::string findingsText(const Findings& findings, const std::string& file) {
     return findings.empty() ? "No findings." : fmt::format("{}{}.", text, fmt::join(tally, ", "));
 }
 
+std::string caveatOf(const Document& document) {
+    const auto overlaps = [](const Graph& graph) {
+        return std::ranges::any_of(graph.edges, isProgrammatic, &Edge::type);
+    };
+    return std::ranges::any_of(document.definitions, overlaps)
+               ? "\nWhat a kernel touches before its wait on a programmatic edge is not checked."
+               : "";
+}
+
 } // namespace
 
 Exit checkCommand(const Input& input, Format format) {
-    const Findings findings = findingsOfAll(openCompiled(input));
-    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, input.file));
+    const Document document = openCompiled(input);
+    const Findings findings = findingsOfAll(document);
+    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, input.file) + caveatOf(document));
     return hasErrors(findings) ? Exit::Failed : Exit::Fine;
 }
 

@@ -3,6 +3,8 @@
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 
@@ -35,6 +37,12 @@ Exit diffCommand(const DiffOptions& options, Format format) {
         before.facts = after.facts;
     } else {
         refreshFacts(before);
+    }
+    for (const auto& [document, file] : {std::pair{&before, options.oldFile}, {&after, options.newInput.file}}) {
+        if (const SourceFacts* facts = document->currentFacts(); facts != nullptr && !facts->compiled()) {
+            printMessage(
+                fmt::format("heddle: {} does not compile, so it has no executable; heddle check says why.", file));
+        }
     }
     const Plan plan = planUpdate({before, oldTopology}, {after, newTopology});
     const Comparison comparison = compareGraphs({before, oldTopology}, {after, newTopology});

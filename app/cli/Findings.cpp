@@ -2,6 +2,8 @@
 
 #include "engine/capture/Capture.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 
 Findings findingsOf(const Document& document, const Graph& graph) {

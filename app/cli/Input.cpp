@@ -7,6 +7,8 @@
 
 #include <QSaveFile>
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 

@@ -20,7 +20,8 @@ Job jobOf(const Document& document, const RunOptions& options, std::vector<Buffe
     StreamsRequest request{.document = writeDocument(alone),
                            .mode = options.plain ? LaunchMode::Streams : LaunchMode::Graph,
                            .launches = launches,
-                           .files = document.linked.files};
+                           .files = document.linked.files,
+                           .wholeBuffers = std::move(wholeBuffers)};
     return {file, std::move(request), findingsOf(document, program, !options.plain)};
 }
 

@@ -2,6 +2,8 @@
 #include "app/cli/Report.h"
 #include "engine/analysis/NodeActivity.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 

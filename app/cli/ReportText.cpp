@@ -3,6 +3,8 @@
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/Reference.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 

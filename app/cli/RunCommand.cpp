@@ -5,6 +5,8 @@
 #include "app/cli/Terminal.h"
 #include "engine/recording/RecordingFile.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 

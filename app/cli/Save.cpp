@@ -3,6 +3,8 @@
 #include "app/cli/Input.h"
 #include "engine/files/BufferData.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 
@@ -43,14 +45,10 @@ std::vector<SavedBuffer> planSaves(const RunOptions& options, const Document& do
 void saveBuffers(const std::vector<SavedBuffer>& saves, const Run& run) {
     for (const SavedBuffer& save : saves) {
         const BufferContents* contents = run.find(save.buffer);
-        if (contents != nullptr && contents->isWhole()) {
+        if (contents != nullptr) {
             const bool isNpy = save.file.ends_with(".npy");
             writeOutput(save.file,
                         isNpy ? writeNpy(*run.document.find(save.buffer), contents->bytes) : contents->bytes);
-        } else if (contents != nullptr) {
-            throw FileError(save.file, fmt::format("not written: a run of --streams reports only the first {} elements "
-                                                   "of {}",
-                                                   BufferContents::mostElements, save.buffer.text));
         } else if (save.isRequired) {
             throw FileError(save.file, fmt::format("not written: {} is graph memory that does not outlive the launch",
                                                    save.buffer.text));

@@ -13,10 +13,12 @@
 #include <QTemporaryDir>
 #include <QTimer>
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 
-constexpr QSize smallestPicture{640, 400};
+constexpr QSize smallestPicture{1150, 600};
 constexpr QSize largestPicture{8192, 8192};
 constexpr std::chrono::seconds settleLimit{90};
 constexpr std::chrono::milliseconds settlePeriod{25};

@@ -3,6 +3,8 @@
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
 
+#include <fmt/format.h>
+
 namespace heddle::cli {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "engine/analysis/Reference.h"
 
+#include <fmt/format.h>
+
 namespace heddle {
 
 std::string describe(const ReferenceCheck& check, const Buffer& buffer) {

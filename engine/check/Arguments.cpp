@@ -180,6 +180,20 @@ std::string bufferNameFor(const Parameter& parameter, const Document& document) 
     return name.empty() || std::ranges::count(document.constants, name, &Constant::name) > 0 ? "data" : name;
 }
 
+std::optional<Bytes> vectorAlignment(const Parameter& parameter) {
+    static const std::map<std::string_view, std::uint64_t> laneSizes{
+        {"char", 1}, {"uchar", 1}, {"short", 2}, {"ushort", 2}, {"__half", 2},   {"__nv_bfloat16", 2}, {"int", 4},
+        {"uint", 4}, {"float", 4}, {"long", 8},  {"ulong", 8},  {"longlong", 8}, {"ulonglong", 8},     {"double", 8}};
+    const std::string_view type = std::string_view(parameter.type).substr(parameter.type.find_last_of(' ') + 1);
+    const auto lane =
+        type.size() > 2 && type.ends_with('*') ? laneSizes.find(type.substr(0, type.size() - 2)) : laneSizes.end();
+    const int lanes = lane != laneSizes.end() ? type[type.size() - 2] - '0' : 0;
+    if (lanes < 1 || lanes > 4) {
+        return std::nullopt;
+    }
+    return Bytes{std::min<std::uint64_t>(lane->second * (lanes == 3 ? 1 : lanes), 16)};
+}
+
 void fitArguments(Kernel& kernel, std::span<const Parameter> parameters, Document& document) {
     const Kernel given = kernel;
     kernel.arguments.assign(parameters.size(), NullArgument{});

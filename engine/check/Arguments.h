@@ -39,6 +39,9 @@ bool pointsAt(const PointerParameter& pointer, ElementType type);
 /// What to call a buffer that is made for the parameter.
 std::string bufferNameFor(const Parameter& parameter, const Document& document);
 
+/// For a pointer to one of CUDA's vector types, such as float4 or __half2, what its address must be a multiple of.
+std::optional<Bytes> vectorAlignment(const Parameter& parameter);
+
 /// Gives the kernel one suitable argument for each parameter and member. An argument stays where it suits. A pointer
 /// otherwise gets a buffer of its type that the kernel does not use yet, made if there is none.
 void fitArguments(Kernel& kernel, std::span<const Parameter> parameters, Document& document);

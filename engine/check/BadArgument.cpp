@@ -2,6 +2,8 @@
 #include "engine/check/Fixes.h"
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle {
@@ -95,6 +97,7 @@ private:
             const auto* typed = std::get_if<PointerParameter>(&shape);
             checkRange(*pointer, typed != nullptr ? *typed : PointerParameter{}, label, "Pass",
                        [place](Kernel& kernel, const BufferArgument& all) { place.set(kernel, all); });
+            checkAlignment(pointer->start, parameter != nullptr ? vectorAlignment(*parameter) : std::nullopt, label);
         } else if (const auto* condition = std::get_if<ConditionArgument>(argument)) {
             const auto target = m_subject.topology().indexOf(condition->conditional);
             if (!target || m_subject.node(*target).kind() != Kind::Conditional) {
@@ -102,6 +105,17 @@ private:
                                          label(), condition->conditional.text),
                              "A condition handle belongs to one if, while or switch node.");
             }
+        }
+    }
+
+    template <class Label>
+    void checkAlignment(const BufferRef& start, std::optional<Bytes> alignment, const Label& label) {
+        const Buffer* buffer = m_subject.find(start.buffer);
+        const Bytes offset = buffer != nullptr ? sizeOf(buffer->type) * start.offset : Bytes{};
+        if (alignment && offset.value % alignment->value != 0) {
+            m_errors.add(fmt::format("{} starts {} into {}, which is not a multiple of {}.", label(),
+                                     formatBytes(offset), start.buffer.text, formatBytes(*alignment)),
+                         "A vector is loaded and stored whole, and the kernel faults if its address is misaligned.");
         }
     }
 

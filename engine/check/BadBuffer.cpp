@@ -2,6 +2,8 @@
 #include "engine/check/Fixes.h"
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 namespace heddle {
 namespace {
 

@@ -1,6 +1,8 @@
 #include "engine/check/Fixes.h"
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle {
@@ -40,10 +42,27 @@ void checkFunction(const Subject& subject, NodeIndex index, const Kernel& kernel
         errors.add(fmt::format("{} has no function.", subject.name(index)),
                    "Choose one in the inspector, from the source or from the library.");
     } else if (subject.facts() != nullptr && subject.facts()->compiled() && subject.factsOf(index) == nullptr) {
+        const auto isVariant = [&](const KernelFacts& other) {
+            return other.name.text.starts_with(kernel.function.text + '(') ||
+                   other.name.text.starts_with(kernel.function.text + '<') ||
+                   other.name.text.ends_with("::" + kernel.function.text);
+        };
+        std::vector<std::string_view> candidates;
+        for (const KernelFacts& other : subject.facts()->kernels) {
+            if (isVariant(other)) {
+                candidates.emplace_back(other.name.text);
+            }
+        }
+        if (!candidates.empty()) {
+            errors.add(fmt::format("{} launches {}, which is not a kernel's whole name.", subject.name(index),
+                                   kernel.function.text),
+                       fmt::format("It may mean {}.", fmt::join(candidates, " or ")));
+            return;
+        }
         errors.add(fmt::format("{} launches {}, which is not in the source{}.", subject.name(index),
                                kernel.function.text, subject.document().build.files.empty() ? "" : " or a linked file"),
                    "A kernel node needs a __global__ function of that name, with its namespace and any template "
-                   "arguments. Write one, or choose another.");
+                   "arguments, as in scale<float>. Write one, or choose another.");
     }
 }
 

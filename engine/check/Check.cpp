@@ -1,5 +1,7 @@
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle {

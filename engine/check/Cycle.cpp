@@ -1,6 +1,8 @@
 #include "engine/check/Fixes.h"
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle {

@@ -1,5 +1,7 @@
 #include "engine/check/Rules.h"
 
+#include <fmt/format.h>
+
 namespace heddle {
 
 void checkDeviceLaunch(const Subject& subject, FindingSink& report) {

@@ -27,7 +27,8 @@ Operation& editOperation(Graph& graph, NodeId id, Kind expected);
 
 template <class T, class Change>
 Fix operationFix(std::string label, const Node& node, Change change) {
-    return {std::move(label), [id = node.id, kind = node.kind(), change](Document& /*document*/, Graph& graph) {
+    return {std::move(label),
+            [id = node.id, kind = node.kind(), change = std::move(change)](Document& /*document*/, Graph& graph) {
                 change(std::get<T>(editOperation(graph, id, kind)));
             }};
 }

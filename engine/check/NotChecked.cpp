@@ -2,6 +2,8 @@
 #include "engine/check/Rules.h"
 #include "engine/check/Unknown.h"
 
+#include <fmt/format.h>
+
 namespace heddle {
 namespace {
 

@@ -15,7 +15,10 @@ bool mayHidePointers(const Parameter& parameter) {
     }
     const ParameterShape shape = shapeOf(parameter);
     const auto* pointer = std::get_if<PointerParameter>(&shape);
-    return pointer != nullptr ? pointer->isIndirect
+    // What a struct in memory holds is not known, unless it is one of CUDA's vectors.
+    const bool toStruct =
+        pointer != nullptr && !pointer->element && !parameter.type.ends_with("void*") && !vectorAlignment(parameter);
+    return pointer != nullptr ? pointer->isIndirect || toStruct
                               : std::holds_alternative<OpaqueParameter>(shape) && parameter.size >= pointerSize;
 }
 

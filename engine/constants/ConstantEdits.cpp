@@ -2,7 +2,10 @@
 
 #include "engine/graph/Expression.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
 
 namespace heddle {
 namespace {

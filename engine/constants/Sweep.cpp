@@ -1,5 +1,7 @@
 #include "engine/constants/Sweep.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace heddle {

@@ -7,5 +7,7 @@ heddle_engine_library(cuda
             Unit.cpp Workload.cpp Workspace.cpp
     LINKS heddle_capture heddle_link heddle_update PkgConfig::Elfutils Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(heddle_cuda SYSTEM PUBLIC ${HEDDLE_CUDA_ROOT}/include ${HEDDLE_CUDA_ROOT}/extras/CUPTI/include)
-set_source_files_properties(Toolkit.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_CUDA_ROOT="${HEDDLE_CUDA_ROOT}"
-                                                   SKIP_PRECOMPILE_HEADERS ON)
+
+file(CONFIGURE OUTPUT generated/CudaRoot.h CONTENT [[#define HEDDLE_CUDA_ROOT "@HEDDLE_CUDA_ROOT@"
+]])
+target_include_directories(heddle_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

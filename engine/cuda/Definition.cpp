@@ -1,5 +1,6 @@
 #include "engine/cuda/Definition.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace heddle::cuda {

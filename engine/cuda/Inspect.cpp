@@ -7,6 +7,8 @@
 #include "engine/cuda/Signature.h"
 #include "engine/cuda/StructLayout.h"
 
+#include <algorithm>
+
 namespace heddle::cuda {
 namespace {
 

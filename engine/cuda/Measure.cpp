@@ -2,6 +2,7 @@
 
 #include "engine/cuda/SpanMatcher.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "engine/cuda/Module.h"
 
+#include <algorithm>
+
 namespace heddle::cuda {
 
 Module::Module(const Gpu& gpu, Code code, std::string prelude) : m_gpu(gpu) {

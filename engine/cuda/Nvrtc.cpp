@@ -5,6 +5,7 @@
 
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <charconv>
 #include <sstream>
 
@@ -72,7 +73,7 @@ std::vector<Diagnostic> parseLog(const std::string& log, const Unit& unit, bool 
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line) && diagnostics.size() < mostDiagnostics;) {
         auto diagnostic = parseLogLine(line, unit);
-        if (diagnostic && !(succeeded && diagnostic->severity == Severity::Error)) {
+        if (diagnostic && (!succeeded || diagnostic->severity != Severity::Error)) {
             diagnostics.push_back(std::move(*diagnostic));
         }
     }
@@ -110,9 +111,6 @@ nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job) {
 
 CompileOutput compileWithNvrtc(const CompileJob& job) {
     const Unit unit = assembleUnit(job.code);
-    if (!unit.refusals.empty()) {
-        return {.diagnostics = unit.refusals};
-    }
     std::vector<const char*> names{"heddle_prelude.h"};
     std::vector<const char*> texts{job.prelude.c_str()};
     for (const Unit::File& file : unit.files) {

@@ -60,7 +60,7 @@ public:
             const std::string_view text = tokens[at].text;
             if (text == ".entry" || text == ".func") {
                 addFunction(tokens.subspan(at));
-            } else if (text == ".global" && tokens[at + 1].text == ".align") {
+            } else if (text == ".global" && (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
                 addGlobal(tokens.subspan(at, findAny(tokens, at, "[=;") - at).back().text);
             } else if (text == ".shared" && tokens[at + 1].text == ".align") {
                 const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);

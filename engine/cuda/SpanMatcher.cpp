@@ -1,5 +1,7 @@
 #include "engine/cuda/SpanMatcher.h"
 
+#include <algorithm>
+
 namespace heddle::cuda {
 namespace {
 

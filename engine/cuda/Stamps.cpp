@@ -1,5 +1,6 @@
 #include "engine/cuda/Stamps.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 

@@ -2,6 +2,7 @@
 
 #include "engine/cuda/Dependencies.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace heddle::cuda {

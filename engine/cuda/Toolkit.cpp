@@ -1,5 +1,6 @@
 #include "engine/cuda/Toolkit.h"
 
+#include <CudaRoot.h>
 #include <dlfcn.h>
 
 #include <cstdlib>

@@ -4,6 +4,7 @@
 
 #include <cupti.h>
 
+#include <algorithm>
 #include <mutex>
 
 namespace heddle::cuda {

@@ -32,6 +32,14 @@ std::string nameInUnit(const Code& code, const std::string& path) {
     return fmt::format("heddle_file_{}.h", std::ranges::find(code.files, path, &LinkedFile::path) - code.files.begin());
 }
 
+std::string refusalOf(const IncludeDirective& directive) {
+    std::string name = directive.name;
+    std::erase_if(
+        name, [](char character) { return std::string_view("\\\"*\r\n").find(character) != std::string_view::npos; });
+    return name.empty() ? "#error Heddle cannot follow this include. Spell out the name of the file."
+                        : fmt::format("#error \"{}\" was not found, or may not be read.", name);
+}
+
 void addRewritten(Unit& unit, const Code& code, std::string name, const std::string& path, std::string text) {
     const auto isLinked = [&](const std::string& candidate) {
         return std::ranges::count(code.files, candidate, &LinkedFile::path) > 0;
@@ -41,11 +49,11 @@ void addRewritten(Unit& unit, const Code& code, std::string name, const std::str
         if (const auto target = resolveInclude(*directive, path, code.settings, isLinked)) {
             text.replace(directive->start, directive->length, '"' + nameInUnit(code, *target) + '"');
         } else if (!staysInToolkit(*directive)) {
-            unit.refusals.push_back({Severity::Error, directive->line,
-                                     directive->name.empty()
-                                         ? "Heddle cannot follow this include; spell out the file's name"
-                                         : fmt::format("\"{}\" was not found, or may not be read", directive->name),
-                                     path});
+            // As an #error it still does no harm where an #if skips it.
+            const auto lines =
+                std::ranges::count(text.substr(directive->directiveStart, directive->directiveLength), '\n');
+            text.replace(directive->directiveStart, directive->directiveLength,
+                         refusalOf(*directive) + std::string(lines, '\n'));
         } else {
             // In quotes, it would also be looked for in the working directory.
             text.replace(directive->start, directive->length, '<' + directive->name + '>');

@@ -6,7 +6,7 @@
 namespace heddle::cuda {
 
 /// Code as one translation unit whose every file is in memory. Each include of a linked file is rewritten to that
-/// file's name here, so NVRTC searches nothing but the toolkit.
+/// file's name here, and one that might lead to any other file becomes an #error, so NVRTC reads only the toolkit.
 struct Unit {
     struct File {
         std::string name;
@@ -18,8 +18,6 @@ struct Unit {
     /// Includes the linked sources, then the document's own.
     std::string main;
     std::vector<File> files;
-    /// Includes that might read a file which was not linked. The unit must not be compiled if there are any.
-    std::vector<Diagnostic> refusals;
 };
 
 inline constexpr std::string_view ownSourceName = "heddle_source.cu";

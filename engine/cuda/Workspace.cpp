@@ -111,13 +111,13 @@ void Workspace::handle(const StreamsRequest& request) {
     StreamWorkload workload(resources(), snapshotOf(document, predicted), program);
     if (request.mode == LaunchMode::Streams) {
         startRun({.executable = request.executable, .mode = LaunchMode::Streams}, withOnly(document, predicted));
-        measure(resources(), workload, {request.launches}, m_outlet);
+        measure(resources(), workload, {request.launches, request.wholeBuffers}, m_outlet);
         return;
     }
     const Document captured = withOnly(document, workload.capture());
     m_outlet.emitEvent(Captured{writeDocument(captured)});
     const SnapshotPointer snapshot = snapshotOf(document, captured.definitions.front());
-    run(request.executable, {snapshot, snapshot}, captured, {request.launches});
+    run(request.executable, {snapshot, snapshot}, captured, {request.launches, request.wholeBuffers});
 }
 
 void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten,

@@ -2,6 +2,7 @@
 #include "engine/document/DocumentFile.h"
 #include "engine/document/Values.h"
 
+#include <algorithm>
 #include <charconv>
 #include <set>
 #include <unordered_map>

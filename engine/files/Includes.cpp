@@ -42,7 +42,8 @@ std::vector<IncludeDirective> includesIn(std::string_view text) {
                                  : row.substr(next(0)).starts_with('#') ? 1
                                                                         : 0;
         if (const std::size_t word = next(next(0) + mark); mark > 0 && row.substr(word).starts_with("inc")) {
-            IncludeDirective& directive = directives.emplace_back(IncludeDirective{.line = line});
+            IncludeDirective& directive = directives.emplace_back(
+                IncludeDirective{.line = line, .directiveStart = start, .directiveLength = row.size()});
             const std::size_t open = row.substr(word).starts_with("include") ? next(word + 7) : row.size();
             directive.isQuoted = row.substr(open).starts_with('"');
             const std::size_t close = row.find(directive.isQuoted ? '"' : '>', open + 1);

@@ -14,6 +14,9 @@ struct IncludeDirective {
     /// Where the name lies in the text, with its quotes or brackets.
     std::size_t start = 0;
     std::size_t length = 0;
+    /// The same for the whole directive.
+    std::size_t directiveStart = 0;
+    std::size_t directiveLength = 0;
 };
 
 /// Every #include outside comments, whatever #if surrounds it.

@@ -286,8 +286,8 @@ BufferName addBuffer(Document& document, Buffer buffer) {
 }
 
 void renameBuffer(Document& document, const BufferName& from, const BufferName& to) {
-    const BufferName old =
-        from; // NOLINT(performance-unnecessary-copy-initialization): it may be one that changes below
+    // A copy, since `from` may be one of the names that change below.
+    const BufferName old(from.text);
     const auto buffer = std::ranges::find(document.buffers, old, &Buffer::name);
     if (buffer == document.buffers.end()) {
         throw Error(fmt::format("There is no buffer called {}.", old.text));

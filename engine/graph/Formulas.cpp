@@ -3,6 +3,8 @@
 #include "engine/graph/Expression.h"
 #include "engine/graph/Fields.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle {

@@ -2,6 +2,8 @@
 
 #include <gvc.h>
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <memory>
 #include <mutex>

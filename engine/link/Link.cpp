@@ -3,6 +3,8 @@
 #include "engine/recording/EventCodec.h"
 #include "engine/recording/Frames.h"
 
+#include <fmt/format.h>
+
 namespace heddle {
 namespace {
 
@@ -20,7 +22,7 @@ void fields(auto& archive, RunRequest& request) {
             request.wholeBuffers);
 }
 void fields(auto& archive, StreamsRequest& request) {
-    archive(request.executable, request.document, request.mode, request.launches, request.files);
+    archive(request.executable, request.document, request.mode, request.launches, request.files, request.wholeBuffers);
 }
 void fields(auto& archive, DestroyRequest& request) {
     archive(request.executable);

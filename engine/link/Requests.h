@@ -41,6 +41,7 @@ struct StreamsRequest {
     LaunchMode mode = LaunchMode::Graph;
     std::uint32_t launches = defaultLaunches;
     std::vector<LinkedFile> files;
+    std::vector<BufferName> wholeBuffers;
 };
 
 struct DestroyRequest {

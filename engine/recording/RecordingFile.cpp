@@ -4,6 +4,10 @@
 #include "engine/recording/EventCodec.h"
 #include "engine/recording/Frames.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace heddle {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace heddle {
 namespace {
 
@@ -126,7 +128,10 @@ std::vector<std::string> changedFields(const T& from, const T& to) {
     std::vector<std::string> labels;
     forEachField<T>([&](const auto& field) {
         if (from.*field.member != to.*field.member) {
-            std::string& label = labels.emplace_back(field.info.label);
+            static const std::map<std::string_view, std::string_view> nouns{
+                {"from", "source"}, {"to", "target"}, {"cooperative", "cooperative flag"}, {"waits", "declared wait"}};
+            std::string& label =
+                labels.emplace_back(nouns.contains(field.info.key) ? nouns.at(field.info.key) : field.info.label);
             label.front() = static_cast<char>(std::tolower(label.front()));
         }
     });

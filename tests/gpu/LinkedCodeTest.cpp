@@ -1,4 +1,6 @@
 #include "engine/base/Files.h"
+#include "engine/check/Check.h"
+#include "engine/check/Unknown.h"
 #include "engine/cuda/Nvrtc.h"
 #include "engine/cuda/Stamps.h"
 #include "tests/gpu/Folder.h"
@@ -48,7 +50,8 @@ private slots:
             folder.open(R"("files": ["src/k.cu"], "includes": ["inc"], "defines": ["WIDTH=3"], "arch": "sm_90a")");
         QCOMPARE(firstError(document), "");
         const KernelFacts& kernel = document.currentFacts()->kernels.at(0);
-        QCOMPARE(listed(kernel.parameters), "double a@0+8, unsigned short b@0+2, __half c@0+2, unsigned long long* d@0+8");
+        QCOMPARE(listed(kernel.parameters),
+                 "double a@0+8, unsigned short b@0+2, __half c@0+2, unsigned long long* d@0+8");
         QVERIFY(kernel.file == "src/k.cu" && kernel.line == 11 && kernel.registers > 0U && !kernel.usesGlobals);
     }
 
@@ -78,6 +81,34 @@ private slots:
                          facts.diagnostics[0].message.find("storage") == std::string::npos,
                      facts.diagnostics[0].message.c_str());
         }
+    }
+
+    void anIncludeThatIsSkippedIsNotRefused() {
+        QVERIFY(
+            cuda::inspectSource("#ifndef __CUDACC_RTC__\n#include \"../host.h\"\n#include HEADER\n#endif").compiled());
+    }
+
+    void memoryThatNoArgumentNamesMakesAKernelUnknown() {
+        const SourceFacts facts = cuda::inspectSource(
+            "__managed__ int total;\nstruct Table { float* p; };\n"
+            "__global__ void managed() { total = 1; }\n__global__ void table(const Table* t) { *t->p = 1; }\n"
+            "__global__ void vectors(const float4* in, float4* out) { *out = *in; }");
+        QVERIFY(isUnknown({}, &facts.kernels.at(0)) && isUnknown({}, &facts.kernels.at(1)));
+        QVERIFY(!isUnknown({}, &facts.kernels.at(2)));
+    }
+
+    void aMisalignedVectorAndAnAmbiguousNameAreFindings() {
+        const auto firstFinding = [](std::string_view function, int offset) {
+            const Document document = Folder().open(fmt::format(
+                R"("source": "__global__ void k(float4* x) {{}} __global__ void k(int) {{}}", "buffers": [{{"id": "x", "type": "f32", "count": 8}}],
+                   "nodes": [{{"id": "n", "kind": "kernel", "function": "{}", "grid": 1, "block": 1, "args": [{{"buffer": "x", "offset": {}}}]}}])",
+                function, offset));
+            const auto findings = check(document, Topology(document.definitions[0]));
+            return findings.empty() ? QString() : QString::fromStdString(findings[0].message + findings[0].reason);
+        };
+        QCOMPARE(firstFinding("k(float4*)", 4), "");
+        QVERIFY(firstFinding("k(float4*)", 1).contains("not a multiple of 16 B"));
+        QVERIFY(firstFinding("k", 0).contains("k(float4*)"));
     }
 
     void aStructHasTheCompilersLayout() {

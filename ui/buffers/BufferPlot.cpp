@@ -7,6 +7,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <set>
 
 namespace heddle::ui {
 namespace {

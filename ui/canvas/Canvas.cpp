@@ -4,6 +4,8 @@
 #include "ui/canvas/ScenePainter.h"
 #include "ui/theme/Widgets.h"
 
+#include <set>
+
 namespace heddle::ui {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+class QHelpEvent;
+
 namespace heddle::ui {
 
 /// Shows one scope of the session's graph, and turns the pointer and the keyboard into gestures on it. Points and

@@ -126,7 +126,8 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     } else if (const auto* kernel = node.as<Kernel>()) {
         const SourceFacts* facts = m_session.usableFacts();
         const KernelFacts* function = facts != nullptr ? facts->find(kernel->function) : nullptr;
-        emit m_session.sourceLineRequested(function != nullptr ? std::max(1, function->line) : 1);
+        emit m_session.sourceLineRequested(function != nullptr ? function->file : "",
+                                           function != nullptr ? std::max(1, function->line) : 1);
     }
 }
 

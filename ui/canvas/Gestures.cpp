@@ -3,6 +3,8 @@
 #include "engine/graph/Edits.h"
 #include "ui/theme/Text.h"
 
+#include <set>
+
 namespace heddle::ui {
 namespace {
 

@@ -10,6 +10,8 @@
 #include <QGridLayout>
 #include <QScrollArea>
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 
 class ConstantRow : public QWidget {

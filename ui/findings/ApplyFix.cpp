@@ -21,7 +21,7 @@ void applyFix(Session& session, const Finding& finding) {
 void revealFinding(Session& session, const Finding& finding) {
     const int line = finding.nodes.empty() ? finding.line : 0;
     if (line > 0 || (finding.rule == Rule::CompileError && !finding.file.empty())) {
-        emit session.sourceLineRequested(line);
+        emit session.sourceLineRequested(finding.file, line);
     } else if (finding.edge && finding.rule != Rule::Cycle) {
         session.reveal({.edge = finding.edge});
     } else if (finding.nodes.empty()) {

@@ -7,6 +7,8 @@
 #include <QAction>
 #include <QFileDialog>
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 namespace {
 

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QGridLayout>
 #include <QStandardItemModel>
+#include <QWheelEvent>
 
 #include <algorithm>
 

@@ -6,6 +6,8 @@
 #include <QRegularExpression>
 #include <QScopeGuard>
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "engine/check/Unknown.h"
 #include "ui/inspector/FieldEditors.h"
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 namespace {
 

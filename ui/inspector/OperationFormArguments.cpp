@@ -6,6 +6,8 @@
 
 #include <QMenu>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle::ui {

@@ -114,6 +114,7 @@ void Runner::requireRunnable(const Document& document, const Graph& graph) {
     for (const Finding& finding : check(document, topology)) {
         if (preventsRun(finding)) {
             std::vector<NodeName> names;
+            names.reserve(finding.nodes.size());
             for (const NodeId id : finding.nodes) {
                 names.push_back(topology.find(id)->name);
             }
@@ -156,7 +157,8 @@ Request Runner::requestFor(const StreamsJob& job) {
     Document document = withOnly(whole, {});
     requireRunnable(document, prediction.graph);
     document.streamPrograms = {whole.streamPrograms[job.program]};
-    return StreamsRequest{currentExecutable().id, writeDocument(document), job.mode, m_launches, document.linked.files};
+    return StreamsRequest{currentExecutable().id, writeDocument(document), job.mode, m_launches,
+                          document.linked.files,  m_wholeBuffers};
 }
 
 void Runner::receive(const Event& event) {

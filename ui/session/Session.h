@@ -119,7 +119,8 @@ signals:
     void runChanged();
     /// Any view may emit these three. The window shows the message without blocking, or raises the panel.
     void problem(const QString& message);
-    void sourceLineRequested(int line);
+    /// The file is a linked one, or empty for the document's own source.
+    void sourceLineRequested(const std::string& file, int line);
     void findingsRequested();
 
 private:

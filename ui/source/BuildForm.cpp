@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QRegularExpression>
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace heddle::ui {

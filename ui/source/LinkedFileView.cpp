@@ -10,6 +10,7 @@
 #include <QScrollBar>
 #include <QUrl>
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace heddle::ui {

@@ -77,7 +77,7 @@ SourcePanel::SourcePanel(Session& session, Compiler& compiler, QWidget* parent)
         const bool startsLinked = !document.build.files.empty() && declaredKernels(*document.source).empty();
         showLine(startsLinked ? shortestPath(document.build.files.front()) : "", 1);
     });
-    connect(&session, &Session::sourceLineRequested, this, &SourcePanel::showRequestedLine);
+    connect(&session, &Session::sourceLineRequested, this, &SourcePanel::showLine);
     connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);
     followDocument();
     m_editor->showLine(1);
@@ -258,14 +258,6 @@ const KernelFacts* SourcePanel::factsOfSelected() const {
     const Node* node = selected.size() == 1 ? m_session.topology().find(*selected.begin()) : nullptr;
     const Kernel* kernel = node != nullptr ? node->as<Kernel>() : nullptr;
     return kernel != nullptr && m_session.usableFacts() ? m_session.usableFacts()->find(kernel->function) : nullptr;
-}
-
-/// The request names no file. It comes from a finding about that line, or else from the selected kernel.
-void SourcePanel::showRequestedLine(int line) {
-    const auto finding = std::ranges::find_if(
-        m_session.findings(), [&](const Finding& each) { return each.line == line && each.nodes.empty(); });
-    const KernelFacts* kernel = factsOfSelected();
-    showLine(finding != m_session.findings().end() ? finding->file : kernel != nullptr ? kernel->file : "", line);
 }
 
 void SourcePanel::showLine(const std::string& file, int line) {

@@ -33,7 +33,6 @@ private:
     void showSelectedKernel();
     const KernelFacts* factsOfSelected() const;
     void showKernel(const FunctionName& name);
-    void showRequestedLine(int line);
     /// The empty file is the document's own source.
     void showLine(const std::string& file, int line);
 

@@ -6,6 +6,8 @@
 
 #include <QHBoxLayout>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace heddle::ui {
@@ -13,7 +15,7 @@ namespace {
 
 QString timesText(const Run& run) {
     const RunAnalysis analysis = analyse(run);
-    const QString total = analysis.total ? qt(analysis.total->median) : CaptureStatus::tr("not timed");
+    QString total = analysis.total ? qt(analysis.total->median) : CaptureStatus::tr("not timed");
     Nanoseconds overlap{};
     for (const Overlap& edge : analysis.overlaps) {
         overlap += edge.overlap;

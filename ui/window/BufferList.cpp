@@ -10,6 +10,8 @@
 #include <QListWidget>
 #include <QVBoxLayout>
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 
 BufferList::BufferList(Session& session, QWidget* parent)

@@ -2,6 +2,8 @@
 
 #include "ui/theme/Text.h"
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 namespace {
 

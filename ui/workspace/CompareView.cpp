@@ -10,6 +10,8 @@
 #include <QMouseEvent>
 #include <QToolTip>
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace heddle::ui {

@@ -12,6 +12,8 @@
 #include <QScrollArea>
 #include <QTreeView>
 
+#include <set>
+
 namespace heddle::ui {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
 
+#include <fmt/format.h>
+
 using namespace heddle;
 using namespace heddle::test;
 

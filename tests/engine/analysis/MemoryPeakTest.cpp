@@ -2,6 +2,8 @@
 #include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
 
+#include <fmt/format.h>
+
 #include <random>
 
 using namespace heddle;

@@ -2,6 +2,8 @@
 #include "tests/engine/check/Sketch.h"
 #include "tests/support/Suite.h"
 
+#include <fmt/format.h>
+
 using namespace heddle;
 using namespace heddle::test;
 

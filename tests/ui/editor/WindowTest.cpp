@@ -8,6 +8,8 @@
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
+#include <fmt/format.h>
+
 using namespace heddle;
 using namespace heddle::test;
 

@@ -4,6 +4,8 @@
 #include "ui/timeline/TimelinePanel.h"
 #include "ui/timeline/TimelineView.h"
 
+#include <fmt/format.h>
+
 using namespace heddle;
 using namespace heddle::test;
 using namespace heddle::ui;

@@ -3,6 +3,8 @@
 #include "ui/streams/StepChip.h"
 #include "ui/streams/StreamLanes.h"
 
+#include <fmt/format.h>
+
 using namespace heddle;
 using namespace heddle::test;
 
