@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include <QApplication>
+#include <QFileInfo>
 
 namespace heddle::cli {
 namespace {
@@ -38,6 +39,11 @@ public:
         try {
             m_app.parse(argc, argv);
         } catch (const CLI::ParseError& error) {
+            if (m_windowFile && m_app.get_subcommands().empty() && !QFileInfo::exists(m_windowFile->c_str())) {
+                throw CommandError(
+                    Exit::BadInput,
+                    fmt::format("\"{}\" is neither a subcommand nor a file; see heddle --help", *m_windowFile));
+            }
             return static_cast<int>(m_app.exit(error) == 0 ? Exit::Fine : Exit::BadInput);
         }
         if (m_windowFile && !m_app.get_subcommands().empty()) {

@@ -35,6 +35,12 @@ Qt::Alignment alignmentOf(int column) {
     return (isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
 }
 
+QString summaryText(const Node& node, const Document& document) {
+    const QString function = node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) : QString();
+    const QString summary = cardSummary(node, document);
+    return summary.startsWith(function) ? summary : function + " · " + summary;
+}
+
 } // namespace
 
 NodeModel::NodeModel(Session& session, QObject* parent) : QAbstractTableModel(parent), m_session(session) {}
@@ -122,8 +128,7 @@ QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
     case KindColumn:
         return kindLabel(node.kind());
     case SummaryColumn:
-        return (node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) + " · " : QString()) +
-               cardSummary(node, m_session.document());
+        return summaryText(node, m_session.document());
     case AfterColumn:
         return dependencyText(m_session.topology(), index);
     case TimeColumn:

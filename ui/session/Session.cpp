@@ -21,8 +21,8 @@ public:
           m_merge(std::move(merge)),
           m_epoch(session.m_mergeEpoch) {}
 
-    void undo() override { m_session.adopt(m_before, m_definition); }
-    void redo() override { m_session.adopt(m_after, m_definition); }
+    void undo() override { m_session.adopt(m_session.rebased(m_before, m_folder), m_definition); }
+    void redo() override { m_session.adopt(m_session.rebased(m_after, m_folder), m_definition); }
     int id() const override { return m_merge.text.empty() ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* other) override {
@@ -41,6 +41,7 @@ private:
     std::size_t m_definition;
     MergeKey m_merge;
     int m_epoch;
+    std::filesystem::path m_folder = m_session.folder();
 };
 
 Session::Session(QObject* parent) : QObject(parent) {
@@ -75,6 +76,7 @@ void Session::replace(const Document& document, const Recording& recording, cons
     m_hovered = {};
     m_findings.clear();
     m_path = path;
+    m_pathChanged = QFileInfo(path).lastModified();
     m_showsRecording = isRecording;
     m_run = recording.latest();
     m_baseline = recording.baseline;

@@ -5,6 +5,7 @@
 #include "engine/files/Linker.h"
 #include "engine/recording/OpenFile.h"
 
+#include <QDateTime>
 #include <QFileSystemWatcher>
 #include <QObject>
 #include <QTimer>
@@ -41,7 +42,8 @@ public:
     /// Reads on another thread, then emits `opened`, or `problem` and changes nothing. The newest request wins.
     /// A document is shown with the recording of the same name beside it, if there is one.
     void open(const QString& path);
-    /// These replace the file atomically. On failure they emit `problem` and return false.
+    /// These replace the file atomically. On failure they emit `problem` and return false. If another program has
+    /// changed the document's file, `save` first copies that version aside, and says so.
     bool save(const QString& path);
     bool saveRecording(const QString& path);
     /// The file that was opened or saved last; empty for a new document.
@@ -129,6 +131,9 @@ private:
     static std::shared_ptr<const RunAnalysis> analysisOf(const RunPointer& run);
     void replace(const Document& document, const Recording& recording, const QString& path, bool isRecording,
                  Linker linker);
+    /// A document whose paths are relative to `from`, as seen from the present folder.
+    Document rebased(Document document, const std::filesystem::path& from) const;
+    bool keepOutsideEdits();
     void relink();
     void watchLinkedFiles();
     void adopt(Document document, std::size_t definition);
@@ -144,6 +149,8 @@ private:
     std::optional<Shared<SourceFacts>> m_usableFacts;
     Scope m_scope;
     QString m_path;
+    /// When that file had last changed, as it was read or saved.
+    QDateTime m_pathChanged;
     bool m_showsRecording = false;
     Linker m_linker;
     QFileSystemWatcher m_watcher;

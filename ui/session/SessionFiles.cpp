@@ -2,6 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/document/DocumentFile.h"
+#include "engine/graph/Edits.h"
 #include "engine/recording/RecordingFile.h"
 #include "ui/session/Background.h"
 
@@ -77,22 +78,52 @@ bool Session::writeAtomically(const QString& path, const std::string& bytes) {
     return false;
 }
 
+Document Session::rebased(Document document, const std::filesystem::path& from) const {
+    if (!from.empty() && from != folder()) {
+        rebasePaths(document, from, folder());
+    }
+    return document;
+}
+
+bool Session::keepOutsideEdits() {
+    const QFileInfo file(m_path);
+    if (!file.exists() || file.lastModified() == m_pathChanged) {
+        return true;
+    }
+    const auto pathOf = [&](const std::string& name) {
+        return file.dir().filePath(QString::fromStdString(name) + '.' + file.suffix());
+    };
+    const QString copy = pathOf(uniqueName(file.completeBaseName().toStdString() + "-outside-edit",
+                                           [&](const std::string& name) { return QFileInfo::exists(pathOf(name)); }));
+    const bool kept = QFile::copy(m_path, copy);
+    emit problem(kept ? tr("Another program had changed %1. That version is kept as %2.")
+                            .arg(file.fileName(), QFileInfo(copy).fileName())
+                      : tr("%1 was not saved: another program has changed it. Use Save As.").arg(file.fileName()));
+    return kept;
+}
+
 bool Session::save(const QString& path) {
+    const std::filesystem::path source = folder();
     const std::filesystem::path target = QFileInfo(path).filesystemAbsolutePath();
     Document moved = m_document;
-    if (!folder().empty() && target != folder()) {
-        rebasePaths(moved, folder(), target);
+    if (!source.empty() && target != source) {
+        rebasePaths(moved, source, target);
     }
-    if (!writeAtomically(path, writeDocument(moved))) {
+    if ((path == m_path && !keepOutsideEdits()) || !writeAtomically(path, writeDocument(moved))) {
         return false;
     }
     m_path = path;
-    m_showsRecording = false;
-    if (target != folder()) {
+    m_pathChanged = QFileInfo(path).lastModified();
+    const bool wasRecording = std::exchange(m_showsRecording, false);
+    if (target != source) {
         // Files that were being read are not a new risk for now lying outside the folder.
-        const bool allWereRead = !m_document.linked.files.empty() && m_document.linked.problems.empty();
+        const bool allWereRead =
+            !m_document.linked.files.empty() && m_document.linked.problems.empty() && !wasRecording;
         m_linker = Linker(target, allWereRead ? FileAccess::Anywhere : m_linker.access());
-        edit(tr("Move the file paths"), [&](Document& document, Graph& /*graph*/) { document = moved; });
+    }
+    if (moved != m_document) {
+        endMerge();
+        adopt(std::move(moved), m_definition);
     }
     relink();
     m_undo.setClean();
