@@ -111,8 +111,11 @@ void Definition::setNode(NodeIndex index) {
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
     m_slots[index].attachment = params.attachment();
     if (const auto* kernel = node.as<Kernel>()) {
-        const CUlaunchAttributeValue value{.priority = kernel->priority};
-        CU(cuGraphKernelNodeSetAttribute, handleOf(index), CU_LAUNCH_ATTRIBUTE_PRIORITY, &value);
+        CUlaunchAttributeValue value{};
+        CU(cuGraphKernelNodeGetAttribute, handleOf(index), CU_LAUNCH_ATTRIBUTE_PRIORITY, &value);
+        if (std::exchange(value.priority, kernel->priority) != kernel->priority) {
+            CU(cuGraphKernelNodeSetAttribute, handleOf(index), CU_LAUNCH_ATTRIBUTE_PRIORITY, &value);
+        }
     }
 }
 

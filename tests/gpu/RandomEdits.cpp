@@ -101,6 +101,9 @@ void RandomGraph::changeAttribute() {
     } else {
         kernel.cluster = below(3) == 0 ? std::nullopt : std::optional(Dim3{2 + 2 * below(2)});
     }
+    if (kernel.cooperative && kernel.cluster) {
+        throw Error("such a graph runs untraced, so its spans could not be checked");
+    }
 }
 
 void RandomGraph::changeConditional() {
