@@ -30,7 +30,7 @@ std::string_view faultOf(CUresult result) {
     case CUDA_ERROR_MISALIGNED_ADDRESS:
         return "used an address that is not a multiple of the element's size";
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-        return "used an instruction on the wrong kind of memory";
+        return "used an address in the wrong kind of memory; check its indexes against the sizes of its buffers";
     case CUDA_ERROR_ASSERT:
         return "failed an assertion";
     case CUDA_ERROR_LAUNCH_TIMEOUT:

@@ -77,8 +77,9 @@ void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& upda
             m_definition->mutate(next, plan);
             update.definition = plan.route == Route::None ? DefinitionChange::Kept : DefinitionChange::Mutated;
             return;
-        } catch (const DriverError& error) {
-            obstacle = fmt::format("The driver refused to edit it: {}.", error.what());
+        } catch (const Error& error) {
+            // If the fault lies with the graph itself, building it afresh reports that.
+            obstacle = fmt::format("The driver refused to edit it. {}", error.what());
         }
     }
     m_definition = std::make_shared<Definition>(m_resources, next, order);

@@ -38,12 +38,7 @@ public:
         }
         launchForResults(options.wholeBuffers);
         timeLaunches(options.launches);
-        if (const Node* node = untraceableNode(m_snapshot)) {
-            m_outlet.emitEvent(
-                Logged{LogSource::Heddle, fmt::format("There is no timeline: {} is both cooperative and clustered, and "
-                                                      "tracing such a kernel makes it fault.",
-                                                      node->name.text)});
-        } else if (tracer != nullptr) {
+        if (tracer != nullptr) {
             tracer->setEnabled(true);
             traceLaunches(*tracer, options.launches);
         }
@@ -173,17 +168,6 @@ private:
 };
 
 } // namespace
-
-const Node* untraceableNode(const Snapshot& snapshot) {
-    for (const auto& node : snapshot.topology.graph().nodes) {
-        const KernelFacts* facts =
-            node->kind() == Kind::Kernel && node->as<Kernel>()->cooperative ? snapshot.factsOf(*node) : nullptr;
-        if (facts != nullptr && (node->as<Kernel>()->cluster || facts->requiredCluster)) {
-            return &*node;
-        }
-    }
-    return nullptr;
-}
 
 void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet) {
     Measurement(resources, workload, outlet).run(options);

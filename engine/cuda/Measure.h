@@ -17,9 +17,6 @@ struct MeasureOptions {
     std::vector<BufferName> wholeBuffers;
 };
 
-/// A kernel that is both cooperative and clustered faults under CUPTI, so a graph that has one runs untraced.
-const Node* untraceableNode(const Snapshot& snapshot);
-
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as
 /// many. Emits everything from the log to RunEnded.
 void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet);

@@ -125,7 +125,7 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Documen
     LiveExecutable& executable = m_executables.try_emplace(id, resources()).first->second;
     try {
         if (Tracer* tracer = m_gpu->tracer()) {
-            tracer->setEnabled(untraceableNode(*state.effective) == nullptr);
+            tracer->setEnabled(true);
         }
         const Updated update = executable.follow(state);
         startRun({.executable = id,

@@ -161,7 +161,7 @@ void readValue(const Cursor& at, BufferArgument& value) {
 void readValue(const Cursor& at, Argument& value) {
     if (at->is_null()) {
         value = NullArgument{};
-    } else if (at->is_string() && at.namesBuffer()) {
+    } else if (at->is_string() ? at.namesBuffer() : at->contains("buffer")) {
         readValue(at, value.emplace<BufferArgument>());
     } else if (at->is_array()) {
         at.expected("a number, a buffer, a struct, a condition or null");
@@ -174,7 +174,7 @@ void readValue(const Cursor& at, Argument& value) {
         value = readStruct(at.required("struct"));
         at.rejectOtherKeys();
     } else {
-        readValue(at, value.emplace<BufferArgument>());
+        at.fail(R"(an argument in braces needs "buffer", "struct" or "condition")");
     }
 }
 

@@ -106,7 +106,9 @@ private:
         const bool allPlain =
             !passesStruct(node) && std::ranges::all_of(edges, [&](auto from) { return isPlain(from); });
         std::string parent = graph;
-        if (allPlain && !edges.empty() &&
+        // On a host node, `callback` is its own function, not the method that adds another.
+        const bool followsHost = !edges.empty() && m_topology.node(edges.front().node).kind() == Kind::Host;
+        if (allPlain && !edges.empty() && (node.kind() != Kind::Host || !followsHost) &&
             (edges.size() == 1 || (node.kind() != Kind::Alloc && node.kind() != Kind::Free))) {
             parent = m_variables[edges.front().node];
             edges = edges.subspan(1);

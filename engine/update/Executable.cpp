@@ -77,6 +77,9 @@ std::optional<std::string> whyNotDisable(const Executable& executable, const Nod
     if (found->kind() != Kind::Kernel && found->kind() != Kind::Memcpy && found->kind() != Kind::Memset) {
         return "The driver can disable only kernel, copy and set nodes.";
     }
+    if (found->kind() == Kind::Kernel && found->as<Kernel>()->cooperative) {
+        return "The driver accepts disabling a cooperative kernel, but the next launch then faults.";
+    }
     return std::nullopt;
 }
 

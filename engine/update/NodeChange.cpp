@@ -138,6 +138,14 @@ std::vector<std::string> changedFields(const T& from, const T& to) {
     return labels;
 }
 
+bool movesGraphMemory(const Document& document, const Node& node) {
+    const auto isAllocated = [&](const BufferName& name) {
+        return document.find(name) != nullptr && document.find(name)->memory == MemoryKind::Graph;
+    };
+    return (node.kind() == Kind::Memcpy || node.kind() == Kind::Memset) &&
+           std::ranges::any_of(buffersUsed(node.operation), isAllocated);
+}
+
 /// A buffer's starting pattern is not part of any node.
 bool sameStorage(const Buffer* from, const Buffer* to) {
     if (from == nullptr || to == nullptr) {
@@ -165,10 +173,12 @@ std::optional<Reason> changeOfNode(const GraphView& before, const Node& from, co
                     }
                 }
             }
-            const Verdict verdict =
-                changes.empty() ? Verdict{Route::None} : Judge(before, after)(*from.as<T>(), operation);
+            Verdict verdict = changes.empty() ? Verdict{Route::None} : Judge(before, after)(*from.as<T>(), operation);
             if (verdict.route == Route::None) {
                 return std::nullopt;
+            }
+            if (!to.scope.isTop() && movesGraphMemory(after.document, to)) {
+                verdict = {Route::Instantiate, "in a nested graph, no update can change a copy or set of graph memory"};
             }
             return Reason{
                 verdict.route,

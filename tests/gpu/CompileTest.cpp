@@ -14,6 +14,7 @@ class CompileTest : public QObject {
 
     static std::string describe(const KernelFacts& kernel) {
         std::vector<std::string> parameters;
+        parameters.reserve(kernel.parameters.size());
         for (const Parameter& parameter : kernel.parameters) {
             parameters.push_back(fmt::format("{} {}:{}", parameter.type, parameter.name, parameter.size.value));
         }

@@ -3,6 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/graph/Edits.h"
 
+#include <algorithm>
+
 namespace heddle::test {
 
 void RandomGraph::addWork() {
@@ -100,9 +102,6 @@ void RandomGraph::changeAttribute() {
         kernel.priority = -static_cast<int>(below(3));
     } else {
         kernel.cluster = below(3) == 0 ? std::nullopt : std::optional(Dim3{2 + 2 * below(2)});
-    }
-    if (kernel.cooperative && kernel.cluster) {
-        throw Error("such a graph runs untraced, so its spans could not be checked");
     }
 }
 

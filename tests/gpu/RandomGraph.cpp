@@ -5,6 +5,8 @@
 #include "engine/cuda/Inspect.h"
 #include "engine/graph/Edits.h"
 
+#include <algorithm>
+
 namespace heddle::test {
 namespace {
 

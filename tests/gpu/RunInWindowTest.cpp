@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QElapsedTimer>
+#include <QSaveFile>
 
 namespace heddle::test {
 
@@ -141,7 +142,7 @@ private slots:
         setArgument("squarer", 2, "100000");
         m_driver->settle();
         keepPicture("fault");
-        QVERIFY2(m_driver->toast().contains("illegal address"), qPrintable(m_driver->toast()));
+        QVERIFY2(m_driver->toast().contains("check its indexes"), qPrintable(m_driver->toast()));
         setArgument("squarer", 2, "1");
         QCOMPARE(wrongElements(runAfter([&] { m_driver->press("run"); }), 3), 0);
     }

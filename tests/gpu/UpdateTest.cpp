@@ -113,15 +113,6 @@ private slots:
         QCOMPARE(follow(3), "instantiate, rebuilt: 1");
     }
 
-    void aCooperativeClusteredKernelRunsUntraced() {
-        start(
-            R"("nodes": [{"id": "k", "kind": "kernel", "function": "shape", "grid": 100, "block": 64, "cluster": 2, "args": ["a"]}])");
-        operation<Kernel>("k").cooperative = true;
-        QCOMPARE(follow(3), "instantiate, rebuilt: 2");
-        const RunPointer result = run(m_executable);
-        QVERIFY(result->launches.empty() && result->log.at(0).text.starts_with("There is no timeline"));
-    }
-
     // U4, U9
     void aNewDefaultPicksAnotherCaseWithoutInstantiating() {
         start(R"("nodes": [{"id": "c", "kind": "conditional", "type": "switch", "default": 0, "bodies": [

@@ -6,7 +6,10 @@
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Text.h"
 
+#include <QApplication>
 #include <QBuffer>
+#include <QEventLoop>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 #include <cmath>

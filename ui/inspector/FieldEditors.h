@@ -62,7 +62,7 @@ void addEditor(Form& form, const Form::Row& row, const Binding<T>& value) {
             parseField(text, parsed);
             value.set(std::move(parsed), label);
         };
-        TextField* field = form.addText(row, [get = value.get] { return fieldText(get()); }, apply);
+        TextField* field = form.addText(row, [get = value.get] { return editorText(get()); }, apply);
         if constexpr (requires(T optional) { optional.has_value(); }) {
             field->setPlaceholderText(absenceLabel(row.objectName));
         }
@@ -84,7 +84,7 @@ void addComputedEditor(Form& form, const Form::Row& row, const Binding<T>& value
             if constexpr (std::is_same_v<Value, Dim3>) {
                 return current ? book->text(key, *current) : QString();
             } else {
-                return book->text(key, fieldText(current));
+                return book->text(key, editorText(current));
             }
         };
         const auto apply = [value, book, key, label = row.label.trimmed()](const QString& text) {
@@ -99,7 +99,7 @@ void addComputedEditor(Form& form, const Form::Row& row, const Binding<T>& value
         };
         TextField* field = form.addText(row, read, apply);
         field->showResult([get = value.get, book, key] {
-            return book->computes(key) ? withoutUnitAxes(fieldText(get())) : QString();
+            return book->computes(key) ? withoutUnitAxes(editorText(get())) : QString();
         });
         field->setPlaceholderText(std::is_same_v<T, Optional> ? absenceLabel(row.objectName) : QString());
     } else {

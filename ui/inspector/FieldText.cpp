@@ -16,32 +16,32 @@ std::optional<std::uint64_t> parseAs(const QString& text, ElementType type) {
 
 } // namespace
 
-QString fieldText(std::uint64_t value) {
+QString editorText(std::uint64_t value) {
     return QString::number(value);
 }
 
-QString fieldText(int value) {
+QString editorText(int value) {
     return QString::number(value);
 }
 
-QString fieldText(const Number& value) {
+QString editorText(const Number& value) {
     return qt(heddle::fieldText(value));
 }
 
-QString fieldText(Dim3 value) {
+QString editorText(Dim3 value) {
     return QString("%1 × %2 × %3").arg(value.x).arg(value.y).arg(value.z);
 }
 
-QString fieldText(Bytes value) {
+QString editorText(Bytes value) {
     return value.value > 0 && value.value % 1024 == 0 ? QString("%1 KiB").arg(value.value / 1024)
                                                       : QString("%1 B").arg(value.value);
 }
 
-QString fieldText(const std::string& value) {
+QString editorText(const std::string& value) {
     return qt(value);
 }
 
-QString fieldText(const EventName& value) {
+QString editorText(const EventName& value) {
     return qt(value);
 }
 

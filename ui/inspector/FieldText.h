@@ -7,14 +7,14 @@
 /// Each type of field as the text of a line edit. `parseField` throws Error, saying what would be accepted.
 namespace heddle::ui {
 
-QString fieldText(std::uint64_t value);
-QString fieldText(int value);
-QString fieldText(const Number& value);
-QString fieldText(Dim3 value);
+QString editorText(std::uint64_t value);
+QString editorText(int value);
+QString editorText(const Number& value);
+QString editorText(Dim3 value);
 /// Exact: "48 KiB", but "1025 B".
-QString fieldText(Bytes value);
-QString fieldText(const std::string& value);
-QString fieldText(const EventName& value);
+QString editorText(Bytes value);
+QString editorText(const std::string& value);
+QString editorText(const EventName& value);
 
 void parseField(const QString& text, std::uint64_t& value);
 void parseField(const QString& text, int& value);
@@ -25,8 +25,8 @@ void parseField(const QString& text, std::string& value);
 void parseField(const QString& text, EventName& value);
 
 template <class T>
-QString fieldText(const std::optional<T>& value) {
-    return value ? fieldText(*value) : QString();
+QString editorText(const std::optional<T>& value) {
+    return value ? editorText(*value) : QString();
 }
 
 template <class T>

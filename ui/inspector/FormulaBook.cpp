@@ -42,7 +42,7 @@ QString FormulaBook::text(const std::string& key, const QString& plain) const {
 QString FormulaBook::text(const std::string& key, const Dim3& size) const {
     QStringList parts;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-        parts << text(axisKey(key, axis), fieldText(size.*axes.at(axis)));
+        parts << text(axisKey(key, axis), editorText(size.*axes.at(axis)));
     }
     while (computes(key) && parts.size() > 1 && parts.back() == "1") {
         parts.pop_back();

@@ -14,7 +14,7 @@ namespace heddle::ui {
 namespace {
 
 QString argumentText(const Argument* argument) {
-    const Overloaded text{[](const Number& number) { return fieldText(number); },
+    const Overloaded text{[](const Number& number) { return editorText(number); },
                           [](const BufferArgument& pointer) { return qt(pointer.start.buffer); },
                           [](const StructArgument&) { return QString("{…}"); },
                           [](const NullArgument&) { return QString("null"); },

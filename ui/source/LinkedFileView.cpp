@@ -26,6 +26,7 @@ std::string declarationsIn(const LinkedFile& file, const SourceFacts* facts) {
             continue;
         }
         std::vector<std::string> parameters;
+        parameters.reserve(kernel.parameters.size());
         for (const Parameter& parameter : kernel.parameters) {
             parameters.push_back(parameter.type.empty() ? formatBytes(parameter.size) : parameter.type);
         }

@@ -3,6 +3,7 @@
 #include "engine/base/Hash.h"
 #include "engine/document/DocumentFile.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>

@@ -6,6 +6,7 @@
 
 #include <future>
 #include <random>
+#include <set>
 
 using namespace heddle;
 

@@ -79,6 +79,21 @@ private slots:
         QCOMPARE(planBetween(parsed(text.toStdString()), resized).route, Route::Instantiate);
     }
 
+    void aNestedSetOfGraphMemoryIsInstantiated() {
+        const QString text = QString(base).replace(
+            R"("kind": "empty")",
+            R"("kind": "child", "bodies": [{"nodes": [{"id": "s", "kind": "memset", "buffer": "t", "value": 77}]}])");
+        QCOMPARE(planBetween(parsed(text.toStdString()), parsed(QString(text).replace("77", "78").toStdString())).route,
+                 Route::Instantiate);
+    }
+
+    void aKernelThatBecomesCooperativeIsEnabledAgain() {
+        Executable executable{.version = parsed(base), .disabled = {NodeName("k")}};
+        const Document next = parsed(QString(base).replace(R"("args": [1])", R"("cooperative": true)").toStdString());
+        takeDefinition(executable, next, next.definitions[0]);
+        QVERIFY(executable.disabled.empty() && whyNotDisable(executable, NodeName("k")));
+    }
+
     void manyChangesAreOneWholeUpdate() {
         Document before;
         for (int index = 0; index < 100; ++index) {

@@ -3,6 +3,9 @@
 #include "ui/buffers/LogPanel.h"
 
 #include <QAbstractItemModelTester>
+#include <QPlainTextEdit>
+#include <QTableView>
+#include <QTreeWidget>
 
 #include <cmath>
 
