@@ -1,4 +1,5 @@
-foreach(folder base graph files document update recording link check capture analysis constants compare layout export api)
+foreach(folder base graph files document update recording link history check capture analysis constants compare layout
+               profile exchange export api)
     add_subdirectory(${folder})
 endforeach()
 if(HEDDLE_HAS_CUDA)

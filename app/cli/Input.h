@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/Commands.h"
-#include "engine/recording/OpenFile.h"
+#include "engine/exchange/OpenFile.h"
 
 namespace heddle::cli {
 

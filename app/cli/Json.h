@@ -2,9 +2,9 @@
 
 #include "app/cli/Findings.h"
 #include "app/cli/Report.h"
-#include "engine/analysis/Counts.h"
 #include "engine/compare/Compare.h"
 #include "engine/constants/Sweep.h"
+#include "engine/exchange/Counts.h"
 
 /// Everything that --json prints. Scripts rely on these keys: add, never rename.
 namespace heddle::cli {

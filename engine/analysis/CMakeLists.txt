@@ -1,4 +1,4 @@
 heddle_engine_library(analysis
-    SOURCES BufferChange.cpp Counts.cpp CriticalPath.cpp FlowNetwork.cpp Lanes.cpp MemoryPeak.cpp NodeActivity.cpp
+    SOURCES BufferChange.cpp CriticalPath.cpp FlowNetwork.cpp Lanes.cpp MemoryPeak.cpp NodeActivity.cpp
             Occupancy.cpp Overlap.cpp Reference.cpp RunAnalysis.cpp Spread.cpp
     LINKS heddle_recording)

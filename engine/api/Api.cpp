@@ -1,9 +1,9 @@
 #include "engine/analysis/Spread.h"
 #include "engine/api/Worker.h"
 #include "engine/check/Check.h"
+#include "engine/exchange/OpenFile.h"
 #include "engine/files/Linker.h"
 #include "engine/graph/Formulas.h"
-#include "engine/recording/OpenFile.h"
 
 #include <heddle/heddle.h>
 

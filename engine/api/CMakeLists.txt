@@ -7,7 +7,7 @@ target_include_directories(heddle_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(heddle_api INTERFACE cxx_std_17)
 target_compile_definitions(heddle_api PRIVATE HEDDLE_PROGRAMS_FROM_LIBRARIES="${programs}")
-target_link_libraries(heddle_api PRIVATE heddle_analysis heddle_check heddle_link ${CMAKE_DL_LIBS})
+target_link_libraries(heddle_api PRIVATE heddle_analysis heddle_check heddle_exchange heddle_link ${CMAKE_DL_LIBS})
 target_link_options(heddle_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/symbols.map)
 set_target_properties(heddle_api PROPERTIES
     OUTPUT_NAME heddle EXPORT_NAME heddle LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/symbols.map

@@ -22,13 +22,38 @@ enum class Rule : std::uint8_t {
     CompileError,
     RedundantEdge,
     UnneededEdge,
-    NotChecked
+    NotChecked,
+    UpdateFailed,
+    CaptureInvalidated,
+    EscapedCapture,
+    StalePointer,
+    PageableCopy,
+    LeakedAllocation,
+    ExecutablesPileUp
 };
 constexpr auto spellings(Rule /*tag*/) {
-    return std::to_array<std::string_view>({"cycle", "race", "use-after-free", "use-before-alloc", "double-free",
-                                            "unfreed-allocation", "illegal-in-body", "pdl-without-wait",
-                                            "pdl-needs-kernels", "bad-launch", "bad-argument", "compile-error",
-                                            "redundant-edge", "unneeded-edge", "not-checked"});
+    return std::to_array<std::string_view>({"cycle",
+                                            "race",
+                                            "use-after-free",
+                                            "use-before-alloc",
+                                            "double-free",
+                                            "unfreed-allocation",
+                                            "illegal-in-body",
+                                            "pdl-without-wait",
+                                            "pdl-needs-kernels",
+                                            "bad-launch",
+                                            "bad-argument",
+                                            "compile-error",
+                                            "redundant-edge",
+                                            "unneeded-edge",
+                                            "not-checked",
+                                            "update-failed",
+                                            "capture-invalidated",
+                                            "escaped-capture",
+                                            "stale-pointer",
+                                            "pageable-copy",
+                                            "leaked-allocation",
+                                            "executables-pile-up"});
 }
 
 struct Fix {
@@ -36,6 +61,13 @@ struct Fix {
     std::string label;
     /// The graph is the one that was checked, inside the document.
     std::function<void(Document&, Graph&)> apply;
+};
+
+/// A point in a recorded program's time that a finding leads to.
+struct Moment {
+    /// "the free", "launch 31".
+    std::string label;
+    Nanoseconds time{};
 };
 
 struct Finding {
@@ -53,6 +85,9 @@ struct Finding {
     int line = 0;
     /// The linked file that the finding is about, or that its line is in. Empty for the document's own source.
     std::string file;
+    /// In a profile, the definition that `nodes` are in, if there is one.
+    std::optional<std::size_t> definition;
+    std::vector<Moment> moments;
 };
 
 /// How many findings of one rule and severity are listed. A note says when there are more.

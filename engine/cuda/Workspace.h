@@ -24,6 +24,8 @@ private:
     void handle(const RunRequest& request);
     void handle(const StreamsRequest& request);
     void handle(const DestroyRequest& request);
+    void handle(const ApplyRequest&) {}
+    void handle(const StepRequest&) {}
 
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
     void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, const MeasureOptions& options);

@@ -28,6 +28,54 @@ void fields(auto& archive, DestroyRequest& request) {
     archive(request.executable);
 }
 
+namespace step {
+
+void fields(auto& archive, Launch& step) {
+    archive(step.executable, step.hold);
+}
+void fields(auto& archive, Clone& step) {
+    archive(step.executable);
+}
+void fields(auto& archive, Destroy& step) {
+    archive(step.holder);
+}
+void fields(auto& archive, SetSweeping& step) {
+    archive(step.on);
+}
+void fields(auto& archive, Trim& step) {
+    archive(step.source);
+}
+void fields(auto& archive, ResetHigh& step) {
+    archive(step.source);
+}
+void fields(auto& archive, MakePool& step) {
+    archive(step.settings);
+}
+void fields(auto& archive, ConfigurePool& step) {
+    archive(step.source, step.settings);
+}
+void fields(auto& archive, DestroyPool& step) {
+    archive(step.source);
+}
+void fields(auto& archive, Allocate& step) {
+    archive(step.source, step.size);
+}
+void fields(auto& archive, Free& step) {
+    archive(step.allocation, step.byGraph);
+}
+void fields(auto& archive, Read& step) {
+    archive(step.allocation);
+}
+
+} // namespace step
+
+void fields(auto& archive, ApplyRequest& request) {
+    archive(request.state);
+}
+void fields(auto& archive, StepRequest& request) {
+    archive(request.step);
+}
+
 std::string linkGreeting() {
     return fmt::format("{}{}\n", greetingStart, HEDDLE_VERSION);
 }

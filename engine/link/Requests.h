@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/link/Steps.h"
 #include "engine/update/Executable.h"
 
 /// What heddle asks of heddle-gpu. Requests are served in order, and each ends with Done or Failed.
@@ -44,10 +45,21 @@ struct StreamsRequest {
     std::vector<BufferName> wholeBuffers;
 };
 
+/// Destroys an executable and its definition.
 struct DestroyRequest {
     ExecutableId executable;
 };
 
-using Request = std::variant<CompileRequest, DeviceRequest, RunRequest, StreamsRequest, DestroyRequest>;
+/// Brings the executable to that state, and launches nothing. Unlike a run, it is served while a launch is held.
+struct ApplyRequest {
+    RunRequest state;
+};
+
+struct StepRequest {
+    step::Any step;
+};
+
+using Request =
+    std::variant<CompileRequest, DeviceRequest, RunRequest, StreamsRequest, DestroyRequest, ApplyRequest, StepRequest>;
 
 } // namespace heddle

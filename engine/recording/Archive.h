@@ -31,6 +31,11 @@ inline constexpr bool isOptional = false;
 template <class T>
 inline constexpr bool isOptional<std::optional<T>> = true;
 
+template <class T>
+inline constexpr bool isVariant = false;
+template <class... T>
+inline constexpr bool isVariant<std::variant<T...>> = true;
+
 class Encoder {
 public:
     template <class... Values>
@@ -71,6 +76,9 @@ private:
             if (value) {
                 put(*value);
             }
+        } else if constexpr (isVariant<T>) {
+            put(value.index());
+            std::visit([this](const auto& alternative) { this->put(alternative); }, value);
         } else {
             const std::size_t start = m_bytes.size();
             // One list of fields serves both directions, and this one only reads.
@@ -152,10 +160,18 @@ private:
             if (varint() != 0) {
                 get(value.emplace());
             }
+        } else if constexpr (isVariant<T>) {
+            getAlternative(value, varint(), std::make_index_sequence<std::variant_size_v<T>>());
         } else {
             Decoder inner(bytes(varint()), m_depth + 1);
             fields(inner, value);
         }
+    }
+
+    template <class Variant, std::size_t... Indexes>
+    void getAlternative(Variant& value, std::uint64_t index, std::index_sequence<Indexes...> /*all*/) {
+        require(index < sizeof...(Indexes));
+        ((index == Indexes ? get(value.template emplace<Indexes>()) : void()), ...);
     }
 
     std::string_view m_rest;

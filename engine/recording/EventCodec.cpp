@@ -14,6 +14,22 @@ template <>
 struct LastValue<FailureKind> {
     static constexpr auto value = FailureKind::Lost;
 };
+template <>
+struct LastValue<StepKind> {
+    static constexpr auto value = StepKind::Refused;
+};
+template <>
+struct LastValue<SourceKind> {
+    static constexpr auto value = SourceKind::PoolView;
+};
+template <>
+struct LastValue<AllocationOrigin> {
+    static constexpr auto value = AllocationOrigin::Escaped;
+};
+template <>
+struct LastValue<FreedBy> {
+    static constexpr auto value = FreedBy::Release;
+};
 
 void fields(auto& archive, DeviceInfo& device) {
     archive(device.name, device.capability, device.multiprocessors, device.memory, device.driverVersion,
@@ -76,6 +92,55 @@ void fields(auto& archive, Compiled& compiled) {
 }
 void fields(auto& archive, Captured& captured) {
     archive(captured.document);
+}
+void fields(auto& archive, StepTaken& step) {
+    archive(step.kind, step.label, step.executable, step.source);
+}
+void fields(auto& archive, AttachmentMade& made) {
+    archive(made.id, made.node, made.version, made.buffers, made.bufferBytes, made.hasModule, made.hasEvent,
+            made.hasHostPayload);
+}
+void fields(auto& archive, HolderMade& made) {
+    archive(made.id, made.kind, made.name, made.executable, made.parent);
+}
+void fields(auto& archive, Retained& hold) {
+    archive(hold.holder, hold.attachment);
+}
+void fields(auto& archive, Dropped& hold) {
+    archive(hold.holder, hold.attachment);
+}
+void fields(auto& archive, HoldsCopied& copied) {
+    archive(copied.from, copied.to, copied.besides);
+}
+void fields(auto& archive, HolderEnded& ended) {
+    archive(ended.holder);
+}
+void fields(auto& archive, Released& released) {
+    archive(released.attachment);
+}
+void fields(auto& archive, SourceDescribed& source) {
+    archive(source.id, source.kind, source.name, source.settings, source.destroyed);
+}
+void fields(auto& archive, MemoryCounters& counters) {
+    archive(counters.used, counters.reserved, counters.usedHigh, counters.reservedHigh);
+}
+void fields(auto& archive, MemorySampled& sample) {
+    archive(sample.source, sample.counters);
+}
+void fields(auto& archive, Allocated& made) {
+    archive(made.id, made.source, made.origin, made.buffer, made.size, made.address, made.executable, made.launch);
+}
+void fields(auto& archive, Freed& freed) {
+    archive(freed.id, freed.by);
+}
+void fields(auto& archive, Happening& happening) {
+    archive(happening.time, happening.what);
+}
+void fields(auto& archive, Happened& happened) {
+    archive(happened.happenings);
+}
+void fields(auto& archive, Observed& observed) {
+    archive(observed.process, observed.records);
 }
 
 std::string encodeEvent(const Event& event) {

@@ -16,6 +16,11 @@ struct LastValue<FileRole> {
 };
 
 template <class Archive>
+void fields(Archive& archive, PoolSettings& pool) {
+    archive(pool.releaseThreshold, pool.sizeLimit, pool.followsEvents, pool.opportunistic, pool.addsDependencies);
+}
+
+template <class Archive>
 void fields(Archive& archive, LinkedFile& file) {
     if constexpr (std::is_same_v<Archive, Decoder>) {
         archive(file.path, file.role, file.hash, file.contents.edit());

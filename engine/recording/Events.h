@@ -1,13 +1,12 @@
 #pragma once
 
 #include "engine/graph/KernelFacts.h"
+#include "engine/recording/Happenings.h"
 #include "engine/update/Plan.h"
 
 /// What the GPU process reports. A recording is these events in a file. Their order in `Event`, and the order of
 /// their fields in EventCodec.cpp, are the file format: append, never reorder.
 namespace heddle {
-
-using ExecutableId = Id<struct ExecutableTag>;
 
 struct DeviceInfo {
     std::string name;
@@ -172,7 +171,19 @@ struct Captured {
 /// Ends a request that succeeded.
 struct Done {};
 
+/// Belongs to no run, and also comes between requests, since the driver releases attachments when it likes.
+struct Happened {
+    std::vector<Happening> happenings;
+};
+
+/// What the recorder saw in one process of someone else's program.
+struct Observed {
+    std::uint32_t process = 0;
+    /// Whole records of engine/observed/Records.h, one after another.
+    std::string records;
+};
+
 using Event = std::variant<DeviceInfo, RunStarted, Updated, TracedLaunch, TimedLaunches, BufferContents, Logged,
-                           RunEnded, BaselinePinned, Failed, Compiled, Captured, Done>;
+                           RunEnded, BaselinePinned, Failed, Compiled, Captured, Done, Happened, Observed>;
 
 } // namespace heddle

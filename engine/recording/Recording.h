@@ -46,6 +46,8 @@ struct Recording {
     RunPointer baseline;
     /// Why reading stopped before the end of the file. Empty for a whole file.
     std::string damage;
+    /// Memory and lifetimes in the workspace that made the runs.
+    std::vector<Happening> happenings;
 
     /// The run to show first. Null only if there is none.
     RunPointer latest() const { return runs.empty() ? nullptr : runs.back(); }

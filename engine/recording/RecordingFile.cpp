@@ -55,6 +55,8 @@ private:
         }
         if (std::holds_alternative<BaselinePinned>(*event)) {
             m_recording.baseline = m_recording.latest();
+        } else if (auto* happened = std::get_if<Happened>(&*event)) {
+            std::ranges::move(happened->happenings, std::back_inserter(m_recording.happenings));
         } else if (RunPointer run = m_collector.add(std::move(*event))) {
             m_recording.runs.push_back(std::move(run));
         }
@@ -108,6 +110,12 @@ std::string writeRecording(const Recording& recording) {
         if (run == recording.baseline) {
             append(BaselinePinned{});
         }
+    }
+    constexpr std::size_t happeningsInFrame = 4096;
+    for (std::span rest(recording.happenings); !rest.empty();) {
+        const auto part = rest.first(std::min(rest.size(), happeningsInFrame));
+        append(Happened{{part.begin(), part.end()}});
+        rest = rest.subspan(part.size());
     }
     return bytes;
 }

@@ -7,6 +7,6 @@ heddle_tests(compile SUITES CompileTest LinkedCodeTest LINKS heddle_test_random)
 heddle_tests(gpu LABEL gpu
     SUITES NodeKindTest OverlapTest OwnKernelTest RandomEditTest RealCaptureTest UpdateTest
     SOURCES Bench.cpp
-    LINKS heddle_analysis heddle_test_random)
+    LINKS heddle_analysis heddle_exchange heddle_history heddle_test_random)
 heddle_tests(gpu-window LABEL gpu SUITES RunInWindowTest LINKS heddle_test_window)
 add_dependencies(test-gpu-window heddle-gpu)

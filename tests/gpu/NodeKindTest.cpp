@@ -1,5 +1,5 @@
+#include "engine/exchange/OpenFile.h"
 #include "engine/graph/Edits.h"
-#include "engine/recording/OpenFile.h"
 #include "tests/gpu/Bench.h"
 #include "tests/support/Suite.h"
 

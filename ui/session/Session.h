@@ -2,8 +2,8 @@
 
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/check/Check.h"
+#include "engine/exchange/OpenFile.h"
 #include "engine/files/Linker.h"
-#include "engine/recording/OpenFile.h"
 
 #include <QDateTime>
 #include <QFileSystemWatcher>

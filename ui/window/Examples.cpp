@@ -1,7 +1,7 @@
 #include "ui/window/Examples.h"
 
 #include "engine/base/Error.h"
-#include "engine/recording/OpenFile.h"
+#include "engine/exchange/OpenFile.h"
 #include "ui/theme/Text.h"
 
 #include <QCoreApplication>

@@ -1,5 +1,5 @@
 #include "engine/constants/ConstantEdits.h"
-#include "engine/recording/OpenFile.h"
+#include "engine/exchange/OpenFile.h"
 #include "tests/engine/analysis/MadeUp.h"
 #include "tests/ui/inputs/Project.h"
 #include "ui/constants/SweepPlot.h"

@@ -1,4 +1,4 @@
-#include "engine/recording/OpenFile.h"
+#include "engine/exchange/OpenFile.h"
 
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"

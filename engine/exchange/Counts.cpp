@@ -1,4 +1,4 @@
-#include "engine/analysis/Counts.h"
+#include "engine/exchange/Counts.h"
 
 namespace heddle {
 namespace {

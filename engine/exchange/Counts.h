@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/recording/OpenFile.h"
+#include "engine/exchange/OpenFile.h"
 
 namespace heddle {
 
