@@ -65,7 +65,14 @@ private:
         {[&](const heddle::Event& event) { streams.send(heddle::frameEvent(event)); }, Streams::takeKernelOutput});
     heddle::RequestReader reader;
     std::vector<char> block(65536);
-    for (ssize_t got = 0; (got = read(STDIN_FILENO, block.data(), block.size())) > 0;) {
+    const auto nextBlock = [&] {
+        for (pollfd input{STDIN_FILENO, POLLIN, 0};
+             workspace.isOpen() && poll(&input, 1, heddle::cuda::Workspace::idleInterval.count()) == 0;) {
+            workspace.idle();
+        }
+        return read(STDIN_FILENO, block.data(), block.size());
+    };
+    for (ssize_t got = 0; (got = nextBlock()) > 0;) {
         reader.feed({block.data(), static_cast<std::size_t>(got)});
         while (const auto request = reader.next()) {
             if (!workspace.serve(*request)) {

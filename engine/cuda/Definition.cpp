@@ -1,40 +1,38 @@
 #include "engine/cuda/Definition.h"
 
+#include "engine/update/Mutation.h"
+
 #include <algorithm>
 #include <numeric>
 
 namespace heddle::cuda {
-namespace {
 
-std::vector<bool> keptNodes(const Topology& before, const Plan& plan) {
-    std::vector<bool> kept(before.size());
-    for (const auto& old : plan.previous) {
-        if (old) {
-            kept[*old] = true;
-        }
-    }
-    return kept;
-}
-
-/// Whether every old node is still there with the dependencies that it had.
-bool onlyAppends(const Topology& before, const Topology& after, const Plan& plan) {
-    std::size_t unchanged = 0;
-    for (NodeIndex index = 0; index < after.size(); ++index) {
-        const auto same = [&](const Topology::Neighbour& old, const Topology::Neighbour& now) {
-            return plan.previous[now.node] == old.node && now.type == old.type;
-        };
-        const auto old = plan.previous[index];
-        unchanged += old && std::ranges::equal(before.predecessors(*old), after.predecessors(index), same) ? 1 : 0;
-    }
-    return unchanged == before.size();
-}
-
-} // namespace
-
-Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order)
-    : m_resources(resources), m_snapshot(std::move(snapshot)), m_slots(m_snapshot->topology.size()) {
+Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+                       ExecutableId executable)
+    : m_resources(resources),
+      m_snapshot(std::move(snapshot)),
+      m_executable(executable),
+      m_slots(m_snapshot->topology.size()),
+      m_holder(resources.journal(), {.kind = HolderKind::Definition, .executable = executable}) {
     bindConditions();
     addNodes(order);
+}
+
+GraphHolder Definition::holderOf(NodeIndex index) const {
+    const auto child = holdingChild(m_snapshot->topology, index);
+    return child ? GraphHolder{m_slots[*child].bodies.front(), m_slots[*child].childCopy}
+                 : GraphHolder{handle(), holder()};
+}
+
+void Definition::retire() {
+    for (Slot& slot : m_slots) {
+        if (slot.attachment) {
+            const Attachment& attachment = m_resources.attachments().at(slot.attachment);
+            m_named.insert({attachment.module, attachment.event});
+            m_resources.attachments().drop(slot.holder, std::exchange(slot.attachment, {}));
+        }
+    }
+    m_holder.end();
 }
 
 CUgraph Definition::handleOf(Scope scope) const {
@@ -85,9 +83,11 @@ void Definition::addNodes(std::span<const NodeIndex> order) {
 void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
+    Reference prepared = m_resources.attachments().prepare(params.attachment(), m_snapshot->document, node);
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
-    slot.attachment = params.attachment();
+    slot.holder = holderOf(index);
+    slot.attachment = m_resources.attachments().handOver(std::move(prepared), slot.holder);
     slot.serial = m_nextSerial++;
     slot.placeAtTop = node.scope.isTop() ? m_addedAtTop++ : 0;
     if (const auto* kernel = node.as<Kernel>()) {
@@ -98,6 +98,8 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
         m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
     } else if (node.kind() == Kind::Child) {
         CU(cuGraphChildGraphNodeGetGraph, slot.handle, &slot.bodies.emplace_back());
+        slot.childCopy =
+            m_resources.journal().holderMade({{}, HolderKind::ChildCopy, node.name.text, m_executable, holder()});
     } else if (node.kind() == Kind::Conditional) {
         for (CUgraph body : std::span(params.raw().conditional.phGraph_out, bodyCount(node.operation))) {
             slot.bodies.push_back(body);
@@ -108,8 +110,12 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
 void Definition::setNode(NodeIndex index) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
+    Attachments& attachments = m_resources.attachments();
+    Reference prepared = attachments.prepare(params.attachment(), m_snapshot->document, node);
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
-    m_slots[index].attachment = params.attachment();
+    Slot& slot = m_slots[index];
+    attachments.drop(slot.holder,
+                     std::exchange(slot.attachment, attachments.handOver(std::move(prepared), slot.holder)));
     if (const auto* kernel = node.as<Kernel>()) {
         CUlaunchAttributeValue value{};
         CU(cuGraphKernelNodeGetAttribute, handleOf(index), CU_LAUNCH_ATTRIBUTE_PRIORITY, &value);
@@ -122,10 +128,21 @@ void Definition::setNode(NodeIndex index) {
 void Definition::removeNodes(const Plan& plan) {
     const Topology& topology = m_snapshot->topology;
     const std::vector<bool> kept = keptNodes(topology, plan);
+    // A child's copy of its graph goes with its node, and takes its references along.
     for (NodeIndex index = 0; index < topology.size(); ++index) {
-        const auto parent = topology.parentOf(index);
-        if (!kept[index] && (!parent || kept[*parent])) {
+        if (!kept[index] && m_slots[index].childCopy) {
+            m_resources.journal().note(HolderEnded{m_slots[index].childCopy});
+        }
+        if (const auto child = kept[index] ? std::nullopt : holdingChild(topology, index); child && !kept[*child]) {
+            m_slots[index].attachment = {};
+        }
+    }
+    for (const NodeIndex index : topology.order()) {
+        if (const auto parent = topology.parentOf(index); !kept[index] && (!parent || kept[*parent])) {
             CU(cuGraphDestroyNode, handleOf(index));
+        }
+        if (!kept[index]) {
+            m_resources.attachments().drop(m_slots[index].holder, std::exchange(m_slots[index].attachment, {}));
         }
     }
 }
@@ -141,35 +158,6 @@ void Definition::rewire(NodeIndex index) {
     CUgraph graph = handleOf(m_snapshot->topology.node(index).scope);
     removeDependencies(graph, handleOf(index), {stale, present.end()});
     addDependencies(graph, handleOf(index), {missing, wanted.end()});
-}
-
-std::optional<std::string> Definition::whyNotMutate(const Snapshot& next, const Plan& plan) const {
-    const Topology& before = m_snapshot->topology;
-    const bool allocates = before.contains(Kind::Alloc) || next.topology.contains(Kind::Alloc);
-    if (allocates && plan.route == Route::Instantiate && !onlyAppends(before, next.topology, plan)) {
-        return "A graph with an alloc node cannot lose a node or an edge, and its addresses depend on its edges.";
-    }
-    for (const NodeIndex index : plan.changed) {
-        const Node& node = next.topology.node(index);
-        const Node& old = before.node(*plan.previous[index]);
-        if (node.kind() == Kind::Alloc || node.kind() == Kind::Free || node.kind() == Kind::Conditional) {
-            return fmt::format("The driver cannot change the {} node {} in place.", spell(node.kind()), node.name.text);
-        }
-        const auto* kernel = node.as<Kernel>();
-        if (kernel != nullptr &&
-            (kernel->cluster != old.as<Kernel>()->cluster || kernel->cooperative != old.as<Kernel>()->cooperative)) {
-            return fmt::format(
-                "The driver does not reliably change the clusters or the cooperative launch of {} in place.",
-                node.name.text);
-        }
-    }
-    const std::vector<bool> kept = keptNodes(before, plan);
-    for (NodeIndex index = 0; index < before.size(); ++index) {
-        if (!kept[index] && before.node(index).kind() == Kind::Conditional) {
-            return "A conditional's handle cannot be destroyed, and one that no node uses stops instantiation.";
-        }
-    }
-    return std::nullopt;
 }
 
 void Definition::mutate(SnapshotPointer next, const Plan& plan) {

@@ -9,12 +9,13 @@ namespace heddle::cuda {
 class Definition {
 public:
     /// Adds the nodes in `order`, in which a node comes after its parent and after the allocations that it uses.
-    Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order);
+    Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+               ExecutableId executable = {});
 
-    /// Why this definition cannot be edited into `next`. The plan leads from its snapshot to that one.
-    std::optional<std::string> whyNotMutate(const Snapshot& next, const Plan& plan) const;
-    /// After an exception the definition is good only for addressing the nodes that it had.
+    /// The plan leads from its snapshot to `next`. After an exception, retire it.
     void mutate(SnapshotPointer next, const Plan& plan);
+    /// Lets go of its attachments. It is then good only for addressing the nodes of an executable made from it.
+    void retire();
 
     const Snapshot& snapshot() const { return *m_snapshot; }
     const SnapshotPointer& sharedSnapshot() const { return m_snapshot; }
@@ -22,7 +23,8 @@ public:
     CUgraphNode handleOf(NodeIndex index) const { return m_slots[index].handle; }
     /// The top level, or a body.
     CUgraph handleOf(Scope scope) const;
-    const AttachmentPointer& attachmentOf(NodeIndex index) const { return m_slots[index].attachment; }
+    HolderId holder() const { return m_holder.id(); }
+    AttachmentId attachmentOf(NodeIndex index) const { return m_slots[index].attachment; }
     const Bindings& bindings() const { return m_bindings; }
 
     /// A whole update pairs nodes by the order in which they were added, so a replacement must repeat it.
@@ -37,9 +39,13 @@ private:
         std::uint32_t placeAtTop = 0;
         std::vector<CUgraph> bodies;
         CUgraphConditionalHandle condition = 0;
-        AttachmentPointer attachment;
+        AttachmentId attachment;
+        /// The graph that retains the attachment.
+        GraphHolder holder;
+        HolderId childCopy;
     };
 
+    GraphHolder holderOf(NodeIndex index) const;
     std::vector<Dependency> wantedDependencies(NodeIndex index) const;
     void bindConditions();
     void addNodes(std::span<const NodeIndex> order);
@@ -50,9 +56,13 @@ private:
 
     Resources& m_resources;
     SnapshotPointer m_snapshot;
-    /// Ahead of the graph, so that what the nodes point to outlives them.
+    ExecutableId m_executable;
     std::vector<Slot> m_slots;
+    /// The modules and events whose handles a retired graph's nodes still have.
+    std::set<std::shared_ptr<void>> m_named;
     Owned<CUgraph> m_graph = makeGraph();
+    /// After the graph, so that its end is noted before the driver can release anything.
+    ScopedHolder m_holder;
     /// Destroyed ones included.
     std::uint32_t m_addedAtTop = 0;
     Bindings m_bindings;

@@ -62,6 +62,12 @@ void Destroy::operator()(CUevent event) const {
 void Destroy::operator()(CUstream stream) const {
     CU_RAW(cuStreamDestroy)(stream);
 }
+void Destroy::operator()(CUmemoryPool pool) const {
+    CU_RAW(cuMemPoolDestroy)(pool);
+}
+void Destroy::operator()(CUuserObject object) const {
+    CU_RAW(cuUserObjectRelease)(object, 1);
+}
 
 Owned<CUgraph> makeGraph() {
     CUgraph graph = nullptr;

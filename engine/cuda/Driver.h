@@ -42,6 +42,9 @@ struct Destroy {
     void operator()(CUmodule module) const;
     void operator()(CUevent event) const;
     void operator()(CUstream stream) const;
+    void operator()(CUmemoryPool pool) const;
+    /// Gives up one reference.
+    void operator()(CUuserObject object) const;
 };
 
 template <class Handle>

@@ -1,5 +1,7 @@
 #include "engine/cuda/LiveExecutable.h"
 
+#include "engine/update/Mutation.h"
+
 namespace heddle::cuda {
 namespace {
 
@@ -41,8 +43,10 @@ std::vector<NodeIndex> inheritedOrder(const Definition& definition, const Plan& 
 
 Updated LiveExecutable::follow(const ExecutableState& state) {
     Plan plan{Route::Instantiate, {{Route::Instantiate, {}, "There was no executable yet."}}};
-    if (m_executable) {
+    if (m_executable && m_definition) {
         plan = planUpdate(m_effective->view(), state.effective->view());
+    } else if (m_executable) {
+        plan.reasons.front().message = "The definition that addressed the executable's nodes was destroyed.";
     }
     Updated update{.route = plan.route, .planned = plan.route, .reasons = plan.reasons};
     // Loading code is part of neither the definition's time nor the update's.
@@ -53,8 +57,17 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
     for (std::size_t index = 0; plan.route != Route::Instantiate && index < plan.previous.size(); ++index) {
         m_nodes.push_back(superseded[plan.previous[index].value()]);
     }
+    for (std::size_t at = 0; !m_nodes.empty() && at < plan.changed.size(); ++at) {
+        m_nodes[plan.changed[at]].overridden = false;
+    }
     m_effective = state.effective;
+    m_bindings = m_definition->bindings();
     takeRoute(plan, update);
+    if (update.route >= Route::Whole) {
+        m_supersededSince.reset();
+    } else if (!m_supersededSince && (update.route == Route::Node || update.definition == DefinitionChange::Mutated)) {
+        m_supersededSince = m_resources.journal().now();
+    }
     applyDisabled(state.disabled, update);
     m_version += update.route == Route::None ? 0 : 1;
     return update;
@@ -62,12 +75,16 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
 
 void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& update) {
     if (!m_definition) {
-        m_definition = std::make_shared<Definition>(m_resources, next, next->topology.order());
+        m_resources.journal().step(StepKind::Build, "build", m_id);
+        m_definition = std::make_shared<Definition>(m_resources, next, next->topology.order(), m_id);
         update.definition = DefinitionChange::Built;
         return;
     }
     const Plan plan = planUpdate(m_definition->snapshot().view(), next->view());
-    std::optional<std::string> obstacle = m_definition->whyNotMutate(*next, plan);
+    if (plan.route != Route::None) {
+        m_resources.journal().step(StepKind::Edit, labelOfEdit(next->topology, plan), m_id);
+    }
+    std::optional<std::string> obstacle = whyNotMutate(m_definition->snapshot().topology, next->topology, plan);
     std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
     if (plan.route != Route::Instantiate) {
         order = inheritedOrder(*m_definition, plan);
@@ -82,7 +99,7 @@ void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& upda
             obstacle = fmt::format("The driver refused to edit it. {}", error.what());
         }
     }
-    m_definition = std::make_shared<Definition>(m_resources, next, order);
+    std::exchange(m_definition, std::make_shared<Definition>(m_resources, next, order, m_id))->retire();
     update.definition = DefinitionChange::Rebuilt;
     update.rebuildReason = *obstacle;
     if (update.route < Route::Whole) {
@@ -104,9 +121,19 @@ void LiveExecutable::takeRoute(const Plan& plan, Updated& update) {
                 {next, {}, fmt::format("The driver refused the {} route: {}.", spell(route), error.what())});
         }
     };
-    attempt(Route::Node, Route::Whole, [&] { setNodes(plan.changed, update); });
-    attempt(Route::Whole, Route::Instantiate, [&] { update.time = timeOf([&] { updateWhole(); }); });
+    attempt(Route::Node, Route::Whole, [&] {
+        m_resources.journal().step(StepKind::SetNodes, labelOfSet(m_effective->topology, plan), m_id);
+        for (const NodeIndex index : plan.changed) {
+            setNode(index, update);
+        }
+        m_setSinceWhole += plan.changed.size();
+    });
+    attempt(Route::Whole, Route::Instantiate, [&] {
+        m_resources.journal().step(StepKind::WholeUpdate, "whole update", m_id);
+        update.time = timeOf([&] { updateWhole(); });
+    });
     if (update.route == Route::Instantiate) {
+        m_resources.journal().step(StepKind::Instantiate, "instantiate", m_id);
         update.time = timeOf([&] { instantiate(); });
     }
     if (update.route >= Route::Whole) {
@@ -114,56 +141,131 @@ void LiveExecutable::takeRoute(const Plan& plan, Updated& update) {
     }
 }
 
-void LiveExecutable::setNodes(std::span<const NodeIndex> indexes, Updated& update) {
-    for (const NodeIndex index : indexes) {
-        NodeParams params(m_resources, m_effective->document, bindings(), m_effective->topology.node(index));
-        update.time +=
-            timeOf([&] { CU(cuGraphExecNodeSetParams, m_executable.get(), m_nodes[index].handle, &params.raw()); });
-        m_nodes[index].attachment = params.attachment();
-        ++update.nodesSet;
+void LiveExecutable::setNode(NodeIndex index, Updated& update) {
+    Attachments& attachments = m_resources.attachments();
+    const Node& node = m_effective->topology.node(index);
+    ExecutableNode& own = m_nodes[index];
+    const bool overrides = m_definition->snapshot().topology.node(index).operation != node.operation;
+    const AttachmentId known = !overrides       ? m_definition->attachmentOf(index)
+                               : own.overridden ? own.attachment
+                                                : AttachmentId{};
+    NodeParams params(m_resources, m_effective->document, bindings(), node, known ? &attachments.at(known) : nullptr);
+    Reference prepared =
+        known ? attachments.share(known) : attachments.prepare(params.attachment(), m_effective->document, node);
+    update.time += timeOf([&] { CU(cuGraphExecNodeSetParams, m_executable.get(), own.handle, &params.raw()); });
+    own.attachment = prepared.id();
+    own.overridden = overrides;
+    if (own.attachment) {
+        m_resources.journal().note(Retained{holder(), own.attachment});
+        m_keeper->push_back(std::move(prepared));
     }
+    ++update.nodesSet;
+}
+
+void LiveExecutable::takeReferences(const std::function<void()>& call) {
+    Attachments& attachments = m_resources.attachments();
+    const Topology& defined = m_definition->snapshot().topology;
+    const Keeper keeper = std::make_shared<std::vector<Reference>>();
+    std::vector<AttachmentId> overrides;
+    for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
+        ExecutableNode& node = m_nodes[index];
+        node.overridden =
+            node.overridden && defined.node(index).operation != m_effective->topology.node(index).operation;
+        if (node.overridden && node.attachment) {
+            keeper->push_back(attachments.share(node.attachment));
+            overrides.push_back(node.attachment);
+        }
+    }
+    const Nanoseconds time = m_resources.journal().now();
+    attachments.lend(keeper, m_definition->handle(), call);
+    if (!m_holder) {
+        m_holder.emplace(m_resources.journal(), HolderMade{.kind = HolderKind::Executable, .executable = m_id}, time);
+    }
+    m_resources.journal().note(time, HoldsCopied{definitionHolder(), holder(), std::move(overrides)});
+    m_keeper = keeper;
+    m_setSinceWhole = 0;
 }
 
 void LiveExecutable::updateWhole() {
-    CUgraphExecUpdateResultInfo info{};
-    const CUresult result = CU_RAW(cuGraphExecUpdate)(m_executable.get(), m_definition->handle(), &info);
-    if (result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
-        throw Error(std::string(meaningOf(info.result)));
-    }
-    checkDriver(result, "cuGraphExecUpdate");
+    takeReferences([&] {
+        CUgraphExecUpdateResultInfo info{};
+        const CUresult result = CU_RAW(cuGraphExecUpdate)(m_executable.get(), m_definition->handle(), &info);
+        if (result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
+            throw Error(std::string(meaningOf(info.result)));
+        }
+        checkDriver(result, "cuGraphExecUpdate");
+    });
 }
 
 void LiveExecutable::instantiate() {
     const Topology& topology = m_effective->topology;
-    m_executable.reset();
+    destroyExecutable();
     m_instantiatedFrom = m_definition;
     m_asInstantiated = m_definition->sharedSnapshot();
     CUDA_GRAPH_INSTANTIATE_PARAMS params{.flags = flagBits(topology.graph().flags)};
     params.hUploadStream = topology.graph().flags.upload ? m_resources.gpu().stream() : nullptr;
-    CUgraphExec executable = nullptr;
-    const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_definition->handle(), &params);
+    takeReferences([&] {
+        CUgraphExec executable = nullptr;
+        const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_definition->handle(), &params);
+        for (NodeIndex index = 0; result != CUDA_SUCCESS && index < topology.size(); ++index) {
+            if (params.hErrNode_out == m_definition->handleOf(index)) {
+                onBehalfOf(topology.node(index).name, [&] { checkDriver(result, "cuGraphInstantiate"); });
+            }
+        }
+        checkDriver(result, "cuGraphInstantiate");
+        m_executable.reset(executable);
+    });
     const std::vector<std::uint32_t> traceIndexes = m_definition->traceIndexes();
     m_nodes.resize(topology.size());
     for (NodeIndex index = 0; index < topology.size(); ++index) {
         m_nodes[index] = {m_definition->handleOf(index), traceIndexes[index], index};
-        if (result != CUDA_SUCCESS && params.hErrNode_out == m_nodes[index].handle) {
-            throw NodeError(topology.node(index).name, DriverError(result, "cuGraphInstantiate").what());
-        }
     }
-    checkDriver(result, "cuGraphInstantiate");
-    m_executable.reset(executable);
 }
 
 /// The executable now has the definition's parameters, so its overrides must be set again.
 void LiveExecutable::adoptDefinition(Updated& update) {
     update.nodesSet = 0;
     const Topology& defined = m_definition->snapshot().topology;
+    const bool mayOverride = m_definition->sharedSnapshot() != m_effective;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
-        m_nodes[index].attachment = m_definition->attachmentOf(index);
-        if (defined.node(index).operation != m_effective->topology.node(index).operation) {
-            onBehalfOf(defined.node(index).name, [&] { setNodes({&index, 1}, update); });
+        if (mayOverride && defined.node(index).operation != m_effective->topology.node(index).operation) {
+            onBehalfOf(defined.node(index).name, [&] { setNode(index, update); });
+        } else {
+            m_nodes[index].attachment = m_definition->attachmentOf(index);
         }
     }
+}
+
+void LiveExecutable::sweep() {
+    m_supersededSince.reset();
+    m_resources.journal().step(StepKind::Sweep, "sweep", m_id);
+    try {
+        updateWhole();
+    } catch (const Error& error) {
+        m_resources.journal().step(StepKind::Refused,
+                                   fmt::format("The driver refused the sweep's whole update: {}.", error.what()), m_id);
+        return;
+    }
+    Updated unreported;
+    adoptDefinition(unreported);
+}
+
+void LiveExecutable::destroyDefinition() {
+    m_definition.reset();
+    m_instantiatedFrom.reset();
+}
+
+void LiveExecutable::destroyExecutable() {
+    m_holder.reset();
+    m_executable.reset();
+    m_keeper.reset();
+    m_instantiatedFrom.reset();
+    m_nodes.clear();
+    m_supersededSince.reset();
+}
+
+const Attachment& LiveExecutable::attachmentOf(NodeIndex index) const {
+    return m_resources.attachments().at(m_nodes[index].attachment);
 }
 
 void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& update) {

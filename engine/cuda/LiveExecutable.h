@@ -18,18 +18,34 @@ struct ExecutableState {
 /// branches never binds.
 class LiveExecutable final : public Workload {
 public:
-    explicit LiveExecutable(Resources& resources) : m_resources(resources) {}
+    LiveExecutable(Resources& resources, ExecutableId id) : m_resources(resources), m_id(id) {}
 
-    /// Edits the definition, then takes the cheapest route that the driver accepts. The GPU must be idle. After an
-    /// exception, discard this object.
+    /// Edits the definition, then takes the cheapest route that the driver accepts. Launches in flight keep
+    /// what they had. After an exception, discard this object.
     Updated follow(const ExecutableState& state);
 
+    /// Since when it has held attachments that none of its nodes uses, if it does and a sweep could end that.
+    std::optional<Nanoseconds> supersededSince() const { return m_definition ? m_supersededSince : std::nullopt; }
+    /// Whether they are so many that a whole update costs less than the node updates that made them.
+    bool hasPiledUp() const { return m_setSinceWhole > 64 + m_nodes.size() / 16; }
+    /// Lets go of them by a whole update, since setting a node moves no user object. Throws as `follow` does.
+    void sweep();
+
+    /// Each leaves the other in place. The next `follow` instantiates.
+    void destroyDefinition();
+    void destroyExecutable();
+
+    ExecutableId id() const { return m_id; }
+    /// Zero for the one that has been destroyed.
+    HolderId holder() const { return m_holder ? m_holder->id() : HolderId{}; }
+    HolderId definitionHolder() const { return m_definition ? m_definition->holder() : HolderId{}; }
+    CUgraphExec handle() const { return m_executable.get(); }
     std::uint32_t version() const { return m_version; }
     const Definition& definition() const { return *m_definition; }
 
     const Snapshot& snapshot() const override { return *m_effective; }
-    const Attachment& attachmentOf(NodeIndex index) const override { return *m_nodes[index].attachment; }
-    const Bindings& bindings() const override { return m_definition->bindings(); }
+    const Attachment& attachmentOf(NodeIndex index) const override;
+    const Bindings& bindings() const override { return m_bindings; }
     void launch() override;
     std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const override;
 
@@ -41,24 +57,35 @@ private:
         /// In `m_asInstantiated`.
         NodeIndex original = 0;
         bool enabled = true;
-        AttachmentPointer attachment;
+        AttachmentId attachment;
+        /// Whether that is this executable's own, and still of the node's parameters.
+        bool overridden = false;
     };
 
     void followDefinition(const SnapshotPointer& next, Updated& update);
     void takeRoute(const Plan& plan, Updated& update);
-    void setNodes(std::span<const NodeIndex> indexes, Updated& update);
+    void setNode(NodeIndex index, Updated& update);
+    /// Does an instantiation or a whole update, which moves the definition's user objects to the executable.
+    void takeReferences(const std::function<void()>& call);
     void updateWhole();
     void instantiate();
     void adoptDefinition(Updated& update);
     void applyDisabled(const std::set<NodeName>& disabled, Updated& update);
 
     Resources& m_resources;
+    ExecutableId m_id;
     SnapshotPointer m_effective;
+    Bindings m_bindings;
     SnapshotPointer m_asInstantiated;
     std::vector<ExecutableNode> m_nodes;
     std::shared_ptr<Definition> m_definition;
     std::shared_ptr<Definition> m_instantiatedFrom;
+    Keeper m_keeper;
     Owned<CUgraphExec> m_executable;
+    /// After the executable, so that its end is noted before the driver can release anything.
+    std::optional<ScopedHolder> m_holder;
+    std::optional<Nanoseconds> m_supersededSince;
+    std::size_t m_setSinceWhole = 0;
     std::uint32_t m_version = 0;
 };
 

@@ -16,39 +16,38 @@ public:
           m_gpu(resources.gpu()),
           m_workload(workload),
           m_snapshot(workload.snapshot()),
-          m_outlet(outlet) {
-        for (const auto& node : m_snapshot.topology.graph().nodes) {
-            for (const BufferName& name : buffersUsed(node->operation)) {
-                m_used.insert(name);
-            }
-        }
-        for (const NodeIndex index : m_snapshot.topology.order()) {
-            if (const auto* alloc = m_snapshot.topology.node(index).as<Alloc>()) {
-                m_escaping.insert(alloc->buffer);
-            } else if (const auto* free = m_snapshot.topology.node(index).as<Free>()) {
-                m_escaping.erase(free->buffer);
-            }
-        }
-    }
+          m_outlet(outlet),
+          m_escaping(escapingBuffers(m_snapshot.topology)) {}
 
     void run(const MeasureOptions& options) {
         Tracer* tracer = m_gpu.tracer();
         if (tracer != nullptr) {
             tracer->setEnabled(false);
         }
-        launchForResults(options.wholeBuffers);
-        timeLaunches(options.launches);
-        if (tracer != nullptr) {
-            tracer->setEnabled(true);
-            traceLaunches(*tracer, options.launches);
-        }
-        freeEscaped();
-        m_gpu.synchronize();
+        runBatch(options, 1, [&] { launchForResults(options.wholeBuffers); });
+        runBatch(options, options.launches * (tracer != nullptr ? 2 : 1), [&] {
+            timeLaunches(options.launches);
+            if (tracer != nullptr) {
+                tracer->setEnabled(true);
+                traceLaunches(*tracer, options.launches);
+            }
+        });
         m_outlet.takeKernelOutput();
         m_outlet.emitEvent(RunEnded{tracer != nullptr ? tracer->takeDropped() : 0});
     }
 
 private:
+    void runBatch(const MeasureOptions& options, std::uint32_t launches, const std::function<void()>& batch) {
+        if (options.around && launches > 0) {
+            options.around(launches, batch);
+            m_hasEscaped = false;
+        } else {
+            batch();
+            freeEscaped();
+            m_gpu.synchronize();
+        }
+    }
+
     /// A second launch fails while the first one's allocations are live, unless auto-free is on.
     void prepareLaunch() {
         if (!m_snapshot.topology.graph().flags.autoFree) {
@@ -67,11 +66,8 @@ private:
 
     void launchForResults(const std::vector<BufferName>& whole) {
         std::map<BufferName, std::shared_ptr<Storage>> held;
-        for (const Buffer& buffer : m_snapshot.document.buffers) {
-            if (m_used.contains(buffer.name) && buffer.memory != MemoryKind::Graph) {
-                resetBuffer(m_gpu, m_snapshot.document, buffer,
-                            (held[buffer.name] = m_resources.storage(buffer))->address());
-            }
+        for (const Buffer* buffer : storedBuffers(m_snapshot)) {
+            (held[buffer->name] = m_resources.storage(*buffer))->reset(m_snapshot.document, *buffer, m_gpu.stream());
         }
         prepareLaunch();
         m_workload.launch();
@@ -162,7 +158,6 @@ private:
     Workload& m_workload;
     const Snapshot& m_snapshot;
     const Outlet& m_outlet;
-    std::set<BufferName> m_used;
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
 };

@@ -15,6 +15,8 @@ struct Outlet {
 struct MeasureOptions {
     std::uint32_t launches = 0;
     std::vector<BufferName> wholeBuffers;
+    /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
+    std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

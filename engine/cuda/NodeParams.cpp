@@ -24,8 +24,10 @@ std::uint64_t scalarBits(const Number& number, const Parameter& parameter) {
 
 } // namespace
 
-NodeParams::NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node)
+NodeParams::NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node,
+                       const Attachment* same)
     : m_resources(resources), m_document(document), m_bindings(bindings), m_node(node) {
+    m_attachment.host = same != nullptr ? same->host : nullptr;
     // The driver refuses a struct in which any unused byte is not zero.
     std::memset(&m_raw, 0, sizeof m_raw);
     std::visit([this](const auto& operation) { this->fill(operation); }, node.operation);
@@ -43,7 +45,7 @@ CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
     const Buffer& used = buffer(reference.buffer);
     const std::uint64_t offset = (sizeOf(used.type) * reference.offset).value;
     if (used.memory != MemoryKind::Graph) {
-        return m_attachment->buffers.emplace_back(m_resources.storage(used))->address() + offset;
+        return m_attachment.buffers.emplace_back(m_resources.storage(used))->address() + offset;
     }
     const auto allocation = m_bindings.allocations.find(used.name);
     if (allocation == m_bindings.allocations.end()) {
@@ -103,8 +105,8 @@ void NodeParams::fill(const Kernel& kernel) {
     if (facts->parameters.size() != kernel.arguments.size()) {
         throw Error(fmt::format("{} takes {}", kernel.function.text, counted(facts->parameters.size(), "argument")));
     }
-    m_attachment->module = m_resources.module(m_document, *facts);
-    CUfunction function = m_attachment->module->function(*facts);
+    m_attachment.module = m_resources.module(m_document, *facts);
+    CUfunction function = m_attachment.module->function(*facts);
     packArguments(kernel, *facts);
     m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
     auto& launch = m_raw.kernel;
@@ -156,11 +158,13 @@ void NodeParams::fill(const Memset& set) {
 void NodeParams::fill(const Host& host) {
     const Buffer* used = host.buffer ? m_document.find(*host.buffer) : nullptr;
     const bool pinned = used != nullptr && used->memory == MemoryKind::Pinned;
-    m_attachment->host =
-        std::make_unique<HostFunction>(host, pinned ? *used : Buffer{}, pinned ? m_resources.storage(*used) : nullptr);
+    if (!m_attachment.host) {
+        m_attachment.host = std::make_shared<HostFunction>(host, pinned ? *used : Buffer{},
+                                                           pinned ? m_resources.storage(*used) : nullptr);
+    }
     m_raw.type = CU_GRAPH_NODE_TYPE_HOST;
     m_raw.host.fn = HostFunction::call;
-    m_raw.host.userData = m_attachment->host.get();
+    m_raw.host.userData = m_attachment.host.get();
 }
 
 void NodeParams::fill(const Empty& /*empty*/) {
@@ -168,15 +172,15 @@ void NodeParams::fill(const Empty& /*empty*/) {
 }
 
 void NodeParams::fill(const EventRecord& record) {
-    m_attachment->event = m_resources.event(record.event);
+    m_attachment.event = m_resources.event(record.event);
     m_raw.type = CU_GRAPH_NODE_TYPE_EVENT_RECORD;
-    m_raw.eventRecord.event = m_attachment->event.get();
+    m_raw.eventRecord.event = m_attachment.event.get();
 }
 
 void NodeParams::fill(const EventWait& wait) {
-    m_attachment->event = m_resources.event(wait.event);
+    m_attachment.event = m_resources.event(wait.event);
     m_raw.type = CU_GRAPH_NODE_TYPE_WAIT_EVENT;
-    m_raw.eventWait.event = m_attachment->event.get();
+    m_raw.eventWait.event = m_attachment.event.get();
 }
 
 void NodeParams::fill(const Alloc& alloc) {

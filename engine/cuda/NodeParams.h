@@ -19,13 +19,18 @@ public:
     NodeName node;
 };
 
-/// Does `work`, and blames the node for any Error.
+/// Does `work`, and blames the node for any Error but a lack of memory, which is the whole graph's.
 template <class Work>
 void onBehalfOf(const NodeName& node, const Work& work) {
     try {
         work();
     } catch (const Unavailable&) {
         throw;
+    } catch (const DriverError& error) {
+        if (error.result == CUDA_ERROR_OUT_OF_MEMORY) {
+            throw;
+        }
+        throw NodeError(node, error.what());
     } catch (const Error& error) {
         throw NodeError(node, error.what());
     }
@@ -34,12 +39,14 @@ void onBehalfOf(const NodeName& node, const Work& work) {
 /// A node as the driver takes it. It is prepared in full before anything is changed, so a failure changes nothing.
 class NodeParams {
 public:
-    NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node);
+    /// `same` is the attachment that this version of the node already has, if it has one.
+    NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node,
+               const Attachment* same = nullptr);
     NodeParams(const NodeParams&) = delete;
     NodeParams& operator=(const NodeParams&) = delete;
 
     CUgraphNodeParams& raw() { return m_raw; }
-    AttachmentPointer attachment() const { return m_attachment; }
+    const Attachment& attachment() const { return m_attachment; }
 
 private:
     void fill(const Kernel& kernel);
@@ -66,7 +73,7 @@ private:
     const Bindings& m_bindings;
     const Node& m_node;
     CUgraphNodeParams m_raw;
-    std::shared_ptr<Attachment> m_attachment = std::make_shared<Attachment>();
+    Attachment m_attachment;
     std::vector<std::vector<char>> m_arguments;
     std::vector<void*> m_argumentPointers;
     Owned<CUgraph> m_emptyChild;

@@ -3,6 +3,8 @@
 #include "engine/cuda/Inspect.h"
 #include "engine/cuda/Stamps.h"
 
+#include <thread>
+
 namespace heddle::cuda {
 namespace {
 
@@ -17,6 +19,11 @@ std::shared_ptr<T> findOrMake(std::map<Key, std::weak_ptr<T>>& known, const Key&
 }
 
 } // namespace
+
+Resources::Resources(const Gpu& gpu)
+    : m_gpu(gpu), m_journal([start = std::chrono::steady_clock::now()] {
+          return Nanoseconds(std::chrono::steady_clock::now() - start);
+      }) {}
 
 const KernelFacts* Snapshot::factsOf(const Node& node) const {
     return node.as<Kernel>() != nullptr ? document.facts.value()->find(node.as<Kernel>()->function) : nullptr;
@@ -50,12 +57,28 @@ std::set<std::shared_ptr<Module>> Resources::modules(const Snapshot& snapshot) {
 }
 
 std::shared_ptr<Storage> Resources::storage(const Buffer& buffer) {
-    try {
-        return findOrMake(m_storage, std::tuple(buffer.name, buffer.size(), buffer.memory),
-                          [&] { return std::make_shared<Storage>(m_gpu, buffer.size(), buffer.memory); });
-    } catch (const DriverError& error) {
-        throw Error(fmt::format("buffer {} needs {} of {} memory, and {}", buffer.name.text, formatBytes(buffer.size()),
-                                spell(buffer.memory), error.what()));
+    return findOrMake(m_storage, std::tuple(buffer.name, buffer.size(), buffer.memory),
+                      [&] { return makeStorage(buffer); });
+}
+
+std::shared_ptr<Storage> Resources::makeStorage(const Buffer& buffer) {
+    // What has just been let go of may be what is in the way, and the driver releases it a moment later.
+    for (bool retry = true;; retry = false) {
+        try {
+            return buffer.memory == MemoryKind::Pool ? std::make_shared<Storage>(m_memory, buffer)
+                                                     : std::make_shared<Storage>(buffer.size(), buffer.memory);
+        } catch (const DriverError& error) {
+            if (error.result != CUDA_ERROR_OUT_OF_MEMORY || !retry) {
+                throw Error(
+                    fmt::format("buffer {} needs {} of {} memory, but {}", buffer.name.text, formatBytes(buffer.size()),
+                                spell(buffer.memory),
+                                error.result == CUDA_ERROR_OUT_OF_MEMORY && buffer.memory != MemoryKind::Pinned
+                                    ? m_memory.shortage(buffer.memory == MemoryKind::Pool ? bufferPool : SourceId{})
+                                    : error.what()));
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            m_attachments.collect();
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "engine/cuda/HostFunction.h"
-#include "engine/cuda/Module.h"
+#include "engine/cuda/Attachments.h"
+#include "engine/cuda/Memory.h"
+
+#include <set>
 
 namespace heddle::cuda {
 
@@ -16,22 +18,16 @@ struct Snapshot {
 };
 using SnapshotPointer = std::shared_ptr<const Snapshot>;
 
-/// What one version of one node's parameters points to. It keeps all of that alive.
-struct Attachment {
-    std::shared_ptr<Module> module;
-    std::vector<std::shared_ptr<Storage>> buffers;
-    std::shared_ptr<CUevent_st> event;
-    std::unique_ptr<HostFunction> host;
-};
-using AttachmentPointer = std::shared_ptr<const Attachment>;
-
 /// Hands out the same module, memory or event for as long as any attachment holds it. That is why a node that did not
 /// change needs no update.
 class Resources {
 public:
-    explicit Resources(const Gpu& gpu) : m_gpu(gpu) {}
+    explicit Resources(const Gpu& gpu);
 
     const Gpu& gpu() const { return m_gpu; }
+    Journal& journal() { return m_journal; }
+    Memory& memory() { return m_memory; }
+    Attachments& attachments() { return m_attachments; }
     /// The one that holds this kernel: the document's compiled source, or a linked binary.
     std::shared_ptr<Module> module(const Document& document, const KernelFacts& kernel);
     /// Loads every module that the graph needs.
@@ -41,7 +37,12 @@ public:
     Module& stampCollector();
 
 private:
+    std::shared_ptr<Storage> makeStorage(const Buffer& buffer);
+
     const Gpu& m_gpu;
+    Journal m_journal;
+    Memory m_memory{m_gpu, m_journal};
+    Attachments m_attachments{m_journal};
     std::map<std::tuple<std::uint64_t, std::vector<FunctionName>, std::string>, std::weak_ptr<Module>> m_modules;
     std::map<std::tuple<BufferName, Bytes, MemoryKind>, std::weak_ptr<Storage>> m_storage;
     std::map<EventName, std::weak_ptr<CUevent_st>> m_events;

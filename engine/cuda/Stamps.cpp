@@ -105,8 +105,8 @@ StampTable::StampTable(const Gpu& gpu, Module& collector, const Module& stamping
       m_collect(collector.function(collectorSymbol)),
       m_switch(stamping.variable("heddleStamps")),
       m_slots(std::bit_ceil(2 * kernels + 256)),
-      m_table(gpu, {m_slots * sizeof(Slot)}, MemoryKind::Device),
-      m_copy(gpu, {(m_slots + 1) * sizeof(Slot)}, MemoryKind::Pinned) {
+      m_table({m_slots * sizeof(Slot)}, MemoryKind::Device),
+      m_copy({(m_slots + 1) * sizeof(Slot)}, MemoryKind::Pinned) {
     const TableSwitch on{m_table.address(), m_slots - 1};
     CU(cuMemcpyHtoDAsync, m_switch, &on, sizeof on, gpu.stream());
     collect();

@@ -5,38 +5,44 @@
 
 namespace heddle::cuda {
 
-Storage::Storage(const Gpu& gpu, Bytes size, MemoryKind memory) : m_memory(memory) {
-    if (memory == MemoryKind::Pinned) {
+Storage::Storage(Bytes size, MemoryKind kind) : m_kind(kind) {
+    if (kind == MemoryKind::Pinned) {
         void* host = nullptr;
         CU(cuMemHostAlloc, &host, size.value, CU_MEMHOSTALLOC_DEVICEMAP);
         m_address = reinterpret_cast<CUdeviceptr>(host);
-    } else if (memory == MemoryKind::Pool) {
-        CU(cuMemAllocAsync, &m_address, size.value, gpu.stream());
-        gpu.synchronize();
     } else {
         CU(cuMemAlloc, &m_address, size.value);
     }
 }
 
+Storage::Storage(Memory& memory, const Buffer& buffer) : m_memory(&memory), m_kind(MemoryKind::Pool) {
+    const Allocated& made = memory.allocateBuffer(buffer);
+    m_inPool = made.id;
+    m_address = made.address;
+}
+
 Storage::~Storage() {
-    if (m_memory == MemoryKind::Pinned) {
+    if (m_kind == MemoryKind::Pinned) {
         CU_RAW(cuMemFreeHost)(host());
+    } else if (m_kind == MemoryKind::Pool) {
+        m_memory->freeBuffer(m_inPool);
     } else {
         CU_RAW(cuMemFree)(m_address);
     }
 }
 
-void resetBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address) {
+void Storage::reset(const Document& document, const Buffer& buffer, CUstream stream) {
     std::string pattern;
     if (buffer.file.empty() && buffer.pattern == Pattern::Zeros) {
-        CU(cuMemsetD8Async, address, 0, buffer.size().value, gpu.stream());
+        CU(cuMemsetD8Async, m_address, 0, buffer.size().value, stream);
     } else {
         pattern.resize(buffer.file.empty() ? buffer.size().value : 0);
         writePattern(buffer, pattern);
         const std::string_view bytes = buffer.file.empty() ? pattern : linkedElements(document, buffer, buffer.file);
-        CU(cuMemcpyAsync, address, reinterpret_cast<CUdeviceptr>(bytes.data()), bytes.size(), gpu.stream());
+        CU(cuMemcpyAsync, m_address, reinterpret_cast<CUdeviceptr>(bytes.data()), bytes.size(), stream);
     }
-    gpu.synchronize();
+    CU(cuStreamSynchronize, stream);
+    m_hasBeenReset = true;
 }
 
 BufferContents readBuffer(const Gpu& gpu, const Document& document, const Buffer& buffer, CUdeviceptr address,

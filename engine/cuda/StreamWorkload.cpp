@@ -112,7 +112,8 @@ void StreamWorkload::issueWork(NodeIndex index, bool programmatic, CUstream on) 
         CU(cuLaunchHostFunc, on, raw.host.fn, raw.host.userData);
         break;
     case Kind::Alloc:
-        CU(cuMemAllocAsync, &m_bindings.allocations[node.as<Alloc>()->buffer], raw.alloc.bytesize, on);
+        m_bindings.allocations[node.as<Alloc>()->buffer] =
+            m_resources.memory().source(m_capturing ? graphMemory : defaultPool).allocate({raw.alloc.bytesize}, on);
         break;
     case Kind::Free:
         CU(cuMemFreeAsync, raw.free.dptr, on);
@@ -126,15 +127,14 @@ void StreamWorkload::issueAll(const std::function<void(CUstream)>& afterWork) {
     NodeIndex next = 0;
     for (std::size_t number = 0; number < m_program.steps.size(); ++number) {
         CUstream on = stream(m_program.steps[number].stream);
-        const Overloaded issue{
-            [&](const StreamWork& work) {
-                issueWork(next++, work.programmatic, on);
-                afterWork(on);
-            },
-            [&](const StreamRecord& call) { CU(cuEventRecord, event(call.event), on); },
-            [&](const StreamWait& call) { CU(cuStreamWaitEvent, on, event(call.event), 0); },
-            [&](StreamSynchronize) { CU(cuStreamSynchronize, on); },
-            [&](BlockingAllocation) { const Storage scratch(m_resources.gpu(), {256}, MemoryKind::Device); }};
+        const Overloaded issue{[&](const StreamWork& work) {
+                                   issueWork(next++, work.programmatic, on);
+                                   afterWork(on);
+                               },
+                               [&](const StreamRecord& call) { CU(cuEventRecord, event(call.event), on); },
+                               [&](const StreamWait& call) { CU(cuStreamWaitEvent, on, event(call.event), 0); },
+                               [&](StreamSynchronize) { CU(cuStreamSynchronize, on); },
+                               [&](BlockingAllocation) { const Storage scratch(Bytes{256}, MemoryKind::Device); }};
         try {
             std::visit(issue, m_program.steps[number].call);
         } catch (const Error& error) {
@@ -144,12 +144,14 @@ void StreamWorkload::issueAll(const std::function<void(CUstream)>& afterWork) {
 }
 
 void StreamWorkload::launch() {
+    m_capturing = false;
     issueAll([](CUstream) {});
 }
 
 Graph StreamWorkload::capture() {
     std::vector<CUgraphNode> handles;
     CUgraph graph = nullptr;
+    m_capturing = true;
     CU(cuStreamBeginCapture, stream(0), driverMode(m_program.mode));
     try {
         issueAll([&](CUstream on) { handles.push_back(lastCaptured(on)); });

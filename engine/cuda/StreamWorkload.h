@@ -16,7 +16,7 @@ public:
     Graph capture();
 
     const Snapshot& snapshot() const override { return *m_snapshot; }
-    const Attachment& attachmentOf(NodeIndex index) const override { return *m_attachments[index]; }
+    const Attachment& attachmentOf(NodeIndex index) const override { return m_attachments[index]; }
     const Bindings& bindings() const override { return m_bindings; }
     void launch() override;
     std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const override;
@@ -32,9 +32,10 @@ private:
     SnapshotPointer m_snapshot;
     StreamProgram m_program;
     Bindings m_bindings;
+    bool m_capturing = false;
     /// Kept from launch to launch unless they point into graph memory, so that a launch costs only the driver's time.
     std::vector<std::unique_ptr<NodeParams>> m_params;
-    std::vector<AttachmentPointer> m_attachments;
+    std::vector<Attachment> m_attachments;
     std::map<std::uint32_t, Owned<CUstream>> m_streams;
     std::map<EventName, Owned<CUevent>> m_events;
 };

@@ -18,6 +18,12 @@ Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
     return document;
 }
 
+Graph effectiveOf(const Document& document) {
+    Graph effective = document.definitions.back();
+    effective.name = document.definitions.front().name;
+    return effective;
+}
+
 } // namespace
 
 Graph adaptedTo(const DeviceInfo& device, Graph graph) {
@@ -30,14 +36,42 @@ Graph adaptedTo(const DeviceInfo& device, Graph graph) {
 }
 
 bool Workspace::serve(const Request& request) {
+    std::optional<Failed> failure;
     try {
         std::visit([this](const auto& kind) { this->handle(kind); }, request);
-        m_outlet.emitEvent(Done{});
-        return true;
     } catch (const std::exception& error) {
-        const Failed failure = describe(error);
-        m_outlet.emitEvent(failure);
-        return failure.kind != FailureKind::Fault;
+        failure = describe(error);
+    }
+    const bool healthy = !failure || failure->kind != FailureKind::Fault;
+    if (isOpen() && healthy) {
+        if (failure) {
+            m_resources->journal().step(StepKind::Refused, failure->message);
+        }
+        tidy({});
+        m_lastRequest = m_resources->journal().now();
+    }
+    m_outlet.emitEvent(failure ? Event(*failure) : Done{});
+    return healthy;
+}
+
+void Workspace::idle() {
+    if (isOpen()) {
+        tidy(m_resources->journal().now() - m_lastRequest);
+    }
+}
+
+void Workspace::tidy(Nanoseconds idleFor) {
+    try {
+        m_executables->launcher().watch();
+        m_executables->sweepIfDue(idleFor);
+        m_resources->attachments().collect();
+        m_resources->memory().sample();
+    } catch (const Error&) {
+        // Only a lost context gets here. The next request meets it too, and can report it.
+        return;
+    }
+    if (std::vector<Happening> happenings = m_resources->journal().take(); !happenings.empty()) {
+        m_outlet.emitEvent(Happened{std::move(happenings)});
     }
 }
 
@@ -46,7 +80,8 @@ Failed Workspace::describe(const std::exception& error) const {
         return {FailureKind::Unavailable, error.what()};
     }
     // After a fault every call fails in the same way, whichever one met it first.
-    const CUresult health = m_gpu ? CU_RAW(cuStreamSynchronize)(m_gpu->stream()) : CUDA_SUCCESS;
+    const bool holding = m_executables && m_executables->isHolding();
+    const CUresult health = m_gpu && !holding ? CU_RAW(cuStreamSynchronize)(m_gpu->stream()) : CUDA_SUCCESS;
     if (const std::string_view fault = faultOf(health); !fault.empty()) {
         const char* name = "";
         CU_RAW(cuGetErrorName)(health, &name);
@@ -64,9 +99,14 @@ Failed Workspace::describe(const std::exception& error) const {
 
 Resources& Workspace::resources() {
     if (!m_resources) {
-        m_resources.emplace(m_gpu.emplace());
+        m_executables.emplace(m_resources.emplace(m_gpu.emplace()));
     }
     return *m_resources;
+}
+
+Executables& Workspace::executables() {
+    resources();
+    return *m_executables;
 }
 
 SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
@@ -86,25 +126,62 @@ void Workspace::handle(const DeviceRequest& /*request*/) {
 }
 
 void Workspace::handle(const DestroyRequest& request) {
-    m_executables.erase(request.executable);
+    if (isOpen()) {
+        m_executables->destroy(request.executable);
+    }
+}
+
+ExecutableState Workspace::stateOf(const Document& document, const std::vector<NodeName>& disabled) {
+    ExecutableState state{snapshotOf(document, document.definitions.front())};
+    state.effective = document.definitions.size() > 1 ? snapshotOf(document, effectiveOf(document)) : state.definition;
+    if (state.effective->topology.size() != state.definition->topology.size()) {
+        throw Error("Overrides cannot add or remove nodes.");
+    }
+    state.disabled = {disabled.begin(), disabled.end()};
+    return state;
 }
 
 void Workspace::handle(const RunRequest& request) {
     handle(DeviceRequest{});
+    executables().launcher().requireIdle("A run");
     const Document document = readWithFacts(request.document, request.files);
-    ExecutableState state{snapshotOf(document, document.definitions.front())};
-    Graph effective = document.definitions.back();
-    effective.name = document.definitions.front().name;
-    state.effective = document.definitions.size() > 1 ? snapshotOf(document, effective) : state.definition;
-    if (state.effective->topology.size() != state.definition->topology.size()) {
-        throw Error("Overrides cannot add or remove nodes.");
-    }
-    state.disabled = {request.disabled.begin(), request.disabled.end()};
-    run(request.executable, state, withOnly(document, std::move(effective)), {request.launches, request.wholeBuffers});
+    run(request.executable, stateOf(document, request.disabled), withOnly(document, effectiveOf(document)),
+        {request.launches, request.wholeBuffers});
+}
+
+void Workspace::handle(const ApplyRequest& request) {
+    handle(DeviceRequest{});
+    const Document document = readWithFacts(request.state.document, request.state.files);
+    executables().change(request.state.executable, stateOf(document, request.state.disabled),
+                         [&](const LiveExecutable&, const Updated& update) { m_outlet.emitEvent(update); });
+}
+
+void Workspace::handle(const StepRequest& request) {
+    Executables& live = executables();
+    Memory& memory = resources().memory();
+    std::visit(Overloaded{[&](const step::Read& read) {
+                              live.launcher().requireIdle("Reading memory");
+                              m_outlet.emitEvent(memory.read(read.allocation));
+                          },
+                          [&](const step::Free& free) {
+                              if (free.byGraph) {
+                                  live.launcher().requireIdle("Freeing by a graph");
+                              }
+                              memory.take(free);
+                          },
+                          [&](const auto& step) {
+                              if constexpr (requires { memory.take(step); }) {
+                                  memory.take(step);
+                              } else {
+                                  live.take(step);
+                              }
+                          }},
+               request.step);
 }
 
 void Workspace::handle(const StreamsRequest& request) {
     handle(DeviceRequest{});
+    executables().launcher().requireIdle("A run");
     const Document document = readWithFacts(request.document, request.files);
     const StreamProgram& program = document.streamPrograms.at(0);
     const Graph predicted = predictCapture(program).graph;
@@ -120,25 +197,19 @@ void Workspace::handle(const StreamsRequest& request) {
     run(request.executable, {snapshot, snapshot}, captured, {request.launches, request.wholeBuffers});
 }
 
-void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten,
-                    const MeasureOptions& options) {
-    LiveExecutable& executable = m_executables.try_emplace(id, resources()).first->second;
-    try {
-        if (Tracer* tracer = m_gpu->tracer()) {
-            tracer->setEnabled(true);
-        }
-        const Updated update = executable.follow(state);
+void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten, MeasureOptions options) {
+    resources().memory().freeEscaped(id);
+    executables().change(id, state, [&](LiveExecutable& executable, const Updated& update) {
         startRun({.executable = id,
                   .version = executable.version(),
                   .disabled = {state.disabled.begin(), state.disabled.end()}},
                  asWritten);
         m_outlet.emitEvent(update);
+        options.around = [&](std::uint32_t launches, const std::function<void()>& batch) {
+            executables().launcher().runBatch(executable, launches, batch);
+        };
         measure(resources(), executable, options, m_outlet);
-    } catch (...) {
-        CU_RAW(cuStreamSynchronize)(m_gpu->stream());
-        m_executables.erase(id);
-        throw;
-    }
+    });
 }
 
 void Workspace::startRun(RunStarted started, const Document& asWritten) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cuda/LiveExecutable.h"
+#include "engine/cuda/Executables.h"
 #include "engine/cuda/Measure.h"
 #include "engine/link/Requests.h"
 
@@ -13,10 +13,18 @@ public:
 
     /// Emits the request's events, ending with Done or Failed. False once the context is lost: the process must end.
     bool serve(const Request& request);
+    /// Call it this often between requests, once `isOpen`. It sweeps, cleans up and emits what has happened.
+    static constexpr auto idleInterval = std::chrono::milliseconds(25);
+    void idle();
+    /// Does not wait for a pause, and ignores the switch.
+    void sweepNow() {
+        executables().sweep([](const LiveExecutable&) { return true; });
+    }
+    bool isOpen() const { return m_resources.has_value(); }
 
     /// Opens the GPU at the first call. Throws Unavailable.
     Resources& resources();
-    const LiveExecutable& executable(ExecutableId id) const { return m_executables.at(id); }
+    const LiveExecutable& executable(ExecutableId id) const { return m_executables->at(id); }
 
 private:
     void handle(const CompileRequest& request);
@@ -24,18 +32,22 @@ private:
     void handle(const RunRequest& request);
     void handle(const StreamsRequest& request);
     void handle(const DestroyRequest& request);
-    void handle(const ApplyRequest&) {}
-    void handle(const StepRequest&) {}
+    void handle(const ApplyRequest& request);
+    void handle(const StepRequest& request);
 
+    Executables& executables();
+    void tidy(Nanoseconds idleFor);
+    ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
-    void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, const MeasureOptions& options);
+    void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, MeasureOptions options);
     void startRun(RunStarted started, const Document& asWritten);
     Failed describe(const std::exception& error) const;
 
     Outlet m_outlet;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
-    std::map<ExecutableId, LiveExecutable> m_executables;
+    std::optional<Executables> m_executables;
+    Nanoseconds m_lastRequest{};
 };
 
 /// The graph as this device can run it: below Hopper, programmatic edges become full ones.

@@ -1,1 +1,1 @@
-heddle_engine_library(update SOURCES Executable.cpp NodeChange.cpp Plan.cpp LINKS heddle_graph)
+heddle_engine_library(update SOURCES Executable.cpp Mutation.cpp NodeChange.cpp Plan.cpp LINKS heddle_graph)

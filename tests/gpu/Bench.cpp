@@ -3,6 +3,8 @@
 #include "engine/cuda/Inspect.h"
 #include "engine/document/DocumentFile.h"
 
+#include <thread>
+
 namespace heddle::test {
 namespace {
 
@@ -50,6 +52,47 @@ std::vector<Event>& receivedEvents() {
     return events;
 }
 
+History& growingHistory() {
+    static History history;
+    return history;
+}
+
+void addToHistory(const Happened& happened) {
+    for (const Happening& happening : happened.happenings) {
+        growingHistory().add(happening);
+    }
+    for (const Happening& happening : happened.happenings) {
+        const auto* released = std::get_if<Released>(&happening.what);
+        for (const auto& hold :
+             released != nullptr ? history().holdsOf(released->attachment) : std::vector<History::Hold>()) {
+            if (!hold.end || *hold.end > happening.time) {
+                throw Error(fmt::format("An attachment of {} was released while its {} held it.",
+                                        history().attachments().at(released->attachment).made.node.text,
+                                        spell(history().holders().at(hold.holder).made.kind)));
+            }
+        }
+    }
+}
+
+Outcome digestEvents() {
+    Outcome outcome;
+    RunCollector collector;
+    for (const Event& event : std::exchange(receivedEvents(), {})) {
+        if (const auto* failure = std::get_if<Failed>(&event)) {
+            outcome.failure = *failure;
+        } else if (const auto* captured = std::get_if<Captured>(&event)) {
+            outcome.captured = readDocument(captured->document, "captured");
+        } else if (const auto* happened = std::get_if<Happened>(&event)) {
+            addToHistory(*happened);
+        } else if (RunPointer finished = collector.add(event)) {
+            outcome.run = std::move(finished);
+        } else if (const auto* contents = std::get_if<BufferContents>(&event)) {
+            outcome.read = *contents;
+        }
+    }
+    return outcome;
+}
+
 } // namespace
 
 cuda::Workspace& workspace() {
@@ -60,18 +103,39 @@ cuda::Workspace& workspace() {
 
 Outcome serve(const Request& request) {
     workspace().serve(request);
-    Outcome outcome;
-    RunCollector collector;
-    for (const Event& event : std::exchange(receivedEvents(), {})) {
-        if (const auto* failure = std::get_if<Failed>(&event)) {
-            outcome.failure = *failure;
-        } else if (const auto* captured = std::get_if<Captured>(&event)) {
-            outcome.captured = readDocument(captured->document, "captured");
-        } else if (RunPointer finished = collector.add(event)) {
-            outcome.run = std::move(finished);
-        }
+    return digestEvents();
+}
+
+const History& history() {
+    return growingHistory();
+}
+
+std::string refusalOf(const step::Any& step) {
+    return serve(StepRequest{step}).failure.value_or(Failed{}).message;
+}
+
+void take(const step::Any& step) {
+    if (const std::string refusal = refusalOf(step); !refusal.empty()) {
+        throw Error(refusal);
     }
-    return outcome;
+}
+
+void apply(const Executable& executable) {
+    if (const auto failure = serve(ApplyRequest{runRequestFor(executable, 0)}).failure) {
+        throw Error(failure->message);
+    }
+}
+
+bool idleUntil(const std::function<bool()>& condition, Nanoseconds patience) {
+    for (const auto start = std::chrono::steady_clock::now(); !condition();) {
+        if (std::chrono::steady_clock::now() - start > patience) {
+            return false;
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+        workspace().idle();
+        digestEvents();
+    }
+    return true;
 }
 
 QString whyNoGpu() {

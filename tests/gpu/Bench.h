@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cuda/Workspace.h"
+#include "engine/history/History.h"
 #include "engine/recording/Recording.h"
 #include "engine/update/Executable.h"
 #include "tests/gpu/RequireGpu.h"
@@ -12,12 +13,23 @@ struct Outcome {
     RunPointer run;
     std::optional<Failed> failure;
     std::optional<Document> captured;
+    std::optional<BufferContents> read;
 };
 
 cuda::Workspace& workspace();
 Outcome serve(const Request& request);
 /// Empty if there is a GPU.
 QString whyNoGpu();
+
+/// Of everything that the process has done. Serving throws Error if the driver has released an attachment that is held.
+const History& history();
+/// Throws Error, which fails the test, if the step is refused.
+void take(const step::Any& step);
+/// The message, or empty if the step succeeds.
+std::string refusalOf(const step::Any& step);
+void apply(const Executable& executable);
+/// Lets the workspace idle until the condition holds. False if it does not within the time.
+bool idleUntil(const std::function<bool()>& condition, Nanoseconds patience = std::chrono::seconds(5));
 
 /// An id that no executable has had.
 ExecutableId freshId();

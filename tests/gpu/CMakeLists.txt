@@ -5,8 +5,10 @@ endif()
 heddle_engine_library(test_random SOURCES RandomEdits.cpp RandomGraph.cpp LINKS heddle_check heddle_cuda)
 heddle_tests(compile SUITES CompileTest LinkedCodeTest LINKS heddle_test_random)
 heddle_tests(gpu LABEL gpu
-    SUITES NodeKindTest OverlapTest OwnKernelTest RandomEditTest RealCaptureTest UpdateTest
+    SUITES GraphMemoryTest LifetimeTest NodeKindTest OverlapTest OwnKernelTest PoolTest RandomEditTest RandomLifetimeTest
+           RealCaptureTest UpdateTest
     SOURCES Bench.cpp
     LINKS heddle_analysis heddle_exchange heddle_history heddle_test_random)
+heddle_tests(gpu-soak LABEL gpu SUITES SoakTest LINKS heddle_cuda)
 heddle_tests(gpu-window LABEL gpu SUITES RunInWindowTest LINKS heddle_test_window)
 add_dependencies(test-gpu-window heddle-gpu)

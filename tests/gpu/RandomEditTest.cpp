@@ -78,11 +78,15 @@ private slots:
         QFETCH(const int, seed);
         RandomGraph random(seed);
         const ExecutableId id = freshId();
+        const std::size_t liveBefore = workspace().resources().attachments().live();
         RunPointer before;
         int faults = 0;
         for (int step = 0; step <= 50; ++step) {
             const std::string edit = step == 0 ? "start" : random.edit();
             Executable state = random.state();
+            if (step % 2 == 0) {
+                workspace().sweepNow();
+            }
             state.id = id;
             const std::string fault = followAndCompare(state, before);
             if (!fault.empty()) {
@@ -96,6 +100,7 @@ private slots:
         }
         serve(DestroyRequest{id});
         QCOMPARE(faults, 0);
+        QVERIFY(idleUntil([&] { return workspace().resources().attachments().live() <= liveBefore; }));
     }
 
     void cleanupTestCase() {
