@@ -17,8 +17,8 @@ auto& known(Map& map, typename Map::key_type id) {
 }
 
 template <class Map>
-void addNew(Map& map, typename Map::key_type id, typename Map::mapped_type value) {
-    if (!map.try_emplace(id, std::move(value)).second) {
+void addNew(Map& map, typename Map::key_type id, const typename Map::mapped_type& value) {
+    if (!map.try_emplace(id, value).second) {
         throw Error("a happening makes something twice");
     }
 }
