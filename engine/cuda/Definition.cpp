@@ -107,8 +107,7 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     }
 }
 
-void Definition::setNode(NodeIndex index) {
-    const Node& node = m_snapshot->topology.node(index);
+void Definition::setNode(NodeIndex index, const Node& node) {
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
     Attachments& attachments = m_resources.attachments();
     Reference prepared = attachments.prepare(params.attachment(), m_snapshot->document, node);
@@ -176,7 +175,7 @@ void Definition::mutate(SnapshotPointer next, const Plan& plan) {
         rewire(index);
     }
     for (const NodeIndex index : plan.changed) {
-        setNode(index);
+        setNode(index, topology.node(index));
     }
 }
 

@@ -14,6 +14,9 @@ public:
 
     /// The plan leads from its snapshot to `next`. After an exception, retire it.
     void mutate(SnapshotPointer next, const Plan& plan);
+    /// Gives a node other parameters, which the snapshot does not have until `catchUp`.
+    void setNode(NodeIndex index, const Node& node);
+    void catchUp(SnapshotPointer snapshot) { m_snapshot = std::move(snapshot); }
     /// Lets go of its attachments. It is then good only for addressing the nodes of an executable made from it.
     void retire();
 
@@ -50,7 +53,6 @@ private:
     void bindConditions();
     void addNodes(std::span<const NodeIndex> order);
     void addNode(NodeIndex index, std::span<const Dependency> dependencies);
-    void setNode(NodeIndex index);
     void removeNodes(const Plan& plan);
     void rewire(NodeIndex index);
 

@@ -26,14 +26,12 @@ public:
         }
         runBatch(options, 1, [&] { launchForResults(options.wholeBuffers); });
         runBatch(options, options.launches * (tracer != nullptr ? 2 : 1), [&] {
-            timeLaunches(options.launches);
-            if (tracer != nullptr) {
-                tracer->setEnabled(true);
-                traceLaunches(*tracer, options.launches);
-            }
+            const std::uint32_t first = std::min(options.launches, 1U);
+            timeAndTrace(first);
+            timeAndTrace(options.launches - first);
         });
         m_outlet.takeKernelOutput();
-        m_outlet.emitEvent(RunEnded{tracer != nullptr ? tracer->takeDropped() : 0});
+        m_outlet.emitEvent(RunEnded{m_dropped});
     }
 
 private:
@@ -45,6 +43,22 @@ private:
             batch();
             freeEscaped();
             m_gpu.synchronize();
+        }
+    }
+
+    void timeAndTrace(std::uint32_t launches) {
+        Tracer* tracer = m_gpu.tracer();
+        if (launches == 0) {
+            return;
+        }
+        if (tracer != nullptr) {
+            tracer->setEnabled(false);
+        }
+        timeLaunches(launches);
+        if (tracer != nullptr) {
+            tracer->setEnabled(true);
+            traceLaunches(*tracer, launches);
+            m_dropped += tracer->takeDropped();
         }
     }
 
@@ -160,6 +174,7 @@ private:
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
+    std::uint64_t m_dropped = 0;
 };
 
 } // namespace

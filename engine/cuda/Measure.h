@@ -20,7 +20,7 @@ struct MeasureOptions {
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as
-/// many. Emits everything from the log to RunEnded.
+/// many. One of each comes first, so that a timeline can be shown at once. Emits everything from the log to RunEnded.
 void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet);
 
 } // namespace heddle::cuda

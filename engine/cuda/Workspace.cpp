@@ -18,6 +18,22 @@ Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
     return document;
 }
 
+/// Names the executable or the source that a refused step was aimed at.
+StepTaken refusalOf(const Request& request, std::string message) {
+    StepTaken refusal{StepKind::Refused, std::move(message)};
+    const auto aim = [&refusal](const auto& taken) {
+        if constexpr (requires { taken.source; }) {
+            refusal.source = taken.source;
+        } else if constexpr (std::is_same_v<decltype(taken), const step::Launch&>) {
+            refusal.executable = taken.executable;
+        }
+    };
+    if (const auto* asked = std::get_if<StepRequest>(&request)) {
+        std::visit(aim, asked->step);
+    }
+    return refusal;
+}
+
 Graph effectiveOf(const Document& document) {
     Graph effective = document.definitions.back();
     effective.name = document.definitions.front().name;
@@ -45,7 +61,7 @@ bool Workspace::serve(const Request& request) {
     const bool healthy = !failure || failure->kind != FailureKind::Fault;
     if (isOpen() && healthy) {
         if (failure) {
-            m_resources->journal().step(StepKind::Refused, failure->message);
+            m_resources->journal().note(refusalOf(request, failure->message));
         }
         tidy({});
         m_lastRequest = m_resources->journal().now();

@@ -75,6 +75,12 @@ void fields(auto& archive, ApplyRequest& request) {
 void fields(auto& archive, StepRequest& request) {
     archive(request.step);
 }
+void fields(auto& archive, NumberChange& change) {
+    archive(change.node, change.argument, change.number);
+}
+void fields(auto& archive, NumbersRequest& request) {
+    archive(request.executable, request.changes);
+}
 
 std::string linkGreeting() {
     return fmt::format("{}{}\n", greetingStart, HEDDLE_VERSION);

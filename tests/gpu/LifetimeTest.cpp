@@ -89,7 +89,7 @@ private slots:
         QCOMPARE(fate(newest("copy")), "released");
     }
 
-    // L1, L2, L5, L19
+    // L1, L2, L5
     void anExecutableOutlivesItsDefinition() {
         take(step::Destroy{newest(HolderKind::Definition)});
         QCOMPARE(fate(newest("copy")), "executable");
@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(fate(newest("copy")), "released");
     }
 
-    // L6, L7
+    // L7
     void eachExecutableReleasesOnlyItsOwn() {
         const AttachmentId first = newest("two");
         const ExecutableId older = std::exchange(m_state.id, freshId());
@@ -165,7 +165,7 @@ private slots:
         QCOMPARE(valuesOf(*run(m_state), "c")[0], 9);
     }
 
-    // L10, L11, L12, L16
+    // L11, L12
     void aChildCopyHoldsItsOwnNodes() {
         start(R"("nodes": [{"id": "outer", "kind": "child", "bodies": [{"nodes": [
                  {"id": "near", "kind": "memset", "buffer": "a", "value": 1},

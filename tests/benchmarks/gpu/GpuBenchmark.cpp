@@ -1,0 +1,198 @@
+#include "engine/cuda/Inspect.h"
+#include "engine/cuda/Workspace.h"
+#include "engine/graph/Edits.h"
+#include "tests/engine/export/Programs.h"
+#include "tests/gpu/RequireGpu.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTemporaryDir>
+#include <QtConcurrent>
+
+namespace heddle::test {
+namespace {
+
+Document chainOf(std::uint32_t nodes) {
+    Document document;
+    document.source = std::string("__global__ void store(unsigned* out, unsigned value) { *out = value; }");
+    document.facts = cuda::inspectSource(*document.source);
+    document.buffers = {{BufferName("out"), ElementType::U32, 1}};
+    Graph& graph = document.definitions.front();
+    for (std::uint32_t id = 1; id <= nodes; ++id) {
+        const Kernel kernel{
+            FunctionName("store"), {}, {}, {}, {BufferArgument{{BufferName("out")}}, Number::integer(id)}};
+        graph.nodes.emplace_back(Node{{id}, NodeName(fmt::format("k{}", id)), kernel});
+        if (id > 1) {
+            graph.edges.push_back({{id - 1}, {id}});
+        }
+    }
+    return document;
+}
+
+double millisecondsOf(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return toMicroseconds(std::chrono::steady_clock::now() - start) / 1000;
+}
+
+double medianOf(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+} // namespace
+
+/// Each function prints a row of docs/performance.md, beside its peer. None is a test of speed.
+class GpuBenchmark : public QObject {
+    Q_OBJECT
+
+    static constexpr std::uint32_t manyNodes = 10'000;
+
+    void receive(const Event& event) {
+        if (const auto* failure = std::get_if<Failed>(&event)) {
+            m_failure = failure->message;
+        } else if (const auto* update = std::get_if<Updated>(&event)) {
+            m_update = *update;
+        }
+    }
+
+    double plainBuildAndInstantiate(const Document& document) {
+        cuda::Resources& resources = m_workspace->resources();
+        const KernelFacts& facts = document.facts.value()->kernels.front();
+        const auto module = resources.module(document, facts);
+        const cuda::Storage out(Bytes{4}, MemoryKind::Device);
+        CUdeviceptr address = out.address();
+        std::uint32_t value = 0;
+        std::array<void*, 2> arguments{&address, &value};
+        const CUDA_KERNEL_NODE_PARAMS params{module->function(facts), 1, 1, 1, 1, 1, 1, 0, arguments.data()};
+        const cuda::Owned<CUgraph> graph = cuda::makeGraph();
+        CUgraphExec executable = nullptr;
+        const double time = millisecondsOf([&] {
+            for (CUgraphNode last = nullptr; value < manyNodes; ++value) {
+                CUgraphNode previous = last;
+                CU(cuGraphAddKernelNode, &last, graph.get(), &previous, value == 0 ? 0 : 1, &params);
+            }
+            CU(cuGraphInstantiate, &executable, graph.get(), 0);
+        });
+        CU(cuGraphExecDestroy, executable);
+        return time;
+    }
+
+    static void changeAnArgument(WindowDriver& driver, int value) {
+        driver.session().edit("Change", [&](Document&, Graph& graph) {
+            std::get<Kernel>(editNode(graph, {50}).operation).arguments[1] = Number::integer(value);
+        });
+    }
+
+    /// Never destroyed, since it would outlive the driver.
+    cuda::Workspace* m_workspace =
+        new cuda::Workspace({[this](const Event& event) { receive(event); }, [] { return std::string(); }});
+    std::string m_failure;
+    Updated m_update;
+    int m_edits = 1000;
+
+private slots:
+    void initTestCase() {
+        m_workspace->serve(DeviceRequest{});
+        HEDDLE_NEEDS_GPU(QString::fromStdString(m_failure))
+        qInfo("%s", m_workspace->resources().gpu().info().name.c_str());
+    }
+
+    void buildAndInstantiate() {
+        const Document document = chainOf(manyNodes);
+        std::vector<double> building;
+        std::vector<double> whole;
+        std::vector<double> peer;
+        for (std::uint32_t round = 1; round <= 5; ++round) {
+            m_workspace->serve(ApplyRequest{runRequestFor({{round}, {}, document}, 0)});
+            QCOMPARE(m_failure.c_str(), "");
+            building.push_back(toMicroseconds(m_update.definitionTime) / 1000);
+            whole.push_back(toMicroseconds(m_update.definitionTime + m_update.time) / 1000);
+            peer.push_back(plainBuildAndInstantiate(document));
+            m_workspace->serve(DestroyRequest{{round}});
+        }
+        qInfo("Heddle %.1f ms, of which building %.1f ms; plain C++ %.1f ms; %.2f times", medianOf(whole),
+              medianOf(building), medianOf(peer), medianOf(whole) / medianOf(peer));
+    }
+
+    void oneChangedArgument() {
+        const Document document = chainOf(manyNodes);
+        WindowDriver driver;
+        driver.session().reset(document);
+        ui::Runner& runner = driver.window().runner();
+        runner.setLaunches(1);
+        runner.setLive(true);
+        std::vector<double> times;
+        std::chrono::steady_clock::time_point start;
+        // This follows the runner's own receiver, and waits there for the answer that the views would delay.
+        connect(&driver.session(), &ui::Session::editAccepted, [&] {
+            QVERIFY(!runner.isIdle());
+            while (!runner.isIdle()) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+            times.push_back(toMicroseconds(std::chrono::steady_clock::now() - start) / 1000);
+        });
+        for (int round = 0; round < 3; ++round) {
+            driver.settle();
+            start = std::chrono::steady_clock::now();
+            changeAnArgument(driver, round);
+        }
+        driver.settle();
+        const Run& run = *driver.session().run();
+        QCOMPARE(run.update->route, Route::Node);
+        const double peer = plainBuildAndInstantiate(document);
+        qInfo("Heddle %.2f ms; building and instantiating again in plain C++ %.1f ms; %.0f times faster; a launch "
+              "takes %s",
+              medianOf(times), peer, peer / medianOf(times), formatTime(run.totals.at(0)).c_str());
+    }
+
+    void editToRepaintedTimeline() {
+        WindowDriver driver({1920, 1080});
+        driver.session().reset(chainOf(100));
+        ui::Runner& runner = driver.window().runner();
+        runner.setLive(true);
+        std::vector<double> times(9);
+        for (double& time : times) {
+            driver.settle();
+            const RunPointer before = driver.session().run();
+            QVERIFY(before);
+            time = millisecondsOf([&] {
+                changeAnArgument(driver, ++m_edits);
+                while (driver.session().run() == before && runner.isRunning()) {
+                    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+                }
+                QCoreApplication::sendPostedEvents();
+            });
+            QVERIFY(driver.session().run() != before);
+            qInfo("%.1f ms, showing %zu launches", time, driver.session().run()->launches.size());
+        }
+        qInfo("Heddle %.1f ms; a frame 16 ms", medianOf(times));
+    }
+
+    void launchTimeAgainstTheExportedProgram() {
+        const QTemporaryDir folder;
+        const QStringList names{"pdl-overlap", "heat-diffusion", "layer-norm"};
+        const auto document = [](const QString& name) { return resourcePath("examples/" + name + ".heddle"); };
+        const auto build = [&](const QString& name) {
+            runHeddle({"export", document(name), "--to", "cpp", "-o", folder.filePath(name + ".cu")});
+            return buildAsItSays(folder.filePath(name + ".cu"), "-o " + name).status;
+        };
+        QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
+        for (const QString& name : names) {
+            const QString printed = runProgram(folder.filePath(name), {}, folder.path()).output;
+            const double peer = printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
+            const QString report = runHeddle({"run", document(name), "--json"}).output;
+            const double own = QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
+            QVERIFY2(own > 0 && peer > 0, qPrintable(printed + report));
+            qInfo("%s: Heddle %.1f us; exported %.1f us; %+.1f%%", qPrintable(name), own, peer, 100 * (own / peer - 1));
+        }
+    }
+};
+
+HEDDLE_TEST(GpuBenchmark)
+
+} // namespace heddle::test
+
+#include "GpuBenchmark.moc"
