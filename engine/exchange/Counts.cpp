@@ -1,5 +1,8 @@
 #include "engine/exchange/Counts.h"
 
+#include "engine/folding/Folding.h"
+#include "engine/profile/Profile.h"
+
 namespace heddle {
 namespace {
 
@@ -9,10 +12,43 @@ void countGraph(const Graph& graph, Counts& counts) {
     counts.edges += graph.edges.size();
     for (const auto& node : graph.nodes) {
         ++counts.kinds[node->kind()];
-        counts.topLevelCards += node->scope.isTop() ? 1 : 0;
     }
     for (const Edge& edge : graph.edges) {
         counts.programmaticEdges += isProgrammatic(edge.type) ? 1 : 0;
+    }
+}
+
+void countDesigned(const Topology& topology, Counts& counts) {
+    countGraph(topology.graph(), counts);
+    counts.topLevelCards += fold(topology).cardsOf().size();
+}
+
+void countSpan(Kind kind, Nanoseconds duration, Counts& counts) {
+    counts.kernels += kind == Kind::Kernel ? 1 : 0;
+    counts.memcpys += kind == Kind::Memcpy ? 1 : 0;
+    counts.memsets += kind == Kind::Memset ? 1 : 0;
+    if (kind == Kind::Kernel) {
+        counts.kernelTime += std::clamp(duration, Nanoseconds{}, Nanoseconds::max() - counts.kernelTime);
+    }
+}
+
+void countProfile(const Profile& profile, Counts& counts) {
+    counts.source = profile.source == ProfileSource::Recorder ? "recording"
+                    : profile.source == ProfileSource::Dump   ? "dump"
+                                                              : "trace";
+    counts.warnings = profile.warnings;
+    counts.limits = profile.limits;
+    for (const ObservedGraph& graph : profile.graphs) {
+        if (!graph.supersededBy) {
+            countGraph(graph.topology.graph(), counts);
+            counts.topLevelCards += fold(graph).cardsOf().size();
+        }
+    }
+    counts.launches = std::ranges::count_if(profile.launches, [](const auto& launch) { return launch.error.empty(); });
+    for (const GpuSpan& span : profile.spans) {
+        const Kind own = span.work ? profile[span.work].kind : Kind::Other;
+        countSpan(span.node ? profile[profile[span.launch].graph].topology.node(span.node.index).kind() : own,
+                  span.end - span.start, counts);
     }
 }
 
@@ -23,11 +59,7 @@ void countRun(const Run& run, Counts& counts) {
     }
     for (const TracedLaunch& launch : run.launches) {
         for (const Span& span : launch.spans) {
-            const Kind kind = span.node ? run.topology.node(*span.node).kind() : span.kind;
-            counts.kernels += kind == Kind::Kernel ? 1 : 0;
-            counts.memcpys += kind == Kind::Memcpy ? 1 : 0;
-            counts.memsets += kind == Kind::Memset ? 1 : 0;
-            counts.kernelTime += kind == Kind::Kernel ? span.duration() : Nanoseconds{};
+            countSpan(span.node ? run.topology.node(*span.node).kind() : span.kind, span.duration(), counts);
         }
     }
 }
@@ -35,20 +67,27 @@ void countRun(const Run& run, Counts& counts) {
 } // namespace
 
 Counts countsOf(const FileContents& contents) {
-    Counts counts;
+    Counts counts{.source = std::holds_alternative<Document>(contents) ? "document" : "recording"};
     if (const auto* document = std::get_if<Document>(&contents)) {
         for (const Graph& graph : document->definitions) {
-            countGraph(graph, counts);
+            countDesigned(Topology(graph), counts);
         }
         return counts;
     }
-    std::map<GraphName, const Graph*> lastVersions;
+    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
+        countProfile(**profile, counts);
+        return counts;
+    }
+    if (const std::string& damage = std::get<Recording>(contents).damage; !damage.empty()) {
+        counts.warnings.push_back("Only the start of the recording was read: " + damage + ".");
+    }
+    std::map<GraphName, const Topology*> lastVersions;
     for (const RunPointer& run : std::get<Recording>(contents).runs) {
-        lastVersions[run->topology.graph().name] = &run->topology.graph();
+        lastVersions[run->topology.graph().name] = &run->topology;
         countRun(*run, counts);
     }
-    for (const auto& [name, graph] : lastVersions) {
-        countGraph(*graph, counts);
+    for (const auto& [name, topology] : lastVersions) {
+        countDesigned(*topology, counts);
     }
     return counts;
 }

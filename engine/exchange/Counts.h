@@ -6,6 +6,12 @@ namespace heddle {
 
 /// What a file holds, over all its graphs and nesting levels. A recording counts each definition's last version.
 struct Counts {
+    /// "document", "recording", "dump" or "trace".
+    std::string_view source;
+    /// What is missing from this file, and what its format cannot tell.
+    std::vector<std::string> warnings;
+    std::vector<std::string> limits;
+
     std::uint64_t graphs = 0;
     std::uint64_t nodes = 0;
     std::uint64_t edges = 0;

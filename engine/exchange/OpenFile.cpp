@@ -1,34 +1,156 @@
 #include "engine/exchange/OpenFile.h"
 
 #include "engine/base/Error.h"
-#include "engine/base/Files.h"
 #include "engine/document/DocumentFile.h"
+#include "engine/exchange/DumpReader.h"
+#include "engine/exchange/Join.h"
+#include "engine/exchange/OtherFormats.h"
+#include "engine/exchange/Text.h"
+#include "engine/exchange/TraceText.h"
+#include "engine/profile/ProfileBuilder.h"
 #include "engine/recording/RecordingFile.h"
 
+#include <utility>
+
 namespace heddle {
+namespace {
+
+using namespace importing;
+
+/// A dump and a trace are left open, so that they can still be joined.
+using ReadFile = std::variant<FileContents, Profile, Trace>;
+
+FileContents readHrec(FileStream& stream) {
+    stream.readRest();
+    ProfileBuilder builder;
+    Recording recording = readRecording(stream.buffer(), stream.name(), [&](const Observed& event) {
+        try {
+            builder.add(event);
+        } catch (const Error& error) {
+            if (std::string_view(error.what()).find("the limit of") != std::string_view::npos) {
+                throw FileError(stream.name(), error.what());
+            }
+            throw;
+        }
+    });
+    if (recording.damage.empty() && stream.isBroken()) {
+        recording.damage = "its gzip data is damaged or cut short";
+    }
+    if (!recording.runs.empty()) {
+        return recording;
+    }
+    if (!recording.damage.empty()) {
+        builder.warn(fmt::format("Only the start of the recording was read: {}.", recording.damage));
+    }
+    return builder.finish();
+}
+
+/// Whether a JSON object is the whole text, as a document is, and not just the first line of a log.
+bool isOneJsonObject(std::string_view text) {
+    const std::size_t lineEnd = text.find('\n');
+    return text.starts_with('{') &&
+           (lineEnd == std::string_view::npos || !trimmed(text.substr(0, lineEnd)).ends_with('}'));
+}
+
+ReadFile readText(const FileStream& stream, const std::string& whole) {
+    const std::string_view text = trimmed(whole);
+    if (!isOneJsonObject(text)) {
+        if (const auto passages = findDotGraphs(whole); !passages.empty()) {
+            Profile dump = readDumps(passages, stream.name());
+            if (stream.isBroken()) {
+                dump.warnings.emplace_back("The gzip data is damaged or cut short. Any later dump is missing.");
+            }
+            return dump;
+        }
+    }
+    if (stream.isBroken()) {
+        throw FileError(stream.name(), "the gzip data is damaged or cut short");
+    }
+    if (!text.starts_with('{')) {
+        throw FileError(stream.name(), 1,
+                        text.empty() ? "the file is empty" : explainUnknownFormat(text, stream.name()));
+    }
+    if (const std::string_view start = text.substr(0, 4096);
+        start.find("\"heddle\"") == std::string_view::npos &&
+        start.find("\"schemaVersion\"") != std::string_view::npos) {
+        throw FileError(stream.name(),
+                        "this looks like a profiler's trace, but it is cut short before its traceEvents, or has none");
+    }
+    return FileContents(readDocument(whole, stream.name()));
+}
+
+ReadFile readAnyFile(const std::filesystem::path& path) {
+    FileStream stream(path);
+    if (looksLikeRecording(stream.buffer())) {
+        return readHrec(stream);
+    }
+    if (const auto explanation = explainOtherFormat(stream.buffer())) {
+        throw FileError(stream.name(), *explanation);
+    }
+    if (const auto bracket = findTraceEvents(stream)) {
+        return readTrace(stream, *bracket);
+    }
+    return readText(stream, stream.buffer());
+}
+
+ProfilePointer sealed(Profile profile) {
+    seal(profile);
+    return std::make_shared<const Profile>(std::move(profile));
+}
+
+ProfilePointer sealed(Trace trace, const std::filesystem::path& path) {
+    try {
+        rebuildGraphs(trace);
+    } catch (const Error& error) {
+        throw FileError(path.string(), error.what());
+    }
+    return sealed(std::exchange(trace, {}).profile);
+}
+
+} // namespace
 
 FileContents openFile(const std::filesystem::path& path) {
-    const std::string bytes = readFile(path);
-    const std::string name = path.string();
-    if (looksLikeRecording(bytes)) {
-        return readRecording(bytes, name);
+    return std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
+                                 [](Profile&& dump) { return FileContents(sealed(std::move(dump))); },
+                                 [&](Trace&& trace) { return FileContents(sealed(std::move(trace), path)); }},
+                      readAnyFile(path));
+}
+
+ProfilePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second) {
+    std::array files{readAnyFile(first), readAnyFile(second)};
+    const std::array paths{first, second};
+    const std::size_t dumpAt = std::holds_alternative<Profile>(files[0]) ? 0 : 1;
+    const std::size_t traceAt = 1 - dumpAt;
+    for (const std::size_t at : {dumpAt, traceAt}) {
+        if (std::holds_alternative<FileContents>(files.at(at))) {
+            throw FileError(paths.at(at).string(), "this is a Heddle document or recording, which has its own graphs; "
+                                                   "only a DOT dump and a profiler's trace can be joined");
+        }
     }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        throw FileError(name, 1, "the text is UTF-16; save it as UTF-8");
+    auto* dump = std::get_if<Profile>(&files.at(dumpAt));
+    auto* trace = std::get_if<Trace>(&files.at(traceAt));
+    if (dump == nullptr || trace == nullptr) {
+        throw FileError(second.string(), fmt::format("this and {} are both {}; joining takes one dump and one trace",
+                                                     first.string(), dump != nullptr ? "dumps" : "traces"));
     }
-    const std::size_t first = bytes.find_first_not_of(" \t\r\n\xef\xbb\xbf");
-    if (first == std::string::npos) {
-        throw FileError(name, 1, "the file is empty");
+    if (trace->profile.launches.empty()) {
+        throw FileError(paths.at(traceAt).string(), "the trace has no graph launch to join the dump to");
     }
-    if (bytes[first] != '{') {
-        throw FileError(name, 1, "this is neither a Heddle document, which is a JSON object, nor a Heddle recording");
+    if (joinDump(*trace, std::move(*dump)) == 0) {
+        throw FileError(
+            paths.at(dumpAt).string(),
+            fmt::format("the dump does not match any graph launch in {}: their kernels or launch sizes differ",
+                        paths.at(traceAt).string()));
     }
-    return readDocument(bytes, name);
+    return sealed(std::move(*trace), paths.at(traceAt));
 }
 
 const Document& documentOf(const FileContents& contents) {
-    const auto* document = std::get_if<Document>(&contents);
-    return document != nullptr ? *document : std::get<Recording>(contents).runs.back()->document;
+    return std::visit(
+        Overloaded{[](const Document& document) -> const Document& { return document; },
+                   [](const Recording& recording) -> const Document& { return recording.runs.back()->document; },
+                   [](const ProfilePointer& profile) -> const Document& { return profile->document; }},
+        contents);
 }
 
 } // namespace heddle

@@ -1,7 +1,10 @@
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/export/Export.h"
+#include "engine/export/ProfileDot.h"
 #include "engine/export/SourceText.h"
 #include "engine/graph/Extent.h"
+
+#include <functional>
 
 namespace heddle {
 namespace {
@@ -22,15 +25,16 @@ std::string dotText(std::string_view text) {
     return escaped;
 }
 
+std::string dotSides(const Dim3& size) {
+    return size.z > 1   ? fmt::format("({}, {}, {})", size.x, size.y, size.z)
+           : size.y > 1 ? fmt::format("({}, {})", size.x, size.y)
+                        : std::to_string(size.x);
+}
+
 std::string dotDetail(const Node& node, const Document& document) {
-    const auto sides = [](const Dim3& size) {
-        return size.z > 1   ? fmt::format("({}, {}, {})", size.x, size.y, size.z)
-               : size.y > 1 ? fmt::format("({}, {})", size.x, size.y)
-                            : std::to_string(size.x);
-    };
     return std::visit(Overloaded{[&](const Kernel& kernel) {
-                                     return fmt::format("{}<<<{}, {}>>>", kernel.function.text, sides(kernel.grid),
-                                                        sides(kernel.block));
+                                     return fmt::format("{}<<<{}, {}>>>", kernel.function.text, dotSides(kernel.grid),
+                                                        dotSides(kernel.block));
                                  },
                                  [&](const Memcpy& copy) {
                                      const auto extents = extentsOf(copy, document);
@@ -51,6 +55,17 @@ std::string dotDetail(const Node& node, const Document& document) {
                       node.operation);
 }
 
+std::string dotDetail(const Node& node, const NodeDetails& details, const Profile& profile) {
+    if (node.kind() == Kind::Conditional || node.kind() == Kind::Other) {
+        return dotDetail(node, profile.document);
+    }
+    const std::string name = details.name ? profile[details.name].brief : std::string(spell(node.kind()));
+    if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && details.knowsLaunchSize) {
+        return fmt::format("{}<<<{}, {}>>>", name, dotSides(kernel->grid), dotSides(kernel->block));
+    }
+    return details.size ? fmt::format("{}, {}", name, formatBytes(*details.size)) : name;
+}
+
 std::string dotBodyName(const Node& node, std::uint32_t body) {
     const auto* conditional = node.as<Conditional>();
     if (conditional == nullptr || conditional->type == ConditionType::While) {
@@ -61,8 +76,13 @@ std::string dotBodyName(const Node& node, std::uint32_t body) {
 
 class DotWriter {
 public:
-    DotWriter(const Document& document, const Graph& graph, const Run* run)
-        : m_document(document), m_topology(graph), m_run(run), m_analysis(run ? analyse(*run) : RunAnalysis()) {}
+    using Describe = std::function<std::string(NodeIndex)>;
+
+    DotWriter(const Graph& graph, const Run* run, Describe describe)
+        : m_describe(std::move(describe)),
+          m_topology(graph),
+          m_run(run),
+          m_analysis(run ? analyse(*run) : RunAnalysis()) {}
 
     std::string write() {
         m_lines.add(fmt::format("digraph \"{}\" {{", dotText(m_topology.graph().name.text)));
@@ -106,7 +126,7 @@ private:
         const auto measured = inRun(index);
         const NodeTimes* times = measured ? m_analysis.timesOf(*measured) : nullptr;
         m_lines.add(fmt::format(R"(n{} [label="{}\n{}{}", fillcolor="{}"];)", index, dotText(node.name.text),
-                                dotText(dotDetail(node, m_document)),
+                                dotText(m_describe(index)),
                                 times != nullptr ? "\\n" + formatTime(times->duration.median) : "",
                                 fills.at(static_cast<std::size_t>(node.kind()))));
     }
@@ -151,7 +171,7 @@ private:
                                 isProgrammatic(type) ? R"(color="#b97400", penwidth=2)" : "arrowhead=empty"));
     }
 
-    const Document& m_document;
+    Describe m_describe;
     Topology m_topology;
     const Run* m_run;
     RunAnalysis m_analysis;
@@ -161,7 +181,15 @@ private:
 } // namespace
 
 std::string exportDot(const Document& document, const Graph& graph, const Run* run) {
-    return DotWriter(document, graph, run).write();
+    return DotWriter(graph, run, [&](NodeIndex index) { return dotDetail(*graph.nodes[index], document); }).write();
+}
+
+std::string exportDot(const Profile& profile, Ref<ObservedGraph> graph) {
+    const RunPointer run = runOf(profile, graph).run;
+    const auto describe = [&](NodeIndex index) {
+        return dotDetail(run->topology.node(index), profile[graph].nodes[index], profile);
+    };
+    return DotWriter(run->topology.graph(), run->launches.empty() ? nullptr : run.get(), describe).write();
 }
 
 } // namespace heddle

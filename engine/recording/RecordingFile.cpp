@@ -17,12 +17,15 @@ constexpr unsigned char recordingFormat = 1;
 
 class RecordingReader {
 public:
-    explicit RecordingReader(const std::string& fileName) : m_fileName(fileName) {}
+    RecordingReader(const std::string& fileName, const ObservedHandler& onObserved)
+        : m_fileName(fileName), m_onObserved(onObserved) {}
 
     Recording read(std::string_view frames) && {
         while (!frames.empty() && m_recording.damage.empty()) {
             try {
                 readFrame(frames);
+            } catch (const FileError&) {
+                throw;
             } catch (const Error& error) {
                 m_recording.damage = fmt::format("it is damaged: {}", error.what());
             }
@@ -34,6 +37,10 @@ public:
         if (RunPointer unfinished = m_collector.takeUnfinished()) {
             m_recording.runs.push_back(std::move(unfinished));
             m_recording.damage = m_recording.damage.empty() ? "it is cut short" : m_recording.damage;
+        }
+        if (m_recording.runs.empty() && !m_hasObserved) {
+            throw FileError(m_fileName, "the recording holds no run" +
+                                            (m_recording.damage.empty() ? "" : "; " + m_recording.damage));
         }
         return std::move(m_recording);
     }
@@ -57,12 +64,17 @@ private:
             m_recording.baseline = m_recording.latest();
         } else if (auto* happened = std::get_if<Happened>(&*event)) {
             std::ranges::move(happened->happenings, std::back_inserter(m_recording.happenings));
+        } else if (const auto* observed = std::get_if<Observed>(&*event); observed != nullptr && m_onObserved) {
+            m_onObserved(*observed);
+            m_hasObserved = true;
         } else if (RunPointer run = m_collector.add(std::move(*event))) {
             m_recording.runs.push_back(std::move(run));
         }
     }
 
     const std::string& m_fileName;
+    const ObservedHandler& m_onObserved;
+    bool m_hasObserved = false;
     Recording m_recording;
     RunCollector m_collector;
     std::uint64_t m_bytes = 0;
@@ -75,7 +87,7 @@ bool looksLikeRecording(std::string_view bytes) {
     return bytes.starts_with(recordingMagic);
 }
 
-Recording readRecording(std::string_view bytes, const std::string& fileName) {
+Recording readRecording(std::string_view bytes, const std::string& fileName, const ObservedHandler& onObserved) {
     if (!looksLikeRecording(bytes) || bytes.size() == recordingMagic.size()) {
         throw FileError(fileName, "this is not a Heddle recording, or it is cut short inside its header");
     }
@@ -83,12 +95,7 @@ Recording readRecording(std::string_view bytes, const std::string& fileName) {
         throw FileError(fileName, fmt::format("the recording has format version {}, and this Heddle reads version {}",
                                               version, recordingFormat));
     }
-    Recording recording = RecordingReader(fileName).read(bytes.substr(recordingMagic.size() + 1));
-    if (recording.runs.empty()) {
-        throw FileError(fileName,
-                        "the recording holds no run" + (recording.damage.empty() ? "" : "; " + recording.damage));
-    }
-    return recording;
+    return RecordingReader(fileName, onObserved).read(bytes.substr(recordingMagic.size() + 1));
 }
 
 std::string writeRecording(const Recording& recording) {

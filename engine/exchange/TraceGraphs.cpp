@@ -1,0 +1,143 @@
+#include "engine/base/Error.h"
+#include "engine/base/Limits.h"
+#include "engine/exchange/NameTable.h"
+#include "engine/exchange/TraceReader.h"
+
+#include <map>
+
+namespace heddle::importing {
+namespace {
+
+/// What a span must share with a node: its work, and its node's id where the trace has one.
+using SpanLikeness = std::pair<Ref<Work>, std::uint64_t>;
+
+struct LaunchSignature {
+    Ref<ObservedProcess> process;
+    std::uint32_t device = 0;
+    std::uint64_t graph = 0;
+    /// Without order, since branches run in any; and without bodies, since they may not run.
+    std::map<SpanLikeness, std::uint32_t> counts;
+
+    auto operator<=>(const LaunchSignature&) const = default;
+};
+
+Operation operationFor(const Work& work, const WorkName& name) {
+    const auto count = work.size ? std::optional(work.size->value) : std::nullopt;
+    if (work.kind == Kind::Kernel) {
+        return Kernel{FunctionName(name.whole), work.grid.value_or(Dim3{}), work.block.value_or(Dim3{})};
+    }
+    return work.kind == Kind::Memcpy ? Operation(Memcpy{.count = count}) : Memset{.count = count};
+}
+
+/// The nth span of a likeness in a launch is the nth such node. All spans of a likeness in bodies are one node.
+class RebuiltGraph {
+public:
+    RebuiltGraph(Trace& trace, const LaunchSignature& signature, std::size_t spans) : m_trace(trace) {
+        Profile& profile = trace.profile;
+        m_graph.name.text = fmt::format("graph {}", signature.graph != 0 ? signature.graph : profile.graphs.size() + 1);
+        m_graph.nodes.reserve(spans);
+        m_details.reserve(spans);
+        m_ref =
+            addTo(profile.graphs,
+                  ObservedGraph{.process = signature.process, .topology = Topology(), .edges = EdgeKnowledge::None});
+        m_executable = addTo(profile.executables, ObservedExecutable{m_ref, signature.process});
+    }
+
+    void claim(std::size_t launch) {
+        m_trace.profile.launches[launch].graph = m_ref;
+        m_trace.profile.launches[launch].executable = m_executable;
+        for (auto& [likeness, alike] : m_alike) {
+            alike.used = 0;
+        }
+        for (const std::uint32_t index : m_trace.spansOfLaunch[launch]) {
+            GpuSpan& span = m_trace.profile.spans[index];
+            const SpanOrigin& origin = m_trace.origins[index];
+            Alike& alike = m_alike[{{span.work, origin.node}, origin.isInBody()}];
+            if (alike.used == alike.nodes.size()) {
+                alike.nodes.push_back(addNode(m_trace.profile[span.work]));
+            }
+            span.node = alike.nodes[alike.used];
+            alike.used += origin.isInBody() ? 0 : 1;
+        }
+    }
+
+    std::size_t size() const { return m_graph.nodes.size(); }
+
+    void finish() {
+        ObservedGraph& graph = m_trace.profile.graphs[m_ref.index];
+        graph.topology = Topology(std::move(m_graph));
+        graph.nodes = std::move(m_details);
+    }
+
+private:
+    struct Alike {
+        std::vector<Ref<Node>> nodes;
+        std::size_t used = 0;
+    };
+
+    Ref<Node> addNode(const Work& work) {
+        const auto index = static_cast<std::uint32_t>(size());
+        m_graph.nodes.emplace_back(Node{NodeId{index + 1}, NodeName("n" + std::to_string(index)),
+                                        operationFor(work, m_trace.profile[work.name])});
+        m_details.push_back({.name = work.name,
+                             .knowsLaunchSize = work.grid && work.block,
+                             .registers = work.registers,
+                             .size = work.size});
+        return {index};
+    }
+
+    Trace& m_trace;
+    Ref<ObservedGraph> m_ref;
+    Ref<ObservedExecutable> m_executable;
+    Graph m_graph;
+    std::vector<NodeDetails> m_details;
+    std::map<std::pair<SpanLikeness, bool>, Alike> m_alike;
+};
+
+LaunchSignature signatureOf(const Trace& trace, const std::vector<std::uint32_t>& spans) {
+    const ObservedStream& stream = trace.profile[trace.profile.spans[spans.front()].stream];
+    LaunchSignature signature{stream.process, stream.device, trace.origins[spans.front()].graph, {}};
+    for (const std::uint32_t index : spans) {
+        if (!trace.origins[index].isInBody()) {
+            ++signature.counts[{trace.profile.spans[index].work, trace.origins[index].node}];
+        }
+    }
+    return signature;
+}
+
+} // namespace
+
+void rebuildGraphs(Trace& trace) {
+    std::map<LaunchSignature, RebuiltGraph> graphs;
+    std::uint64_t nodes = 0;
+    bool hasIds = true;
+    for (std::size_t launch = 0; launch < trace.spansOfLaunch.size(); ++launch) {
+        const std::vector<std::uint32_t>& spans = trace.spansOfLaunch[launch];
+        if (spans.empty() || trace.profile.launches[launch].graph) {
+            continue;
+        }
+        const LaunchSignature signature = signatureOf(trace, spans);
+        hasIds = hasIds && signature.graph != 0;
+        RebuiltGraph& graph = graphs.try_emplace(signature, trace, signature, spans.size()).first->second;
+        nodes -= graph.size();
+        graph.claim(launch);
+        nodes += graph.size();
+        if (nodes > limits::nodes) {
+            throw Error("the graphs in the trace pass the limit of 2 million nodes");
+        }
+    }
+    for (auto& [signature, graph] : graphs) {
+        graph.finish();
+    }
+    if (!graphs.empty()) {
+        trace.profile.limits.emplace_back(
+            "A trace has no edges, and no nodes that do no GPU work. For a critical path, open "
+            "it together with a dump of the graph, or use heddle record.");
+    }
+    if (!hasIds) {
+        trace.profile.limits.emplace_back(
+            "This trace has no graph ids, so graphs with the same kernels appear as one.");
+    }
+}
+
+} // namespace heddle::importing

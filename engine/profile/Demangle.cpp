@@ -1,0 +1,84 @@
+#include "engine/profile/Demangle.h"
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+
+namespace heddle {
+namespace {
+
+using Demangler = char* (*)(const char*, char*, std::size_t*, int*);
+
+/// libstdc++ refuses symbols over 1,024 characters, which CUTLASS kernels pass easily. LLVM's runtime has no limit. It
+/// cannot be linked, since it would replace libstdc++'s exception handling too.
+Demangler longNameDemangler() {
+    static const auto function = [] {
+        void* library = dlopen("libc++abi.so.1", RTLD_LAZY | RTLD_LOCAL);
+        return reinterpret_cast<Demangler>(library != nullptr ? dlsym(library, "__cxa_demangle") : nullptr);
+    }();
+    return function;
+}
+
+std::string demangledBy(Demangler demangler, const std::string& symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        demangler != nullptr ? demangler(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, &std::free);
+    return text ? text.get() : "";
+}
+
+/// Removes "4name" from the front and returns "name". Empty if no identifier starts there.
+std::string_view takeMangledIdentifier(std::string_view& rest) {
+    std::size_t length = 0;
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), length);
+    const std::size_t digits = end - rest.data();
+    if (error != std::errc() || length > rest.size() - digits) {
+        return {};
+    }
+    const std::string_view identifier = rest.substr(digits, length);
+    rest.remove_prefix(digits + length);
+    return identifier;
+}
+
+std::string leadingIdentifiers(std::string_view rest) {
+    rest.remove_prefix(std::min(rest.find_first_not_of("_ZNL"), rest.size()));
+    std::string name;
+    for (std::string_view part; !(part = takeMangledIdentifier(rest)).empty();) {
+        name.append(name.empty() ? "" : "::").append(part.starts_with("_GLOBAL__N") ? "(anonymous namespace)" : part);
+    }
+    return !name.empty() && rest.starts_with('I') ? name + "<…>" : name;
+}
+
+/// The demangler recurses at most once for each character outside the identifiers.
+bool fitsTheStack(std::string_view rest) {
+    constexpr std::size_t mostSteps = 20'000;
+    std::size_t steps = 0;
+    for (; !rest.empty() && steps <= mostSteps; ++steps) {
+        const std::size_t afterDigits = std::min(rest.find_first_not_of("0123456789"), rest.size() - 1);
+        const bool isLiteral = rest[afterDigits] == 'E' || rest[afterDigits] == '_';
+        if (isLiteral || takeMangledIdentifier(rest).empty()) {
+            rest.remove_prefix(std::min(std::max<std::size_t>(afterDigits, 1), rest.size()));
+        }
+    }
+    return steps <= mostSteps;
+}
+
+} // namespace
+
+std::string demangled(const std::string& symbol) {
+    if (!symbol.starts_with("_Z")) {
+        return symbol;
+    }
+    std::string name = demangledBy(&abi::__cxa_demangle, symbol);
+    if (name.empty() && fitsTheStack(symbol)) {
+        name = demangledBy(longNameDemangler(), symbol);
+    }
+    if (name.empty()) {
+        name = leadingIdentifiers(symbol);
+    }
+    return name.empty() ? symbol : name;
+}
+
+} // namespace heddle
