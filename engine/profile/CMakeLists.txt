@@ -1,1 +1,5 @@
-heddle_engine_library(profile SOURCES Profile.cpp LINKS heddle_recording)
+heddle_engine_library(profile
+    SOURCES AllocNodes.cpp Demangle.cpp GraphRun.cpp Profile.cpp ProfileBuilder.cpp WorkNames.cpp
+            builder/BodySpans.cpp builder/CaptureReader.cpp builder/Draft.cpp builder/Finish.cpp builder/GraphReader.cpp
+            builder/MemoryReader.cpp builder/Snapshots.cpp builder/SpanReader.cpp
+    LINKS heddle_observed heddle_recording ${CMAKE_DL_LIBS})

@@ -210,10 +210,32 @@ using ProfilePointer = std::shared_ptr<const Profile>;
 /// A reader's last step. It fills in the lists in any order and on its own clock, with GpuSpan::launch set and
 /// ObservedLaunch::spans empty. This sorts them, mends the references, moves time to start at zero, gives each launch
 /// its spans and each graph a unique name, and makes the document. `observations` must be added afterwards.
-void seal(Profile& profile);
+/// Throws Error for a reference that leads nowhere. Zero is no later than `earliest`.
+void seal(Profile& profile, std::optional<Nanoseconds> earliest = {});
+
+struct TimeRange {
+    Nanoseconds start{};
+    Nanoseconds end{};
+
+    Nanoseconds length() const { return end - start; }
+};
+
+/// From its first start to its last end on the GPU. Nothing if it was not traced. O(its spans).
+std::optional<TimeRange> extentOf(const Profile& profile, const ObservedLaunch& launch);
+/// When it was called, or else when it began on the GPU.
+Nanoseconds timeOf(const Profile& profile, const ObservedLaunch& launch);
+/// The launch alone, with times that count from its first span.
+TracedLaunch tracedLaunchOf(const Profile& profile, const ObservedLaunch& launch);
+
+/// The position of the element that was added last.
+template <class T>
+Ref<T> lastOf(const std::vector<T>& list) {
+    return {static_cast<std::uint32_t>(list.size() - 1)};
+}
 
 /// The graph's traced launches as a run, so that every view and analysis of a run serves it too. It has no untraced
 /// totals. Past `mostSpans` it takes launches at even intervals, with the slowest always among them.
+/// Where the source has no edge types, an edge whose kernels overlapped is programmatic in the run.
 struct GraphRun {
     RunPointer run;
     /// One for each of Run::launches.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/graph/Topology.h"
+
+namespace heddle {
+
+/// A node of the first graph, of the second, or of both.
+struct AlignedNodes {
+    std::optional<NodeIndex> before;
+    std::optional<NodeIndex> after;
+};
+
+/// Equal for nodes of one kind that, if they are kernels, have one function.
+std::uint64_t signatureOf(const Node& node);
+
+/// Every node of both, in order, with as many pairs of equal signature as there can be. Nodes of one kind that stand
+/// in each other's place are paired too. O(nodes × differences); past 2,000 differences, only by place.
+std::vector<AlignedNodes> alignNodes(const Topology& before, const Topology& after);
+
+} // namespace heddle

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/profile/builder/Draft.h"
+
+namespace heddle::building {
+
+/// One process's stream captures, and the calls that failed.
+class CaptureReader {
+public:
+    explicit CaptureReader(Context& context) : m_context(context) {}
+
+    void apply(const raw::CaptureBegan& began);
+    void apply(const raw::CaptureEnded& ended);
+    void apply(const raw::UncapturedWork& work);
+    void apply(const raw::CallFailed& failed);
+
+    /// The open capture that the thread began or else, as when autograd's threads join in, the latest on the device.
+    Ref<ObservedCapture> openFor(std::uint32_t thread, std::uint32_t device) const;
+    void noteCopy(const raw::GraphCopied& copied);
+    /// The range that the definition was captured in. Empty if there is none.
+    std::string nameOf(raw::GraphId graph) const;
+    /// Ties the definition's capture, if it has one, to the first graph that is made of it.
+    void tie(raw::GraphId definition, Ref<ObservedGraph> graph);
+
+private:
+    struct OpenCapture {
+        Ref<ObservedCapture> capture;
+        std::uint32_t thread = 0;
+        std::uint32_t device = 0;
+    };
+
+    Context& m_context;
+    std::map<raw::CaptureId, OpenCapture> m_open;
+    std::unordered_map<raw::GraphId, Ref<ObservedCapture>> m_captureOfGraph;
+};
+
+} // namespace heddle::building
