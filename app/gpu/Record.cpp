@@ -1,0 +1,116 @@
+#include "app/gpu/Record.h"
+
+#include "app/gpu/RecordMerger.h"
+#include "app/gpu/RecordOptions.h"
+#include "app/gpu/RecordProgram.h"
+#include "engine/cuda/Toolkit.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace heddle::recorder {
+namespace {
+
+constexpr const char* driverHook = "CUDA_INJECTION64_PATH";
+constexpr const char* nvtxHook = "NVTX_INJECTION64_PATH";
+
+std::optional<std::filesystem::path> firstFile(const std::filesystem::path& root,
+                                               std::initializer_list<const char*> folders, const char* name) {
+    for (const char* folder : folders) {
+        if (const auto path = (root / folder / name).lexically_normal(); access(path.c_str(), R_OK) == 0) {
+            return path;
+        }
+    }
+    return std::nullopt;
+}
+
+std::filesystem::path recorderLibrary() {
+    const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const auto library = firstFile(programs, {"../lib", HEDDLE_LIBRARY_FOLDER, "."}, "libheddle-record.so");
+    if (!library) {
+        throw cuda::Unavailable(
+            fmt::format("libheddle-record.so is missing from {}", (programs.parent_path() / "lib").string()));
+    }
+    return *library;
+}
+
+/// Without a toolkit, the library can still use a CUPTI that the program brings.
+std::optional<std::filesystem::path> toolkitCupti() try {
+    const auto root = std::filesystem::absolute(cuda::toolkitRoot());
+    return firstFile(root, {"lib64", "lib", "extras/CUPTI/lib64"}, "libcupti.so.13");
+} catch (const cuda::Unavailable&) {
+    return std::nullopt;
+}
+
+bool isSet(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != 0;
+}
+
+RecordedProgram::Environment recorderEnvironment(const SpoolFolder& folder, const Settings& settings) {
+    const std::string library = recorderLibrary();
+    RecordedProgram::Environment environment{{driverHook, library},
+                                             {nvtxHook, library},
+                                             {folderVariable, folder.path()},
+                                             {settingsVariable, settings.text()}};
+    if (const auto cupti = toolkitCupti()) {
+        environment[cuptiVariable] = *cupti;
+    }
+    return environment;
+}
+
+/// Gives the program's wait status.
+int record(RecordOptions options) {
+    RecordOutput output(options.file, options.settings.mode);
+    const SpoolFolder folder(output.controlPath());
+    options.settings.origin = systemTime();
+    const bool isTaken = isSet(driverHook);
+    RecordedProgram program(options.command,
+                            isTaken ? RecordedProgram::Environment() : recorderEnvironment(folder, options.settings));
+    output.begin();
+    output.append(0, raw::encodeRecord(raw::RecordingBegan{options.command, options.settings.mode,
+                                                           static_cast<std::uint64_t>(program.id())}));
+    if (isTaken) {
+        const std::string message =
+            fmt::format("Another profiler owns CUPTI, since {} was already set, so nothing was recorded.", driverHook);
+        output.append(0, raw::encodeRecord(raw::Notice{raw::NoticeKind::OtherProfiler, message}));
+        tellUser(message);
+    }
+    SpoolMerger merger(folder.path(), output);
+    std::optional<int> status;
+    while (!status) {
+        status = program.wait(merger.merge() ? std::chrono::milliseconds() : flushPeriod / 2);
+    }
+    const raw::ProgramEnded ended{std::max(systemTime() - options.settings.origin, Nanoseconds{}),
+                                  WIFEXITED(*status) ? static_cast<std::uint32_t>(WEXITSTATUS(*status)) : 0,
+                                  WIFSIGNALED(*status) ? static_cast<std::uint32_t>(WTERMSIG(*status)) : 0};
+    merger.finish();
+    output.append(0, raw::encodeRecord(ended));
+    if (!isTaken && !output.hasFailed()) {
+        tellUser(fmt::format("recorded {}: {}", options.file, merger.summary()));
+    }
+    return output.hasFailed() && *status == 0 ? W_EXITCODE(2, 0) : *status;
+}
+
+} // namespace
+
+int recordCommand(int argc, char** argv) try {
+    const RecordOptions options = parseRecordOptions(argc, argv);
+    if (options.action == RecordOptions::Action::Record) {
+        return endLike(record(options));
+    }
+    if (options.action == RecordOptions::Action::Help) {
+        std::fputs(recordUsage(), stdout);
+    } else {
+        sendCommand(options.file, options.action == RecordOptions::Action::Start ? startCommand : stopCommand);
+    }
+    return 0;
+} catch (const cuda::Unavailable& error) {
+    tellUser(error.what());
+    return 3;
+} catch (const std::exception& error) {
+    tellUser(error.what());
+    return 2;
+}
+
+} // namespace heddle::recorder

@@ -1,0 +1,209 @@
+#include "app/gpu/RecordCodeReader.h"
+
+#include "engine/cuda/Toolkit.h"
+#include "engine/recorder/Protocol.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <set>
+#include <span>
+
+namespace heddle::recorder {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto toolLimit = 30s;
+constexpr auto limitAfterProgram = 20s;
+/// One argument of a command may hold 128 KiB.
+constexpr std::size_t longestList = 100'000;
+
+/// Those of `wanted` whose code is in the cubin.
+std::vector<std::string> kernelsIn(const Descriptor& cubin, const std::set<std::string, std::less<>>& wanted) {
+    constexpr std::string_view codePrefix = ".text.";
+    elf_version(EV_CURRENT);
+    const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(cubin.number(), ELF_C_READ_MMAP, nullptr), elf_end);
+    std::vector<std::string> found;
+    std::size_t names = 0;
+    if (!elf || elf_getshdrstrndx(elf.get(), &names) != 0) {
+        return found;
+    }
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+        GElf_Shdr header{};
+        const char* text = gelf_getshdr(section, &header) ? elf_strptr(elf.get(), names, header.sh_name) : nullptr;
+        const std::string_view name = text != nullptr ? text : "";
+        if (name.starts_with(codePrefix) && wanted.contains(name.substr(codePrefix.size()))) {
+            found.emplace_back(name.substr(codePrefix.size()));
+        }
+    }
+    return found;
+}
+
+/// The toolkit's, or else whichever is in PATH.
+std::string cuobjdumpProgram() {
+    try {
+        const std::filesystem::path program = cuda::toolkitRoot() / "bin/cuobjdump";
+        return access(program.c_str(), X_OK) == 0 ? program.string() : "cuobjdump";
+    } catch (const cuda::Unavailable&) {
+        return "cuobjdump";
+    }
+}
+
+struct Instructions {
+    bool waits = false;
+    bool ends = false;
+    /// Code that was compiled separately is listed apart, and may hold the wait.
+    bool callsOut = false;
+};
+
+std::map<std::string, Instructions> readListing(const std::string& file) {
+    constexpr std::string_view heading = "Function : ";
+    std::map<std::string, Instructions> functions;
+    Instructions* current = nullptr;
+    std::ifstream listing(file);
+    for (std::string line; std::getline(listing, line);) {
+        const auto has = [&](std::string_view text) { return line.find(text) != std::string::npos; };
+        if (has(heading)) {
+            const std::string name = line.substr(line.find(heading) + heading.size());
+            current = &functions[name.substr(0, name.find_first_of(" \t\r"))];
+        } else if (current != nullptr) {
+            current->waits = current->waits || has(" ACQBULK");
+            current->ends = current->ends || has(" EXIT");
+            current->callsOut = current->callsOut || has(" CALL.ABS");
+        }
+    }
+    return functions;
+}
+
+} // namespace
+
+void CodeReader::ask(Question question) {
+    const std::scoped_lock lock(m_mutex);
+    m_questions.push_back(std::move(question));
+    if (!m_thread.joinable()) {
+        m_thread = std::thread([this] { work(); });
+    }
+    m_changed.notify_one();
+}
+
+void CodeReader::finish() {
+    m_deadline = Clock::now() + limitAfterProgram;
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_finishing = true;
+    }
+    m_changed.notify_one();
+    if (m_thread.joinable()) {
+        m_thread.join();
+    }
+}
+
+void CodeReader::work() try {
+    for (std::unique_lock lock(m_mutex);; lock.lock()) {
+        m_changed.wait(lock, [&] { return m_finishing || !m_questions.empty(); });
+        if (m_questions.empty()) {
+            return;
+        }
+        const Question question = std::move(m_questions.front());
+        m_questions.pop_front();
+        lock.unlock();
+        std::string records;
+        for (const auto& [symbol, code] : answer(question)) {
+            records += raw::encodeRecord(code);
+        }
+        m_output.append(question.process, std::move(records));
+    }
+} catch (const std::exception& error) {
+    tellUser(fmt::format("the kernels' code is not checked: {}", error.what()));
+}
+
+CodeReader::Answers CodeReader::answer(const Question& question) const {
+    const std::set<std::string, std::less<>> wanted(question.symbols.begin(), question.symbols.end());
+    Answers answers;
+    for (std::uint32_t number = 0;; ++number) {
+        const std::string file = moduleFile(question.stem, number);
+        const Descriptor cubin(file, O_RDONLY);
+        if (!cubin) {
+            break;
+        }
+        for (const auto& [symbol, code] : disassemble(file, kernelsIn(cubin, wanted))) {
+            raw::KernelCode& known = answers.try_emplace(symbol, code).first->second;
+            if (known.waits && known.waits != code.waits) {
+                known = {symbol, {}, code.waits ? "several modules have a kernel of that name" : code.problem};
+            }
+        }
+    }
+    for (const std::string& symbol : wanted) {
+        answers.try_emplace(symbol, raw::KernelCode{symbol, {}, "the driver did not show its machine code"});
+    }
+    return answers;
+}
+
+CodeReader::Answers CodeReader::disassemble(const std::string& cubin, const std::vector<std::string>& symbols) const {
+    const std::string listingFile = cubin + ".sass";
+    Answers answers;
+    for (auto next = symbols.begin(); next != symbols.end();) {
+        const auto first = next;
+        std::string list = *next++;
+        for (; next != symbols.end() && list.size() + next->size() < longestList; ++next) {
+            list += ',' + *next;
+        }
+        const std::string problem = runTool({cuobjdumpProgram(), "-sass", "-fun", list, cubin}, listingFile);
+        auto functions = readListing(listingFile);
+        unlink(listingFile.c_str());
+        for (const std::string& symbol : std::span(first, next)) {
+            const Instructions& code = functions[symbol];
+            if (code.waits || (problem.empty() && code.ends && !code.callsOut)) {
+                answers[symbol] = {symbol, code.waits};
+            } else {
+                const char* unclear = code.callsOut ? "it calls code that was compiled separately"
+                                                    : "cuobjdump did not list its machine code";
+                answers[symbol] = {symbol, {}, problem.empty() ? unclear : problem};
+            }
+        }
+    }
+    return answers;
+}
+
+std::string CodeReader::runTool(const std::vector<std::string>& command, const std::string& outputFile) const {
+    const Clock::time_point limit = Clock::now() + toolLimit;
+    const auto isLate = [&] { return Clock::now() > std::min(limit, m_deadline.load()); };
+    if (isLate()) {
+        return "cuobjdump ran out of time";
+    }
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, outputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    // In a group of its own, so that the time limit also ends the nvdisasm that it starts.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    pid_t tool = 0;
+    const int failure =
+        posix_spawnp(&tool, command.front().c_str(), &files, &attributes, pointersTo(command).data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    if (failure != 0) {
+        return "cuobjdump was not found";
+    }
+    int status = 0;
+    while (waitpid(tool, &status, WNOHANG) == 0) {
+        if (isLate()) {
+            kill(-tool, SIGKILL);
+            waitpid(tool, &status, 0);
+            return "cuobjdump ran out of time";
+        }
+        std::this_thread::sleep_for(10ms);
+    }
+    return status == 0 ? "" : "cuobjdump failed on its module";
+}
+
+} // namespace heddle::recorder

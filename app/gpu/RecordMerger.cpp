@@ -1,0 +1,115 @@
+#include "app/gpu/RecordMerger.h"
+
+#include "engine/base/Error.h"
+#include "engine/recorder/Protocol.h"
+
+#include <fcntl.h>
+
+#include <set>
+
+namespace heddle::recorder {
+namespace {
+
+constexpr std::size_t usualPiece = std::size_t{4} << 20U;
+/// A frame holds no more.
+constexpr std::size_t largestPiece = std::size_t{1} << 29U;
+
+template <class T>
+bool isKind(std::string_view record) {
+    static const auto index = static_cast<char>(raw::Record(T{}).index());
+    return record.front() == index;
+}
+
+} // namespace
+
+SpoolMerger::SpoolMerger(std::filesystem::path folder, RecordOutput& output)
+    : m_folder(std::move(folder)), m_output(output), m_code(output) {}
+
+bool SpoolMerger::merge() {
+    std::set<std::string> stems;
+    std::error_code gone;
+    for (std::filesystem::directory_iterator entry(m_folder, gone), end; entry != end; entry.increment(gone)) {
+        if (entry->path().extension() == spoolSuffix) {
+            stems.insert(std::filesystem::path(entry->path()).replace_extension());
+        }
+    }
+    bool hasMore = false;
+    for (const std::string& stem : stems) {
+        const auto next = static_cast<std::uint32_t>(m_processes.size() + 1);
+        Process& process = m_processes.try_emplace(stem, Process{next}).first->second;
+        hasMore = mergeSpool(stem, process) || hasMore;
+        passOnWanted(stem, process);
+    }
+    return hasMore;
+}
+
+bool SpoolMerger::mergeSpool(const std::string& stem, Process& process) {
+    const Descriptor spool(stem + spoolSuffix, O_RDWR);
+    std::string bytes;
+    bool hasMore = true;
+    std::size_t whole = 0;
+    for (std::size_t most = usualPiece; whole == 0 && hasMore && most <= largestPiece; most *= 2) {
+        bytes = spool.read(process.spoolOffset, most);
+        hasMore = bytes.size() == most;
+        whole = raw::wholeRecords(bytes);
+    }
+    if (whole == 0) {
+        return false;
+    }
+    bytes.resize(whole);
+    tally(bytes);
+    m_output.append(process.number, std::move(bytes));
+    process.spoolOffset += whole;
+    // Gives the space back, which in a temporary folder may be memory.
+    fallocate(spool.number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(process.spoolOffset));
+    return hasMore;
+}
+
+void SpoolMerger::passOnWanted(const std::string& stem, Process& process) {
+    const std::string lines = Descriptor(stem + wantedSuffix, O_RDONLY).read(process.wantedOffset, largestPiece);
+    std::vector<std::string> symbols;
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = lines.find('\n', start)) != std::string::npos; start = end + 1) {
+        symbols.push_back(lines.substr(start, end - start));
+    }
+    process.wantedOffset += start;
+    if (!symbols.empty()) {
+        m_code.ask({process.number, stem, std::move(symbols)});
+    }
+}
+
+void SpoolMerger::tally(std::string_view records) try {
+    while (!records.empty()) {
+        // Most of the bytes, and nothing to count.
+        if (isKind<raw::GpuActivity>(records) || isKind<raw::Snapshot>(records)) {
+            raw::skipRecord(records);
+        } else if (const auto record = raw::takeRecord(records)) {
+            std::visit(Overloaded{[&](const raw::Instantiated& made) { m_executables += made.executable ? 1 : 0; },
+                                  [&](const raw::GraphLaunched& /*launch*/) { ++m_launches; },
+                                  [&](const raw::Dropped& dropped) { m_dropped += dropped.records; },
+                                  [](const raw::Notice& notice) { tellUser(notice.message); },
+                                  [](const auto& /*other*/) {}},
+                       *record);
+        }
+    }
+} catch (const Error& error) {
+    tellUser(fmt::format("a process wrote a damaged record: {}", error.what()));
+}
+
+void SpoolMerger::finish() {
+    while (merge()) {
+    }
+    m_code.finish();
+}
+
+std::string SpoolMerger::summary() const {
+    if (m_processes.empty()) {
+        return "the program did not use CUDA";
+    }
+    return fmt::format("{} and {} {} in {} {}{}", counted(m_executables, "executable graph"), m_launches,
+                       m_launches == 1 ? "launch" : "launches", m_processes.size(),
+                       m_processes.size() == 1 ? "process" : "processes",
+                       m_dropped > 0 ? "; CUPTI dropped " + counted(m_dropped, "record") : "");
+}
+
+} // namespace heddle::recorder

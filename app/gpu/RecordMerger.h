@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/gpu/RecordCodeReader.h"
+
+#include <map>
+
+namespace heddle::recorder {
+
+/// Moves what the program's processes have spooled into the recording, in whole records.
+class SpoolMerger {
+public:
+    SpoolMerger(std::filesystem::path folder, RecordOutput& output);
+
+    /// Takes a bounded amount from each spool. False once there was nothing more to take.
+    bool merge();
+    /// Takes the rest, and waits a while for kernels whose code is still being read.
+    void finish();
+    /// What the recording holds, for the user.
+    std::string summary() const;
+
+private:
+    struct Process {
+        std::uint32_t number = 0;
+        std::uint64_t spoolOffset = 0;
+        std::uint64_t wantedOffset = 0;
+    };
+
+    bool mergeSpool(const std::string& stem, Process& process);
+    void passOnWanted(const std::string& stem, Process& process);
+    void tally(std::string_view records);
+
+    std::filesystem::path m_folder;
+    RecordOutput& m_output;
+    CodeReader m_code;
+    /// By the stem of their files.
+    std::map<std::string, Process> m_processes;
+    std::uint64_t m_executables = 0;
+    std::uint64_t m_launches = 0;
+    std::uint64_t m_dropped = 0;
+};
+
+} // namespace heddle::recorder

@@ -1,0 +1,100 @@
+#include "app/gpu/RecordProgram.h"
+
+#include "app/gpu/RecordFiles.h"
+#include "engine/base/Error.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace heddle::recorder {
+namespace {
+
+/// All but the signals of job control, which must stop this process too, and those of its own crashes.
+sigset_t watchedSignals() {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int own : {SIGTSTP, SIGTTIN, SIGTTOU, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) {
+        sigdelset(&signals, own);
+    }
+    return signals;
+}
+
+/// What the terminal sends, such as Ctrl+C, reaches the program by itself. A hang-up goes to the session's leader.
+bool needsPassingOn(const siginfo_t& signal, pid_t program) {
+    const bool isFromProcess = signal.si_code <= 0;
+    if (!isFromProcess) {
+        return signal.si_signo == SIGHUP && getsid(0) == getpid();
+    }
+    return signal.si_signo != SIGCHLD && signal.si_pid != getpid() && signal.si_pid != program;
+}
+
+} // namespace
+
+RecordedProgram::RecordedProgram(const std::vector<std::string>& command, const Environment& additions)
+    : m_watched(watchedSignals()) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw Error(fmt::format("{} cannot be started: {}", command.front(), std::strerror(errno)));
+    }
+    const Descriptor failureIn(ends[0]);
+    Descriptor failureOut(ends[1]);
+    sigset_t inherited;
+    sigprocmask(SIG_BLOCK, &m_watched, &inherited);
+    const auto childHandler = std::signal(SIGCHLD, SIG_DFL);
+    const pid_t parent = getpid();
+    m_id = fork();
+    int failure = errno;
+    if (m_id == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        for (const auto& [name, value] : additions) {
+            setenv(name.c_str(), value.c_str(), 1);
+        }
+        std::signal(SIGCHLD, childHandler);
+        sigprocmask(SIG_SETMASK, &inherited, nullptr);
+        if (getppid() == parent) {
+            execvp(command.front().c_str(), pointersTo(command).data());
+        }
+        failure = errno;
+        failureOut.write({reinterpret_cast<const char*>(&failure), sizeof failure});
+        _exit(127);
+    }
+    failureOut = Descriptor();
+    if (m_id < 0 || read(failureIn.number(), &failure, sizeof failure) == sizeof failure) {
+        waitpid(m_id, nullptr, 0);
+        throw Error(fmt::format("{} cannot be started: {}", command.front(), std::strerror(failure)));
+    }
+}
+
+std::optional<int> RecordedProgram::wait(std::chrono::milliseconds most) {
+    const timespec limit{most.count() / 1000, most.count() % 1000 * 1'000'000};
+    if (siginfo_t signal{}; sigtimedwait(&m_watched, &signal, &limit) > 0 && needsPassingOn(signal, m_id)) {
+        kill(m_id, signal.si_signo);
+    }
+    int status = 0;
+    return waitpid(m_id, &status, WNOHANG) == m_id ? std::optional(status) : std::nullopt;
+}
+
+int endLike(int waitStatus) {
+    if (!WIFSIGNALED(waitStatus)) {
+        return WEXITSTATUS(waitStatus);
+    }
+    const int number = WTERMSIG(waitStatus);
+    // A core file of this process would replace the program's.
+    const rlimit noCore{0, 0};
+    setrlimit(RLIMIT_CORE, &noCore);
+    prctl(PR_SET_DUMPABLE, 0);
+    std::signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+    std::raise(number);
+    return 128 + number;
+}
+
+} // namespace heddle::recorder

@@ -1,0 +1,1 @@
+heddle_engine_library(observed SOURCES RecordCodec.cpp)

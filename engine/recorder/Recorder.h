@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/recorder/Allocations.h"
+#include "engine/recorder/CallTable.h"
+#include "engine/recorder/Executables.h"
+
+namespace heddle::recorder {
+
+/// The recorder in one process of someone else's program. It is never destroyed, because the driver calls back until
+/// the very end. Recorder.cpp has its start, its thread and its end, and Callbacks.cpp what CUPTI calls.
+class Recorder {
+public:
+    /// Does nothing unless heddle-gpu started the program.
+    static void start();
+    /// Null before the start, in a forked child, and once nobody reads the records.
+    static Recorder* active();
+
+    Spool& spool() { return m_spool; }
+    bool wantsRanges() const { return m_tracing.isOn() || m_captures.anyIsOpen(); }
+
+private:
+    Recorder(const std::string& folder, const Settings& settings);
+
+    bool attach();
+    void flushPeriodically();
+    bool isAbandoned() const;
+    void finish();
+    void describeDevices();
+
+    static void ignoreThisThread();
+    static void onCallback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) noexcept;
+    void dispatch(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data);
+    void onResource(CUpti_CallbackId id, const CUpti_ResourceData& data);
+    void onRuntimeCall(const CUpti_CallbackData& data);
+    void entering(const KnownCall& known, const DriverCall& call);
+    void returning(KnownCall& known, DriverCall& call);
+    void returned(CallArea area, const DriverCall& call);
+    void failed(KnownCall& known, const DriverCall& call);
+
+    const std::string m_folder;
+    Spool m_spool;
+    Tracing m_tracing;
+    Modules m_modules{m_spool};
+    Definitions m_definitions{m_spool, m_modules};
+    Executables m_executables{m_spool, m_definitions, m_modules, m_tracing};
+    Captures m_captures{m_spool};
+    Allocations m_allocations{m_spool, m_captures};
+    CallTable m_calls;
+
+    /// Until then the driver may still be starting, and must not be called.
+    std::atomic_bool m_hasContext = false;
+    /// Held by the flushing thread while it is inside CUPTI, which the exit must not pull from under it.
+    std::timed_mutex m_flushMutex;
+    std::atomic_bool m_finished = false;
+};
+
+} // namespace heddle::recorder
