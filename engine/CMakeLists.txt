@@ -1,7 +1,8 @@
-foreach(folder base graph files document update recording link history check capture analysis constants compare layout
-               profile exchange export api)
+foreach(folder base graph files document update recording observed link history check capture analysis constants compare layout
+               memory profile diagnosis folding exchange export api)
     add_subdirectory(${folder})
 endforeach()
 if(HEDDLE_HAS_CUDA)
     add_subdirectory(cuda)
+    add_subdirectory(recorder)
 endif()

@@ -8,6 +8,8 @@ namespace heddle {
 struct CardSize {
     int width = 0;
     int height = 0;
+
+    auto operator<=>(const CardSize&) const = default;
 };
 
 namespace cards {
@@ -18,6 +20,13 @@ inline constexpr int headerHeight = 50;
 inline constexpr int bodyHeight = 84;
 inline constexpr int bodyGap = 8;
 inline constexpr std::uint32_t mostBodiesShown = 4;
+
+inline constexpr CardSize fold{232, 68};
+/// An open fold is a frame around its cards, with room at the sides for an edge to turn into the next row.
+inline constexpr int leastFrameWidth = 680;
+inline constexpr int frameHeader = 52;
+inline constexpr int frameSide = 36;
+inline constexpr int frameFoot = 26;
 
 inline constexpr int columnGap = 48;
 /// Leaves room for the label of an edge that is not full.

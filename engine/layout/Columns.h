@@ -11,11 +11,15 @@ struct Sketch {
         std::size_t from = 0;
         std::size_t to = 0;
         bool labelled = false;
+
+        auto operator<=>(const Link&) const = default;
     };
 
     std::vector<CardSize> sizes;
     /// Sorted by `from`.
     std::vector<Link> links;
+
+    auto operator<=>(const Sketch&) const = default;
 };
 
 /// Every link leads to a later column, and the cards of a column do not overlap.

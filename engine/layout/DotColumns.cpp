@@ -1,4 +1,5 @@
 #include "engine/layout/Columns.h"
+#include "engine/layout/Graphviz.h"
 
 #include <gvc.h>
 
@@ -71,8 +72,7 @@ bool suitsDot(const Sketch& sketch) {
 }
 
 std::optional<std::vector<Seat>> dotColumns(const Sketch& sketch) {
-    static std::mutex turn;
-    const std::scoped_lock lock(turn);
+    const std::scoped_lock lock(graphvizTurn());
     static GVC_t* const context = gvContext();
     std::string name = "scope";
     const std::unique_ptr<Agraph_t, decltype(&agclose)> graph(agopen(name.data(), Agdirected, nullptr), &agclose);

@@ -120,10 +120,10 @@ Positions tidy(const Topology& topology, Scope scope) {
     return placer.take();
 }
 
-Positions placeMissing(const Topology& topology, const Positions& known) {
+Positions placeMissing(const Topology& topology, const Positions& known, const std::set<Scope>& skipped) {
     std::set<Scope> scopes;
     for (const auto& node : topology.graph().nodes) {
-        if (!node->position && !known.contains(node->id)) {
+        if (!node->position && !known.contains(node->id) && !skipped.contains(node->scope)) {
             scopes.insert(node->scope);
         }
     }

@@ -2,6 +2,8 @@
 
 #include "engine/graph/Topology.h"
 
+#include <set>
+
 namespace heddle {
 
 using Positions = std::unordered_map<NodeId, Position>;
@@ -10,8 +12,9 @@ using Positions = std::unordered_map<NodeId, Position>;
 /// large or dense for it to be quick. Any thread may call it, and cycles are allowed.
 Positions tidy(const Topology& topology, Scope scope);
 
-/// Positions for the nodes, in every scope, that have none of their own and none in `known`. No other node moves.
-Positions placeMissing(const Topology& topology, const Positions& known = {});
+/// Positions for the nodes, in every scope but those skipped, that have none of their own and none in `known`. No other
+/// node moves.
+Positions placeMissing(const Topology& topology, const Positions& known = {}, const std::set<Scope>& skipped = {});
 
 /// Leaves alone the nodes that are already there, so that they stay shared with older snapshots.
 void applyPositions(Graph& graph, const Positions& positions);

@@ -9,9 +9,10 @@
 
 namespace heddle::ui {
 
-Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, QWidget* parent)
-    : QWidget(parent),
+Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas)
+    : QWidget(&canvas),
       m_session(session),
+      m_canvas(canvas),
       m_definitions(definitions),
       m_bodies(new QMenu(this)),
       m_layout(new QHBoxLayout(this)) {
@@ -21,8 +22,7 @@ Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, QWidget* parent)
     m_layout->setSizeConstraint(QLayout::SetFixedSize);
     move(spacing::margin - spacing::tight, 10);
     connect(m_bodies, &QMenu::aboutToShow, this, &Breadcrumb::listBodies);
-    connect(&session, &Session::documentChanged, this, &Breadcrumb::refresh);
-    connect(&session, &Session::scopeChanged, this, &Breadcrumb::refresh);
+    connect(&canvas, &Canvas::sceneChanged, this, &Breadcrumb::refresh);
     refresh();
 }
 
@@ -31,13 +31,27 @@ std::vector<Breadcrumb::Crumb> Breadcrumb::trail() const {
     Scope scope = m_session.scope();
     while (const Node* holder = m_session.topology().find(scope.parent)) {
         const QString body = holder->kind() == Kind::Child ? "" : " · " + bodyLabel(holder->operation, scope.body);
-        crumbs.push_back({qt(holder->name).left(40) + body, scope});
+        crumbs.push_back({cardTitle(*holder, m_session).left(40) + body, scope});
         scope = holder->scope;
     }
-    crumbs.push_back({tr("top level"), {}});
+    if (!crumbs.empty() || !m_session.isReadOnly()) {
+        crumbs.push_back({tr("top level"), {}});
+    }
     crumbs.push_back({qt(m_session.graph().name).left(40), {}});
     std::ranges::reverse(crumbs);
     return crumbs;
+}
+
+QString Breadcrumb::note() const {
+    const std::size_t nodes = m_session.topology().members(m_session.scope()).size();
+    QString text = m_session.isReadOnly() ? countOf(nodes, "node") : QString();
+    // Only a folded scene is sure to be quick to build.
+    if (m_canvas.isFolded() && m_canvas.scene().folded()) {
+        const std::size_t cards =
+            std::ranges::count_if(m_canvas.scene().cards(), [](const SceneCard& card) { return !card.shownCopy; });
+        text = cards < nodes ? tr("%1 nodes shown as %2").arg(grouped(nodes), grouped(cards)) : text;
+    }
+    return !knowsEdges(m_session) ? text + tr(" · in running order: a trace does not tell the edges") : text;
 }
 
 QPushButton* Breadcrumb::addCrumb(const QString& text, const QString& objectName, QMenu* menu) {
@@ -55,7 +69,8 @@ QPushButton* Breadcrumb::addCrumb(const QString& text, const QString& objectName
 
 void Breadcrumb::refresh() {
     constexpr std::size_t mostLevels = 4;
-    if (std::exchange(m_shown, trail()) == m_shown) {
+    const bool hasSameNote = std::exchange(m_note, note()) == m_note;
+    if (std::exchange(m_shown, trail()) == m_shown && hasSameNote) {
         return;
     }
     while (const std::unique_ptr<QLayoutItem> item{m_layout->takeAt(0)}) {
@@ -63,7 +78,7 @@ void Breadcrumb::refresh() {
         item->widget()->deleteLater();
     }
     addCrumb(m_shown.front().text, "breadcrumb.definition", m_definitions)
-        ->setToolTip(tr("The document's definitions"));
+        ->setToolTip(m_session.isReadOnly() ? tr("The program's graphs") : tr("The document's definitions"));
     for (std::size_t level = 1; level < m_shown.size(); ++level) {
         const bool skipped = level > 1 && level + mostLevels < m_shown.size();
         if (skipped && level > 2) {
@@ -83,6 +98,12 @@ void Breadcrumb::refresh() {
             connect(addCrumb(m_shown[level].text, QString("breadcrumb.level%1").arg(level - 1)), &QPushButton::clicked,
                     this, [this, scope] { m_session.showScope(scope); });
         }
+    }
+    if (!m_note.isEmpty()) {
+        QLabel* note = makeLabel("›   " + m_note, TextStyle::Body, Role::Dim);
+        note->setObjectName("breadcrumb.note");
+        m_layout->addWidget(note);
+        note->show();
     }
     m_layout->activate();
 }

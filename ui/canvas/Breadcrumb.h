@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Session.h"
+#include "ui/canvas/Canvas.h"
 
 #include <QMenu>
 
@@ -10,12 +10,12 @@ class QPushButton;
 namespace heddle::ui {
 
 /// The way from the definition down to the scope on show. Each step leads back up, and the first and last choose
-/// among definitions and bodies.
+/// among definitions and bodies. After it comes what the picture leaves out.
 class Breadcrumb : public QWidget {
     Q_OBJECT
 
 public:
-    Breadcrumb(Session& session, QMenu* definitions, QWidget* parent);
+    Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas);
 
 private:
     struct Crumb {
@@ -26,15 +26,18 @@ private:
     };
 
     std::vector<Crumb> trail() const;
+    QString note() const;
     void refresh();
     QPushButton* addCrumb(const QString& text, const QString& objectName, QMenu* menu = nullptr);
     void listBodies();
 
     Session& m_session;
+    const Canvas& m_canvas;
     QMenu* m_definitions;
     QMenu* m_bodies;
     QHBoxLayout* m_layout;
     std::vector<Crumb> m_shown;
+    QString m_note;
 };
 
 } // namespace heddle::ui

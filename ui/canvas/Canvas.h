@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/canvas/CrowdPainter.h"
+#include "ui/canvas/FoldPainter.h"
 #include "ui/canvas/Gestures.h"
 #include "ui/canvas/Minimap.h"
 
@@ -18,20 +20,29 @@ public:
     Canvas(Session& session, Runner& runner, QWidget* parent = nullptr);
 
     GraphEditor& editor() { return m_editor; }
-    const Marks& marks() const { return m_marks; }
+    Marks& marks() { return m_marks; }
+    Folds& folds() { return m_folds; }
     const Scene& scene() const { return m_scenes.of(m_session.scope()); }
     const Viewport& view() const { return m_view; }
     const Feedback& feedback() const { return m_feedback; }
+    bool isFolded() const { return m_folds.isFolded(); }
     /// Whether no layout is being worked out.
-    bool isSettled() const { return !m_placement.isBusy(); }
+    bool isSettled() const { return !m_placement.isBusy() && !m_folds.isBusy(); }
 
     void tidy() { m_placement.tidy(); }
     /// Shows the whole scope, and keeps doing so until the user moves the view or a card.
     void fit();
     void zoom(double factor);
-    /// Into the first body of the selected node, and out to the scope around this one.
+    /// Into the first body of the selected node, or opens or closes the selected fold.
     void enterSelection();
+    /// Closes the fold around the selection, or else goes out to the scope around this one.
     void leaveScope();
+    /// Null if the selection is not one whole fold.
+    const SceneCard* selectedFold() const;
+    /// The innermost open fold that holds the selection; with none, the last that is open.
+    const SceneCard* frameAtSelection(bool withCopies) const;
+    /// Turns that fold to another of its copies.
+    void stepFold(FoldControl control);
     /// Where the pointer is in the scene, if it is over the canvas.
     std::optional<QPointF> pointerInScene() const;
 
@@ -42,6 +53,7 @@ public:
     void addInView(const Stencil& stencil);
 
 signals:
+    void sceneChanged();
     /// The selection is already what was under the pointer.
     void menuRequested(QPoint point);
     /// The user asks for a new node at the point, of a kind that is still to be chosen.
@@ -69,8 +81,21 @@ private:
     void rebuild();
     void startScope();
     void frame();
+    QRectF boxOfSelection() const;
+    bool isSelectionInView() const;
     void scrollToSelection();
+    /// Moves the view no more than it must.
+    void bringIntoView(const QRectF& box);
     void paintHint(QPainter& painter) const;
+
+    void followSelection();
+    void reveal();
+    /// Moves the view to what was asked for while that was still being laid out.
+    void catchUp();
+    void toggleFold(const SceneCard& card);
+    void showCopy(const SceneCard& frame, std::uint32_t copy);
+    void useControl(const SceneCard& card, FoldControl control);
+    std::optional<FoldControl> controlAt(QPointF point) const;
 
     std::unique_ptr<Gesture> gestureFor(const QMouseEvent& event);
     void endGesture();
@@ -82,6 +107,7 @@ private:
     const Wire* wireAt(QPointF point) const;
 
     Session& m_session;
+    Folds m_folds;
     Placement m_placement;
     Marks m_marks;
     mutable SceneCache m_scenes;
@@ -89,6 +115,9 @@ private:
     Viewport m_view;
     Framing m_framing = Framing::Readable;
     Minimap m_minimap;
+    CrowdPainter m_crowd;
+    std::optional<Stretch> m_opening;
+    bool m_revealIsDue = false;
     Feedback m_feedback;
     std::unique_ptr<Gesture> m_gesture;
     QPointF m_pressed;

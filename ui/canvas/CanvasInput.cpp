@@ -16,14 +16,17 @@ bool Canvas::isOnMinimap(QPointF point) const {
 }
 
 std::optional<Port> Canvas::portAt(QPointF point) const {
-    return m_view.scale < 0.3 ? std::nullopt : scene().portAt(m_view.toScene(point), std::min(12.0, 9 / m_view.scale));
+    return m_view.scale < 0.3 || m_session.isReadOnly()
+               ? std::nullopt
+               : scene().portAt(m_view.toScene(point), std::min(12.0, 9 / m_view.scale));
 }
 
 const Wire* Canvas::wireAt(QPointF point) const {
     const QPointF inScene = m_view.toScene(point);
     int labelsToTry = 100;
-    for (const Wire& wire : scene().wires()) {
-        if (wire.type != EdgeType::Full && scene().reachOf(wire).contains(inScene) && labelsToTry-- > 0 &&
+    for (const std::uint32_t index : scene().wiresNear({inScene, inScene})) {
+        if (const Wire& wire = scene().wires()[index];
+            wire.type != EdgeType::Full && labelsToTry-- > 0 &&
             wireLabelBox(scene(), wire, m_marks.labelOf(wire)).contains(inScene)) {
             return &wire;
         }
@@ -52,13 +55,20 @@ std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
         });
     }
     if (const SceneCard* card = scene().cardAt(m_view.toScene(point))) {
-        return moveGesture(stage(), point, card->id, extends);
+        if (const auto control = controlAt(point)) {
+            useControl(*card, *control);
+            return nullptr;
+        }
+        return m_folds.isFolded() || m_session.isReadOnly()
+                   ? pickGesture(stage(), point, scene().nodesOf(*card), extends)
+                   : moveGesture(stage(), point, card->id, extends);
     }
     if (const Wire* wire = wireAt(point)) {
         m_session.select({.edge = wire->ends});
         return nullptr;
     }
-    return bandGesture(stage(), point, extends);
+    return m_session.isReadOnly() && !extends ? pickGesture(stage(), point, {}, false)
+                                              : bandGesture(stage(), point, extends);
 }
 
 void Canvas::endGesture() {
@@ -107,23 +117,33 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     const QPointF point = event->position();
-    if (event->button() != Qt::LeftButton || m_spaceHeld || isOnMinimap(point) || portAt(point)) {
+    if (event->button() != Qt::LeftButton || m_spaceHeld || isOnMinimap(point) || portAt(point) ||
+        controlAt(point) > FoldControl::Toggle) {
         mousePressEvent(event);
         return;
     }
     endGesture();
+    // The first click on a fold's arrow has already opened or closed it.
+    if (controlAt(point)) {
+        return;
+    }
     const SceneCard* card = scene().cardAt(m_view.toScene(point));
     if (card == nullptr) {
-        const Wire* wire = wireAt(point);
-        m_framing = Framing::Manual;
-        emit nodeWanted(point.toPoint(), wire != nullptr ? Joint(wire->ends) : Joint());
+        if (const Wire* wire = wireAt(point); !m_session.isReadOnly()) {
+            m_framing = Framing::Manual;
+            emit nodeWanted(point.toPoint(), wire != nullptr ? Joint(wire->ends) : Joint());
+        }
+        return;
+    }
+    if (card->fold != nullptr) {
+        toggleFold(*card);
         return;
     }
     const Node& node = *m_session.topology().find(card->id);
     if (bodyCount(node.operation) > 0) {
         m_session.showScope({node.id, bodyAt(card->box, m_view.toScene(point))});
         m_session.select({});
-    } else if (const auto* kernel = node.as<Kernel>()) {
+    } else if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && !m_session.isReadOnly()) {
         const SourceFacts* facts = m_session.usableFacts();
         const KernelFacts* function = facts != nullptr ? facts->find(kernel->function) : nullptr;
         emit m_session.sourceLineRequested(function != nullptr ? function->file : "",
@@ -140,7 +160,10 @@ void Canvas::hoverAt(QPointF point) {
     if (std::exchange(m_feedback.litEdge, lit) != lit) {
         update();
     }
-    setCursor(m_spaceHeld ? Qt::OpenHandCursor : port ? Qt::CrossCursor : Qt::ArrowCursor);
+    setCursor(m_spaceHeld                    ? Qt::OpenHandCursor
+              : port                         ? Qt::CrossCursor
+              : !covered && controlAt(point) ? Qt::PointingHandCursor
+                                             : Qt::ArrowCursor);
     m_session.hover(card != nullptr ? card->id : NodeId{});
 }
 
@@ -168,7 +191,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
             leaveScope();
         }
     } else if (key >= Qt::Key_Left && key <= Qt::Key_Down && !m_gesture) {
-        if (event->modifiers().testFlag(Qt::ControlModifier)) {
+        if (event->modifiers().testFlag(Qt::ControlModifier) && !m_session.isReadOnly()) {
             constexpr std::array steps{QPointF(-12, 0), QPointF(0, -12), QPointF(12, 0), QPointF(0, 12)};
             m_framing = Framing::Manual;
             m_editor.move(m_editor.selectedCards(), steps.at(key - Qt::Key_Left));
@@ -209,8 +232,9 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     }
     if (event->reason() == QContextMenuEvent::Mouse) {
         if (const SceneCard* card = scene().cardAt(m_view.toScene(event->pos()))) {
-            if (!m_session.selection().nodes.contains(card->id)) {
-                m_session.select({.nodes = {card->id}});
+            if (std::set<NodeId> nodes = scene().nodesOf(*card);
+                !std::ranges::includes(m_session.selection().nodes, nodes)) {
+                m_session.select({.nodes = std::move(nodes)});
             }
         } else {
             const Wire* wire = wireAt(event->pos());
@@ -223,7 +247,8 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
 void Canvas::showToolTip(const QHelpEvent& event) {
     QString text;
     if (const SceneCard* card = scene().cardAt(m_view.toScene(event.pos()))) {
-        text = m_marks.toolTipOf(*m_session.topology().find(card->id));
+        text = card->fold != nullptr ? foldToolTip(scene(), *card, m_marks)
+                                     : m_marks.toolTipOf(*m_session.topology().find(card->id));
     } else if (const Wire* wire = wireAt(event.pos())) {
         text = m_marks.toolTipOf(*wire);
     }

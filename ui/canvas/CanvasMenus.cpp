@@ -19,19 +19,21 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
       m_edge(submenu(tr("Edge type"))),
       m_definitions(submenu(tr("Definition"))) {
     for (const Stencil& stencil : stencils()) {
-        m_add->addAction(kindIcon(stencil.kind()), stencil.label, this,
-                         [this, &stencil] { m_canvas.addInView(stencil); });
+        QAction* action = edit(stencil.label, {}, [this, &stencil] { m_canvas.addInView(stencil); });
+        action->setIcon(kindIcon(stencil.kind()));
+        m_add->addAction(action);
     }
     makeEditCommands();
     makeAlignCommands();
     makeEdgeCommands();
     makeViewCommands();
+    makeFoldCommands();
     makeDefinitionCommands();
-    new Breadcrumb(session, m_definitions, &canvas);
+    new Breadcrumb(session, m_definitions, canvas);
 
-    for (const auto signal : {&Session::selectionChanged, &Session::documentChanged, &Session::scopeChanged}) {
-        connect(&session, signal, this, &CanvasMenus::refresh);
-    }
+    connect(&session, &Session::selectionChanged, this, &CanvasMenus::refresh);
+    connect(&session, &Session::runChanged, this, &CanvasMenus::refresh);
+    connect(&canvas, &Canvas::sceneChanged, this, &CanvasMenus::refresh);
     connect(&session, &Session::documentChanged, this, &CanvasMenus::listDefinitions);
     connect(&canvas, &Canvas::menuRequested, this, &CanvasMenus::showContextMenu);
     connect(&canvas, &Canvas::nodeWanted, this, [this](QPoint point, const Joint& joint) {
@@ -68,25 +70,29 @@ QAction* CanvasMenus::command(const QString& text, const QList<QKeySequence>& ke
     return action;
 }
 
+QAction* CanvasMenus::edit(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run,
+                           const Condition& isEnabled) {
+    return command(text, keys, run,
+                   [this, isEnabled] { return !m_session.isReadOnly() && (!isEnabled || isEnabled()); });
+}
+
 void CanvasMenus::makeEditCommands() {
     GraphEditor& editor = m_canvas.editor();
     const Selection& selection = m_session.selection();
     const auto hasNodes = [&selection] { return !selection.nodes.empty(); };
-    m_paste =
-        command(tr("Paste"), {QKeySequence::Paste}, [this] { m_canvas.editor().paste(m_canvas.pointerInScene()); });
-    m_delete = command(
+    m_paste = edit(tr("Paste"), {QKeySequence::Paste}, [this] { m_canvas.editor().paste(m_canvas.pointerInScene()); });
+    m_delete = edit(
         tr("Delete"), {Qt::Key_Delete, Qt::Key_Backspace}, [&editor] { editor.removeSelection(); },
         [&selection] { return !selection.nodes.empty() || selection.edge; });
     m_clipboard = {
-        command(
+        edit(
             tr("Cut"), {QKeySequence::Cut}, [&editor] { editor.cut(); }, hasNodes),
-        command(
+        edit(
             tr("Copy"), {QKeySequence::Copy}, [&editor] { editor.copy(); }, hasNodes),
-        m_paste,
-        command(tr("Duplicate"), {Qt::CTRL | Qt::Key_D}, [&editor] { editor.duplicate(); }, hasNodes), m_delete};
+        m_paste, edit(tr("Duplicate"), {Qt::CTRL | Qt::Key_D}, [&editor] { editor.duplicate(); }, hasNodes), m_delete};
     m_selectAll = command(tr("Select all"), {QKeySequence::SelectAll},
                           [this] { m_session.select({.nodes = m_canvas.scene().cardsIn(m_canvas.scene().bounds())}); });
-    m_connect = command(
+    m_connect = edit(
         tr("Connect from left to right"), {Qt::Key_C}, [&editor] { editor.connectSelection(); },
         [&selection] { return selection.nodes.size() > 1; });
 }
@@ -95,9 +101,9 @@ void CanvasMenus::makeAlignCommands() {
     const std::array labels{tr("Left edges"),   tr("Right edges"),         tr("Top edges"),        tr("Middles"),
                             tr("Bottom edges"), tr("Space evenly across"), tr("Space evenly down")};
     for (std::size_t index = 0; index < labels.size(); ++index) {
-        m_align->addAction(command(
+        m_align->addAction(edit(
             labels.at(index), {}, [this, index] { m_canvas.editor().align(static_cast<Alignment>(index)); },
-            [this] { return m_session.selection().nodes.size() > 1; }));
+            [this] { return m_session.selection().nodes.size() > 1 && !m_canvas.isFolded(); }));
     }
 }
 
@@ -108,14 +114,14 @@ void CanvasMenus::makeEdgeCommands() {
             m_canvas.editor().setEdgeType(type);
             refresh();
         };
-        QAction* action = command(edgeFormLabel(type), {QKeySequence(Qt::Key_1 + index)}, choose,
-                                  [this, type] { return !m_canvas.editor().whyNotSelectedEdgeType(type); });
+        QAction* action = edit(edgeFormLabel(type), {QKeySequence(Qt::Key_1 + index)}, choose,
+                               [this, type] { return !m_canvas.editor().whyNotSelectedEdgeType(type); });
         action->setCheckable(true);
         m_edgeTypes << action;
     }
     m_edge->addActions(m_edgeTypes);
     m_edge->addSeparator();
-    m_edge->addAction(command(
+    m_edge->addAction(edit(
         tr("Next type"), {Qt::Key_E}, [this] { m_canvas.editor().cycleEdgeType(); },
         [this] { return m_session.selection().edge.has_value(); }));
 }
@@ -124,14 +130,15 @@ void CanvasMenus::makeViewCommands() {
     const auto canEnter = [this] {
         const auto& nodes = m_session.selection().nodes;
         const Node* node = nodes.size() == 1 ? m_session.topology().find(*nodes.begin()) : nullptr;
-        return node != nullptr && bodyCount(node->operation) > 0;
+        return (node != nullptr && bodyCount(node->operation) > 0) || m_canvas.selectedFold() != nullptr;
     };
     m_enter =
         command(tr("Enter the node"), {Qt::Key_Return, Qt::Key_Enter}, [this] { m_canvas.enterSelection(); }, canEnter);
     m_leave = command(
         tr("Go up a level"), {Qt::ALT | Qt::Key_Up}, [this] { m_canvas.leaveScope(); },
-        [this] { return !m_session.scope().isTop(); });
-    m_tidy = command(tr("Tidy"), {Qt::CTRL | Qt::Key_T}, [this] { m_canvas.tidy(); });
+        [this] { return !m_session.scope().isTop() || m_canvas.frameAtSelection(false) != nullptr; });
+    m_tidy =
+        edit(tr("Tidy"), {Qt::CTRL | Qt::Key_T}, [this] { m_canvas.tidy(); }, [this] { return !m_canvas.isFolded(); });
     m_tidy->setShortcutContext(Qt::WindowShortcut);
     m_tidy->setToolTip(tr("Lay out this level from left to right"));
     m_fit = command(tr("Fit"), {Qt::Key_F}, [this] { m_canvas.fit(); });
@@ -141,12 +148,36 @@ void CanvasMenus::makeViewCommands() {
               command(tr("Actual size"), {Qt::Key_0}, [this] { m_canvas.zoom(1 / m_canvas.view().scale); })};
 }
 
+void CanvasMenus::makeFoldCommands() {
+    Folds& folds = m_canvas.folds();
+    m_fold = command(
+        tr("Fold all"), {Qt::Key_G}, [&folds] { folds.foldAll(); },
+        [this] { return m_session.topology().members(m_session.scope()).size() > 1; });
+    m_fold->setToolTip(tr("Gather what repeats into folds, and close them"));
+    m_unfold = command(
+        tr("Unfold all"), {Qt::SHIFT | Qt::Key_G}, [&folds] { folds.unfoldAll(); },
+        [&folds] { return folds.isFolded(); });
+    m_unfold->setToolTip(tr("Show every node of this level"));
+    const auto step = [this](const QString& text, Qt::Key key, FoldControl control) {
+        return command(
+            text, {key}, [this, control] { m_canvas.stepFold(control); },
+            [this] { return m_canvas.frameAtSelection(true) != nullptr; });
+    };
+    m_steps = {step(tr("Previous repeat"), Qt::Key_BracketLeft, FoldControl::Previous),
+               step(tr("Next repeat"), Qt::Key_BracketRight, FoldControl::Next),
+               step(tr("Next slow repeat"), Qt::Key_Backslash, FoldControl::Slow)};
+    m_colour = command(
+        tr("Colour by time"), {}, [this] { m_canvas.marks().setColoursByTime(m_colour->isChecked()); },
+        [this] { return m_session.run() != nullptr; });
+    m_colour->setCheckable(true);
+}
+
 void CanvasMenus::makeDefinitionCommands() {
     m_definitions->addSeparator();
-    m_definitions->addActions({command(tr("New definition"), {}, [this] { addDefinition(m_session); }),
-                               command(tr("Clone definition"), {}, [this] { cloneShownDefinition(m_session); }),
-                               command(tr("Rename definition…"), {}, [this] { askDefinitionName(); }),
-                               command(
+    m_definitions->addActions({edit(tr("New definition"), {}, [this] { addDefinition(m_session); }),
+                               edit(tr("Clone definition"), {}, [this] { cloneShownDefinition(m_session); }),
+                               edit(tr("Rename definition…"), {}, [this] { askDefinitionName(); }),
+                               edit(
                                    tr("Delete definition"), {}, [this] { removeShownDefinition(m_session); },
                                    [this] { return m_session.document().definitions.size() > 1; })});
 }
@@ -188,6 +219,14 @@ void CanvasMenus::refresh() {
     for (const auto& [action, isEnabled] : m_conditions) {
         action->setEnabled(isEnabled());
     }
+    for (QMenu* menu : {m_add, m_align, m_edge}) {
+        menu->menuAction()->setEnabled(!m_session.isReadOnly());
+    }
+    m_colour->setChecked(m_canvas.marks().coloursByTime() && m_colour->isEnabled());
+    const SceneCard* fold = m_canvas.selectedFold();
+    m_enter->setText(fold == nullptr   ? tr("Enter the node")
+                     : fold->shownCopy ? tr("Close the fold")
+                                       : tr("Open the fold"));
     const Edge* edge = m_session.selection().edge ? m_session.graph().find(*m_session.selection().edge) : nullptr;
     for (qsizetype index = 0; index < m_edgeTypes.size(); ++index) {
         const auto type = static_cast<EdgeType>(index);
@@ -211,7 +250,13 @@ void CanvasMenus::addStencils(QMenu& menu, QPoint point, const Joint& joint) {
 
 void CanvasMenus::showContextMenu(QPoint point) {
     QMenu* menu = transientMenu();
-    if (const auto edge = m_session.selection().edge) {
+    if (m_session.isReadOnly()) {
+        for (QAction* action : QList{m_enter, m_leave} + m_steps + QList{m_fold, m_unfold, m_fit, m_colour}) {
+            if (action->isEnabled()) {
+                menu->addAction(action);
+            }
+        }
+    } else if (const auto edge = m_session.selection().edge) {
         menu->addActions(m_edgeTypes);
         menu->addSeparator();
         addStencils(*menu->addMenu(tr("Insert a node")), point, *edge);
@@ -231,7 +276,7 @@ void CanvasMenus::showContextMenu(QPoint point) {
                         [this, corner = m_canvas.view().toScene(point)] { m_canvas.editor().paste(corner); });
         menu->addAction(m_selectAll);
         menu->addSeparator();
-        menu->addActions({m_tidy, m_fit, m_leave});
+        menu->addActions({m_tidy, m_fold, m_unfold, m_fit, m_leave});
     }
     menu->popup(m_canvas.mapToGlobal(point));
 }
@@ -252,6 +297,8 @@ void CanvasMenus::fillGraphMenu(QMenu& menu) const {
 
 void CanvasMenus::fillViewMenu(QMenu& menu) const {
     menu.addActions(m_view);
+    menu.addSeparator();
+    menu.addActions(QList{m_fold, m_unfold} + m_steps + QList{m_colour});
 }
 
 } // namespace heddle::ui

@@ -19,17 +19,25 @@ public:
     void fillViewMenu(QMenu& menu) const;
     QAction* tidyAction() const { return m_tidy; }
     QAction* fitAction() const { return m_fit; }
+    QAction* foldAction() const { return m_fold; }
+    QAction* unfoldAction() const { return m_unfold; }
+    /// Checked while cards are coloured by their time.
+    QAction* colourAction() const { return m_colour; }
 
 private:
     using Condition = std::function<bool()>;
 
     QAction* command(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run,
                      Condition isEnabled = {});
+    /// A command that is also disabled while the session is read-only.
+    QAction* edit(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run,
+                  const Condition& isEnabled = {});
     QMenu* submenu(const QString& title) const;
     void makeEditCommands();
     void makeAlignCommands();
     void makeEdgeCommands();
     void makeViewCommands();
+    void makeFoldCommands();
     void makeDefinitionCommands();
     void listDefinitions();
     void askDefinitionName();
@@ -53,6 +61,10 @@ private:
     QAction* m_leave = nullptr;
     QAction* m_tidy = nullptr;
     QAction* m_fit = nullptr;
+    QAction* m_fold = nullptr;
+    QAction* m_unfold = nullptr;
+    QAction* m_colour = nullptr;
+    QList<QAction*> m_steps;
     QMenu* m_add;
     QMenu* m_align;
     QMenu* m_edge;

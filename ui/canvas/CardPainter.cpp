@@ -1,29 +1,12 @@
 #include "ui/canvas/CardPainter.h"
 
+#include "ui/canvas/CardParts.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 
 namespace heddle::ui {
-namespace {
-
-constexpr double cardPadding = 11;
-
-const QFont& miniatureFont() {
-    static const QFont font = [] {
-        QFont small = fontOf(TextStyle::Small);
-        small.setPixelSize(11);
-        return small;
-    }();
-    return font;
-}
-
-QRectF lineOfCard(const QRectF& card, double top) {
-    return {card.left() + cardPadding, card.top() + top, card.width() - 2 * cardPadding, 18};
-}
-
-} // namespace
 
 CardPainter::CardPainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes)
     : m_painter(painter), m_session(session), m_marks(marks), m_scenes(scenes) {}
@@ -33,17 +16,17 @@ void CardPainter::paint(const SceneCard& card, const QColor& outline) {
     const Divergence divergence = m_marks.divergenceOf(node);
     const std::uint32_t bodies = bodyCount(node.operation);
     const NodeTimes* times = m_marks.timesOf(card.id);
-    paintFrame(card, outline, divergence);
+    paintFrame(card, outline, m_marks.fillFor(times != nullptr ? m_marks.shareOf(*times) : 0), divergence);
 
     m_painter.setOpacity(divergence == Divergence::Disabled ? 0.45 : 1);
     const double top = times == nullptr && bodies == 0 ? 15 : 7;
     const double reserved = times != nullptr && bodies > 0 ? 84 : 0;
     const QRectF title = lineOfCard(card.box, top);
     paintKindIcon(m_painter, {title.left() - 1, title.top() + 2, 14, 14}, card.kind);
-    drawCaption(m_painter, title.adjusted(18, 0, -reserved, 0), qt(node.name), fontOf(TextStyle::Strong),
+    drawCaption(m_painter, title.adjusted(18, 0, -reserved, 0), cardTitle(node, m_session), fontOf(TextStyle::Strong),
                 colours().text);
-    drawCaption(m_painter, lineOfCard(card.box, top + 20).adjusted(0, 0, 4 - reserved, 0),
-                cardSummary(node, m_session.document()), fontOf(TextStyle::Small), colours().dim);
+    drawCaption(m_painter, lineOfCard(card.box, top + 20).adjusted(0, 0, 4 - reserved, 0), cardSummary(node, m_session),
+                fontOf(TextStyle::Small), colours().dim);
     for (std::uint32_t body = 0; body < std::min(bodies, cards::mostBodiesShown); ++body) {
         paintBody(node, body, bodyBox(card.box, body));
     }
@@ -61,11 +44,11 @@ void CardPainter::paint(const SceneCard& card, const QColor& outline) {
         paintTag(tag, "unknown", colours().panel, QPen(colours().dim, 1, Qt::DashLine));
     }
     if (const auto badge = m_marks.badgeOf(card.id)) {
-        paintBadge(card, *badge);
+        drawBadge(m_painter, card.box, *badge);
     }
 }
 
-void CardPainter::paintFrame(const SceneCard& card, QColor outline, Divergence divergence) {
+void CardPainter::paintFrame(const SceneCard& card, QColor outline, const QColor& fill, Divergence divergence) {
     const bool hovered = m_session.hovered() == card.id;
     if (!outline.isValid() && m_session.selection().nodes.contains(card.id)) {
         outline = colours().accent;
@@ -74,13 +57,8 @@ void CardPainter::paintFrame(const SceneCard& card, QColor outline, Divergence d
     if (divergence == Divergence::Disabled) {
         pen.setStyle(Qt::DashLine);
     }
-    drawPlate(m_painter, card.box, 8, hovered ? mix(colours().card, colours().accent, 0.07) : colours().card, pen);
-
-    const double radius = hovered ? 5 : 4;
-    m_painter.setPen(QPen(hovered ? colours().accent : colours().dim, 1.4));
-    m_painter.setBrush(colours().canvas);
-    m_painter.drawEllipse(inputPort(card.box), radius, radius);
-    m_painter.drawEllipse(outputPort(card.box), radius, radius);
+    drawPlate(m_painter, card.box, 8, hovered ? mix(fill, colours().accent, 0.07) : fill, pen);
+    drawPorts(m_painter, card.box, hovered && !m_session.isReadOnly());
 }
 
 void CardPainter::paintTime(const SceneCard& card, const NodeTimes& times, bool hasBodies) {
@@ -93,11 +71,9 @@ void CardPainter::paintTime(const SceneCard& card, const NodeTimes& times, bool 
                     fontOf(TextStyle::Small), colours().dim, Qt::AlignRight);
         return;
     }
-    QRectF bar(row.left(), row.center().y() - 2.5, repeats.isEmpty() ? 82 : 46, 5);
+    const QRectF bar(row.left(), row.center().y() - 2.5, repeats.isEmpty() ? 82 : 46, 5);
     drawCaption(m_painter, {bar.right() + 5, row.top(), 44, row.height()}, repeats, miniatureFont(), colours().dim);
-    drawPlate(m_painter, bar, 2.5, colours().line);
-    bar.setWidth(std::max(4.0, bar.width() * m_marks.shareOf(times)));
-    drawPlate(m_painter, bar, 2.5, kindColour(card.kind));
+    drawShareBar(m_painter, bar, m_marks.shareOf(times), kindColour(card.kind));
 }
 
 void CardPainter::paintBody(const Node& node, std::uint32_t body, const QRectF& box) {
@@ -111,7 +87,10 @@ void CardPainter::paintBody(const Node& node, std::uint32_t body, const QRectF& 
                 miniatureFont(), colours().dim, Qt::AlignRight);
     const QRectF frame = box.adjusted(7, 19, -7, -5);
     if (count == 0) {
-        drawCaption(m_painter, frame, "Double-click to fill", miniatureFont(), colours().dim, Qt::AlignHCenter);
+        drawCaption(m_painter, frame, m_session.isReadOnly() ? "Empty" : "Double-click to fill", miniatureFont(),
+                    colours().dim, Qt::AlignHCenter);
+    } else if (m_scenes.isFolded(scope)) {
+        drawCaption(m_painter, frame, "Folded", miniatureFont(), colours().dim, Qt::AlignHCenter);
     } else {
         paintMiniature(m_scenes.of(scope), frame);
     }
@@ -138,21 +117,10 @@ void CardPainter::paintMiniature(const Scene& scene, const QRectF& frame) {
         drawPlate(m_painter, box, 3, mix(colours().canvas, kindColour(card.kind), 0.25),
                   QPen(lit ? colours().text : mix(colours().canvas, kindColour(card.kind), 0.7), 1));
         if (box.width() >= 34 && box.height() >= 12) {
-            drawCaption(m_painter, box.adjusted(2, 0, -2, 0), qt(m_session.topology().find(card.id)->name),
+            drawCaption(m_painter, box.adjusted(2, 0, -2, 0), cardTitle(*m_session.topology().find(card.id), m_session),
                         miniatureFont(), colours().text, Qt::AlignHCenter);
         }
     }
-}
-
-void CardPainter::paintBadge(const SceneCard& card, const Badge& badge) {
-    const QString count = badge.count > 1 ? QString::number(badge.count) : QString();
-    const double width = 20 + (count.isEmpty() ? 0 : QFontMetricsF(miniatureFont()).horizontalAdvance(count) + 6);
-    const QRectF box(card.box.right() + 6 - width, card.box.top() - 9, width, 20);
-    const bool quiet = badge.severity == Severity::Note;
-    const QColor ink = quiet ? colours().dim : colours().onAccent;
-    drawPlate(m_painter, box, 10, quiet ? colours().card : severityColour(badge.severity), QPen(colours().canvas, 1.5));
-    paintIcon(m_painter, {box.left() + 3, box.top() + 3, 14, 14}, qt(spell(badge.severity)), ink);
-    drawCaption(m_painter, box.adjusted(19, 0, 0, 0), count, miniatureFont(), ink);
 }
 
 QPointF CardPainter::paintTag(QPointF corner, const QString& text, const QColor& fill, const QPen& outline) {

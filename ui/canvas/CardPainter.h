@@ -11,9 +11,8 @@ class SceneCache {
 public:
     SceneCache(const Session& session, const Placement& placement) : m_session(session), m_placement(placement) {}
 
-    Scene& of(Scope scope) {
-        return m_scenes.try_emplace(scope, m_session.topology(), scope, m_placement).first->second;
-    }
+    Scene& of(Scope scope) { return m_scenes.try_emplace(scope, m_session, scope, m_placement).first->second; }
+    bool isFolded(Scope scope) const { return m_placement.folds().isFolded(scope); }
     void clear() { m_scenes.clear(); }
 
 private:
@@ -31,11 +30,10 @@ public:
     void paint(const SceneCard& card, const QColor& outline);
 
 private:
-    void paintFrame(const SceneCard& card, QColor outline, Divergence divergence);
+    void paintFrame(const SceneCard& card, QColor outline, const QColor& fill, Divergence divergence);
     void paintTime(const SceneCard& card, const NodeTimes& times, bool hasBodies);
     void paintBody(const Node& node, std::uint32_t body, const QRectF& box);
     void paintMiniature(const Scene& scene, const QRectF& frame);
-    void paintBadge(const SceneCard& card, const Badge& badge);
     /// Returns where the next tag may start.
     QPointF paintTag(QPointF corner, const QString& text, const QColor& fill, const QPen& outline);
 

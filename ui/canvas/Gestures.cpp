@@ -17,6 +17,29 @@ private:
     std::function<void(QPointF)> m_follow;
 };
 
+class PickGesture : public Gesture {
+public:
+    PickGesture(const Stage& stage, QPointF start, std::set<NodeId> nodes, bool extends)
+        : m_stage(stage), m_held(stage.view.toScene(start)), m_nodes(std::move(nodes)), m_extends(extends) {}
+
+    void drag(QPointF point) override { m_stage.view.put(m_held, point); }
+    void click() override {
+        std::set<NodeId> nodes = m_extends ? m_stage.session.selection().nodes : std::set<NodeId>();
+        if (std::ranges::includes(nodes, m_nodes)) {
+            std::erase_if(nodes, [this](NodeId id) { return m_nodes.contains(id); });
+        } else {
+            nodes.merge(m_nodes);
+        }
+        m_stage.session.select({.nodes = std::move(nodes)});
+    }
+
+private:
+    Stage m_stage;
+    QPointF m_held;
+    std::set<NodeId> m_nodes;
+    bool m_extends;
+};
+
 class BandGesture : public Gesture {
 public:
     BandGesture(const Stage& stage, QPointF start, bool extends)
@@ -116,7 +139,7 @@ public:
     void finish() override {
         if (m_stage.feedback.target) {
             m_stage.editor.connect(endsWith(m_stage.feedback.target));
-        } else if (m_hasLeft) {
+        } else if (m_hasLeft && m_stage.scene().cardAt(m_stage.view.toScene(m_pointer)) == nullptr) {
             m_droppedOnNothing(m_pointer);
         }
     }
@@ -146,7 +169,7 @@ private:
 std::optional<EdgeEnds> Stage::edgeToSplice(QPointF pointer, const QRectF& card) const {
     const Wire* wire = scene().wireAt(view.toScene(pointer), 16);
     wire = wire != nullptr ? wire : scene().wireAt(card.center(), 24);
-    return wire != nullptr ? std::optional(wire->ends) : std::nullopt;
+    return wire != nullptr && wire->edges == 1 ? std::optional(wire->ends) : std::nullopt;
 }
 
 std::unique_ptr<Gesture> panGesture(const Stage& stage, QPointF start) {
@@ -161,6 +184,10 @@ std::unique_ptr<Gesture> minimapGesture(const Stage& stage, const Viewport& over
 
 std::unique_ptr<Gesture> bandGesture(const Stage& stage, QPointF start, bool extends) {
     return std::make_unique<BandGesture>(stage, start, extends);
+}
+
+std::unique_ptr<Gesture> pickGesture(const Stage& stage, QPointF start, std::set<NodeId> nodes, bool extends) {
+    return std::make_unique<PickGesture>(stage, start, std::move(nodes), extends);
 }
 
 std::unique_ptr<Gesture> moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends) {

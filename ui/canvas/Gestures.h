@@ -37,6 +37,8 @@ std::unique_ptr<Gesture> panGesture(const Stage& stage, QPointF start);
 /// Centres the view on the point of the minimap that is under the pointer.
 std::unique_ptr<Gesture> minimapGesture(const Stage& stage, const Viewport& overview, QPointF centre);
 std::unique_ptr<Gesture> bandGesture(const Stage& stage, QPointF start, bool extends);
+/// Where cards cannot be moved: a click selects these nodes, and a drag pans.
+std::unique_ptr<Gesture> pickGesture(const Stage& stage, QPointF start, std::set<NodeId> nodes, bool extends);
 /// The document changes once, on release.
 std::unique_ptr<Gesture> moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends);
 /// Calls `droppedOnNothing` if it is released away from every card.

@@ -57,7 +57,9 @@ GraphEditor::GraphEditor(Session& session, const Placement& placement, SceneCach
 
 bool GraphEditor::editPlaced(const QString& label, const Session::Change& change) {
     return m_session.edit(label, [&](Document& document, Graph& graph) {
-        m_placement.pin(graph, m_session.scope());
+        if (!isFolded()) {
+            m_placement.pin(graph, m_session.scope());
+        }
         change(document, graph);
     });
 }
@@ -82,7 +84,9 @@ void GraphEditor::add(const Stencil& stencil, QPointF corner, const Joint& joint
         const auto* edge = std::get_if<EdgeEnds>(&joint);
         Node node = nodeFrom(stencil, document, graph, m_session.usableFacts());
         node.scope = m_session.scope();
-        node.position = edge != nullptr ? snapped(corner) : freeCorner(corner, cardSize(node.operation));
+        if (!isFolded()) {
+            node.position = edge != nullptr ? snapped(corner) : freeCorner(corner, cardSize(node.operation));
+        }
         id = addNode(graph, std::move(node));
         if (edge != nullptr) {
             spliceAndMakeRoom(graph, *edge, id);
@@ -91,7 +95,7 @@ void GraphEditor::add(const Stencil& stencil, QPointF corner, const Joint& joint
         }
     };
     if (editPlaced("Add " + stencil.label.toLower(), change)) {
-        m_session.select({.nodes = {id}});
+        (m_session.*(isFolded() ? &Session::reveal : &Session::select))({.nodes = {id}});
     }
 }
 
@@ -99,7 +103,7 @@ void GraphEditor::spliceAndMakeRoom(Graph& graph, EdgeEnds ends, NodeId node) co
     spliceNode(graph, ends, node);
     const CardBox source = boxOfNode(*graph.find(ends.from));
     const CardBox target = boxOfNode(*graph.find(ends.to));
-    if (target.corner.x < source.right()) {
+    if (isFolded() || target.corner.x < source.right()) {
         return;
     }
     CardBox middle = boxOfNode(*graph.find(node));
@@ -116,7 +120,7 @@ void GraphEditor::spliceAndMakeRoom(Graph& graph, EdgeEnds ends, NodeId node) co
 }
 
 void GraphEditor::move(const std::set<NodeId>& nodes, QPointF shift, std::optional<EdgeEnds> splice) {
-    if (shift.isNull() && !splice) {
+    if (isFolded() || (shift.isNull() && !splice)) {
         return;
     }
     Positions positions;
@@ -253,10 +257,12 @@ void GraphEditor::insert(const QString& label, const std::function<Document()>& 
                          std::optional<QPointF> corner) {
     std::set<NodeId> added;
     const auto change = [&](Document& document, Graph& graph) {
-        const Graph fragment = adoptClip(document, makeClip());
+        Graph fragment = adoptClip(document, makeClip());
         QRectF all;
-        for (const auto& node : fragment.nodes) {
-            if (node->scope.isTop() && node->position) {
+        for (auto& node : fragment.nodes) {
+            if (node->scope.isTop() && isFolded()) {
+                node.edit().position.reset();
+            } else if (node->scope.isTop() && node->position) {
                 all |= toRect(boxOfNode(*node));
             }
         }

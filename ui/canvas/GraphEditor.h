@@ -41,6 +41,8 @@ public:
 
 private:
     const Scene& scene() const { return m_scenes.of(m_session.scope()); }
+    /// Folded cards are not where the document has them, so edits then give no node a position.
+    bool isFolded() const { return m_placement.folds().isFolded(); }
     /// Pins the scope's positions first.
     bool editPlaced(const QString& label, const Session::Change& change);
     Document clipOfSelection() const;

@@ -1,6 +1,7 @@
 #include "ui/canvas/Marks.h"
 
 #include "engine/check/Unknown.h"
+#include "engine/profile/Profile.h"
 #include "ui/canvas/Saving.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Text.h"
@@ -51,6 +52,7 @@ void Marks::gatherFindings() {
 }
 
 void Marks::compareRuns() {
+    m_timed.reset();
     const bool hasBoth = m_session.run() && m_session.baseline();
     m_relaxedEdge = hasBoth ? onlyRelaxedEdge(*m_session.run(), *m_session.baseline()) : std::nullopt;
     emit changed();
@@ -66,6 +68,60 @@ double Marks::shareOf(const NodeTimes& times) const {
     return std::clamp(toMicroseconds(times.duration.median) / toMicroseconds(longest), 0.0, 1.0);
 }
 
+const FoldTimes* Marks::timesOf(const std::shared_ptr<const FoldedGraph>& graph) const {
+    if (!m_session.run() || !m_session.analysis()->medianLaunch) {
+        return nullptr;
+    }
+    if (!m_timed || m_timed->graph != graph) {
+        m_timed.emplace(graph, FoldTimes(graph->folding, [&](NodeIndex index) {
+                            const NodeTimes* times = timesOf(graph->topology->node(index).id);
+                            return times != nullptr ? times->duration.median : Nanoseconds{};
+                        }));
+    }
+    return &m_timed->times;
+}
+
+const std::vector<std::uint32_t>& Marks::slowCopiesOf(const std::shared_ptr<const FoldedGraph>& graph,
+                                                      const Part& fold) const {
+    static const std::vector<std::uint32_t> none;
+    const FoldTimes* times = timesOf(graph);
+    if (times == nullptr) {
+        return none;
+    }
+    const auto [slow, isNew] = m_timed->slowCopies.try_emplace(&fold);
+    if (isNew) {
+        slow->second = times->slowCopiesOf(fold);
+    }
+    return slow->second;
+}
+
+double Marks::shareOf(const Scene& scene, const SceneCard& fold) const {
+    const FoldTimes* times = timesOf(scene.folded());
+    const Part& scope = scene.folded()->folding.scopes.at(scene.folded()->nodeAt(fold.fold->nodes.first).scope);
+    return times == nullptr ? 0
+                            : toMicroseconds(times->of(fold.fold->nodes)) /
+                                  toMicroseconds(std::max(times->of(scope.nodes), Nanoseconds(1)));
+}
+
+std::optional<Badge> Marks::badgeOf(const Scene& scene, const SceneCard& fold) const {
+    Badge all;
+    for (const auto& [id, badge] : m_badges) {
+        if (const auto place = scene.folded()->placeOf(id); place && fold.fold->nodes.contains(*place)) {
+            all = {std::min(all.severity, badge.severity), all.count + badge.count};
+        }
+    }
+    return all.count > 0 ? std::optional(all) : std::nullopt;
+}
+
+void Marks::setColoursByTime(bool on) {
+    m_coloursByTime = on;
+    emit changed();
+}
+
+QColor Marks::fillFor(double share) const {
+    return coloursByTime() ? mix(colours().card, colours().accent, 0.3 * share) : colours().card;
+}
+
 std::optional<std::pair<NodeIndex, NodeIndex>> Marks::endsInRun(EdgeEnds ends) const {
     if (!m_session.run()) {
         return std::nullopt;
@@ -77,7 +133,7 @@ std::optional<std::pair<NodeIndex, NodeIndex>> Marks::endsInRun(EdgeEnds ends) c
 
 bool Marks::isCritical(EdgeEnds ends) const {
     const auto inRun = endsInRun(ends);
-    return inRun && m_session.analysis()->isCritical(inRun->first, inRun->second);
+    return inRun && knowsEdges(m_session) && m_session.analysis()->isCritical(inRun->first, inRun->second);
 }
 
 std::optional<Badge> Marks::badgeOf(NodeId node) const {
@@ -141,8 +197,9 @@ QString Marks::labelOf(const Wire& wire) const {
 }
 
 QString Marks::toolTipOf(const Node& node) const {
-    QStringList lines{qt(node.name) + " · " + kindLabel(node.kind()).toLower(),
-                      cardSummary(node, m_session.document())};
+    QStringList lines{cardTitle(node, m_session) + " · " + kindLabel(node.kind()).toLower() +
+                          (m_session.isReadOnly() ? ' ' + qt(node.name) : ""),
+                      cardSummary(node, m_session)};
     if (const NodeTimes* times = timesOf(node.id)) {
         lines << QString("%1, the median of %2 traced (%3)%4")
                      .arg(qt(times->duration.median), QString::number(times->duration.samples),
@@ -156,7 +213,7 @@ QString Marks::toolTipOf(const Node& node) const {
         lines << "Unknown accesses: declare what it reads and writes in the inspector.";
     }
     if (bodyCount(node.operation) > 0) {
-        lines << "Double-click a body to edit it.";
+        lines << (m_session.isReadOnly() ? "Double-click a body to look inside." : "Double-click a body to edit it.");
     }
     lines << findingLines(m_session,
                           [&](const Finding& finding) { return std::ranges::count(finding.nodes, node.id) > 0; });
@@ -168,6 +225,13 @@ QString Marks::toolTipOf(const Wire& wire) const {
     QStringList lines{qt(topology.find(wire.ends.from)->name) + " → " + qt(topology.find(wire.ends.to)->name) + " · " +
                           edgeFormLabel(wire.type).toLower(),
                       edgeFormHelp(wire.type)};
+    if (wire.edges > 1) {
+        lines.front() += QString(", and %1 more").arg(grouped(wire.edges - 1));
+    }
+    if (const ObservedGraph* observed = observedGraphOf(m_session);
+        observed != nullptr && observed->edges == EdgeKnowledge::Ends) {
+        lines = {lines.front().remove(" · full"), "A dump does not tell an edge's type."};
+    }
     if (const Overlap* overlap = overlapOf(wire)) {
         lines << "Traced: " + qt(describe(*overlap)) + '.';
         if (const auto effect = effectOf(*overlap)) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "engine/folding/FoldTimes.h"
 #include "ui/canvas/Scene.h"
 #include "ui/session/Runner.h"
+
+#include <QColor>
 
 namespace heddle::ui {
 
@@ -34,6 +37,21 @@ public:
     /// Empty for a full edge.
     QString labelOf(const Wire& wire) const;
 
+    /// Null without a run. The first call for a graph or a run takes a pass over the nodes.
+    const FoldTimes* timesOf(const std::shared_ptr<const FoldedGraph>& graph) const;
+    const std::vector<std::uint32_t>& slowCopiesOf(const std::shared_ptr<const FoldedGraph>& graph,
+                                                   const Part& fold) const;
+    /// Of the summed time of its scope, from 0 to 1.
+    double shareOf(const Scene& scene, const SceneCard& fold) const;
+    /// For the findings inside it.
+    std::optional<Badge> badgeOf(const Scene& scene, const SceneCard& fold) const;
+
+    /// Unless the user has chosen, a profile's cards are and a document's are not.
+    bool coloursByTime() const { return m_coloursByTime.value_or(m_session.isReadOnly()); }
+    void setColoursByTime(bool on);
+    /// Of a card that has this share of the time.
+    QColor fillFor(double share) const;
+
     QString toolTipOf(const Node& node) const;
     QString toolTipOf(const Wire& wire) const;
 
@@ -52,6 +70,14 @@ private:
     std::unordered_map<NodeId, Badge> m_badges;
     std::map<EdgeEnds, Severity> m_edgeFindings;
     std::optional<EdgeEnds> m_relaxedEdge;
+    std::optional<bool> m_coloursByTime;
+
+    struct TimedFolding {
+        std::shared_ptr<const FoldedGraph> graph;
+        FoldTimes times;
+        std::map<const Part*, std::vector<std::uint32_t>> slowCopies;
+    };
+    mutable std::optional<TimedFolding> m_timed;
 };
 
 } // namespace heddle::ui

@@ -11,7 +11,7 @@ QRectF Minimap::box(const QRectF& widget) {
 
 bool Minimap::isShown(const Scene& scene, const Viewport& view, const QRectF& widget) {
     return !scene.cards().empty() &&
-           (!view.toScene(widget).contains(scene.bounds()) || scene.cardsIn(view.toScene(box(widget))).empty());
+           (!view.toScene(widget).contains(scene.bounds()) || scene.cardsNear(view.toScene(box(widget))).empty());
 }
 
 Viewport Minimap::viewOf(const Scene& scene, const QRectF& widget) {
@@ -27,10 +27,12 @@ void Minimap::paint(QPainter& painter, const Scene& scene, const Viewport& view,
         m_picture.setDevicePixelRatio(ratio);
         m_picture.fill(Qt::transparent);
         QPainter picture(&m_picture);
-        for (const SceneCard& card : scene.cards()) {
+        for (const std::uint32_t index : scene.cardsNear(scene.bounds(), 2 / overview.scale)) {
+            const SceneCard& card = scene.cards()[index];
             const QRectF mark = overview.toWidget(card.box).translated(-frame.topLeft());
-            picture.fillRect(QRectF(mark.topLeft(), mark.size().expandedTo({1, 1})),
-                             mix(colours().panel, kindColour(card.kind), 0.7));
+            picture.fillRect(
+                QRectF(mark.topLeft(), mark.size().expandedTo(scene.isCrowded() ? QSizeF(2, 2) : QSizeF(1, 1))),
+                mix(colours().panel, kindColour(card.kind), card.shownCopy ? 0.2 : 0.7));
         }
     }
     painter.setRenderHint(QPainter::Antialiasing);

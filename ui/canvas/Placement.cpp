@@ -1,13 +1,27 @@
 #include "ui/canvas/Placement.h"
 
 #include "ui/session/Background.h"
+#include "ui/session/Observed.h"
 
 namespace heddle::ui {
+namespace {
 
-Placement::Placement(Session& session) : m_session(session) {
+Topology asChain(Graph graph) {
+    for (std::size_t index = 1; index < graph.nodes.size(); ++index) {
+        if (graph.nodes[index - 1]->scope == graph.nodes[index]->scope) {
+            graph.edges.push_back({graph.nodes[index - 1]->id, graph.nodes[index]->id});
+        }
+    }
+    return Topology(std::move(graph));
+}
+
+} // namespace
+
+Placement::Placement(Session& session, const Folds& folds) : m_session(session), m_folds(folds) {
     connect(&session, &Session::documentChanged, this, &Placement::follow);
+    connect(&folds, &Folds::switched, this, &Placement::follow);
     connect(&session, &Session::opened, this, [this] {
-        forget();
+        m_kept.clear();
         follow();
     });
     follow();
@@ -18,13 +32,13 @@ std::optional<Position> Placement::positionOf(const Node& node) const {
         return node.position;
     }
     const auto found = m_kept.find(node.id);
-    return found == m_kept.end() ? std::nullopt : std::optional(found->second);
+    return found == m_kept.end() ? std::nullopt : std::optional(found->second.position);
 }
 
 void Placement::pin(Graph& graph, Scope scope) const {
     for (auto& node : graph.nodes) {
         if (!node->position && node->scope == scope && m_kept.contains(node->id)) {
-            node.edit().position = m_kept.at(node->id);
+            node.edit().position = m_kept.at(node->id).position;
         }
     }
 }
@@ -33,8 +47,8 @@ void Placement::tidy() {
     if (std::exchange(m_tidying, true)) {
         return;
     }
-    const auto work = [graph = m_session.graph(), scope = m_session.scope()] {
-        return heddle::tidy(Topology(graph), scope);
+    const auto work = [topology = m_session.sharedTopology(), scope = m_session.scope()] {
+        return heddle::tidy(*topology, scope);
     };
     inBackground(this, work, [this, before = m_session.graph()](const Positions& positions) {
         m_tidying = false;
@@ -45,44 +59,50 @@ void Placement::tidy() {
     });
 }
 
-void Placement::forget() {
-    m_kept.clear();
-    m_names.clear();
-    m_present.clear();
-}
-
 void Placement::follow() {
     ++m_revision;
     if (std::exchange(m_graph, m_session.graph().name) != m_session.graph().name) {
-        forget();
+        m_kept.clear();
     }
-    std::erase_if(m_kept, [this](const auto& kept) {
-        const Node* node = m_session.topology().find(kept.first);
-        if (node == nullptr) {
-            m_present.erase(kept.first);
-            return false;
+    for (auto kept = m_kept.begin(); kept != m_kept.end();) {
+        const Node* node = m_session.topology().find(kept->first);
+        const bool wasPresent = std::exchange(kept->second.isPresent, node != nullptr);
+        const bool hasOtherName = node != nullptr && node->name != kept->second.name;
+        if (hasOtherName) {
+            kept->second.name = node->name;
         }
-        const bool returned = m_present.insert(node->id).second;
-        return std::exchange(m_names[node->id], node->name) != node->name && returned;
-    });
+        kept = hasOtherName && !wasPresent ? m_kept.erase(kept) : std::next(kept);
+    }
     placeTheRest();
     emit changed();
 }
 
 void Placement::placeTheRest() {
-    const auto isPlaced = [this](const auto& node) { return positionOf(*node).has_value(); };
-    if (m_placing || std::ranges::all_of(m_session.graph().nodes, isPlaced)) {
+    std::set<Scope> folded;
+    const auto isSettled = [&](const auto& node) {
+        return folded.contains(node->scope) || positionOf(*node) ||
+               (m_folds.isFolded(node->scope) && folded.insert(node->scope).second);
+    };
+    if (m_placing || std::ranges::count_if(m_session.graph().nodes, isSettled) == m_session.topology().size()) {
         return;
     }
     m_placing = true;
-    const auto work = [graph = m_session.graph(), known = m_kept] { return placeMissing(Topology(graph), known); };
-    inBackground(this, work, [this, revision = m_revision](const Positions& positions) {
+    const auto work = [topology = m_session.sharedTopology(), kept = m_kept, folded, chained = !knowsEdges(m_session)] {
+        Positions known;
+        for (const auto& [id, one] : kept) {
+            known[id] = one.position;
+        }
+        KeptPositions all = kept;
+        for (const auto& [id, position] : chained ? placeMissing(asChain(topology->graph()), known, folded)
+                                                  : placeMissing(*topology, known, folded)) {
+            all[id] = {position, topology->find(id)->name};
+        }
+        return all;
+    };
+    inBackground(this, work, [this, revision = m_revision](KeptPositions all) {
         m_placing = false;
         if (revision == m_revision) {
-            for (const auto& [id, position] : positions) {
-                m_kept[id] = position;
-                m_names[id] = m_session.topology().find(id)->name;
-            }
+            m_kept = std::move(all);
         }
         follow();
     });

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "engine/layout/Layout.h"
-#include "ui/session/Session.h"
+#include "ui/canvas/Folds.h"
 
 namespace heddle::ui {
 
 /// Knows where every node is. Nodes with no position in the document get one on another thread, and it is kept here,
-/// so that opening a file does not change it.
+/// so that opening a file does not change it. The nodes of a folded scope need none.
 class Placement : public QObject {
     Q_OBJECT
 
 public:
-    explicit Placement(Session& session);
+    Placement(Session& session, const Folds& folds);
+
+    const Folds& folds() const { return m_folds; }
 
     /// Nothing while it is being worked out.
     std::optional<Position> positionOf(const Node& node) const;
@@ -28,15 +30,20 @@ signals:
     void tidied();
 
 private:
+    struct Kept {
+        Position position;
+        /// Ids are reused, so a position is for the node that had this name when it was last seen.
+        NodeName name;
+        bool isPresent = true;
+    };
+    using KeptPositions = std::unordered_map<NodeId, Kept>;
+
     void follow();
-    void forget();
     void placeTheRest();
 
     Session& m_session;
-    Positions m_kept;
-    /// Ids are reused, so a position is for the node that had this name when it was last seen.
-    std::unordered_map<NodeId, NodeName> m_names;
-    std::set<NodeId> m_present;
+    const Folds& m_folds;
+    KeptPositions m_kept;
     GraphName m_graph;
     /// Counts changes of the document, so that a result for an older one is dropped.
     std::uint64_t m_revision = 0;

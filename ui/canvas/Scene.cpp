@@ -1,5 +1,7 @@
 #include "ui/canvas/Scene.h"
 
+#include "ui/session/Observed.h"
+
 #include <QLineF>
 #include <QPolygonF>
 
@@ -23,16 +25,32 @@ double distanceToPath(const QPainterPath& path, QPointF point) {
 
 } // namespace
 
-Scene::Scene(const Topology& topology, Scope scope, const Placement& placement) {
+Scene::Scene(const Session& session, Scope scope, const Placement& placement)
+    : m_showsRunningOrder(!knowsEdges(session)) {
+    if (!placement.folds().isFolded(scope)) {
+        addFlat(session.topology(), scope, placement);
+    } else if (const auto picture = placement.folds().pictureOf(scope)) {
+        addFolded(session.topology(), *picture);
+    }
+}
+
+void Scene::add(const SceneCard& card) {
+    if (card.id) {
+        m_places[card.id] = m_cards.size();
+    }
+    m_cards.push_back(card);
+    m_bounds |= card.box;
+}
+
+void Scene::addFlat(const Topology& topology, Scope scope, const Placement& placement) {
     const auto members = topology.members(scope);
     m_places.reserve(members.size());
+    m_cards.reserve(members.size());
     for (const NodeIndex index : members) {
         const Node& node = topology.node(index);
         if (const auto corner = placement.positionOf(node)) {
             const QRectF box = toRect({*corner, cardSize(node.operation)});
-            m_places[node.id] = m_cards.size();
-            m_cards.push_back({node.id, node.kind(), box, box.topLeft()});
-            m_bounds |= box;
+            add({node.id, node.kind(), box, box.topLeft()});
         }
     }
     for (const NodeIndex index : members) {
@@ -44,9 +62,39 @@ Scene::Scene(const Topology& topology, Scope scope, const Placement& placement) 
             }
         }
     }
+    for (std::uint32_t card = 1; m_showsRunningOrder && card < m_cards.size(); ++card) {
+        m_wires.push_back({{m_cards[card - 1].id, m_cards[card].id}, EdgeType::Full, card - 1, card});
+    }
     constexpr std::size_t mostObstacles = 300;
     if (m_cards.size() <= mostObstacles && m_wires.size() <= 2 * mostObstacles) {
-        std::ranges::transform(m_cards, std::back_inserter(m_obstacles), &SceneCard::box);
+        std::ranges::transform(m_cards, std::back_inserter(m_obstacles[0]), &SceneCard::box);
+    }
+}
+
+/// The picture may be of an older version of the graph, so it may have nodes that are gone.
+void Scene::addFolded(const Topology& topology, const FoldedScope& picture) {
+    m_folded = picture.graph;
+    const auto frameOf = [](const PlacedPart& placed) { return placed.frame ? *placed.frame + 1 : 0; };
+    std::vector<std::optional<std::uint32_t>> cardOf;
+    for (const PlacedPart& placed : picture.view.cards) {
+        const bool isFold = placed.part->kind != PartKind::Node;
+        const Node* node = isFold ? nullptr : topology.find(m_folded->nodeAt(placed.part->nodes.first).id);
+        if (!cardOf.emplace_back(isFold || node != nullptr ? std::optional<std::uint32_t>(m_cards.size())
+                                                           : std::nullopt)) {
+            continue;
+        }
+        const QRectF box = toRect(placed.box);
+        add(isFold ? SceneCard{{}, Kind::Other, box, box.topLeft(), placed.part, placed.shownCopy}
+                   : SceneCard{node->id, node->kind(), box, box.topLeft()});
+        m_titles.push_back(picture.titles[cardOf.size() - 1]);
+        m_obstacles[frameOf(placed)].push_back(box);
+    }
+    for (const Bundle& bundle : picture.view.bundles) {
+        const EdgeEnds ends{m_folded->topology->node(bundle.source).id, m_folded->topology->node(bundle.target).id};
+        if (cardOf[bundle.from] && cardOf[bundle.to] && topology.indexOf(ends.from) && topology.indexOf(ends.to)) {
+            m_wires.push_back({ends, bundle.type, *cardOf[bundle.from], *cardOf[bundle.to], bundle.edges,
+                               frameOf(picture.view.cards[bundle.from])});
+        }
     }
 }
 
@@ -66,7 +114,8 @@ const QPainterPath& Scene::pathOf(const Wire& wire) const {
         const SceneCard& from = m_cards[wire.from];
         const SceneCard& to = m_cards[wire.to];
         const bool atRest = from.box.topLeft() == from.home && to.box.topLeft() == to.home;
-        path = routeBetween(from.box, to.box, atRest ? m_obstacles : std::span<const QRectF>());
+        path = routeBetween(from.anchor(), to.anchor(),
+                            atRest && !isCrowded() ? m_obstacles.at(wire.frame) : std::span<const QRectF>());
     }
     return path;
 }
@@ -74,12 +123,12 @@ const QPainterPath& Scene::pathOf(const Wire& wire) const {
 QRectF Scene::reachOf(const Wire& wire) const {
     constexpr double margin = 60;
     const QRectF ends = m_cards[wire.from].box | m_cards[wire.to].box;
-    return (m_obstacles.empty() ? ends : ends | m_bounds).adjusted(-margin, -margin, margin, margin);
+    return (isCrowded() ? ends : ends | m_bounds).adjusted(-margin, -margin, margin, margin);
 }
 
 QRectF Scene::labelBox(const Wire& wire, QSizeF size) const {
-    const QRectF& from = m_cards[wire.from].box;
-    const QRectF& to = m_cards[wire.to].box;
+    const QRectF from = m_cards[wire.from].anchor();
+    const QRectF to = m_cards[wire.to].anchor();
     const QPointF middle = pathOf(wire).pointAtPercent(0.5);
     constexpr double badgeRise = 5;
     const double lift = size.height() / 2 + 7;
@@ -93,18 +142,38 @@ QRectF Scene::labelBox(const Wire& wire, QSizeF size) const {
     return box;
 }
 
+std::vector<std::uint32_t> Scene::cardsNear(const QRectF& area, double grain) const {
+    if (!m_cardIndex) {
+        std::vector<QRectF> boxes(m_cards.size());
+        std::ranges::transform(m_cards, boxes.begin(), &SceneCard::box);
+        m_cardIndex.emplace(boxes);
+    }
+    return m_cardIndex->find(area, grain);
+}
+
+std::vector<std::uint32_t> Scene::wiresNear(const QRectF& area) const {
+    if (!m_wireIndex) {
+        std::vector<QRectF> boxes(m_wires.size());
+        std::ranges::transform(m_wires, boxes.begin(), [this](const Wire& wire) { return reachOf(wire); });
+        m_wireIndex.emplace(boxes);
+    }
+    return m_wireIndex->find(area);
+}
+
 const SceneCard* Scene::cardAt(QPointF point) const {
-    const auto found =
-        std::find_if(m_cards.rbegin(), m_cards.rend(), [&](const SceneCard& card) { return card.box.contains(point); });
-    return found == m_cards.rend() ? nullptr : &*found;
+    const std::vector<std::uint32_t> near = cardsNear({point, point});
+    const SceneCard* card = near.empty() ? nullptr : &m_cards[near.back()];
+    return card != nullptr && card->shownCopy && point.y() > card->box.top() + cards::frameHeader - 10 ? nullptr : card;
 }
 
 std::optional<Port> Scene::portAt(QPointF point, double tolerance) const {
     const auto isNear = [&](QPointF port) {
         return std::abs(port.x() - point.x()) <= tolerance && std::abs(port.y() - point.y()) <= tolerance;
     };
-    for (const SceneCard& card : m_cards) {
-        if (const bool isOutput = isNear(outputPort(card.box)); isOutput || isNear(inputPort(card.box))) {
+    for (const std::uint32_t index :
+         cardsNear(QRectF(point, point).adjusted(-tolerance, -tolerance, tolerance, tolerance))) {
+        const SceneCard& card = m_cards[index];
+        if (const bool isOutput = isNear(outputPort(card.box)); card.id && (isOutput || isNear(inputPort(card.box)))) {
             return Port{card.id, isOutput};
         }
     }
@@ -115,8 +184,9 @@ const Wire* Scene::wireAt(QPointF point, double tolerance) const {
     // Where more edges than this pass, nobody can aim at one of them.
     int allowance = 1000;
     const Wire* nearest = nullptr;
-    for (const Wire& wire : m_wires) {
-        if (reachOf(wire).contains(point) && allowance-- > 0 &&
+    for (const std::uint32_t index : wiresNear({point, point})) {
+        if (const Wire& wire = m_wires[index];
+            !m_showsRunningOrder && allowance-- > 0 &&
             pathOf(wire).controlPointRect().adjusted(-tolerance, -tolerance, tolerance, tolerance).contains(point)) {
             if (const double distance = distanceToPath(pathOf(wire), point); distance < tolerance) {
                 tolerance = distance;
@@ -129,12 +199,34 @@ const Wire* Scene::wireAt(QPointF point, double tolerance) const {
 
 std::set<NodeId> Scene::cardsIn(const QRectF& area) const {
     std::set<NodeId> ids;
-    for (const SceneCard& card : m_cards) {
-        if (card.box.intersects(area)) {
-            ids.insert(card.id);
+    for (const std::uint32_t index : cardsNear(area)) {
+        if (const SceneCard& card = m_cards[index]; !card.shownCopy && card.box.intersects(area)) {
+            ids.merge(nodesOf(card));
         }
     }
     return ids;
+}
+
+std::set<NodeId> Scene::nodesOf(const SceneCard& card) const {
+    return card.fold != nullptr ? m_folded->idsOf(card.fold->nodes) : std::set{card.id};
+}
+
+const SceneCard* Scene::foldOf(const std::set<NodeId>& ids) const {
+    const auto isIt = [&](const SceneCard& card) {
+        return card.fold != nullptr && m_folded->isWhole(card.fold->nodes, ids);
+    };
+    const auto found = m_folded ? std::ranges::find_if(m_cards, isIt) : m_cards.end();
+    return found == m_cards.end() ? nullptr : &*found;
+}
+
+bool Scene::holdsAny(const SceneCard& fold, const std::set<NodeId>& ids) const {
+    constexpr std::ptrdiff_t mostTried = 16;
+    const Stretch nodes = fold.fold->nodes;
+    return ids.contains(m_folded->nodeAt(nodes.first).id) ||
+           std::any_of(ids.begin(), std::next(ids.begin(), std::min(mostTried, std::ssize(ids))), [&](NodeId id) {
+               const auto place = m_folded->placeOf(id);
+               return place && nodes.contains(*place);
+           });
 }
 
 void Scene::displace(const std::set<NodeId>& ids, QPointF shift) {
@@ -144,6 +236,8 @@ void Scene::displace(const std::set<NodeId>& ids, QPointF shift) {
             card.box.moveTopLeft(card.home + shift);
         }
     }
+    m_cardIndex.reset();
+    m_wireIndex.reset();
     std::erase_if(m_paths,
                   [&](const auto& path) { return ids.contains(path.first.from) || ids.contains(path.first.to); });
 }

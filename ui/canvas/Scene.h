@@ -1,25 +1,37 @@
 #pragma once
 
 #include "engine/layout/Cards.h"
+#include "ui/canvas/BoxIndex.h"
 #include "ui/canvas/Placement.h"
 #include "ui/canvas/Routing.h"
 
 namespace heddle::ui {
 
 struct SceneCard {
+    /// None for a fold.
     NodeId id;
     Kind kind = Kind::Kernel;
     QRectF box;
     /// Where the document has it. `box` differs during a drag.
     QPointF home;
+    const Part* fold = nullptr;
+    /// Set for an open fold, whose box is a frame around other cards.
+    std::optional<std::uint32_t> shownCopy;
+
+    /// What its edges lead to: a frame keeps its ports where the closed fold had them.
+    QRectF anchor() const { return shownCopy ? QRectF(box.topLeft(), QSizeF(box.width(), cards::fold.height)) : box; }
 };
 
 struct Wire {
+    /// Of the first edge, if it stands for several.
     EdgeEnds ends;
     EdgeType type = EdgeType::Full;
     /// Positions in Scene::cards.
-    std::size_t from = 0;
-    std::size_t to = 0;
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::uint32_t edges = 1;
+    /// The frame that it is in, counting cards from 1; or 0.
+    std::uint32_t frame = 0;
 };
 
 struct Port {
@@ -27,12 +39,19 @@ struct Port {
     bool isOutput = true;
 };
 
-/// The geometry of one scope. Building it, and each search, is one pass over flat lists; an edge's path is worked out
-/// only when something asks for it.
+/// The geometry of one scope, flat or folded. Building it is one pass, and a search costs about what it finds. An
+/// edge's path is worked out only when something asks for it.
 class Scene {
 public:
     Scene() = default;
-    Scene(const Topology& topology, Scope scope, const Placement& placement);
+    Scene(const Session& session, Scope scope, const Placement& placement);
+
+    /// Null for a flat scene.
+    const std::shared_ptr<const FoldedGraph>& folded() const { return m_folded; }
+    /// Its wires then only join the nodes in the order in which they ran.
+    bool showsRunningOrder() const { return m_showsRunningOrder; }
+    /// Whether it is too large to route edges around cards, or to paint all in full.
+    bool isCrowded() const { return m_obstacles.empty() && !m_cards.empty(); }
 
     const std::vector<SceneCard>& cards() const { return m_cards; }
     const std::vector<Wire>& wires() const { return m_wires; }
@@ -47,21 +66,42 @@ public:
     /// Where a label of this size can stand near the middle of the edge without covering its two cards.
     QRectF labelBox(const Wire& wire, QSizeF size) const;
 
+    /// Positions in `cards` and `wires`, as BoxIndex::find gives them.
+    std::vector<std::uint32_t> cardsNear(const QRectF& area, double grain = 0) const;
+    std::vector<std::uint32_t> wiresNear(const QRectF& area) const;
+    /// Of a frame, only the header counts.
     const SceneCard* cardAt(QPointF point) const;
     std::optional<Port> portAt(QPointF point, double tolerance) const;
     const Wire* wireAt(QPointF point, double tolerance) const;
+    /// The nodes of the cards and closed folds there.
     std::set<NodeId> cardsIn(const QRectF& area) const;
+
+    std::set<NodeId> nodesOf(const SceneCard& card) const;
+    /// The outermost fold whose nodes these are, or null.
+    const SceneCard* foldOf(const std::set<NodeId>& ids) const;
+    /// These two are for a fold. The first looks only at a few of the ids.
+    bool holdsAny(const SceneCard& fold, const std::set<NodeId>& ids) const;
+    const QString& titleOf(const SceneCard& fold) const { return m_titles[&fold - m_cards.data()]; }
 
     /// Shows these cards away from home, as during a drag. Other edges keep their paths, so that one can be aimed at.
     void displace(const std::set<NodeId>& ids, QPointF shift);
 
 private:
+    void addFlat(const Topology& topology, Scope scope, const Placement& placement);
+    void addFolded(const Topology& topology, const FoldedScope& picture);
+    void add(const SceneCard& card);
+
+    std::shared_ptr<const FoldedGraph> m_folded;
+    bool m_showsRunningOrder = false;
     std::vector<SceneCard> m_cards;
+    std::vector<QString> m_titles;
     std::vector<Wire> m_wires;
-    std::unordered_map<NodeId, std::size_t> m_places;
+    std::unordered_map<NodeId, std::uint32_t> m_places;
     QRectF m_bounds;
-    /// Empty in a scope too large to route around cards.
-    std::vector<QRectF> m_obstacles;
+    /// The cards of each frame, by Wire::frame. Empty in a crowded scene.
+    std::map<std::uint32_t, std::vector<QRectF>> m_obstacles;
+    mutable std::optional<BoxIndex> m_cardIndex;
+    mutable std::optional<BoxIndex> m_wireIndex;
     mutable std::map<EdgeEnds, QPainterPath> m_paths;
 };
 

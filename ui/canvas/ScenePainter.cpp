@@ -1,6 +1,7 @@
 #include "ui/canvas/ScenePainter.h"
 
 #include "ui/canvas/Drawing.h"
+#include "ui/canvas/FoldPainter.h"
 #include "ui/theme/Icons.h"
 
 #include <cmath>
@@ -9,7 +10,6 @@ namespace heddle::ui {
 namespace {
 
 constexpr double smallestReadableScale = 0.3;
-constexpr std::size_t mostCurvedWires = 600;
 
 void drawArrow(QPainter& painter, const QPainterPath& path, const QPen& pen, bool hollow) {
     painter.strokePath(path, pen);
@@ -51,53 +51,100 @@ ScenePainter::ScenePainter(QPainter& painter, const Session& session, const Mark
       m_view(view),
       m_feedback(feedback) {}
 
-void ScenePainter::paint(const QRectF& widget, Purpose purpose) {
-    if (purpose == Purpose::Frame) {
-        paintGrid(widget);
-    }
-    const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
-    std::vector<const Wire*> wires;
-    for (const Wire& wire : m_scene.wires()) {
-        if (m_scene.reachOf(wire).intersects(visible)) {
-            wires.push_back(&wire);
-        }
-    }
-    const bool readable = m_view.scale >= smallestReadableScale;
-    if (purpose == Purpose::Frame && wires.size() > mostCurvedWires) {
-        paintSketchyWires(std::exchange(wires, {}));
-    }
+void ScenePainter::inScene(const std::function<void()>& paint) {
     m_painter.save();
     m_painter.setTransform(m_view.transform(), true);
     m_painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    paint();
+    m_painter.restore();
+}
+
+void ScenePainter::paintFrame(const QRectF& widget, CrowdPainter& crowd) {
+    constexpr std::size_t mostFullCardsOfCrowd = 32;
+    const std::size_t mostCurvedWires = m_scene.isCrowded() ? 64 : 600;
+    paintGrid(widget);
+    const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
+    std::vector<std::uint32_t> cards = m_scene.cardsNear(visible, m_scene.isCrowded() ? 2 / m_view.scale : 0);
+    std::vector<std::uint32_t> wires = m_scene.wiresNear(visible);
+    inScene([&] { paintFrames(cards); });
+    if (wires.size() > mostCurvedWires) {
+        paintSketchyWires(m_painter, m_scene, m_view, wires);
+        const auto& selected = m_session.selection().edge;
+        if (selected || m_feedback.litEdge) {
+            std::erase_if(wires, [&](std::uint32_t wire) {
+                return m_scene.wires()[wire].ends != selected && m_scene.wires()[wire].ends != m_feedback.litEdge;
+            });
+        } else {
+            wires.clear();
+        }
+    }
+    inScene([&] { paintWires(wires); });
+    if (m_scene.isCrowded() && cards.size() > mostFullCardsOfCrowd) {
+        if (m_view.scale < CrowdPainter::smallestLabelledScale) {
+            crowd.paintBoxes(m_painter, m_scene, m_view, std::exchange(cards, {}), widget);
+        } else {
+            cards = crowd.paintPlates(m_painter, m_scene, m_view, cards);
+        }
+    }
+    inScene([&] {
+        paintCards(cards, wires);
+        m_painter.setRenderHint(QPainter::Antialiasing);
+        paintFeedback();
+    });
+    paintRefusal(widget);
+}
+
+void ScenePainter::paintPicture() {
+    const std::vector<std::uint32_t> cards = m_scene.cardsNear(m_scene.bounds());
+    const std::vector<std::uint32_t> wires = m_scene.wiresNear(m_scene.bounds());
+    inScene([&] {
+        paintFrames(cards);
+        paintWires(wires);
+        paintCards(cards, wires);
+    });
+}
+
+void ScenePainter::paintFrames(std::span<const std::uint32_t> cards) {
+    for (const std::uint32_t card : m_scene.folded() ? cards : std::span<const std::uint32_t>()) {
+        if (m_scene.cards()[card].shownCopy) {
+            FoldPainter(m_painter, m_session, m_marks, m_scene).paintFrame(m_scene.cards()[card]);
+        }
+    }
+}
+
+void ScenePainter::paintWires(std::span<const std::uint32_t> wires) {
     for (const bool emphasised : {false, true}) {
-        for (const Wire* wire : wires) {
-            if ((colourOf(*wire) != colours().dim) == emphasised) {
-                paintWire(*wire);
+        for (const std::uint32_t index : wires) {
+            if (const Wire& wire = m_scene.wires()[index]; (colourOf(wire) != colours().dim) == emphasised) {
+                paintWire(wire);
             }
         }
     }
+}
+
+void ScenePainter::paintCards(std::span<const std::uint32_t> cards, std::span<const std::uint32_t> labelledWires) {
+    const bool readable = m_view.scale >= smallestReadableScale;
     m_painter.setRenderHint(QPainter::Antialiasing, readable);
     CardPainter cardPainter(m_painter, m_session, m_marks, m_scenes);
     const QColor targetColour = m_feedback.refusal.isEmpty() ? colours().good : colours().fault;
-    for (const SceneCard& card : m_scene.cards()) {
-        if (!card.box.intersects(visible)) {
+    for (const std::uint32_t index : cards) {
+        const SceneCard& card = m_scene.cards()[index];
+        if (card.shownCopy) {
             continue;
         }
-        if (readable) {
-            cardPainter.paint(card, card.id == m_feedback.target ? targetColour : QColor());
-        } else {
+        if (!readable) {
             paintSketchyCard(card);
+        } else if (card.fold != nullptr) {
+            FoldPainter(m_painter, m_session, m_marks, m_scene).paintStack(card);
+        } else {
+            cardPainter.paint(card, card.id == m_feedback.target ? targetColour : QColor());
         }
     }
-    for (const Wire* wire : wires) {
-        if (readable && wire->type != EdgeType::Full) {
-            paintWireLabel(*wire);
+    for (const std::uint32_t index : labelledWires) {
+        if (const Wire& wire = m_scene.wires()[index]; readable && wire.type != EdgeType::Full) {
+            paintWireLabel(wire);
         }
     }
-    m_painter.setRenderHint(QPainter::Antialiasing);
-    paintFeedback();
-    m_painter.restore();
-    paintRefusal(widget);
 }
 
 void ScenePainter::paintGrid(const QRectF& widget) {
@@ -132,12 +179,16 @@ QColor ScenePainter::colourOf(const Wire& wire) const {
 
 void ScenePainter::paintWire(const Wire& wire) {
     const QPainterPath& path = m_scene.pathOf(wire);
+    if (m_scene.showsRunningOrder()) {
+        m_painter.strokePath(path, QPen(mix(colours().canvas, colours().dim, 0.7), 1.4, Qt::DotLine, Qt::RoundCap));
+        return;
+    }
     if (const bool selected = m_session.selection().edge == wire.ends; selected || m_feedback.litEdge == wire.ends) {
         m_painter.strokePath(path,
                              QPen(withAlpha(colours().accent, selected ? 0.4 : 0.25), 9, Qt::SolidLine, Qt::FlatCap));
     }
     const QColor colour = colourOf(wire);
-    const double width = colour == colours().dim && wire.type == EdgeType::Full ? 1.4 : 2.2;
+    const double width = colour == colours().dim && wire.type == EdgeType::Full && wire.edges == 1 ? 1.4 : 2.2;
     QPen pen(colour, std::max(width, 1 / m_view.scale), Qt::SolidLine, Qt::FlatCap);
     // Dashing costs by the dash, on screen or not.
     if (const QRectF extent = path.controlPointRect(); extent.width() + extent.height() < 20'000) {
@@ -158,24 +209,9 @@ void ScenePainter::paintWireLabel(const Wire& wire) {
     m_painter.drawText(box, Qt::AlignCenter, label);
 }
 
-void ScenePainter::paintSketchyWires(const std::vector<const Wire*>& wires) {
-    constexpr std::size_t mostLines = 1500;
-    std::array<QList<QLineF>, 2> lines;
-    for (std::size_t index = 0; index < wires.size(); index += 1 + wires.size() / mostLines) {
-        const Wire& wire = *wires[index];
-        lines.at(isProgrammatic(wire.type) ? 1 : 0)
-            << QLineF(m_view.toWidget(outputPort(m_scene.cards()[wire.from].box)),
-                      m_view.toWidget(inputPort(m_scene.cards()[wire.to].box)));
-    }
-    m_painter.setPen(QPen(mix(colours().canvas, colours().dim, 0.5), 0));
-    m_painter.drawLines(lines[0]);
-    m_painter.setPen(QPen(colours().pdl, 0));
-    m_painter.drawLines(lines[1]);
-}
-
 void ScenePainter::paintSketchyCard(const SceneCard& card) {
     QColor colour = mix(colours().canvas, kindColour(card.kind), 0.65);
-    if (m_session.hovered() == card.id || m_session.selection().nodes.contains(card.id)) {
+    if ((card.id && m_session.hovered() == card.id) || m_session.selection().nodes.contains(card.id)) {
         colour = colours().text;
     } else if (const auto badge = m_marks.badgeOf(card.id); badge && badge->severity == Severity::Error) {
         colour = colours().fault;

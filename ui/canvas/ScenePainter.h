@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/canvas/CardPainter.h"
+#include "ui/canvas/CrowdPainter.h"
 #include "ui/canvas/Feedback.h"
 #include "ui/canvas/Viewport.h"
 
@@ -12,16 +13,19 @@ public:
     ScenePainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes,
                  const Viewport& view, const Feedback& feedback);
 
-    /// A picture has no grid, and every edge in full however many there are.
-    enum class Purpose : bool { Frame, Picture };
-
-    void paint(const QRectF& widget, Purpose purpose = Purpose::Frame);
+    void paintFrame(const QRectF& widget, CrowdPainter& crowd);
+    /// With no grid, and with every card and edge in full however many there are.
+    void paintPicture();
 
 private:
     void paintGrid(const QRectF& widget);
     void paintWire(const Wire& wire);
     void paintWireLabel(const Wire& wire);
-    void paintSketchyWires(const std::vector<const Wire*>& wires);
+    /// These three paint in the scene's coordinates.
+    void paintFrames(std::span<const std::uint32_t> cards);
+    void paintWires(std::span<const std::uint32_t> wires);
+    void paintCards(std::span<const std::uint32_t> cards, std::span<const std::uint32_t> labelledWires);
+    void inScene(const std::function<void()>& paint);
     void paintSketchyCard(const SceneCard& card);
     void paintFeedback();
     void paintRefusal(const QRectF& widget);

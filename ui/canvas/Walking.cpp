@@ -25,7 +25,7 @@ std::optional<double> costIf(bool allowed, double cost) {
 
 Selection walkFromEdge(const Scene& scene, const Wire& start, Qt::Key arrow) {
     if (arrow == Qt::Key_Left || arrow == Qt::Key_Right) {
-        return {.nodes = {arrow == Qt::Key_Left ? start.ends.from : start.ends.to}};
+        return {.nodes = scene.nodesOf(scene.cards()[arrow == Qt::Key_Left ? start.from : start.to])};
     }
     const auto height = [&](const Wire& wire) {
         return scene.cards()[wire.from].box.center().y() + scene.cards()[wire.to].box.center().y();
@@ -43,17 +43,19 @@ Selection walkFromCard(const Scene& scene, const SceneCard& start, Qt::Key arrow
             const QPointF step = card.box.center() - start.box.center();
             return costIf(step.y() * (arrow == Qt::Key_Down ? 1 : -1) > 0, std::abs(step.y()) + 3 * std::abs(step.x()));
         });
-        return {.nodes = {next != nullptr ? next->id : start.id}};
+        return {.nodes = scene.nodesOf(next != nullptr ? *next : start)};
     }
     const bool forward = arrow == Qt::Key_Right;
     const Wire* next = cheapest(scene.wires(), [&](const Wire& wire) {
-        return costIf((forward ? wire.ends.from : wire.ends.to) == start.id,
+        return costIf(&scene.cards()[forward ? wire.from : wire.to] == &start,
                       (scene.cards()[wire.to].box.center() - scene.cards()[wire.from].box.center()).manhattanLength());
     });
     if (next == nullptr) {
-        return {.nodes = {start.id}};
+        return {.nodes = scene.nodesOf(start)};
     }
-    return ontoEdge ? Selection{.edge = next->ends} : Selection{.nodes = {forward ? next->ends.to : next->ends.from}};
+    return ontoEdge && !scene.showsRunningOrder()
+               ? Selection{.edge = next->ends}
+               : Selection{.nodes = scene.nodesOf(scene.cards()[forward ? next->to : next->from])};
 }
 
 } // namespace
@@ -62,10 +64,13 @@ Selection walk(const Scene& scene, const Selection& from, Qt::Key arrow, bool on
     if (const Wire* wire = from.edge ? scene.find(*from.edge) : nullptr) {
         return walkFromEdge(scene, *wire, arrow);
     }
+    if (const SceneCard* fold = scene.foldOf(from.nodes)) {
+        return walkFromCard(scene, *fold, arrow, ontoEdge);
+    }
     if (const SceneCard* card = from.nodes.empty() ? nullptr : scene.find(*from.nodes.begin())) {
         return walkFromCard(scene, *card, arrow, ontoEdge);
     }
-    return scene.cards().empty() ? from : Selection{.nodes = {scene.cards().front().id}};
+    return scene.cards().empty() ? from : Selection{.nodes = scene.nodesOf(scene.cards().front())};
 }
 
 } // namespace heddle::ui

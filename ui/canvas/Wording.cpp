@@ -1,7 +1,10 @@
 #include "ui/canvas/Wording.h"
 
 #include "engine/graph/Extent.h"
+#include "engine/profile/Profile.h"
+#include "ui/session/Session.h"
 #include "ui/theme/Text.h"
+#include "ui/theme/Theme.h"
 
 namespace heddle::ui {
 namespace {
@@ -77,7 +80,41 @@ private:
     const Document& m_document;
 };
 
+const NodeDetails* observedDetailsOf(const Node& node, const Session& session) {
+    const ObservedGraph* observed = observedGraphOf(session);
+    const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt;
+    return index ? &observed->nodes[*index] : nullptr;
+}
+
 } // namespace
+
+QString cardTitle(const Node& node, const Session& session) {
+    const NodeDetails* details = observedDetailsOf(node, session);
+    if (details == nullptr) {
+        return qt(node.name);
+    }
+    return details->name ? qt((*session.profile())[details->name].brief) : kindLabel(node.kind());
+}
+
+QString cardSummary(const Node& node, const Session& session) {
+    const NodeDetails* details = observedDetailsOf(node, session);
+    if (details == nullptr || node.kind() == Kind::Child || node.kind() == Kind::Empty || node.kind() == Kind::Other) {
+        return cardSummary(node, session.document());
+    }
+    if (node.kind() == Kind::Conditional) {
+        return cardSummary(node, session.document()).section(" · ", 0, -2);
+    }
+    const auto* kernel = node.as<Kernel>();
+    if (kernel == nullptr) {
+        return details->size ? qt(*details->size) : QString();
+    }
+    const WorkName* name = details->name ? &(*session.profile())[details->name] : nullptr;
+    if (name != nullptr && !name->brief.starts_with(name->family)) {
+        return qt(name->family);
+    }
+    return details->knowsLaunchSize ? QString("%1 × %2 threads").arg(kernel->grid.volume()).arg(kernel->block.volume())
+                                    : "kernel";
+}
 
 QString cardSummary(const Node& node, const Document& document) {
     return std::visit(Summariser(node, document), node.operation);

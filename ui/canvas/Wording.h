@@ -1,12 +1,16 @@
 #pragma once
 
-#include "engine/graph/Document.h"
+#include "ui/session/Observed.h"
 
 #include <QString>
 
 /// What the canvas calls things.
 namespace heddle::ui {
 
+/// A designed node's name, or what an observed one does: "Mul", "gemm 128×256".
+QString cardTitle(const Node& node, const Session& session);
+/// For an observed node, its kernel's family or its size.
+QString cardSummary(const Node& node, const Session& session);
 /// One line of what the node does: "4096 × 256 threads", "input → x · 4 MiB".
 QString cardSummary(const Node& node, const Document& document);
 /// "then", "else", "case 2", "loop body".

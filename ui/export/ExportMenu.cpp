@@ -1,12 +1,24 @@
 #include "ui/export/ExportMenu.h"
 
 #include "engine/base/Error.h"
+#include "engine/exchange/SpanExport.h"
+#include "ui/session/Background.h"
 #include "ui/theme/Text.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
 
 namespace heddle::ui {
+namespace {
+
+void writeExport(const QString& path, const std::string& bytes) {
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 || !file.commit()) {
+        throw Error(utf8(file.errorString()) + '.');
+    }
+}
+
+} // namespace
 
 ExportMenu::ExportMenu(Session& session, AskWhere askWhere, QWidget* parent)
     : QMenu(tr("Export"), parent), m_session(session), m_askWhere(std::move(askWhere)) {
@@ -19,10 +31,30 @@ ExportMenu::ExportMenu(Session& session, AskWhere askWhere, QWidget* parent)
     };
     add(ExportFormat::Cpp, tr("CUDA C++"), "cu");
     add(ExportFormat::Python, tr("Python with cuda.core"), "py");
+    m_programs = actions();
     addSeparator();
     add(ExportFormat::Dot, tr("Graphviz DOT"), "dot");
     add(ExportFormat::Svg, tr("SVG picture"), "svg");
     add(ExportFormat::Png, tr("PNG picture"), "png");
+    addSeparator();
+    const auto addSpans = [this](auto write, const QString& name, const QString& label, const QString& suffix) {
+        m_spans << addAction(label + "…", this,
+                             [=, this] { exportSpans(write, QString("%1 (*.%2)").arg(label, suffix), suffix); });
+        m_spans.back()->setObjectName("export-" + name);
+    };
+    addSpans(exportTrace, "trace", tr("Trace for Perfetto"), "json");
+    addSpans(exportCsv, "csv", tr("CSV table"), "csv");
+    connect(&session, &Session::runChanged, this, &ExportMenu::enableFormats);
+    enableFormats();
+}
+
+void ExportMenu::enableFormats() {
+    for (QAction* action : std::as_const(m_programs)) {
+        action->setEnabled(!m_session.isReadOnly());
+    }
+    for (QAction* action : std::as_const(m_spans)) {
+        action->setEnabled(m_session.profile() || m_session.run());
+    }
 }
 
 ExportJob ExportMenu::jobFor(ExportFormat format, const QString& output) const {
@@ -31,7 +63,8 @@ ExportJob ExportMenu::jobFor(ExportFormat format, const QString& output) const {
             m_session.document(),
             m_session.definitionIndex(),
             m_session.runIsStale() ? nullptr : m_session.run(),
-            {QFileInfo(document).filesystemAbsoluteFilePath(), QFileInfo(output).filesystemAbsoluteFilePath()}};
+            {QFileInfo(document).filesystemAbsoluteFilePath(), QFileInfo(output).filesystemAbsoluteFilePath()},
+            m_session.profile()};
 }
 
 /// The suggested name of a C++ export may well be that of the document's own kernels.
@@ -39,8 +72,9 @@ void ExportMenu::requireNoInput(const QString& output) const {
     const auto isOutput = [&](const LinkedFile& file) {
         return QFileInfo(m_session.folder() / file.path) == QFileInfo(output);
     };
-    if (QFileInfo::exists(output) && (QFileInfo(m_session.path()) == QFileInfo(output) ||
-                                      std::ranges::any_of(m_session.document().linked.files, isOutput))) {
+    if (QFileInfo::exists(output) &&
+        (QFileInfo(m_session.path()) == QFileInfo(output) || QFileInfo(m_session.joinedPath()) == QFileInfo(output) ||
+         std::ranges::any_of(m_session.document().linked.files, isOutput))) {
         throw Error("The document needs that file, and the export would replace it.");
     }
 }
@@ -52,18 +86,47 @@ void ExportMenu::exportAs(ExportFormat format, const QString& filter, const QStr
     }
     try {
         requireNoInput(path);
-        const std::string bytes = exportedBytes(jobFor(format, path));
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 || !file.commit()) {
-            throw Error(utf8(file.errorString()) + '.');
-        }
+        writeExport(path, exportedBytes(jobFor(format, path)));
         emit exported(path);
     } catch (const std::runtime_error& error) {
-        constexpr int mostLines = 4;
-        emit m_session.problem(
-            tr("%1 was not exported. %2")
-                .arg(QFileInfo(path).fileName(), QString(error.what()).section('\n', 0, mostLines - 1)));
+        reportFailure(path, error.what());
     }
+}
+
+void ExportMenu::exportSpans(std::string (*write)(const FileContents&), const QString& filter, const QString& suffix) {
+    const QString path = m_askWhere(tr("Export"), filter, suffix);
+    if (path.isEmpty()) {
+        return;
+    }
+    try {
+        requireNoInput(path);
+    } catch (const Error& error) {
+        reportFailure(path, error.what());
+        return;
+    }
+    const FileContents contents =
+        m_session.profile() ? FileContents(m_session.profile()) : Recording{{m_session.run()}};
+    const auto work = [=]() -> QString {
+        try {
+            writeExport(path, write(contents));
+            return {};
+        } catch (const std::exception& error) {
+            return error.what();
+        }
+    };
+    inBackground(this, work, [this, path](const QString& cause) {
+        if (cause.isEmpty()) {
+            emit exported(path);
+        } else {
+            reportFailure(path, cause);
+        }
+    });
+}
+
+void ExportMenu::reportFailure(const QString& path, const QString& cause) {
+    constexpr int mostLines = 4;
+    emit m_session.problem(
+        tr("%1 was not exported. %2").arg(QFileInfo(path).fileName(), cause.section('\n', 0, mostLines - 1)));
 }
 
 } // namespace heddle::ui

@@ -7,7 +7,7 @@
 
 namespace heddle::ui {
 
-/// Exports the definition on show. A failure becomes the session's `problem`.
+/// Exports the definition on show, or the measured spans. A failure becomes the session's `problem`.
 class ExportMenu : public QMenu {
     Q_OBJECT
 
@@ -22,11 +22,17 @@ signals:
 
 private:
     void exportAs(ExportFormat format, const QString& filter, const QString& suffix);
+    /// On another thread, since there may be millions.
+    void exportSpans(std::string (*write)(const FileContents&), const QString& filter, const QString& suffix);
+    void enableFormats();
+    void reportFailure(const QString& path, const QString& cause);
     ExportJob jobFor(ExportFormat format, const QString& output) const;
     void requireNoInput(const QString& output) const;
 
     Session& m_session;
     AskWhere m_askWhere;
+    QList<QAction*> m_programs;
+    QList<QAction*> m_spans;
 };
 
 } // namespace heddle::ui

@@ -1,5 +1,6 @@
 #include "ui/export/Exporter.h"
 
+#include "engine/export/ProfileDot.h"
 #include "ui/export/Picture.h"
 
 namespace heddle::ui {
@@ -12,7 +13,9 @@ std::string exportedBytes(const ExportJob& job) {
     case ExportFormat::Python:
         return exportPython(job.document, graph, job.paths);
     case ExportFormat::Dot:
-        return exportDot(job.document, graph, job.run.get());
+        return job.profile && !job.profile->graphs.empty()
+                   ? exportDot(*job.profile, {static_cast<std::uint32_t>(job.definition)})
+                   : exportDot(job.document, graph, job.run.get());
     case ExportFormat::Svg:
         return Picture(job).svg().toStdString();
     case ExportFormat::Png:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/exchange/OpenFile.h"
 #include "engine/export/Export.h"
 
 namespace heddle::ui {
@@ -23,6 +24,8 @@ struct ExportJob {
     /// Null, or the run whose times the nodes show.
     RunPointer run;
     ExportPaths paths;
+    /// Null, or the profile whose document this is. Its own times are then shown.
+    ProfilePointer profile;
 };
 
 /// The contents of the output file. A picture needs a QApplication, and runs its events while nodes are laid out.

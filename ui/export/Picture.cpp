@@ -13,6 +13,7 @@
 #include <QSvgGenerator>
 
 #include <cmath>
+#include <ranges>
 
 namespace heddle::ui {
 namespace {
@@ -28,32 +29,44 @@ constexpr double leastSectionWidth = 200;
 Picture::Picture(const ExportJob& job) : m_title(qt(job.paths.document.stem().string())) {
     // A recording has its own copies of the linked files.
     const bool isAsRecorded = job.run && job.run->document == job.document;
-    m_session.reset(isAsRecorded ? FileContents(Recording{{job.run}}) : job.document, qt(job.paths.document.string()));
+    m_session.reset(job.profile    ? job.profile
+                    : isAsRecorded ? FileContents(Recording{{job.run}})
+                                   : job.document,
+                    qt(job.paths.document.string()));
     // The job has read them already, so the user has agreed.
-    if (job.document.linked.problems.empty()) {
+    if (!job.profile && job.document.linked.problems.empty()) {
         m_session.allowFilesOutsideFolder();
     }
     m_session.showDefinition(job.definition);
-    if (job.run) {
+    if (job.run && !job.profile) {
         m_session.showRun(job.run, false);
     }
-    settle();
     arrange();
 }
 
 void Picture::settle() const {
     QTimer wake;
     wake.start(std::chrono::milliseconds(10));
-    while (m_session.isBusy() || m_placement.isBusy()) {
+    while (m_session.isBusy() || m_placement.isBusy() || m_folds.isBusy()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
     }
 }
 
 QString Picture::captionOf(Scope scope) const {
     if (const Node* parent = m_session.topology().find(scope.parent)) {
-        return qt(parent->name) + " › " + bodyLabel(parent->operation, scope.body);
+        return cardTitle(*parent, m_session) + " › " + bodyLabel(parent->operation, scope.body);
     }
-    QStringList parts{m_title, qt(counted(m_session.topology().size(), "node"))};
+    const std::size_t nodes = m_session.topology().size();
+    QStringList parts{m_title, countOf(nodes, "node")};
+    if (const auto picture = m_folds.pictureOf({});
+        picture && picture->view.cards.size() < m_session.topology().members({}).size()) {
+        parts.back() +=
+            " shown as " +
+            grouped(std::ranges::count_if(picture->view.cards, [](const PlacedPart& card) { return !card.shownCopy; }));
+    }
+    if (!knowsEdges(m_session)) {
+        parts << "in running order: a trace does not tell the edges";
+    }
     if (m_session.document().definitions.size() > 1) {
         parts.insert(1, qt(m_session.graph().name));
     }
@@ -65,16 +78,28 @@ QString Picture::captionOf(Scope scope) const {
     return parts.join(" · ");
 }
 
-void Picture::arrange() {
+/// The top level, and the bodies of each node that has a card.
+std::vector<Scope> Picture::scopesOnShow() {
     const Topology& topology = m_session.topology();
-    std::vector<Scope> scopes(1);
-    for (const NodeIndex index : topology.order()) {
-        for (std::uint32_t body = 0; body < bodyCount(topology.node(index).operation); ++body) {
-            if (const Scope scope{topology.node(index).id, body}; !topology.members(scope).empty()) {
-                scopes.push_back(scope);
+    std::vector<Scope> scopes;
+    for (std::vector<Scope> pending(1); !pending.empty();) {
+        const Scope scope = scopes.emplace_back(pending.back());
+        pending.pop_back();
+        m_session.showScope(scope);
+        settle();
+        for (const SceneCard& card : m_scenes.of(scope).cards() | std::views::reverse) {
+            for (std::uint32_t body = card.id ? bodyCount(topology.find(card.id)->operation) : 0; body-- > 0;) {
+                if (!topology.members({card.id, body}).empty()) {
+                    pending.push_back({card.id, body});
+                }
             }
         }
     }
+    return scopes;
+}
+
+void Picture::arrange() {
+    const std::vector<Scope> scopes = scopesOnShow();
     m_size = {leastPictureWidth, pictureMargin * 0.75};
     QPointF corner;
     for (const Scope scope : scopes) {
@@ -115,7 +140,7 @@ void Picture::paint(QPainter& painter, double scale) {
         Viewport view{.scale = scale};
         view.put(section.content.topLeft(), section.corner * scale);
         m_session.showScope(section.scope);
-        ScenePainter(painter, m_session, m_marks, m_scenes, view, none).paint(whole, ScenePainter::Purpose::Picture);
+        ScenePainter(painter, m_session, m_marks, m_scenes, view, none).paintPicture();
     }
 }
 
@@ -136,8 +161,12 @@ QByteArray Picture::png() {
 }
 
 QByteArray Picture::svg() {
-    constexpr NodeIndex mostFullCards = 2000;
-    const double scale = m_session.topology().size() > mostFullCards ? 0.25 : 1;
+    constexpr std::size_t mostFullCards = 2000;
+    std::size_t cards = 0;
+    for (const Section& section : m_sections) {
+        cards += m_scenes.of(section.scope).cards().size();
+    }
+    const double scale = cards > mostFullCards ? 0.25 : 1;
     QBuffer bytes;
     QSvgGenerator generator;
     generator.setOutputDevice(&bytes);

@@ -1,0 +1,48 @@
+#include "ui/canvas/CardParts.h"
+
+#include "ui/canvas/Drawing.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+namespace heddle::ui {
+
+const QFont& miniatureFont() {
+    static const QFont font = [] {
+        QFont small = fontOf(TextStyle::Small);
+        small.setPixelSize(11);
+        return small;
+    }();
+    return font;
+}
+
+QRectF lineOfCard(const QRectF& card, double top) {
+    constexpr double padding = 11;
+    return {card.left() + padding, card.top() + top, card.width() - 2 * padding, 18};
+}
+
+void drawPorts(QPainter& painter, const QRectF& card, bool hovered) {
+    const double radius = hovered ? 5 : 4;
+    painter.setPen(QPen(hovered ? colours().accent : colours().dim, 1.4));
+    painter.setBrush(colours().canvas);
+    painter.drawEllipse(inputPort(card), radius, radius);
+    painter.drawEllipse(outputPort(card), radius, radius);
+}
+
+void drawShareBar(QPainter& painter, QRectF bar, double share, const QColor& colour) {
+    drawPlate(painter, bar, 2.5, colours().line);
+    bar.setWidth(std::max(4.0, bar.width() * share));
+    drawPlate(painter, bar, 2.5, colour);
+}
+
+void drawBadge(QPainter& painter, const QRectF& card, const Badge& badge) {
+    const QString count = badge.count > 1 ? QString::number(badge.count) : QString();
+    const double width = 20 + (count.isEmpty() ? 0 : QFontMetricsF(miniatureFont()).horizontalAdvance(count) + 6);
+    const QRectF box(card.right() + 6 - width, card.top() - 9, width, 20);
+    const bool quiet = badge.severity == Severity::Note;
+    const QColor ink = quiet ? colours().dim : colours().onAccent;
+    drawPlate(painter, box, 10, quiet ? colours().card : severityColour(badge.severity), QPen(colours().canvas, 1.5));
+    paintIcon(painter, {box.left() + 3, box.top() + 3, 14, 14}, qt(spell(badge.severity)), ink);
+    drawCaption(painter, box.adjusted(19, 0, 0, 0), count, miniatureFont(), ink);
+}
+
+} // namespace heddle::ui
