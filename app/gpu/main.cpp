@@ -1,3 +1,4 @@
+#include "app/gpu/Record.h"
 #include "engine/cuda/Workspace.h"
 #include "engine/link/Link.h"
 
@@ -86,7 +87,10 @@ private:
 
 } // namespace
 
-int main(int argc, char** /*argv*/) try {
+int main(int argc, char** argv) try {
+    if (argc > 1 && std::string_view(argv[1]) == "record") {
+        return heddle::recorder::recordCommand(argc - 1, argv + 1);
+    }
     if (argc > 1 || isatty(STDIN_FILENO) != 0) {
         std::fputs("heddle-gpu " HEDDLE_VERSION " does the GPU work for heddle, which starts it when needed.\n",
                    stderr);
