@@ -17,7 +17,7 @@ constexpr const char* nvtxHook = "NVTX_INJECTION64_PATH";
 std::optional<std::filesystem::path> firstFile(const std::filesystem::path& root,
                                                std::initializer_list<const char*> folders, const char* name) {
     for (const char* folder : folders) {
-        if (const auto path = (root / folder / name).lexically_normal(); access(path.c_str(), R_OK) == 0) {
+        if (auto path = (root / folder / name).lexically_normal(); access(path.c_str(), R_OK) == 0) {
             return path;
         }
     }
