@@ -1,3 +1,4 @@
+#include "app/cli/GpuClient.h"
 #include "app/cli/Input.h"
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
@@ -28,10 +29,11 @@ Findings findingsOfAll(const Document& document) {
     return all;
 }
 
-std::string findingsText(const Findings& findings, const std::string& file) {
+template <class Describe>
+std::string findingsText(const Findings& findings, Describe describeOne) {
     std::string text;
     for (const ListedFinding& finding : findings) {
-        text += findingText(finding, file);
+        text += describeOne(finding);
     }
     std::vector<std::string> tally;
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -54,9 +56,20 @@ std::string caveatOf(const Document& document) {
 } // namespace
 
 Exit checkCommand(const Input& input, Format format) {
-    const Document document = openCompiled(input);
-    const Findings findings = findingsOfAll(document);
-    printResult(format == Format::Json ? jsonOf(findings) : findingsText(findings, input.file) + caveatOf(document));
+    const FileContents contents = openWithWarning(input.file);
+    Findings findings;
+    std::string text;
+    if (const auto* profile = std::get_if<ProfilePointer>(&contents); profile != nullptr && input.settings.empty()) {
+        findings = findingsOf(**profile);
+        text = findingsText(findings, observedFindingText);
+    } else {
+        Document document = preparedDocument(contents, input);
+        refreshFacts(document);
+        findings = findingsOfAll(document);
+        text = findingsText(findings, [&](const ListedFinding& finding) { return findingText(finding, input.file); }) +
+               caveatOf(document);
+    }
+    printResult(format == Format::Json ? jsonOf(findings) : text);
     return hasErrors(findings) ? Exit::Failed : Exit::Fine;
 }
 

@@ -58,6 +58,14 @@ struct ReportOptions {
     std::optional<std::string> definition;
     /// From 1.
     std::optional<std::size_t> run;
+    /// The dump to join to a trace.
+    std::optional<std::string> graph;
+    /// A number from 1, or "slowest".
+    std::optional<std::string> launch;
+    std::optional<std::string> compare;
+    std::optional<std::string> compareGraph;
+    /// Each is NODE=FACTOR, or FROM:TO for an edge that is gone.
+    std::vector<std::string> whatIf;
 };
 
 struct ScreenshotOptions {
@@ -67,13 +75,17 @@ struct ScreenshotOptions {
     std::string theme = "dark";
     std::string size = "1600x1000";
     std::optional<std::string> select;
+    /// A dump to join to the trace.
+    std::optional<std::string> graph;
+    std::optional<std::string> definition;
+    std::optional<std::string> against;
 };
 
 /// These two come before the application object, which picks its platform as it starts.
-void prepareForWindow(const std::optional<std::string>& file);
+void prepareForWindow(const std::optional<std::string>& file, const std::optional<std::string>& other);
 void prepareForScreenshot();
 
-Exit windowCommand(const std::optional<std::string>& file);
+Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other);
 Exit infoCommand(const Input& input, Format format);
 Exit checkCommand(const Input& input, Format format);
 Exit diffCommand(const DiffOptions& options, Format format);

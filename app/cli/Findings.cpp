@@ -1,23 +1,49 @@
 #include "app/cli/Findings.h"
 
+#include "app/cli/Terminal.h"
 #include "engine/capture/Capture.h"
+#include "engine/diagnosis/Diagnose.h"
 
 #include <fmt/format.h>
 
 namespace heddle::cli {
+namespace {
+
+ListedFinding listed(const Finding& finding, const Topology& topology) {
+    std::vector<NodeName> nodes;
+    nodes.reserve(finding.nodes.size());
+    for (const NodeId id : finding.nodes) {
+        nodes.push_back(topology.find(id)->name);
+    }
+    return {std::string(spell(finding.rule)),
+            finding.severity,
+            topology.graph().name,
+            std::move(nodes),
+            finding.message,
+            finding.reason,
+            finding.fix ? finding.fix->label : "",
+            finding.line,
+            preventsRun(finding),
+            finding.file,
+            finding.moments};
+}
+
+} // namespace
 
 Findings findingsOf(const Document& document, const Graph& graph) {
     const Topology topology(graph);
     Findings findings;
     for (const Finding& finding : check(document, topology)) {
-        std::vector<NodeName> nodes;
-        nodes.reserve(finding.nodes.size());
-        for (const NodeId id : finding.nodes) {
-            nodes.push_back(topology.find(id)->name);
-        }
-        findings.push_back({std::string(spell(finding.rule)), finding.severity, graph.name, std::move(nodes),
-                            finding.message, finding.reason, finding.fix ? finding.fix->label : "", finding.line,
-                            preventsRun(finding), finding.file});
+        findings.push_back(listed(finding, topology));
+    }
+    return findings;
+}
+
+Findings findingsOf(const Profile& profile) {
+    const Topology none(Graph{.name = {}});
+    Findings findings;
+    for (const Finding& finding : check(profile)) {
+        findings.push_back(listed(finding, finding.definition ? profile.graphs[*finding.definition].topology : none));
     }
     return findings;
 }
@@ -55,6 +81,21 @@ std::string findingText(const ListedFinding& finding, const std::string& file) {
         text += fmt::format("    Fix: {}\n", finding.fix);
     }
     return text;
+}
+
+std::string observedFindingText(const ListedFinding& finding) {
+    std::vector<std::string> places;
+    places.reserve(finding.moments.size() + 1);
+    if (!finding.graph.text.empty()) {
+        places.push_back(fmt::format("in \"{}\"", finding.graph.text));
+    }
+    for (const Moment& moment : finding.moments) {
+        places.push_back(
+            fmt::format("{} at {:.6f} s", moment.label, std::chrono::duration<double>(moment.time).count()));
+    }
+    return wrapped(fmt::format("{}: {} [{}]", spell(finding.severity), finding.message, finding.rule), 0, 2) +
+           wrapped(finding.reason, 4, 4) +
+           (places.empty() ? "" : wrapped(fmt::format("Where: {}", fmt::join(places, "; ")), 4, 4)) + '\n';
 }
 
 } // namespace heddle::cli

@@ -2,6 +2,10 @@
 
 #include "engine/check/Check.h"
 
+namespace heddle {
+struct Profile;
+} // namespace heddle
+
 namespace heddle::cli {
 
 /// A finding that no longer needs its graph.
@@ -18,6 +22,7 @@ struct ListedFinding {
     bool preventsRun = false;
     /// The linked file that `line` is in. Empty for the document's own source.
     std::string file;
+    std::vector<Moment> moments;
 };
 
 using Findings = std::vector<ListedFinding>;
@@ -25,9 +30,12 @@ using Findings = std::vector<ListedFinding>;
 Findings findingsOf(const Document& document, const Graph& graph);
 /// Those of the graph that the calls make, after what would go wrong in capturing them if they are `captured`.
 Findings findingsOf(const Document& document, const StreamProgram& program, bool captured);
+Findings findingsOf(const Profile& profile);
 bool hasErrors(const Findings& findings);
 
 /// As a compiler would print it.
 std::string findingText(const ListedFinding& finding, const std::string& file);
+/// The same with its moments, wrapped, for a finding in a profile.
+std::string observedFindingText(const ListedFinding& finding);
 
 } // namespace heddle::cli

@@ -1,15 +1,12 @@
 #include "app/cli/Json.h"
 
+#include "app/cli/JsonValues.h"
 #include "engine/analysis/BufferChange.h"
-
-#include <nlohmann/json.hpp>
 
 #include <fmt/format.h>
 
 namespace heddle::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::uint64_t elementsInJson = 16;
 
@@ -17,21 +14,8 @@ std::string dump(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
-template <class Range, class Convert>
-Json arrayOf(const Range& range, Convert convert) {
-    Json array = Json::array();
-    for (const auto& item : range) {
-        array.push_back(convert(item));
-    }
-    return array;
-}
-
 Json namesJson(const std::vector<NodeName>& names) {
     return arrayOf(names, [](const NodeName& name) { return name.text; });
-}
-
-Json microseconds(std::optional<Nanoseconds> time) {
-    return time ? Json(toMicroseconds(*time)) : Json();
 }
 
 Json spreadJson(const std::optional<Spread>& spread) {
@@ -72,14 +56,19 @@ Json overlapJson(const Topology& topology, const Overlap& overlap) {
             {"trigger_us", microseconds(overlap.trigger)}};
 }
 
-Json nodeTimesJson(const Topology& topology, const RunAnalysis& analysis) {
+Json nodeTimesJson(const Report& report) {
+    const Topology& topology = report.run->topology;
     Json nodes = Json::array();
     for (const NodeIndex node : topology.order()) {
-        if (const NodeTimes* times = analysis.timesOf(node)) {
+        if (const NodeTimes* times = report.analysis.timesOf(node)) {
             Json entry{{"id", topology.node(node).name.text}, {"kind", spell(topology.node(node).kind())}};
             entry.update(spreadJson(times->duration));
             entry["added_us"] = microseconds(times->added);
             entry["iterations"] = times->iterations;
+            const auto slack = report.slack.empty() ? std::nullopt : report.slack[node];
+            entry["slack_us"] = slack ? microseconds(slack->slack) : Json();
+            entry["gap_us"] = slack ? microseconds(slack->gap) : Json();
+            entry["name"] = workOf(report, node);
             nodes.push_back(std::move(entry));
         }
     }
@@ -147,15 +136,21 @@ Json runJson(const Report& report) {
          arrayOf(analysis.criticalPath, [&](NodeIndex node) { return run.topology.node(node).name.text; })},
         {"overlaps", arrayOf(analysis.overlaps, [&](const Overlap& each) { return overlapJson(run.topology, each); })},
         {"device", run.device.name},
+        {"launch", report.launch ? Json(*report.launch) : Json()},
+        {"traced_total", spreadJson(analysis.tracedTotal)},
+        {"launch_busy_us", analysis.medianLaunch ? microseconds(analysis.busy) : Json()},
+        {"node_times", nodeTimesJson(report)}};
+}
+
+Json designedRunJson(const Report& report) {
+    const Run& run = *report.run;
+    return {
         {"mode", run.started.mode == LaunchMode::Graph ? "graph" : "streams"},
         {"complete", run.complete},
         {"dropped_records", run.droppedRecords},
-        {"total", spreadJson(analysis.total)},
-        {"traced_total", spreadJson(analysis.tracedTotal)},
-        {"launch_busy_us", analysis.medianLaunch ? microseconds(analysis.busy) : Json()},
+        {"total", spreadJson(report.analysis.total)},
         {"update", updateJson(run.update)},
         {"baseline", baselineJson(report.difference)},
-        {"node_times", nodeTimesJson(run.topology, analysis)},
         {"buffers", arrayOf(run.buffers,
                             [&](const BufferContents& each) { return bufferJson(each, run, report.baseline.get()); })},
         {"log", arrayOf(run.log, [](const Logged& entry) { return entry.text; })}};
@@ -168,7 +163,8 @@ std::string jsonOf(const Counts& counts) {
     for (const auto& [kind, count] : counts.kinds) {
         kinds[std::string(spell(kind))] = count;
     }
-    return dump({{"graphs", counts.graphs},
+    return dump({{"source", counts.source},
+                 {"graphs", counts.graphs},
                  {"nodes", counts.nodes},
                  {"edges", counts.edges},
                  {"programmatic_edges", counts.programmaticEdges},
@@ -179,29 +175,36 @@ std::string jsonOf(const Counts& counts) {
                  {"kernels", counts.kernels},
                  {"memcpys", counts.memcpys},
                  {"memsets", counts.memsets},
-                 {"kernel_time_us", microseconds(counts.kernelTime)}});
+                 {"kernel_time_us", microseconds(counts.kernelTime)},
+                 {"warnings", counts.warnings},
+                 {"limits", counts.limits}});
 }
 
 std::string jsonOf(const Findings& findings) {
-    const auto findingJson = [](const ListedFinding& finding) {
+    const auto momentJson = [](const Moment& moment) {
+        return Json{{"label", moment.label}, {"time_us", microseconds(moment.time)}};
+    };
+    const auto findingJson = [&](const ListedFinding& finding) {
         return Json{{"rule", finding.rule},
                     {"severity", spell(finding.severity)},
                     {"nodes", namesJson(finding.nodes)},
                     {"message", finding.message},
                     {"reason", finding.reason},
                     {"fix", finding.fix.empty() ? Json() : Json(finding.fix)},
-                    {"graph", finding.graph.text},
+                    {"graph", finding.graph.text.empty() ? Json() : Json(finding.graph.text)},
+                    {"moments", arrayOf(finding.moments, momentJson)},
                     {"file", finding.file.empty() ? Json() : Json(finding.file)},
                     {"line", finding.line == 0 ? Json() : Json(finding.line)}};
     };
     return dump({{"findings", arrayOf(findings, findingJson)}});
 }
 
-std::string jsonOf(const Plan& plan, const Comparison& comparison) {
+std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown) {
     return dump({{"route", spell(plan.route)},
                  {"reasons", reasonsJson(plan.reasons)},
                  {"differences", arrayOf(comparison.differences, differenceJson)},
-                 {"same_shape_different_order", comparison.sameShapeInAnotherOrder()}});
+                 {"same_shape_different_order", comparison.sameShapeInAnotherOrder()},
+                 {"unknown", unknown}});
 }
 
 std::string jsonOf(const Report& report) {
@@ -214,6 +217,19 @@ std::string jsonOf(const Report& report) {
               {"overlaps", Json::array()}};
     if (report.run) {
         json.update(runJson(report));
+        json.update(report.program ? programJson(*report.program) : designedRunJson(report));
+    }
+    if (report.compared) {
+        json["comparison"] = {{"file", report.compared->file},
+                              {"graph", report.compared->run->topology.graph().name.text},
+                              {"launch", baselineJson(report.compared->comparison.launch)},
+                              {"nodes", comparedNodesJson(report)}};
+    }
+    if (report.whatIf) {
+        json["what_if"] = {{"changes", report.whatIf->changes},
+                           {"measured_us", microseconds(report.whatIf->estimate.measured)},
+                           {"estimated_us", microseconds(report.whatIf->estimate.estimated)},
+                           {"caveat", estimateCaveat}};
     }
     return dump(json);
 }

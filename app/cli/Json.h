@@ -11,7 +11,7 @@ namespace heddle::cli {
 
 std::string jsonOf(const Counts& counts);
 std::string jsonOf(const Findings& findings);
-std::string jsonOf(const Plan& plan, const Comparison& comparison);
+std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown);
 std::string jsonOf(const Report& report);
 std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points);
 

@@ -4,18 +4,71 @@
 #include "app/cli/Terminal.h"
 #include "engine/analysis/MemoryPeak.h"
 #include "engine/analysis/NodeActivity.h"
+#include "engine/memory/MemoryPlan.h"
 
 namespace heddle::cli {
+namespace {
+
+void analyseShown(Report& report) {
+    report.analysis = analyse(*report.run);
+    if (report.program && !report.program->knowsEdges()) {
+        report.analysis.criticalPath.clear();
+    } else if (const auto median = report.analysis.medianLaunch) {
+        report.slack = slackIn(report.run->topology, report.run->launches[*median]);
+    }
+}
+
+ProgramReport programReportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph) {
+    ProgramReport program{.profile = profile,
+                          .shapes = graphsByShape(*profile),
+                          .kernels = totalsByKernel(*profile),
+                          .idle = idlePeriodsOf(*profile),
+                          .memory = memoryUseOf(*profile)};
+    program.idleCauses = idleByCause(*profile, program.idle);
+    std::vector<std::uint32_t> counts(profile->graphs.size());
+    program.launchNumbers.reserve(profile->launches.size());
+    for (const ObservedLaunch& launch : profile->launches) {
+        program.launchNumbers.push_back(launch.graph ? ++counts[launch.graph.index] : 0);
+    }
+    for (const ShapeGroup& shape : program.shapes) {
+        if (const auto found = std::ranges::find(shape.graphs, graph, &GraphSummary::graph);
+            found != shape.graphs.end()) {
+            program.detailed = *found;
+            program.detailedKernels = totalsByKernel(*profile, graph);
+        }
+    }
+    return program;
+}
+
+Bytes graphMemoryPeakOf(const MemoryUse& memory) {
+    Bytes peak;
+    for (const ProcessMemoryUse& process : memory.processes) {
+        peak += process.graphMemory;
+    }
+    for (const GraphMemoryUse& graph : memory.graphs) {
+        peak = std::max(peak, graph.allocNodePeak);
+    }
+    return peak;
+}
+
+} // namespace
 
 Report reportOn(const Document& document, const Graph& graph) {
-    return {graph.name, graphMemoryPeak(document, Topology(graph))};
+    const Topology topology(graph);
+    return {.graph = graph.name,
+            .memoryPeak = graphMemoryPeak(document, topology),
+            .memoryPlan = describe(planMemory(document, topology), topology)};
 }
 
 Report reportOn(const Recording& recording, const RunPointer& run) {
     Report report{.graph = run->topology.graph().name,
                   .memoryPeak = graphMemoryPeak(run->document, run->topology),
                   .run = run,
-                  .analysis = analyse(*run)};
+                  .memoryPlan = describe(planMemory(run->document, run->topology), run->topology)};
+    analyseShown(report);
+    if (report.analysis.medianLaunch) {
+        report.launch = *report.analysis.medianLaunch + 1;
+    }
     if (recording.baseline && recording.baseline != run) {
         report.baseline = recording.baseline;
         report.difference = compareWithBaseline(report.analysis, analyse(*recording.baseline));
@@ -29,6 +82,44 @@ Report reportOn(const Recording& recording, const RunPointer& run) {
         }
     }
     return report;
+}
+
+Report reportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph) {
+    const SpanTotals spans = spanTotalsOf(*profile);
+    const GraphRun run = runOf(*profile, graph);
+    Report report{.graph = graph ? (*profile)[graph].topology.graph().name : GraphName(),
+                  .busy = profile->spans.empty() ? std::nullopt : std::optional(spans.busy),
+                  .matchedSpans = spans.matched,
+                  .unmatchedSpans = spans.unmatched,
+                  .run = run.run,
+                  .program = programReportOn(profile, graph)};
+    report.program->spansOutsideGraphs = spans.outsideGraphs;
+    report.memoryPeak = graphMemoryPeakOf(report.program->memory);
+    analyseShown(report);
+    if (const auto median = report.analysis.medianLaunch) {
+        report.launch = report.program->launchNumbers[run.launches[*median].index];
+    }
+    return report;
+}
+
+void narrowTo(Report& report, TracedLaunch launch, std::size_t number) {
+    auto run = std::make_shared<Run>(*report.run);
+    run->launches = {std::move(launch)};
+    report.run = run;
+    report.launch = number;
+    report.isOneLaunch = true;
+    analyseShown(report);
+}
+
+std::string workOf(const Report& report, NodeIndex node) {
+    if (report.program) {
+        const Profile& profile = *report.program->profile;
+        if (const auto name = profile[report.program->detailed.graph].nodes[node].name) {
+            return profile[name].brief;
+        }
+    }
+    const Node& shown = report.run->topology.node(node);
+    return shown.as<Kernel>() ? shown.as<Kernel>()->function.text : std::string(spell(shown.kind()));
 }
 
 void printReport(const Report& report, Format format) {

@@ -1,9 +1,47 @@
 #pragma once
 
 #include "app/cli/Commands.h"
-#include "engine/analysis/RunAnalysis.h"
+#include "engine/diagnosis/CompareRuns.h"
+#include "engine/diagnosis/GraphList.h"
+#include "engine/diagnosis/Idle.h"
+#include "engine/diagnosis/KernelTotals.h"
+#include "engine/diagnosis/MemoryUse.h"
+#include "engine/diagnosis/Schedule.h"
 
 namespace heddle::cli {
+
+/// What a report says of someone else's program.
+struct ProgramReport {
+    ProfilePointer profile;
+    std::vector<ShapeGroup> shapes;
+    KernelTotals kernels;
+    std::vector<IdlePeriod> idle;
+    std::vector<IdleCause> idleCauses;
+    MemoryUse memory;
+    std::uint64_t spansOutsideGraphs = 0;
+    /// One for each of Profile::launches: its place among its graph's, from 1.
+    std::vector<std::uint32_t> launchNumbers;
+
+    /// The graph that the report details. Its `graph` is none if the profile has no graphs.
+    GraphSummary detailed;
+    KernelTotals detailedKernels;
+
+    bool knowsEdges() const { return detailed.graph && (*profile)[detailed.graph].edges != EdgeKnowledge::None; }
+};
+
+struct ComparedRun {
+    std::string file;
+    RunPointer run;
+    /// One for each of its nodes, as `workOf` gives them.
+    std::vector<std::string> works;
+    RunComparison comparison;
+};
+
+struct WhatIfReport {
+    /// "n3 2 times as fast".
+    std::vector<std::string> changes;
+    Estimate estimate;
+};
 
 /// What `report` and `run` print.
 struct Report {
@@ -19,11 +57,28 @@ struct Report {
     RunAnalysis analysis;
     RunPointer baseline;
     std::optional<BaselineDifference> difference;
+
+    /// From 1: the launch that the critical path, the slack and an estimate are of.
+    std::optional<std::size_t> launch;
+    /// Whether the user chose it, so that `run` holds no other.
+    bool isOneLaunch = false;
+    /// One for each node, or empty.
+    std::vector<std::optional<NodeSlack>> slack;
+    std::vector<std::string> memoryPlan;
+    std::optional<ProgramReport> program;
+    std::optional<ComparedRun> compared;
+    std::optional<WhatIfReport> whatIf;
 };
 
 Report reportOn(const Document& document, const Graph& graph);
 /// `run` is one of the recording's.
 Report reportOn(const Recording& recording, const RunPointer& run);
+Report reportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph);
+/// Details this launch alone, in place of the median of all.
+void narrowTo(Report& report, TracedLaunch launch, std::size_t number);
+
+/// A kernel's brief name, or another node's kind.
+std::string workOf(const Report& report, NodeIndex node);
 
 std::string reportText(const Report& report);
 void printReport(const Report& report, Format format);

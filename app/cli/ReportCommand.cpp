@@ -1,5 +1,5 @@
 #include "app/cli/Input.h"
-#include "app/cli/Report.h"
+#include "app/cli/ReportChoices.h"
 #include "engine/analysis/NodeActivity.h"
 
 #include <fmt/format.h>
@@ -29,10 +29,8 @@ RunPointer busiestRun(const Recording& recording, const ReportOptions& options) 
     });
 }
 
-} // namespace
-
-Exit reportCommand(const ReportOptions& options, Format format) {
-    const FileContents contents = openInput(options.input);
+Report reportOnFile(const ReportOptions& options) {
+    const FileContents contents = options.graph ? openJoined(options.input, *options.graph) : openInput(options.input);
     const auto* recording = std::get_if<Recording>(&contents);
     const std::size_t runs = recording ? recording->runs.size() : 0;
     if (options.run && (*options.run == 0 || *options.run > runs)) {
@@ -40,12 +38,54 @@ Exit reportCommand(const ReportOptions& options, Format format) {
                         fmt::format("there is no run {}; it holds {}", *options.run, counted(runs, "run")));
     }
     if (recording) {
-        const RunPointer run = options.run ? recording->runs[*options.run - 1] : busiestRun(*recording, options);
-        printReport(reportOn(*recording, run), format);
-    } else {
-        const Document& document = documentOf(contents);
-        printReport(reportOn(document, pickDefinition(document, options.definition, options.input.file)), format);
+        return reportOn(*recording, options.run ? recording->runs[*options.run - 1] : busiestRun(*recording, options));
     }
+    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
+        if (!options.definition) {
+            return reportOn(*profile, busiestGraph(**profile));
+        }
+        return reportOn(*profile,
+                        {static_cast<std::uint32_t>(pickGraph(**profile, options.definition, options.input.file))});
+    }
+    const Document& document = documentOf(contents);
+    return reportOn(document, pickDefinition(document, options.definition, options.input.file));
+}
+
+ComparedRun compareWithOther(const Report& report, const ReportOptions& options) {
+    requireTraced(report, "--compare");
+    Report other = reportOnFile({.input = {.file = *options.compare}, .graph = options.compareGraph});
+    if (other.program) {
+        const ProfilePointer profile = other.program->profile;
+        if (const auto graph = counterpartOf(report.run->topology, *profile); graph != other.program->detailed.graph) {
+            other = reportOn(profile, graph);
+        }
+    }
+    if (!other.analysis.medianLaunch) {
+        throw FileError(*options.compare, "has no traced launch of a graph to compare with");
+    }
+    ComparedRun compared{
+        *options.compare, other.run, {}, compareRuns(*other.run, other.analysis, *report.run, report.analysis)};
+    compared.works.reserve(other.run->topology.size());
+    for (NodeIndex node = 0; node < other.run->topology.size(); ++node) {
+        compared.works.push_back(workOf(other, node));
+    }
+    return compared;
+}
+
+} // namespace
+
+Exit reportCommand(const ReportOptions& options, Format format) {
+    Report report = reportOnFile(options);
+    if (options.launch) {
+        chooseLaunch(report, *options.launch);
+    }
+    if (options.compare) {
+        report.compared = compareWithOther(report, options);
+    }
+    if (!options.whatIf.empty()) {
+        report.whatIf = askWhatIf(report, options.whatIf);
+    }
+    printReport(report, format);
     return Exit::Fine;
 }
 

@@ -1,4 +1,5 @@
-#include "app/cli/Report.h"
+#include "app/cli/ReportText.h"
+
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/Reference.h"
@@ -8,16 +9,7 @@
 namespace heddle::cli {
 namespace {
 
-constexpr std::size_t mostListed = 40;
 constexpr std::uint64_t elementsInText = 4;
-
-std::string section(std::string_view title, const std::string& body) {
-    return body.empty() ? "" : fmt::format("\n{}\n{}", title, body);
-}
-
-std::string restNote(std::size_t count) {
-    return count > mostListed ? fmt::format("  … and {} more, which --json lists\n", count - mostListed) : "";
-}
 
 std::string peakText(Bytes peak) {
     return peak == Bytes{} ? "none" : fmt::format("{} at the peak, predicted", formatBytes(peak));
@@ -53,6 +45,9 @@ std::string summaryText(const Report& report) {
     } else {
         table.add({"Traced", "no launch was traced. " + run.device.tracingProblem});
     }
+    if (report.isOneLaunch) {
+        table.add({"Shown", fmt::format("traced launch {} alone", *report.launch)});
+    }
     if (run.update) {
         addUpdateRows(*run.update, table);
     }
@@ -60,7 +55,9 @@ std::string summaryText(const Report& report) {
     return table.text();
 }
 
-std::string nodesText(const Topology& topology, const RunAnalysis& analysis) {
+std::string nodesText(const Report& report) {
+    const Topology& topology = report.run->topology;
+    const RunAnalysis& analysis = report.analysis;
     std::vector<NodeIndex> nodes;
     std::ranges::copy_if(topology.order(), std::back_inserter(nodes),
                          [&](NodeIndex node) { return analysis.timesOf(node) != nullptr; });
@@ -70,13 +67,13 @@ std::string nodesText(const Topology& topology, const RunAnalysis& analysis) {
     if (nodes.size() > mostListed) {
         std::ranges::stable_sort(nodes, std::greater(), [&](NodeIndex node) { return analysis.timesOf(node)->added; });
     }
-    Table table("llrrrl");
-    table.add({"node", "kind", "median", "p5 to p95", "adds"});
+    Table table("llrrrrl");
+    table.add({"node", "kind", "median", "p5 to p95", "adds", "slack"});
     for (const NodeIndex node : std::span(nodes).first(std::min(nodes.size(), mostListed))) {
         const NodeTimes& times = *analysis.timesOf(node);
         table.add({topology.node(node).name.text, std::string(spell(topology.node(node).kind())),
                    formatTime(times.duration.median), formatSpread(times.duration), formatTime(times.added),
-                   times.iterations > 1 ? counted(times.iterations, "iteration") : ""});
+                   slackText(report, node), times.iterations > 1 ? counted(times.iterations, "iteration") : ""});
     }
     return table.text() + restNote(nodes.size());
 }
@@ -143,20 +140,28 @@ std::string logText(const std::vector<Logged>& log) {
 } // namespace
 
 std::string reportText(const Report& report) {
+    if (report.program) {
+        return programText(report) + questionsText(report);
+    }
+    std::string plan;
+    for (const std::string& line : report.memoryPlan) {
+        plan += wrapped(line, 2, 4);
+    }
+    plan = section("Memory plan", plan);
     if (!report.run) {
         Table table("ll");
         table.add({"Graph memory", peakText(report.memoryPeak)});
         table.add({"Times", "none in a document: `heddle run` measures them"});
-        return report.graph.text + '\n' + table.text();
+        return report.graph.text + '\n' + table.text() + plan;
     }
     const Run& run = *report.run;
     return fmt::format("{}, {} on {}\n", report.graph.text,
                        run.started.mode == LaunchMode::Graph ? "as a graph" : "as plain streams", run.device.name) +
-           summaryText(report) + section("Nodes", nodesText(run.topology, report.analysis)) +
+           summaryText(report) + section("Nodes", nodesText(report)) +
            section("Critical path", criticalPathText(run.topology, report.analysis.criticalPath)) +
-           section("Overlap", overlapsText(run.topology, report.analysis.overlaps)) +
+           section("Overlap", overlapsText(run.topology, report.analysis.overlaps)) + plan +
            section("Buffers", buffersText(report)) + section("References", referencesText(run)) +
-           section("Log", logText(run.log));
+           section("Log", logText(run.log)) + questionsText(report);
 }
 
 } // namespace heddle::cli

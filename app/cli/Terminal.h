@@ -10,6 +10,14 @@ namespace heddle::cli {
 void printResult(std::string_view text);
 void printMessage(std::string_view text);
 
+/// What reports are laid out for.
+inline constexpr std::size_t terminalColumns = 100;
+
+/// Broken at spaces. The first line is indented by `first` and the others by `rest`, and each ends in a newline.
+std::string wrapped(std::string_view text, std::size_t first, std::size_t rest);
+/// At most so many characters, with an ellipsis in the middle.
+std::string shortened(const std::string& text, std::size_t most);
+
 /// Rows in aligned columns.
 class Table {
 public:

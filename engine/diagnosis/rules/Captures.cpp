@@ -84,15 +84,15 @@ public:
         const auto shared = std::ranges::find_if(reached, [&](const auto* each) { return m_firstUser.contains(each); });
         const bool shares = shared != reached.end();
         // Libraries fill their own tables with copies and sets, on their own streams, when they are first used.
-        const bool isUnrelated = !shares && (work.kind != Kind::Kernel || !reached.empty());
+        const bool isSuspect = isOwnThread && (shares || work.kind == Kind::Kernel);
         Finding finding{.rule = Rule::EscapedCapture,
-                        .severity = isOwnThread && !isUnrelated ? Severity::Warning : Severity::Note,
+                        .severity = isSuspect ? Severity::Warning : Severity::Note,
                         .moments = {{"its launch", work.time}, {"the capture's start", m_capture.start}}};
         finding.message = fmt::format("{} ran on another stream during {}, and is not in the graph.",
                                       work.details.name ? "The kernel " + profile[work.details.name].brief
                                                         : fmt::format("A {}", spell(work.kind)),
                                       nameOfCapture(m_capture));
-        std::string basis = isUnrelated ? "It was not seen to touch the graph's memory, so it may be unrelated. " : "";
+        std::string basis = "It was not seen to touch the graph's memory, so it may be unrelated. ";
         if (!isOwnThread) {
             basis = fmt::format("It came from {}, which did not begin the capture, so it may be unrelated. ",
                                 m_evidence.nameOf(work.thread));

@@ -1,0 +1,4 @@
+heddle_tests(diagnosis
+    SUITES ProfileBuilderTest ProfileRulesTest ProgramAnalysisTest ScheduleTest
+    SOURCES Script.cpp
+    LINKS heddle_diagnosis heddle_exchange heddle_history heddle_test_made_up)
