@@ -1,3 +1,3 @@
-foreach(folder theme session canvas inspector source findings timeline buffers workspace streams constants export window)
+foreach(folder theme session canvas inspector source findings timeline buffers workspace streams memory constants export profile window)
     add_subdirectory(${folder})
 endforeach()

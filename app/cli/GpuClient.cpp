@@ -34,6 +34,16 @@ void handleEndingSignals(void (*handler)(int)) {
 
 GpuClient::GpuClient() : m_process(std::in_place) {
     handleEndingSignals(noteInterruption);
+    QObject::connect(&*m_process, &ui::GpuProcess::ended, [this] { m_ended = true; });
+    QObject::connect(&*m_process, &ui::GpuProcess::received, [this](const Event& event) {
+        if (const auto* happened = std::get_if<Happened>(&event)) {
+            // A fresh process begins its ids and its clock again.
+            if (std::exchange(m_ended, false)) {
+                m_happenings.clear();
+            }
+            std::ranges::copy(happened->happenings, std::back_inserter(m_happenings));
+        }
+    });
 }
 
 GpuClient::~GpuClient() {
@@ -48,7 +58,9 @@ GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chron
         if (const auto* failure = std::get_if<Failed>(&event)) {
             reply.failure = *failure;
         }
-        reply.events.push_back(event);
+        if (!std::holds_alternative<Happened>(event)) {
+            reply.events.push_back(event);
+        }
         if (reply.failure || std::holds_alternative<Done>(event)) {
             loop.quit();
         }

@@ -21,9 +21,13 @@ public:
 
     /// Past the limit, the process is ended and the request fails as Lost. Throws CommandError if interrupted.
     Reply ask(const Request& request, std::optional<std::chrono::milliseconds> limit);
+    /// All that the process has reported so far, during requests and between them.
+    const std::vector<Happening>& happenings() const { return m_happenings; }
 
 private:
     std::optional<ui::GpuProcess> m_process;
+    std::vector<Happening> m_happenings;
+    bool m_ended = false;
 };
 
 /// Compiles the source unless the document has its facts. Where nothing can be compiled, it says so on standard

@@ -21,7 +21,7 @@ void admit(const Job& job) {
     }
 }
 
-std::vector<RunPointer> performAll(const std::vector<Job>& jobs, const RunOptions& options) {
+Recording performAll(const std::vector<Job>& jobs, const RunOptions& options) {
     GpuClient gpu;
     RunCollector collector;
     std::vector<RunPointer> runs;
@@ -32,7 +32,7 @@ std::vector<RunPointer> performAll(const std::vector<Job>& jobs, const RunOption
         }
         runs.push_back(std::get<RunPointer>(outcome));
     }
-    return runs;
+    return {.runs = std::move(runs), .happenings = gpu.happenings()};
 }
 
 /// Says on standard error which buffers do not.
@@ -74,7 +74,7 @@ Exit runCommand(const RunOptions& options, Format format) {
     jobs.push_back(jobOf(document, options, std::move(whole)));
     std::ranges::for_each(jobs, admit);
 
-    Recording recording{performAll(jobs, options)};
+    Recording recording = performAll(jobs, options);
     recording.baseline = options.baseline ? recording.runs.front() : nullptr;
     if (options.output) {
         writeOutput(*options.output, writeRecording(recording));

@@ -19,7 +19,6 @@ void FlowNetwork::saturate(Vertex source, Vertex sink) {
     }
 }
 
-/// The source has level 1, and a vertex that it cannot reach has 0.
 std::vector<std::uint32_t> FlowNetwork::levelsFrom(Vertex source) const {
     std::vector<std::uint32_t> levels(m_leaving.size());
     std::vector<Vertex> reached{source};

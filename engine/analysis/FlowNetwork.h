@@ -18,6 +18,8 @@ public:
     Arc connect(Vertex from, Vertex to, std::uint64_t capacity = unlimited);
     void saturate(Vertex source, Vertex sink);
     std::uint64_t spareCapacity(Arc arc) const { return m_arcs[arc].spare; }
+    /// Over arcs with capacity to spare. The source has level 1, and a vertex that it cannot reach has 0.
+    std::vector<std::uint32_t> levelsFrom(Vertex source) const;
 
 private:
     struct Residual {
@@ -25,7 +27,6 @@ private:
         std::uint64_t spare = 0;
     };
 
-    std::vector<std::uint32_t> levelsFrom(Vertex source) const;
     void block(Vertex source, Vertex sink, std::vector<std::uint32_t> levels);
     void augment(std::vector<Arc>& path);
 

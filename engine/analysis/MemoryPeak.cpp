@@ -2,7 +2,7 @@
 
 #include "engine/analysis/FlowNetwork.h"
 
-#include <set>
+#include <map>
 
 namespace heddle {
 namespace {
@@ -38,8 +38,8 @@ FlowNetwork orderingNetwork(const Topology& topology) {
 
 // By the weighted form of Dilworth's theorem, the heaviest antichain is what the allocations still lack once as many
 // freed bytes as possible have flowed to later ones. The flow runs along the graph's own edges, so the quadratic
-// transitive closure is never built.
-Bytes graphMemoryPeak(const Document& document, const Topology& topology) {
+// transitive closure is never built. The set itself is the allocations that span the minimum cut.
+MemoryPeak findMemoryPeak(const Document& document, const Topology& topology) {
     if (!topology.contains(Kind::Alloc)) {
         return {};
     }
@@ -48,23 +48,37 @@ Bytes graphMemoryPeak(const Document& document, const Topology& topology) {
         sizes.emplace(buffer.name, buffer.size());
     }
     FlowNetwork network = orderingNetwork(topology);
-    std::vector<FlowNetwork::Arc> demands;
-    std::set<BufferName> live;
+    struct Demand {
+        NodeIndex alloc = 0;
+        FlowNetwork::Arc arc = 0;
+        std::optional<NodeIndex> free;
+    };
+    std::vector<Demand> demands;
+    std::map<BufferName, std::size_t> live;
     for (const NodeIndex node : topology.order()) {
         const auto* release = topology.node(node).as<Free>();
         if (const auto* alloc = topology.node(node).as<Alloc>()) {
-            demands.push_back(network.connect(entryOf(node), wantedBytes, sizes[alloc->buffer].value));
-            live.insert(alloc->buffer);
-        } else if (release && live.erase(release->buffer) != 0) {
+            live[alloc->buffer] = demands.size();
+            demands.push_back({node, network.connect(entryOf(node), wantedBytes, sizes[alloc->buffer].value)});
+        } else if (release && live.contains(release->buffer)) {
+            demands[live.extract(release->buffer).mapped()].free = node;
             network.connect(freedBytes, exitOf(node), sizes[release->buffer].value);
         }
     }
     network.saturate(freedBytes, wantedBytes);
-    Bytes peak;
-    for (const FlowNetwork::Arc demand : demands) {
-        peak += Bytes{network.spareCapacity(demand)};
+    const std::vector<std::uint32_t> levels = network.levelsFrom(freedBytes);
+    MemoryPeak peak;
+    for (const Demand& demand : demands) {
+        peak.size += Bytes{network.spareCapacity(demand.arc)};
+        if (levels[entryOf(demand.alloc)] == 0 && (!demand.free || levels[exitOf(*demand.free)] != 0)) {
+            peak.allocs.push_back(demand.alloc);
+        }
     }
     return peak;
+}
+
+Bytes graphMemoryPeak(const Document& document, const Topology& topology) {
+    return findMemoryPeak(document, topology).size;
 }
 
 } // namespace heddle

@@ -9,4 +9,11 @@ namespace heddle {
 /// heaviest set of which none is freed before another is made. The driver rounds this up when it maps memory.
 Bytes graphMemoryPeak(const Document& document, const Topology& topology);
 
+struct MemoryPeak {
+    Bytes size;
+    /// The alloc nodes of one such set, in the order of Topology::order.
+    std::vector<NodeIndex> allocs;
+};
+MemoryPeak findMemoryPeak(const Document& document, const Topology& topology);
+
 } // namespace heddle

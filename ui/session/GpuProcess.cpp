@@ -32,6 +32,10 @@ void GpuProcess::send(const Request& request) {
     if (m_process != nullptr) {
         const std::string frame = frameRequest(request);
         m_process->write(frame.data(), std::ssize(frame));
+        if (std::holds_alternative<NumbersRequest>(request)) {
+            // Otherwise it would leave only when the event loop is next reached.
+            m_process->waitForBytesWritten(0);
+        }
     }
 }
 
@@ -97,6 +101,7 @@ void GpuProcess::reportExit() {
 
 void GpuProcess::abandon(const Failed& failure) {
     release();
+    emit ended();
     for (; m_abandoned < m_open; ++m_abandoned) {
         QTimer::singleShot(0, this, [this, failure] {
             --m_abandoned;

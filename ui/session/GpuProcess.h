@@ -23,6 +23,8 @@ public:
 
 signals:
     void received(const heddle::Event& event);
+    /// All that the process held is gone. This comes before its open requests fail.
+    void ended();
 
 private:
     void start();

@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/capture/Capture.h"
 #include "engine/document/DocumentFile.h"
+#include "ui/session/Workbench.h"
 
 namespace heddle::ui {
 namespace {
@@ -22,22 +23,58 @@ bool hasWorkingCode(const Document& document) {
 } // namespace
 
 Runner::Runner(Session& session, Compiler& compiler, QObject* parent)
-    : QObject(parent), m_session(session), m_compiler(compiler) {
+    : QObject(parent), m_session(session), m_compiler(compiler), m_workbench(new Workbench(session, this)) {
     connect(&m_process, &GpuProcess::received, this, &Runner::receive);
+    connect(&m_process, &GpuProcess::ended, this, [this] {
+        // Their ids would mean other things to the next process.
+        std::erase_if(m_waiting, [](const Job& job) {
+            return std::holds_alternative<StepRequest>(job) || std::holds_alternative<DestroyRequest>(job);
+        });
+        m_workbench->noteProcessEnded();
+    });
     connect(&compiler, &Compiler::stateChanged, this, &Runner::dispatch);
+    connect(&session, &Session::editAccepted, this, &Runner::hurryNumbers);
     connect(&session, &Session::edited, this, &Runner::followEdit);
     connect(&session, &Session::opened, this, &Runner::forget);
 }
 
+bool Runner::isRun(const Job& job) {
+    return std::holds_alternative<GraphJob>(job) || std::holds_alternative<StreamsJob>(job);
+}
+
 bool Runner::isRunning() const {
-    const auto launches = [](const std::optional<Job>& job) { return job && !std::holds_alternative<ProbeJob>(*job); };
-    return launches(m_inFlight) || launches(m_waiting);
+    return (m_inFlight && isRun(*m_inFlight)) || std::ranges::any_of(m_waiting, isRun);
 }
 
 void Runner::probe() {
-    if (!m_inFlight && !m_waiting) {
+    if (isIdle()) {
         enqueue(ProbeJob{});
     }
+}
+
+void Runner::apply() {
+    m_workbench->setRefusal({});
+    enqueue(ApplyJob{});
+}
+
+void Runner::take(step::Any step) {
+    m_workbench->setRefusal({});
+    const auto aimAtCurrent = [this](auto* aimed) {
+        if (aimed != nullptr && !aimed->executable) {
+            aimed->executable = currentExecutable().id;
+            m_waiting.emplace_back(ApplyJob{.onlyIfBehind = true});
+        }
+    };
+    aimAtCurrent(std::get_if<step::Launch>(&step));
+    aimAtCurrent(std::get_if<step::Clone>(&step));
+    if (const auto* sweeping = std::get_if<step::SetSweeping>(&step)) {
+        const bool isSent = m_workbench->isUnderWay() || !isIdle();
+        m_workbench->setSweeping(sweeping->on, isSent);
+        if (!isSent) {
+            return;
+        }
+    }
+    enqueue(StepRequest{step});
 }
 
 void Runner::run() {
@@ -49,7 +86,7 @@ void Runner::runStreams(std::size_t program, LaunchMode mode) {
 }
 
 void Runner::stop() {
-    m_waiting.reset();
+    m_waiting.clear();
     m_live = false;
     m_process.stop(tr("Stopped. The GPU process was ended, and the next Run starts a fresh one."));
     emit stateChanged();
@@ -64,48 +101,99 @@ void Runner::setLive(bool live) {
     }
 }
 
-void Runner::followEdit() {
+bool Runner::isBehindEditor() const {
     const auto executable = std::ranges::find(m_executables, m_current, &Executable::id);
-    if (!m_live || (executable != m_executables.end() && !executable->followsEditor)) {
-        return;
+    if (executable != m_executables.end() && !executable->followsEditor) {
+        return false;
     }
     const Document& document = m_session.document();
-    if (!m_sent || !sameBuffers(*m_sent, document) ||
-        planUpdate({*m_sent, Topology(m_sent->definitions.front())}, {document, m_session.topology()}).route !=
-            Route::None) {
+    return !m_sent || !sameBuffers(*m_sent, document) ||
+           planUpdate({*m_sent, Topology(m_sent->definitions.front())}, {document, m_session.topology()}).route !=
+               Route::None;
+}
+
+void Runner::followEdit() {
+    const bool isWatched = m_workbench->holdsLaunch() || m_workbench->origin() == Workbench::Origin::Predicted;
+    if (m_live && isBehindEditor()) {
         run();
+    } else if (isWatched && m_workbench->hasExecutable(m_current) && isBehindEditor()) {
+        apply();
     }
 }
 
 void Runner::enqueue(Job job) {
-    m_waiting = job;
+    const auto isAlike = [&](const Job& last) {
+        return isRun(job) ? isRun(last) : std::holds_alternative<ApplyJob>(job) && last.index() == job.index();
+    };
+    if (!m_waiting.empty() && isAlike(m_waiting.back())) {
+        m_waiting.pop_back();
+    }
+    m_waiting.push_back(job);
     dispatch();
     emit stateChanged();
 }
 
 bool Runner::awaitsCompiler() const {
     const Document& document = m_session.document();
-    return !std::holds_alternative<ProbeJob>(*m_waiting) && document.hasCode() && document.currentFacts() == nullptr &&
-           m_compiler.unavailableReason().isEmpty();
+    return (isRun(m_waiting.front()) || std::holds_alternative<ApplyJob>(m_waiting.front())) && document.hasCode() &&
+           document.currentFacts() == nullptr && m_compiler.unavailableReason().isEmpty();
 }
 
 void Runner::dispatch() {
-    if (m_process.isBusy() || !m_waiting || awaitsCompiler()) {
+    while (!m_inFlight && !m_waiting.empty() && !awaitsCompiler()) {
+        if (m_unavailable.isEmpty() && m_workbench->takeUnsentSwitch()) {
+            m_waiting.emplace_front(StepRequest{step::SetSweeping{false}});
+        }
+        const Job job = m_waiting.front();
+        m_waiting.pop_front();
+        start(job);
+    }
+}
+
+void Runner::start(Job job) {
+    if (std::holds_alternative<GraphJob>(job) && m_workbench->holdsLaunch()) {
+        job = ApplyJob{};
+        if (!m_live) {
+            emit m_session.problem(tr("A launch is held, so the graph was updated but not run. Let it go in the "
+                                      "Lifetimes panel."));
+        }
+    }
+    const auto* applying = std::get_if<ApplyJob>(&job);
+    if (applying != nullptr && applying->onlyIfBehind && m_sent && m_workbench->hasExecutable(m_current) &&
+        !isBehindEditor()) {
         return;
     }
-    if (!m_retired.empty()) {
-        m_process.send(DestroyRequest{m_retired.back()});
-        m_retired.pop_back();
-        return;
-    }
-    const Job job = *std::exchange(m_waiting, std::nullopt);
-    m_sent.reset();
+    m_inFlight = job;
     try {
-        m_process.send(std::visit([this](const auto& kind) { return requestFor(kind); }, job));
-        m_inFlight = job;
-    } catch (const NotRunnable& refusal) {
+        const Request request = requestFor(job);
+        if (m_unavailable.isEmpty() || isRun(job) || std::holds_alternative<ProbeJob>(job)) {
+            m_process.send(request);
+            return;
+        }
+        m_workbench->predict(request);
+        m_inFlight.reset();
+    } catch (const Error& error) {
+        const auto* refusal = dynamic_cast<const NotRunnable*>(&error);
+        m_inFlight.reset();
         emit stateChanged();
-        emit failed({FailureKind::Refused, refusal.what(), refusal.nodes});
+        refuse(job, {FailureKind::Refused, error.what(), refusal ? refusal->nodes : std::vector<NodeName>{}});
+    }
+}
+
+void Runner::refuse(const Job& job, const Failed& failure) {
+    if (isRun(job) || std::holds_alternative<ApplyJob>(job)) {
+        m_sent.reset();
+    }
+    const auto* applying = std::get_if<ApplyJob>(&job);
+    if (applying != nullptr && applying->onlyIfBehind && !m_waiting.empty() &&
+        std::holds_alternative<StepRequest>(m_waiting.front())) {
+        m_waiting.pop_front();
+    }
+    if (!isRun(job) && !std::holds_alternative<NumbersRequest>(job)) {
+        m_workbench->setRefusal(QString::fromStdString(failure.message));
+    }
+    if (isRun(job) || failure.kind == FailureKind::Fault) {
+        emit failed(failure);
     }
 }
 
@@ -123,11 +211,27 @@ void Runner::requireRunnable(const Document& document, const Graph& graph) {
     }
 }
 
-Request Runner::requestFor(const ProbeJob& /*job*/) {
-    return DeviceRequest{};
+Request Runner::requestFor(const Job& job) {
+    if (const auto* step = std::get_if<StepRequest>(&job)) {
+        return *step;
+    }
+    if (const auto* destroy = std::get_if<DestroyRequest>(&job)) {
+        return *destroy;
+    }
+    if (const auto* numbers = std::get_if<NumbersRequest>(&job)) {
+        return *numbers;
+    }
+    if (std::holds_alternative<ProbeJob>(job)) {
+        return DeviceRequest{};
+    }
+    m_sent.reset();
+    if (const auto* streams = std::get_if<StreamsJob>(&job)) {
+        return streamsRequest(*streams);
+    }
+    return isRun(job) ? Request(takeState()) : Request(ApplyRequest{takeState()});
 }
 
-Request Runner::requestFor(const GraphJob& /*job*/) {
+RunRequest Runner::takeState() {
     Executable executable = currentExecutable();
     // While the code is broken, an executable that has working code keeps it. The session marks such a run as stale.
     if (executable.followsEditor && (hasWorkingCode(m_session.document()) || !hasWorkingCode(executable.version))) {
@@ -145,7 +249,7 @@ Request Runner::requestFor(const GraphJob& /*job*/) {
     return request;
 }
 
-Request Runner::requestFor(const StreamsJob& job) {
+StreamsRequest Runner::streamsRequest(const StreamsJob& job) {
     const Document& whole = m_session.document();
     if (job.program >= whole.streamPrograms.size()) {
         throw NotRunnable("The stream program is no longer in the document.", {});
@@ -162,6 +266,15 @@ Request Runner::requestFor(const StreamsJob& job) {
 }
 
 void Runner::receive(const Event& event) {
+    if (const auto* happened = std::get_if<Happened>(&event)) {
+        m_workbench->receive(happened->happenings);
+        return;
+    }
+    if (const auto* contents = std::get_if<BufferContents>(&event);
+        contents != nullptr && m_inFlight && std::holds_alternative<StepRequest>(*m_inFlight)) {
+        emit m_workbench->allocationRead(*contents);
+        return;
+    }
     const auto* failure = std::get_if<Failed>(&event);
     if (const auto* device = std::get_if<DeviceInfo>(&event)) {
         m_device = *device;
@@ -169,6 +282,9 @@ void Runner::receive(const Event& event) {
     }
     if (RunPointer run = m_collector.add(event)) {
         m_result = std::move(run);
+    }
+    if (std::holds_alternative<TracedLaunch>(event)) {
+        showFirstLaunch();
     }
     if (const auto* capture = std::get_if<Captured>(&event); capture != nullptr && !m_discard) {
         Document document = readDocument(capture->document, "the captured graph");
@@ -201,13 +317,17 @@ void Runner::fail(const Failed& failure) {
     const std::optional<Job> job = std::exchange(m_inFlight, std::nullopt);
     const bool wanted = !std::exchange(m_discard, false) && job && !std::holds_alternative<ProbeJob>(*job);
     m_result.reset();
-    m_sent.reset();
     if (failure.kind == FailureKind::Unavailable) {
         m_unavailable = QString::fromStdString(failure.message);
     }
-    if (wanted) {
+    if (wanted && !isRun(*job) && failure.kind == FailureKind::Unavailable) {
+        m_waiting.push_front(*job);
+    } else if (wanted) {
         m_live = m_live && failure.kind == FailureKind::Refused;
-        emit failed(failure);
+        if (!isRun(*job) && failure.kind != FailureKind::Refused) {
+            m_waiting.clear();
+        }
+        refuse(*job, failure);
     }
     dispatch();
     emit stateChanged();
@@ -215,16 +335,15 @@ void Runner::fail(const Failed& failure) {
 
 void Runner::forget() {
     m_live = false;
-    m_waiting.reset();
+    m_waiting.clear();
     m_sent.reset();
     m_wholeBuffers.clear();
-    if (isRunning()) {
-        m_discard = true;
+    if ((m_inFlight && !isProbing()) || m_workbench->hasLeftovers()) {
+        m_discard = m_inFlight.has_value();
         m_process.stop({});
     }
-    for (const Executable& executable : std::exchange(m_executables, {})) {
-        m_retired.push_back(executable.id);
-    }
+    m_workbench->startAfresh();
+    m_executables.clear();
     m_current = {};
     emit executablesChanged();
     emit stateChanged();

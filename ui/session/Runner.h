@@ -3,10 +3,15 @@
 #include "engine/update/Executable.h"
 #include "ui/session/Compiler.h"
 
+#include <deque>
+
 namespace heddle::ui {
 
+class Workbench;
+
 /// Runs a session's graph on the GPU, and keeps the workspace's executables. It sends nothing that the rules say
-/// the driver would refuse. While a run is in flight only the newest request waits. Finished runs go to the session.
+/// the driver would refuse. While a run is in flight only the newest run waits, but steps are all taken, in order.
+/// Finished runs go to the session.
 class Runner : public QObject {
     Q_OBJECT
 
@@ -25,6 +30,16 @@ public:
     void stop();
     /// Whether a run is in flight or waits for the compiler.
     bool isRunning() const;
+
+    /// Brings the current executable to the graph on show, and launches nothing. Run does this while a launch is held,
+    /// and so does every edit then. With no GPU, this and `take` are predicted.
+    void apply();
+    /// A Launch or a Clone that names no executable means the current one, brought up to date first.
+    void take(step::Any step);
+    /// Whether every run and step has been answered.
+    bool isIdle() const { return !m_inFlight && m_waiting.empty(); }
+    /// What came of them.
+    Workbench& workbench() const { return *m_workbench; }
 
     /// Live runs after every edit that matters to the GPU. Opening a file, Stop and a fault turn it off.
     bool isLive() const { return m_live; }
@@ -65,17 +80,27 @@ private:
     };
     struct GraphJob {};
     struct ProbeJob {};
-    using Job = std::variant<GraphJob, StreamsJob, ProbeJob>;
+    struct ApplyJob {
+        bool onlyIfBehind = false;
+    };
+    using Job = std::variant<GraphJob, StreamsJob, ProbeJob, ApplyJob, StepRequest, DestroyRequest, NumbersRequest>;
+
+    static bool isRun(const Job& job);
 
     void enqueue(Job job);
     void dispatch();
-    Request requestFor(const GraphJob& job);
-    Request requestFor(const StreamsJob& job);
-    static Request requestFor(const ProbeJob& job);
+    void start(Job job);
+    void refuse(const Job& job, const Failed& failure);
+    Request requestFor(const Job& job);
+    RunRequest takeState();
+    StreamsRequest streamsRequest(const StreamsJob& job);
     bool awaitsCompiler() const;
+    bool isBehindEditor() const;
     static void requireRunnable(const Document& document, const Graph& graph);
     Executable& currentExecutable();
+    void hurryNumbers(const Graph& next);
     void followEdit();
+    void showFirstLaunch();
     void receive(const Event& event);
     void finish();
     void fail(const Failed& failure);
@@ -86,11 +111,10 @@ private:
     GpuProcess m_process;
     RunCollector m_collector;
     RunPointer m_result;
-    std::optional<Job> m_waiting;
+    Workbench* m_workbench;
+    std::deque<Job> m_waiting;
     std::optional<Job> m_inFlight;
     std::vector<Executable> m_executables;
-    /// Executables that the process still has to destroy.
-    std::vector<ExecutableId> m_retired;
     ExecutableId m_current;
     ExecutableId m_lastId;
     bool m_live = false;

@@ -1,6 +1,7 @@
 #include "ui/session/Runner.h"
 
 #include "engine/graph/Edits.h"
+#include "ui/session/Workbench.h"
 
 namespace heddle::ui {
 
@@ -37,6 +38,9 @@ void Runner::changeExecutable(Executable executable) {
         return;
     }
     const bool runsNow = m_live && executable.id == m_current;
+    if (executable.id == m_current) {
+        m_sent.reset();
+    }
     *found = std::move(executable);
     emit executablesChanged();
     if (runsNow) {
@@ -48,12 +52,14 @@ void Runner::removeExecutable(ExecutableId id) {
     if (std::erase_if(m_executables, [&](const Executable& executable) { return executable.id == id; }) == 0) {
         return;
     }
-    m_retired.push_back(id);
     if (m_current == id) {
         m_current = m_executables.empty() ? ExecutableId{} : m_executables.front().id;
         m_sent.reset();
     }
     emit executablesChanged();
+    if (m_workbench->isUnderWay() || !isIdle()) {
+        enqueue(DestroyRequest{id});
+    }
 }
 
 } // namespace heddle::ui
