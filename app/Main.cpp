@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/ExportCommand.h"
+#include "app/cli/RecordCommand.h"
 #include "app/cli/Terminal.h"
 
 #include <CLI/CLI.hpp>
@@ -18,7 +19,8 @@ class CommandLine {
 public:
     CommandLine() {
         m_app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
-        m_app.add_option("FILE", m_windowFile, "A document or recording to open in the window");
+        m_app.add_option("FILE", m_windowFile, "A document, recording, DOT dump or trace to open in the window");
+        m_app.add_option("OTHER", m_windowOther, "With a dump, its trace; with a trace, its dump");
         m_app.require_subcommand(0, 1);
         m_app.footer("Exit status: 0 fine, 1 the graph has errors or its run failed, 2 bad usage or an unreadable "
                      "file,\n3 no usable GPU or toolkit.");
@@ -33,9 +35,14 @@ public:
         addReport();
         addExport();
         addScreenshot();
+        // For the list of commands; `execute` hands it over unparsed.
+        m_app.add_subcommand("record", "Record the CUDA graphs of an unmodified program");
     }
 
     int execute(int argc, char** argv) {
+        if (argc > 1 && std::string_view(argv[1]) == "record") {
+            recordCommand(argv);
+        }
         try {
             m_app.parse(argc, argv);
         } catch (const CLI::ParseError& error) {
@@ -55,7 +62,7 @@ public:
         QCoreApplication::setOrganizationName("heddle");
         QCoreApplication::setApplicationName("heddle");
         QCoreApplication::setApplicationVersion(HEDDLE_VERSION);
-        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile));
+        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile, m_windowOther));
     }
 
 private:
@@ -67,7 +74,7 @@ private:
         } else if (m_action) {
             return std::make_unique<QCoreApplication>(argc, argv);
         } else {
-            prepareForWindow(m_windowFile);
+            prepareForWindow(m_windowFile, m_windowOther);
         }
         return std::make_unique<QApplication>(argc, argv);
     }
@@ -83,7 +90,7 @@ private:
     }
 
     static void addInput(CLI::App& command, Input& input, const std::string& name = "FILE") {
-        command.add_option(name, input.file, "A document or recording")->required();
+        command.add_option(name, input.file, "A document, recording, DOT dump or trace")->required();
         command.add_option("--set", input.settings, "Give a constant of " + name + " another value or formula")
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
@@ -93,7 +100,7 @@ private:
     void addDiff() {
         CLI::App& command = addPrinting("diff", "Say what changed, and how an executable of OLD can follow",
                                         [this] { return diffCommand(m_diff, format()); });
-        command.add_option("OLD", m_diff.oldFile, "A document or recording")->required();
+        command.add_option("OLD", m_diff.oldFile, "A document, recording, DOT dump or trace")->required();
         addInput(command, m_diff.newInput, "NEW");
         command.add_option("--old-definition", m_diff.oldDefinition, "The definition in OLD (default: the first)");
         command.add_option("--new-definition", m_diff.newDefinition, "The definition in NEW (default: the first)");
@@ -130,17 +137,32 @@ private:
         addInput(command, m_report.input);
         auto* definition = command.add_option("--definition", m_report.definition, "The definition to report on");
         command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(definition);
+        command.add_option("--graph", m_report.graph, "A DOT dump to join to the trace")->type_name("DUMP");
+        command.add_option("--launch", m_report.launch, "Detail this launch of the graph, not the median one")
+            ->type_name("N|slowest");
+        auto* compare =
+            command.add_option("--compare", m_report.compare, "Compare node by node with this earlier file");
+        compare->type_name("OTHER");
+        command.add_option("--compare-graph", m_report.compareGraph, "A DOT dump to join to OTHER")
+            ->type_name("DUMP")
+            ->needs(compare);
+        command.add_option("--what-if", m_report.whatIf, "Estimate with a node so many times as fast, or an edge gone")
+            ->type_name("NODE=FACTOR|FROM:TO")
+            ->allow_extra_args(false);
     }
 
     void addExport() {
-        CLI::App& command = add("export", "Write a graph as a program, as DOT or as a picture",
-                                [this] { return exportCommand(m_export); });
+        CLI::App& command =
+            add("export", "Write a graph as a program, DOT or a picture, or its spans as a trace or CSV",
+                [this] { return exportCommand(m_export); });
         addInput(command, m_export.input);
         command.add_option("--to", m_export.format, "The format")
             ->required()
-            ->check(CLI::IsMember({"cpp", "python", "dot", "svg", "png"}));
+            ->check(CLI::IsMember({"cpp", "python", "dot", "svg", "png", "trace", "csv"}));
+        command.add_option("--graph", m_export.graph, "A DOT dump to join to the trace")->type_name("DUMP");
         command.add_option("-o,--output", m_export.output, "The file to write")->required();
-        command.add_option("--definition", m_export.definition, "The definition (default: the first)");
+        command.add_option("--definition", m_export.definition,
+                           "The definition (default: the first, or a program's busiest)");
         command.add_option("--theme", m_export.theme, "Of a picture (default: dark)")
             ->check(CLI::IsMember({"light", "dark"}));
     }
@@ -152,16 +174,23 @@ private:
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write")->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
             ->check(CLI::IsMember({"timeline", "findings", "nodes", "buffers", "source", "constants", "log", "streams",
-                                   "executables", "compare"}));
+                                   "executables", "compare", "memory", "lifetimes", "program", "analysis", "kernels",
+                                   "edges", "idle", "graph-memory", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select");
+        command.add_option("--graph", m_screenshot.graph, "A DOT dump to join to the trace")->type_name("DUMP");
+        command.add_option("--definition", m_screenshot.definition, "The definition or recorded graph to show");
+        command.add_option("--against", m_screenshot.against, "Compare a profile with this recording or trace")
+            ->type_name("FILE")
+            ->excludes("--panel");
     }
 
     CLI::App m_app{"Heddle: an editor and profiler for CUDA graphs.", "heddle"};
     std::function<Exit()> m_action;
     bool m_json = false;
     std::optional<std::string> m_windowFile;
+    std::optional<std::string> m_windowOther;
     Input m_input;
     DiffOptions m_diff;
     RunOptions m_run;

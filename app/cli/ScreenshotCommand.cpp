@@ -1,5 +1,6 @@
 #include "app/cli/Input.h"
 #include "app/cli/Terminal.h"
+#include "ui/profile/AnalysisPanel.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/MainWindow.h"
@@ -48,6 +49,19 @@ void settle(const ui::MainWindow& window) {
     }
 }
 
+void checkFiles(const ScreenshotOptions& options) {
+    std::vector<std::string> inputs =
+        filesOf(options.input, documentOf(options.graph ? openTogether(options.input.file, *options.graph)
+                                                        : openInput(options.input)));
+    if (options.graph) {
+        inputs.push_back(*options.graph);
+    }
+    if (options.against) {
+        openFile(inputs.emplace_back(*options.against));
+    }
+    probeOutput(options.output, inputs);
+}
+
 void selectNode(ui::Session& session, const std::string& name, const std::string& file) {
     const Node* node = session.graph().find(NodeName(name));
     if (!node) {
@@ -72,7 +86,7 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     const QSize size = parseSize(options.size);
     // The window would only show a message about a file that it cannot read.
     const Input& input = options.input;
-    probeOutput(options.output, filesOf(input, documentOf(openInput(input))));
+    checkFiles(options);
     // The picture neither depends on the user's settings nor changes them.
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
@@ -81,7 +95,7 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
     window.setFixedSize(size);
     window.show();
-    window.open(ui::qt(input.file));
+    window.open(ui::qt(input.file), ui::qt(options.graph.value_or("")));
     settle(window);
     if (input.allowOutside) {
         window.session().allowFilesOutsideFolder();
@@ -90,12 +104,21 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
         window.session().edit("Set constants",
                               [&](Document& document, Graph& /*graph*/) { applySettings(input, document); });
     }
+    if (options.definition) {
+        const Document& document = window.session().document();
+        window.session().showDefinition(&pickDefinition(document, options.definition, input.file) -
+                                        document.definitions.data());
+    }
     settle(window);
     if (options.select) {
         selectNode(window.session(), *options.select, input.file);
     }
-    if (options.panel) {
-        window.showPanel(ui::qt(*options.panel));
+    const std::optional<std::string> panel = options.against ? "against" : options.panel;
+    if (panel && !window.showPanel(ui::qt(*panel))) {
+        throw FileError(input.file, fmt::format("the window has no \"{}\" panel for a file of this kind", *panel));
+    }
+    if (options.against) {
+        window.findChild<ui::AnalysisPanel*>()->compareWith(ui::qt(*options.against));
     }
     settle(window);
 

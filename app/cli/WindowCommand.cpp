@@ -6,9 +6,12 @@
 
 namespace heddle::cli {
 
-void prepareForWindow(const std::optional<std::string>& file) {
+void prepareForWindow(const std::optional<std::string>& file, const std::optional<std::string>& other) {
     if (file && !QFileInfo::exists(QString::fromStdString(*file))) {
         throw FileError(*file, "no such file or subcommand; see heddle --help");
+    }
+    if (other && !QFileInfo::exists(QString::fromStdString(*other))) {
+        throw FileError(*other, "no such file");
     }
 #ifdef Q_OS_LINUX
     // Qt would abort, with advice to reinstall the application.
@@ -19,11 +22,11 @@ void prepareForWindow(const std::optional<std::string>& file) {
 #endif
 }
 
-Exit windowCommand(const std::optional<std::string>& file) {
+Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other) {
     ui::MainWindow window;
     window.show();
     if (file) {
-        window.open(QString::fromStdString(*file));
+        window.open(QString::fromStdString(*file), QString::fromStdString(other.value_or("")));
     }
     return QApplication::exec() == 0 ? Exit::Fine : Exit::Failed;
 }

@@ -1,10 +1,26 @@
 #include "ui/findings/ApplyFix.h"
 
+#include "engine/profile/Profile.h"
 #include "ui/theme/Text.h"
 
 #include <algorithm>
 
 namespace heddle::ui {
+namespace {
+
+/// A moment that is a launch of the graph on show also selects that launch.
+void turnToMoment(Session& session, Nanoseconds time) {
+    const Profile& profile = *session.profile();
+    const auto launch = std::ranges::find_if(profile.launches, [&](const ObservedLaunch& each) {
+        return each.graph.index == session.definitionIndex() && timeOf(profile, each) == time;
+    });
+    if (launch != profile.launches.end()) {
+        session.selectLaunch(launch - profile.launches.begin());
+    }
+    session.showMoment(time);
+}
+
+} // namespace
 
 void applyFix(Session& session, const Finding& finding) {
     // Findings lag an edit, and a second click on a fix that adds a node must not add another.
@@ -19,6 +35,12 @@ void applyFix(Session& session, const Finding& finding) {
 }
 
 void revealFinding(Session& session, const Finding& finding) {
+    if (finding.definition) {
+        session.showDefinition(*finding.definition);
+    }
+    if (session.profile() && !finding.moments.empty()) {
+        turnToMoment(session, finding.moments.front().time);
+    }
     const int line = finding.nodes.empty() ? finding.line : 0;
     if (line > 0 || (finding.rule == Rule::CompileError && !finding.file.empty())) {
         emit session.sourceLineRequested(finding.file, line);
@@ -31,6 +53,23 @@ void revealFinding(Session& session, const Finding& finding) {
     } else {
         session.reveal({.nodes = {finding.nodes.begin(), finding.nodes.end()}});
     }
+}
+
+std::vector<FindingAction> actionsOf(const Finding& finding) {
+    constexpr std::size_t mostMoments = 3;
+    std::vector<FindingAction> actions;
+    if (finding.fix) {
+        actions.push_back({qt(finding.fix->label), "fix", applyFix});
+    }
+    for (const Moment& moment : std::span(finding.moments).first(std::min(finding.moments.size(), mostMoments))) {
+        actions.push_back({Session::tr("Show %1").arg(qt(moment.label)), "showMoment",
+                           [time = moment.time](Session& session, const Finding& whole) {
+                               revealFinding(session, whole);
+                               turnToMoment(session, time);
+                               emit session.panelRequested("program");
+                           }});
+    }
+    return actions;
 }
 
 } // namespace heddle::ui

@@ -10,4 +10,13 @@ void applyFix(Session& session, const Finding& finding);
 /// Selects what the finding is about and brings it into view.
 void revealFinding(Session& session, const Finding& finding);
 
+/// What a finding offers: its fix, and in a profile the way to each of its moments.
+struct FindingAction {
+    QString label;
+    /// For its button: "fix" or "showMoment".
+    QString name;
+    std::function<void(Session&, const Finding&)> run;
+};
+std::vector<FindingAction> actionsOf(const Finding& finding);
+
 } // namespace heddle::ui

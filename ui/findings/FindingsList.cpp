@@ -63,17 +63,26 @@ namespace {
 
 constexpr int findingHeight = 50;
 
-QString fixCaption(const Finding& finding) {
-    return FindingsList::tr("Fix: %1").arg(qt(finding.fix->label));
-}
+struct FindingButton {
+    QRect box;
+    QString caption;
+    FindingAction action;
+};
 
-QRect fixButtonIn(const QRect& row, const Finding& finding) {
-    if (!finding.fix) {
-        return {};
+/// From left to right, at the row's right end.
+std::vector<FindingButton> buttonsIn(const QRect& row, const Finding& finding) {
+    const std::vector<FindingAction> actions = actionsOf(finding);
+    std::vector<FindingButton> buttons(actions.size());
+    int right = row.right() - spacing::margin;
+    for (std::size_t index = actions.size(); index-- > 0;) {
+        const FindingAction& action = actions[index];
+        const QString caption = action.name == "fix" ? FindingsList::tr("Fix: %1").arg(action.label) : action.label;
+        const int width = std::min(QFontMetrics(fontOf(TextStyle::SmallStrong)).horizontalAdvance(caption) + 26,
+                                   row.width() / (2 + static_cast<int>(actions.size())));
+        buttons[index] = {{right - width, row.center().y() - 13, width, 27}, caption, action};
+        right -= width + spacing::normal;
     }
-    const int width = std::min(QFontMetrics(fontOf(TextStyle::SmallStrong)).horizontalAdvance(fixCaption(finding)) + 26,
-                               row.width() / 3);
-    return {row.right() - spacing::margin - width, row.center().y() - 13, width, 27};
+    return buttons;
 }
 
 void drawElided(QPainter& painter, const QRect& box, const QString& text, TextStyle style, const QColor& colour,
@@ -82,6 +91,10 @@ void drawElided(QPainter& painter, const QRect& box, const QString& text, TextSt
     painter.setPen(colour);
     painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(text.simplified(), Qt::ElideRight, box.width()));
+}
+
+bool isOfShownGraph(const Session& session, const Finding& finding) {
+    return finding.definition.value_or(session.definitionIndex()) == session.definitionIndex();
 }
 
 class FindingDelegate : public QStyledItemDelegate {
@@ -100,8 +113,8 @@ public:
         paintGround(*painter, option, finding);
         severityIcon(finding.severity).paint(painter, row.left() + spacing::margin, row.top() + 8, 16, 16);
 
-        const QRect button = fixButtonIn(row, finding);
-        const int right = (finding.fix ? button.left() : row.right()) - spacing::margin;
+        const std::vector<FindingButton> buttons = buttonsIn(row, finding);
+        const int right = (buttons.empty() ? row.right() : buttons.front().box.left()) - spacing::margin;
         QRect line(QPoint(row.left() + 42, row.top() + 6), QPoint(right, row.top() + 25));
         drawElided(*painter, line.translated(0, 19), qt(finding.reason), TextStyle::Small, colours().dim);
         drawElided(*painter, line, qt(finding.message), TextStyle::Body, colours().text);
@@ -109,13 +122,13 @@ public:
         if (line.width() > 130) {
             drawElided(*painter, line, qt(spell(finding.rule)), TextStyle::Small, severityColour(finding.severity));
         }
-        if (finding.fix) {
+        for (const auto& [button, caption, action] : buttons) {
             painter->setRenderHint(QPainter::Antialiasing);
             painter->setPen(colours().line);
             painter->setBrush(colours().card);
             painter->drawRoundedRect(QRectF(button).adjusted(0.5, 0.5, -0.5, -0.5), spacing::radius, spacing::radius);
-            drawElided(*painter, button.adjusted(10, 0, -10, 0), fixCaption(finding), TextStyle::SmallStrong,
-                       colours().accent, Qt::AlignHCenter);
+            drawElided(*painter, button.adjusted(10, 0, -10, 0), caption, TextStyle::SmallStrong, colours().accent,
+                       Qt::AlignHCenter);
         }
         painter->restore();
     }
@@ -123,14 +136,15 @@ public:
 private:
     void paintGround(QPainter& painter, const QStyleOptionViewItem& option, const Finding& finding) const {
         const Selection& selection = m_session.selection();
+        const bool isHere = isOfShownGraph(m_session, finding);
         const bool concernsSelection =
-            (finding.edge && finding.edge == selection.edge) ||
-            (finding.buffer && finding.buffer == selection.buffer) ||
-            std::ranges::any_of(finding.nodes, [&](NodeId id) { return selection.nodes.contains(id); });
+            isHere && ((finding.edge && finding.edge == selection.edge) ||
+                       (finding.buffer && finding.buffer == selection.buffer) ||
+                       std::ranges::any_of(finding.nodes, [&](NodeId id) { return selection.nodes.contains(id); }));
         if (option.state.testFlag(QStyle::State_HasFocus)) {
             painter.fillRect(option.rect, colours().selection);
         } else if (option.state.testFlag(QStyle::State_MouseOver) ||
-                   std::ranges::count(finding.nodes, m_session.hovered()) > 0) {
+                   (isHere && std::ranges::count(finding.nodes, m_session.hovered()) > 0)) {
             painter.fillRect(option.rect, mix(colours().panel, colours().text, 0.05));
         }
         if (concernsSelection) {
@@ -163,37 +177,58 @@ FindingsList::FindingsList(Session& session, QWidget* parent)
 void FindingsList::followFindings() {
     const int row = currentIndex().row();
     const int scrolled = verticalScrollBar()->value();
-    m_model->replace(m_session.findings());
+    m_model->replace(m_session.allFindings());
     setCurrentIndex(m_model->index(std::min(row, m_model->rowCount({}) - 1)));
     verticalScrollBar()->setValue(scrolled);
     viewport()->update();
 }
 
-QRect FindingsList::fixRect(int row) const {
+QRect FindingsList::buttonRect(int row, std::size_t button) const {
     const QModelIndex index = m_model->index(row);
-    return index.isValid() ? fixButtonIn(visualRect(index), m_model->at(row)) : QRect();
+    const auto buttons =
+        index.isValid() ? buttonsIn(visualRect(index), m_model->at(row)) : std::vector<FindingButton>();
+    return button < buttons.size() ? buttons[button].box : QRect();
+}
+
+std::optional<FindingsList::ButtonPlace> FindingsList::buttonAt(QPoint point) const {
+    const int row = indexAt(point).row();
+    for (std::size_t button = 0; !buttonRect(row, button).isEmpty(); ++button) {
+        if (buttonRect(row, button).contains(point)) {
+            return ButtonPlace(row, button);
+        }
+    }
+    return std::nullopt;
+}
+
+/// On a copy of the finding, since what it does may replace the list.
+void FindingsList::act(int row, std::size_t button) {
+    const Finding finding = m_model->at(row);
+    if (const auto actions = actionsOf(finding); button < actions.size()) {
+        actions[button].run(m_session, finding);
+    }
 }
 
 void FindingsList::mouseMoveEvent(QMouseEvent* event) {
     const int row = indexAt(event->pos()).row();
-    viewport()->setCursor(fixRect(row).contains(event->pos()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    m_session.hover(row >= 0 && !m_model->at(row).nodes.empty() ? m_model->at(row).nodes.front() : NodeId{});
+    viewport()->setCursor(buttonAt(event->pos()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    const bool hasNode = row >= 0 && !m_model->at(row).nodes.empty() && isOfShownGraph(m_session, m_model->at(row));
+    m_session.hover(hasNode ? m_model->at(row).nodes.front() : NodeId{});
     QListView::mouseMoveEvent(event);
 }
 
 void FindingsList::mousePressEvent(QMouseEvent* event) {
     const int row = indexAt(event->pos()).row();
-    m_pressedFix = event->button() == Qt::LeftButton && fixRect(row).contains(event->pos()) ? row : -1;
+    m_pressed = event->button() == Qt::LeftButton ? buttonAt(event->pos()) : std::nullopt;
     QListView::mousePressEvent(event);
-    if (row >= 0 && m_pressedFix < 0) {
-        revealFinding(m_session, m_model->at(row));
+    if (row >= 0 && !m_pressed) {
+        revealFinding(m_session, Finding(m_model->at(row)));
     }
 }
 
 void FindingsList::mouseReleaseEvent(QMouseEvent* event) {
     QListView::mouseReleaseEvent(event);
-    if (const int row = std::exchange(m_pressedFix, -1); fixRect(row).contains(event->pos())) {
-        applyFix(m_session, m_model->at(row));
+    if (const auto pressed = std::exchange(m_pressed, std::nullopt); pressed && pressed == buttonAt(event->pos())) {
+        act(pressed->first, pressed->second);
     }
 }
 
@@ -206,9 +241,9 @@ void FindingsList::keyPressEvent(QKeyEvent* event) {
     if (!currentIndex().isValid() || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) {
         QListView::keyPressEvent(event);
     } else if (event->modifiers().testFlag(Qt::ControlModifier)) {
-        applyFix(m_session, m_model->at(currentIndex().row()));
+        act(currentIndex().row(), 0);
     } else {
-        revealFinding(m_session, m_model->at(currentIndex().row()));
+        revealFinding(m_session, Finding(m_model->at(currentIndex().row())));
     }
 }
 

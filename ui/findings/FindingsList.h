@@ -8,15 +8,16 @@ namespace heddle::ui {
 
 class FindingsModel;
 
-/// The session's findings, each with what, why and a Fix button. A click or Enter reveals one; Ctrl+Enter fixes it.
+/// The session's findings, each with what, why, and buttons for its fix or its moments. A click or Enter reveals one;
+/// Ctrl+Enter presses its first button.
 class FindingsList : public QListView {
     Q_OBJECT
 
 public:
     explicit FindingsList(Session& session, QWidget* parent = nullptr);
 
-    /// Where the row's Fix button is in the viewport; empty if it has none.
-    QRect fixRect(int row) const;
+    /// Where a button of the row is in the viewport; empty if it has none such.
+    QRect buttonRect(int row, std::size_t button = 0) const;
 
 protected:
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -27,11 +28,16 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
+    /// A row, and one of its buttons.
+    using ButtonPlace = std::pair<int, std::size_t>;
+
     void followFindings();
+    std::optional<ButtonPlace> buttonAt(QPoint point) const;
+    void act(int row, std::size_t button);
 
     Session& m_session;
     FindingsModel* m_model;
-    int m_pressedFix = -1;
+    std::optional<ButtonPlace> m_pressed;
 };
 
 } // namespace heddle::ui

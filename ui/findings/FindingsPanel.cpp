@@ -11,10 +11,14 @@ FindingsPanel::FindingsPanel(Session& session, QWidget* parent) : QStackedWidget
     addWidget(message);
     addWidget(new FindingsList(session));
     const auto follow = [this, &session, message] {
-        message->setMessage(session.findingsAreCurrent() ? tr("No findings") : tr("Checking…"),
-                            tr("Heddle checks for cycles, races, lifetimes, launch sizes and arguments as you edit. "
-                               "Accesses that a kernel places before its wait are not checked."));
-        setCurrentIndex(session.findings().empty() ? 0 : 1);
+        message->setMessage(
+            session.findingsAreCurrent() ? tr("No findings") : tr("Checking…"),
+            session.profile()
+                ? tr("Heddle looks for races, missing waits, stale pointers, leaks, failed updates and "
+                     "broken captures. A rule that needs what this file lacks stays silent.")
+                : tr("Heddle checks for cycles, races, lifetimes, launch sizes and arguments as you edit. "
+                     "Accesses that a kernel places before its wait are not checked."));
+        setCurrentIndex(session.allFindings().empty() ? 0 : 1);
     };
     connect(&session, &Session::findingsChanged, this, follow);
     follow();

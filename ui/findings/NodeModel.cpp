@@ -1,6 +1,8 @@
 #include "ui/findings/NodeModel.h"
 
 #include "ui/canvas/Wording.h"
+#include "ui/findings/NodeSearch.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 
@@ -31,7 +33,7 @@ QString dependencyText(const Topology& topology, NodeIndex index) {
 
 Qt::Alignment alignmentOf(int column) {
     const bool isNumber =
-        column == NodeModel::OrderColumn || column == NodeModel::TimeColumn || column == NodeModel::SpreadColumn;
+        column == NodeModel::OrderColumn || (column >= NodeModel::TimeColumn && column <= NodeModel::SlackColumn);
     return (isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
 }
 
@@ -39,6 +41,13 @@ QString summaryText(const Node& node, const Document& document) {
     const QString function = node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) : QString();
     const QString summary = cardSummary(node, document);
     return summary.startsWith(function) ? summary : function + " · " + summary;
+}
+
+QString observedSummary(const Session& session, NodeIndex index) {
+    if (const WorkName* name = workNameOf(session, index); name != nullptr && name->whole != name->brief) {
+        return qt(name->whole);
+    }
+    return cardSummary(session.topology().node(index), session);
 }
 
 } // namespace
@@ -50,7 +59,20 @@ int NodeModel::rowOf(NodeId id) const {
     return found == m_rowOf.end() ? -1 : found->second;
 }
 
+void NodeModel::setFilter(const QString& words) {
+    m_filter = words;
+    follow();
+}
+
+void NodeModel::followLaunch() {
+    if (const std::pair now(m_session.run(), m_session.launch()); std::exchange(m_slackOf, now) != now) {
+        const TracedLaunch* launch = knowsEdges(m_session) ? m_session.shownLaunch() : nullptr;
+        m_slack = launch != nullptr ? slackIn(m_session.run()->topology, *launch) : decltype(m_slack)();
+    }
+}
+
 void NodeModel::follow() {
+    followLaunch();
     m_tallies.clear();
     for (const Finding& finding : m_session.findings()) {
         for (const NodeId id : finding.nodes) {
@@ -75,13 +97,20 @@ void NodeModel::follow() {
 std::vector<NodeModel::Row> NodeModel::sortedRows() const {
     using Keyed = std::pair<std::pair<std::int64_t, QString>, Row>;
     std::vector<Keyed> keyed;
+    NodeSearch search(m_session, m_filter);
+    std::uint32_t place = 0;
     for (const NodeIndex index : m_session.topology().order()) {
-        const Row row{m_session.topology().node(index).id, static_cast<std::uint32_t>(keyed.size() + 1)};
-        keyed.emplace_back(sortKey(row), row);
+        const Row row{m_session.topology().node(index).id, ++place};
+        if (search.matches(index)) {
+            keyed.emplace_back(sortKey(row), row);
+        }
     }
-    std::ranges::stable_sort(keyed, [this](const Keyed& a, const Keyed& b) {
+    const auto precedes = [this](const Keyed& a, const Keyed& b) {
         return m_sortOrder == Qt::AscendingOrder ? a.first < b.first : b.first < a.first;
-    });
+    };
+    if (!std::ranges::is_sorted(keyed, precedes)) {
+        std::ranges::stable_sort(keyed, precedes);
+    }
     std::vector<Row> rows(keyed.size());
     std::ranges::transform(keyed, rows.begin(), &Keyed::second);
     return rows;
@@ -91,19 +120,15 @@ std::pair<std::int64_t, QString> NodeModel::sortKey(const Row& row) const {
     if (m_sortColumn == OrderColumn) {
         return {row.place, {}};
     }
-    if (m_sortColumn == TimeColumn || m_sortColumn == SpreadColumn) {
-        const NodeTimes* times = timesOf(row.id);
-        if (times == nullptr) {
-            return {-1, {}};
-        }
-        const Spread& spread = times->duration;
-        return {(m_sortColumn == TimeColumn ? spread.median : spread.high - spread.low).count(), {}};
+    if (m_sortColumn >= TimeColumn && m_sortColumn <= SlackColumn) {
+        return {timeIn(row.id, m_sortColumn).value_or(Nanoseconds(-1)).count(), {}};
     }
     if (m_sortColumn == FindingsColumn) {
         const auto tally = m_tallies.find(row.id);
         return {tally == m_tallies.end() ? 0 : 3 - static_cast<int>(tally->second.worst), {}};
     }
-    return {0, text(row, *m_session.topology().indexOf(row.id), m_sortColumn).toCaseFolded()};
+    constexpr qsizetype longestKey = 120;
+    return {0, text(row, *m_session.topology().indexOf(row.id), m_sortColumn).left(longestKey).toCaseFolded()};
 }
 
 void NodeModel::sort(int column, Qt::SortOrder order) {
@@ -117,22 +142,41 @@ const NodeTimes* NodeModel::timesOf(NodeId id) const {
     return index ? m_session.analysis()->timesOf(*index) : nullptr;
 }
 
+std::optional<Nanoseconds> NodeModel::timeIn(NodeId id, int column) const {
+    const NodeTimes* times = timesOf(id);
+    if (times == nullptr) {
+        return std::nullopt;
+    }
+    if (column == SlackColumn) {
+        const NodeIndex index = *m_session.indexInRun(*m_session.run(), id);
+        const bool isKnown = m_slackOf.first == m_session.run() && index < m_slack.size() && m_slack[index];
+        return isKnown ? std::optional(m_slack[index]->slack) : std::nullopt;
+    }
+    return column == TimeColumn    ? times->duration.median
+           : column == AddedColumn ? times->added
+                                   : times->duration.high - times->duration.low;
+}
+
 QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
     const Node& node = m_session.topology().node(index);
     const NodeTimes* times = column >= TimeColumn ? timesOf(row.id) : nullptr;
     switch (column) {
     case OrderColumn:
-        return QString::number(row.place);
+        return m_session.profile() ? qt(node.name) : QString::number(row.place);
     case NameColumn:
-        return qt(node.name);
+        return cardTitle(node, m_session);
     case KindColumn:
         return kindLabel(node.kind());
     case SummaryColumn:
-        return summaryText(node, m_session.document());
+        return m_session.profile() ? observedSummary(m_session, index) : summaryText(node, m_session.document());
     case AfterColumn:
         return dependencyText(m_session.topology(), index);
     case TimeColumn:
-        return times != nullptr ? qt(times->duration.median) : QString();
+    case AddedColumn:
+    case SlackColumn: {
+        const auto time = timeIn(row.id, column);
+        return time ? qt(*time) : QString();
+    }
     case SpreadColumn:
         return times != nullptr ? qt(formatSpread(times->duration)) : QString();
     case CriticalColumn:
@@ -158,10 +202,11 @@ QVariant NodeModel::data(const QModelIndex& index, int role) const {
     if (!place) {
         return {};
     }
+    constexpr qsizetype longestCell = 300;
     const int column = index.column();
     switch (role) {
     case Qt::DisplayRole:
-        return text(m_rows[index.row()], *place, column);
+        return text(m_rows[index.row()], *place, column).left(longestCell);
     case Qt::ToolTipRole:
         return plainToolTip(text(m_rows[index.row()], *place, column));
     case Qt::TextAlignmentRole:
@@ -187,7 +232,8 @@ QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int rol
         return static_cast<int>(alignmentOf(section));
     }
     if (role == Qt::ToolTipRole && section == TimeColumn) {
-        return m_session.run()
+        return m_session.profile() ? tr("The median of the traced launches.")
+               : m_session.run()
                    ? plainToolTip(tr("The median of the launches traced on %1.").arg(qt(m_session.run()->device.name)))
                    : tr("Run the graph to measure its nodes.");
     }
@@ -197,8 +243,8 @@ QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int rol
     const QString time = m_session.runIsStale()                      ? tr("Before the edit")
                          : m_session.run() && !m_session.runIsLive() ? tr("Recorded")
                                                                      : tr("Measured");
-    return QStringList{"#",  tr("Name"),      tr("Kind"),          tr("Does"),    tr("After"),
-                       time, tr("p5 to p95"), tr("Critical path"), tr("Findings")}
+    return QStringList{"#",        tr("Name"),  tr("Kind"),          tr("Does"),    tr("After"), time, tr("p5 to p95"),
+                       tr("Adds"), tr("Slack"), tr("Critical path"), tr("Findings")}
         .at(section);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/diagnosis/Schedule.h"
 #include "ui/session/Session.h"
 
 #include <QAbstractTableModel>
@@ -19,6 +20,8 @@ public:
         AfterColumn,
         TimeColumn,
         SpreadColumn,
+        AddedColumn,
+        SlackColumn,
         CriticalColumn,
         FindingsColumn,
         ColumnCount
@@ -31,6 +34,8 @@ public:
     int rowOf(NodeId id) const;
     /// Takes the session's present state. Until then the rows may be of nodes that have gone, and show nothing.
     void follow();
+    /// Keeps only the nodes that have every word, in their names, kinds or whole kernel names.
+    void setFilter(const QString& words);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -55,11 +60,17 @@ private:
     QString text(const Row& row, NodeIndex index, int column) const;
     std::pair<std::int64_t, QString> sortKey(const Row& row) const;
     const NodeTimes* timesOf(NodeId id) const;
+    std::optional<Nanoseconds> timeIn(NodeId id, int column) const;
+    void followLaunch();
 
     Session& m_session;
     std::vector<Row> m_rows;
     std::unordered_map<NodeId, int> m_rowOf;
     std::unordered_map<NodeId, Tally> m_tallies;
+    QString m_filter;
+    /// For each node of that run, in that launch.
+    std::vector<std::optional<NodeSlack>> m_slack;
+    std::pair<RunPointer, std::optional<std::size_t>> m_slackOf;
     int m_sortColumn = OrderColumn;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };

@@ -1,9 +1,12 @@
 #include "ui/findings/NodeTable.h"
 
 #include "ui/findings/NodeModel.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Widgets.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -14,8 +17,7 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     : QTableView(parent),
       m_session(session),
       m_model(new NodeModel(session, this)),
-      m_empty(new EmptyMessage(tr("No nodes yet"), tr("Drag one from the palette, or double-click the canvas."),
-                               viewport())) {
+      m_empty(new EmptyMessage({}, {}, viewport())) {
     identify(this, "nodeTable", tr("Nodes"));
     setModel(m_model);
     setSelectionBehavior(SelectRows);
@@ -28,7 +30,7 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(NodeModel::OrderColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
-    constexpr std::array<int, NodeModel::ColumnCount> widths{64, 190, 110, 0, 0, 124, 150, 110, 90};
+    constexpr std::array<int, NodeModel::ColumnCount> widths{72, 180, 100, 0, 0, 116, 140, 84, 84, 104, 84};
     for (int column = 0; column < NodeModel::ColumnCount; ++column) {
         if (widths.at(column) == 0) {
             horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
@@ -36,7 +38,8 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
             setColumnWidth(column, widths.at(column));
         }
     }
-    for (const auto signal : {&Session::documentChanged, &Session::findingsChanged, &Session::runChanged}) {
+    for (const auto signal :
+         {&Session::documentChanged, &Session::findingsChanged, &Session::runChanged, &Session::launchChanged}) {
         connect(&session, signal, this, &NodeTable::followSession);
     }
     connect(&session, &Session::selectionChanged, this, &NodeTable::followSelection);
@@ -47,8 +50,36 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
 void NodeTable::followSession() {
     if (isVisible()) {
         m_model->follow();
-        m_empty->setVisible(m_model->rowCount() == 0);
+        showWhatIsKnown();
     }
+}
+
+void NodeTable::setFilter(const QString& words) {
+    m_model->setFilter(words);
+    showWhatIsKnown();
+}
+
+void NodeTable::showWhatIsKnown() {
+    const bool isObserved = m_session.profile() != nullptr;
+    const bool isTimed = !isObserved || m_session.run();
+    setColumnHidden(NodeModel::KindColumn, isObserved);
+    setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));
+    horizontalHeader()->setSectionResizeMode(NodeModel::AfterColumn,
+                                             isObserved ? QHeaderView::Interactive : QHeaderView::Stretch);
+    if (isObserved && knowsEdges(m_session)) {
+        setColumnWidth(NodeModel::AfterColumn, 130);
+    }
+    for (int column = NodeModel::TimeColumn; column <= NodeModel::CriticalColumn; ++column) {
+        setColumnHidden(column, !isTimed || (column >= NodeModel::SlackColumn && !knowsEdges(m_session)));
+    }
+    if (m_session.topology().size() != 0) {
+        m_empty->setMessage(tr("No node matches"), tr("Every word must be in a node's name, kind or kernel."));
+    } else if (isObserved) {
+        m_empty->setMessage(tr("No nodes"), tr("There is no graph here, or it is empty."));
+    } else {
+        m_empty->setMessage(tr("No nodes yet"), tr("Drag one from the palette, or double-click the canvas."));
+    }
+    m_empty->setVisible(m_model->rowCount() == 0);
 }
 
 void NodeTable::followSelection() {
@@ -126,6 +157,43 @@ void NodeTable::keyPressEvent(QKeyEvent* event) {
 void NodeTable::leaveEvent(QEvent* event) {
     m_session.hover({});
     QTableView::leaveEvent(event);
+}
+
+QWidget* makeNodePanel(Session& session) {
+    constexpr NodeIndex mostWithoutFilter = 12;
+    auto* panel = new QWidget;
+    auto* table = new NodeTable(session);
+    auto* header = new QWidget;
+    auto* filter = new QLineEdit;
+    identify(filter, "nodeFilter", NodeTable::tr("Filter the nodes"));
+    filter->setPlaceholderText(NodeTable::tr("Filter by any part of a name or kernel"));
+    filter->setMaximumWidth(360);
+    QLabel* count = makeLabel({}, TextStyle::Small, Role::Dim);
+    count->setObjectName("nodeCount");
+    auto* row = new QHBoxLayout(header);
+    row->setContentsMargins(spacing::margin, 6, spacing::margin, 0);
+    row->setSpacing(12);
+    row->addWidget(filter, 1);
+    row->addWidget(count, 1);
+    header->hide();
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(header);
+    column->addWidget(table, 1);
+    panel->setFocusProxy(table);
+
+    QObject::connect(filter, &QLineEdit::textChanged, table, &NodeTable::setFilter);
+    QObject::connect(&session, &Session::opened, filter, &QLineEdit::clear);
+    const auto follow = [=, &session] {
+        const NodeIndex nodes = session.topology().size();
+        header->setVisible(nodes > mostWithoutFilter || !filter->text().isEmpty());
+        count->setText((filter->text().isEmpty() ? QString() : grouped(table->model()->rowCount()) + " of ") +
+                       countOf(nodes, "node"));
+    };
+    QObject::connect(&session, &Session::documentChanged, panel, follow);
+    QObject::connect(filter, &QLineEdit::textChanged, panel, follow);
+    return panel;
 }
 
 } // namespace heddle::ui

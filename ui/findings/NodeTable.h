@@ -17,6 +17,8 @@ class NodeTable : public QTableView {
 public:
     explicit NodeTable(Session& session, QWidget* parent = nullptr);
 
+    void setFilter(const QString& words);
+
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
     void showEvent(QShowEvent* event) override;
@@ -29,11 +31,16 @@ protected:
 private:
     void followSession();
     void followSelection();
+    /// Hides the columns that an observed graph's source cannot fill.
+    void showWhatIsKnown();
 
     Session& m_session;
     NodeModel* m_model;
     EmptyMessage* m_empty;
     bool m_isSyncing = false;
 };
+
+/// The table, under a filter once the graph is large enough to need one.
+QWidget* makeNodePanel(Session& session);
 
 } // namespace heddle::ui

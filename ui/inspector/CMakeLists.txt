@@ -3,4 +3,5 @@ heddle_ui_library(inspector
             FormulaBook.cpp OperationFormAccesses.cpp OperationFormArguments.cpp
             BufferFileRow.cpp OccupancyRows.cpp WavesPicture.cpp
             BufferPage.cpp DefinitionPage.cpp EdgePage.cpp Inspector.cpp Measured.cpp NodePage.cpp PageParts.cpp
+            ObservedPage.cpp WhatIf.cpp
     LINKS heddle_compare heddle_ui_findings heddle_ui_source)

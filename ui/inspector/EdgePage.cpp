@@ -67,6 +67,7 @@ void addEdgeRows(Form& form, Session& session, EdgeEnds ends) {
     form.addNote("edgeAdvice", [&session, ends] { return edgeAdvice(session, ends); });
     addFindings(form, session, [ends](const Finding& finding) { return finding.edge == ends; });
     addMeasuredEdge(form, session, ends);
+    addWhatIfGone(form, session, ends);
     form.addHeading(Form::tr("The other forms"));
     for (std::size_t index = 0; index < spellings(EdgeType{}).size(); ++index) {
         form.addNote("otherForm", [&session, ends, type = static_cast<EdgeType>(index)] {

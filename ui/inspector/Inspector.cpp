@@ -21,8 +21,8 @@ Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m
     layout->addStretch();
     setWidget(page);
 
-    for (const auto signal :
-         {&Session::documentChanged, &Session::selectionChanged, &Session::findingsChanged, &Session::runChanged}) {
+    for (const auto signal : {&Session::documentChanged, &Session::selectionChanged, &Session::findingsChanged,
+                              &Session::runChanged, &Session::launchChanged}) {
         connect(&session, signal, this, &Inspector::follow);
     }
     connect(&session, &Session::opened, this, [this] {
@@ -58,6 +58,12 @@ void Inspector::follow() {
         m_form->clear();
         if (subject.isGroup) {
             addGroupRows(*m_form, m_session);
+        } else if (m_session.profile()) {
+            if (subject.selection.edge) {
+                addObservedEdgeRows(*m_form, m_session, *subject.selection.edge);
+            } else if (subject.kind) {
+                addObservedNodeRows(*m_form, m_session, *subject.selection.nodes.begin());
+            }
         } else if (subject.selection.edge) {
             addEdgeRows(*m_form, m_session, *subject.selection.edge);
         } else if (subject.kind) {

@@ -1,5 +1,7 @@
 #include "ui/inspector/Page.h"
 
+#include "engine/diagnosis/Schedule.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Text.h"
 
 namespace heddle::ui {
@@ -17,12 +19,16 @@ std::function<QString()> tracedHeading(const Session& session) {
     return [&session] { return measuredHeading(session, session.run() ? session.run()->launches.size() : 0); };
 }
 
+QString titleInRun(const Session& session, NodeIndex node) {
+    return session.profile() ? nodeTitle(session, node) : qt(session.run()->topology.node(node).name);
+}
+
 std::optional<NodeIndex> measuredIndex(const Session& session, NodeId id) {
     return session.run() ? session.indexInRun(*session.run(), id) : std::nullopt;
 }
 
 void addOverlapParts(std::vector<Figure>& figures, const Session& session, const Overlap& overlap, bool withAfter) {
-    const QString producer = qt(session.run()->topology.node(overlap.from).name);
+    const QString producer = titleInRun(session, overlap.from);
     if (overlap.work && overlap.waiting) {
         figures.push_back({Form::tr("    ran beside %1").arg(producer), qt(*overlap.work),
                            Form::tr("Work done while the producer still ran. This is what the edge saves.")});
@@ -45,11 +51,15 @@ std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
     }
     const bool onHost = session.run()->topology.node(*index).kind() == Kind::Host;
     std::vector<Figure> figures{{onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
-                                 Form::tr("Traced on %1.").arg(qt(session.run()->device.name))}};
+                                 session.run()->device.name.empty()
+                                     ? QString()
+                                     : Form::tr("Traced on %1.").arg(qt(session.run()->device.name))}};
     const Overlap* overlap = session.analysis()->overlapInto(*index);
     if (overlap != nullptr && overlap->overlap > Nanoseconds{}) {
         addOverlapParts(figures, session, *overlap, true);
     }
+    figures.push_back({Form::tr("Adds to the launch"), qt(times->added),
+                       Form::tr("By how much it pushed the launch's end out. Overlap counts once.")});
     if (times->iterations > 1) {
         figures.push_back({Form::tr("Runs in one launch"), QString::number(times->iterations)});
     }
@@ -60,9 +70,29 @@ std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
     if (const NodeTimes* before = inBaseline ? session.baselineAnalysis()->timesOf(*inBaseline) : nullptr) {
         figures.push_back({Form::tr("In the baseline"), qt(before->duration.median)});
     }
+    if (!knowsEdges(session)) {
+        return figures;
+    }
     figures.push_back({Form::tr("On the critical path"),
                        session.analysis()->isCritical(*index) ? Form::tr("yes") : Form::tr("no"),
                        Form::tr("The chain of dependencies that ended last. Only its nodes can shorten the launch.")});
+    return figures;
+}
+
+std::vector<Figure> slackFigures(const Session& session, NodeId id) {
+    const auto index = measuredIndex(session, id);
+    const auto slack = index ? slackIn(session.run()->topology, *session.shownLaunch())[*index] : std::nullopt;
+    if (!slack) {
+        return {};
+    }
+    std::vector<Figure> figures{{Form::tr("Slack"), slack->slack > Nanoseconds{} ? qt(slack->slack) : Form::tr("none"),
+                                 Form::tr("How much later it could have ended, in the launch on the timeline, without "
+                                          "that launch ending later.")}};
+    if (slack->gap) {
+        figures.push_back(
+            {Form::tr("Gap before it"), qt(*slack->gap),
+             Form::tr("From the end of its last dependency to its start, in the launch on the timeline.")});
+    }
     return figures;
 }
 
@@ -91,6 +121,7 @@ std::vector<Figure> edgeFigures(const Session& session, EdgeEnds ends) {
 
 std::vector<Figure> groupFigures(const Session& session) {
     Nanoseconds sum{};
+    Nanoseconds added{};
     std::size_t timed = 0;
     std::size_t critical = 0;
     const auto& selected = session.selection().nodes;
@@ -99,6 +130,7 @@ std::vector<Figure> groupFigures(const Session& session) {
         const NodeTimes* times = index ? session.analysis()->timesOf(*index) : nullptr;
         if (times != nullptr && !selected.contains(session.topology().find(id)->scope.parent)) {
             sum += times->duration.median;
+            added += times->added;
             ++timed;
             critical += session.analysis()->isCritical(*index) ? 1 : 0;
         }
@@ -106,8 +138,14 @@ std::vector<Figure> groupFigures(const Session& session) {
     if (timed == 0) {
         return {};
     }
-    return {{Form::tr("Sum of their times"), qt(sum), Form::tr("Time in which they overlap counts for each of them.")},
-            {Form::tr("On the critical path"), Form::tr("%1 of %2").arg(critical).arg(timed)}};
+    std::vector<Figure> figures{
+        {Form::tr("Sum of their times"), qt(sum), Form::tr("Time in which they overlap counts for each of them.")},
+        {Form::tr("They add to the launch"), qt(added), Form::tr("Overlap counts once.")}};
+    if (knowsEdges(session)) {
+        figures.push_back(
+            {Form::tr("On the critical path"), Form::tr("%1 of %2").arg(grouped(critical), grouped(timed))});
+    }
+    return figures;
 }
 
 std::vector<Figure> graphFigures(const Session& session) {
@@ -128,7 +166,12 @@ std::vector<Figure> graphFigures(const Session& session) {
 } // namespace
 
 void addMeasuredNode(Form& form, Session& session, NodeId id) {
-    addFigures(form, "measured", tracedHeading(session), [&session, id] { return nodeFigures(session, id); });
+    const auto slack = oncePerLaunch(session, [&session, id] { return slackFigures(session, id); });
+    addFigures(form, "measured", tracedHeading(session), [&session, id, slack] {
+        std::vector<Figure> figures = nodeFigures(session, id);
+        std::ranges::copy(slack(), std::back_inserter(figures));
+        return figures;
+    });
 }
 
 void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends) {

@@ -3,6 +3,7 @@
 #include "engine/graph/Edits.h"
 #include "ui/canvas/Wording.h"
 #include "ui/inspector/OperationForm.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
@@ -28,21 +29,6 @@ QString kindNote(Kind kind) {
     }
 }
 
-void addBodyRow(Form& form, Session& session, NodeId id) {
-    const auto hasBodies = [&session, id] { return bodyCount(session.topology().find(id)->operation) > 0; };
-    form.addChoice({"openBody", Form::tr("Open"), Form::tr("Shows a body on the canvas."), {}, hasBodies},
-                   [&session, id] {
-                       std::vector<Choice> choices{{Form::tr("choose a body…"), {}, true}};
-                       const Node* node = session.topology().find(id);
-                       for (std::uint32_t body = 0; node != nullptr && body < bodyCount(node->operation); ++body) {
-                           const std::size_t members = session.topology().members({id, body}).size();
-                           choices.push_back({bodyLabel(node->operation, body) + " · " + qt(counted(members, "node")),
-                                              [&session, id, body] { session.showScope({id, body}); }});
-                       }
-                       return choices;
-                   });
-}
-
 void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) {
     std::size_t lost = 0;
     session.edit(edit.label, [&](Document& document, Graph& graph) {
@@ -58,6 +44,21 @@ void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) 
 }
 
 } // namespace
+
+void addBodyRow(Form& form, Session& session, NodeId id) {
+    const auto hasBodies = [&session, id] { return bodyCount(session.topology().find(id)->operation) > 0; };
+    form.addChoice({"openBody", Form::tr("Open"), Form::tr("Shows a body on the canvas."), {}, hasBodies},
+                   [&session, id] {
+                       std::vector<Choice> choices{{Form::tr("choose a body…"), {}, true}};
+                       const Node* node = session.topology().find(id);
+                       for (std::uint32_t body = 0; node != nullptr && body < bodyCount(node->operation); ++body) {
+                           const std::size_t members = session.topology().members({id, body}).size();
+                           choices.push_back({bodyLabel(node->operation, body) + " · " + qt(counted(members, "node")),
+                                              [&session, id, body] { session.showScope({id, body}); }});
+                       }
+                       return choices;
+                   });
+}
 
 void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) {
     const Kind kind = session.topology().find(id)->kind();
@@ -85,6 +86,7 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) 
     form.addNote("kindNote", [kind] { return kindNote(kind); });
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
     addMeasuredNode(form, session, id);
+    addWhatIfFaster(form, session, id);
     if (kind == Kind::Kernel) {
         addOccupancy(form, session, runner, id);
     }
@@ -92,7 +94,7 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) 
 
 void addGroupRows(Form& form, Session& session) {
     addTitle(form, themedIcon("child"), Form::tr("selection"),
-             [&session] { return qt(counted(session.selection().nodes.size(), "node")); });
+             [&session] { return countOf(session.selection().nodes.size(), "node"); });
     addFigures(
         form, "kinds", [] { return Form::tr("Kinds"); },
         [&session] {
@@ -103,7 +105,7 @@ void addGroupRows(Form& form, Session& session) {
             std::vector<Figure> figures;
             figures.reserve(counts.size());
             for (const auto& [kind, count] : counts) {
-                figures.push_back({kindLabel(kind), QString::number(count)});
+                figures.push_back({kindLabel(kind), grouped(count)});
             }
             return figures;
         });

@@ -14,6 +14,11 @@ void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
 void addBufferRows(Form& form, Session& session, const BufferName& name);
 void addGroupRows(Form& form, Session& session);
 void addDefinitionRows(Form& form, Session& session);
+/// In a profile, where nothing can be edited.
+void addObservedNodeRows(Form& form, Session& session, NodeId id);
+void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends);
+/// Opens a body of a child or conditional node.
+void addBodyRow(Form& form, Session& session, NodeId id);
 
 /// An icon, a name and the sort of thing it is. With `rename` the name can be edited; it throws Error to refuse.
 void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
@@ -44,6 +49,15 @@ void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends);
 void addMeasuredGroup(Form& form, Session& session);
 void addMeasuredGraph(Form& form, Session& session);
 
+/// For figures that take a pass over the shown launch and its edges. They are empty where either is missing.
+std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
+                                                   std::function<std::vector<Figure>()> figures);
+void addWhatIfFaster(Form& form, Session& session, NodeId id);
+void addWhatIfGone(Form& form, Session& session, EdgeEnds ends);
+
+/// A brief card stands apart from its node: it leads there, and leaves the reason to its tooltip.
+enum class FindingCard : std::uint8_t { Whole, Brief };
+QWidget* makeFindingCard(Session& session, const Finding& finding, FindingCard form = FindingCard::Whole);
 /// The findings that `concerns` accepts, each with its fix.
 void addFindings(Form& form, Session& session, std::function<bool(const Finding&)> concerns);
 

@@ -59,7 +59,18 @@ QLabel* makeProse(const std::string& text, Role role) {
     return label;
 }
 
-QWidget* makeFindingCard(Session& session, const Finding& finding) {
+QPushButton* makeCardLink(const QString& label, const QString& objectName) {
+    const QFontMetrics metrics(fontOf(TextStyle::SmallStrong));
+    QPushButton* link = makeButton(metrics.elidedText(label, Qt::ElideRight, 212), objectName, Role::Link);
+    link->setFont(fontOf(TextStyle::SmallStrong));
+    link->setAccessibleName(label);
+    link->setToolTip(plainToolTip(label));
+    return link;
+}
+
+} // namespace
+
+QWidget* makeFindingCard(Session& session, const Finding& finding, FindingCard form) {
     auto* card = new QFrame;
     identify(card, "finding", qt(finding.message));
     setRole(card, Role::Card);
@@ -69,21 +80,35 @@ QWidget* makeFindingCard(Session& session, const Finding& finding) {
     grid->setColumnStretch(1, 1);
     grid->addWidget(new IconLabel(severityIcon(finding.severity)), 0, 0, Qt::AlignTop);
     grid->addWidget(makeProse(finding.message, Role::Plain), 0, 1);
-    grid->addWidget(makeProse(finding.reason, Role::Dim), 1, 1);
-    if (finding.fix) {
-        const QString label = qt(finding.fix->label);
-        const QFontMetrics metrics(fontOf(TextStyle::SmallStrong));
-        QPushButton* fix = makeButton(metrics.elidedText(label, Qt::ElideRight, 212), "fix", Role::Link);
-        fix->setFont(fontOf(TextStyle::SmallStrong));
-        fix->setAccessibleName(label);
-        fix->setToolTip(plainToolTip(label));
-        grid->addWidget(fix, 2, 1, Qt::AlignLeft);
-        QObject::connect(fix, &QPushButton::clicked, &session, [&session, finding] { applyFix(session, finding); });
+    std::vector<FindingAction> actions = actionsOf(finding);
+    if (form == FindingCard::Whole) {
+        grid->addWidget(makeProse(finding.reason, Role::Dim), 1, 1);
+    } else {
+        card->setToolTip(plainToolTip(qt(finding.reason)));
+        if (!finding.nodes.empty()) {
+            actions.insert(actions.begin(), {Form::tr("Show the node"), "showNode", revealFinding});
+        }
+    }
+    constexpr int room = 220;
+    QHBoxLayout* line = nullptr;
+    int taken = room;
+    for (const FindingAction& action : actions) {
+        QPushButton* link = makeCardLink(action.label, action.name);
+        QObject::connect(link, &QPushButton::clicked, &session,
+                         [&session, finding, run = action.run] { run(session, finding); });
+        const int width = link->fontMetrics().horizontalAdvance(link->text());
+        if (line == nullptr || taken + width > room) {
+            line = new QHBoxLayout;
+            line->setSpacing(12);
+            line->addStretch();
+            grid->addLayout(line, grid->rowCount(), 1);
+            taken = 0;
+        }
+        line->insertWidget(line->count() - 1, link);
+        taken += width + line->spacing();
     }
     return card;
 }
-
-} // namespace
 
 void editOrThrow(Session& session, const QString& label, const Session::Change& change) {
     Document edited = session.document();

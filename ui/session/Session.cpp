@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/graph/Formulas.h"
-
 #include "ui/session/Background.h"
+#include "ui/session/SessionState.h"
 
 #include <QFileInfo>
 
@@ -44,7 +44,7 @@ private:
     std::filesystem::path m_folder = m_session.folder();
 };
 
-Session::Session(QObject* parent) : QObject(parent) {
+Session::Session(QObject* parent) : QObject(parent), m_state(std::make_unique<State>()) {
     // Editors save in several steps, often by replacing the file.
     m_filesSettled.setSingleShot(true);
     m_filesSettled.setInterval(std::chrono::milliseconds(80));
@@ -53,50 +53,64 @@ Session::Session(QObject* parent) : QObject(parent) {
     connect(&m_filesSettled, &QTimer::timeout, this, &Session::relink);
 }
 
+Session::~Session() = default;
+
 void Session::reset(FileContents contents, const QString& path) {
-    const auto* recording = std::get_if<Recording>(&contents);
-    replace(documentOf(contents), recording != nullptr ? *recording : Recording{}, path, recording != nullptr,
-            Linker(path.isEmpty() ? std::filesystem::path() : QFileInfo(path).filesystemAbsolutePath()));
+    replace(Loaded(std::move(contents), path));
 }
 
-void Session::replace(const Document& document, const Recording& recording, const QString& path, bool isRecording,
-                      Linker linker) {
-    m_opening = 0;
+void Session::replace(Loaded loaded) {
+    cancelOpening();
     m_undo.clear();
-    m_document = document;
-    m_linker = std::move(linker);
-    if (!isRecording) {
-        m_document.linked = m_linker.link(m_document);
-    }
+    *m_state = {.joinedPath = loaded.joinedPath,
+                .happenings = std::move(loaded.recording.happenings),
+                .happeningsToSave = std::move(m_state->happeningsToSave),
+                .launchesOfRun = std::move(loaded.shown.run.launches),
+                .file = m_state->file + 1};
+    m_profile = std::move(loaded.profile);
+    m_document = std::move(loaded.document);
+    m_linker = std::move(loaded.linker);
     m_usableFacts.reset();
-    m_definition = 0;
-    m_topology = m_topologyAtRun = std::make_shared<Topology>(m_document.definitions.front());
+    m_definition = loaded.definition;
+    m_topology = m_topologyAtRun = std::move(loaded.topology);
     m_scope = {};
     m_selection = {};
     m_hovered = {};
     m_findings.clear();
-    m_path = path;
-    m_pathChanged = QFileInfo(path).lastModified();
-    m_showsRecording = isRecording;
-    m_run = recording.latest();
-    m_baseline = recording.baseline;
-    m_analysis = analysisOf(m_run);
-    m_baselineAnalysis = analysisOf(m_baseline);
+    m_path = loaded.path;
+    m_pathChanged = QFileInfo(m_path).lastModified();
+    m_showsRecording = loaded.isRecording;
+    m_run = std::move(loaded.shown.run.run);
+    m_analysis = std::move(loaded.shown.analysis);
+    m_baseline = loaded.recording.baseline;
+    m_baselineAnalysis = std::move(loaded.baselineAnalysis);
     m_runIsLive = false;
+    m_runIsStale = false;
     ++m_generation;
+    emit profileChanged();
     refresh();
     emit pathChanged();
     emit scopeChanged();
     emit selectionChanged();
     emit findingsChanged();
     emit runChanged();
+    emit launchChanged();
+    emit momentChanged();
     emit opened();
-    if (!recording.damage.empty()) {
-        emit problem(tr("The recording is shown as far as it can be read: %1.").arg(recording.damage.c_str()));
+    if (!loaded.recording.damage.empty()) {
+        emit problem(tr("The recording is shown as far as it can be read: %1.").arg(loaded.recording.damage.c_str()));
     }
 }
 
+bool Session::isBusy() const {
+    return isOpening() || !findingsAreCurrent() || m_state->analysing || m_state->rereading;
+}
+
 bool Session::edit(const QString& label, const Change& change, const MergeKey& merge) {
+    if (isReadOnly()) {
+        emit problem(tr("This graph was observed in another program, so it cannot be edited."));
+        return false;
+    }
     Document edited = m_document;
     try {
         change(edited, edited.definitions[m_definition]);
@@ -109,6 +123,7 @@ bool Session::edit(const QString& label, const Change& change, const MergeKey& m
         return false;
     }
     if (edited != m_document) {
+        emit editAccepted(edited.definitions[std::min(m_definition, edited.definitions.size() - 1)]);
         m_undo.push(new Step(*this, label, std::move(edited), merge));
     }
     return true;
@@ -185,6 +200,10 @@ void Session::dropVanished() {
 }
 
 void Session::startCheck() {
+    if (m_profile) {
+        startProfileCheck();
+        return;
+    }
     if (std::exchange(m_checking, true)) {
         return;
     }
@@ -204,14 +223,19 @@ void Session::startCheck() {
 }
 
 void Session::setFacts(SourceFacts facts) {
-    if (facts.sourceHash == m_document.codeHash()) {
+    if (!m_profile && facts.sourceHash == m_document.codeHash()) {
         m_document.facts = std::move(facts);
         refresh();
     }
 }
 
 void Session::showDefinition(std::size_t index) {
-    if (index != m_definition) {
+    if (index == m_definition) {
+        return;
+    }
+    if (m_profile) {
+        turnToGraph(index);
+    } else {
         adopt(m_document, index);
     }
 }

@@ -36,20 +36,37 @@ public:
     using Change = std::function<void(Document&, Graph&)>;
 
     explicit Session(QObject* parent = nullptr);
+    ~Session() override;
 
     /// Replaces everything, history included. A recording brings its runs and its document.
     void reset(FileContents contents = Document{}, const QString& path = {});
     /// Reads on another thread, then emits `opened`, or `problem` and changes nothing. The newest request wins.
     /// A document is shown with the recording of the same name beside it, if there is one.
-    void open(const QString& path);
+    /// With `joinedPath`, the two are a dump and a trace of one program, in either order.
+    void open(const QString& path, const QString& joinedPath = {});
+    bool isOpening() const { return m_opening != 0; }
+    void cancelOpening();
+    /// Reads a profile's file again, on another thread, as it grows. The graph, scope and selection stay.
+    void reread();
     /// These replace the file atomically. On failure they emit `problem` and return false. If another program has
     /// changed the document's file, `save` first copies that version aside, and says so.
     bool save(const QString& path);
     bool saveRecording(const QString& path);
     /// The file that was opened or saved last; empty for a new document.
     const QString& path() const { return m_path; }
-    /// Whether `path` is a recording, which saving the document must not overwrite.
+    /// The second of two files that were opened together.
+    const QString& joinedPath() const;
+    /// Whether `path` is a recording or a profile, which saving the document must not overwrite.
     bool showsRecording() const { return m_showsRecording; }
+
+    /// Someone else's program, or null. Its graphs are the document's definitions, and `run` is the current one's.
+    const ProfilePointer& profile() const { return m_profile; }
+    /// Then `edit` and `save` refuse, and nothing can be run.
+    bool isReadOnly() const { return m_profile != nullptr; }
+    /// Those of the recording that was opened, or that lay beside the document. They change with `opened`.
+    const std::vector<Happening>& recordedHappenings() const;
+    /// Where `saveRecording` gets its happenings. Without it, they are the recorded ones.
+    void setHappeningsToSave(std::function<std::vector<Happening>()> source);
 
     /// What the document's paths are relative to. Empty until it has been saved.
     const std::filesystem::path& folder() const { return m_linker.folder(); }
@@ -61,6 +78,8 @@ public:
     std::size_t definitionIndex() const { return m_definition; }
     const Graph& graph() const { return m_topology->graph(); }
     const Topology& topology() const { return *m_topology; }
+    /// For work on another thread.
+    const std::shared_ptr<const Topology>& sharedTopology() const { return m_topology; }
     void showDefinition(std::size_t index);
     Scope scope() const { return m_scope; }
     void showScope(Scope scope);
@@ -77,9 +96,11 @@ public:
 
     /// Computed on another thread, so they may lag an edit. Node ids in them may no longer exist.
     const std::vector<Finding>& findings() const { return m_findings; }
+    /// In a profile, those of every graph, of which `findings` are the current one's. Otherwise the same.
+    const std::vector<Finding>& allFindings() const;
     bool findingsAreCurrent() const { return m_checkedRevision == m_revision; }
-    /// Whether a file is being read or findings are being computed.
-    bool isBusy() const { return m_opening != 0 || !findingsAreCurrent(); }
+    /// Whether a file is being read or its findings or times are being computed.
+    bool isBusy() const;
 
     const Selection& selection() const { return m_selection; }
     void select(Selection selection);
@@ -88,6 +109,20 @@ public:
     NodeId hovered() const { return m_hovered; }
     void hover(NodeId node);
 
+    /// A position in Profile::launches or, without a profile, in Run::launches. Nothing stands for the median one.
+    std::optional<std::size_t> launch() const;
+    /// In a profile, this also turns to the launch's graph.
+    void selectLaunch(std::optional<std::size_t> launch);
+    /// The spans of the selected or else the median launch, in the nodes of `run`. Null if there are none.
+    const TracedLaunch* shownLaunch() const;
+    /// What `launch` calls the launch at this position in Run::launches.
+    std::size_t launchOfRun(std::size_t position) const;
+    /// A point on the profile's clock, which every view with that axis marks.
+    std::optional<Nanoseconds> moment() const;
+    /// Emits `momentChanged` even if it is the same, so that views scroll back to it.
+    void showMoment(std::optional<Nanoseconds> moment);
+
+    /// In a profile it is null for a graph that never ran, and for a moment after turning to another graph.
     const RunPointer& run() const { return m_run; }
     const RunPointer& baseline() const { return m_baseline; }
     /// Null exactly when the run or the baseline is.
@@ -107,11 +142,19 @@ public:
 signals:
     /// After `reset`, and after the other signals that it causes.
     void opened();
+    void openingChanged();
     void pathChanged();
+    /// A file was opened, be it a profile or not, or `reread` found more. It precedes `documentChanged` and `opened`.
+    void profileChanged();
+    /// Also after each `runChanged` that changes `shownLaunch`.
+    void launchChanged();
+    void momentChanged();
     /// The document, its facts or the current definition changed.
     void documentChanged();
     /// The user changed the document, by an edit, undo or redo, or turned to another definition.
     void edited();
+    /// Comes ahead of all else that `edit` causes, for what must not wait for the views. `graph` is still the old one.
+    void editAccepted(const heddle::Graph& next);
     void scopeChanged();
     void findingsChanged();
     void selectionChanged();
@@ -119,18 +162,27 @@ signals:
     void revealRequested();
     /// The run, the baseline or the staleness changed.
     void runChanged();
-    /// Any view may emit these three. The window shows the message without blocking, or raises the panel.
+    /// Any view may emit these four. The window shows the message without blocking, or raises the panel.
     void problem(const QString& message);
     /// The file is a linked one, or empty for the document's own source.
     void sourceLineRequested(const std::string& file, int line);
     void findingsRequested();
+    /// By the title of its tab.
+    void panelRequested(const QString& title);
 
 private:
     class Step;
+    struct Loaded;
+    struct State;
 
     static std::shared_ptr<const RunAnalysis> analysisOf(const RunPointer& run);
-    void replace(const Document& document, const Recording& recording, const QString& path, bool isRecording,
-                 Linker linker);
+    void replace(Loaded loaded);
+    void grow(Loaded loaded);
+    void turnToGraph(std::size_t index);
+    void startAnalysis();
+    void startProfileCheck();
+    void pickFindings();
+    void refreshLaunch();
     /// A document whose paths are relative to `from`, as seen from the present folder.
     Document rebased(Document document, const std::filesystem::path& from) const;
     bool keepOutsideEdits();
@@ -143,6 +195,8 @@ private:
     void refreshStaleness();
     bool writeAtomically(const QString& path, const std::string& bytes);
 
+    std::unique_ptr<State> m_state;
+    ProfilePointer m_profile;
     Document m_document;
     std::size_t m_definition = 0;
     std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();

@@ -5,40 +5,60 @@
 #include "engine/graph/Edits.h"
 #include "engine/recording/RecordingFile.h"
 #include "ui/session/Background.h"
+#include "ui/session/SessionState.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
 
 namespace heddle::ui {
-namespace {
 
-struct Loaded {
-    Document document;
-    Recording recording;
-    bool isRecording = false;
-    bool usable = false;
-    std::string trouble;
-    Linker linker;
-};
+Session::Loaded::Loaded(FileContents contents, const QString& path, const GraphName& preferred)
+    : path(path),
+      document(documentOf(contents)),
+      linker(path.isEmpty() ? std::filesystem::path() : QFileInfo(path).filesystemAbsolutePath()),
+      isRecording(!std::holds_alternative<Document>(contents)) {
+    if (auto* observed = std::get_if<ProfilePointer>(&contents)) {
+        profile = std::move(*observed);
+        const auto named = std::ranges::find(document.definitions, preferred, &Graph::name);
+        if (named != document.definitions.end()) {
+            definition = named - document.definitions.begin();
+        } else if (const Ref<ObservedGraph> busiest = busiestGraph(*profile)) {
+            definition = busiest.index;
+        }
+        topology = topologyOf(profile, definition);
+        shown = analyseGraph(*profile, definition);
+        return;
+    }
+    topology = std::make_shared<Topology>(document.definitions.front());
+    if (auto* runs = std::get_if<Recording>(&contents)) {
+        setRecording(std::move(*runs));
+    } else {
+        document.linked = linker.link(document);
+    }
+}
 
-Loaded loadWithRecording(const QString& path) {
+void Session::Loaded::setRecording(Recording runs) {
+    recording = std::move(runs);
+    shown = {.run = {.run = recording.latest()}, .analysis = analysisOf(recording.latest())};
+    baselineAnalysis = analysisOf(recording.baseline);
+}
+
+Session::Loaded Session::Loaded::read(const QString& path, const QString& joinedPath, const GraphName& preferred) {
     Loaded loaded;
     try {
-        FileContents contents = openFile(QFileInfo(path).filesystemFilePath());
-        loaded.document = documentOf(contents);
-        loaded.usable = true;
-        loaded.isRecording = std::holds_alternative<Recording>(contents);
-        loaded.linker = Linker(QFileInfo(path).filesystemAbsolutePath());
-        if (!loaded.isRecording) {
-            loaded.document.linked = loaded.linker.link(loaded.document);
-        }
-        const QFileInfo beside(QFileInfo(path).dir(), QFileInfo(path).completeBaseName() + ".hrec");
+        const QFileInfo file(path);
+        loaded = Loaded(joinedPath.isEmpty()
+                            ? openFile(file.filesystemFilePath())
+                            : openTogether(file.filesystemFilePath(), QFileInfo(joinedPath).filesystemFilePath()),
+                        path, preferred);
+        loaded.joinedPath = joinedPath;
+        const QFileInfo beside(file.dir(), file.completeBaseName() + ".hrec");
         if (!loaded.isRecording && beside.isFile()) {
-            contents = openFile(beside.filesystemFilePath());
-        }
-        if (auto* recording = std::get_if<Recording>(&contents)) {
-            loaded.recording = std::move(*recording);
+            FileContents contents = openFile(beside.filesystemFilePath());
+            if (auto* runs = std::get_if<Recording>(&contents)) {
+                loaded.setRecording(std::move(*runs));
+            }
         }
     } catch (const Error& error) {
         loaded.trouble = error.what();
@@ -48,24 +68,42 @@ Loaded loadWithRecording(const QString& path) {
     return loaded;
 }
 
-} // namespace
-
-void Session::open(const QString& path) {
+void Session::open(const QString& path, const QString& joinedPath) {
     m_opening = ++m_lastOpen;
+    emit openingChanged();
     inBackground(
-        this, [path] { return loadWithRecording(path); },
-        [this, path, request = m_opening](const Loaded& loaded) {
+        this, [path, joinedPath] { return Loaded::read(path, joinedPath); },
+        [this, request = m_opening](Loaded loaded) {
             if (request != m_opening) {
                 return;
             }
-            m_opening = 0;
-            if (loaded.usable) {
-                replace(loaded.document, loaded.recording, path, loaded.isRecording, loaded.linker);
+            cancelOpening();
+            const std::string trouble = loaded.trouble;
+            if (loaded.topology) {
+                replace(std::move(loaded));
             }
-            if (!loaded.trouble.empty()) {
-                emit problem(QString::fromStdString(loaded.trouble));
+            if (!trouble.empty()) {
+                emit problem(QString::fromStdString(trouble));
             }
         });
+}
+
+void Session::cancelOpening() {
+    if (std::exchange(m_opening, 0) != 0) {
+        emit openingChanged();
+    }
+}
+
+const QString& Session::joinedPath() const {
+    return m_state->joinedPath;
+}
+
+const std::vector<Happening>& Session::recordedHappenings() const {
+    return m_state->happenings;
+}
+
+void Session::setHappeningsToSave(std::function<std::vector<Happening>()> source) {
+    m_state->happeningsToSave = std::move(source);
 }
 
 bool Session::writeAtomically(const QString& path, const std::string& bytes) {
@@ -103,6 +141,10 @@ bool Session::keepOutsideEdits() {
 }
 
 bool Session::save(const QString& path) {
+    if (isReadOnly()) {
+        emit problem(tr("An observed graph has no code or buffers to save as a document. Export it instead."));
+        return false;
+    }
     const std::filesystem::path source = folder();
     const std::filesystem::path target = QFileInfo(path).filesystemAbsolutePath();
     Document moved = m_document;
@@ -167,11 +209,16 @@ void Session::watchLinkedFiles() {
 }
 
 bool Session::saveRecording(const QString& path) {
+    if (isReadOnly()) {
+        emit problem(tr("This is already saved, as %1.").arg(m_path));
+        return false;
+    }
     if (!m_run) {
         emit problem(tr("There is no run to save yet. Press Run first."));
         return false;
     }
     Recording recording{.runs = {m_run}, .baseline = m_baseline};
+    recording.happenings = m_state->happeningsToSave ? m_state->happeningsToSave() : m_state->happenings;
     if (m_baseline && m_baseline != m_run) {
         recording.runs.insert(recording.runs.begin(), m_baseline);
     }

@@ -1,11 +1,12 @@
 #include "ui/timeline/DrawList.h"
 
+#include "ui/session/Observed.h"
 #include "ui/theme/Text.h"
+#include "ui/timeline/Merging.h"
 
 namespace heddle::ui {
 namespace {
 
-constexpr double narrowestSpan = 3;
 constexpr double narrowestLabelled = 24;
 constexpr double triggerWordWidth = 52;
 constexpr double bracketHeight = 23;
@@ -24,6 +25,19 @@ QStringList bracketTexts(const Overlap& overlap) {
     }
     return texts << qt(overlap.overlap);
 }
+
+struct LaneSpans {
+    const std::vector<std::size_t>& places;
+    const std::vector<Span>& spans;
+
+    std::size_t size() const { return places.size(); }
+    Nanoseconds startOf(std::size_t place) const { return spans[places[place]].start; }
+    Nanoseconds endOf(std::size_t place) const { return spans[places[place]].end; }
+    std::size_t firstEndingAfter(Nanoseconds time) const {
+        return std::ranges::upper_bound(places, time, {}, [&](std::size_t span) { return spans[span].end; }) -
+               places.begin();
+    }
+};
 
 class DrawListMaker {
 public:
@@ -45,7 +59,6 @@ public:
 private:
     double topOf(const Row& row) const { return row.top + m_shift; }
     double bottomOf(const Row& row) const { return topOf(row) + row.height; }
-    double widthOf(const Span& span) const { return m_scale.xOf(span.end) - m_scale.xOf(span.start); }
 
     /// Cut off just out of view, since a deep zoom would otherwise reach coordinates that cannot be painted.
     QRectF boxOf(Nanoseconds start, Nanoseconds end, double top, double bottom) const {
@@ -56,26 +69,8 @@ private:
     }
 
     void addBlocks(const Row& row) {
-        const Track& track = m_timeline.tracks[row.track];
-        const auto& lane = row.lane.spans;
-        const auto& spans = track.spans();
-        const auto firstEndingAfter = [&](std::size_t from, double x) -> std::size_t {
-            const auto endsBefore = [&](std::size_t span) { return m_scale.xOf(spans[span].end) <= x; };
-            return std::partition_point(lane.begin() + from, lane.end(), endsBefore) - lane.begin();
-        };
-        const auto isNarrow = [&](std::size_t place) { return widthOf(spans[lane[place]]) < narrowestSpan; };
-        const auto leftOf = [&](std::size_t place) { return m_scale.xOf(spans[lane[place]].start); };
-
-        for (std::size_t first = firstEndingAfter(0, m_view.left() - 1);
-             first < lane.size() && leftOf(first) < m_view.right();) {
-            std::size_t last = first + 1;
-            while (isNarrow(first) && last < lane.size() && isNarrow(last) && leftOf(last) < m_view.right() &&
-                   leftOf(last) - m_scale.xOf(spans[lane[last - 1]].end) < narrowestSpan) {
-                last = firstEndingAfter(last + 1, leftOf(last) + narrowestSpan);
-            }
-            addBlock(row, first, last);
-            first = last;
-        }
+        forEachBlock(LaneSpans{row.lane.spans, m_timeline.tracks[row.track].spans()}, m_scale, m_view.left(),
+                     m_view.right(), [&](std::size_t first, std::size_t last) { addBlock(row, first, last); });
     }
 
     void addBlock(const Row& row, std::size_t first, std::size_t last) {
@@ -96,7 +91,7 @@ private:
             last < row.lane.spans.size() ? m_scale.xOf(track.spans()[row.lane.spans[last]].start) : m_view.right();
         block.roomAfter = std::min(next, m_view.right()) - block.box.right();
         if (block.count > 1) {
-            block.label = qt(counted(block.count, "span"));
+            block.label = countOf(block.count, "span");
         } else {
             detail(block, track);
         }

@@ -60,10 +60,13 @@ void RunSummary::fitSpread() {
 
 void RunSummary::showTotal() {
     const RunPointer& run = m_session.run();
-    const auto total = run ? m_session.analysis()->total : std::nullopt;
+    const bool isObserved = m_session.profile() != nullptr;
+    const auto total = !run         ? std::nullopt
+                       : isObserved ? m_session.analysis()->tracedTotal
+                                    : m_session.analysis()->total;
     QStringList source;
     if (run) {
-        source << (m_session.runIsLive() ? tr("Live") : tr("Recorded"));
+        source << (isObserved ? tr("Traced") : m_session.runIsLive() ? tr("Live") : tr("Recorded"));
         source << (run->started.mode == LaunchMode::Streams ? tr("plain streams") : QString());
         source << (m_session.runIsStale() ? tr("edited since") : QString());
         source << (total ? tr("median of %1").arg(total->samples) : tr("not timed"));
@@ -72,6 +75,11 @@ void RunSummary::showTotal() {
     setPart(m_source, source.join(" · "));
     setPart(m_total, total ? qt(total->median) : QString());
     setPart(m_spread, total ? '(' + qt(formatSpread(*total)) + ')' : QString());
+    if (isObserved) {
+        setToolTip(tr("From a launch's first start to its last end: the median, then the 5th and 95th percentiles. "
+                      "Tracing lengthens a launch."));
+        return;
+    }
     setToolTip(total ? plainToolTip(tr("The median of %1 on %2, then their 5th and 95th percentiles. Tracing lengthens "
                                        "a launch, so totals and comparisons never come from the timeline.")
                                         .arg(qt(counted(total->samples, "untraced launch")), qt(run->device.name)))

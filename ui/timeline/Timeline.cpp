@@ -1,6 +1,7 @@
 #include "ui/timeline/Timeline.h"
 
 #include "engine/analysis/NodeActivity.h"
+#include "engine/profile/Profile.h"
 #include "ui/theme/Text.h"
 
 #include <cmath>
@@ -35,10 +36,9 @@ void reserveMarks(Timeline& timeline) {
     }
 }
 
-void addTrack(Timeline& timeline, const RunPointer& run, std::size_t launch) {
-    const TracedLaunch& traced = run->launches[launch];
-    Track track{run, launch, !timeline.tracks.empty(), overlapsIn(run->document, run->topology, traced),
-                std::vector<std::size_t>(traced.spans.size())};
+void addTrack(Timeline& timeline, const RunPointer& run, const TracedLaunch& traced) {
+    Track track{run, std::make_shared<TracedLaunch>(traced), !timeline.tracks.empty(),
+                overlapsIn(run->document, run->topology, traced), std::vector<std::size_t>(traced.spans.size())};
     for (Lane& lane : track.isBaseline ? packedLanesOf(traced) : lanesOf(run->topology, traced)) {
         for (const std::size_t span : lane.spans) {
             track.rowOfSpan[span] = timeline.rows.size();
@@ -110,6 +110,9 @@ Kind Track::kindOf(std::size_t span) const {
 
 QString Track::nameOf(std::size_t span) const {
     const auto node = spans()[span].node;
+    if (const Ref<WorkName> name = node && profile ? profile->graphs[graph].nodes[*node].name : Ref<WorkName>{}) {
+        return qt((*profile)[name].brief);
+    }
     return node ? qt(run->topology.node(*node).name) : "unmatched " + qt(spell(spans()[span].kind));
 }
 
@@ -128,22 +131,21 @@ std::optional<std::size_t> Track::awaitedBy(std::size_t span) const {
     return last;
 }
 
-Timeline timelineOf(const Session& session, std::optional<std::size_t> launch) {
-    Timeline timeline;
+Timeline timelineOf(const Session& session) {
     const RunPointer& run = session.run();
-    if (!run || run->launches.empty()) {
+    Timeline timeline{.run = run, .baseline = session.baseline(), .launch = session.launch()};
+    const TracedLaunch* shown = session.shownLaunch();
+    if (shown == nullptr || shown->spans.empty()) {
         return timeline;
     }
-    const std::size_t shown = launch && *launch < run->launches.size() ? *launch : *session.analysis()->medianLaunch;
-    if (run->launches[shown].spans.empty()) {
-        return timeline;
-    }
-    addTrack(timeline, run, shown);
+    addTrack(timeline, run, *shown);
+    timeline.tracks.front().profile = session.profile();
+    timeline.tracks.front().graph = session.definitionIndex();
     reserveMarks(timeline);
     if (const RunPointer& baseline = session.baseline(); baseline && baseline != run) {
         const auto median = session.baselineAnalysis()->medianLaunch;
         if (median && !baseline->launches[*median].spans.empty()) {
-            addTrack(timeline, baseline, *median);
+            addTrack(timeline, baseline, baseline->launches[*median]);
         }
     }
     return timeline;

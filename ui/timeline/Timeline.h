@@ -8,13 +8,16 @@ namespace heddle::ui {
 /// One traced launch, of the run or of its baseline.
 struct Track {
     RunPointer run;
-    std::size_t launch = 0;
+    std::shared_ptr<const TracedLaunch> launch;
     bool isBaseline = false;
     std::vector<SpanOverlap> overlaps;
     /// For each span, its place in Timeline::rows.
     std::vector<std::size_t> rowOfSpan;
+    /// For the names of an observed graph's kernels. Null for a designed one.
+    ProfilePointer profile;
+    std::size_t graph = 0;
 
-    const std::vector<Span>& spans() const { return run->launches[launch].spans; }
+    const std::vector<Span>& spans() const { return launch->spans; }
     Kind kindOf(std::size_t span) const;
     QString nameOf(std::size_t span) const;
     std::span<const SpanOverlap> overlapsInto(std::size_t span) const;
@@ -46,10 +49,17 @@ struct Timeline {
     std::vector<Row> rows;
     Nanoseconds length{};
     double height = 0;
+    /// What it was made from.
+    RunPointer run;
+    RunPointer baseline;
+    std::optional<std::size_t> launch;
+
+    bool isCurrent(const Session& session) const {
+        return run == session.run() && baseline == session.baseline() && launch == session.launch();
+    }
 };
 
-/// Without `launch`, or past the last one, it shows the median launch.
-Timeline timelineOf(const Session& session, std::optional<std::size_t> launch);
+Timeline timelineOf(const Session& session);
 /// Rows shrink, down to a limit, to fit the room.
 void arrangeRows(Timeline& timeline, double room);
 /// A child or conditional node lights up what is inside it, and an edge its two ends. O(spans + nodes).

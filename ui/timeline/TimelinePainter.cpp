@@ -103,17 +103,12 @@ void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
     // The gap keeps neighbours apart where one starts as the other ends.
     const QRectF box = block.box.adjusted(0, 0, block.box.width() > 2 * spanRadius ? -1 : -0.5, 0);
     const double radius = std::min(spanRadius, box.width() / 4);
+    paintSpanBox(painter, box, fill, block.count > 1);
     painter.setFont(fontOf(TextStyle::SmallStrong));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(box, radius, radius);
-    if (block.count > 1) {
-        painter.fillRect(box, QBrush(withAlpha(colours().panel, 0.22), Qt::VerPattern));
-    }
     if (!block.wait.isEmpty()) {
         paintWait(painter, block);
     }
-    if (!block.label.isEmpty()) {
+    if (!block.label.isEmpty() && std::max(box.width(), block.roomAfter) > 3 * textInset) {
         paintBlockText(painter, block, view);
     }
     if (block.selected) {
@@ -151,6 +146,19 @@ void paintBracket(QPainter& painter, const Bracket& bracket) {
 }
 
 } // namespace
+
+void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool isMerged) {
+    // Smooth corners cost many times more than a plain fill, and cannot be seen on a sliver.
+    if (box.width() > 6 * spanRadius && !isMerged) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(fill);
+        painter.drawRoundedRect(box, spanRadius, spanRadius);
+        return;
+    }
+    const QRect pixels(qRound(box.left()), qRound(box.top()), std::max(1, qRound(box.right()) - qRound(box.left())),
+                       qRound(box.height()));
+    painter.fillRect(pixels, isMerged ? mix(fill, colours().panel, 0.18) : fill);
+}
 
 void paintAxis(QPainter& painter, const TimeScale& scale, const QRectF& view) {
     painter.setFont(fontOf(TextStyle::Small));

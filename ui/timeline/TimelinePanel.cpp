@@ -1,5 +1,6 @@
 #include "ui/timeline/TimelinePanel.h"
 
+#include "ui/session/Observed.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 #include "ui/timeline/TimelineView.h"
@@ -17,25 +18,53 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     identify(this, "timelinePanel", tr("Timeline"));
     addWidget(m_empty);
     addWidget(m_view);
+    setFocusProxy(m_view);
 
     identify(m_launch, "timelineLaunch", tr("Launch to show"));
-    m_launch->setToolTip(tr("Which traced launch to show. Step below 1 for the one of median length."));
+    m_launch->setToolTip(tr("Which launch to show. Step below 1 for the one of median length."));
+    m_launch->setKeyboardTracking(false);
     m_launch->setPrefix(tr("Launch "));
     m_launch->setSpecialValueText(tr("Median launch"));
     m_launch->setFont(fontOf(TextStyle::Small));
     m_launch->setStyleSheet("QSpinBox { padding: 0 5px; min-height: 0; }");
     m_launch->setGeometry(QRect({}, TimelineView::corner).adjusted(spacing::normal + 1, 4, -spacing::normal, -2));
 
-    connect(m_launch, &QSpinBox::valueChanged, this, &TimelinePanel::showChosenLaunch);
+    connect(m_launch, &QSpinBox::valueChanged, this, &TimelinePanel::chooseLaunch);
     connect(&session, &Session::runChanged, this, &TimelinePanel::followRun);
-    connect(&session, &Session::opened, this, [this] { m_launch->setValue(0); });
+    connect(&session, &Session::launchChanged, this, &TimelinePanel::followLaunch);
     followRun();
 }
 
 void TimelinePanel::followRun() {
+    const bool hasSpans =
+        m_session.run() && m_session.analysis()->matchedSpans + m_session.analysis()->unmatchedSpans != 0;
+    explainAbsence();
+    setCurrentIndex(hasSpans ? 1 : 0);
+    followLaunch();
+}
+
+void TimelinePanel::followLaunch() {
+    const LaunchNumbers numbers(m_session);
+    const QSignalBlocker quiet(m_launch);
+    m_launch->setMaximum(static_cast<int>(numbers.count()));
+    m_launch->setValue(m_session.launch() ? static_cast<int>(numbers.numberOf(*m_session.launch())) : 0);
+}
+
+void TimelinePanel::chooseLaunch(int number) {
+    m_session.selectLaunch(number == 0 ? std::nullopt : std::optional(LaunchNumbers(m_session).launchNumbered(number)));
+}
+
+void TimelinePanel::explainAbsence() {
     const RunPointer& run = m_session.run();
-    const bool hasSpans = run && m_session.analysis()->matchedSpans + m_session.analysis()->unmatchedSpans != 0;
-    if (!run) {
+    if (const ProfilePointer& profile = m_session.profile()) {
+        const bool isComing = std::ranges::any_of(profile->launches, [&](const ObservedLaunch& launch) {
+            return launch.graph == shownGraphOf(m_session) && !launch.spans.empty();
+        });
+        m_empty->setMessage(isComing ? tr("Working out the times…") : tr("No traced launch"),
+                            isComing ? QString()
+                                     : tr("This graph was never launched, or only while tracing was off. "
+                                          "The Program tab shows all that was timed."));
+    } else if (!run) {
         m_empty->setMessage(tr("No run yet"), tr("Press Run to launch the graph on a GPU and see when each node ran, "
                                                  "or open a recording, which needs no GPU."));
     } else if (!run->launches.empty()) {
@@ -48,14 +77,6 @@ void TimelinePanel::followRun() {
                             qt(run->device.tracingProblem) +
                                 tr("\nThe launch time and the buffers are still measured."));
     }
-    setCurrentIndex(hasSpans ? 1 : 0);
-    const QSignalBlocker quiet(m_launch);
-    m_launch->setMaximum(run ? static_cast<int>(run->launches.size()) : 0);
-    showChosenLaunch();
-}
-
-void TimelinePanel::showChosenLaunch() {
-    m_view->showLaunch(m_launch->value() == 0 ? std::nullopt : std::optional<std::size_t>(m_launch->value() - 1));
 }
 
 } // namespace heddle::ui

@@ -20,7 +20,9 @@ public:
 
 private:
     void followRun();
-    void showChosenLaunch();
+    void followLaunch();
+    void explainAbsence();
+    void chooseLaunch(int number);
 
     Session& m_session;
     EmptyMessage* m_empty;

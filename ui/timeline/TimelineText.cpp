@@ -1,6 +1,7 @@
 #include "ui/timeline/TimelineText.h"
 
 #include "engine/analysis/NodeActivity.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Theme.h"
 
@@ -32,6 +33,9 @@ QString toolTipOf(const Timeline& timeline, const Block& block) {
         return QStringList{block.label + origin, extent, "Double-click to zoom in"}.join('\n');
     }
     QStringList lines{track.nameOf(block.span) + " · " + kindLabel(block.kind) + origin, extent};
+    if (span.node && track.profile) {
+        lines.front() += ' ' + qt(track.run->topology.node(*span.node).name);
+    }
     if (!span.node) {
         lines << "This record could not be tied to a node";
     } else if (const auto parent = track.run->topology.parentOf(*span.node)) {
@@ -57,12 +61,13 @@ QString toolTipOf(const Timeline& timeline, const Bracket& bracket) {
     return lines.join('\n');
 }
 
-QString captionOf(const Track& track) {
+QString captionOf(const Track& track, const Session& session) {
     const Run& run = *track.run;
-    QString caption = QString("Traced launch %1 of %2 · %3 from first start to last end")
-                          .arg(track.launch + 1)
-                          .arg(run.launches.size())
-                          .arg(qt(lengthOf(run.launches[track.launch])));
+    const std::size_t shown = session.launch().value_or(session.launchOfRun(*session.analysis()->medianLaunch));
+    const LaunchNumbers numbers(session);
+    QString caption = QString("%1 %2 of %3 · %4 from first start to last end")
+                          .arg(session.profile() ? "Launch" : "Traced launch", grouped(numbers.numberOf(shown)),
+                               grouped(numbers.count()), qt(lengthOf(*track.launch)));
     if (run.droppedRecords != 0) {
         caption += " · " + qt(counted(run.droppedRecords, "record")) + " dropped";
     }

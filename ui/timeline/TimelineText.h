@@ -8,6 +8,6 @@ namespace heddle::ui {
 QString toolTipOf(const Timeline& timeline, const Block& block);
 QString toolTipOf(const Timeline& timeline, const Bracket& bracket);
 /// "Traced launch 23 of 50 · 141.2 µs from first start to last end".
-QString captionOf(const Track& track);
+QString captionOf(const Track& track, const Session& session);
 
 } // namespace heddle::ui

@@ -1,5 +1,8 @@
 #include "ui/window/CommandSearch.h"
 
+#include "ui/canvas/Wording.h"
+#include "ui/findings/NodeSearch.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
@@ -14,6 +17,8 @@
 
 namespace heddle::ui {
 namespace {
+
+constexpr std::size_t mostNodes = 100;
 
 bool hasEveryWord(const QString& text, const QStringList& words) {
     return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
@@ -58,23 +63,44 @@ void CommandSearch::search() {
     }
     findCommands(words);
     std::ranges::stable_sort(m_results, {}, [&](const Result& result) {
-        return std::pair(result.text.compare(query, Qt::CaseInsensitive) != 0,
+        return std::pair(result.text.compare(query, Qt::CaseInsensitive) != 0 && result.detail != query,
                          !result.text.startsWith(query, Qt::CaseInsensitive));
     });
     showResults();
 }
 
+void CommandSearch::findNodes(const QString& query) {
+    const Topology& topology = m_session.topology();
+    const auto offer = [&](NodeIndex index) {
+        const Node& node = topology.node(index);
+        const auto* kernel = node.as<Kernel>();
+        const QString detail = m_session.profile() ? qt(node.name)
+                                                   : kindLabel(node.kind()).toLower() +
+                                                         (kernel != nullptr ? ' ' + qt(kernel->function) : "");
+        m_results.push_back({kindIcon(node.kind()), cardTitle(node, m_session), detail,
+                             [this, id = node.id] { m_session.reveal({.nodes = {id}}); }});
+    };
+    const auto named = topology.indexOf(NodeName(utf8(query)));
+    if (named) {
+        offer(*named);
+    }
+    NodeSearch search(m_session, query);
+    for (NodeIndex index = 0; index < topology.size() && m_results.size() < mostNodes; ++index) {
+        if (index != named && search.matches(index)) {
+            offer(index);
+        }
+    }
+}
+
 void CommandSearch::findInDocument(const QStringList& words) {
-    constexpr std::size_t mostNodes = 100;
-    const QString query = words.join(' ');
-    for (const auto& node : m_session.graph().nodes) {
-        const QString name = qt(node->name);
-        const auto* kernel = node->as<Kernel>();
-        const QString detail =
-            kindLabel(node->kind()).toLower() + (kernel != nullptr ? ' ' + qt(kernel->function) : "");
-        if (name == query || (m_results.size() < mostNodes && hasEveryWord(name + ' ' + detail, words))) {
-            m_results.push_back(
-                {kindIcon(node->kind()), name, detail, [this, id = node->id] { m_session.reveal({.nodes = {id}}); }});
+    findNodes(words.join(' '));
+    const auto& graphs = m_session.document().definitions;
+    for (std::size_t index = 0; m_session.profile() && index < graphs.size() && m_results.size() < 2 * mostNodes;
+         ++index) {
+        if (hasEveryWord(qt(graphs[index].name), words)) {
+            m_results.push_back({themedIcon("child"), qt(graphs[index].name),
+                                 tr("graph · %1").arg(countOf(graphs[index].nodes.size(), "node")),
+                                 [this, index] { m_session.showDefinition(index); }});
         }
     }
     for (const Buffer& buffer : m_session.document().buffers) {
@@ -95,7 +121,8 @@ void CommandSearch::findCommands(const QStringList& words) {
             const QString name = action->iconText();
             if (const QMenu* menu = action->menu()) {
                 menus.emplace_back(name, menu->actions());
-            } else if (!action->isSeparator() && action->isEnabled() && hasEveryWord(title + ' ' + name, words)) {
+            } else if (!action->isSeparator() && action->isEnabled() && action->isVisible() &&
+                       hasEveryWord(title + ' ' + name, words)) {
                 const QString key = action->shortcut().toString(QKeySequence::NativeText);
                 m_results.push_back(
                     {action->icon(), name, key.isEmpty() ? title : title + " · " + key, [target = QPointer(action)] {

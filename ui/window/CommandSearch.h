@@ -9,7 +9,8 @@ class QMenuBar;
 
 namespace heddle::ui {
 
-/// Finds nodes, buffers and every enabled command of the menus. The results drop down over the window.
+/// Finds nodes, by their whole kernel names too, buffers, a profile's graphs and every enabled command of the menus.
+/// The results drop down over the window.
 class CommandSearch : public QLineEdit {
     Q_OBJECT
 
@@ -36,6 +37,7 @@ private:
     };
 
     void search();
+    void findNodes(const QString& query);
     void findInDocument(const QStringList& words);
     void findCommands(const QStringList& words);
     void showResults();

@@ -14,7 +14,11 @@ QFileInfoList exampleFiles() {
     for (const char* root : {"/../../resources", "/../share/heddle"}) {
         if (const QDir folder(QDir::cleanPath(QCoreApplication::applicationDirPath() + root + "/examples"));
             folder.exists()) {
-            return folder.entryInfoList({"*.heddle"}, QDir::Files, QDir::Name);
+            QFileInfoList files = folder.entryInfoList({"*.heddle", "*.hrec"}, QDir::Files, QDir::Name);
+            files.removeIf([&](const QFileInfo& file) {
+                return file.suffix() == "hrec" && folder.exists(file.completeBaseName() + ".heddle");
+            });
+            return files;
         }
     }
     return {};
@@ -23,11 +27,15 @@ QFileInfoList exampleFiles() {
 QString exampleTitle(const QFileInfo& file) {
     QStringList words = file.completeBaseName().split('-');
     std::ranges::replace(words, QString("pdl"), QString("PDL"));
+    std::ranges::replace(words, QString("pytorch"), QString("PyTorch"));
     const QString title = words.join(' ');
     return title.left(1).toUpper() + title.mid(1);
 }
 
 QString exampleBlurb(const QFileInfo& file) {
+    if (file.suffix() == "hrec") {
+        return "A recording of a whole program, which ran unchanged";
+    }
     try {
         const FileContents contents = openFile(file.filesystemFilePath());
         const Document& document = documentOf(contents);

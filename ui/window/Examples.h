@@ -4,7 +4,8 @@
 
 namespace heddle::ui {
 
-/// The example documents that came with the program, in a source tree or an installation.
+/// The example documents that came with the program, and the recordings that have none, in a source tree or an
+/// installation.
 QFileInfoList exampleFiles();
 /// "PDL overlap" for pdl-overlap.heddle.
 QString exampleTitle(const QFileInfo& file);

@@ -1,5 +1,6 @@
 #include "ui/window/FileCommands.h"
 
+#include "engine/profile/Profile.h"
 #include "ui/export/ExportMenu.h"
 #include "ui/theme/Text.h"
 #include "ui/window/Examples.h"
@@ -16,11 +17,20 @@ constexpr auto recentFilesKey = "recentFiles";
 
 } // namespace
 
-FileCommands::FileCommands(Session& session, QWidget& window) : m_session(session), m_window(window) {
+FileCommands::FileCommands(Session& session, QWidget& window)
+    : m_session(session), m_window(window), m_join(new QAction(this)) {
+    const auto offerJoin = [this] {
+        const ProfileSource source = m_session.profile() ? m_session.profile()->source : ProfileSource::Recorder;
+        m_join->setEnabled(source == ProfileSource::Dump || source == ProfileSource::Trace);
+        m_join->setText(source == ProfileSource::Trace ? tr("Join a dump…") : tr("Join a trace…"));
+    };
+    offerJoin();
+    connect(&session, &Session::profileChanged, this, offerJoin);
+    connect(m_join, &QAction::triggered, this, &FileCommands::chooseAndJoin);
     connect(&session, &Session::pathChanged, this, &FileCommands::remember);
 }
 
-void FileCommands::fillMenu(QMenu& menu) {
+void FileCommands::fillMenu(QMenu& menu, const QList<QAction*>& recording) {
     menu.addAction(tr("New"), QKeySequence::New, this, &FileCommands::create);
     menu.addAction(tr("Open…"), QKeySequence::Open, this, &FileCommands::chooseAndOpen);
     QMenu* recent = menu.addMenu(tr("Open recent"));
@@ -31,13 +41,19 @@ void FileCommands::fillMenu(QMenu& menu) {
         examples->addAction(plainCaption(exampleTitle(file)), this, [this, file] { open(file.filePath()); });
     }
     examples->setEnabled(!examples->isEmpty());
+    menu.addAction(m_join);
     menu.addSeparator();
-    menu.addAction(tr("Save"), QKeySequence::Save, this, &FileCommands::save);
-    menu.addAction(tr("Save as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileCommands::saveAs);
-    QAction* recording = menu.addAction(tr("Save recording…"), this, &FileCommands::saveRecording);
-    recording->setEnabled(false);
-    connect(&m_session, &Session::runChanged, recording,
-            [this, recording] { recording->setEnabled(m_session.run() != nullptr); });
+    menu.addActions(recording);
+    menu.addSeparator();
+    QAction* save = menu.addAction(tr("Save"), QKeySequence::Save, this, &FileCommands::save);
+    QAction* saveAs = menu.addAction(tr("Save as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileCommands::saveAs);
+    QAction* saveRun = menu.addAction(tr("Save recording…"), this, &FileCommands::saveRecording);
+    saveRun->setEnabled(false);
+    connect(&m_session, &Session::runChanged, saveRun, [=, this] {
+        save->setEnabled(!m_session.isReadOnly());
+        saveAs->setEnabled(!m_session.isReadOnly());
+        saveRun->setEnabled(m_session.run() != nullptr && !m_session.isReadOnly());
+    });
     auto* exports = new ExportMenu(m_session, std::bind_front(&FileCommands::askWhereToSave, this), &menu);
     connect(exports, &ExportMenu::exported, this, &FileCommands::saved);
     menu.addMenu(exports);
@@ -60,17 +76,32 @@ void FileCommands::create() {
 }
 
 void FileCommands::chooseAndOpen() {
-    const QString path =
-        QFileDialog::getOpenFileName(&m_window, tr("Open"), QFileInfo(m_session.path()).path(),
-                                     tr("Documents and recordings (*.heddle *.hrec *.gz);;All files (*)"));
-    if (!path.isEmpty()) {
-        open(path);
+    openAll(QFileDialog::getOpenFileNames(
+        &m_window, tr("Open"), QFileInfo(m_session.path()).path(),
+        tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv *.json *.gz);;All files (*)")));
+}
+
+void FileCommands::chooseAndJoin() {
+    const bool wantsDump = m_session.profile()->source == ProfileSource::Trace;
+    const QString other = QFileDialog::getOpenFileName(
+        &m_window, m_join->iconText(), QFileInfo(m_session.path()).path(),
+        wantsDump ? tr("Dumps (*.dot *.gv *.gz);;All files (*)") : tr("Traces (*.json *.gz);;All files (*)"));
+    if (!other.isEmpty()) {
+        open(m_session.path(), other);
     }
 }
 
-void FileCommands::open(const QString& path) {
+void FileCommands::open(const QString& path, const QString& joinedPath) {
     if (mayDiscard()) {
-        m_session.open(QFileInfo(path).absoluteFilePath());
+        m_session.open(QFileInfo(path).absoluteFilePath(), QFileInfo(joinedPath).absoluteFilePath());
+    }
+}
+
+void FileCommands::openAll(const QStringList& paths) {
+    if (paths.size() > 2) {
+        emit m_session.problem(tr("Open one file, or two: a dump and a trace of the same program."));
+    } else if (!paths.isEmpty()) {
+        open(paths.front(), paths.value(1));
     }
 }
 

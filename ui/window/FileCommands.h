@@ -2,6 +2,7 @@
 
 #include "ui/session/Session.h"
 
+class QAction;
 class QMenu;
 
 namespace heddle::ui {
@@ -13,10 +14,15 @@ class FileCommands : public QObject {
 public:
     FileCommands(Session& session, QWidget& window);
 
-    void fillMenu(QMenu& menu);
+    /// `recording` are the commands that record a program.
+    void fillMenu(QMenu& menu, const QList<QAction*>& recording);
     void create();
     void chooseAndOpen();
-    void open(const QString& path);
+    void open(const QString& path, const QString& joinedPath = {});
+    /// One file, or a dump and a trace.
+    void openAll(const QStringList& paths);
+    /// Enabled while a dump or a trace is open alone. It asks for the other.
+    QAction& joinAction() const { return *m_join; }
     /// Whether the document may go: it has no changes, or the user saves or discards them.
     bool mayDiscard();
 
@@ -28,6 +34,7 @@ signals:
     void saved(const QString& path);
 
 private:
+    void chooseAndJoin();
     bool save();
     bool saveAs();
     void saveRecording();
@@ -39,6 +46,7 @@ private:
 
     Session& m_session;
     QWidget& m_window;
+    QAction* m_join;
 };
 
 } // namespace heddle::ui

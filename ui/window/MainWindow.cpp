@@ -1,21 +1,22 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/canvas/CanvasMenus.h"
-#include "ui/inspector/Inspector.h"
-#include "ui/source/ConsentBar.h"
+#include "ui/profile/Digest.h"
+#include "ui/session/LatestJob.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/BufferList.h"
 #include "ui/window/CommandSearch.h"
 #include "ui/window/Notices.h"
-#include "ui/window/Palette.h"
 #include "ui/window/Panels.h"
 #include "ui/window/StartPage.h"
 #include "ui/window/StatusLine.h"
 #include "ui/window/TopBar.h"
+#include "ui/window/WorkArea.h"
 
 #include <QActionGroup>
 #include <QCloseEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -29,16 +30,6 @@ namespace {
 
 constexpr auto geometryKey = "geometry";
 constexpr auto themeKey = "theme";
-
-QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    for (QWidget* part : parts) {
-        splitter->addWidget(part);
-    }
-    return splitter;
-}
 
 void fillThemeMenu(QMenu& menu) {
     const QStringList names{"system", "dark", "light"};
@@ -59,9 +50,10 @@ void fillThemeMenu(QMenu& menu) {
     }
 }
 
-QString droppedFile(const QDropEvent& event) {
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+QStringList droppedFiles(const QDropEvent& event) {
+    QStringList paths;
+    std::ranges::transform(event.mimeData()->urls(), std::back_inserter(paths), &QUrl::toLocalFile);
+    return paths.contains(QString()) ? QStringList() : paths;
 }
 
 } // namespace
@@ -72,13 +64,16 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     setAcceptDrops(true);
     m_canvas = new Canvas(m_session, m_runner);
     m_canvasMenus = new CanvasMenus(m_session, *m_canvas);
-    m_panels = new Panels(m_session, m_compiler, m_runner);
-    m_topBar = makeMenusAndTopBar();
+    m_digest = new Digest(m_session, this);
+    m_recorder = new ProgramRecorder(m_session, this);
+    m_panels = new Panels(m_session, m_compiler, m_runner, *m_digest, *m_recorder);
+    const RecordCommands recording = makeRecordCommands(*m_recorder, m_runner, m_files, *this);
+    m_topBar = makeMenusAndTopBar(recording);
     m_pages = new QStackedWidget;
-    m_pages->addWidget(new StartPage(m_files));
+    m_pages->addWidget(new StartPage(m_files, *recording.record));
     m_pages->addWidget(makeWorkbench());
     setCentralWidget(m_pages);
-    setStatusBar(new StatusLine(m_session, m_compiler, m_runner));
+    setStatusBar(new StatusLine(m_session, m_compiler, m_runner, *m_digest, *m_recorder));
     statusBar()->hide();
     m_toast = new Toast(m_pages->widget(0));
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
@@ -89,6 +84,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     connect(&m_session, &Session::pathChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refreshTitle);
     postNotices();
+    offerToCancelOpening();
     refreshTitle();
     m_runner.probe();
 }
@@ -102,10 +98,13 @@ MainWindow::~MainWindow() {
     delete takeCentralWidget();
     delete statusBar();
     delete menuBar();
+    delete m_recorder;
+    delete m_digest;
 }
 
-TopBar* MainWindow::makeMenusAndTopBar() {
-    m_files.fillMenu(*menuBar()->addMenu(tr("&File")));
+TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
+    m_files.fillMenu(*menuBar()->addMenu(tr("&File")),
+                     {recording.record, recording.startTracing, recording.stopTracing, recording.stop});
 
     QAction* undo = m_session.undoStack().createUndoAction(this, tr("Undo:"));
     QAction* redo = m_session.undoStack().createRedoAction(this, tr("Redo:"));
@@ -119,7 +118,9 @@ TopBar* MainWindow::makeMenusAndTopBar() {
     QMenu* graph = menuBar()->addMenu(tr("&Graph"));
     m_canvasMenus->fillGraphMenu(*graph);
     graph->addSeparator();
-    graph->addAction(tr("Add a buffer"), this, [this] { addAndSelectBuffer(m_session); });
+    QAction* addBuffer = graph->addAction(tr("Add a buffer"), this, [this] { addAndSelectBuffer(m_session); });
+    connect(&m_session, &Session::profileChanged, addBuffer,
+            [this, addBuffer] { addBuffer->setEnabled(!m_session.isReadOnly()); });
     QAction* removeBuffer =
         graph->addAction(tr("Delete the buffer"), this, [this] { removeSelectedBuffer(m_session); });
     removeBuffer->setEnabled(false);
@@ -130,7 +131,10 @@ TopBar* MainWindow::makeMenusAndTopBar() {
     auto* search = new CommandSearch(m_session, *menuBar(), *this);
     connect(search, &CommandSearch::finished, m_canvas, qOverload<>(&QWidget::setFocus));
     fillViewMenu(*menuBar()->addMenu(tr("&View")), search);
-    return new TopBar(m_runner, {running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction()}, search);
+    return new TopBar(m_session, m_runner, *m_recorder,
+                      {running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction(), recording,
+                       m_canvasMenus->foldAction(), m_canvasMenus->colourAction()},
+                      search);
 }
 
 void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
@@ -148,11 +152,12 @@ void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
 }
 
 QWidget* MainWindow::makeWorkbench() {
-    QSplitter* across =
-        makeSplitter(Qt::Horizontal, {new Palette(m_session, *m_canvas), m_canvas, new Inspector(m_session, m_runner)});
-    across->setStretchFactor(1, 1);
-    across->setSizes({220, 400, 310});
-    QSplitter* down = makeSplitter(Qt::Vertical, {across, m_panels});
+    m_workArea = new WorkArea(m_session, m_runner, *m_canvas, *m_digest, m_files.joinAction());
+    auto* down = new QSplitter(Qt::Vertical);
+    down->setHandleWidth(1);
+    down->setChildrenCollapsible(false);
+    down->addWidget(m_workArea);
+    down->addWidget(m_panels);
     down->setSizes({6000, 4000});
 
     auto* workbench = new QWidget;
@@ -172,15 +177,8 @@ void MainWindow::postNotices() {
     connect(&m_session, &Session::opened, this, [this] {
         m_toast->hide();
         m_canvas->setFocus();
-        if (const QStringList outside = filesAwaitingConsent(m_session.document()); !outside.isEmpty()) {
-            m_toast->post(
-                {.tone = Notice::Tone::Problem,
-                 .text = tr("This document names %1 outside its folder. Nothing there is read until you agree.")
-                             .arg(qt(counted(outside.size(), "file"))),
-                 .show = [this] { showPanel("source"); }});
-        } else if (const RunPointer& run = m_session.run()) {
-            m_toast->post(
-                {Notice::Tone::Plain, tr("The times on show were recorded on %1.").arg(qt(run->device.name))});
+        if (auto notice = noticeOfOpening(m_session)) {
+            m_toast->post(*std::move(notice));
         }
     });
     connect(&m_runner, &Runner::finished, this,
@@ -193,11 +191,31 @@ void MainWindow::postNotices() {
             [this](const QString& description) { m_toast->post({Notice::Tone::Plain, description}); });
 }
 
+/// Only once the reading has lasted long enough to be noticed.
+void MainWindow::offerToCancelOpening() {
+    auto* delay = new QTimer(this);
+    delay->setSingleShot(true);
+    delay->setInterval(std::chrono::milliseconds(250));
+    connect(delay, &QTimer::timeout, this, [this] {
+        m_toast->post({.text = tr("Reading the file…"),
+                       .show = [this] { m_session.cancelOpening(); },
+                       .showCaption = tr("Cancel")});
+    });
+    connect(&m_session, &Session::openingChanged, this, [this, delay] {
+        if (m_session.isOpening()) {
+            delay->start();
+        } else {
+            delay->stop();
+            m_toast->dismissRemark();
+        }
+    });
+}
+
 void MainWindow::showWorkbench() {
     if (m_pages->currentIndex() == 0) {
         m_pages->setCurrentIndex(1);
         statusBar()->show();
-        m_toast->moveOnto(m_canvas);
+        m_toast->moveOnto(m_workArea->centre());
         refreshTitle();
     }
 }
@@ -206,11 +224,12 @@ void MainWindow::refreshTitle() {
     const bool modified = !m_session.undoStack().isClean();
     setWindowTitle(m_pages->currentIndex() == 0 ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
     setWindowModified(modified);
-    m_topBar->setFileName(m_files.fileName() + (modified ? "  •" : ""));
+    const QString joined = m_session.joinedPath().isEmpty() ? "" : " + " + QFileInfo(m_session.joinedPath()).fileName();
+    m_topBar->setFileName(m_files.fileName() + joined + (modified ? "  •" : ""));
 }
 
-void MainWindow::open(const QString& path) {
-    m_files.open(path);
+void MainWindow::open(const QString& path, const QString& joinedPath) {
+    m_files.open(path, joinedPath);
 }
 
 bool MainWindow::showPanel(const QString& name) {
@@ -218,22 +237,22 @@ bool MainWindow::showPanel(const QString& name) {
 }
 
 bool MainWindow::isSettled() const {
-    return !m_session.isBusy() && !m_compiler.isBusy() && !m_runner.isRunning() && !m_runner.isProbing() &&
-           m_canvas->isSettled();
+    return !m_session.isBusy() && !m_compiler.isBusy() && m_runner.isIdle() && m_canvas->isSettled() &&
+           !hasBusyJobs(*this);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(m_files.mayDiscard());
+    event->setAccepted(m_files.mayDiscard() && mayEndRecording(*m_recorder, *this));
     QSettings().setValue(geometryKey, saveGeometry());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(!droppedFile(*event).isEmpty());
+    event->setAccepted(!droppedFiles(*event).isEmpty());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
     // The question about unsaved changes must not hold up the program that the file came from.
-    QTimer::singleShot(0, this, [this, path = droppedFile(*event)] { open(path); });
+    QTimer::singleShot(0, this, [this, paths = droppedFiles(*event)] { m_files.openAll(paths); });
     event->acceptProposedAction();
 }
 

@@ -11,9 +11,13 @@ namespace heddle::ui {
 
 class Canvas;
 class CanvasMenus;
+class Digest;
 class Panels;
+class ProgramRecorder;
 class Toast;
 class TopBar;
+class WorkArea;
+struct RecordCommands;
 
 /// One document with everything that shows it. It opens on the start page.
 class MainWindow : public QMainWindow {
@@ -26,11 +30,13 @@ public:
     Session& session() { return m_session; }
     Compiler& compiler() { return m_compiler; }
     Runner& runner() { return m_runner; }
+    ProgramRecorder& recorder() { return *m_recorder; }
     Canvas& canvas() { return *m_canvas; }
 
     /// Asks about unsaved changes, then reads the file on another thread. It never launches anything.
-    void open(const QString& path);
-    /// timeline, findings, nodes, buffers, source, log, streams, executables or compare. False for any other name.
+    /// With `joinedPath`, the two are a dump and a trace.
+    void open(const QString& path, const QString& joinedPath = {});
+    /// As Panels::showPanel.
     bool showPanel(const QString& name);
     /// Whether nothing is being read, laid out, checked, compiled or run.
     bool isSettled() const;
@@ -41,10 +47,11 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    TopBar* makeMenusAndTopBar();
+    TopBar* makeMenusAndTopBar(const RecordCommands& recording);
     void fillViewMenu(QMenu& menu, QWidget* search);
     QWidget* makeWorkbench();
     void postNotices();
+    void offerToCancelOpening();
     void showWorkbench();
     void refreshTitle();
 
@@ -52,6 +59,9 @@ private:
     Compiler m_compiler{m_session};
     Runner m_runner{m_session, m_compiler};
     FileCommands m_files{m_session, *this};
+    Digest* m_digest = nullptr;
+    ProgramRecorder* m_recorder = nullptr;
+    WorkArea* m_workArea = nullptr;
     QStackedWidget* m_pages = nullptr;
     Canvas* m_canvas = nullptr;
     CanvasMenus* m_canvasMenus = nullptr;

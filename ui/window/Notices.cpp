@@ -1,6 +1,8 @@
 #include "ui/window/Notices.h"
 
 #include "engine/analysis/Reference.h"
+#include "engine/profile/Profile.h"
+#include "ui/source/ConsentBar.h"
 #include "ui/theme/Text.h"
 #include "ui/window/Provenance.h"
 
@@ -113,6 +115,29 @@ Notice noticeOf(const Failed& failure, Session& session) {
         };
     }
     return notice;
+}
+
+std::optional<Notice> noticeOfOpening(Session& session) {
+    if (const ProfilePointer& profile = session.profile()) {
+        if (profile->warnings.empty()) {
+            return std::nullopt;
+        }
+        return Notice{.tone = Notice::Tone::Problem,
+                      .text = qt(profile->warnings.front()),
+                      .show = [&session] { emit session.panelRequested("about"); },
+                      .showCaption = "More"};
+    }
+    if (const QStringList outside = filesAwaitingConsent(session.document()); !outside.isEmpty()) {
+        return Notice{.tone = Notice::Tone::Problem,
+                      .text =
+                          QString("This document names %1 outside its folder. Nothing there is read until you agree.")
+                              .arg(qt(counted(outside.size(), "file"))),
+                      .show = [&session] { emit session.panelRequested("source"); }};
+    }
+    if (const RunPointer& run = session.run()) {
+        return Notice{Notice::Tone::Plain, QString("The times on show were recorded on %1.").arg(qt(run->device.name))};
+    }
+    return std::nullopt;
 }
 
 } // namespace heddle::ui

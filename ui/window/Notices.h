@@ -9,5 +9,7 @@ namespace heddle::ui {
 Notice noticeOf(const Run& run, Session& session);
 /// What went wrong, with the way to the nodes at fault.
 Notice noticeOf(const Failed& failure, Session& session);
+/// What the user should know of the file that was just opened, if anything.
+std::optional<Notice> noticeOfOpening(Session& session);
 
 } // namespace heddle::ui

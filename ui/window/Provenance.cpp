@@ -1,5 +1,6 @@
 #include "ui/window/Provenance.h"
 
+#include "ui/session/Observed.h"
 #include "ui/theme/Text.h"
 
 #include <fmt/format.h>
@@ -47,6 +48,25 @@ QString sourceOfNumbers(const Session& session) {
         parts << "cut short";
     }
     return parts.join(" · ");
+}
+
+QString matchedRecords(const Profile& profile, const SpanTotals& spans) {
+    const std::uint64_t inGraphs = spans.matched + spans.unmatched;
+    QStringList parts;
+    if (spans.unmatched != 0) {
+        parts << QString("%1 of %2 not matched to a node").arg(grouped(spans.unmatched), countOf(inGraphs, "record"));
+    } else if (inGraphs != 0) {
+        parts << QString(profile.source == ProfileSource::Trace ? "%1 in graph launches" : "All %1 matched to a node")
+                     .arg(countOf(inGraphs, "record"));
+    }
+    if (!profile.ambiguous.empty()) {
+        parts << grouped(profile.ambiguous.size()) + " ambiguous";
+    }
+    if (spans.outsideGraphs != 0) {
+        parts << (parts.isEmpty() ? countOf(spans.outsideGraphs, "record") : grouped(spans.outsideGraphs)) +
+                     " outside graphs";
+    }
+    return parts.isEmpty() ? "Nothing was timed on a GPU" : parts.join(" · ");
 }
 
 QString overlapCaveat(const Session& session, const Runner& runner) {

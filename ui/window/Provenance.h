@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/diagnosis/KernelTotals.h"
 #include "ui/session/Runner.h"
 
 /// Words for where the numbers on show come from.
@@ -8,6 +9,8 @@ namespace heddle::ui {
 QString deviceDescription(const DeviceInfo& device);
 /// "Recorded on NVIDIA H100 · Driver 13.0 · CUPTI 13.0 · no records dropped".
 QString sourceOfNumbers(const Session& session);
+/// "All 361,500 records matched to a node".
+QString matchedRecords(const Profile& profile, const SpanTotals& spans);
 /// Empty unless the graph has edges that this GPU, or the one of the run on show, runs as full ones.
 QString overlapCaveat(const Session& session, const Runner& runner);
 /// Whether the run on show is of older code because the present code does not compile.

@@ -41,9 +41,11 @@ RunCommands fillRunMenu(QMenu& menu, Session& session, Runner& runner) {
         commands.run->setToolTip(runner.unavailableReason().isEmpty()
                                      ? QMenu::tr("Launch the graph on the GPU and measure it")
                                      : QMenu::tr("Cannot run here. %1").arg(runner.unavailableReason()));
+        commands.run->setEnabled(!session.isReadOnly());
+        commands.live->setEnabled(!session.isReadOnly());
         commands.stop->setEnabled(runner.isRunning());
         commands.live->setChecked(runner.isLive());
-        commands.pin->setEnabled(session.run() != nullptr);
+        commands.pin->setEnabled(session.run() != nullptr && !session.isReadOnly());
         commands.pin->setChecked(session.run() != nullptr && session.baseline() == session.run());
         unpin->setEnabled(session.baseline() != nullptr);
     };

@@ -6,6 +6,7 @@
 #include "ui/window/Examples.h"
 #include "ui/window/FileCommands.h"
 
+#include <QAction>
 #include <QDir>
 #include <QScrollArea>
 #include <QVBoxLayout>
@@ -90,7 +91,7 @@ QLayout* masthead() {
     auto* words = new QVBoxLayout;
     words->setSpacing(0);
     words->addWidget(makeLabel("Heddle", TextStyle::Display));
-    words->addWidget(makeLabel(StartPage::tr("Draw a CUDA graph, run it, and see where its time goes."),
+    words->addWidget(makeLabel(StartPage::tr("Draw a CUDA graph or record a program, and see where its time goes."),
                                TextStyle::Body, Role::Dim));
     auto* row = new QHBoxLayout;
     row->setSpacing(spacing::margin);
@@ -101,20 +102,23 @@ QLayout* masthead() {
 
 } // namespace
 
-StartPage::StartPage(FileCommands& files, QWidget* parent) : QWidget(parent) {
+StartPage::StartPage(FileCommands& files, QAction& record, QWidget* parent) : QWidget(parent) {
     setObjectName("startPage");
     QPushButton* create = makeButton(tr("New graph"), "start.new", Role::Primary);
     QPushButton* open = makeButton(tr("Open…"), "start.open");
+    QPushButton* recordButton = makeButton(record.text(), "start.record");
+    connect(recordButton, &QPushButton::clicked, &record, &QAction::trigger);
     connect(create, &QPushButton::clicked, &files, &FileCommands::create);
     connect(open, &QPushButton::clicked, &files, &FileCommands::chooseAndOpen);
     auto* buttons = new QHBoxLayout;
     buttons->setSpacing(spacing::normal);
-    for (QPushButton* button : {create, open}) {
+    for (QPushButton* button : {create, recordButton, open}) {
         button->setFixedHeight(34);
         buttons->addWidget(button);
     }
     buttons->addSpacing(spacing::tight);
-    buttons->addWidget(makeLabel(tr("or drop a document or a recording here"), TextStyle::Body, Role::Dim), 1);
+    buttons->addWidget(
+        makeLabel(tr("or drop a document, a recording, a DOT dump or a trace here"), TextStyle::Body, Role::Dim), 1);
 
     auto* sheet = new QWidget;
     auto* column = new QVBoxLayout;

@@ -1,5 +1,8 @@
 #include "ui/window/StatusLine.h"
 
+#include "ui/profile/Digest.h"
+#include "ui/profile/ProgramRecorder.h"
+#include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
@@ -22,23 +25,29 @@ QString findingCounts(const std::vector<Finding>& findings) {
 
 } // namespace
 
-StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, QWidget* parent)
+StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, const Digest& digest,
+                       const ProgramRecorder& recorder, QWidget* parent)
     : QStatusBar(parent),
       m_session(session),
       m_compiler(compiler),
       m_runner(runner),
+      m_digest(digest),
+      m_recorder(recorder),
       m_counts(makeLabel({}, TextStyle::Small, Role::Dim)),
       m_findings(makeButton(tr("Findings"), "status.findings", Role::Flat)),
       m_activity(makeLabel({}, TextStyle::Small, Role::Dim)),
       m_caveat(new ElidedLabel(TextStyle::Small, Role::Pdl)),
+      m_about(makeButton(tr("About this file"), "status.about", Role::Flat)),
       m_source(new ElidedLabel(TextStyle::Small, Role::Dim)) {
     setSizeGripEnabled(false);
     m_counts->setObjectName("status.counts");
     m_caveat->setObjectName("status.caveat");
     m_source->setObjectName("status.source");
     m_source->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_findings->setFont(fontOf(TextStyle::Small));
-    m_findings->setIconSize({13, 13});
+    for (QPushButton* button : {m_findings, m_about}) {
+        button->setFont(fontOf(TextStyle::Small));
+        button->setIconSize({13, 13});
+    }
 
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);
@@ -50,6 +59,7 @@ StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, QWi
     layout->addWidget(m_activity);
     layout->addStretch(1);
     layout->addWidget(m_caveat);
+    layout->addWidget(m_about);
     layout->addSpacing(spacing::margin);
     layout->addWidget(m_source);
     addPermanentWidget(row, 1);
@@ -58,6 +68,9 @@ StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, QWi
     for (const auto signal : {&Session::documentChanged, &Session::findingsChanged, &Session::runChanged}) {
         connect(&session, signal, this, &StatusLine::refresh);
     }
+    connect(m_about, &QPushButton::clicked, &session, [&session] { emit session.panelRequested("about"); });
+    connect(&digest, &Digest::changed, this, &StatusLine::refresh);
+    connect(&recorder, &ProgramRecorder::stateChanged, this, &StatusLine::refresh);
     connect(&compiler, &Compiler::stateChanged, this, &StatusLine::refresh);
     connect(&runner, &Runner::stateChanged, this, &StatusLine::refresh);
     refresh();
@@ -65,13 +78,45 @@ StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, QWi
 
 void StatusLine::refresh() {
     const Graph& graph = m_session.graph();
-    const auto& findings = m_session.findings();
-    m_counts->setText(qt(counted(graph.nodes.size(), "node") + " · " + counted(graph.edges.size(), "edge") + " ·"));
+    const auto& findings = m_session.allFindings();
     m_findings->setText(findingCounts(findings));
     m_findings->setIcon(findings.empty() ? QIcon() : severityIcon(findings.front().severity));
-    m_activity->setText(m_compiler.isBusy() ? tr("Compiling…") : m_runner.isRunning() ? tr("Running…") : QString());
+    m_activity->setText(m_compiler.isBusy()      ? tr("Compiling…")
+                        : m_runner.isRunning()   ? tr("Running…")
+                        : m_recorder.isRunning() ? tr("Recording…")
+                                                 : QString());
+    if (m_session.profile()) {
+        describeProfile(*m_session.profile());
+        return;
+    }
+    m_counts->setText(countOf(graph.nodes.size(), "node") + " · " + countOf(graph.edges.size(), "edge") + " ·");
+    m_about->hide();
     m_caveat->setText(overlapCaveat(m_session, m_runner));
     m_source->setText(sourceOfNumbers(m_session));
+}
+
+void StatusLine::describeProfile(const Profile& profile) {
+    QStringList counts{countOf(profile.graphs.size(), "graph"), profile.source == ProfileSource::Dump
+                                                                    ? countOf(m_session.graph().nodes.size(), "node")
+                                                                    : countOf(profile.launches.size(), "launch")};
+    if (profile.processes.size() > 1) {
+        counts.prepend(tr("%1 processes").arg(profile.processes.size()));
+    }
+    m_counts->setText(counts.join(" · ") + " ·");
+    m_caveat->clear();
+    // A file that is still being written is always cut short.
+    const bool warns =
+        !profile.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown() && profile.warnings.size() == 1);
+    const auto& remarks = warns ? profile.warnings : profile.limits;
+    QStringList lines;
+    std::ranges::transform(remarks, std::back_inserter(lines), QString::fromStdString);
+    m_about->setVisible(!remarks.empty());
+    m_about->setText(warns ? tr("%1 about this file").arg(countOf(remarks.size(), "warning"))
+                           : tr("What this file cannot tell"));
+    m_about->setIcon(severityIcon(warns ? Severity::Warning : Severity::Note));
+    m_about->setToolTip(plainToolTip(lines.join('\n')));
+    m_source->setText(m_digest.whole().profile ? matchedRecords(*m_digest.whole().profile, m_digest.whole().spans)
+                                               : QString());
 }
 
 } // namespace heddle::ui

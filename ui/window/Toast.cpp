@@ -51,7 +51,7 @@ Toast::Toast(QWidget* parent)
         }
     });
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
-    connect(m_show, &QPushButton::clicked, this, [this] { m_notice.show(); });
+    connect(m_show, &QPushButton::clicked, this, [this] { std::function(m_notice.show)(); });
     connect(m_why, &QPushButton::clicked, this, [this] {
         m_explains = !m_explains;
         arrange();
@@ -67,6 +67,7 @@ void Toast::post(Notice notice) {
     m_text->setText(m_notice.text.size() > longestText ? m_notice.text.left(longestText) + "…" : m_notice.text);
     m_reasons->setText(m_notice.reasons);
     m_why->setVisible(!m_notice.reasons.isEmpty());
+    m_show->setText(m_notice.showCaption);
     m_show->setVisible(m_notice.show != nullptr);
     show();
     raise();

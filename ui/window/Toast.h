@@ -20,8 +20,9 @@ struct Notice {
     QString text;
     /// Shown on "Why?".
     QString reasons;
-    /// Offered as "Show".
+    /// Offered as a link, with that caption.
     std::function<void()> show;
+    QString showCaption = QFrame::tr("Show");
 };
 
 /// The newest notice, over the bottom left corner of its parent. It never takes the focus. Bad news stays until it is

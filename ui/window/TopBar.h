@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/window/RecordCommands.h"
 #include "ui/window/RunCommands.h"
 
 #include <QWidget>
@@ -8,7 +9,7 @@ class QLabel;
 
 namespace heddle::ui {
 
-/// The file's name, the commands that are used most, the search and the GPU.
+/// The file's name, the commands that are used most, the search and the GPU or, for a profile, its source.
 class TopBar : public QWidget {
     Q_OBJECT
 
@@ -19,9 +20,13 @@ public:
         QAction* redo = nullptr;
         QAction* tidy = nullptr;
         QAction* fit = nullptr;
+        RecordCommands recording;
+        QAction* fold = nullptr;
+        QAction* colour = nullptr;
     };
 
-    TopBar(Runner& runner, const Commands& commands, QWidget* search, QWidget* parent = nullptr);
+    TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder, const Commands& commands, QWidget* search,
+           QWidget* parent = nullptr);
 
     void setFileName(const QString& name);
 

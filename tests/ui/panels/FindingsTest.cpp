@@ -27,7 +27,7 @@ private slots:
         auto& list = shown<ui::FindingsList>(panel, "findingsList");
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {100, 20});
         QCOMPARE(session.selection().nodes, (std::set{clear, use}));
-        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.fixRect(0).center());
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.buttonRect(0).center());
         settle(session);
         QCOMPARE(session.graph().edges, (std::vector{Edge{clear, use}}));
         QVERIFY(!list.isVisible());

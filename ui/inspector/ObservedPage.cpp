@@ -1,0 +1,189 @@
+#include "ui/inspector/Page.h"
+
+#include "ui/canvas/Wording.h"
+#include "ui/session/Observed.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Widgets.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include <bit>
+#include <cstring>
+
+namespace heddle::ui {
+namespace {
+
+const NodeDetails& observedDetails(const Session& session, NodeId id) {
+    return observedGraphOf(session)->nodes[*session.topology().indexOf(id)];
+}
+
+QString sidesText(const Dim3& size) {
+    QString text = grouped(size.x);
+    text += size.y != 1 || size.z != 1 ? " × " + grouped(size.y) : QString();
+    return text + (size.z != 1 ? " × " + grouped(size.z) : QString());
+}
+
+void addOperand(std::vector<Figure>& figures, const QString& label, const Operand& operand) {
+    constexpr std::array residences{"", "device", "pinned", "pageable", "managed"};
+    QStringList parts{residences.at(static_cast<std::size_t>(operand.residence)),
+                      operand.address ? QString("0x%1").arg(*operand.address, 0, 16) : QString()};
+    parts.removeAll(QString());
+    if (!parts.isEmpty()) {
+        figures.push_back({label, parts.join(' ')});
+    }
+}
+
+void addKernelFigures(std::vector<Figure>& figures, const Kernel& kernel, const NodeDetails& details) {
+    if (details.knowsLaunchSize) {
+        figures.push_back({Form::tr("Grid"), sidesText(kernel.grid)});
+        figures.push_back({Form::tr("Block"), sidesText(kernel.block)});
+        figures.push_back({Form::tr("Shared memory"), qt(kernel.sharedMemory)});
+    } else {
+        figures.push_back({Form::tr("Launch size"), Form::tr("not in this file")});
+    }
+    if (kernel.cluster) {
+        figures.push_back({Form::tr("Cluster"), sidesText(*kernel.cluster)});
+    }
+    if (kernel.cooperative) {
+        figures.push_back({Form::tr("Cooperative"), Form::tr("yes")});
+    }
+    if (details.registers) {
+        figures.push_back({Form::tr("Registers"), QString::number(*details.registers)});
+    }
+    if (details.waits) {
+        figures.push_back({Form::tr("Calls the PDL wait"), *details.waits ? Form::tr("yes") : Form::tr("no")});
+    }
+}
+
+std::vector<Figure> observedFigures(const Session& session, NodeId id) {
+    constexpr qsizetype longestValue = 26;
+    const Node& node = *session.topology().find(id);
+    const NodeDetails& details = observedDetails(session, id);
+    std::vector<Figure> figures;
+    if (const auto* kernel = node.as<Kernel>()) {
+        addKernelFigures(figures, *kernel, details);
+    }
+    addOperand(figures, Form::tr("From"), details.source);
+    addOperand(figures, node.kind() == Kind::Memcpy ? Form::tr("To") : Form::tr("At"), details.target);
+    if (details.size) {
+        figures.push_back({Form::tr("Size"), qt(*details.size)});
+    }
+    for (const auto& [label, value] : details.notes) {
+        const QString text = qt(value);
+        figures.push_back({qt(label), text.size() > longestValue ? text.left(longestValue - 1) + "…" : text, text});
+    }
+    return figures;
+}
+
+/// The recorder sees bytes and no types, so a small argument is read in each way that could be meant.
+Figure argumentFigure(std::size_t position, const std::string& bytes) {
+    constexpr std::size_t mostShown = 256;
+    const QString label = Form::tr("%1 · %2 B").arg(position + 1).arg(bytes.size());
+    const QString hex = QByteArray::fromStdString(bytes.substr(0, mostShown)).toHex(' ');
+    if (bytes.size() > sizeof(std::uint64_t)) {
+        return {label, hex.left(23) + " …", hex};
+    }
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes.data(), bytes.size());
+    constexpr std::uint64_t largestCount = 1U << 24U;
+    const QString value = bits < largestCount ? QString::number(bits) : QString("0x%1").arg(bits, 0, 16);
+    if (bytes.size() == sizeof(float)) {
+        const auto low = static_cast<std::uint32_t>(bits);
+        return {label, value,
+                Form::tr("As an int, %1. As a float, %2.")
+                    .arg(static_cast<std::int32_t>(low))
+                    .arg(std::bit_cast<float>(low))};
+    }
+    return {label, value, hex};
+}
+
+std::vector<Figure> argumentFigures(const Session& session, NodeId id) {
+    constexpr std::size_t mostArguments = 64;
+    const auto& arguments = observedDetails(session, id).arguments;
+    if (!arguments) {
+        return {{Form::tr("Values"), Form::tr("not in this file"), Form::tr("Only a recording has arguments.")}};
+    }
+    std::vector<Figure> figures;
+    for (std::size_t position = 0; position < std::min(arguments->size(), mostArguments); ++position) {
+        figures.push_back(argumentFigure(position, (*arguments)[position]));
+    }
+    if (arguments->size() > mostArguments) {
+        figures.push_back({Form::tr("%1 more").arg(arguments->size() - mostArguments), {}});
+    }
+    return figures;
+}
+
+void addWholeName(Form& form, const std::string& name) {
+    form.addHeading(Form::tr("Whole name"));
+    QString text;
+    // A template's name has few spaces, and a label breaks lines nowhere else.
+    for (const QChar letter : qt(name)) {
+        text += letter;
+        text += letter.isLetterOrNumber() && text.size() % 24 != 0 ? QString() : QString(QChar(0x200b));
+    }
+    QLabel* label = makeLabel(text, TextStyle::Small, Role::Dim);
+    identify(label, "wholeName", qt(name));
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    form.addWidget(label);
+    QPushButton* copy = makeButton(Form::tr("Copy the name"), "copyName", Role::Link);
+    copy->setFont(fontOf(TextStyle::SmallStrong));
+    copy->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    QObject::connect(copy, &QPushButton::clicked, copy, [name] { QGuiApplication::clipboard()->setText(qt(name)); });
+    form.addWidget(copy);
+}
+
+bool isAmbiguous(const Profile& profile, Ref<ObservedGraph> graph, NodeIndex node) {
+    return std::ranges::any_of(profile.ambiguous, [&](Ref<GpuSpan> span) {
+        return profile[span].node.index == node && profile[profile[span].launch].graph == graph;
+    });
+}
+
+} // namespace
+
+void addObservedNodeRows(Form& form, Session& session, NodeId id) {
+    const NodeIndex index = *session.topology().indexOf(id);
+    const Node& node = session.topology().node(index);
+    const QString title = cardTitle(node, session);
+    addTitle(form, kindIcon(node.kind()), qt(node.name), [title] { return title; });
+    if (isAmbiguous(*session.profile(), shownGraphOf(session), index)) {
+        form.addNote("ambiguous", [] {
+            return Form::tr("These times are ambiguous: another node of the dump would fit the same spans.");
+        });
+    }
+    if (bodyCount(node.operation) > 0) {
+        addBodyRow(form, session, id);
+    }
+    addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
+    addMeasuredNode(form, session, id);
+    addWhatIfFaster(form, session, id);
+    addFigures(
+        form, "observed", [kind = node.kind()] { return kindLabel(kind); },
+        [&session, id] { return observedFigures(session, id); });
+    if (node.kind() == Kind::Kernel) {
+        addFigures(
+            form, "arguments", [] { return Form::tr("Arguments"); },
+            [&session, id] { return argumentFigures(session, id); });
+        const WorkName* name = workNameOf(session, index);
+        addWholeName(form, name != nullptr ? name->whole : node.as<Kernel>()->function.text);
+    }
+}
+
+void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends) {
+    const Topology& topology = session.topology();
+    const QString title =
+        nodeTitle(session, *topology.indexOf(ends.from)) + " → " + nodeTitle(session, *topology.indexOf(ends.to));
+    addTitle(form, themedIcon("dot"), Form::tr("edge"), [title] { return title; });
+    const EdgeType type = session.graph().find(ends)->type;
+    form.addNote("edgeHelp", [type, isTyped = observedGraphOf(session)->edges == EdgeKnowledge::EndsAndTypes] {
+        return isTyped ? edgeFormLabel(type) + ": " + edgeFormHelp(type)
+                       : Form::tr("A dump does not say whether an edge is full or programmatic.");
+    });
+    addFindings(form, session, [ends](const Finding& finding) { return finding.edge == ends; });
+    addMeasuredEdge(form, session, ends);
+    addWhatIfGone(form, session, ends);
+}
+
+} // namespace heddle::ui

@@ -1,0 +1,218 @@
+#include "ui/profile/ProgramRecorder.h"
+
+#include "engine/profile/Profile.h"
+#include "ui/theme/Text.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QRegularExpression>
+
+namespace heddle::ui {
+namespace {
+
+QString recorderProgram() {
+    return QCoreApplication::applicationDirPath() + "/heddle-gpu";
+}
+
+bool isAssignment(const QString& word) {
+    static const QRegularExpression assignment("^[A-Za-z_][A-Za-z0-9_]*=");
+    return word.contains(assignment);
+}
+
+ProfilePointer nothingRecorded() {
+    auto profile = std::make_shared<Profile>();
+    seal(*profile);
+    return profile;
+}
+
+} // namespace
+
+std::optional<QStringList> wordsOfCommand(const QString& command) {
+    QStringList words;
+    std::optional<QString> word;
+    QChar quote;
+    for (qsizetype at = 0; at < command.size(); ++at) {
+        const QChar letter = command[at];
+        if (letter.isSpace() && quote.isNull()) {
+            if (word) {
+                words << *std::exchange(word, std::nullopt);
+            }
+            continue;
+        }
+        const QStringView next = QStringView(command).mid(at + 1, 1);
+        const bool startsWord = !word;
+        word = word.value_or(QString());
+        if (letter == '\\' && !next.isEmpty() &&
+            (quote.isNull() || (quote == '"' && (next == u"\"" || next == u"\\")))) {
+            *word += command[++at];
+        } else if (letter == quote || (quote.isNull() && (letter == '"' || letter == '\''))) {
+            quote = quote.isNull() ? letter : QChar();
+        } else {
+            *word += startsWord && letter == '~' && next == u"/" ? QDir::homePath() : QString(letter);
+        }
+    }
+    if (word) {
+        words << *word;
+    }
+    return quote.isNull() ? std::optional(words) : std::nullopt;
+}
+
+QString objectionTo(const RecordRequest& request) {
+    const auto words = wordsOfCommand(request.command);
+    if (!words) {
+        return ProgramRecorder::tr("A quote in the command is not closed.");
+    }
+    if (std::ranges::all_of(*words, isAssignment)) {
+        return ProgramRecorder::tr("Type the command that starts the program.");
+    }
+    if (request.folder.isEmpty() || !QFileInfo(request.folder).isDir()) {
+        return ProgramRecorder::tr("There is no folder “%1”.").arg(request.folder);
+    }
+    const QFileInfo output(QDir(request.folder), request.output);
+    if (request.output.isEmpty() || output.isDir()) {
+        return ProgramRecorder::tr("Name the file to record into.");
+    }
+    if (output.exists() && output.suffix() != "hrec") {
+        return ProgramRecorder::tr("%1 exists, and is not named as a recording is. Choose another file.")
+            .arg(output.fileName());
+    }
+    if (!QFileInfo(output.exists() ? output.filePath() : output.path()).isWritable()) {
+        return ProgramRecorder::tr("%1 cannot be written.").arg(output.absoluteFilePath());
+    }
+    return ProgramRecorder::unavailableReason();
+}
+
+ProgramRecorder::ProgramRecorder(Session& session, QObject* parent) : QObject(parent), m_session(session) {
+    m_process.setProcessChannelMode(QProcess::MergedChannels);
+    m_process.setStandardInputFile(QProcess::nullDevice());
+    m_poll.setInterval(std::chrono::milliseconds(100));
+    connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::takeOutput);
+    connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::followFile);
+    connect(&m_process, &QProcess::finished, this, [this](int status, QProcess::ExitStatus how) {
+        finish(m_isStopping                 ? tr("The program was stopped")
+               : how == QProcess::CrashExit ? tr("The program was ended by signal %1").arg(status)
+               : status != 0                ? tr("The program ended with status %1").arg(status)
+                                            : tr("The program has ended"),
+               !m_isStopping && status != 0);
+    });
+    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+        if (error == QProcess::FailedToStart) {
+            finish(tr("The recorder did not start: %1").arg(m_process.errorString()), true);
+        }
+    });
+}
+
+ProgramRecorder::~ProgramRecorder() {
+    constexpr int graceMilliseconds = 3000;
+    m_process.disconnect(this);
+    if (isRunning()) {
+        m_process.terminate();
+        if (!m_process.waitForFinished(graceMilliseconds)) {
+            m_process.kill();
+            m_process.waitForFinished(graceMilliseconds);
+        }
+    }
+}
+
+QString ProgramRecorder::unavailableReason() {
+    return QFileInfo(recorderProgram()).isExecutable()
+               ? QString()
+               : tr("This Heddle was built without the CUDA toolkit, so it has no recorder.");
+}
+
+void ProgramRecorder::start(const RecordRequest& request) {
+    if (const QString objection = isRunning() ? tr("A program is being recorded.") : objectionTo(request);
+        !objection.isEmpty()) {
+        emit m_session.problem(objection);
+        return;
+    }
+    QStringList words = *wordsOfCommand(request.command);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    // Into a pipe, Python would hold its output back until it ends.
+    environment.insert("PYTHONUNBUFFERED", environment.value("PYTHONUNBUFFERED", "1"));
+    for (; isAssignment(words.front()); words.removeFirst()) {
+        environment.insert(words.front().section('=', 0, 0), words.front().section('=', 1));
+    }
+    m_file = QFileInfo(QDir(request.folder), request.output).absoluteFilePath();
+    m_changed = QFileInfo(m_file).lastModified();
+    m_readCost = 0;
+    m_sinceRead.start();
+    m_isStopping = false;
+    m_decoder.resetState();
+    m_status = tr("Recording %1").arg(request.command.simplified());
+    m_session.reset(nothingRecorded(), m_file);
+    emit started();
+    m_poll.start();
+    m_process.setProcessEnvironment(environment);
+    m_process.setWorkingDirectory(request.folder);
+    m_process.start(recorderProgram(),
+                    QStringList{"record", "-o", m_file, "--trace", qt(spell(request.tracing)), "--"} + words);
+    emit stateChanged();
+}
+
+void ProgramRecorder::setTracing(bool on) {
+    auto* control = new QProcess(this);
+    connect(control, &QProcess::finished, this, [this, control, on](int status) {
+        if (status != 0) {
+            emit m_session.problem(QString::fromUtf8(control->readAllStandardError()).trimmed());
+        } else if (isRunning()) {
+            m_status = on ? tr("Recording, with tracing started") : tr("Recording, with tracing stopped");
+            emit stateChanged();
+        }
+        control->deleteLater();
+    });
+    control->start(recorderProgram(), {"record", on ? "--start" : "--stop", m_file});
+}
+
+void ProgramRecorder::stop() {
+    if (!isRunning()) {
+        return;
+    }
+    if (std::exchange(m_isStopping, true)) {
+        m_process.kill();
+    } else {
+        m_process.terminate();
+    }
+    m_status = tr("Waiting for the program to end");
+    emit stateChanged();
+}
+
+void ProgramRecorder::takeOutput() {
+    constexpr qsizetype mostAtOnce = 200'000;
+    if (m_process.isOpen() && m_process.bytesAvailable() > 0) {
+        emit printed(m_decoder(m_process.readAll().right(mostAtOnce)));
+    }
+}
+
+/// Reading takes at most a quarter of the time, however large the file grows, so that it does not slow the program.
+void ProgramRecorder::followFile() {
+    constexpr qint64 leastPause = 700;
+    if (m_session.isBusy()) {
+        m_readCost += m_poll.interval();
+        m_sinceRead.start();
+        return;
+    }
+    const QDateTime changed = QFileInfo(m_file).lastModified();
+    if (isShown() && changed != m_changed && m_sinceRead.elapsed() > std::max(leastPause, 3 * m_readCost)) {
+        m_changed = changed;
+        m_readCost = 0;
+        m_sinceRead.start();
+        m_session.reread();
+    }
+}
+
+void ProgramRecorder::finish(const QString& status, bool isFailure) {
+    m_poll.stop();
+    takeOutput();
+    m_status = status;
+    if (isShown() && QFileInfo(m_file).lastModified() != m_changed) {
+        m_session.reread();
+    }
+    emit stateChanged();
+    if (isFailure) {
+        emit m_session.problem(status + '.');
+        emit m_session.panelRequested("output");
+    }
+}
+
+} // namespace heddle::ui
