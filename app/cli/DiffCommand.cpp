@@ -2,13 +2,14 @@
 #include "app/cli/Input.h"
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
+#include "engine/exchange/Comparable.h"
 
 #include <fmt/format.h>
 
 namespace heddle::cli {
 namespace {
 
-std::string diffText(const Plan& plan, const Comparison& comparison) {
+std::string diffText(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown) {
     Table differences("lll");
     for (const Difference& difference : comparison.differences) {
         differences.add({std::string(signOf(difference.mark)), difference.title, describe(difference.fields)});
@@ -22,14 +23,52 @@ std::string diffText(const Plan& plan, const Comparison& comparison) {
     if (comparison.sameShapeInAnotherOrder()) {
         text += fmt::format("\n{}", dependencyOrderExplanation);
     }
+    if (!unknown.empty()) {
+        text += fmt::format("\nThat is the least it takes, since the files do not tell everything:\n  {}",
+                            fmt::join(unknown, "\n  "));
+    }
     return text;
 }
 
-} // namespace
+void printDiff(const GraphView& before, const GraphView& after, const std::vector<std::string>& unknown,
+               Format format) {
+    const Plan plan = planUpdate(before, after);
+    const Comparison comparison = compareGraphs(before, after);
+    printResult(format == Format::Json ? jsonOf(plan, comparison, unknown) : diffText(plan, comparison, unknown));
+}
 
-Exit diffCommand(const DiffOptions& options, Format format) {
-    Document before = openDocument({.file = options.oldFile, .allowOutside = options.newInput.allowOutside});
-    Document after = openDocument(options.newInput);
+const ObservedGraph& graphToDiff(const FileContents& contents, const std::optional<std::string>& name,
+                                 const std::string& file) {
+    const auto* profile = std::get_if<ProfilePointer>(&contents);
+    if (profile == nullptr) {
+        throw FileError(file, "holds a designed graph, whose buffers and code have no counterpart in another program's "
+                              "graph; compare two documents, or two dumps or recordings of programs");
+    }
+    const ObservedGraph& graph = (*profile)->graphs[pickGraph(**profile, name, file)];
+    if (graph.edges == EdgeKnowledge::None) {
+        throw FileError(file, "is a trace, which has no edges to compare; use a dump or a recording of the program");
+    }
+    return graph;
+}
+
+void diffObserved(const FileContents& oldContents, const FileContents& newContents, const DiffOptions& options,
+                  Format format) {
+    const ObservedGraph& before = graphToDiff(oldContents, options.oldDefinition, options.oldFile);
+    const ObservedGraph& after = graphToDiff(newContents, options.newDefinition, options.newInput.file);
+    if (!options.newInput.settings.empty()) {
+        throw FileError(options.newInput.file, "has no constants for --set to change");
+    }
+    if (documentOf(oldContents).definitions.size() > 1 || documentOf(newContents).definitions.size() > 1) {
+        printMessage(
+            fmt::format(R"(heddle: comparing "{}" with "{}"; --old-definition and --new-definition pick others.)",
+                        before.topology.graph().name.text, after.topology.graph().name.text));
+    }
+    const ComparableGraphs graphs = comparableGraphs(before, after);
+    printDiff({graphs.before, Topology(graphs.before.definitions.front())},
+              {graphs.after, Topology(graphs.after.definitions.front())}, graphs.unknown, format);
+}
+
+void diffDesigned(Document before, Document after, const DiffOptions& options, Format format) {
     const Topology oldTopology(pickDefinition(before, options.oldDefinition, options.oldFile));
     const Topology newTopology(pickDefinition(after, options.newDefinition, options.newInput.file));
     refreshFacts(after);
@@ -44,9 +83,20 @@ Exit diffCommand(const DiffOptions& options, Format format) {
                 fmt::format("heddle: {} does not compile, so it has no executable; heddle check says why.", file));
         }
     }
-    const Plan plan = planUpdate({before, oldTopology}, {after, newTopology});
-    const Comparison comparison = compareGraphs({before, oldTopology}, {after, newTopology});
-    printResult(format == Format::Json ? jsonOf(plan, comparison) : diffText(plan, comparison));
+    printDiff({before, oldTopology}, {after, newTopology}, {}, format);
+}
+
+} // namespace
+
+Exit diffCommand(const DiffOptions& options, Format format) {
+    const FileContents before = openWithWarning(options.oldFile);
+    const FileContents after = openWithWarning(options.newInput.file);
+    if (std::holds_alternative<ProfilePointer>(before) || std::holds_alternative<ProfilePointer>(after)) {
+        diffObserved(before, after, options, format);
+    } else {
+        const Input oldInput{.file = options.oldFile, .allowOutside = options.newInput.allowOutside};
+        diffDesigned(preparedDocument(before, oldInput), preparedDocument(after, options.newInput), options, format);
+    }
     return Exit::Fine;
 }
 

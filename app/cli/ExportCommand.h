@@ -6,7 +6,9 @@ namespace heddle::cli {
 
 struct ExportOptions {
     Input input;
-    /// As ui::ExportFormat is spelled.
+    /// The dump to join to a trace.
+    std::optional<std::string> graph;
+    /// "trace", "csv", or as ui::ExportFormat is spelled.
     std::string format;
     std::string output;
     std::optional<std::string> definition;

@@ -14,17 +14,24 @@ std::string countsText(const Counts& counts, const std::string& file) {
         kinds.push_back(fmt::format("{} {}", count, spell(kind)));
     }
     Table table("lrl");
-    table.add({"Definitions", std::to_string(counts.graphs)});
+    table.add(
+        {counts.source == "document" || counts.runs != 0 ? "Definitions" : "Graphs", std::to_string(counts.graphs)});
     table.add({"Nodes", std::to_string(counts.nodes), fmt::format("{}", fmt::join(kinds, ", "))});
     table.add({"Top-level cards", std::to_string(counts.topLevelCards)});
-    table.add({"Edges", std::to_string(counts.edges), fmt::format("{} programmatic", counts.programmaticEdges)});
-    if (counts.runs != 0) {
-        table.add({"Launches", std::to_string(counts.launches), "in " + counted(counts.runs, "run")});
+    if (counts.source != "trace") {
+        table.add(
+            {"Edges", std::to_string(counts.edges),
+             counts.source == "dump" ? "types unknown" : fmt::format("{} programmatic", counts.programmaticEdges)});
+    }
+    if (counts.source == "recording" || counts.source == "trace") {
+        table.add(
+            {"Launches", std::to_string(counts.launches), counts.runs == 0 ? "" : "in " + counted(counts.runs, "run")});
         table.add({"Kernels", std::to_string(counts.kernels), formatTime(counts.kernelTime) + " in sum"});
         table.add({"Copies", std::to_string(counts.memcpys)});
         table.add({"Sets", std::to_string(counts.memsets)});
     }
-    return fmt::format("{}: a {}\n{}", file, counts.runs == 0 ? "document" : "recording", table.text());
+    return fmt::format("{}: a {}\n{}{}{}", file, counts.source, table.text(), counts.limits.empty() ? "" : "\n",
+                       fmt::join(counts.limits, "\n"));
 }
 
 } // namespace

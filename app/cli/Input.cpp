@@ -4,6 +4,7 @@
 #include "app/cli/Terminal.h"
 #include "engine/files/Linker.h"
 #include "engine/graph/Formulas.h"
+#include "engine/profile/Profile.h"
 
 #include <QSaveFile>
 
@@ -42,15 +43,36 @@ std::filesystem::path folderOf(const Input& input) {
     return std::filesystem::absolute(input.file).parent_path();
 }
 
+void printWarnings(const Profile& profile, const std::string& file) {
+    for (const std::string& warning : profile.warnings) {
+        printMessage(fmt::format("heddle: {}: warning: {}", file, warning));
+    }
+}
+
+void refuseSettings(const Input& input) {
+    if (!input.settings.empty()) {
+        throw FileError(input.file, "is a recording, dump or trace, and --set cannot change what was measured");
+    }
+}
+
+} // namespace
+
 FileContents openWithWarning(const std::string& file) {
     FileContents contents = openFile(file);
     if (const auto* recording = std::get_if<Recording>(&contents); recording && !recording->damage.empty()) {
         printMessage(fmt::format("heddle: {}: only the start was read: {}", file, recording->damage));
+    } else if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
+        printWarnings(**profile, file);
     }
     return contents;
 }
 
-Document prepared(const FileContents& contents, const Input& input) {
+Document preparedDocument(const FileContents& contents, const Input& input) {
+    if (std::holds_alternative<ProfilePointer>(contents)) {
+        throw FileError(input.file, "shows another program's graphs, without their kernels' code or buffers, so Heddle "
+                                    "cannot run them or write them as a program; it can report on them, and export "
+                                    "them to dot, svg, png, trace or csv");
+    }
     Document document = documentOf(contents);
     applySettings(input, document);
     LinkedFiles onDisk =
@@ -72,21 +94,24 @@ Document prepared(const FileContents& contents, const Input& input) {
     return document;
 }
 
-} // namespace
-
 FileContents openInput(const Input& input) {
     FileContents contents = openWithWarning(input.file);
     if (std::holds_alternative<Document>(contents)) {
-        return prepared(contents, input);
+        return preparedDocument(contents, input);
     }
-    if (!input.settings.empty()) {
-        throw FileError(input.file, "is a recording, and --set cannot change what was measured");
-    }
+    refuseSettings(input);
     return contents;
 }
 
+ProfilePointer openJoined(const Input& input, const std::string& dump) {
+    refuseSettings(input);
+    ProfilePointer profile = openTogether(input.file, dump);
+    printWarnings(*profile, input.file);
+    return profile;
+}
+
 Document openDocument(const Input& input) {
-    return prepared(openWithWarning(input.file), input);
+    return preparedDocument(openWithWarning(input.file), input);
 }
 
 Document openCompiled(const Input& input) {
@@ -135,6 +160,14 @@ void requireConstant(const Document& document, const std::string& name, const st
 
 const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file) {
     return name ? pickByName(document.definitions, *name, "definition", file) : document.definitions.front();
+}
+
+std::size_t pickGraph(const Profile& profile, const std::optional<std::string>& name, const std::string& file) {
+    if (profile.graphs.empty()) {
+        throw FileError(file, "holds no CUDA graph; heddle report sums up its other work");
+    }
+    const std::vector<Graph>& graphs = profile.document.definitions;
+    return name ? &pickByName(graphs, *name, "graph", file) - graphs.data() : busiestGraph(profile).index;
 }
 
 const StreamProgram& pickStreamProgram(const Document& document, const std::string& name, const std::string& file) {

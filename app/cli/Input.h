@@ -5,10 +5,16 @@
 
 namespace heddle::cli {
 
-/// A document comes with --set applied and its files linked. A recording refuses --set, and one that is cut short or
-/// damaged is warned about on standard error.
+/// The file as it is. What is missing from it, such as after a cut, is said on standard error.
+FileContents openWithWarning(const std::string& file);
+/// The contents' document, with --set applied and its files linked. A profile is refused, since it has no code.
+Document preparedDocument(const FileContents& contents, const Input& input);
+
+/// A document comes prepared, and anything else refuses --set.
 FileContents openInput(const Input& input);
-/// The file's document, with --set applied and its files linked.
+/// A trace and a dump, in either order.
+ProfilePointer openJoined(const Input& input, const std::string& dump);
+/// The file's prepared document.
 Document openDocument(const Input& input);
 /// The same, with facts that are current wherever a toolkit allows.
 Document openCompiled(const Input& input);
@@ -23,6 +29,8 @@ std::pair<std::string, std::string> splitAssignment(const std::string& text, std
 
 /// Without a name, the first. An unknown name is bad usage, and the message lists the known ones.
 const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file);
+/// A position in Profile::graphs. Without a name, the busiest.
+std::size_t pickGraph(const Profile& profile, const std::optional<std::string>& name, const std::string& file);
 const StreamProgram& pickStreamProgram(const Document& document, const std::string& name, const std::string& file);
 const Buffer& pickBuffer(const Document& document, const std::string& name, const std::string& file);
 void requireConstant(const Document& document, const std::string& name, const std::string& file);

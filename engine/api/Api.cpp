@@ -62,12 +62,21 @@ Results publicResults(const std::vector<Event>& events) {
     return results;
 }
 
+auto designedDocumentIn(const std::filesystem::path& file) {
+    const FileContents contents = openFile(file);
+    if (std::holds_alternative<ProfilePointer>(contents)) {
+        throw FileError(file.string(), "this shows another program's graphs, without the code and buffers to check or "
+                                       "run them; the library opens documents and their recordings");
+    }
+    return documentOf(contents);
+}
+
 } // namespace
 
 class Document::State {
 public:
     State(const std::filesystem::path& file, Access access)
-        : document(documentOf(openFile(file))),
+        : document(designedDocumentIn(file)),
           linker(absolute(file).parent_path(),
                  access == Access::Anywhere ? FileAccess::Anywhere : FileAccess::DocumentFolder) {}
 

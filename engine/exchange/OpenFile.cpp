@@ -45,16 +45,15 @@ FileContents readHrec(FileStream& stream) {
     return builder.finish();
 }
 
-/// Whether a JSON object is the whole text, as a document is, and not just the first line of a log.
-bool isOneJsonObject(std::string_view text) {
-    const std::size_t lineEnd = text.find('\n');
-    return text.starts_with('{') &&
-           (lineEnd == std::string_view::npos || !trimmed(text.substr(0, lineEnd)).ends_with('}'));
+/// A log may start with a brace too, and a document's source may mention a digraph.
+bool looksLikeDocument(std::string_view text) {
+    return text.starts_with('{') && text.find("\"heddle\"") != std::string_view::npos &&
+           text.find("label=\"graph_") == std::string_view::npos;
 }
 
 ReadFile readText(const FileStream& stream, const std::string& whole) {
     const std::string_view text = trimmed(whole);
-    if (!isOneJsonObject(text)) {
+    if (!looksLikeDocument(text)) {
         if (const auto passages = findDotGraphs(whole); !passages.empty()) {
             Profile dump = readDumps(passages, stream.name());
             if (stream.isBroken()) {

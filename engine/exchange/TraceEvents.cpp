@@ -25,7 +25,10 @@ std::string_view textOf(ondemand::value& value) {
 }
 
 std::optional<std::uint64_t> countIn(ondemand::value& value) {
-    return leadingNumber(tokenOf(value));
+    const std::string_view token = value.raw_json_token();
+    std::uint64_t count = 0;
+    const auto result = std::from_chars(token.begin() + (token.starts_with('"') ? 1 : 0), token.end(), count);
+    return result.ec == std::errc() ? std::optional(count) : std::nullopt;
 }
 
 std::optional<Dim3> dim3In(ondemand::value& value) {
@@ -222,7 +225,9 @@ struct TraceEventParser::State {
 TraceEventParser::TraceEventParser() : m_state(std::make_unique<State>()) {}
 TraceEventParser::~TraceEventParser() = default;
 
-std::optional<std::span<const TraceEvent>> TraceEventParser::parse(std::string& text, std::size_t length) {
+// Inlining everything keeps the iterator in registers.
+[[gnu::flatten]] std::optional<std::span<const TraceEvent>> TraceEventParser::parse(std::string& text,
+                                                                                    std::size_t length) {
     text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
     std::vector<TraceEvent>& events = m_state->events;
     events.clear();

@@ -65,15 +65,34 @@ bool fitsTheStack(std::string_view rest) {
     return steps <= mostSteps;
 }
 
+std::string demangledInFull(const std::string& symbol) {
+    std::string name = demangledBy(&abi::__cxa_demangle, symbol);
+    return name.empty() && fitsTheStack(symbol) ? demangledBy(longNameDemangler(), symbol) : name;
+}
+
+std::string withAllReplaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+/// Older demanglers do not know the 16-bit floats that ROCm's kernels use. Decimal types, which no kernel uses, stand
+/// in.
+std::string demangledWithHalfFloats(const std::string& symbol) {
+    const std::string name = demangledInFull(withAllReplaced(withAllReplaced(symbol, "DF16b", "Df"), "DF16_", "Dd"));
+    return withAllReplaced(withAllReplaced(name, "decimal32", "std::bfloat16_t"), "decimal64", "_Float16");
+}
+
 } // namespace
 
 std::string demangled(const std::string& symbol) {
     if (!symbol.starts_with("_Z")) {
         return symbol;
     }
-    std::string name = demangledBy(&abi::__cxa_demangle, symbol);
-    if (name.empty() && fitsTheStack(symbol)) {
-        name = demangledBy(longNameDemangler(), symbol);
+    std::string name = symbol.find("DF16") != std::string::npos ? demangledWithHalfFloats(symbol) : "";
+    if (name.empty()) {
+        name = demangledInFull(symbol);
     }
     if (name.empty()) {
         name = leadingIdentifiers(symbol);

@@ -183,7 +183,8 @@ std::optional<ShortNames> libraryNames(std::string_view name, std::string_view t
     std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; });
     const std::string own(withoutBoilerplate(name));
     std::string tile = tileIn(name);
-    if (mentions(lower, {"sdpa", "fmha", "flash_fwd", "flash_bwd", "flashattn", "attention"})) {
+    if (mentions(lower,
+                 {"sdpa", "fmha", "flash_fwd", "flash_bwd", "flashattn", "attention", "dot_do_o", "convert_dq"})) {
         const bool backward = mentions(lower, {"bwd", "bprop", "backward", "cutlassb"});
         const bool isHelper = mentions(lower, {"combine", "dot_do_o", "convert", "process", "reduce"});
         return ShortNames{isHelper ? own : backward ? "attention backward" : "attention", "attention"};
@@ -227,8 +228,7 @@ ShortNames shortNamesOf(std::string_view whole) {
     return libraryNames(name, arguments).value_or(ShortNames{std::string(withoutBoilerplate(name)), std::string(name)});
 }
 
-std::string cutToCard(std::string text) {
-    std::size_t length = 64;
+std::string cutTo(std::size_t length, std::string text) {
     if (text.size() <= length) {
         return text;
     }
@@ -247,8 +247,8 @@ WorkName nameOfKernel(std::string_view name) {
     }
     WorkName result{.symbol = std::string(name.starts_with("_Z") ? name : ""), .whole = demangled(std::string(name))};
     ShortNames names = shortNamesOf(result.whole);
-    result.brief = cutToCard(std::move(names.brief));
-    result.family = cutToCard(std::move(names.family));
+    result.brief = cutTo(80, std::move(names.brief));
+    result.family = cutTo(160, std::move(names.family));
     return result;
 }
 
