@@ -24,6 +24,7 @@ public:
             std::visit([&](const auto& what) { this->note(happening.time, what); }, happening.what);
         }
         closeStep();
+        std::ranges::stable_sort(m_found, {}, [](const Surprise& each) { return std::pair(each.time, each.kind); });
         return std::move(m_found);
     }
 

@@ -4,6 +4,7 @@
 
 namespace heddle {
 
+/// Those of one step are told in this order.
 enum class SurpriseKind : std::uint8_t {
     MappedAtLaunch,
     UsedAfterFreeNodes,

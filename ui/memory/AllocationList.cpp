@@ -87,15 +87,16 @@ AllocationList::AllocationList(Runner& runner)
     }
     buttons->addStretch();
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, spacing::tight, spacing::normal, 0);
+    layout->setContentsMargins(10, 0, spacing::normal, spacing::tight);
     layout->setSpacing(spacing::tight);
+    layout->addWidget(m_hint);
+    layout->addWidget(m_list, 1);
+    layout->addWidget(m_contents);
     layout->addLayout(buttons);
     for (QLabel* label : {m_hint, m_contents}) {
         label->setWordWrap(true);
         label->setContentsMargins(6, 0, 0, 0);
-        layout->addWidget(label);
     }
-    layout->addWidget(m_list, 1);
     m_contents->hide();
 
     const auto offer = [this](QPushButton* button, auto stepFor) {

@@ -13,6 +13,7 @@ namespace {
 constexpr int unusedHeight = 24;
 constexpr int leastPlotHeight = 98;
 constexpr int stripHeight = 18;
+constexpr int scaleWidth = 72;
 
 struct Counter {
     const char* name;
@@ -202,8 +203,8 @@ void CounterChart::paintCounters(QPainter& painter, const Row& row, const QRectF
         addSpot({column.x, plot.top(), width, plot.height()},
                 tr("From %1\n%2").arg(momentText(column.last->time), countersText(column.last->counters)));
     }
-    drawText(painter, {plot.right() - 84, plot.top() + 1, 80, 16}, qt(row.top), TextStyle::Small, colours().dim,
-             Qt::AlignRight);
+    drawText(painter, {plot.right() - scaleWidth, plot.top() - stripHeight, scaleWidth - 4, stripHeight}, qt(row.top),
+             TextStyle::Small, colours().dim, Qt::AlignRight);
 }
 
 /// Marks of one moment stand side by side, and those that there is no room for are left out.
@@ -246,7 +247,8 @@ void CounterChart::paintNotes(QPainter& painter, const Row& row, const QRectF& s
         drawText(painter, badge, number, TextStyle::Heading, isLit ? colours().onAccent : colours().text,
                  Qt::AlignHCenter);
         taken = badge.right() + 2;
-        const double next = note + 1 == row.notes.end() ? strip.right() : std::min(xOf(note[1].time), strip.right());
+        const double next = std::min(note + 1 == row.notes.end() ? strip.right() : xOf(note[1].time),
+                                     strip.right() - scaleWidth + size);
         const QRectF caption(taken + 3, strip.top(), next - taken - size, size);
         if (caption.width() > 70) {
             drawText(painter, caption, note->title, TextStyle::Small, colours().text);

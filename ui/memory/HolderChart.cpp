@@ -6,6 +6,7 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QScrollBar>
 
 namespace heddle::ui {
 namespace {
@@ -64,7 +65,19 @@ void HolderChart::refresh(const QString& filter, bool hidesReleased) {
     std::ranges::transform(order, std::back_inserter(m_rows), [](const auto& entry) { return entry.second; });
     m_layouts.clear();
     m_chosen = chosen();
+    const bool isAnotherHistory = !hasCurrentRows();
+    const AttachmentId newest = m_rows.empty() ? AttachmentId{} : std::ranges::max(m_rows);
+    const bool hasGrown = std::exchange(m_newest, newest) < newest;
     adoptHistory();
+    if (isAnotherHistory) {
+        const auto isInView = [this](AttachmentId id) {
+            const auto released = history().attachments().at(id).released;
+            return !released || xOf(*released) >= gutter;
+        };
+        verticalScrollBar()->setValue(static_cast<int>(std::ranges::find_if(m_rows, isInView) - m_rows.begin()));
+    } else if (hasGrown && isSelected(newest)) {
+        scrollToRow(static_cast<int>(std::ranges::find(m_rows, newest) - m_rows.begin()));
+    }
 }
 
 QString HolderChart::provenance() const {
@@ -128,6 +141,9 @@ void HolderChart::choose(int row) {
     const NodeId node = nodeOf(attachment);
     session().select(node ? Selection{.nodes = {node}} : Selection{});
     m_chosen = attachment;
+    if (const auto released = history().attachments().at(attachment).released) {
+        revealTime(*released);
+    }
     viewport()->update();
     emit chosenChanged();
 }

@@ -51,6 +51,7 @@ private:
     /// Of the rows that have been on show since the last refresh.
     mutable std::map<AttachmentId, Layout> m_layouts;
     std::optional<AttachmentId> m_chosen;
+    AttachmentId m_newest;
 };
 
 } // namespace heddle::ui

@@ -117,14 +117,17 @@ void LifetimesPanel::refresh() {
     m_letGo->setEnabled(workbench.holdsLaunch());
     m_destroy->setEnabled(workbench.isUnderWay());
     m_sweeping->setChecked(workbench.isSweeping());
+    // The chart needs its size before it can scroll.
+    showChart(m_chart);
     m_chart->refresh(m_find->text().trimmed(), m_hidesReleased->isChecked());
     if (std::exchange(m_selectionMoved, false)) {
         m_chart->revealSelection();
     }
     m_answer->setParagraphs(answer());
     if (!m_chart->rows().empty()) {
-        showChart(m_chart);
-    } else if (!workbench.history().attachments().empty()) {
+        return;
+    }
+    if (!workbench.history().attachments().empty()) {
         showEmpty(tr("No attachment matches"), tr("Clear the search, or show the released ones."));
     } else if (session().isReadOnly()) {
         showEmpty(tr("No user objects"), tr("Holders are inferred from a program's user objects, and this file has "
@@ -132,7 +135,7 @@ void LifetimesPanel::refresh() {
     } else {
         showEmpty(
             tr("No attachments yet"),
-            tr("An attachment keeps what one version of a node uses alive. Hold a launch, edit a node, and let "
+            tr("Each version of a node has one, which keeps its buffers alive. Hold a launch, edit a node, and let "
                "go.") +
                 (runner().unavailableReason().isEmpty() ? QString() : tr(" With no GPU, the holders are predicted.")));
     }

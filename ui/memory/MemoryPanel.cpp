@@ -17,6 +17,8 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include <ranges>
+
 namespace heddle::ui {
 namespace {
 
@@ -193,7 +195,12 @@ void MemoryPanel::refreshSources() {
         m_source = sources.upper_bound(*std::exchange(m_poolBeforeNew, std::nullopt))->first;
     }
     if (!sources.contains(m_source)) {
-        const std::vector<SourceId> plotted = m_chart->sources();
+        // The one that was last worked on, or else the first that has a plot.
+        std::vector<SourceId> plotted = m_chart->sources();
+        const auto steps = std::views::reverse(workbench.history().steps());
+        const auto last =
+            std::ranges::find_if(steps, [](const auto& step) { return static_cast<bool>(step.taken.source); });
+        plotted.insert(plotted.begin(), last == steps.end() ? SourceId{} : last->taken.source);
         const auto first = std::ranges::find_if(plotted, [&](SourceId id) { return sources.contains(id); });
         m_source = first == plotted.end() ? graphMemory : *first;
     }

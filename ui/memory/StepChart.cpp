@@ -26,6 +26,11 @@ QColor stepColour(StepKind kind) {
     return kind == StepKind::Sweep ? colours().good : colours().dim;
 }
 
+/// To the millisecond at least, so that steps minutes into a history still differ.
+QString clockText(Nanoseconds time) {
+    return time < std::chrono::seconds(1) ? qt(time) : QString::number(toMicroseconds(time) / 1e6, 'f', 3) + " s";
+}
+
 /// A refusal's label is a whole sentence.
 QString stepCaption(const StepTaken& step) {
     return step.kind == StepKind::Refused ? StepChart::tr("refused") : qt(step.label);
@@ -126,7 +131,7 @@ QString StepChart::momentText(Nanoseconds time) const {
     if (!hasTimes()) {
         return "“" + stepCaption(step.taken) + "”";
     }
-    return tr("%1 (%2 after “%3”)").arg(qt(time), qt(time - step.time), stepCaption(step.taken));
+    return tr("%1 (%2 after “%3”)").arg(clockText(time), qt(time - step.time), stepCaption(step.taken));
 }
 
 void StepChart::revealTime(Nanoseconds time) {
@@ -172,10 +177,10 @@ void StepChart::paintSteps(QPainter& painter) {
         const QRectF label(x + 4, top, std::min(pitch * static_cast<double>(lines) - 6, viewport()->width() - x - 4),
                            labelHeight);
         drawText(painter, label, stepCaption(step.taken), TextStyle::Small, colour);
-        addSpot(label, qt(step.taken.label) + (hasTimes() ? '\n' + qt(step.time) : QString()));
+        addSpot(label, qt(step.taken.label) + (hasTimes() ? '\n' + clockText(step.time) : QString()));
         if (hasTimes() && index % timeStride == 0) {
-            drawText(painter, QRectF(x + 4, bottom - footerHeight, leastTimeSpacing - 4, footerHeight), qt(step.time),
-                     TextStyle::Small, colours().dim);
+            drawText(painter, QRectF(x + 4, bottom - footerHeight, leastTimeSpacing - 4, footerHeight),
+                     clockText(step.time), TextStyle::Small, colours().dim);
         }
     }
 }

@@ -171,6 +171,37 @@ private slots:
             EXPECT(bench.holdersOf("scale", 4) == "definition, executable");
         });
     }
+
+    void anotherFileGetsAFreshProcessThatKnowsTheSweepingSwitch() {
+        MemoryBench& bench = *m_bench;
+        bench.set("sweeping", "false");
+        bench.openExample("attachment-lifetimes");
+        QVERIFY(bench.history().steps().empty());
+        bench.act("applyEdits");
+        bench.setArgument("scale", 3, "5");
+        bench.act("applyEdits");
+        QTest::qWait(600);
+        QCOMPARE(bench.holdersOf("scale", 1), "executable");
+        bench.window().runner().stop();
+        QVERIFY(bench.textOf("benchNotice").contains("has ended") && !bench.widget("destroyHolder").isEnabled());
+    }
+
+    void aPoolTakesItsPoliciesAndRefusesMoreThanItsLimit() {
+        MemoryBench& bench = *m_bench;
+        bench.showPanel("memory");
+        bench.showPage("Pool");
+        bench.act("makePool");
+        bench.set("sizeLimit", "64 MiB");
+        bench.set("opportunistic", "false");
+        const PoolSettings settings = bench.history().sources().rbegin()->second.described.settings;
+        QCOMPARE(settings, (PoolSettings{.sizeLimit = mebibytes(64), .opportunistic = false}));
+        bench.set("allocationSize", "1 GiB");
+        QVERIFY2(bench.workbench().refusal().contains("limited to 64 MiB"), qPrintable(bench.workbench().refusal()));
+        bench.set("allocationSize", "lots");
+        QVERIFY(bench.textOf("benchNotice").contains("is not a size"));
+        bench.act("destroyPool");
+        QVERIFY(bench.history().sources().rbegin()->second.described.destroyed);
+    }
 };
 
 HEDDLE_TEST(MemoryStoriesTest)
