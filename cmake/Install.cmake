@@ -11,11 +11,8 @@ install(FILES ${PROJECT_BINARY_DIR}/HeddleConfigVersion.cmake DESTINATION ${pack
 install(DIRECTORY engine/api/include/ TYPE INCLUDE COMPONENT engine)
 if(HEDDLE_HAS_CUDA)
     install(TARGETS heddle-gpu RUNTIME COMPONENT engine)
-    add_dependencies(heddle_api heddle-gpu)
-endif()
-if(TARGET heddle-record)
-    install(TARGETS heddle-record LIBRARY COMPONENT engine)
-    add_dependencies(heddle_api heddle-record)
+    install(TARGETS heddle-record LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT engine)
+    add_dependencies(heddle_api heddle-gpu heddle-record)
 endif()
 
 install(TARGETS heddle RUNTIME COMPONENT editor)

@@ -160,6 +160,8 @@ void Definition::rewire(NodeIndex index) {
 }
 
 void Definition::mutate(SnapshotPointer next, const Plan& plan) {
+    m_rewired =
+        m_rewired || (plan.route == Route::Instantiate && !onlyAppends(m_snapshot->topology, next->topology, plan));
     removeNodes(plan);
     m_snapshot = std::move(next);
     const Topology& topology = m_snapshot->topology;

@@ -26,6 +26,8 @@ public:
     CUgraphNode handleOf(NodeIndex index) const { return m_slots[index].handle; }
     /// The top level, or a body.
     CUgraph handleOf(Scope scope) const;
+    /// See onlyAppends.
+    bool hasBeenRewired() const { return m_rewired; }
     HolderId holder() const { return m_holder.id(); }
     AttachmentId attachmentOf(NodeIndex index) const { return m_slots[index].attachment; }
     const Bindings& bindings() const { return m_bindings; }
@@ -69,6 +71,7 @@ private:
     std::uint32_t m_addedAtTop = 0;
     Bindings m_bindings;
     std::uint64_t m_nextSerial = 0;
+    bool m_rewired = false;
 };
 
 } // namespace heddle::cuda

@@ -16,6 +16,8 @@ void Executables::explainingShortage(const Snapshot& snapshot, const std::functi
         if (error.result != CUDA_ERROR_OUT_OF_MEMORY) {
             throw;
         }
+        // A launch that fails keeps all that it had mapped by then, which may be the whole GPU.
+        m_resources.memory().take(step::Trim{graphMemory});
         std::vector<std::string> allocations;
         for (const auto& node : snapshot.topology.graph().nodes) {
             const auto* alloc = node->as<Alloc>();

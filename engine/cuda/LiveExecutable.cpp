@@ -90,7 +90,8 @@ void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& upda
     }
     std::optional<std::string> obstacle = whyNotMutate(m_definition->snapshot().topology, next->topology, plan);
     std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
-    if (plan.route != Route::Instantiate) {
+    const bool rewired = m_definition->hasBeenRewired();
+    if (plan.route != Route::Instantiate && !rewired) {
         order = inheritedOrder(*m_definition, plan);
     }
     if (!obstacle) {
@@ -106,7 +107,14 @@ void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& upda
     std::exchange(m_definition, std::make_shared<Definition>(m_resources, next, order, m_id))->retire();
     update.definition = DefinitionChange::Rebuilt;
     update.rebuildReason = *obstacle;
-    if (update.route < Route::Whole) {
+    if (rewired && update.route < Route::Instantiate) {
+        update.route = update.planned = Route::Instantiate;
+        update.reasons.insert(update.reasons.begin(),
+                              {Route::Instantiate,
+                               {},
+                               "The definition is a new one, and the old one had lost nodes or edges: the driver pairs "
+                               "a graph's ends by the order in which they became ends."});
+    } else if (update.route < Route::Whole) {
         update.route = Route::Whole;
         update.reasons.insert(update.reasons.begin(), {Route::Whole, {}, "The definition is a new one. " + *obstacle});
     }

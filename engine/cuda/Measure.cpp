@@ -147,6 +147,22 @@ private:
         return nullptr;
     }
 
+    void logUnmatched(std::span<const Activity> activities) {
+        constexpr int mostLogged = 8;
+        const auto nodes = m_workload.nodesOf(activities);
+        for (std::size_t at = 0; at < nodes.size() && m_unmatchedLogged < mostLogged; ++at) {
+            if (const Activity& record = activities[at]; !nodes[at]) {
+                ++m_unmatchedLogged;
+                m_outlet.emitEvent(Logged{LogSource::Heddle,
+                                          fmt::format("Record {} of {} fits no node: {} \"{}\", {} blocks, {}, {}.",
+                                                      at + 1, nodes.size(), spell(record.kind), record.symbol,
+                                                      record.grid.volume(), formatTime(record.end - record.start),
+                                                      record.graphIndex ? fmt::format("index {}", *record.graphIndex)
+                                                                        : "outside any graph")});
+            }
+        }
+    }
+
     void traceLaunches(Tracer& tracer, std::uint32_t launches) {
         std::optional<StampTable> table;
         if (const Module* module = stampingModule()) {
@@ -163,7 +179,11 @@ private:
             m_gpu.synchronize();
             std::vector<Activity> activities = tracer.take();
             const auto stamps = table ? table->read(activities) : std::unordered_map<std::uint64_t, KernelStamps>();
-            m_outlet.emitEvent(matchSpans(m_workload, activities, stamps));
+            const TracedLaunch traced = matchSpans(m_workload, activities, stamps);
+            if (std::ranges::count(traced.spans, std::optional<NodeIndex>(), &Span::node) > 0) {
+                logUnmatched(activities);
+            }
+            m_outlet.emitEvent(traced);
         }
     }
 
@@ -175,6 +195,7 @@ private:
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
     std::uint64_t m_dropped = 0;
+    int m_unmatchedLogged = 0;
 };
 
 } // namespace

@@ -1,8 +1,23 @@
 #include "engine/cuda/Module.h"
 
+#include "engine/cuda/Binary.h"
+
 #include <algorithm>
 
 namespace heddle::cuda {
+namespace {
+
+std::map<std::string, std::size_t> parameterCountsIn(std::string_view image) try {
+    std::map<std::string, std::size_t> counts;
+    for (const KernelFacts& kernel : kernelsInBinary(image)) {
+        counts[kernel.symbol] = kernel.parameters.size();
+    }
+    return counts;
+} catch (const Error&) {
+    return {};
+}
+
+} // namespace
 
 Module::Module(const Gpu& gpu, Code code, std::string prelude) : m_gpu(gpu) {
     const CompileOutput output = compileWithNvrtc({std::move(code), std::move(prelude), gpu.info().capability});
@@ -25,6 +40,7 @@ void Module::load(const std::string& image, std::string_view what) {
                                 m_gpu.info().capability, DriverError(result, "cuModuleLoadData").what()));
     }
     m_module.reset(module);
+    m_parameterCounts = parameterCountsIn(image);
 }
 
 CUfunction Module::function(const std::string& symbol) {
@@ -40,20 +56,31 @@ CUfunction Module::function(const std::string& symbol) {
     return m_functions[symbol] = found;
 }
 
-CUfunction Module::function(const KernelFacts& kernel) {
-    CUfunction found = function(kernel.symbol);
-    for (std::size_t index = 0; index <= kernel.parameters.size(); ++index) {
-        std::size_t offset = 0;
-        std::size_t size = 0;
-        const bool exists = CU_RAW(cuFuncGetParamInfo)(found, index, &offset, &size) == CUDA_SUCCESS;
-        if (exists != (index < kernel.parameters.size()) || (exists && size != kernel.parameters[index].size.value)) {
-            throw Error(
-                fmt::format("The parameters of {} are not those that the document lists under \"facts\". Delete "
-                            "that section, and Heddle writes it again.",
-                            kernel.name.text));
-        }
+/// The driver tells the count only by refusing the next index, which compute-sanitizer reports as an error. So that is
+/// asked only where the image does not confirm the expected count.
+std::vector<Bytes> Module::parameterSizes(const std::string& symbol, std::size_t expected) {
+    const auto count = m_parameterCounts.find(symbol);
+    const bool confirmed = count != m_parameterCounts.end() && count->second == expected;
+    std::vector<Bytes> sizes;
+    for (std::size_t offset = 0, size = 0;
+         (!confirmed || sizes.size() < expected) &&
+         CU_RAW(cuFuncGetParamInfo)(function(symbol), sizes.size(), &offset, &size) == CUDA_SUCCESS;) {
+        sizes.push_back({size});
     }
-    return found;
+    return sizes;
+}
+
+CUfunction Module::function(const KernelFacts& kernel) {
+    auto sizes = m_parameterSizes.find(kernel.symbol);
+    if (sizes == m_parameterSizes.end()) {
+        sizes = m_parameterSizes.emplace(kernel.symbol, parameterSizes(kernel.symbol, kernel.parameters.size())).first;
+    }
+    if (!std::ranges::equal(sizes->second, kernel.parameters, {}, {}, &Parameter::size)) {
+        throw Error(fmt::format("The parameters of {} are not those that the document lists under \"facts\". Delete "
+                                "that section, and Heddle writes it again.",
+                                kernel.name.text));
+    }
+    return function(kernel.symbol);
 }
 
 CUdeviceptr Module::variable(const char* name) const {

@@ -23,10 +23,13 @@ public:
 
 private:
     void load(const std::string& image, std::string_view what);
+    std::vector<Bytes> parameterSizes(const std::string& symbol, std::size_t expected);
 
     const Gpu& m_gpu;
     Owned<CUmodule> m_module;
     std::map<std::string, CUfunction> m_functions;
+    std::map<std::string, std::size_t> m_parameterCounts;
+    std::map<std::string, std::vector<Bytes>> m_parameterSizes;
 };
 
 } // namespace heddle::cuda

@@ -15,9 +15,7 @@ void PredictedExecutable::follow(const Document& document) {
     if (m_executable && m_definition) {
         plan = planUpdate({m_document, m_effective}, {document, effective});
     }
-    if (followDefinition(document, defined)) {
-        plan.route = std::max(plan.route, Route::Whole);
-    }
+    plan.route = std::max(plan.route, followDefinition(document, defined));
     m_effective = std::move(effective);
     const auto before = std::exchange(m_overrides, std::vector<AttachmentId>(m_effective.size()));
     if (plan.route == Route::Instantiate) {
@@ -46,7 +44,7 @@ void PredictedExecutable::follow(const Document& document) {
     }
 }
 
-bool PredictedExecutable::followDefinition(const Document& document, const Topology& next) {
+Route PredictedExecutable::followDefinition(const Document& document, const Topology& next) {
     const Plan plan = m_definition ? planUpdate({m_document, m_defined}, {document, next}) : Plan{};
     const Topology before = std::exchange(m_defined, next);
     m_document = document;
@@ -58,10 +56,11 @@ bool PredictedExecutable::followDefinition(const Document& document, const Topol
     }
     if (!m_definition || whyNotMutate(before, next, plan)) {
         build();
-        return true;
+        return std::exchange(m_rewired, false) ? Route::Instantiate : Route::Whole;
     }
+    m_rewired = m_rewired || (plan.route == Route::Instantiate && !onlyAppends(before, next, plan));
     mutate(before, plan);
-    return false;
+    return Route::None;
 }
 
 void PredictedExecutable::build() {

@@ -28,8 +28,8 @@ private:
         HolderId childCopy;
     };
 
-    /// Whether it was built again.
-    bool followDefinition(const Document& document, const Topology& next);
+    /// The cheapest route that the way in which it changed allows.
+    Route followDefinition(const Document& document, const Topology& next);
     void build();
     void mutate(const Topology& before, const Plan& plan);
     void attach(NodeIndex index);
@@ -48,6 +48,7 @@ private:
     std::unique_ptr<ScopedHolder> m_definition;
     std::unique_ptr<ScopedHolder> m_executable;
     bool m_superseded = false;
+    bool m_rewired = false;
 };
 
 } // namespace heddle

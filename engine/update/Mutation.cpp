@@ -5,9 +5,6 @@
 #include <algorithm>
 
 namespace heddle {
-namespace {
-
-/// Whether every old node is still there with the dependencies that it had.
 bool onlyAppends(const Topology& before, const Topology& after, const Plan& plan) {
     std::size_t unchanged = 0;
     for (NodeIndex index = 0; index < after.size(); ++index) {
@@ -19,8 +16,6 @@ bool onlyAppends(const Topology& before, const Topology& after, const Plan& plan
     }
     return unchanged == before.size();
 }
-
-} // namespace
 
 std::vector<bool> keptNodes(const Topology& before, const Plan& plan) {
     std::vector<bool> kept(before.size());

@@ -57,6 +57,19 @@ History& growingHistory() {
     return history;
 }
 
+/// A held launch's end is the time of an event behind it, which a GPU that is shared may record late. It cannot have
+/// ended before it was let go.
+Nanoseconds earliestEndOf(const History::Hold& hold) {
+    if (history().holders().at(hold.holder).made.kind == HolderKind::Launch) {
+        const auto& steps = history().steps();
+        const auto letGo =
+            std::find_if(std::ranges::upper_bound(steps, hold.start, {}, &History::Step::time), steps.end(),
+                         [](const History::Step& step) { return step.taken.kind == StepKind::LetGo; });
+        return letGo != steps.end() ? std::min(letGo->time, hold.end.value()) : hold.end.value();
+    }
+    return hold.end.value();
+}
+
 void addToHistory(const Happened& happened) {
     for (const Happening& happening : happened.happenings) {
         growingHistory().add(happening);
@@ -65,7 +78,7 @@ void addToHistory(const Happened& happened) {
         const auto* released = std::get_if<Released>(&happening.what);
         for (const auto& hold :
              released != nullptr ? history().holdsOf(released->attachment) : std::vector<History::Hold>()) {
-            if (!hold.end || *hold.end > happening.time) {
+            if (!hold.end || earliestEndOf(hold) > happening.time) {
                 throw Error(fmt::format("An attachment of {} was released while its {} held it.",
                                         history().attachments().at(released->attachment).made.node.text,
                                         spell(history().holders().at(hold.holder).made.kind)));

@@ -177,6 +177,7 @@ private slots:
         qInfo("%s", qPrintable(message));
         QVERIFY(message.contains("huge") && message.contains(formatBytes(tooMuch).c_str()) &&
                 message.contains(formatBytes(total).c_str()));
+        QVERIFY(counters().reserved < Bytes{1024 * mebibyte});
         QCOMPARE(valuesOf(*run(document(4), m_id), "huge")[3], 5);
     }
 };

@@ -50,7 +50,8 @@ std::string differenceFrom(const Run& live, const Run& fresh) {
     }
     for (const Run* run : {&fresh, &live}) {
         if (std::ranges::count(run->launches.at(0).spans, std::optional<NodeIndex>(), &Span::node) > 0) {
-            return fmt::format("A span of the {} executable is tied to no node", run == &live ? "live" : "fresh");
+            return fmt::format("A span of the {} executable is tied to no node. {}", run == &live ? "live" : "fresh",
+                               run->log.back().text);
         }
     }
     const std::string mismatch = topologyMismatch(workspace().executable(live.started.executable).definition());
@@ -88,6 +89,7 @@ private slots:
                 workspace().sweepNow();
             }
             state.id = id;
+            m_step = step;
             const std::string fault = followAndCompare(state, before);
             if (!fault.empty()) {
                 qWarning("Edit %d, %s: %s", step, edit.c_str(), fault.c_str());
@@ -116,6 +118,11 @@ private:
         const Outcome fresh = tryRun(state);
         serve(DestroyRequest{state.id});
         if (live.failure || fresh.failure) {
+            if ((live.failure ? live : fresh).failure->kind == FailureKind::Fault) {
+                keepForReplay(state, QTest::currentDataTag());
+                throw Error(
+                    fmt::format("Edit {}: the {} executable faulted.", m_step, live.failure ? "live" : "fresh"));
+            }
             return fresh.failure ? "The rules passed it, but: " + fresh.failure->message : live.failure->message;
         }
         if (before) {
@@ -147,6 +154,7 @@ private:
     }
 
     std::map<std::string, int> m_counts;
+    int m_step = 0;
 };
 
 HEDDLE_TEST(RandomEditTest)

@@ -177,6 +177,20 @@ private:
     HolderId m_firstHolder = lastOf(history().holders());
 };
 
+std::string latestSteps() {
+    std::string text;
+    for (const Happening& happening :
+         history().happenings() | std::views::reverse | std::views::take(150) | std::views::reverse) {
+        if (const auto* step = std::get_if<StepTaken>(&happening.what)) {
+            text += fmt::format("{} {} of {}\n", happening.time.count(), step->label, step->executable.value);
+        } else if (const auto* released = std::get_if<Released>(&happening.what)) {
+            const AttachmentMade& made = history().attachments().at(released->attachment).made;
+            text += fmt::format("{} released {}, version {}\n", happening.time.count(), made.node.text, made.version);
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 class RandomLifetimeTest : public QObject {
@@ -204,10 +218,14 @@ private slots:
     void nothingIsReleasedWhileHeldAndAllInTheEnd() {
         QFETCH(const int, first);
         for (int seed = first; seed < first + 100; ++seed) {
-            Sequence sequence(seed);
-            const std::string difference = sequence.play();
-            QVERIFY2(sequence.endsWithAllReleased(), qPrintable(QString("seed %1").arg(seed)));
-            QVERIFY2(difference.empty(), qPrintable(QString("seed %1, %2").arg(seed).arg(difference.c_str())));
+            try {
+                Sequence sequence(seed);
+                const std::string difference = sequence.play();
+                QVERIFY2(sequence.endsWithAllReleased(), qPrintable(QString("seed %1").arg(seed)));
+                QVERIFY2(difference.empty(), qPrintable(QString("seed %1, %2").arg(seed).arg(difference.c_str())));
+            } catch (const Error& error) {
+                throw Error(fmt::format("Seed {}: {}\n{}", seed, error.what(), latestSteps()));
+            }
         }
     }
 

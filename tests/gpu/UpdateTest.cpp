@@ -139,6 +139,17 @@ private slots:
         QCOMPARE(follow(), "node, mutated: 6");
     }
 
+    void aRewiredDefinitionHasNoStandIn() {
+        start(R"("nodes": [{"id": "c", "kind": "conditional", "type": "if", "default": 0, "bodies": [
+            {"nodes": [{"id": "p", "kind": "memset", "buffer": "a", "value": 4}]}]},
+            {"id": "other", "kind": "memset", "buffer": "b", "value": 1}, {"id": "last", "kind": "empty"}],
+            "edges": [{"from": "c", "to": "last"}])");
+        removeNodes(graph(), {id("last")});
+        QCOMPARE(follow(), "instantiate, mutated: 0");
+        operation<Conditional>("c").initial = 1;
+        QCOMPARE(follow(), "instantiate, rebuilt: 4");
+    }
+
     // U15, U16, U17
     void aCopyFollowsItsSizeAndItsKindOfMemory() {
         start(R"("buffers": [{"id": "b", "type": "u32", "count": 4, "pattern": "ramp"},
