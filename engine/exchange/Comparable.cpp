@@ -13,6 +13,8 @@ struct CommonKnowledge {
     bool arguments = true;
     bool addresses = true;
     bool edgeTypes = true;
+    /// Most drivers leave them out of a dump.
+    bool clusters = true;
 
     void narrowTo(const ObservedGraph& graph) {
         edgeTypes = edgeTypes && graph.edges == EdgeKnowledge::EndsAndTypes;
@@ -93,6 +95,7 @@ Kernel comparableKernel(Kernel kernel, const NodeDetails& details, const CommonK
     if (!known.launchSizes) {
         return {.function = kernel.function};
     }
+    kernel.cluster = known.clusters ? kernel.cluster : std::nullopt;
     if (known.arguments && details.arguments) {
         std::ranges::transform(*details.arguments, std::back_inserter(kernel.arguments), argumentFromBytes);
     }
@@ -157,7 +160,7 @@ Document comparableDocument(const ObservedGraph& observed, const CommonKnowledge
 } // namespace
 
 ComparableGraphs comparableGraphs(const ObservedGraph& before, const ObservedGraph& after) {
-    CommonKnowledge known;
+    CommonKnowledge known{.clusters = before.edges == after.edges};
     known.narrowTo(before);
     known.narrowTo(after);
     ComparableGraphs result{comparableDocument(before, known, namesOfOldNodes(before.topology, after.topology)),
@@ -168,7 +171,8 @@ ComparableGraphs comparableGraphs(const ObservedGraph& before, const ObservedGra
             result.unknown.emplace_back(sentence);
         }
     };
-    noteUnless(known.edgeTypes, "Edge types are not known. A changed one needs a new executable.");
+    noteUnless(known.edgeTypes,
+               "Edge types are not known, nor as a rule cluster sizes. A changed one needs a new executable.");
     noteUnless(known.dependencyOrder(),
                "The order of dependencies is not known. Another order can need a new executable.");
     noteUnless(known.launchSizes, "Launch sizes and attributes are not known. A changed one needs at least an update.");

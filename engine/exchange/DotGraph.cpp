@@ -66,6 +66,22 @@ struct DotSkeleton {
     }
 };
 
+/// The last character of the comment or HTML string at the start of the text. Zero if there is none.
+std::size_t endOfAside(std::string_view text) {
+    if (text.starts_with("//") || text.starts_with('#')) {
+        return std::min(text.find('\n'), text.size()) - 1;
+    }
+    if (text.starts_with("/*")) {
+        return std::min(text.find("*/", 2), text.size()) + 1;
+    }
+    std::size_t at = 0;
+    for (std::size_t depth = text.starts_with('<') ? 1 : 0; depth > 0 && ++at < text.size();) {
+        depth = text[at] == '<' ? depth + 1 : text[at] == '>' ? depth - 1 : depth;
+    }
+    return at;
+}
+
+/// Graphviz must never meet the end of the text inside a string or comment, or it reads its next text as more of it.
 std::optional<DotSkeleton> skeletonOf(std::string_view text) {
     DotSkeleton skeleton;
     for (std::size_t at = 0, depth = 0; at < text.size(); ++at) {
@@ -77,12 +93,14 @@ std::optional<DotSkeleton> skeletonOf(std::string_view text) {
             }
             skeleton.addString(text.substr(at, end + 1 - at));
             at = end;
-        } else if (c == '/' && text.substr(at).starts_with("//")) {
-            at = std::min(text.find('\n', at), text.size()) - 1;
+        } else if (const std::size_t length = c == '/' || c == '#' || c == '<' ? endOfAside(text.substr(at)) : 0) {
+            skeleton.text.append(c == '<' ? "\"\"" : " ").append(lineAt(text.substr(at), length) - 1, '\n');
+            at += length;
         } else {
             skeleton.text += c == '\r' && !text.substr(at).starts_with("\r\n") ? '\n' : c;
             depth += c == '{' ? 1 : 0;
             if (c == '}' && --depth == 0) {
+                std::ranges::replace(skeleton.text, '\0', ' ');
                 return skeleton;
             }
         }

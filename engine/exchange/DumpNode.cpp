@@ -113,19 +113,44 @@ Residence residenceIn(std::string_view text, char letter) {
                                             : Residence::Unknown;
 }
 
+/// Side 0 is the source. The runtime's form of a copy has "kind" and "ptr"; the driver's has "MemoryType" and the rest.
+Operand copyOperand(const DumpLabel& label, std::string_view kind, int side) {
+    if (const std::string_view type = label("MemoryType", side); !type.empty()) {
+        const auto base = leadingNumber(label(type.starts_with("HOST") ? "Host" : "Device", side));
+        const std::uint64_t offset = leadingNumber(label("XInBytes", side)).value_or(0);
+        return {base > 0U ? std::optional(base.value_or(0) + offset) : std::nullopt, residenceIn(type, ' ')};
+    }
+    const std::size_t to = std::min(kind.find(" to "), kind.size());
+    const char letter = kind.size() >= 4 ? kind[side == 0 ? 0 : 3] : ' ';
+    return {leadingNumber(label("ptr", side)), residenceIn(side == 0 ? kind.substr(0, to) : kind.substr(to), letter)};
+}
+
+/// "HtoD", or nothing.
+std::string copyDirection(const DumpLabel& label, std::string_view kind) {
+    const auto letterOf = [&](int side) {
+        const std::string_view type = label("MemoryType", side);
+        return type.starts_with("ARRAY") ? 'A' : type.find("HOST") != std::string_view::npos ? 'H' : 'D';
+    };
+    if (!label("MemoryType").empty()) {
+        return fmt::format("{}to{}", letterOf(0), letterOf(1));
+    }
+    return std::string(kind.size() >= 4 && kind.substr(1).starts_with("to") ? kind.substr(0, 4) : "");
+}
+
 void describeCopy(const DumpLabel& label, NameTable& names, DumpNode& node) {
     const auto [plainDirection, plainSize] = plainSummary(label);
     const std::string_view kind = plainDirection.empty() ? label("kind") : plainDirection;
-    const std::string_view direction = kind.substr(0, kind.find(' '));
-    const std::size_t to = std::min(kind.find(" to "), kind.size());
-    const bool isShort = direction.size() == 4;
+    std::string name = "Memcpy " + copyDirection(label, kind);
+    mendUtf8(name);
+    const std::string_view width = label("Extent Width").empty() ? label("Extent WidthInBytes") : label("Extent Width");
+    const Memcpy copy{.count = plainSize ? plainSize : leadingNumber(width),
+                      .rows = productOf(label, {"Extent Height", "Extent Depth"}).value_or(Bytes{1}).value};
     NodeDetails& details = node.details;
-    details.name = names.transfer(Kind::Memcpy, isShort ? fmt::format("Memcpy {}", direction) : "Memcpy");
-    details.size = plainSize ? Bytes{*plainSize} : productOf(label, {"Extent Width", "Extent Height", "Extent Depth"});
-    details.source = {leadingNumber(label("ptr", 0)), residenceIn(kind.substr(0, to), isShort ? direction[0] : ' ')};
-    details.target = {leadingNumber(label("ptr", 1)), residenceIn(kind.substr(to), isShort ? direction[3] : ' ')};
-    node.operation = Memcpy{.count = plainSize ? plainSize : leadingNumber(label("Extent Width")),
-                            .rows = productOf(label, {"Extent Height", "Extent Depth"}).value_or(Bytes{1}).value};
+    details.name = names.transfer(Kind::Memcpy, trimmed(name));
+    details.size = copy.count ? std::optional(Bytes{*copy.count} * copy.rows) : std::nullopt;
+    details.source = copyOperand(label, kind, 0);
+    details.target = copyOperand(label, kind, 1);
+    node.operation = copy;
 }
 
 void describeSet(const DumpLabel& label, NameTable& names, DumpNode& node) {
@@ -160,16 +185,21 @@ Conditional conditionalOf(const DumpLabel& label, std::size_t bodies) {
 }
 
 /// Leaves out what the node's own fields hold, and what was never set.
-void keepNotes(DumpLabel label, NodeDetails& details) {
-    constexpr auto held = std::to_array<std::string_view>(
-        {"ID", "ptr", "dptr", "bytesize", "cooperative", "priority", "cluster dim", "Conditional Type"});
-    for (auto& [key, value] : label.fields) {
+void keepNotes(const DumpLabel& label, DumpNode& node) {
+    constexpr auto held =
+        std::to_array<std::string_view>({"ID", "ptr", "dptr", "Host", "Device", "bytesize", "cooperative", "priority",
+                                         "cluster dim", "Conditional Type"});
+    for (const auto& [key, value] : label.fields) {
         const bool isUnset = value == "N" || value.find_first_not_of("0x.,() ") == std::string::npos;
-        if (!isUnset && !graphNumberOf(value) && std::ranges::find(held, key) == held.end()) {
-            mendUtf8(key);
-            mendUtf8(value);
-            details.notes.emplace_back(std::move(key), std::move(value));
+        if (isUnset || graphNumberOf(value) || std::ranges::find(held, key) != held.end()) {
+            continue;
         }
+        // A copy has most keys once for each side.
+        const bool isSided = kindOf(node.operation) == Kind::Memcpy && !label(key, 1).empty();
+        const char* side = !isSided ? "" : label(key).data() == value.data() ? "source " : "target ";
+        auto& note = node.details.notes.emplace_back(side + key, value);
+        mendUtf8(note.first);
+        mendUtf8(note.second);
     }
 }
 
@@ -182,7 +212,7 @@ std::optional<std::uint64_t> graphNumberOf(std::string_view text) {
 }
 
 DumpNode describeDumpNode(const DotNode& dumped, NameTable& names, const Profile& profile) {
-    DumpLabel label = parseDumpLabel(dumped.label);
+    const DumpLabel label = parseDumpLabel(dumped.label);
     const Kind kind = kindOfDumped(label, dumped.shape);
     DumpNode node{.operation = defaultOperation(kind)};
     if (kind == Kind::Kernel) {
@@ -205,7 +235,7 @@ DumpNode describeDumpNode(const DotNode& dumped, NameTable& names, const Profile
         mendUtf8(description);
         node.operation = Other{std::move(description)};
     }
-    keepNotes(std::move(label), node.details);
+    keepNotes(label, node);
     return node;
 }
 

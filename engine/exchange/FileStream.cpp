@@ -25,6 +25,20 @@ void appendUtf8(std::string& text, std::uint32_t point) {
     }
 }
 
+/// Decompresses all of the file and keeps none of it. A pipe cannot be read twice.
+bool expandsPastLimit(const std::string& name) {
+    std::error_code unknown;
+    const std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file(
+        std::filesystem::is_regular_file(name, unknown) ? gzopen(name.c_str(), "rb") : nullptr, gzclose);
+    std::string part(streamPartSize, '\0');
+    std::uint64_t total = 0;
+    for (int got = 0;
+         file && total <= limits::inputBytes && (got = gzread(file.get(), part.data(), part.size())) > 0;) {
+        total += got;
+    }
+    return total > limits::inputBytes;
+}
+
 } // namespace
 
 FileStream::FileStream(const std::filesystem::path& path) : m_name(path.string()), m_file(nullptr, gzclose) {
@@ -64,6 +78,12 @@ void FileStream::detectEncoding() {
 bool FileStream::appendBytes(std::string& to) {
     if (m_broken) {
         return false;
+    }
+    // Finding out by keeping 8 GiB would exhaust most machines first.
+    constexpr std::size_t mostUnmeasured = std::size_t{1} << 28U;
+    if (m_buffer.size() > mostUnmeasured && !std::exchange(m_isMeasured, true) && gzdirect(m_file.get()) == 0 &&
+        expandsPastLimit(m_name)) {
+        throw FileError(m_name, inputTooLarge);
     }
     const std::size_t before = to.size();
     to.resize(before + streamPartSize);

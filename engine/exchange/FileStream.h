@@ -38,6 +38,7 @@ private:
     Encoding m_encoding = Encoding::Bytes;
     std::uint64_t m_total = 0;
     bool m_broken = false;
+    bool m_isMeasured = false;
 };
 
 } // namespace heddle

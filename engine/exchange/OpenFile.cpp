@@ -4,6 +4,7 @@
 #include "engine/document/DocumentFile.h"
 #include "engine/exchange/DumpReader.h"
 #include "engine/exchange/Join.h"
+#include "engine/exchange/LogMarks.h"
 #include "engine/exchange/OtherFormats.h"
 #include "engine/exchange/Text.h"
 #include "engine/exchange/TraceText.h"
@@ -51,9 +52,14 @@ bool looksLikeDocument(std::string_view text) {
            text.find("label=\"graph_") == std::string_view::npos;
 }
 
-ReadFile readText(const FileStream& stream, const std::string& whole) {
+ReadFile readText(FileStream& stream) {
+    std::string& whole = stream.buffer();
+    const bool isDocument = looksLikeDocument(trimmed(whole));
+    if (!isDocument) {
+        removeLogMarks(whole);
+    }
     const std::string_view text = trimmed(whole);
-    if (!looksLikeDocument(text)) {
+    if (!isDocument) {
         if (const auto passages = findDotGraphs(whole); !passages.empty()) {
             Profile dump = readDumps(passages, stream.name());
             if (stream.isBroken()) {
@@ -89,7 +95,7 @@ ReadFile readAnyFile(const std::filesystem::path& path) {
     if (const auto bracket = findTraceEvents(stream)) {
         return readTrace(stream, *bracket);
     }
-    return readText(stream, stream.buffer());
+    return readText(stream);
 }
 
 ProfilePointer sealed(Profile profile) {

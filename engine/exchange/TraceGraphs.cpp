@@ -8,15 +8,28 @@
 namespace heddle::importing {
 namespace {
 
-/// What a span must share with a node: its work, and its node's id where the trace has one.
-using SpanLikeness = std::pair<Ref<Work>, std::uint64_t>;
+/// What a span must share with a node: the node's id where the trace has one, and else its work.
+struct SpanLikeness {
+    Ref<Work> work;
+    std::uint64_t node = 0;
+    /// Whether all such spans of a launch are rounds of one node. If not, the nth is the nth such node.
+    bool isOneNode = false;
+
+    auto operator<=>(const SpanLikeness&) const = default;
+};
+
+SpanLikeness likenessOf(const Trace& trace, std::uint32_t span) {
+    const SpanOrigin& origin = trace.origins[span];
+    return origin.graph != 0 && origin.node != 0 ? SpanLikeness{{}, origin.node, true}
+                                                 : SpanLikeness{trace.profile.spans[span].work, 0, origin.isInBody()};
+}
 
 struct LaunchSignature {
     Ref<ObservedProcess> process;
     std::uint32_t device = 0;
     std::uint64_t graph = 0;
-    /// Without order, since branches run in any; and without bodies, since they may not run.
-    std::map<SpanLikeness, std::uint32_t> counts;
+    /// Without order, since branches run in any; and without bodies, since they may not run. Ids make it needless.
+    std::map<Ref<Work>, std::uint32_t> counts;
 
     auto operator<=>(const LaunchSignature&) const = default;
 };
@@ -29,7 +42,6 @@ Operation operationFor(const Work& work, const WorkName& name) {
     return work.kind == Kind::Memcpy ? Operation(Memcpy{.count = count}) : Memset{.count = count};
 }
 
-/// The nth span of a likeness in a launch is the nth such node. All spans of a likeness in bodies are one node.
 class RebuiltGraph {
 public:
     RebuiltGraph(Trace& trace, const LaunchSignature& signature, std::size_t spans) : m_trace(trace) {
@@ -51,13 +63,13 @@ public:
         }
         for (const std::uint32_t index : m_trace.spansOfLaunch[launch]) {
             GpuSpan& span = m_trace.profile.spans[index];
-            const SpanOrigin& origin = m_trace.origins[index];
-            Alike& alike = m_alike[{{span.work, origin.node}, origin.isInBody()}];
+            const SpanLikeness likeness = likenessOf(m_trace, index);
+            Alike& alike = m_alike[likeness];
             if (alike.used == alike.nodes.size()) {
                 alike.nodes.push_back(addNode(m_trace.profile[span.work]));
             }
             span.node = alike.nodes[alike.used];
-            alike.used += origin.isInBody() ? 0 : 1;
+            alike.used += likeness.isOneNode ? 0 : 1;
         }
     }
 
@@ -91,15 +103,15 @@ private:
     Ref<ObservedExecutable> m_executable;
     Graph m_graph;
     std::vector<NodeDetails> m_details;
-    std::map<std::pair<SpanLikeness, bool>, Alike> m_alike;
+    std::map<SpanLikeness, Alike> m_alike;
 };
 
 LaunchSignature signatureOf(const Trace& trace, const std::vector<std::uint32_t>& spans) {
     const ObservedStream& stream = trace.profile[trace.profile.spans[spans.front()].stream];
     LaunchSignature signature{stream.process, stream.device, trace.origins[spans.front()].graph, {}};
     for (const std::uint32_t index : spans) {
-        if (!trace.origins[index].isInBody()) {
-            ++signature.counts[{trace.profile.spans[index].work, trace.origins[index].node}];
+        if (const SpanLikeness likeness = likenessOf(trace, index); !likeness.isOneNode) {
+            ++signature.counts[likeness.work];
         }
     }
     return signature;

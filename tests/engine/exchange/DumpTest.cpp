@@ -43,6 +43,14 @@ private slots:
         QVERIFY(all->graphs[0].nodes[11].target.address == 0x302000000U);
     }
 
+    void theDriversFormOfACopyIsRead() {
+        const ProfilePointer profile = dump("branches.verbose");
+        const NodeDetails& copy = profile->graphs.at(0).nodes.at(0);
+        QCOMPARE((*profile)[copy.name].whole, "Memcpy HtoD");
+        QVERIFY(copy.size == Bytes{2097152} && copy.source.residence == Residence::Pinned);
+        QVERIFY(copy.source.address == 0x7F233A800000U && copy.target.address == 0x7F231E400000U);
+    }
+
     void aPlainDumpLeavesLaunchSizesUnknown() {
         const ProfilePointer profile = dump("pitched.plain");
         QVERIFY(!profile->graphs[0].nodes[3].knowsLaunchSize && profile->graphs[0].nodes[0].size == Bytes{16384});
@@ -104,7 +112,11 @@ private slots:
     void badSyntaxNamesItsLineAndSpoilsNothing() {
         const std::string good = chainOf({"a", "b"});
         QVERIFY(refusalOf("log\n" + replacedIn(good, "->", "-> ;")).contains(":11: this is not valid DOT"));
-        QCOMPARE(countsOf(profileFrom(good)).edges, 1U);
+        for (const std::string_view open : {std::string_view("/*"), {"<"}, {"\"\0\" ->", 6}, {"/* { */ } x {"}}) {
+            QVERIFY(refusalOf(replacedIn(good, "->", open)) != "opened");
+            QCOMPARE(countsOf(profileFrom(good)).edges, 1U);
+        }
+        QCOMPARE(countsOf(profileFrom(replacedIn(good, "->", "/* \" } */ -> // }\n"))).edges, 1U);
     }
 
     void whatOneDumpDoesNotTellIsNoDifference() {

@@ -53,6 +53,7 @@ private slots:
              {"[INFO] writing the digraph \"now\n", "{\"level\": \"info\"}\n", "{rank 0} starting\n", "12:00 dump: "}) {
             QCOMPARE(reading(before + dump + "done } \" {\n"), reading(dump));
         }
+        QCOMPARE(reading("[0] 12:00:09 " + replacedIn(dump, "\n", "\n\x1b[32m[0]\x1b[0m 12:00:10 ")), reading(dump));
     }
 
     void severalDumpsAreSeveralGraphs() {

@@ -47,6 +47,15 @@ private slots:
         QCOMPARE(graphs("a", ",\"graph id\":9"), 2U);
     }
 
+    void nodeIdsKeepAPartialLaunchWithItsGraph() {
+        const auto ids = [](int node) { return ",\"graph id\":4,\"graph node id\":" + std::to_string(node); };
+        const ProfilePointer profile =
+            profileFrom(traceOf({kernelEvent("a", 0, 1, 1, 7, ids(1)), kernelEvent("a", 1, 1, 1, 7, ids(2)),
+                                 kernelEvent("a", 5, 1, 2, 7, ids(2))}));
+        QVERIFY(profile->graphs.size() == 1 && profile->launches.size() == 2);
+        QCOMPARE(profile->spans.at(2).node.index, 1U);
+    }
+
     void aLoopBodyBelongsToTheRunningLaunch() {
         const ProfilePointer profile = profileFrom(
             traceOf({callEvent("cudaGraphLaunch", 0, 1), callEvent("cuGraphLaunch", 0, 1), kernelEvent("a", 2, 1, 1),
