@@ -23,7 +23,7 @@ std::string_view workOf(const Node& node) {
 FoldNames::FoldNames(const Topology& topology) {
     std::array<WordIndex, 2> known;
     for (const auto& node : topology.graph().nodes) {
-        add(workOf(*node), workOf(*node), known);
+        add(node->kind(), workOf(*node), workOf(*node), known);
     }
 }
 
@@ -31,23 +31,24 @@ FoldNames::FoldNames(const Profile& profile, const ObservedGraph& graph) {
     std::array<WordIndex, 2> known;
     for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
         if (const Ref<WorkName> name = graph.nodes[node].name) {
-            add(profile[name].family, profile[name].brief, known);
+            add(graph.topology.node(node).kind(), profile[name].family, profile[name].brief, known);
         } else {
-            add(workOf(graph.topology.node(node)), workOf(graph.topology.node(node)), known);
+            add(graph.topology.node(node).kind(), workOf(graph.topology.node(node)), workOf(graph.topology.node(node)),
+                known);
         }
     }
 }
 
-void FoldNames::add(std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known) {
+void FoldNames::add(Kind kind, std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known) {
     const auto use = [this](WordIndex& index, std::string_view text) {
         const auto [entry, isNew] = index.try_emplace(text, m_words.size());
         ++(isNew ? m_words.emplace_back(text) : m_words[entry->second]).uses;
         return entry->second;
     };
-    m_labels.push_back({use(known[0], family), use(known[1], brief)});
+    m_labels.push_back({use(known[0], family), use(known[1], brief), kind == Kind::Kernel});
 }
 
-// A word counts by how often it is here, times the share of its uses that are here.
+// Kernels come first. A word counts by how often it is here, times the share of its uses that are here.
 std::vector<NodeIndex> FoldNames::ranked(std::span<const NodeIndex> nodes, std::uint32_t Label::* word) const {
     std::unordered_map<std::uint32_t, std::uint32_t> counts;
     std::vector<NodeIndex> firsts;
@@ -58,7 +59,7 @@ std::vector<NodeIndex> FoldNames::ranked(std::span<const NodeIndex> nodes, std::
     }
     const auto weightOf = [&](NodeIndex node) {
         const double count = counts[m_labels[node].*word];
-        return count * count / m_words[m_labels[node].*word].uses;
+        return std::pair(m_labels[node].isKernel, count * count / m_words[m_labels[node].*word].uses);
     };
     const auto named = std::min<std::ptrdiff_t>(2, std::ssize(firsts));
     for (auto place = firsts.begin(); place != firsts.begin() + named; ++place) {

@@ -20,6 +20,7 @@ private:
     struct Label {
         std::uint32_t family = 0;
         std::uint32_t brief = 0;
+        bool isKernel = true;
     };
     struct Word {
         std::string_view text;
@@ -27,7 +28,7 @@ private:
     };
     using WordIndex = std::unordered_map<std::string_view, std::uint32_t>;
 
-    void add(std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known);
+    void add(Kind kind, std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known);
     /// The words of the nodes, most telling first, each with the first node that has it.
     std::vector<NodeIndex> ranked(std::span<const NodeIndex> nodes, std::uint32_t Label::* word) const;
 

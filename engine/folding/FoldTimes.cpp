@@ -13,6 +13,10 @@ FoldTimes::FoldTimes(const Folding& folding, const std::function<Nanoseconds(Nod
     }
 }
 
+double FoldTimes::shareOf(Stretch nodes, Stretch whole) const {
+    return toMicroseconds(of(nodes)) / toMicroseconds(std::max(of(whole), Nanoseconds(1)));
+}
+
 std::vector<Nanoseconds> FoldTimes::timesOfCopies(const Part& fold) const {
     std::vector<Nanoseconds> times(fold.children.size());
     std::ranges::transform(fold.children, times.begin(), [this](const Part& copy) { return of(copy.nodes); });

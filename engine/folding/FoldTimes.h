@@ -13,6 +13,8 @@ public:
     FoldTimes(const Folding& folding, const std::function<Nanoseconds(NodeIndex)>& timeOf);
 
     Nanoseconds of(Stretch nodes) const { return m_before[nodes.end()] - m_before[nodes.first]; }
+    /// From 0 to 1.
+    double shareOf(Stretch nodes, Stretch whole) const;
     /// The median of its copies.
     Nanoseconds usualCopyOf(const Part& fold) const;
     /// In order, the copies that take a quarter and a microsecond more than the usual one, and lie well outside the

@@ -25,7 +25,7 @@ public:
 
 private:
     Sketch sketchLevel(std::span<const Part> parts, std::uint32_t firstCard) {
-        Sketch sketch;
+        Sketch sketch{.keepsBranchesInRow = true};
         for (const Part& part : parts) {
             sketch.sizes.push_back(part.kind == PartKind::Node
                                        ? cardSize(m_topology.node(m_folding.order[part.nodes.first]).operation)

@@ -4,6 +4,11 @@
 
 namespace heddle {
 
+/// All of a section's.
+inline Stretch nodesOfCopy(const Part& fold, std::uint32_t copy) {
+    return fold.hasCopies() ? fold.children[copy].nodes : fold.nodes;
+}
+
 /// The cards inside a fold: a section's children, or those of one copy.
 std::span<const Part> cardsInside(const Part& fold, std::uint32_t copy);
 

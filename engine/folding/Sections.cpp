@@ -6,9 +6,6 @@
 namespace heddle {
 namespace {
 
-constexpr std::size_t cardsInSection = 24;
-constexpr std::size_t fewestInSection = 4;
-
 /// The positions at which groups of parts start, and then the end.
 using Breaks = std::vector<std::size_t>;
 
@@ -99,8 +96,14 @@ std::vector<Part> sectioned(std::vector<Part> parts, const Shapes& shapes) {
     level.reserve(breaks->size());
     for (std::size_t group = 1; group < breaks->size(); ++group) {
         const auto members = std::span(parts).subspan((*breaks)[group - 1], (*breaks)[group] - (*breaks)[group - 1]);
-        level.push_back(
-            asOnePart(sectioned({std::move_iterator(members.begin()), std::move_iterator(members.end())}, shapes)));
+        std::vector<Part> inner =
+            sectioned({std::move_iterator(members.begin()), std::move_iterator(members.end())}, shapes);
+        // A section of a few sections would be one more click for nothing.
+        if (members.size() > mostCardsInRow && level.size() + inner.size() + breaks->size() - group <= cardsInSection) {
+            std::ranges::move(inner, std::back_inserter(level));
+        } else {
+            level.push_back(asOnePart(std::move(inner)));
+        }
     }
     return level;
 }

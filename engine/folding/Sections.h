@@ -6,6 +6,8 @@ namespace heddle {
 
 /// As many cards as still read well side by side.
 inline constexpr std::size_t mostCardsInRow = 48;
+inline constexpr std::size_t cardsInSection = 24;
+inline constexpr std::size_t fewestInSection = 4;
 
 /// Gathers consecutive parts into sections, and those into further ones, until no level is crowded. Large folds stay
 /// out.

@@ -18,6 +18,8 @@ struct Sketch {
     std::vector<CardSize> sizes;
     /// Sorted by `from`.
     std::vector<Link> links;
+    /// A row then ends only where at most two links lead on.
+    bool keepsBranchesInRow = false;
 
     auto operator<=>(const Sketch&) const = default;
 };

@@ -11,6 +11,9 @@ struct ColumnExtent {
     int gapAfter = cards::columnGap;
     int top = std::numeric_limits<int>::max();
     int bottom = std::numeric_limits<int>::min();
+    /// How many more links leave it than arrive.
+    int linksOpened = 0;
+    bool mayStartRow = true;
 };
 
 struct Wrapping {
@@ -35,6 +38,13 @@ std::vector<ColumnExtent> measureColumns(const Sketch& sketch, const std::vector
         if (link.labelled) {
             columns[seats[link.from].column].gapAfter = cards::labelledGap;
         }
+        ++columns[seats[link.from].column].linksOpened;
+        --columns[seats[link.to].column].linksOpened;
+    }
+    int crossing = 0;
+    for (ColumnExtent& column : columns) {
+        column.mayStartRow = !sketch.keepsBranchesInRow || crossing <= 2;
+        crossing += column.linksOpened;
     }
     return columns;
 }
@@ -44,7 +54,9 @@ Wrapping wrapAt(const std::vector<ColumnExtent>& columns, std::int64_t limit) {
     for (std::size_t next = 0; next < columns.size();) {
         const std::size_t first = next;
         ColumnExtent row;
-        for (int x = 0; next < columns.size() && (next == first || x + columns[next].width <= limit); ++next) {
+        for (int x = 0;
+             next < columns.size() && (next == first || !columns[next].mayStartRow || x + columns[next].width <= limit);
+             ++next) {
             wrapping.origins.push_back({x, 0});
             wrapping.width = std::max<std::int64_t>(wrapping.width, x + columns[next].width);
             x += columns[next].width + columns[next].gapAfter;

@@ -131,7 +131,7 @@ void Canvas::scrollToSelection() {
 }
 
 void Canvas::bringIntoView(const QRectF& box) {
-    constexpr double smallestScale = 0.6;
+    constexpr double smallestScale = 0.7;
     const QRectF room = QRectF(rect()).adjusted(16, 44, -16, -12);
     const double scale =
         std::max(Viewport::fitting(box, room, m_view.scale).scale, std::min(smallestScale, m_view.scale));

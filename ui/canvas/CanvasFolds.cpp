@@ -79,6 +79,9 @@ void Canvas::followSelection() {
 
 void Canvas::reveal() {
     m_folds.openWayToSelection();
+    if (m_folds.isBusy() && scene().folded()) {
+        m_framing = Framing::Manual;
+    }
     m_revealIsDue = true;
     catchUp();
 }

@@ -80,6 +80,21 @@ struct FrameHeader {
     QRectF time;
 };
 
+Stretch scopeOf(const Scene& scene, const SceneCard& card) {
+    return scene.folded()->folding.scopes.at(scene.folded()->nodeAt(card.fold->nodes.first).scope).nodes;
+}
+
+/// The nodes of all cards in the same frame.
+Stretch levelOf(const Scene& scene, const SceneCard& card) {
+    Stretch level = scopeOf(scene, card);
+    for (const SceneCard& frame : scene.cards()) {
+        if (frame.shownCopy && frame.box.contains(card.box)) {
+            level = nodesOfCopy(*frame.fold, *frame.shownCopy);
+        }
+    }
+    return level;
+}
+
 QRectF toggleOfStack(const QRectF& card) {
     return {card.topLeft() + QPointF(4, 4), QSizeF(25, 30)};
 }
@@ -136,7 +151,7 @@ void FoldPainter::paintSlowTag(const QRectF& box, const QString& text, bool isOn
 
 void FoldPainter::paintStack(const SceneCard& card) {
     const FoldTimes* times = m_marks.timesOf(m_scene.folded());
-    const double share = m_marks.shareOf(m_scene, card);
+    const double share = times != nullptr ? times->shareOf(card.fold->nodes, levelOf(m_scene, card)) : 0;
     const QColor fill = m_marks.fillFor(share);
     for (int layer = card.fold->hasCopies() ? 2 : 1; layer > 0; --layer) {
         drawPlate(m_painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
@@ -192,8 +207,8 @@ void FoldPainter::paintFrame(const SceneCard& card) {
         const QString total = qt(times->of(card.fold->nodes));
         const QString part =
             card.fold->hasCopies() ? qt(times->of(card.fold->children[*card.shownCopy].nodes)) + " of " + total : total;
-        const QString whole =
-            QString("%1 · %2% of the work").arg(part).arg(qRound(100 * m_marks.shareOf(m_scene, card)));
+        const double percent = 100 * times->shareOf(card.fold->nodes, scopeOf(m_scene, card));
+        const QString whole = QString("%1 · %2% of the work").arg(part).arg(percent, 0, 'f', percent < 9.5 ? 1 : 0);
         m_painter.setOpacity(m_session.runIsStale() ? 0.4 : 1);
         drawCaption(m_painter, header.time,
                     widthOfText(whole, fontOf(TextStyle::Small)) < header.time.width() ? whole : part,

@@ -26,7 +26,7 @@ std::optional<std::pair<std::vector<const Part*>, std::uint32_t>> wayToNode(cons
 OpenFolds carriedOver(const OpenFolds& open, const FoldedGraph& from, const FoldedGraph& to) {
     OpenFolds carried;
     for (const auto& [fold, copy] : open.all()) {
-        const Stretch shown = fold->hasCopies() ? fold->children[copy].nodes : fold->nodes;
+        const Stretch shown = nodesOfCopy(*fold, copy);
         for (const std::uint32_t place : {shown.first, shown.end() - 1}) {
             const NodeId id = from.nodeAt(place).id;
             if (const auto now = wayToNode(to, id)) {

@@ -95,14 +95,6 @@ const std::vector<std::uint32_t>& Marks::slowCopiesOf(const std::shared_ptr<cons
     return slow->second;
 }
 
-double Marks::shareOf(const Scene& scene, const SceneCard& fold) const {
-    const FoldTimes* times = timesOf(scene.folded());
-    const Part& scope = scene.folded()->folding.scopes.at(scene.folded()->nodeAt(fold.fold->nodes.first).scope);
-    return times == nullptr ? 0
-                            : toMicroseconds(times->of(fold.fold->nodes)) /
-                                  toMicroseconds(std::max(times->of(scope.nodes), Nanoseconds(1)));
-}
-
 std::optional<Badge> Marks::badgeOf(const Scene& scene, const SceneCard& fold) const {
     Badge all;
     for (const auto& [id, badge] : m_badges) {

@@ -41,8 +41,6 @@ public:
     const FoldTimes* timesOf(const std::shared_ptr<const FoldedGraph>& graph) const;
     const std::vector<std::uint32_t>& slowCopiesOf(const std::shared_ptr<const FoldedGraph>& graph,
                                                    const Part& fold) const;
-    /// Of the summed time of its scope, from 0 to 1.
-    double shareOf(const Scene& scene, const SceneCard& fold) const;
     /// For the findings inside it.
     std::optional<Badge> badgeOf(const Scene& scene, const SceneCard& fold) const;
 

@@ -10,8 +10,8 @@ QRectF Minimap::box(const QRectF& widget) {
 }
 
 bool Minimap::isShown(const Scene& scene, const Viewport& view, const QRectF& widget) {
-    return !scene.cards().empty() &&
-           (!view.toScene(widget).contains(scene.bounds()) || scene.cardsNear(view.toScene(box(widget))).empty());
+    return !scene.cards().empty() && (!view.toScene(widget).contains(scene.bounds()) ||
+                                      (!scene.folded() && scene.cardsNear(view.toScene(box(widget))).empty()));
 }
 
 Viewport Minimap::viewOf(const Scene& scene, const QRectF& widget) {

@@ -109,7 +109,7 @@ QString cardSummary(const Node& node, const Session& session) {
         return details->size ? qt(*details->size) : QString();
     }
     const WorkName* name = details->name ? &(*session.profile())[details->name] : nullptr;
-    if (name != nullptr && !name->brief.starts_with(name->family)) {
+    if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
         return qt(name->family);
     }
     return details->knowsLaunchSize ? QString("%1 × %2 threads").arg(kernel->grid.volume()).arg(kernel->block.volume())

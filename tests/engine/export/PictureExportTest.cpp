@@ -82,18 +82,21 @@ private slots:
     }
 
     void aHugeGraphGivesABoundedPicture() {
-        QByteArrayList nodes;
-        for (int index = 0; index < 3000; ++index) {
-            nodes << QString(R"({"id": "n%1", "kind": "empty", "at": [%2, %3]})")
-                         .arg(index)
-                         .arg(index % 60 * 4000)
-                         .arg(index / 60 * 4000)
-                         .toUtf8();
-        }
-        const QString huge = written(QByteArray(R"({"heddle": 1, "nodes": [%]})").replace('%', nodes.join(',')));
-        const QImage image = QImage::fromData(exported(huge, "png"));
+        const auto spreadOut = [this](int count) {
+            QByteArrayList nodes;
+            for (int index = 0; index < count; ++index) {
+                nodes << QString(R"({"id": "n%1", "kind": "empty", "at": [%2, %3]})")
+                             .arg(index)
+                             .arg(index % 15 * 16000)
+                             .arg(index / 15 * 16000)
+                             .toUtf8();
+            }
+            return written(QByteArray(R"({"heddle": 1, "nodes": [%]})").replace('%', nodes.join(',')));
+        };
+        const QImage image = QImage::fromData(exported(spreadOut(200), "png"));
         QVERIFY(image.width() > 1000 && image.width() * image.height() < 32.1e6);
-        QVERIFY(exported(huge, "svg").size() < 3e6);
+        const QByteArray folded = exported(spreadOut(3000), "svg");
+        QVERIFY(folded.size() < 1e5 && folded.contains("3,000 nodes shown as 1") && folded.contains("3,000 × empty"));
     }
 
     void theMenuWritesEachFormatAndKeepsLinkedFiles() {
@@ -115,6 +118,16 @@ private slots:
             choose(format);
             QVERIFY2(contentsOf(m_folder.filePath("menu.") + suffix).contains(mark), format);
         }
+
+        QVERIFY(!menu.findChild<QAction*>("export-csv")->isEnabled());
+        session.showRun(std::get<Recording>(openFile(resourcePath("examples/pdl-overlap.hrec").toStdString())).latest(),
+                        false);
+        const QSignalSpy written(&menu, &ui::ExportMenu::exported);
+        choose("csv");
+        choose("trace");
+        QTRY_COMPARE(written.size(), 2);
+        QVERIFY(contentsOf(m_folder.filePath("menu.csv")).contains("produce"));
+        QVERIFY(contentsOf(m_folder.filePath("menu.json")).contains("traceEvents"));
 
         writeFile(m_folder.filePath("menu.cu"), "// The user's kernels.");
         session.edit("Link", [](Document& document, Graph& /*graph*/) { document.build.files = {"menu.cu"}; });

@@ -221,6 +221,8 @@ private slots:
         driver.command("n9876");
         QVERIFY(driver.canvas().rect().contains(driver.cardOf("n9876")));
         driver.key(Qt::Key_Delete);
+        driver.key(Qt::Key_G, Qt::ShiftModifier);
+        driver.settle();
         driver.key(Qt::Key_F);
         QCOMPARE(driver.canvas().scene().cards().size(), count - 1);
         QVERIFY(driver.canvas().rect().contains(driver.cardOf("n1") | driver.cardOf("n10000")));

@@ -1,0 +1,63 @@
+#include "engine/base/Error.h"
+#include "tests/benchmarks/Measuring.h"
+#include "tests/benchmarks/Rows.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <fmt/format.h>
+
+namespace heddle::benchmark {
+namespace {
+
+QString heddleProgram() {
+    return QCoreApplication::applicationDirPath() + "/heddle";
+}
+
+QString unpacked(const QString& name, const QDir& scratch) {
+    const QString packed = QDir(qEnvironmentVariable("HEDDLE_CORPUS", HEDDLE_TEST_DATA)).filePath(name + ".gz");
+    QFile file(scratch.filePath(QFileInfo(name).fileName()));
+    if (!file.open(QIODevice::WriteOnly) || file.write(runProgram("gzip", {"-dc", packed})) < 0) {
+        throw Error(file.errorString().toStdString());
+    }
+    return file.fileName();
+}
+
+} // namespace
+
+void measurePicture(const QDir& scratch) {
+    const QString dump = unpacked("dumps/train.plain.dot", scratch);
+    const Milliseconds own =
+        medianRunOf(heddleProgram(), {"export", dump, "--to", "png", "-o", scratch.filePath("train.png")}, 7);
+    const int cards =
+        QJsonDocument::fromJson(runProgram(heddleProgram(), {"info", dump, "--json"}))["folded_nodes"].toInt();
+    const Milliseconds peer = medianRunOf("dot", {"-Tsvg", dump, "-o", scratch.filePath("train.svg")}, 1);
+    report("train.plain to PNG",
+           fmt::format("{:.0f} ms, {} cards; dot -Tsvg {:.0f} ms: {:.0f} times as fast", own.count(), cards,
+                       peer.count(), peer / own),
+           peer / own >= 40 && cards > 0 && cards <= 60);
+}
+
+void measureInfo(const QDir& scratch) {
+    const QString trace = unpacked("traces/train.json", scratch);
+    const QStringList load{"-c",
+                           "import json, sys, time; start = time.perf_counter(); trace = json.load(open(sys.argv[1])); "
+                           "print(1000 * (time.perf_counter() - start))",
+                           trace};
+    const Milliseconds own = medianRunOf(heddleProgram(), {"info", trace}, 11);
+    std::vector<Milliseconds> calls(7);
+    std::vector<Milliseconds> processes;
+    processes.reserve(calls.size());
+    for (Milliseconds& call : calls) {
+        processes.push_back(wallTimeOf([&] { call = Milliseconds(runProgram("python3", load).toDouble()); }));
+    }
+    const Milliseconds peer = percentile(calls, 0.5);
+    const Milliseconds process = percentile(processes, 0.5);
+    report("heddle info of the train trace",
+           fmt::format("{:.1f} ms; json.load {:.1f} ms: {:.1f} times as fast ({:.1f} times Python's whole {:.1f} ms)",
+                       own.count(), peer.count(), peer / own, process / own, process.count()),
+           peer / own >= 4);
+}
+
+} // namespace heddle::benchmark
