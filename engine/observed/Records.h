@@ -118,7 +118,8 @@ struct Instantiated {
     /// 1 auto-free, 2 upload, 4 device launch, 8 node priority.
     std::uint64_t flags = 0;
     std::uint32_t device = 0;
-    /// From the definition's nodes to the ids in GpuRecord::node. Nested nodes may be missing.
+    /// From the definition's nodes to the ids in GpuRecord::node. Those of nested nodes are not the ids that records
+    /// carry.
     std::vector<NodeClone> clones;
     /// CUPTI's id of the executable, which should be the upper half of GpuRecord::node.
     std::uint32_t tracedAs = 0;

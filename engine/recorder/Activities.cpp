@@ -1,18 +1,10 @@
 #include "engine/recorder/Activities.h"
 
-#include "engine/recorder/Protocol.h"
-
-#include <algorithm>
-#include <cstdlib>
-
 namespace heddle::recorder {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t smallestBuffer = std::size_t{8} << 10U;
-constexpr std::size_t largestBuffer = std::size_t{1} << 20U;
-constexpr std::size_t mostLent = std::size_t{256} << 20U;
 constexpr std::size_t mostWorks = 65536;
 
 /// CUPTI's callbacks carry no pointer of ours.
@@ -72,33 +64,19 @@ void Activities::flush(bool forced) {
         return;
     }
     TOOLS(cuptiActivityFlushAll, forced ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : CUPTI_ACTIVITY_FLAG_NONE);
+    m_buffers.shrinkIfQuiet();
     std::size_t dropped = 0;
     if (TOOLS(cuptiActivityGetNumDroppedRecords, nullptr, 0, &dropped) == CUPTI_SUCCESS && dropped > 0) {
         m_spool.write(raw::Dropped{m_spool.now(), dropped, 0});
     }
 }
 
-// CUPTI keeps a buffer while any record in it is unfinished, which on a busy GPU is until it is full. So its size
-// follows the program's pace, and what a kill loses stays short.
-std::size_t Activities::nextBufferSize() {
-    const Nanoseconds now = m_spool.now();
-    const Nanoseconds lasted = now - m_lastLoan.exchange(now);
-    std::size_t size = m_bufferSize;
-    if (lasted < 20ms) {
-        size *= 2;
-    } else if (lasted > 2 * flushPeriod) {
-        size /= static_cast<std::size_t>(lasted / flushPeriod);
-    }
-    return m_bufferSize = std::clamp(size, smallestBuffer, largestBuffer);
-}
-
 void Activities::lend(std::uint8_t** buffer, std::size_t* size, std::size_t* mostRecords) noexcept {
     Activities& self = *receiver;
-    const std::size_t wanted = self.nextBufferSize();
-    *buffer = self.m_lent + wanted <= mostLent ? static_cast<std::uint8_t*>(std::malloc(wanted)) : nullptr;
-    *size = *buffer != nullptr ? wanted : 0;
+    const std::span lent = self.m_buffers.lend(self.m_spool.now());
+    *buffer = lent.data();
+    *size = lent.size();
     *mostRecords = 0;
-    self.m_lent += *size;
 }
 
 void Activities::takeBack(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer, std::size_t size,
@@ -109,8 +87,9 @@ void Activities::takeBack(CUcontext /*context*/, std::uint32_t /*stream*/, std::
     } catch (...) {
         self.m_spool.close();
     }
-    std::free(buffer);
-    self.m_lent -= std::min<std::size_t>(size, self.m_lent);
+    if (buffer != nullptr) {
+        self.m_buffers.takeBack({buffer, size}, used);
+    }
 }
 
 void Activities::read(std::uint8_t* buffer, std::size_t used) {

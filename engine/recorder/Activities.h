@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/recorder/ActivityBuffers.h"
 #include "engine/recorder/Api.h"
 #include "engine/recorder/Spool.h"
 
@@ -27,7 +28,6 @@ private:
     static void lend(std::uint8_t** buffer, std::size_t* size, std::size_t* mostRecords) noexcept;
     static void takeBack(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t size,
                          std::size_t used) noexcept;
-    std::size_t nextBufferSize();
     void read(std::uint8_t* buffer, std::size_t used);
     void add(Batch& batch, const CUpti_Activity* record);
     template <class Record>
@@ -37,9 +37,7 @@ private:
     Spool& m_spool;
     std::atomic_bool m_registered = false;
     std::atomic_uint64_t m_spans = 0;
-    std::atomic_size_t m_lent = 0;
-    std::atomic_size_t m_bufferSize = std::size_t{64} << 10U;
-    std::atomic<Nanoseconds> m_lastLoan{};
+    ActivityBuffers m_buffers;
 
     std::mutex m_mutex;
     std::unordered_map<WorkKey, raw::WorkId, WorkHash> m_works;

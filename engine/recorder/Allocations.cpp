@@ -1,10 +1,13 @@
 #include "engine/recorder/Allocations.h"
 
+#include "engine/recorder/Nvtx.h"
+
 namespace heddle::recorder {
 
 using raw::AllocationKind;
 
 std::optional<Bytes> freeDeviceMemory() {
+    const OwnRange range("Heddle: reading free memory");
     const RelaxedCapture relaxed;
     std::size_t free = 0;
     std::size_t total = 0;
@@ -175,10 +178,11 @@ void Allocations::sampleFreeMemory() {
     if (now < m_nextFreeSample.load()) {
         return;
     }
-    m_nextFreeSample = now + std::chrono::milliseconds(100);
     if (const auto free = freeDeviceMemory()) {
         m_spool.write(raw::DeviceMemory{now, currentDevice(), *free});
     }
+    // The driver can take 100 ms to answer while other processes allocate.
+    m_nextFreeSample = now + std::max<Nanoseconds>(std::chrono::milliseconds(100), 100 * (m_spool.now() - now));
 }
 
 } // namespace heddle::recorder

@@ -20,7 +20,7 @@ public:
     bool returned(const DriverCall& call);
     /// Writes the counters of pools, and of graph memory if that is in use, where they have changed.
     void sampleCounters(bool hasGraphMemory);
-    /// At most ten times a second.
+    /// At most ten times a second, and for a hundredth of the time.
     void sampleFreeMemory();
     /// Takes no lock, since the driver holds its own meanwhile.
     void contextDestroyed() { m_poolsAreStale = true; }

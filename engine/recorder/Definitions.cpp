@@ -1,5 +1,6 @@
 #include "engine/recorder/Definitions.h"
 
+#include "engine/recorder/Nvtx.h"
 #include "engine/recorder/ParamsReader.h"
 
 #include <algorithm>
@@ -130,6 +131,7 @@ private:
 };
 
 raw::SnapshotId Definitions::snapshot(CUgraph graph) {
+    const OwnRange range("Heddle: reading a graph");
     const RelaxedCapture relaxed;
     auto nodes = graph != nullptr ? Walk(*this).of(graph) : std::nullopt;
     if (!nodes) {

@@ -1,5 +1,6 @@
 #include "engine/recorder/Modules.h"
 
+#include "engine/recorder/Nvtx.h"
 #include "engine/recorder/Protocol.h"
 
 #include <cstdio>
@@ -12,6 +13,7 @@ void Modules::loaded(const CUpti_ModuleResourceData& module) {
     if (!m_keeps || module.pCubin == nullptr || m_keptBytes + module.cubinSize > mostBytes) {
         return;
     }
+    const OwnRange range("Heddle: saving a module");
     const std::string partial = m_spool.stem() + ".partial";
     if (appendToFile(partial, {module.pCubin, module.cubinSize}) &&
         std::rename(partial.c_str(), moduleFile(m_spool.stem(), m_kept).c_str()) == 0) {

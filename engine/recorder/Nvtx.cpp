@@ -249,6 +249,14 @@ void hookNvtx(const NvtxExportTableCallbacks& callbacks) {
 
 } // namespace
 
+OwnRange::OwnRange(const char* name) : m_name(name), m_start(systemTime()) {}
+
+OwnRange::~OwnRange() {
+    if (systemTime() - m_start > std::chrono::microseconds(50)) {
+        quietly([&] { closeRange({.name = m_name, .start = m_start}, true); });
+    }
+}
+
 std::vector<raw::TextId> openRanges(Spool& spool) {
     std::vector<raw::TextId> names;
     for (const OpenRange& range : rangeStack().ranges) {

@@ -13,6 +13,7 @@ foreach(target mock-cuda mock-program minimal-tracer)
     target_include_directories(${target} SYSTEM PRIVATE ${HEDDLE_CUDA_ROOT}/include ${HEDDLE_CUDA_ROOT}/extras/CUPTI/include)
 endforeach()
 
-heddle_tests(recorder SUITES RecordCodecTest RecordCommandTest RecorderLibraryTest SOURCES RecordRun.cpp
+heddle_tests(recorder SUITES ActivityBuffersTest RecordCodecTest RecordCommandTest RecorderLibraryTest
+             SOURCES RecordRun.cpp ${PROJECT_SOURCE_DIR}/engine/recorder/ActivityBuffers.cpp
              LINKS heddle_observed heddle_recording)
 add_dependencies(test-recorder heddle-gpu mock-program minimal-tracer)

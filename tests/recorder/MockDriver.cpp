@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <elf.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -152,6 +153,7 @@ CUresult cuProfilerStop() {
 }
 
 CUresult cuMemGetInfo(size_t* free, size_t* total) {
+    usleep(100);
     CALLED(cuMemGetInfo_v2, OF(free, total), *free = mock.freeMemory; result = unsafeDuringCapture());
 }
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {

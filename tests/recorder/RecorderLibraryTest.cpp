@@ -127,12 +127,23 @@ private slots:
     void rangesKeepTheirDomainAndThread() {
         RecordRun run;
         QCOMPARE(run.runMock("capture"), 0);
-        const auto ranges = run.all<raw::Range>();
+        auto ranges = run.all<raw::Range>();
+        std::erase_if(ranges, [&](const raw::Range& range) { return run.text(range.name).startsWith("Heddle: "); });
         QCOMPARE(ranges.size(), 3U);
         QCOMPARE(run.text(ranges[0].domain), "model");
         QCOMPARE(run.text(ranges[1].name), "across threads");
         QVERIFY(!ranges[1].nests && ranges[1].thread == ranges[0].thread);
         QVERIFY(ranges[2].start < run.all<raw::ProcessBegan>().at(0).time && ranges[0].end <= ranges[2].end);
+    }
+
+    void theRecordersOwnTimeLiesOutsideTheCallAndIsNamed() {
+        RecordRun run;
+        QCOMPARE(run.runMock("graph"), 0);
+        const auto launches = run.all<raw::GraphLaunched>();
+        QVERIFY(std::ranges::any_of(run.all<raw::Range>(), [&](const raw::Range& range) {
+            return run.text(range.name) == "Heddle: reading free memory" && launches.at(0).call.end <= range.start &&
+                   range.end <= launches.at(1).call.start;
+        }));
     }
 
     void tracingFollowsTheOptions_data() {

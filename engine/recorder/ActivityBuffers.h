@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/base/Units.h"
+
+#include <array>
+#include <mutex>
+#include <span>
+
+namespace heddle::recorder {
+
+/// The buffers that CUPTI fills. They are reused, since fresh pages would fault in the middle of the program's
+/// launches. CUPTI keeps a buffer while any record in it is unfinished, which on a busy GPU is until it is full. So
+/// their size follows the program's pace, and what a kill loses stays short.
+class ActivityBuffers {
+public:
+    /// Empty once too much is out, and CUPTI then counts what it drops.
+    std::span<std::uint8_t> lend(Nanoseconds now);
+    void takeBack(std::span<std::uint8_t> buffer, std::size_t used);
+    /// Once in each flush period.
+    void shrinkIfQuiet();
+
+private:
+    static constexpr std::size_t smallest = std::size_t{8} << 10U;
+    static constexpr std::size_t largest = std::size_t{4} << 20U;
+    static constexpr std::size_t mostLent = std::size_t{256} << 20U;
+    static constexpr std::size_t mostSpare = 4;
+
+    void resize(std::size_t size);
+
+    std::mutex m_mutex;
+    std::size_t m_size = std::size_t{64} << 10U;
+    std::size_t m_lent = 0;
+    std::size_t m_usedInPeriod = 0;
+    Nanoseconds m_lastLoan{};
+    /// Each of m_size.
+    std::array<void*, mostSpare> m_spare{};
+    std::size_t m_spares = 0;
+};
+
+} // namespace heddle::recorder
