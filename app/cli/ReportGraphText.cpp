@@ -1,5 +1,6 @@
 #include "app/cli/ReportText.h"
 #include "app/cli/Terminal.h"
+#include "engine/analysis/NodeActivity.h"
 #include "engine/diagnosis/EdgeOverlaps.h"
 
 #include <fmt/format.h>
@@ -27,8 +28,11 @@ std::optional<Nanoseconds> gapBefore(const Report& report, NodeIndex node) {
 std::string launchSummaryText(const Report& report) {
     const ProgramReport& program = *report.program;
     const LaunchTimes& times = *program.detailed.times;
-    const KernelTotals& kernels = program.detailedKernels;
-    const auto launches = static_cast<Nanoseconds::rep>(report.isOneLaunch ? 1 : times.traced);
+    const TracedLaunch& launch = report.run->launches[*report.analysis.medianLaunch];
+    Nanoseconds reported{};
+    for (const Span& span : launch.spans) {
+        reported += span.duration();
+    }
     const Spread& spread = *report.analysis.tracedTotal;
     Table table("ll");
     if (report.isOneLaunch) {
@@ -40,9 +44,9 @@ std::string launchSummaryText(const Report& report) {
         table.add({"Slowest", fmt::format("{}, launch {}", formatTime(times.longest),
                                           program.launchNumbers[times.slowestLaunch.index])});
     }
-    table.add({"Nodes", fmt::format("report {} a launch and add {}; gaps between them take {}",
-                                    formatTime(kernels.reported / launches), formatTime(kernels.added / launches),
-                                    formatTime(kernels.gaps / launches))});
+    table.add({"Nodes", fmt::format("report {} and add {} in launch {}; gaps between them take {}",
+                                    formatTime(reported), formatTime(report.analysis.busy), *report.launch,
+                                    formatTime(lengthOf(launch) - report.analysis.busy))});
     return table.text();
 }
 
@@ -173,7 +177,7 @@ std::string observedGraphText(const Report& report) {
     if (!program.detailed.times) {
         return "";
     }
-    const bool isAllOfIt = program.detailedKernels.reported == program.kernels.reported;
+    const bool isAllOfIt = program.detailedKernels.reported >= program.kernels.reported / 10 * 9;
     return section(fmt::format("In detail: \"{}\"", shortened(report.graph.text, 80)), launchSummaryText(report)) +
            section("Its totals by kernel", isAllOfIt ? "" : kernelTotalsText(program.detailedKernels)) +
            heaviestNodesText(report) + section("Critical path", observedPathText(report)) +

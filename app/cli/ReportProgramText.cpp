@@ -54,46 +54,67 @@ std::string overviewText(const Report& report) {
     return table.text();
 }
 
-std::vector<std::string> timesRow(std::string name, std::string process, std::string nodes, std::size_t launches,
-                                  const std::optional<LaunchTimes>& times, std::string memory) {
-    const auto time = [&](Nanoseconds LaunchTimes::* part) { return times ? formatTime((*times).*part) : ""; };
-    return {std::move(name),
-            std::move(process),
-            std::move(nodes),
-            std::to_string(launches),
-            time(&LaunchTimes::median),
-            time(&LaunchTimes::p99),
-            time(&LaunchTimes::longest),
-            std::move(memory)};
+bool hasExecutableCosts(const ProgramReport& program) {
+    return std::ranges::any_of(program.memory.graphs,
+                               [](const GraphMemoryUse& use) { return use.instantiation || use.firstLaunch; });
+}
+
+struct GraphRow {
+    std::string name;
+    std::string process;
+    std::string nodes;
+    std::size_t launches = 0;
+    std::optional<LaunchTimes> times;
+};
+
+std::vector<std::string> cellsOf(const ProgramReport& program, const GraphRow& row,
+                                 std::span<const GraphSummary> graphs) {
+    Bytes captured;
+    std::optional<Bytes> executables;
+    for (const GraphSummary& each : graphs) {
+        const GraphMemoryUse& use = program.memory.graphs[each.graph.index];
+        captured += use.captured;
+        for (const auto& part : {use.instantiation, use.firstLaunch}) {
+            executables = part ? executables.value_or(Bytes{}) + *part : executables;
+        }
+    }
+    return {row.name,
+            row.process,
+            row.nodes,
+            std::to_string(row.launches),
+            row.times ? formatTime(row.times->median) : "",
+            row.times ? formatTime(row.times->p99) : "",
+            program.profile->observations ? formatBytes(captured) : "",
+            executables ? formatBytes(*executables) : ""};
 }
 
 std::string graphListText(const ProgramReport& program) {
     const Profile& profile = *program.profile;
-    const auto memoryText = [&](Bytes size) { return profile.observations ? formatBytes(size) : ""; };
-    const std::size_t rowsForShape =
-        std::max<std::size_t>(mostGraphRows / std::max<std::size_t>(program.shapes.size(), 1), 2);
+    const bool hasProcesses = profile.processes.size() > 1;
+    const bool hasCosts = hasExecutableCosts(program);
+    const std::size_t mostOfShape = profile.graphs.size() <= mostGraphRows ? mostGraphRows : mostShareRows;
     Table table("lrrrrrrr");
-    table.add({"graph", profile.processes.size() > 1 ? "process" : "", "nodes", "launches", "median", "p99", "slowest",
-               profile.observations ? "memory" : ""});
+    table.add({"graph", hasProcesses ? "process" : "", "nodes", "launches", "median", "p99",
+               profile.observations ? "captured" : "", hasCosts ? "executable" : ""});
     std::size_t listed = 0;
-    for (const ShapeGroup& shape : firstOf(program.shapes, mostGraphRows / 2)) {
+    for (const ShapeGroup& shape : program.shapes) {
         const std::string nodes = std::to_string(profile[shape.graphs.front().graph].topology.size());
         const bool isGroup = shape.graphs.size() > 1;
-        if (isGroup) {
-            Bytes own;
-            for (const GraphSummary& each : shape.graphs) {
-                own += program.memory.graphs[each.graph.index].own();
-            }
-            table.add(timesRow(fmt::format("{} of one shape", shape.graphs.size()), "", nodes, shape.launches,
-                               shape.times, memoryText(own)));
+        if (listed >= mostGraphRows) {
+            break;
         }
-        const std::size_t most =
-            profile.graphs.size() <= mostGraphRows ? mostGraphRows : std::min(rowsForShape, mostCauseRows);
-        for (const GraphSummary& each : firstOf(shape.graphs, most)) {
+        if (isGroup) {
+            table.add(cellsOf(
+                program, {fmt::format("{} of one shape", shape.graphs.size()), "", nodes, shape.launches, shape.times},
+                shape.graphs));
+        }
+        for (const GraphSummary& each : firstOf(shape.graphs, mostOfShape)) {
             const ObservedGraph& graph = profile[each.graph];
-            table.add(timesRow((isGroup ? "  " : "") + shortened(graph.topology.graph().name.text, 26),
-                               processText(profile, graph.process), isGroup ? "" : nodes, each.launches, each.times,
-                               memoryText(program.memory.graphs[each.graph.index].own())));
+            const std::string name =
+                (isGroup ? "  " : "") + shortened(graph.topology.graph().name.text, hasProcesses ? 24 : 31);
+            table.add(cellsOf(
+                program, {name, processText(profile, graph.process), isGroup ? "" : nodes, each.launches, each.times},
+                {&each, 1}));
             ++listed;
         }
     }
@@ -103,8 +124,7 @@ std::string graphListText(const ProgramReport& program) {
 std::string idleText(const ProgramReport& program) {
     const Profile& profile = *program.profile;
     Table table("lrrrrr");
-    table.add(
-        {"the host was in", profile.processes.size() > 1 ? "process" : "", "times", "total", "median", "longest"});
+    table.add({"on the host", profile.processes.size() > 1 ? "process" : "", "times", "total", "median", "longest"});
     for (const IdleCause& cause : firstOf(program.idleCauses, mostCauseRows)) {
         table.add({shortened(cause.cause, 44), processText(profile, cause.process), std::to_string(cause.periods),
                    formatTime(cause.total), formatTime(cause.median), formatTime(cause.longest.idle)});
@@ -116,10 +136,13 @@ std::string memoryUseText(const ProgramReport& program) {
     const Profile& profile = *program.profile;
     std::string text;
     for (const ProcessMemoryUse& use : firstOf(program.memory.processes, mostListed)) {
-        text +=
-            wrapped(fmt::format("Process {}: {} MiB allocated during captures, {} in instantiations and first launches",
-                                profile[use.process].id, use.captured.value >> 20U, formatBytes(use.executables)),
-                    2, 4);
+        const std::string executables =
+            use.executables == Bytes{}
+                ? ""
+                : fmt::format(", {} in instantiations and first launches", formatBytes(use.executables));
+        text += wrapped(fmt::format("Process {}: {} MiB allocated during captures{}", profile[use.process].id,
+                                    use.captured.value >> 20U, executables),
+                        2, 4);
     }
     for (const SharedMemoryUse& use : firstOf(program.memory.shared, mostShareRows)) {
         text += wrapped(fmt::format("Shared: {} allocated {} captures, by \"{}\" and {}", formatBytes(use.size),
@@ -132,12 +155,12 @@ std::string memoryUseText(const ProgramReport& program) {
     for (const DeviceMemoryUse& use : program.memory.devices) {
         Table table("llrl");
         table.add({"", "captures", formatBytes(use.captured)});
-        table.add({"", "executables", formatBytes(use.executables)});
+        table.add({"", "executables", hasExecutableCosts(program) ? formatBytes(use.executables) : "not known"});
         table.add({"", "alloc nodes", formatBytes(use.graphMemory)});
         table.add({"", "other allocations", formatBytes(use.otherAllocations)});
         table.add({"", "unexplained", formatBytes(use.unexplained), "contexts, code, the recorder, other programs"});
-        text += wrapped(fmt::format("{} had at most {} in use, at {}:", use.name, formatBytes(use.used),
-                                    formatTime(use.time)),
+        text += wrapped(fmt::format("{} had {} in use at {}, when the graphs held the most:", use.name,
+                                    formatBytes(use.used), formatTime(use.time)),
                         2, 4) +
                 table.text();
     }

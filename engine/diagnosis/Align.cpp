@@ -79,25 +79,52 @@ std::uint64_t signatureOf(const Node& node) {
 std::vector<AlignedNodes> alignNodes(const Topology& before, const Topology& after) {
     const auto old = before.order();
     const auto now = after.order();
+    const Signatures oldSignatures = signaturesOf(before);
+    const Signatures newSignatures = signaturesOf(after);
+    PlacePairs common = commonPlaces(oldSignatures, newSignatures);
+    std::vector<bool> oldPaired(old.size());
+    std::vector<bool> newPaired(now.size());
     std::vector<AlignedNodes> aligned;
+    const auto pair = [&](std::size_t x, std::size_t y) {
+        oldPaired[x] = newPaired[y] = true;
+        aligned.push_back({old[x], now[y]});
+    };
+    for (const auto& [x, y] : common) {
+        pair(x, y);
+    }
+
+    // Parallel branches may be listed in another order.
+    std::multimap<std::uint64_t, std::size_t> moved;
+    for (std::size_t x = 0; x < old.size(); ++x) {
+        if (!oldPaired[x]) {
+            moved.emplace(oldSignatures[x], x);
+        }
+    }
+    for (std::size_t y = 0; y < now.size(); ++y) {
+        if (const auto same = moved.lower_bound(newSignatures[y]);
+            !newPaired[y] && same != moved.end() && same->first == newSignatures[y]) {
+            pair(moved.extract(same).mapped(), y);
+        }
+    }
+
+    common.emplace_back(old.size(), now.size());
     std::size_t x = 0;
     std::size_t y = 0;
-    const auto passUntil = [&](std::size_t endX, std::size_t endY) {
+    for (const auto& [endX, endY] : common) {
         while (x < endX || y < endY) {
-            if (x < endX && y < endY && before.node(old[x]).kind() == after.node(now[y]).kind()) {
-                aligned.push_back({old[x++], now[y++]});
+            if (x < endX && oldPaired[x]) {
+                ++x;
+            } else if (y < endY && newPaired[y]) {
+                ++y;
+            } else if (x < endX && y < endY && before.node(old[x]).kind() == after.node(now[y]).kind()) {
+                pair(x, y);
             } else if (endX - x > endY - y) {
                 aligned.push_back({old[x++], std::nullopt});
             } else {
                 aligned.push_back({std::nullopt, now[y++]});
             }
         }
-    };
-    for (const auto& [atX, atY] : commonPlaces(signaturesOf(before), signaturesOf(after))) {
-        passUntil(atX, atY);
-        aligned.push_back({old[x++], now[y++]});
     }
-    passUntil(old.size(), now.size());
     return aligned;
 }
 

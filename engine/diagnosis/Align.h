@@ -13,8 +13,8 @@ struct AlignedNodes {
 /// Equal for nodes of one kind that, if they are kernels, have one function.
 std::uint64_t signatureOf(const Node& node);
 
-/// Every node of both, in order, with as many pairs of equal signature as there can be. Nodes of one kind that stand
-/// in each other's place are paired too. O(nodes × differences); past 2,000 differences, only by place.
+/// Every node of both. Nodes of equal signature are paired first, in order as far as that goes; then nodes of one kind
+/// that stand in each other's place. O(nodes × differences); past 2,000 differences, only by counting equal ones.
 std::vector<AlignedNodes> alignNodes(const Topology& before, const Topology& after);
 
 } // namespace heddle

@@ -77,6 +77,8 @@ std::vector<ShapeGroup> graphsByShape(const Profile& profile) {
     }
     for (std::size_t place = 0; place < groups.size(); ++place) {
         groups[place].times = launchTimesOf(std::move(pooled[place]));
+        std::ranges::stable_sort(groups[place].graphs, {},
+                                 [&](const GraphSummary& each) { return profile[each.graph].process; });
     }
     std::ranges::stable_sort(groups, std::greater(), [](const ShapeGroup& group) {
         return std::pair(group.times.value_or(LaunchTimes{}).total, group.launches);

@@ -22,7 +22,7 @@ struct GraphSummary {
     std::optional<LaunchTimes> times;
 };
 
-/// Graphs of one shape, in the order in which they were made, and the figures of them all together.
+/// Graphs of one shape, by process and then as they were made, and the figures of them all together.
 struct ShapeGroup {
     std::vector<GraphSummary> graphs;
     std::size_t launches = 0;

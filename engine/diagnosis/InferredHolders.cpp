@@ -84,7 +84,7 @@ private:
     Object& object(std::uint32_t number) {
         const auto [entry, isNew] = m_objects.try_emplace(number);
         if (isNew) {
-            say(AttachmentMade{.id = {number}, .node = NodeName(fmt::format("user object {}", number)), .version = 1});
+            say(AttachmentMade{.id = {number}, .version = 1});
         }
         return entry->second;
     }

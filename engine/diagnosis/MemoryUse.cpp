@@ -109,7 +109,8 @@ void addSharing(const Profile& profile, MemoryUse& use) {
     for (const auto& [key, size] : shared) {
         use.shared.push_back({{key.second.begin(), key.second.end()}, size, key.first});
     }
-    std::ranges::stable_sort(use.shared, std::greater(), &SharedMemoryUse::size);
+    std::ranges::stable_sort(use.shared, std::greater(),
+                             [](const SharedMemoryUse& each) { return std::pair(each.fromCaptures, each.size); });
 }
 
 /// What is known of the GPU's use at the time of the reading.
@@ -155,19 +156,60 @@ DeviceMemoryUse partsOf(const Profile& profile, const MemoryReading& peak) {
     return device;
 }
 
+/// What the program's own allocations hold of one GPU, asked in order of time.
+class HeldMemory {
+public:
+    void add(const ObservedAllocation& allocation, std::optional<Nanoseconds> exit) {
+        m_changes.emplace(allocation.made, allocation.size.value);
+        if (const auto end = allocation.freed ? allocation.freed : exit) {
+            m_changes.emplace(std::max(allocation.made, std::min(*end, exit.value_or(*end))), -allocation.size.value);
+        }
+    }
+
+    std::uint64_t at(Nanoseconds time) {
+        for (; !m_changes.empty() && m_changes.begin()->first <= time; m_changes.erase(m_changes.begin())) {
+            m_held += m_changes.begin()->second;
+        }
+        return m_held;
+    }
+
+private:
+    /// A free wraps around.
+    std::multimap<Nanoseconds, std::uint64_t> m_changes;
+    std::uint64_t m_held = 0;
+};
+
 void addDevices(const Profile& profile, MemoryUse& use) {
-    std::map<std::uint32_t, const MemoryReading*> peaks;
+    const Observations& seen = *profile.observations;
+    std::map<std::uint32_t, HeldMemory> held;
+    std::map<std::uint32_t, HeldMemory> captured;
+    for (const ObservedAllocation& allocation : profile.observations->allocations) {
+        if (allocation.kind != AllocationKind::Pinned) {
+            held[allocation.device].add(allocation, seen.exited[allocation.process.index]);
+        }
+        if (keptCaptureOf(seen, allocation)) {
+            captured[allocation.device].add(allocation, seen.exited[allocation.process.index]);
+        }
+    }
+    struct Peak {
+        std::tuple<std::uint64_t, std::uint64_t, Nanoseconds> height;
+        const MemoryReading* reading = nullptr;
+    };
+    std::map<std::uint32_t, Peak> peaks;
     for (const MemoryReading& reading : profile.observations->readings) {
         if (reading.gauge == Gauge::GraphMemory) {
             Bytes& most = use.processes[reading.process.index].graphMemory;
             most = std::max(most, reading.counters.reserved);
         } else if (reading.gauge == Gauge::Device) {
-            const MemoryReading*& peak = peaks[reading.device];
-            peak = !peak || reading.counters.used > peak->counters.used ? &reading : peak;
+            const Peak now{
+                {captured[reading.device].at(reading.time), held[reading.device].at(reading.time), reading.time},
+                &reading};
+            Peak& peak = peaks[reading.device];
+            peak = now.height >= peak.height ? now : peak;
         }
     }
     for (const auto& [device, peak] : peaks) {
-        use.devices.push_back(partsOf(profile, *peak));
+        use.devices.push_back(partsOf(profile, *peak.reading));
     }
 }
 

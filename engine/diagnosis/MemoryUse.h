@@ -40,7 +40,7 @@ struct ProcessMemoryUse {
     Bytes graphMemory;
 };
 
-/// One GPU at the moment when most of it was in use. The parts sum to `used`.
+/// One GPU at the last reading when captures, and then all allocations, held the most of it. The parts sum to `used`.
 struct DeviceMemoryUse {
     std::string name;
     Nanoseconds time{};
@@ -56,7 +56,7 @@ struct DeviceMemoryUse {
 struct MemoryUse {
     /// One for each of Profile::graphs.
     std::vector<GraphMemoryUse> graphs;
-    /// With the largest first.
+    /// Those from captures first, and then the largest.
     std::vector<SharedMemoryUse> shared;
     /// These two are empty unless the source is the recorder.
     std::vector<ProcessMemoryUse> processes;

@@ -152,7 +152,7 @@ struct ProfileBuilder::State {
                                                  counted(dropped.records, "record")));
         warnIf(dropped.unfinished != 0, fmt::format("No times are known for {} that faulted or had not ended.",
                                                     counted(dropped.unfinished, "GPU operation")));
-        warnIf(ended && lostLaunches != 0,
+        warnIf(ended && lostLaunches > dropped.unfinished,
                fmt::format("No GPU records came for {}.", counted(lostLaunches, "traced launch")));
         warnIf(contradictions != 0, fmt::format("Left out as contradictory: {}. The first {}.",
                                                 counted(contradictions, "record"), firstContradiction));

@@ -42,12 +42,17 @@ struct Draft {
     std::uint32_t userObjects = 0;
     std::uint32_t holdingDefinitions = 0;
 
-    /// When each of Observations::costs was measured.
-    struct CostWindows {
-        TimeRange instantiation;
-        TimeRange firstLaunch;
+    /// A call that can move a GPU's free memory.
+    struct MemoryCall {
+        TimeRange range;
+        Ref<ObservedProcess> process;
+        std::uint32_t device = 0;
+        /// Where the free memory was read around it: whose cost that is, and the two readings.
+        Ref<ObservedExecutable> executable;
+        std::optional<Bytes> ExecutableCost::* cost = nullptr;
+        raw::FreeMemory free;
     };
-    std::vector<CostWindows> costWindows;
+    std::vector<MemoryCall> memoryCalls;
 
     std::unordered_map<std::string, Ref<WorkName>> names;
     std::unordered_map<std::string, Ref<std::string>> labels;

@@ -49,31 +49,69 @@ void sortByTime(Observations& seen) {
     std::ranges::stable_sort(seen.allocations, {}, &ObservedAllocation::made);
 }
 
-void forgetDisturbedCosts(const Draft& draft, Observations& seen) {
+using MemoryCalls = std::vector<Draft::MemoryCall>;
+
+/// For each call on one GPU, in order of start, whether a call of another process overlaps it.
+std::vector<bool> overlapsOf(const MemoryCalls& calls) {
     // The recorder reads the free memory a little before and after the call.
     constexpr Nanoseconds margin = std::chrono::milliseconds(1);
-    std::vector<std::pair<Nanoseconds, const ObservedAllocation*>> changes;
-    for (const ObservedAllocation& allocation : draft.seen.allocations) {
-        if (allocation.kind != AllocationKind::Pinned) {
-            changes.emplace_back(allocation.made, &allocation);
-            changes.emplace_back(allocation.freed.value_or(allocation.made), &allocation);
+    std::vector<bool> overlaps(calls.size());
+    std::map<Ref<ObservedProcess>, Nanoseconds> edges;
+    const auto anyOther = [&](Ref<ObservedProcess> own, auto reaches) {
+        return std::ranges::any_of(edges, [&](const auto& edge) { return edge.first != own && reaches(edge.second); });
+    };
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        const Draft::MemoryCall& call = calls[index];
+        overlaps[index] = anyOther(call.process, [&](Nanoseconds end) { return end + margin >= call.range.start; });
+        edges[call.process] = std::max(edges[call.process], call.range.end);
+    }
+    edges.clear();
+    for (std::size_t index = calls.size(); index-- > 0;) {
+        const Draft::MemoryCall& call = calls[index];
+        overlaps[index] = overlaps[index] ||
+                          anyOther(call.process, [&](Nanoseconds start) { return start <= call.range.end + margin; });
+        edges[call.process] = call.range.start;
+    }
+    return overlaps;
+}
+
+/// False if other programs were seen to move this GPU's free memory, and then no cost is set.
+bool addCostsOnGpu(MemoryCalls calls, Observations& seen) {
+    std::ranges::sort(calls, {}, [](const Draft::MemoryCall& call) { return call.range.start; });
+    const std::vector<bool> overlaps = overlapsOf(calls);
+    MemoryCalls falls;
+    std::size_t rises = 0;
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        if (const Draft::MemoryCall& call = calls[index]; call.executable && !overlaps[index]) {
+            if (call.free.after > call.free.before) {
+                ++rises;
+            } else {
+                falls.push_back(call);
+            }
         }
     }
-    std::ranges::sort(changes);
-    for (std::size_t index = 0; index < seen.costs.size(); ++index) {
-        ExecutableCost& cost = seen.costs[index];
-        const auto forget = [&](std::optional<Bytes>& measured, TimeRange window) {
-            auto change = std::ranges::lower_bound(changes, window.start - margin, {},
-                                                   [](const auto& each) { return each.first; });
-            for (; measured && change != changes.end() && change->first <= window.end + margin; ++change) {
-                if (change->second->device == cost.device &&
-                    change->second->process != draft.profile.executables[index].process) {
-                    measured.reset();
-                }
-            }
-        };
-        forget(cost.instantiation, draft.costWindows[index].instantiation);
-        forget(cost.firstLaunch, draft.costWindows[index].firstLaunch);
+    // These calls give nothing back, and where others free memory that often, they allocate as often.
+    if (rises * 20 > falls.size()) {
+        return false;
+    }
+    for (const Draft::MemoryCall& call : falls) {
+        seen.costs[call.executable.index].*call.cost = Bytes{call.free.before.value - call.free.after.value};
+    }
+    return true;
+}
+
+void addCosts(const Draft& draft, Observations& seen, Profile& profile) {
+    std::map<std::uint32_t, MemoryCalls> gpus;
+    for (const Draft::MemoryCall& call : draft.memoryCalls) {
+        gpus[call.device].push_back(call);
+    }
+    bool isQuiet = true;
+    for (auto& [gpu, calls] : gpus) {
+        isQuiet = addCostsOnGpu(std::move(calls), seen) && isQuiet;
+    }
+    if (!isQuiet) {
+        profile.limits.emplace_back("Other programs moved the GPU's free memory, so what instantiations and first "
+                                    "launches took of it is not known.");
     }
 }
 
@@ -95,7 +133,7 @@ void findLaunchesAgain(const Profile& profile, const Draft& draft, Observations&
 
 void sealWithObservations(Profile& profile, const Draft& draft) {
     auto seen = std::make_shared<Observations>(draft.seen);
-    forgetDisturbedCosts(draft, *seen);
+    addCosts(draft, *seen, profile);
     std::optional<Nanoseconds> earliest;
     visitObservedTimes(*seen, [&](Nanoseconds time) { earliest = std::min(earliest.value_or(time), time); });
     seal(profile, earliest);

@@ -14,10 +14,6 @@ InstantiateFlags flagsOf(std::uint64_t bits) {
             .deviceLaunch = (bits & 4U) != 0};
 }
 
-Bytes fallOf(const raw::FreeMemory& free) {
-    return {free.before.value - std::min(free.before, free.after).value};
-}
-
 std::uint64_t hashOfKernels(const Graph& graph) {
     std::uint64_t hash = stableHash("");
     for (const auto& node : graph.nodes) {
@@ -27,6 +23,15 @@ std::uint64_t hashOfKernels(const Graph& graph) {
         }
     }
     return hash;
+}
+
+/// XLA wraps its module's name: "XlaModule:#hlo_module=jit_network,program_id=7#".
+std::string graphNameIn(const std::string& range) {
+    constexpr std::string_view key = "hlo_module=";
+    const auto start = range.find(key);
+    return start == std::string::npos
+               ? range
+               : range.substr(start + key.size(), range.find_first_of(",#", start) - start - key.size());
 }
 
 bool sameDetails(const NodeDetails& a, const NodeDetails& b) {
@@ -79,23 +84,25 @@ void GraphReader::apply(const raw::Instantiated& made) {
         return;
     }
     KeptSnapshot& kept = lookUp(m_snapshots, made.snapshot, "a graph");
-    const auto graph = graphFor(kept, made.call.start, made.ranges.empty() ? "" : m_context.text(made.ranges.back()));
+    const auto graph =
+        graphFor(kept, made.call.start, made.ranges.empty() ? "" : graphNameIn(m_context.text(made.ranges.back())));
     if (!made.executable) {
         return;
     }
     Profile& profile = m_context.profile();
     profile.executables.push_back({graph, m_context.process(), flagsOf(made.flags), made.call.start, std::nullopt});
-    m_context.seen().costs.push_back(
-        {m_context.gpu(made.device), made.freeMemory ? std::optional(fallOf(*made.freeMemory)) : std::nullopt, {}});
-    m_context.draft().costWindows.push_back({{made.call.start, made.call.end}, {}});
+    m_context.seen().costs.push_back({m_context.gpu(made.device), {}, {}});
 
-    Executable executable{
-        .ref = lastOf(profile.executables), .version = graph, .allocNodes = allocNodesOf(profile[graph])};
+    Executable executable{.ref = lastOf(profile.executables),
+                          .version = graph,
+                          .ordinal = made.device,
+                          .allocNodes = allocNodesOf(profile[graph])};
     for (NodeIndex node = 0; node < kept.snapshot.nodes.size(); ++node) {
         executable.nodes.emplace(kept.snapshot.nodes[node].id, node);
     }
     m_spans.noteExecutable(executable.ref, kept.snapshot, made);
     m_memory.noteAdoption(made.call.end, executable.ref, kept.snapshot.graph);
+    noteCost(executable, &ExecutableCost::instantiation, made.call, made.freeMemory);
     m_executables.insert_or_assign(made.executable, std::move(executable));
 }
 
@@ -254,12 +261,16 @@ void GraphReader::apply(const raw::GraphCopied& copied) {
     }
 }
 
-void GraphReader::noteFirstUse(const Executable& executable, const raw::Call& call,
-                               const std::optional<raw::FreeMemory>& free) {
+void GraphReader::noteCost(const Executable& executable, std::optional<Bytes> ExecutableCost::* cost,
+                           const raw::Call& call, const std::optional<raw::FreeMemory>& free) {
     if (free) {
-        auto& cost = m_context.seen().costs[executable.ref.index].firstLaunch;
-        cost = cost.value_or(Bytes{}) + fallOf(*free);
-        m_context.draft().costWindows[executable.ref.index].firstLaunch = {call.start, call.end};
+        m_context.draft().memoryCalls.push_back({{call.start, call.end},
+                                                 m_context.process(),
+                                                 m_context.gpu(executable.ordinal),
+                                                 executable.ref,
+                                                 cost,
+                                                 *free});
+        m_memory.apply(raw::DeviceMemory{call.end, executable.ordinal, free->after});
     }
 }
 
@@ -276,7 +287,7 @@ void GraphReader::apply(const raw::GraphLaunched& launched) {
     launches.back().executable = executable.ref;
     launches.back().graph = executable.version;
     if (!launched.call.error) {
-        noteFirstUse(executable, launched.call, launched.freeMemory);
+        noteCost(executable, &ExecutableCost::firstLaunch, launched.call, launched.freeMemory);
         m_memory.noteLaunch(lastOf(launches), executable.allocNodes);
         if (launched.traced) {
             m_traced.push_back(lastOf(launches));
@@ -287,7 +298,8 @@ void GraphReader::apply(const raw::GraphLaunched& launched) {
 void GraphReader::apply(const raw::GraphUploaded& uploaded) {
     m_context.addCall(uploaded.call, HostSpanKind::OtherCall);
     if (!uploaded.call.error) {
-        noteFirstUse(lookUp(m_executables, uploaded.executable, "an executable"), uploaded.call, uploaded.freeMemory);
+        noteCost(lookUp(m_executables, uploaded.executable, "an executable"), &ExecutableCost::firstLaunch,
+                 uploaded.call, uploaded.freeMemory);
     }
 }
 

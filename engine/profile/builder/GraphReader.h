@@ -43,6 +43,7 @@ private:
     struct Executable {
         Ref<ObservedExecutable> ref;
         Ref<ObservedGraph> version;
+        std::uint32_t ordinal = 0;
         /// By a hash of their kernels and launch sizes.
         std::unordered_map<std::uint64_t, Ref<ObservedGraph>> versions;
         std::unordered_map<raw::NodeId, NodeIndex> nodes;
@@ -54,7 +55,8 @@ private:
     void adopt(Executable& executable, ObservedGraph offered, Nanoseconds time);
     void edit(Executable& executable, NodeIndex node, NodeDetails details, Nanoseconds time);
     void editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update);
-    void noteFirstUse(const Executable& executable, const raw::Call& call, const std::optional<raw::FreeMemory>& free);
+    void noteCost(const Executable& executable, std::optional<Bytes> ExecutableCost::* cost, const raw::Call& call,
+                  const std::optional<raw::FreeMemory>& free);
 
     Context& m_context;
     CaptureReader& m_captures;

@@ -28,6 +28,8 @@ void MemoryReader::apply(const raw::Allocated& allocated, Ref<ObservedCapture> c
     constexpr std::array kinds{AllocationKind::Plain,  AllocationKind::Managed, AllocationKind::Pooled,
                                AllocationKind::Pinned, AllocationKind::Pinned,  AllocationKind::Mapped};
     m_context.addCall(allocated.call, HostSpanKind::Memory);
+    m_context.draft().memoryCalls.push_back(
+        {{allocated.call.start, allocated.call.end}, m_context.process(), m_context.gpu(allocated.device)});
     if (allocated.kind == raw::AllocationKind::Physical) {
         return;
     }
@@ -50,6 +52,9 @@ void MemoryReader::apply(const raw::Freed& freed) {
                                    ? saturatingSum(freed.address, freed.size.value - 1)
                                    : freed.address;
     for (auto live = m_live.lower_bound(freed.address); live != m_live.end() && live->first <= last;) {
+        m_context.draft().memoryCalls.push_back({{freed.call.start, freed.call.end},
+                                                 m_context.process(),
+                                                 m_context.seen().allocations[live->second.index].device});
         release((live++)->first, freed.call.start, FreedBy::Hand);
     }
 }
@@ -97,7 +102,8 @@ void MemoryReader::addReading(MemoryReading reading) {
 void MemoryReader::apply(const raw::DeviceMemory& reading) {
     const auto& devices = m_context.profile()[m_context.process()].devices;
     if (reading.device >= devices.size() || reading.free > devices[reading.device].memory) {
-        throw Contradiction("gives more free memory than the GPU has");
+        // The GPU's size is not known, and so neither is its use.
+        return;
     }
     const Bytes size = devices[reading.device].memory;
     addReading({.time = reading.time, .device = reading.device, .counters = {{size.value - reading.free.value}, size}});

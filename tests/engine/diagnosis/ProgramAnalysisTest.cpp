@@ -106,7 +106,7 @@ private slots:
         QCOMPARE(use.graphs[1].borrowed.value, 20 * mebibyte);
         QCOMPARE(use.graphs[1].outside.value, 100 * mebibyte);
         QCOMPARE(use.shared.size(), 2U);
-        QVERIFY(!use.shared[0].fromCaptures && use.shared[1].fromCaptures);
+        QVERIFY(use.shared[0].fromCaptures && !use.shared[1].fromCaptures);
         QCOMPARE(use.devices.at(0).unexplained.value, (424 - 100 - 22 - 2) * mebibyte);
     }
 
@@ -116,6 +116,11 @@ private slots:
         first.instantiate(first.snapshot({first.kernel("a")}), 0, raw::FreeMemory{{500 * mebibyte}, {400 * mebibyte}});
         second.allocate(heap, 100 * mebibyte);
         QVERIFY(!memoryUseOf(*profileOf({&first, &second})).graphs[0].instantiation);
+        QCOMPARE(memoryUseOf(*profileOf(first)).graphs[0].instantiation->value, 100 * mebibyte);
+
+        first.instantiate(first.snapshot({first.kernel("b")}), 0, raw::FreeMemory{{400 * mebibyte}, {450 * mebibyte}});
+        QVERIFY(!memoryUseOf(*profileOf(first)).graphs[0].instantiation);
+        QCOMPARE(profileOf(first)->limits.size(), 1U);
     }
 };
 

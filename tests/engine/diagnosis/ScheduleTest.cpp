@@ -95,8 +95,9 @@ private slots:
             }
             return pairs;
         };
-        QCOMPARE(text("abcabc", "abxcayc"), "aa bb -x cc aa by cc ");
-        QCOMPARE(text("xab", "ab"), "x- aa bb ");
+        QCOMPARE(text("abcabc", "abxcayc"), "aa bb cc aa cc -x by ");
+        QCOMPARE(text("xab", "ab"), "aa bb x- ");
+        QCOMPARE(text("abcx", "xabc"), "aa bb cc xx ");
         QCOMPARE(text("", "a"), "-a ");
     }
 
