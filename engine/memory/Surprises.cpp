@@ -34,6 +34,8 @@ private:
         MemoryCounters before;
         MemoryCounters now;
         Bytes live;
+        /// A recorded program's plain allocations are a source too, and never have any.
+        bool hasHadSpare = false;
         /// In this step.
         Bytes allocated;
         Bytes freed;
@@ -50,7 +52,11 @@ private:
     }
 
     void note(Nanoseconds /*time*/, const SourceDescribed& described) { m_sources[described.id].described = described; }
-    void note(Nanoseconds /*time*/, const MemorySampled& sampled) { m_sources[sampled.source].now = sampled.counters; }
+    void note(Nanoseconds /*time*/, const MemorySampled& sampled) {
+        Source& source = m_sources[sampled.source];
+        source.now = sampled.counters;
+        source.hasHadSpare = source.hasHadSpare || source.now.reserved > source.now.used;
+    }
 
     void note(Nanoseconds /*time*/, const Allocated& made) {
         m_sources[made.source].live += made.size;
@@ -81,10 +87,7 @@ private:
 
     void note(Nanoseconds /*time*/, const HolderEnded& ended) {
         const HolderMade& made = m_history.holders().at(ended.holder).made;
-        if (made.kind == HolderKind::Executable && m_step.taken.kind == StepKind::Destroy) {
-            m_destroyed = made.executable;
-        }
-        m_launchEnded = m_launchEnded || made.kind == HolderKind::Launch;
+        m_ended.insert(made.kind);
     }
 
     void tell(Source& source, SurpriseKind kind, std::string title, std::string explanation) {
@@ -110,7 +113,7 @@ private:
             }
             if (source.described.kind == SourceKind::GraphAllocator) {
                 explainGraphMemory(source);
-            } else if (!source.described.destroyed) {
+            } else if (source.hasHadSpare && !source.described.destroyed) {
                 explainPool(source);
             }
             if (m_step.taken.source == id) {
@@ -119,13 +122,15 @@ private:
             source.before = source.now;
             source.allocated = source.freed = {};
         }
-        m_destroyed.reset();
-        m_launchEnded = false;
+        m_ended.clear();
     }
 
     void explainGraphMemory(Source& source) {
         const StepKind kind = m_step.taken.kind;
         const std::string used = formatBytes(source.now.used);
+        // A recorded program's executable is a holder only if it has user objects.
+        const bool destroysExecutable = kind == StepKind::Destroy && m_step.taken.executable &&
+                                        (m_ended.empty() || m_ended.contains(HolderKind::Executable));
         if (source.now.reserved > source.before.reserved &&
             source.now.reserved == roundedToSteps(source.now.reserved)) {
             tell(source, SurpriseKind::MappedAtLaunch, "Mapped in 32 MiB steps",
@@ -134,7 +139,7 @@ private:
                              formatBytes(source.now.reserved)));
         }
         const bool staysUp = source.now.used > roundedToSteps(source.live) && source.now.used >= source.before.used;
-        if (staysUp && m_launchEnded) {
+        if (staysUp && m_ended.contains(HolderKind::Launch)) {
             tell(source, SurpriseKind::UsedAfterFreeNodes, "Used stays up after free nodes",
                  fmt::format("The free nodes have run, yet used is {}. It counts what is mapped for graphs, not what "
                              "is allocated, and the driver keeps that for the next launch. Only a trim lowers it.",
@@ -143,13 +148,13 @@ private:
             tell(source, SurpriseKind::UsedAfterFree, "Used stays up after a free",
                  fmt::format("{} was freed, yet used is still {}. The memory stays mapped for graphs until a trim.",
                              formatBytes(source.freed), used));
-        } else if (staysUp && m_destroyed) {
+        } else if (staysUp && destroysExecutable) {
             tell(source, SurpriseKind::UsedAfterDestroy, "Used outlasts the executable",
                  fmt::format("The executable is gone, yet used is still {}. Graph memory belongs to the device, and "
                              "stays mapped until a trim.",
                              used));
         }
-        if (const auto left = m_destroyed ? leftBy(*m_destroyed) : std::nullopt) {
+        if (const auto left = destroysExecutable ? leftBy(m_step.taken.executable) : std::nullopt) {
             tell(source, SurpriseKind::OutlivesExecutable, "It outlives its executable",
                  fmt::format("Destroying an executable frees nothing that its launches allocated, even with "
                              "auto-free. {} stays valid until it is freed by hand or by another graph.",
@@ -179,7 +184,7 @@ private:
                  fmt::format("The {} came from what the pool already held, so the system was not asked.",
                              formatBytes(source.allocated)));
         }
-        if (returned > Bytes{} && kind != StepKind::Trim && kind != StepKind::Configure) {
+        if (returned > Bytes{} && source.before.reserved > threshold && kind != StepKind::Trim && kind != StepKind::Configure) {
             tell(source, SurpriseKind::PoolGaveBack, "Given back at a synchronisation",
                  fmt::format("At a synchronisation a pool gives back what it reserves beyond its release threshold, "
                              "here {}. It gave back {}, and must ask the system for that again.",
@@ -228,8 +233,7 @@ private:
     std::map<SourceId, Source> m_sources;
     std::map<ExecutableId, std::set<AllocationId>> m_escaped;
     /// In this step.
-    std::optional<ExecutableId> m_destroyed;
-    bool m_launchEnded = false;
+    std::set<HolderKind> m_ended;
     std::vector<Surprise> m_found;
 };
 

@@ -22,6 +22,8 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     setModel(m_model);
     setSelectionBehavior(SelectRows);
     setShowGrid(false);
+    // A heading keeps this much room for its sorting arrow.
+    setStyleSheet("QTableView::item { padding-right: 18px; }");
     setWordWrap(false);
     setMouseTracking(true);
     setTabKeyNavigation(false);
@@ -30,7 +32,7 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(NodeModel::OrderColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
-    constexpr std::array<int, NodeModel::ColumnCount> widths{72, 180, 100, 0, 0, 116, 140, 84, 84, 104, 84};
+    constexpr std::array<int, NodeModel::ColumnCount> widths{80, 180, 112, 0, 0, 116, 152, 92, 92, 104, 84};
     for (int column = 0; column < NodeModel::ColumnCount; ++column) {
         if (widths.at(column) == 0) {
             horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
@@ -124,6 +126,10 @@ void NodeTable::showEvent(QShowEvent* event) {
     QTableView::showEvent(event);
     followSession();
     followSelection();
+    if (!m_session.selection().nodes.empty()) {
+        executeDelayedItemsLayout();
+        scrollTo(currentIndex(), PositionAtCenter);
+    }
 }
 
 void NodeTable::resizeEvent(QResizeEvent* event) {

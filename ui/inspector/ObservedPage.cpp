@@ -96,7 +96,7 @@ Figure argumentFigure(std::size_t position, const std::string& bytes) {
                     .arg(static_cast<std::int32_t>(low))
                     .arg(std::bit_cast<float>(low))};
     }
-    return {label, value, hex};
+    return {label, value, bytes.size() == sizeof(double) ? Form::tr("As a double, %1.").arg(std::bit_cast<double>(bits)) : hex};
 }
 
 std::vector<Figure> argumentFigures(const Session& session, NodeId id) {
@@ -116,12 +116,17 @@ std::vector<Figure> argumentFigures(const Session& session, NodeId id) {
 }
 
 void addWholeName(Form& form, const std::string& name) {
+    constexpr int longestWord = 30;
     form.addHeading(Form::tr("Whole name"));
     QString text;
     // A template's name has few spaces, and a label breaks lines nowhere else.
+    int unbroken = 0;
     for (const QChar letter : qt(name)) {
         text += letter;
-        text += letter.isLetterOrNumber() && text.size() % 24 != 0 ? QString() : QString(QChar(0x200b));
+        if (!letter.isLetterOrNumber() || ++unbroken == longestWord) {
+            text += QChar(0x200b);
+            unbroken = 0;
+        }
     }
     QLabel* label = makeLabel(text, TextStyle::Small, Role::Dim);
     identify(label, "wholeName", qt(name));

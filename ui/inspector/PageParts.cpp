@@ -44,6 +44,12 @@ QWidget* makeFigureRow(const Figure& figure) {
     auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
     label->setText(figure.label);
     QLabel* value = makeLabel(figure.value, TextStyle::Small);
+    // The text font would draw "0x1" with a multiplication sign.
+    if (figure.value.contains("0x")) {
+        QFont digits = fontOf(TextStyle::Mono);
+        digits.setPixelSize(value->font().pixelSize());
+        value->setFont(digits);
+    }
     identify(value, "figure." + figure.label.trimmed(), figure.label.trimmed() + ": " + figure.value);
     auto* layout = new QHBoxLayout(row);
     layout->setContentsMargins({});

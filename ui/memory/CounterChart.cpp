@@ -143,6 +143,7 @@ void CounterChart::paintRow(QPainter& painter, int row, const QRect& rect) {
     QRectF line(spacing::margin, rect.top() + 4, gutter - 2 * spacing::margin, 17);
     drawText(painter, line, sourceTitle(source.described) + (source.described.destroyed ? tr(" (destroyed)") : ""),
              TextStyle::SmallStrong, row < m_plots ? colours().text : colours().dim);
+    addSpot(line, sourceTitle(source.described));
     if (row >= m_plots) {
         drawText(painter, line.adjusted(0, 0, -2, 0), tr("not used"), TextStyle::Small, colours().dim, Qt::AlignRight);
         return;

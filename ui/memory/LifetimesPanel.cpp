@@ -157,6 +157,10 @@ QString LifetimesPanel::answer() const {
         }
     }
     const Selection& selection = session().selection();
+    if (session().isReadOnly()) {
+        // A program's user objects belong to graphs, not to nodes or buffers.
+        return overview();
+    }
     if (const Node* node = selection.nodes.empty() ? nullptr : session().topology().find(*selection.nodes.begin())) {
         return paragraphsOf(whyAlive(history, node->name));
     }
@@ -185,7 +189,10 @@ QString LifetimesPanel::overview() const {
     }
     if (!history.attachments().empty()) {
         html +=
-            Prose::title(tr("Alive: %1 of %2").arg(alive).arg(qt(counted(history.attachments().size(), "attachment"))));
+            Prose::title(tr("Attachments alive: %1 of %2").arg(alive).arg(history.attachments().size()));
+    }
+    if (session().isReadOnly()) {
+        return html + Prose::body(tr("Select a row to see who holds it."));
     }
     return html + Prose::body(tr("Select a node, a buffer or a row to see who holds it. To ask about one that you have "
                                  "deleted, type its name."));

@@ -53,6 +53,7 @@ private:
     QCheckBox* m_autoFree;
     QComboBox* m_sources;
     QLineEdit* m_size;
+    QLabel* m_noGpu;
     QPushButton* m_allocate = nullptr;
     std::vector<QWidget*> m_needGpu;
     std::vector<QWidget*> m_needSource;

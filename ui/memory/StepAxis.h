@@ -5,7 +5,7 @@
 namespace heddle::ui {
 
 /// The time axis of the Memory and Lifetimes panels. Steps are microseconds or minutes apart, so step n stands at
-/// position n, and time is linear only from one step to the next.
+/// position n, and time is linear only after a step.
 class StepAxis : public QObject {
     Q_OBJECT
 
@@ -30,6 +30,8 @@ signals:
     void changed();
 
 private:
+    bool isOfProgram() const;
+
     Workbench& m_workbench;
     std::optional<Range> m_view;
     bool m_followsEnd = true;

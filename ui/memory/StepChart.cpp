@@ -158,7 +158,7 @@ void StepChart::paintSteps(QPainter& painter) {
     const auto& steps = history().steps();
     const StepAxis::Range range = view();
     const double each = plotWidth() / range.span();
-    const auto stride = static_cast<std::size_t>(std::ceil(leastLabelSpacing / each));
+    const auto stride = static_cast<std::size_t>(std::ceil((each < leastLabelSpacing ? 3 : 1) * leastLabelSpacing / each));
     const double pitch = each * static_cast<double>(stride);
     const auto timeStride = stride * static_cast<std::size_t>(std::ceil(leastTimeSpacing / pitch));
     const std::size_t lines = pitch >= 110 ? 1 : 2;
@@ -173,12 +173,13 @@ void StepChart::paintSteps(QPainter& painter) {
         const QColor line = colour == colours().dim ? colours().line : colour;
         const double lineTop = lines == 2 && top < labelHeight ? headerHeight - 2 : top + 2;
         painter.fillRect(QRectF(x, top + 2, 1, labelHeight - 3), line);
-        painter.fillRect(QRectF(x, lineTop, 1, bottom - lineTop), withAlpha(line, 0.6));
+        const bool showsTime = hasTimes() && index % timeStride == 0;
+        painter.fillRect(QRectF(x, lineTop, 1, (showsTime ? bottom : rowArea().bottom()) - lineTop), withAlpha(line, 0.6));
         const QRectF label(x + 4, top, std::min(pitch * static_cast<double>(lines) - 6, viewport()->width() - x - 4),
                            labelHeight);
         drawText(painter, label, stepCaption(step.taken), TextStyle::Small, colour);
         addSpot(label, qt(step.taken.label) + (hasTimes() ? '\n' + clockText(step.time) : QString()));
-        if (hasTimes() && index % timeStride == 0) {
+        if (showsTime) {
             drawText(painter, QRectF(x + 4, bottom - footerHeight, leastTimeSpacing - 4, footerHeight),
                      clockText(step.time), TextStyle::Small, colours().dim);
         }

@@ -25,10 +25,13 @@ QString memorySummary(const Profile& profile, const MemoryUse& use) {
             }
         }
     }
-    for (const SharedMemoryUse& shared : std::span(use.shared).first(std::min(use.shared.size(), mostOfEach))) {
-        sentences << Session::tr("%1 share %2 that was allocated %3.")
-                         .arg(countOf(shared.graphs.size(), "graph"), qt(shared.size),
-                              shared.fromCaptures ? "in their captures" : "outside any capture");
+    Bytes fromCaptures;
+    Bytes outside;
+    for (const SharedMemoryUse& shared : use.shared) {
+        (shared.fromCaptures ? fromCaptures : outside) += shared.size;
+    }
+    if (!use.shared.empty()) {
+        sentences << Session::tr("Graphs share %1 that was allocated in their captures, and %2 from outside any.").arg(qt(fromCaptures), qt(outside));
     }
     return sentences.join(' ');
 }

@@ -23,7 +23,7 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        constexpr int figureWidth = 84;
+        constexpr int figureWidth = 92;
         QStyledItemDelegate::paint(painter, option, index);
         if (const double share = index.data(TableModel::barRole).toDouble(); share > 0) {
             const double room = option.rect.width() - figureWidth - spacing::margin;
@@ -133,6 +133,8 @@ void AnalysisPanel::setUpTable() {
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setShowGrid(false);
+    // A heading keeps this much room for its sorting arrow.
+    m_table->setStyleSheet("QTableView::item { padding-right: 18px; }");
     m_table->setWordWrap(false);
     m_table->setTabKeyNavigation(false);
     m_table->verticalHeader()->hide();

@@ -1,5 +1,6 @@
 #include "ui/profile/GraphList.h"
 
+#include "engine/analysis/Spread.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/profile/ProgramLanes.h"
 #include "ui/session/Observed.h"
@@ -51,9 +52,12 @@ public:
         const TextStyle style = isGroup ? TextStyle::SmallStrong : isSelected ? TextStyle::Strong : TextStyle::Body;
         drawCaption(*painter, line.adjusted(0, 0, isGroup ? -18 : 0, 0), index.data().toString(), fontOf(style),
                     colours().text);
-        for (const QString& text : index.data(linesRole).toStringList()) {
+        for (QString text : index.data(linesRole).toStringList()) {
+            if (QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) >= line.width()) {
+                text.remove("median ");
+            }
             line.translate(0, lineHeight);
-            drawCaption(*painter, line, text, fontOf(TextStyle::Small), colours().dim);
+            drawCaption(*painter, line, text, fontOf(TextStyle::Small), mix(colours().dim, colours().text, isSelected ? 0.5 : 0));
         }
         painter->restore();
     }
@@ -63,7 +67,7 @@ private:
 };
 
 QString timesLine(const std::optional<LaunchTimes>& times) {
-    return times ? GraphList::tr("median %1 · p99 %2").arg(qt(times->median), qt(times->p99)) : QString();
+    return times ? "median " + qt(formatSpread({.low = times->median, .high = times->p99})).replace(" to ", " · p99 ") : QString();
 }
 
 QString countsLine(const Profile& profile, std::optional<NodeIndex> nodes, std::size_t launches) {
@@ -140,6 +144,9 @@ void GraphList::fill() {
             addGroup(*parent, *group, graphs);
         }
     }
+    if (isFirst) {
+        collapseOtherShapes();
+    }
     setAutoScroll(isFirst);
     setCurrentItem(m_graphs.value(qt(m_session.graph().name)));
     setAutoScroll(true);
@@ -175,9 +182,29 @@ void GraphList::addGroup(QTreeWidgetItem& parent, const ShapeGroup& group,
     }
 }
 
+/// A server's dozens of graphs first read as a few shapes.
+void GraphList::collapseOtherShapes() {
+    constexpr qsizetype mostInFull = 8;
+    const QTreeWidgetItem* shown = m_graphs.value(qt(m_session.graph().name));
+    if (m_graphs.size() <= mostInFull || shown == nullptr) {
+        return;
+    }
+    for (const QTreeWidgetItem* graph : std::as_const(m_graphs)) {
+        QTreeWidgetItem* group = graph->parent();
+        if (group != nullptr && group != shown->parent() && group->data(0, linesRole).isValid()) {
+            group->setExpanded(false);
+            m_collapsed.insert(group->data(0, groupKeyRole).toString());
+        }
+    }
+}
+
 void GraphList::followSession() {
+    QTreeWidgetItem* shown = m_graphs.value(qt(m_session.graph().name));
+    for (QTreeWidgetItem* group = shown ? shown->parent() : nullptr; group != nullptr; group = group->parent()) {
+        group->setExpanded(true);
+    }
     const QSignalBlocker quiet(this);
-    setCurrentItem(m_graphs.value(qt(m_session.graph().name)));
+    setCurrentItem(shown);
 }
 
 void GraphList::choose(const QTreeWidgetItem* item) {

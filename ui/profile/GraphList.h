@@ -16,6 +16,7 @@ public:
 private:
     void fill();
     void addGroup(QTreeWidgetItem& parent, const ShapeGroup& group, const std::vector<const GraphSummary*>& graphs);
+    void collapseOtherShapes();
     void followSession();
     void choose(const QTreeWidgetItem* item);
 

@@ -58,6 +58,20 @@ QString familyOf(const Session& session, NodeIndex node) {
     return name != nullptr ? qt(name->family) : kindLabel(session.topology().node(node).kind());
 }
 
+QString basisOf(const Digest::OfGraph& digest) {
+    if (!digest.launches.empty()) {
+        return digest.launches.size() == 1 ? Overview::tr("In its one traced launch")
+                                           : Overview::tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()));
+    }
+    if (digest.profile->source == ProfileSource::Dump) {
+        return Overview::tr("A dump has no times");
+    }
+    if (digest.graph) {
+        return Overview::tr("No launch of it was traced");
+    }
+    return digest.totals.rows.empty() ? Overview::tr("No graph, and no work on a GPU") : Overview::tr("All work on the GPU");
+}
+
 QLabel* makeRemark(const QString& text, const QString& objectName, Role role = Role::Dim) {
     QLabel* label = makeLabel(text, TextStyle::Small, role);
     label->setObjectName(objectName);
@@ -96,14 +110,8 @@ void Overview::refresh() {
     const bool isTimed = !digest.totals.rows.empty();
     column->addWidget(makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title));
     const bool isDump = m_session.profile()->source == ProfileSource::Dump;
-    const QString basis = isTimed && digest.graph
-                              ? tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()))
-                          : isTimed      ? tr("All work on the GPU")
-                          : isDump       ? tr("A dump has no times")
-                          : digest.graph ? tr("No launch of it was traced")
-                                         : tr("No graph, and no work on a GPU");
-    column->addWidget(makeRemark(basis, "overview.basis"));
-    column->addSpacing(spacing::tight);
+    column->addWidget(makeRemark(basisOf(digest), "overview.basis"));
+    column->addSpacing(spacing::normal);
     addShares(*column, isTimed ? sharesOfTime() : sharesOfNodes());
     addTopFinding(*column);
     if (m_join.isEnabled() && digest.graph) {
@@ -197,6 +205,16 @@ void Overview::addTopFinding(QVBoxLayout& column) {
 
 void Overview::selectFamily(const QString& family) {
     Selection selection;
+    // A copy's direction is known from its span, where its node may not have it.
+    if (const Digest::OfGraph& digest = m_digest.ofGraph(); !digest.launches.empty() && digest.profile == m_session.profile() && digest.graph == shownGraphOf(m_session)) {
+        const Profile& profile = *digest.profile;
+        for (const Ref<GpuSpan> ref : profile[digest.launches.front().first].spans) {
+            const GpuSpan& span = profile[ref];
+            if (span.node && span.work && profile[span.work].name && qt(profile[profile[span.work].name].family) == family) {
+                selection.nodes.insert(m_session.topology().node(span.node.index).id);
+            }
+        }
+    }
     for (NodeIndex node = 0; node < m_session.topology().size(); ++node) {
         if (familyOf(m_session, node) == family) {
             selection.nodes.insert(m_session.topology().node(node).id);

@@ -8,7 +8,25 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace heddle::ui {
+namespace {
+
+/// The commonest in colour of a few, so that thousands of kernels do not look like the one copy that precedes them.
+ProgramEntry typicalEntry(const Profile& profile, const ProgramLane& lane, std::size_t first, std::size_t last) {
+    constexpr std::size_t samples = 5;
+    const auto sample = [&](std::size_t each) {
+        return ProgramEntry{lane.content, lane.entries[first + (last - first) * (2 * each + 1) / (2 * samples)]};
+    };
+    std::array<QRgb, samples> seen{};
+    for (std::size_t each = 0; each < samples; ++each) {
+        seen.at(each) = colourOf(profile, sample(each)).rgb();
+    }
+    return sample(std::ranges::max_element(seen, {}, [&](QRgb colour) { return std::ranges::count(seen, colour); }) - seen.begin());
+}
+
+} // namespace
 
 std::vector<ProgramBlock> blocksOf(const ProgramLanes& program, const ProgramLane& lane, const TimeScale& scale,
                                    const QRectF& row) {
@@ -23,6 +41,9 @@ std::vector<ProgramBlock> blocksOf(const ProgramLanes& program, const ProgramLan
                           {lane.content, lane.entries[first]},
                           last - first,
                           range});
+        if (last - first > 2 && blocks.back().box.width() > 2 * narrowestSpan) {
+            blocks.back().entry = typicalEntry(*program.profile, lane, first, last);
+        }
     });
     return blocks;
 }

@@ -14,7 +14,7 @@ namespace heddle::ui {
 /// One entry of a lane, or several that are each too narrow to see.
 struct ProgramBlock {
     QRectF box;
-    /// The first of `count`.
+    /// Of several, one that is typical.
     ProgramEntry entry;
     std::size_t count = 1;
     TimeRange range;

@@ -79,7 +79,7 @@ const std::string& labelOf(const Profile& profile, ProgramEntry entry) {
 
 QColor colourOf(const Profile& profile, ProgramEntry entry) {
     if (entry.content == LaneContent::Launches) {
-        return mix(colours().panel, colours().accent, 0.32);
+        return mix(colours().panel, colours().accent, 0.42);
     }
     if (entry.content == LaneContent::HostSpans) {
         return hostColour(profile.hostSpans[entry.index].kind);

@@ -57,7 +57,7 @@ void ProgramView::adopt(ProgramLanes program) {
     const bool follows = isFirst || m_placed == sidesOf(scale());
     m_program = std::move(program);
     m_painter.forget();
-    editScale().setLength(m_program.length);
+    editScale().setLength(std::max(m_program.length, m_session.moment().value_or(Nanoseconds{})));
     arrange();
     if (follows) {
         showLaunches();
@@ -91,6 +91,8 @@ void ProgramView::revealLaunch() {
 /// It shows the moment among the two launches on either side.
 void ProgramView::revealMoment() {
     if (const auto moment = m_session.moment(); moment && isCurrent()) {
+        // A program's exit, for one, comes after its last span.
+        editScale().setLength(std::max(m_program.length, *moment + *moment / 100));
         const auto& extents = m_program.extents;
         const auto next = std::ranges::find_if(extents, [&](TimeRange each) { return each.start > *moment; });
         const Nanoseconds before = next - extents.begin() >= 2 ? *moment - next[-2].start : Nanoseconds::max();

@@ -63,6 +63,7 @@ RecordDialog::RecordDialog(const QString& gpuProblem, QWidget* parent)
                                             .arg(gpuProblem),
                                         "record.noGpu", Role::Warning));
     }
+    column->addStretch();
     column->addLayout(buttons);
     setMinimumWidth(600);
 
@@ -93,6 +94,7 @@ QLayout* RecordDialog::makeFields() {
         }
     });
     auto* folder = new QHBoxLayout;
+    folder->setSpacing(spacing::normal);
     folder->addWidget(m_folder, 1);
     folder->addWidget(browse);
     auto* fields = new QFormLayout;

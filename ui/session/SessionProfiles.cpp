@@ -170,6 +170,7 @@ void Session::grow(Loaded loaded) {
     m_analysis = std::move(loaded.shown.analysis);
     m_state->launchesOfRun = std::move(loaded.shown.run.launches);
     m_state->launch = stays && m_state->launch ? sameLaunch(*before, *m_state->launch, *m_profile) : std::nullopt;
+    m_state->launchOutsideRun.reset();
     if (m_state->moment) {
         *m_state->moment += before->origin - m_profile->origin;
     }

@@ -1,6 +1,7 @@
 #include "ui/session/Workbench.h"
 
 #include "engine/base/Error.h"
+#include "engine/diagnosis/ObservedHappenings.h"
 #include "engine/history/Predictor.h"
 #include "ui/session/Session.h"
 
@@ -56,6 +57,9 @@ const Workbench::Story& Workbench::shown() const {
     }
     if (!m_recorded) {
         m_recorded.emplace().add(m_session.recordedHappenings());
+        if (const ProfilePointer& profile = m_session.profile()) {
+            m_recorded->add(happeningsOf(*profile));
+        }
     }
     return *m_recorded;
 }

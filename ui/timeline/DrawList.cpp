@@ -82,7 +82,7 @@ private:
                     .span = index,
                     .count = last - first,
                     .end = end,
-                    .kind = track.kindOf(index),
+                    .kind = track.kindOf(row.lane.spans[(first + last - 1) / 2]),
                     .isBaseline = track.isBaseline,
                     .selected = anyBetween(row.selected, first, last),
                     .hovered = anyBetween(row.hovered, first, last)};

@@ -77,7 +77,7 @@ void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
     nameRoom.adjust(textInset, 0, -textInset / 2, 0);
     timeRoom.adjust(textInset, 0, -textInset, 0);
     const QString name = fitted(painter, block.label, nameRoom.width());
-    if (name != block.label && textWidth(painter, block.label) + 3 * textInset < block.roomAfter) {
+    if (name != block.label && block.count == 1 && textWidth(painter, block.label) + 3 * textInset < block.roomAfter) {
         painter.setPen(block.isBaseline ? colours().dim : colours().text);
         painter.drawText(
             QRectF(block.box.topRight() + QPointF(textInset, 0), QSizeF(block.roomAfter, block.box.height())),
@@ -157,7 +157,10 @@ void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool
     }
     const QRect pixels(qRound(box.left()), qRound(box.top()), std::max(1, qRound(box.right()) - qRound(box.left())),
                        qRound(box.height()));
-    painter.fillRect(pixels, isMerged ? mix(fill, colours().panel, 0.18) : fill);
+    painter.fillRect(pixels, isMerged ? mix(fill, colours().panel, 0.12) : fill);
+    if (constexpr int comb = 3; isMerged && pixels.width() > 4 * comb) {
+        painter.fillRect(pixels.adjusted(0, pixels.height() - comb, 0, 0), QBrush(colours().panel, Qt::VerPattern));
+    }
 }
 
 void paintAxis(QPainter& painter, const TimeScale& scale, const QRectF& view) {

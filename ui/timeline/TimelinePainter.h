@@ -7,7 +7,7 @@ class QPainter;
 /// `view` is the part of the viewport that spans are drawn in: labels lie to its left, and the axis above it.
 namespace heddle::ui {
 
-/// A merged block is square and a shade darker.
+/// A merged block is square, with a comb along its foot.
 void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool isMerged);
 void paintAxis(QPainter& painter, const TimeScale& scale, const QRectF& view);
 void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view);

@@ -159,6 +159,14 @@ QWidget* MainWindow::makeWorkbench() {
     down->addWidget(m_workArea);
     down->addWidget(m_panels);
     down->setSizes({6000, 4000});
+    // A trace without graphs has all that it shows in the panels.
+    connect(&m_session, &Session::opened, down, [this, down, wasBare = false]() mutable {
+        const ProfilePointer& profile = m_session.profile();
+        const bool isBare = profile && profile->graphs.empty() && !profile->spans.empty();
+        if (std::exchange(wasBare, isBare) != isBare) {
+            down->setSizes(isBare ? QList{3800, 6200} : QList{6000, 4000});
+        }
+    });
 
     auto* workbench = new QWidget;
     auto* layout = new QVBoxLayout(workbench);
@@ -176,7 +184,7 @@ void MainWindow::postNotices() {
     connect(&m_session, &Session::edited, m_toast, &Toast::dismissRemark);
     connect(&m_session, &Session::opened, this, [this] {
         m_toast->hide();
-        m_canvas->setFocus();
+        (m_canvas->isHidden() ? m_workArea->centre() : m_canvas)->setFocus();
         if (auto notice = noticeOfOpening(m_session)) {
             m_toast->post(*std::move(notice));
         }

@@ -122,8 +122,7 @@ std::optional<Notice> noticeOfOpening(Session& session) {
         if (profile->warnings.empty()) {
             return std::nullopt;
         }
-        return Notice{.tone = Notice::Tone::Problem,
-                      .text = qt(profile->warnings.front()),
+        return Notice{.text = qt(profile->warnings.front()),
                       .show = [&session] { emit session.panelRequested("about"); },
                       .showCaption = "More"};
     }

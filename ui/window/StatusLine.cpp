@@ -105,8 +105,7 @@ void StatusLine::describeProfile(const Profile& profile) {
     m_counts->setText(counts.join(" · ") + " ·");
     m_caveat->clear();
     // A file that is still being written is always cut short.
-    const bool warns =
-        !profile.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown() && profile.warnings.size() == 1);
+    const bool warns = !profile.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown());
     const auto& remarks = warns ? profile.warnings : profile.limits;
     QStringList lines;
     std::ranges::transform(remarks, std::back_inserter(lines), QString::fromStdString);

@@ -170,7 +170,7 @@ private slots:
     void tinySpansMergeAndNoneIsLost() {
         const TimelineStage stage(Recording{{shared(loopRun(50'000))}});
         QCOMPARE(stage.view().drawList().blocks.size(), 3U);
-        const Block merged = stage.block("100000 spans");
+        const Block merged = stage.block("100,000 spans");
         QCOMPARE(merged.count, 100'000U);
         stage.picture("timeline-merged");
         for (int click = 0; click < 4; ++click) {

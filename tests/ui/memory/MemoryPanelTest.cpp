@@ -83,6 +83,40 @@ private slots:
         QCOMPARE(bench.textOf("measuredWhen"), "recorded, edited since");
     }
 
+    void theExamplesOpenWithTheirRecordingsExplained() {
+        MemoryBench& bench = *m_bench;
+        const auto open = [&](const QString& example) {
+            bench.session().open(resourcePath("examples/" + example + ".heddle"));
+            bench.settle();
+            return bench.workbench().damage().isEmpty() && !bench.session().runIsStale();
+        };
+        QVERIFY(open("graph-memory"));
+        QVERIFY(bench.widget("counterChart").accessibleDescription().startsWith("Recorded on NVIDIA"));
+        for (const char* note : {"32 MiB steps", "after free nodes", "Relaunch refused", "outlives its executable"}) {
+            QVERIFY2(bench.textOf("memoryNotes").contains(note), note);
+        }
+        QVERIFY(open("memory-pools"));
+        QVERIFY(bench.textOf("memoryNotes").contains("Kept under the threshold"));
+        QVERIFY(open("attachment-lifetimes"));
+        bench.showPanel("lifetimes");
+        bench.selectBuffer("x");
+        QVERIFY(bench.textOf("whyAlive").endsWith("was released: the launch was its last holder."));
+    }
+
+    void aRecordedProgramIsExplainedAndOffersNoSteps() {
+        MemoryBench& bench = *m_bench;
+        bench.session().open(resourcePath("../tests/data/faults/auto-free-leak.hrec"));
+        bench.settle();
+        bench.showPanel("memory");
+        QVERIFY(bench.textOf("memoryNotes").contains("It outlives its executable"));
+        QVERIFY(!bench.window().findChild<QWidget*>("trim")->isVisible());
+        bench.session().open(resourcePath("../tests/data/workloads/features.hrec"));
+        bench.settle();
+        bench.showPanel("lifetimes");
+        QVERIFY(bench.widget("holderChart").accessibleDescription().startsWith("Holders inferred"));
+        QVERIFY(!bench.window().findChild<QWidget*>("holdLaunch")->isVisible());
+    }
+
     void bothPanelsShareOneAxis() {
         MemoryBench& bench = *m_bench;
         Scripted script;

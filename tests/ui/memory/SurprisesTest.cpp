@@ -20,7 +20,7 @@ private slots:
     void usedStaysUpUntilATrimAndIsExplainedOnce() {
         Scripted script;
         script.launch().sample(graphMemory, 96, 96, 96).launch().launch();
-        script.step(StepKind::Destroy).add(HolderEnded{{1}});
+        script.step(StepKind::Destroy, {}, {1}).add(HolderEnded{{1}});
         script.step(StepKind::Trim, graphMemory).sample(graphMemory, 0, 0, 96);
         script.step(StepKind::ResetHigh, graphMemory).sample(graphMemory, 0, 0, 0);
         QCOMPARE(told(script), QStringList({"1 Mapped in 32 MiB steps", "1 Used stays up after free nodes",
@@ -32,7 +32,7 @@ private slots:
         script.launch().escape(1).sample(graphMemory, 32, 32, 32);
         script.step(StepKind::Refused, {}, {1});
         script.launch().add(Freed{{1}, FreedBy::AutoFree}).escape(2);
-        script.step(StepKind::Destroy).add(HolderEnded{{1}});
+        script.step(StepKind::Destroy, {}, {1}).add(HolderEnded{{1}});
         script.step(StepKind::Trim, graphMemory);
         script.free(graphMemory, 2);
         QCOMPARE(told(script), QStringList({"1 Mapped in 32 MiB steps", "2 Relaunch refused",
@@ -45,6 +45,7 @@ private slots:
         script.launch().escape(1).sample(graphMemory, 2, 2, 2);
         script.step(StepKind::Refused);
         script.free(graphMemory, 1).sample(graphMemory, 0, 0, 2);
+        script.allocate(2, 2).sample(defaultPool, 2, 2, 2).free(defaultPool, 2).sample(defaultPool, 0, 0, 2);
         script.step(StepKind::Synchronize);
         QCOMPARE(told(script), QStringList());
     }

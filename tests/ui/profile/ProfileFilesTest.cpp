@@ -5,6 +5,7 @@
 #include "ui/profile/AnalysisPanel.h"
 #include "ui/profile/ProgramView.h"
 
+#include <QDir>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
@@ -155,12 +156,41 @@ private slots:
         QVERIFY(driver.text("analysis.empty").contains("no traced launch"));
     }
 
+    void theStartPageOffersTheRecordedEncoder() {
+        ProfileDriver driver({1280, 1000});
+        driver.press("start.pytorch-encoder.hrec");
+        QVERIFY(driver.text("status.source").startsWith("All "));
+        QCOMPARE(driver.session().graph().nodes.size(), 120);
+        QCOMPARE(driver.tabs(), (QStringList{"timeline", "program", "analysis", "findings", "nodes", "memory", "lifetimes"}));
+    }
+
+    void everyRecordedFaultLeadsToAMomentInView() {
+        QFileInfoList files = QDir(resourcePath("../tests/data/faults")).entryInfoList({"*.hrec"});
+        files.removeIf([](const QFileInfo& file) { return file.baseName() == "clean"; });
+        QCOMPARE(files.size(), 11);
+        ProfileDriver driver;
+        for (const QFileInfo& file : files) {
+            driver.open(file.filePath());
+            const Finding finding = driver.session().allFindings().at(0);
+            QCOMPARE(driver.widget("finding").accessibleName(), QString::fromStdString(finding.message));
+            driver.press("showMoment");
+            const ui::TimeScale& scale = driver.find<ui::ProgramView>("programView").scale();
+            const double x = scale.xOf(driver.session().moment().value());
+            QVERIFY2(scale.left() <= x && x <= scale.right(), qPrintable(file.baseName()));
+            QVERIFY2(finding.nodes.empty() || driver.session().selection() != ui::Selection{}, qPrintable(file.baseName()));
+            for (const QString& tab : driver.tabs()) {
+                driver.showPanel(tab);
+                driver.settle();
+            }
+        }
+    }
+
     void aFindingLeadsToItsGraphNodeAndMoment() {
         Profile profile = madeUpServer();
         profile.graphs[3].nodes[1].waits = false;
         ProfileDriver driver;
         driver.show(std::move(profile));
-        QCOMPARE(driver.session().allFindings().size(), 1);
+        QCOMPARE(driver.session().allFindings().front().rule, Rule::PdlWithoutWait);
         QVERIFY(driver.session().findings().empty());
         driver.press("showNode");
         QCOMPARE(driver.graphName(), "102 small");

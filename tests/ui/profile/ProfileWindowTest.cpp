@@ -24,7 +24,7 @@ private slots:
             return item->data(0, Qt::AccessibleDescriptionRole).toString();
         };
         QCOMPARE(lines(group), "4 nodes · 20 launches");
-        QCOMPARE(lines(group->child(1)), "10 launches, median 120.0 µs · p99 120.0 µs");
+        QCOMPARE(lines(group->child(1)), "10 launches, median 120.0 · p99 120.0 µs");
         QCOMPARE(lines(list.topLevelItem(1)->child(1)), "1 node · never launched");
         QCOMPARE(driver.graphName(), "101 large");
         QCOMPARE(driver.text("status.counts"), "2 processes · 6 graphs · 40 launches ·");
@@ -144,6 +144,8 @@ private slots:
         QVERIFY(driver.session().selection().nodes == std::set{NodeId{30'000}});
         driver.showPanel("nodes");
         QCOMPARE(driver.text("nodeCount"), "30,000 nodes");
+        const auto& table = driver.find<QTableView>("nodeTable");
+        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.model()->index(29'999, 0)).center()));
         driver.setField("nodeFilter", "NEEDLE kernel");
         QCOMPARE(driver.text("nodeCount"), "1 of 30,000 nodes");
         QCOMPARE(driver.row("nodeTable", 0).at(ui::NodeModel::NameColumn), "Add");

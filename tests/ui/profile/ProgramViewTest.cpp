@@ -83,7 +83,7 @@ private slots:
     }
 
     void keysZoomAndPanAndADragMeasures() {
-        ProfileDriver driver;
+        ProfileDriver driver({1600, 1200});
         ui::ProgramView& view = programOf(driver, madeUpServer());
         const QRectF stall = view.blocksOfLane(laneLabelled(view, "  its ranges")).at(6).box;
         driver.drag(*view.viewport(), QPointF(stall.left() + 1, stall.center().y()).toPoint(),

@@ -1,3 +1,4 @@
+#include "tests/recorder/RecordRun.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/profile/ProfileDriver.h"
 #include "ui/profile/ProgramRecorder.h"
@@ -107,6 +108,27 @@ private slots:
         waitForTheEnd(driver);
         QVERIFY2(outputOf(driver).contains("no-such-program"), qPrintable(outputOf(driver)));
         QVERIFY(driver.toast().contains("status"));
+    }
+
+    void graphsAndLaunchesAppearWhileTheProgramRuns() {
+        REQUIRE_RECORDER()
+        const RecordRun mock;
+        const QTemporaryDir folder;
+        ProfileDriver driver;
+        record(driver, folder,
+               QString("CUDA_HOME='%1' LD_LIBRARY_PATH='%2' '%3' endless")
+                   .arg(mock.environment.value("CUDA_HOME"), mock.environment.value("LD_LIBRARY_PATH"), mockProgram()));
+        const auto launches = [&] { return driver.session().profile()->launches.size(); };
+        WindowDriver::waitUntil([&] { return launches() > 0; }, "a launch");
+        driver.clickRow("graphList", "graph 1");
+        const NodeId node = driver.session().graph().nodes.front()->id;
+        driver.session().select({.nodes = {node}});
+        WindowDriver::waitUntil([&, seen = launches()] { return launches() > seen; }, "more launches");
+        QCOMPARE(driver.text("profileSource"), "Recording now · Mock GPU");
+        QVERIFY(driver.session().selection().nodes == std::set{node});
+        driver.press("stopProgram");
+        waitForTheEnd(driver);
+        QVERIFY(driver.tabs().contains("timeline"));
     }
 
     void aRunningProgramIsTracedStoppedAndKeptFromAClosingWindow() {
