@@ -1,5 +1,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/ExportCommand.h"
+#include "app/cli/LessonCommand.h"
+#include "app/cli/MachineCommands.h"
 #include "app/cli/RecordCommand.h"
 #include "app/cli/Terminal.h"
 
@@ -21,27 +23,31 @@ public:
         m_app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
         m_app.add_option("FILE", m_windowFile, "A document, recording, DOT dump or trace to open in the window");
         m_app.add_option("OTHER", m_windowOther, "With a dump, its trace; with a trace, its dump");
+        addMachine(m_app, m_windowMachine);
         m_app.require_subcommand(0, 1);
         m_app.footer("Exit status: 0 fine, 1 the graph has errors or its run failed, 2 bad usage or an unreadable "
                      "file,\n3 no usable GPU or toolkit.");
         addInput(addPrinting("info", "Count the nodes, edges and launches in a file",
                              [this] { return infoCommand(m_input, format()); }),
                  m_input);
-        addInput(addPrinting("check", "List what is wrong with a graph, and why",
-                             [this] { return checkCommand(m_input, format()); }),
-                 m_input);
+        CLI::App& check = addPrinting("check", "List what is wrong with a graph, and why",
+                                      [this] { return checkCommand(m_input, format()); });
+        addInput(check, m_input);
+        addHost(check, m_input.machine, "--host", "Compile on that machine, through ssh");
         addDiff();
         addRun();
         addReport();
         addExport();
         addScreenshot();
+        addMachineCommands();
+        addLesson();
         // For the list of commands; `execute` hands it over unparsed.
         m_app.add_subcommand("record", "Record the CUDA graphs of an unmodified program");
     }
 
     int execute(int argc, char** argv) {
         if (argc > 1 && std::string_view(argv[1]) == "record") {
-            recordCommand(argv);
+            return recordCommand(argc, argv);
         }
         try {
             m_app.parse(argc, argv);
@@ -56,13 +62,16 @@ public:
         if (m_windowFile && !m_app.get_subcommands().empty()) {
             throw CommandError(Exit::BadInput, fmt::format("unexpected argument \"{}\"", *m_windowFile));
         }
+        if (m_windowMachine != Machine() && !m_app.get_subcommands().empty()) {
+            throw CommandError(Exit::BadInput, "--host and --gpu go after the subcommand");
+        }
         // Qt sees only the program's name: it would take options such as --style for its own.
         int qtArgc = 1;
         const auto application = makeApplication(qtArgc, argv);
         QCoreApplication::setOrganizationName("heddle");
         QCoreApplication::setApplicationName("heddle");
         QCoreApplication::setApplicationVersion(HEDDLE_VERSION);
-        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile, m_windowOther));
+        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile, m_windowOther, m_windowMachine));
     }
 
 private:
@@ -97,11 +106,38 @@ private:
         command.add_flag("--allow-outside", input.allowOutside, "Read linked files outside the document's folder");
     }
 
+    CLI::Option* addHost(CLI::App& command, Machine& machine, const std::string& name, const std::string& help) {
+        const Prompts prompts = &command == &m_app ? Prompts::Never : terminalPrompts();
+        const auto take = [&machine, prompts](const std::string& host) {
+            try {
+                machine.host = SshHost(host);
+                machine.prompts = prompts;
+            } catch (const Error& error) {
+                throw CommandError(Exit::BadInput, error.what());
+            }
+        };
+        return command.add_option_function<std::string>(name, take, help)->type_name("HOST");
+    }
+
+    void addMachine(CLI::App& command, Machine& machine) {
+        addHost(command, machine, "--host", "Compile and run on that machine, through ssh");
+        command.add_option("--gpu", machine.gpu, "The GPU to run on, as heddle devices lists them (default: 0)");
+    }
+
+    void addMachineCommands() {
+        addHost(addPrinting("devices", "List the GPUs", [this] { return devicesCommand(m_input.machine, format()); }),
+                m_input.machine, "--host", "Those of that machine, through ssh");
+        addHost(add("copy-to", "Copy the GPU programs to a host", [this] { return copyCommand(m_input.machine); }),
+                m_input.machine, "HOST", "As ssh knows it")
+            ->required();
+    }
+
     void addDiff() {
         CLI::App& command = addPrinting("diff", "Say what changed, and how an executable of OLD can follow",
                                         [this] { return diffCommand(m_diff, format()); });
         command.add_option("OLD", m_diff.oldFile, "A document, recording, DOT dump or trace")->required();
         addInput(command, m_diff.newInput, "NEW");
+        addHost(command, m_diff.newInput.machine, "--host", "Compile on that machine, through ssh");
         command.add_option("--old-definition", m_diff.oldDefinition, "The definition in OLD (default: the first)");
         command.add_option("--new-definition", m_diff.newDefinition, "The definition in NEW (default: the first)");
     }
@@ -110,6 +146,7 @@ private:
         CLI::App& command = addPrinting("run", "Run a graph on the GPU and print the report",
                                         [this] { return runCommand(m_run, format()); });
         addInput(command, m_run.input, "DOC");
+        addMachine(command, m_run.input.machine);
         command.add_option("--launches", m_run.launches, "Launches to time, and again to trace (default: 50)")
             ->check(CLI::Range(1U, mostLaunches));
         auto* output = command.add_option("-o,--output", m_run.output, "Save the run as a recording");
@@ -186,17 +223,30 @@ private:
             ->excludes("--panel");
     }
 
+    void addLesson() {
+        CLI::App& command = add("lesson", "Check lessons against their recordings, or record them",
+                                [this] { return lessonCommand(m_lesson); });
+        command.add_option("FOLDER", m_lesson.folders, "A lesson's folder")->required();
+        auto* record = command.add_flag("--record", m_lesson.record, "First do every task on the GPU, and record it");
+        command.add_option("--launches", m_lesson.launches, "Launches to time, and again to trace (default: 30)")
+            ->check(CLI::Range(1U, mostLaunches))
+            ->needs(record);
+        command.add_option("-o,--output", m_lesson.output, "Keep the recordings under this folder, not in the lessons");
+    }
+
     CLI::App m_app{"Heddle: an editor and profiler for CUDA graphs.", "heddle"};
     std::function<Exit()> m_action;
     bool m_json = false;
     std::optional<std::string> m_windowFile;
     std::optional<std::string> m_windowOther;
+    Machine m_windowMachine;
     Input m_input;
     DiffOptions m_diff;
     RunOptions m_run;
     ReportOptions m_report;
     ExportOptions m_export;
     ScreenshotOptions m_screenshot;
+    LessonOptions m_lesson;
 };
 
 int giveUp(const char* cause, Exit status) noexcept {

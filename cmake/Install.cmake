@@ -16,7 +16,7 @@ if(HEDDLE_HAS_CUDA)
 endif()
 
 install(TARGETS heddle RUNTIME COMPONENT editor)
-install(DIRECTORY resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle COMPONENT editor)
+install(DIRECTORY resources/examples resources/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle COMPONENT editor)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle COMPONENT editor)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle COMPONENT editor)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle RENAME copyright COMPONENT editor)

@@ -12,6 +12,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initiali
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # The optimiser raises these wrongly inside std::string and std::variant.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow)
+    # A unity build includes each source, whose file-local types GCC then takes for those of a header.
+    add_compile_options(-Wno-subobject-linkage)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(HEDDLE_VERSION="${PROJECT_VERSION}")

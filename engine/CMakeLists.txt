@@ -1,5 +1,5 @@
 foreach(folder base graph files document update recording observed link history check capture analysis constants compare layout
-               memory profile diagnosis folding exchange export api)
+               memory profile diagnosis folding exchange export lessons api)
     add_subdirectory(${folder})
 endforeach()
 if(HEDDLE_HAS_CUDA)

@@ -19,7 +19,7 @@ function(heddle_tests name)
     endforeach()
 endfunction()
 
-foreach(folder engine/model engine/check engine/analysis engine/diagnosis engine/layout engine/exchange engine/export ui/editor ui/panels ui/measure ui/inputs ui/profile ui/memory cli benchmarks recorder gpu)
+foreach(folder engine/model engine/check engine/analysis engine/diagnosis engine/layout engine/exchange engine/export ui/editor ui/panels ui/measure ui/inputs ui/profile ui/memory ui/lessons ui/saving cli remote benchmarks recorder gpu)
     add_subdirectory(${folder})
 endforeach()
 if(HEDDLE_HAS_CUDA)

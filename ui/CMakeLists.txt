@@ -1,3 +1,3 @@
-foreach(folder theme session canvas inspector source findings timeline buffers workspace streams memory constants export profile window)
+foreach(folder theme help session canvas inspector source findings timeline buffers workspace streams memory constants export profile lessons window)
     add_subdirectory(${folder})
 endforeach()

@@ -64,7 +64,7 @@ Exit checkCommand(const Input& input, Format format) {
         text = findingsText(findings, observedFindingText);
     } else {
         Document document = preparedDocument(contents, input);
-        refreshFacts(document);
+        refreshFacts(document, input.machine);
         findings = findingsOfAll(document);
         text = findingsText(findings, [&](const ListedFinding& finding) { return findingText(finding, input.file); }) +
                caveatOf(document);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Error.h"
+#include "engine/link/Machine.h"
 
 #include <cstdint>
 #include <optional>
@@ -28,6 +29,8 @@ struct Input {
     /// Each is NAME=VALUE, from --set.
     std::vector<std::string> settings;
     bool allowOutside = false;
+    /// Where it is compiled and run.
+    Machine machine;
 };
 
 struct DiffOptions {
@@ -85,7 +88,8 @@ struct ScreenshotOptions {
 void prepareForWindow(const std::optional<std::string>& file, const std::optional<std::string>& other);
 void prepareForScreenshot();
 
-Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other);
+Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other,
+                   const Machine& machine);
 Exit infoCommand(const Input& input, Format format);
 Exit checkCommand(const Input& input, Format format);
 Exit diffCommand(const DiffOptions& options, Format format);

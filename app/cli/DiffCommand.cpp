@@ -71,11 +71,11 @@ void diffObserved(const FileContents& oldContents, const FileContents& newConten
 void diffDesigned(Document before, Document after, const DiffOptions& options, Format format) {
     const Topology oldTopology(pickDefinition(before, options.oldDefinition, options.oldFile));
     const Topology newTopology(pickDefinition(after, options.newDefinition, options.newInput.file));
-    refreshFacts(after);
+    refreshFacts(after, options.newInput.machine);
     if (before.codeHash() == after.codeHash() && before.instances == after.instances) {
         before.facts = after.facts;
     } else {
-        refreshFacts(before);
+        refreshFacts(before, options.newInput.machine);
     }
     for (const auto& [document, file] : {std::pair{&before, options.oldFile}, {&after, options.newInput.file}}) {
         if (const SourceFacts* facts = document->currentFacts(); facts != nullptr && !facts->compiled()) {

@@ -1,5 +1,6 @@
 #include "app/cli/GpuClient.h"
 
+#include "app/cli/MachineCommands.h"
 #include "app/cli/Terminal.h"
 #include "ui/session/Compiler.h"
 
@@ -32,7 +33,8 @@ void handleEndingSignals(void (*handler)(int)) {
 
 } // namespace
 
-GpuClient::GpuClient() : m_process(std::in_place) {
+GpuClient::GpuClient(const Machine& machine, ui::GpuProcess::Purpose purpose) : m_process(std::in_place, purpose) {
+    m_process->setMachine(machine);
     handleEndingSignals(noteInterruption);
     QObject::connect(&*m_process, &ui::GpuProcess::ended, [this] { m_ended = true; });
     QObject::connect(&*m_process, &ui::GpuProcess::received, [this](const Event& event) {
@@ -65,9 +67,13 @@ GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chron
             loop.quit();
         }
     });
-    const QDeadlineTimer deadline = limit ? QDeadlineTimer(*limit) : QDeadlineTimer(QDeadlineTimer::Forever);
+    const auto fromNow = [&] { return limit ? QDeadlineTimer(*limit) : QDeadlineTimer(QDeadlineTimer::Forever); };
+    QDeadlineTimer deadline = fromNow();
     QTimer watch;
     QObject::connect(&watch, &QTimer::timeout, &loop, [&] {
+        if (m_process->isConnecting()) {
+            deadline = fromNow();
+        }
         if (interrupted || deadline.hasExpired()) {
             watch.stop();
             const double seconds = std::chrono::duration<double>(limit.value_or(watchPeriod)).count();
@@ -80,16 +86,24 @@ GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chron
     if (interrupted) {
         throw CommandError(Exit::Interrupted, "interrupted");
     }
+    if (reply.failure && reply.failure->kind == FailureKind::Unavailable && hostTrouble() != HostTrouble::None) {
+        throw CommandError(Exit::Unavailable,
+                           withRemedy(reply.failure->message, *m_process->machine().host, hostTrouble()));
+    }
     return reply;
 }
 
-void refreshFacts(Document& document) {
+void refreshFacts(Document& document, const Machine& machine) {
     if (document.currentFacts()) {
         return;
     }
     SourceFacts facts{.sourceHash = document.codeHash(), .instances = document.code().instances};
     if (document.hasCode()) {
-        const auto [events, failure] = GpuClient().ask(CompileRequest{document.code()}, ui::Compiler::timeLimit);
+        GpuClient compiler({.host = machine.host, .prompts = machine.prompts});
+        const auto [events, failure] = compiler.ask(CompileRequest{document.code()}, ui::Compiler::timeLimit);
+        if (failure && compiler.hostTrouble() != HostTrouble::None) {
+            throw CommandError(Exit::Unavailable, failure->message);
+        }
         if (failure && failure->kind == FailureKind::Unavailable) {
             printMessage("heddle: the kernels are not checked. " + failure->message);
             return;

@@ -14,13 +14,15 @@ public:
         std::optional<Failed> failure;
     };
 
-    GpuClient();
+    explicit GpuClient(const Machine& machine, ui::GpuProcess::Purpose purpose = ui::GpuProcess::Purpose::Work);
     ~GpuClient();
     GpuClient(const GpuClient&) = delete;
     GpuClient& operator=(const GpuClient&) = delete;
 
-    /// Past the limit, the process is ended and the request fails as Lost. Throws CommandError if interrupted.
+    /// Past the limit, the process is ended and the request fails as Lost. Throws CommandError if interrupted, or
+    /// if the host cannot be used.
     Reply ask(const Request& request, std::optional<std::chrono::milliseconds> limit);
+    HostTrouble hostTrouble() const { return m_process->trouble(); }
     /// All that the process has reported so far, during requests and between them.
     const std::vector<Happening>& happenings() const { return m_happenings; }
 
@@ -32,6 +34,6 @@ private:
 
 /// Compiles the source unless the document has its facts. Where nothing can be compiled, it says so on standard
 /// error and leaves the facts stale.
-void refreshFacts(Document& document);
+void refreshFacts(Document& document, const Machine& machine = {});
 
 } // namespace heddle::cli

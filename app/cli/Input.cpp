@@ -5,6 +5,7 @@
 #include "engine/files/Linker.h"
 #include "engine/graph/Formulas.h"
 #include "engine/profile/Profile.h"
+#include "ui/session/AtomicFile.h"
 
 #include <QSaveFile>
 
@@ -35,8 +36,8 @@ const Item& pickByName(const std::vector<Item>& items, const std::string& name, 
     throw FileError(file, fmt::format("there is no {} called \"{}\"; it has {}", what, name, choice));
 }
 
-[[noreturn]] void refuseOutput(const QSaveFile& output) {
-    throw FileError(output.fileName().toStdString(), "cannot be written: " + output.errorString().toStdString());
+[[noreturn]] void refuseOutput(const std::string& file, const QString& cause) {
+    throw FileError(file, "cannot be written: " + cause.toStdString());
 }
 
 std::filesystem::path folderOf(const Input& input) {
@@ -116,7 +117,7 @@ Document openDocument(const Input& input) {
 
 Document openCompiled(const Input& input) {
     Document document = openDocument(input);
-    refreshFacts(document);
+    refreshFacts(document, input.machine);
     return document;
 }
 
@@ -175,9 +176,8 @@ const StreamProgram& pickStreamProgram(const Document& document, const std::stri
 }
 
 void writeOutput(const std::string& file, std::string_view bytes) {
-    QSaveFile output(QString::fromStdString(file));
-    if (!output.open(QIODevice::WriteOnly) || output.write(bytes.data(), std::ssize(bytes)) < 0 || !output.commit()) {
-        refuseOutput(output);
+    if (const QString trouble = ui::replaceFile(QString::fromStdString(file), bytes); !trouble.isEmpty()) {
+        refuseOutput(file, trouble);
     }
 }
 
@@ -188,7 +188,7 @@ void probeOutput(const std::string& file, const std::vector<std::string>& inputs
         }
     }
     if (QSaveFile output(QString::fromStdString(file)); !output.open(QIODevice::WriteOnly)) {
-        refuseOutput(output);
+        refuseOutput(file, output.errorString());
     }
 }
 

@@ -2,7 +2,8 @@
 
 namespace heddle::cli {
 
-/// Becomes heddle-gpu with the same arguments, so that nothing more stands between the program and its signals.
-[[noreturn]] void recordCommand(char** argv);
+/// Takes the whole command line, and gives the exit status. To record here it becomes heddle-gpu with the same
+/// arguments, so that nothing more stands between the program and its signals.
+int recordCommand(int argc, char** argv);
 
 } // namespace heddle::cli

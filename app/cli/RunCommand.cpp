@@ -22,7 +22,7 @@ void admit(const Job& job) {
 }
 
 Recording performAll(const std::vector<Job>& jobs, const RunOptions& options) {
-    GpuClient gpu;
+    GpuClient gpu(options.input.machine);
     RunCollector collector;
     std::vector<RunPointer> runs;
     for (const Job& job : jobs) {
@@ -58,7 +58,9 @@ Exit runCommand(const RunOptions& options, Format format) {
     std::vector<std::string> inputs = filesOf(options.input, document);
     std::vector<Job> jobs;
     if (options.baseline) {
-        const RunOptions old{.input = {.file = *options.baseline, .allowOutside = options.input.allowOutside},
+        const RunOptions old{.input = {.file = *options.baseline,
+                                       .allowOutside = options.input.allowOutside,
+                                       .machine = options.input.machine},
                              .definition = options.baselineDefinition,
                              .launches = options.launches};
         const Document baseline = openCompiled(old.input);

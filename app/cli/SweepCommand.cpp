@@ -48,7 +48,7 @@ private:
     const RunOptions& m_options;
     const Document& m_document;
     const std::string& m_constant;
-    GpuClient m_gpu;
+    GpuClient m_gpu{m_options.input.machine};
     RunCollector m_collector;
 };
 

@@ -3,6 +3,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QStandardPaths>
 
 namespace heddle::cli {
 
@@ -22,8 +23,13 @@ void prepareForWindow(const std::optional<std::string>& file, const std::optiona
 #endif
 }
 
-Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other) {
+Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other,
+                   const Machine& machine) {
     ui::MainWindow window;
+    window.keepDraftsIn(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/heddle/drafts");
+    if (machine != Machine()) {
+        window.runner().setMachine(machine);
+    }
     window.show();
     if (file) {
         window.open(QString::fromStdString(*file), QString::fromStdString(other.value_or("")));

@@ -1,7 +1,11 @@
 add_executable(heddle-gpu
-    main.cpp Record.cpp RecordCodeReader.cpp RecordFiles.cpp RecordMerger.cpp RecordOptions.cpp RecordProgram.cpp)
-target_link_libraries(heddle-gpu PRIVATE heddle_cuda heddle_observed)
+    main.cpp Devices.cpp Pack.cpp Record.cpp RecordCodeReader.cpp RecordMerger.cpp Relay.cpp)
+target_link_libraries(heddle-gpu PRIVATE heddle_cuda heddle_record)
 add_dependencies(heddle-gpu heddle-record)
+
+# A copy on another machine brings its libraries. Unlike RUNPATH, RPATH also serves the libraries that those need.
+set_target_properties(heddle-gpu PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/heddle" BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(heddle-gpu PRIVATE LINKER:--disable-new-dtags)
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

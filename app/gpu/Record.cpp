@@ -1,8 +1,7 @@
 #include "app/gpu/Record.h"
 
 #include "app/gpu/RecordMerger.h"
-#include "app/gpu/RecordOptions.h"
-#include "app/gpu/RecordProgram.h"
+#include "app/record/RecordProgram.h"
 #include "engine/cuda/Toolkit.h"
 
 #include <sys/wait.h>
@@ -22,16 +21,6 @@ std::optional<std::filesystem::path> firstFile(const std::filesystem::path& root
         }
     }
     return std::nullopt;
-}
-
-std::filesystem::path recorderLibrary() {
-    const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    const auto library = firstFile(programs, {"../lib", HEDDLE_LIBRARY_FOLDER, "."}, "libheddle-record.so");
-    if (!library) {
-        throw cuda::Unavailable(
-            fmt::format("libheddle-record.so is missing from {}", (programs.parent_path() / "lib").string()));
-    }
-    return *library;
 }
 
 /// Without a toolkit, the library can still use a CUPTI that the program brings.
@@ -60,7 +49,7 @@ RecordedProgram::Environment recorderEnvironment(const SpoolFolder& folder, cons
 }
 
 /// Gives the program's wait status.
-int record(RecordOptions options) {
+int record(RecordOptions options, const std::string& title) {
     RecordOutput output(options.file, options.settings.mode);
     const SpoolFolder folder(output.controlPath());
     options.settings.origin = systemTime();
@@ -87,27 +76,43 @@ int record(RecordOptions options) {
     merger.finish();
     output.append(0, raw::encodeRecord(ended));
     if (!isTaken && !output.hasFailed()) {
-        tellUser(fmt::format("recorded {}: {}", options.file, merger.summary()));
+        tellUser(fmt::format("recorded {}: {}", title, merger.summary()));
     }
     return output.hasFailed() && *status == 0 ? W_EXITCODE(2, 0) : *status;
 }
 
 } // namespace
 
-int recordCommand(int argc, char** argv) try {
-    const RecordOptions options = parseRecordOptions(argc, argv);
-    if (options.action == RecordOptions::Action::Record) {
-        return endLike(record(options));
+std::filesystem::path recorderLibrary() {
+    const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const auto library = firstFile(programs, {"../lib", HEDDLE_LIBRARY_FOLDER, "."}, "libheddle-record.so");
+    if (!library) {
+        throw cuda::Unavailable(
+            fmt::format("libheddle-record.so is missing from {}", (programs.parent_path() / "lib").string()));
     }
-    if (options.action == RecordOptions::Action::Help) {
-        std::fputs(recordUsage(), stdout);
-    } else {
-        sendCommand(options.file, options.action == RecordOptions::Action::Start ? startCommand : stopCommand);
-    }
-    return 0;
+    return *library;
+}
+
+int recordHere(const RecordOptions& options, const std::string& title) try {
+    return endLike(record(options, title));
 } catch (const cuda::Unavailable& error) {
     tellUser(error.what());
     return 3;
+} catch (const std::exception& error) {
+    tellUser(error.what());
+    return 2;
+}
+
+int recordCommand(int argc, char** argv) try {
+    const RecordOptions options = parseRecordOptions(argc, argv);
+    if (options.host) {
+        throw Error("--host is an option of heddle record, not of heddle-gpu");
+    }
+    if (options.action == RecordOptions::Action::Record) {
+        return recordHere(options, options.file);
+    }
+    controlOrHelp(options);
+    return 0;
 } catch (const std::exception& error) {
     tellUser(error.what());
     return 2;

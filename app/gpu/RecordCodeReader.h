@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gpu/RecordFiles.h"
+#include "app/record/RecordFiles.h"
 
 #include <condition_variable>
 #include <deque>

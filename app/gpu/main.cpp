@@ -1,4 +1,7 @@
+#include "app/gpu/Devices.h"
+#include "app/gpu/Pack.h"
 #include "app/gpu/Record.h"
+#include "app/gpu/Relay.h"
 #include "engine/cuda/Workspace.h"
 #include "engine/link/Link.h"
 
@@ -7,6 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cstdio>
 #include <thread>
 
@@ -58,6 +62,31 @@ private:
     int m_link;
 };
 
+/// Answers one request, whatever it is, with every GPU.
+int serveListing() {
+    const Streams streams;
+    streams.send(heddle::linkGreeting());
+    if (char first = 0; read(STDIN_FILENO, &first, 1) != 1) {
+        return 0;
+    }
+    try {
+        for (const heddle::DeviceInfo& device : heddle::cuda::listDevices()) {
+            streams.send(heddle::frameEvent(device));
+        }
+        streams.send(heddle::frameEvent(heddle::Done{}));
+    } catch (const heddle::Error& error) {
+        streams.send(heddle::frameEvent(heddle::Failed{heddle::FailureKind::Unavailable, error.what()}));
+    }
+    return 0;
+}
+
+std::optional<std::uint32_t> chosenGpu(const std::vector<std::string_view>& words) {
+    std::uint32_t gpu = 0;
+    const bool isChosen = words.size() == 2 && words[0] == "--gpu" &&
+                          std::from_chars(words[1].begin(), words[1].end(), gpu).ec == std::errc();
+    return isChosen ? std::optional(gpu) : std::nullopt;
+}
+
 [[noreturn]] void serveRequests() {
     const Streams streams;
     streams.exitWhenAbandoned();
@@ -88,13 +117,26 @@ private:
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc > 1 && std::string_view(argv[1]) == "record") {
+    const std::vector<std::string_view> words(argv + 1, argv + argc);
+    const std::string_view mode = words.empty() ? "" : words.front();
+    if (mode == "record") {
         return heddle::recorder::recordCommand(argc - 1, argv + 1);
     }
-    if (argc > 1 || isatty(STDIN_FILENO) != 0) {
+    if (mode == "pack" && isatty(STDOUT_FILENO) == 0) {
+        return heddle::recorder::packCommand();
+    }
+    const bool isLinked = isatty(STDIN_FILENO) == 0;
+    if (isLinked && (mode == "relay" || mode == "devices")) {
+        return mode == "relay" ? heddle::recorder::relayCommand() : serveListing();
+    }
+    const auto gpu = chosenGpu(words);
+    if (!isLinked || (!words.empty() && !gpu)) {
         std::fputs("heddle-gpu " HEDDLE_VERSION " does the GPU work for heddle, which starts it when needed.\n",
                    stderr);
         return 2;
+    }
+    if (gpu) {
+        heddle::cuda::useOnlyDevice(*gpu);
     }
     serveRequests();
 } catch (const std::exception& error) {

@@ -117,24 +117,34 @@ std::optional<Request> RequestReader::next() {
     return request;
 }
 
-bool EventReader::findGreeting() {
-    const std::string_view text = unread();
-    const std::size_t start = text.find(greetingStart);
-    const std::size_t end = text.find('\n', start);
-    if (end == std::string_view::npos) {
+VersionMismatch::VersionMismatch(std::string_view theirs)
+    : Error(fmt::format("heddle-gpu is version {}, and heddle is version {}", theirs, HEDDLE_VERSION)),
+      version(theirs) {}
+
+bool GreetedQueue::findGreeting() {
+    constexpr std::size_t longestGreeting = 64;
+    const std::size_t start = unread().find(greetingStart);
+    // What is skipped is not kept, however much a shell prints.
+    skip(start != std::string_view::npos ? start : unread().size() - std::min(unread().size(), greetingStart.size()));
+    const std::string_view line = unread().substr(0, longestGreeting);
+    const std::size_t end = line.find('\n');
+    if (start == std::string_view::npos || (end == std::string_view::npos && line.size() < longestGreeting)) {
         return false;
     }
-    const std::string_view version = text.substr(start, end - start).substr(greetingStart.size());
-    if (version != HEDDLE_VERSION) {
-        throw Error(fmt::format("heddle-gpu is version {}, and heddle is version {}", version, HEDDLE_VERSION));
+    if (const std::string_view version = line.substr(0, end).substr(greetingStart.size()); version != HEDDLE_VERSION) {
+        throw VersionMismatch(version);
     }
     skip(end + 1);
     return true;
 }
 
-std::optional<Event> EventReader::next() {
+std::optional<std::string> GreetedQueue::nextAfterGreeting() {
     m_greeted = m_greeted || findGreeting();
-    while (const auto payload = m_greeted ? nextPayload() : std::nullopt) {
+    return m_greeted ? nextPayload() : std::nullopt;
+}
+
+std::optional<Event> EventReader::next() {
+    while (const auto payload = nextAfterGreeting()) {
         if (auto event = decodeEvent(*payload)) {
             return event;
         }

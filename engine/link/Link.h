@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Error.h"
 #include "engine/link/Requests.h"
 
 /// The bytes between heddle and heddle-gpu: requests one way; a greeting line and then events the other.
@@ -29,15 +30,30 @@ public:
     std::optional<Request> next();
 };
 
-/// Skips whatever comes before the greeting, such as a login banner, and throws Error if the versions differ.
-class EventReader : public FrameQueue {
+class VersionMismatch : public Error {
 public:
-    std::optional<Event> next();
+    explicit VersionMismatch(std::string_view theirs);
+
+    std::string version;
+};
+
+/// Skips whatever comes before the greeting, such as a login banner, and throws VersionMismatch if the versions differ.
+class GreetedQueue : public FrameQueue {
+public:
+    bool isGreeted() const { return m_greeted; }
+
+protected:
+    std::optional<std::string> nextAfterGreeting();
 
 private:
     bool findGreeting();
 
     bool m_greeted = false;
+};
+
+class EventReader : public GreetedQueue {
+public:
+    std::optional<Event> next();
 };
 
 } // namespace heddle

@@ -184,7 +184,8 @@ private:
                  fmt::format("The {} came from what the pool already held, so the system was not asked.",
                              formatBytes(source.allocated)));
         }
-        if (returned > Bytes{} && source.before.reserved > threshold && kind != StepKind::Trim && kind != StepKind::Configure) {
+        if (returned > Bytes{} && source.before.reserved > threshold && kind != StepKind::Trim &&
+            kind != StepKind::Configure) {
             tell(source, SurpriseKind::PoolGaveBack, "Given back at a synchronisation",
                  fmt::format("At a synchronisation a pool gives back what it reserves beyond its release threshold, "
                              "here {}. It gave back {}, and must ask the system for that again.",

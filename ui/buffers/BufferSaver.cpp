@@ -1,10 +1,9 @@
 #include "ui/buffers/BufferSaver.h"
 
 #include "engine/files/BufferData.h"
+#include "ui/session/AtomicFile.h"
 #include "ui/session/Background.h"
 #include "ui/theme/Text.h"
-
-#include <QSaveFile>
 
 namespace heddle::ui {
 namespace {
@@ -16,10 +15,7 @@ QString writeBufferFile(const Run& run, const BufferName& name, const QString& p
     const Buffer buffer{
         .type = contents.type, .count = contents.count, .columns = declared ? declared->columns : std::nullopt};
     const std::string bytes = path.endsWith(".npy") ? writeNpy(buffer, contents.bytes) : contents.bytes;
-    QSaveFile file(path);
-    const bool done =
-        file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.commit();
-    return done ? QString() : file.errorString();
+    return replaceFile(path, bytes);
 }
 
 } // namespace

@@ -182,7 +182,7 @@ void SweepView::startOrStop() {
     m_isEditedSince = false;
     m_sweptSpacing = chosenSpacing();
     m_sweeper.start({withOnly(m_session.document(), m_session.graph()), utf8(m_constant->currentText()), chosenValues(),
-                     m_runner.launches()});
+                     m_runner.launches(), m_runner.machine()});
 }
 
 void SweepView::refresh() {

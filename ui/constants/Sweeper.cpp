@@ -30,6 +30,7 @@ Sweeper::Sweeper(QObject* parent) : QObject(parent) {
 
 void Sweeper::start(Plan plan) {
     m_plan = std::move(plan);
+    m_process.setMachine(m_plan.machine);
     m_points.clear();
     m_unavailable.clear();
     m_active = true;

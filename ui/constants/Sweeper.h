@@ -17,6 +17,7 @@ public:
         std::string constant;
         std::vector<Number> values;
         std::uint32_t launches = defaultLaunches;
+        Machine machine;
     };
 
     explicit Sweeper(QObject* parent = nullptr);

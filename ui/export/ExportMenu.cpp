@@ -2,19 +2,18 @@
 
 #include "engine/base/Error.h"
 #include "engine/exchange/SpanExport.h"
+#include "ui/session/AtomicFile.h"
 #include "ui/session/Background.h"
 #include "ui/theme/Text.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
 
 namespace heddle::ui {
 namespace {
 
 void writeExport(const QString& path, const std::string& bytes) {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 || !file.commit()) {
-        throw Error(utf8(file.errorString()) + '.');
+    if (const QString trouble = replaceFile(path, bytes); !trouble.isEmpty()) {
+        throw Error(utf8(trouble) + '.');
     }
 }
 

@@ -1,6 +1,7 @@
 #include "ui/findings/FindingsList.h"
 
 #include "ui/findings/ApplyFix.h"
+#include "ui/help/Help.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
@@ -49,7 +50,8 @@ public:
         case Qt::AccessibleDescriptionRole:
             return qt(finding.reason) + fix;
         case Qt::ToolTipRole:
-            return plainToolTip(qt(finding.message) + '\n' + qt(finding.reason) + fix);
+            return plainToolTip(qt(finding.message) + '\n' + qt(finding.reason) + fix + "\n\n" +
+                                ruleHelp(finding.rule));
         default:
             return {};
         }

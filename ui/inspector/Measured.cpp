@@ -7,6 +7,10 @@
 namespace heddle::ui {
 namespace {
 
+constexpr auto spreadHelp = "Nine launches in ten lay in this range.";
+constexpr auto baselineHelp = "The same figure in the run that is pinned as the baseline.";
+constexpr auto criticalPathHelp = "The chain of dependencies that ended last. Only its nodes can shorten the launch.";
+
 QString measuredHeading(const Session& session, std::size_t launches) {
     if (session.runIsStale()) {
         return Form::tr("Measured · before the last edit");
@@ -39,7 +43,8 @@ void addOverlapParts(std::vector<Figure>& figures, const Session& session, const
                            Form::tr("The wait was not timed, so work and waiting cannot be told apart.")});
     }
     if (withAfter) {
-        figures.push_back({Form::tr("    after %1 ended").arg(producer), qt(overlap.after)});
+        figures.push_back({Form::tr("    after %1 ended").arg(producer), qt(overlap.after),
+                           Form::tr("From the producer's end to this node's.")});
     }
 }
 
@@ -50,10 +55,11 @@ std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
         return {};
     }
     const bool onHost = session.run()->topology.node(*index).kind() == Kind::Host;
-    std::vector<Figure> figures{{onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
-                                 session.run()->device.name.empty()
-                                     ? QString()
-                                     : Form::tr("Traced on %1.").arg(qt(session.run()->device.name))}};
+    std::vector<Figure> figures{
+        {onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
+         Form::tr("From its start to its end, with any waiting, summed over a loop's rounds.") +
+             (session.run()->device.name.empty() ? QString()
+                                                 : Form::tr(" Traced on %1.").arg(qt(session.run()->device.name)))}};
     const Overlap* overlap = session.analysis()->overlapInto(*index);
     if (overlap != nullptr && overlap->overlap > Nanoseconds{}) {
         addOverlapParts(figures, session, *overlap, true);
@@ -61,21 +67,21 @@ std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
     figures.push_back({Form::tr("Adds to the launch"), qt(times->added),
                        Form::tr("By how much it pushed the launch's end out. Overlap counts once.")});
     if (times->iterations > 1) {
-        figures.push_back({Form::tr("Runs in one launch"), QString::number(times->iterations)});
+        figures.push_back({Form::tr("Runs in one launch"), QString::number(times->iterations),
+                           Form::tr("How often a loop repeated it.")});
     }
-    figures.push_back({Form::tr("Spread (p5 to p95)"), qt(formatSpread(times->duration))});
+    figures.push_back({Form::tr("Spread (p5 to p95)"), qt(formatSpread(times->duration)), spreadHelp});
     const auto inBaseline = session.baseline() && session.baseline() != session.run()
                                 ? session.indexInRun(*session.baseline(), id)
                                 : std::nullopt;
     if (const NodeTimes* before = inBaseline ? session.baselineAnalysis()->timesOf(*inBaseline) : nullptr) {
-        figures.push_back({Form::tr("In the baseline"), qt(before->duration.median)});
+        figures.push_back({Form::tr("In the baseline"), qt(before->duration.median), baselineHelp});
     }
     if (!knowsEdges(session)) {
         return figures;
     }
     figures.push_back({Form::tr("On the critical path"),
-                       session.analysis()->isCritical(*index) ? Form::tr("yes") : Form::tr("no"),
-                       Form::tr("The chain of dependencies that ended last. Only its nodes can shorten the launch.")});
+                       session.analysis()->isCritical(*index) ? Form::tr("yes") : Form::tr("no"), criticalPathHelp});
     return figures;
 }
 
@@ -109,13 +115,15 @@ std::vector<Figure> edgeFigures(const Session& session, EdgeEnds ends) {
                                Form::tr("From the producer's start until its last block called the trigger.")});
         }
         const bool overlapped = overlap->overlap > Nanoseconds{};
-        figures.push_back({Form::tr("Overlap"), overlapped ? qt(overlap->overlap) : Form::tr("none")});
+        figures.push_back({Form::tr("Overlap"), overlapped ? qt(overlap->overlap) : Form::tr("none"),
+                           Form::tr("How long both kernels were on the GPU, with the consumer's wait.")});
         if (overlapped) {
             addOverlapParts(figures, session, *overlap, false);
         }
     }
     figures.push_back({Form::tr("On the critical path"),
-                       session.analysis()->isCritical(*from, *to) ? Form::tr("yes") : Form::tr("no")});
+                       session.analysis()->isCritical(*from, *to) ? Form::tr("yes") : Form::tr("no"),
+                       criticalPathHelp});
     return figures;
 }
 
@@ -142,8 +150,8 @@ std::vector<Figure> groupFigures(const Session& session) {
         {Form::tr("Sum of their times"), qt(sum), Form::tr("Time in which they overlap counts for each of them.")},
         {Form::tr("They add to the launch"), qt(added), Form::tr("Overlap counts once.")}};
     if (knowsEdges(session)) {
-        figures.push_back(
-            {Form::tr("On the critical path"), Form::tr("%1 of %2").arg(grouped(critical), grouped(timed))});
+        figures.push_back({Form::tr("On the critical path"),
+                           Form::tr("%1 of %2").arg(grouped(critical), grouped(timed)), criticalPathHelp});
     }
     return figures;
 }
@@ -155,11 +163,12 @@ std::vector<Figure> graphFigures(const Session& session) {
     }
     std::vector<Figure> figures{
         {Form::tr("One launch"), qt(analysis->total->median), Form::tr("Timed without tracing.")},
-        {Form::tr("Spread (p5 to p95)"), qt(formatSpread(*analysis->total))}};
+        {Form::tr("Spread (p5 to p95)"), qt(formatSpread(*analysis->total)), spreadHelp}};
     if (session.baseline() && session.baseline() != session.run() && session.baselineAnalysis()->total) {
-        figures.push_back({Form::tr("In the baseline"), qt(session.baselineAnalysis()->total->median)});
+        figures.push_back({Form::tr("In the baseline"), qt(session.baselineAnalysis()->total->median), baselineHelp});
     }
-    figures.push_back({Form::tr("GPU"), qt(session.run()->device.name).left(28)});
+    figures.push_back(
+        {Form::tr("GPU"), qt(session.run()->device.name).left(28), Form::tr("Where these times were measured.")});
     return figures;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/graph/Edits.h"
 #include "ui/canvas/Wording.h"
+#include "ui/help/Help.h"
 #include "ui/inspector/OperationForm.h"
 #include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
@@ -12,22 +13,6 @@
 
 namespace heddle::ui {
 namespace {
-
-QString kindNote(Kind kind) {
-    switch (kind) {
-    case Kind::Empty:
-        return Form::tr("Does nothing. It joins branches, so that later nodes need one edge instead of many.");
-    case Kind::Child:
-        return Form::tr("A graph of its own, which runs as a whole at this point.");
-    case Kind::Alloc:
-        return Form::tr("The buffer exists for the nodes between this one and its free node.");
-    case Kind::Conditional:
-        return Form::tr("To decide on the GPU, give a kernel a cudaGraphConditionalHandle parameter and pass this "
-                        "node's name for it.");
-    default:
-        return {};
-    }
-}
 
 void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) {
     std::size_t lost = 0;
@@ -83,7 +68,7 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) 
     if (kind == Kind::Child || kind == Kind::Conditional) {
         addBodyRow(form, session, id);
     }
-    form.addNote("kindNote", [kind] { return kindNote(kind); });
+    form.addNote("kindNote", [kind] { return kindHelp(kind); });
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
     addMeasuredNode(form, session, id);
     addWhatIfFaster(form, session, id);

@@ -1,6 +1,7 @@
 #include "ui/inspector/Page.h"
 
 #include "ui/canvas/Wording.h"
+#include "ui/help/Help.h"
 #include "ui/session/Observed.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -96,7 +97,8 @@ Figure argumentFigure(std::size_t position, const std::string& bytes) {
                     .arg(static_cast<std::int32_t>(low))
                     .arg(std::bit_cast<float>(low))};
     }
-    return {label, value, bytes.size() == sizeof(double) ? Form::tr("As a double, %1.").arg(std::bit_cast<double>(bits)) : hex};
+    return {label, value,
+            bytes.size() == sizeof(double) ? Form::tr("As a double, %1.").arg(std::bit_cast<double>(bits)) : hex};
 }
 
 std::vector<Figure> argumentFigures(const Session& session, NodeId id) {
@@ -174,6 +176,7 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
         const WorkName* name = workNameOf(session, index);
         addWholeName(form, name != nullptr ? name->whole : node.as<Kernel>()->function.text);
     }
+    form.addNote("kindNote", [kind = node.kind()] { return kindHelp(kind); });
 }
 
 void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends) {

@@ -43,7 +43,8 @@ std::vector<Figure> occupancyFigures(const LaunchFit& fit) {
     const auto& registers = fit.facts.registers;
     std::vector<Figure> figures{
         {Form::tr("Registers per thread"), registers ? QString::number(*registers) : Form::tr("unknown"),
-         registers ? QString() : Form::tr("The driver picks them when it compiles PTX.")},
+         registers ? Form::tr("The more a thread has, the fewer threads a multiprocessor holds.")
+                   : Form::tr("The driver picks them when it compiles PTX.")},
         {Form::tr("Shared memory per block"), qt(fit.facts.staticSharedMemory + fit.kernel.sharedMemory),
          Form::tr("%1 static and %2 dynamic.").arg(qt(fit.facts.staticSharedMemory), qt(fit.kernel.sharedMemory))}};
     if (!fit.occupancy) {
@@ -60,7 +61,8 @@ std::vector<Figure> occupancyFigures(const LaunchFit& fit) {
                                              : percent.arg(occupancy.warps).arg(occupancy.mostWarps),
                        isBound ? Form::tr("Clusters, and registers that are not known, can only lower it.")
                                : Form::tr("The warps that a multiprocessor holds at once, of all that it could.")});
-    figures.push_back({Form::tr("Blocks per multiprocessor"), QString::number(occupancy.blocks)});
+    figures.push_back({Form::tr("Blocks per multiprocessor"), QString::number(occupancy.blocks),
+                       Form::tr("How many of its blocks one multiprocessor holds at once.")});
     figures.push_back(
         {Form::tr("Limited by"), qt(spell(occupancy.limit)), Form::tr("What a multiprocessor runs out of first.")});
     if (fit.waves.count() > 0) {

@@ -1,6 +1,7 @@
 #include "ui/inspector/Page.h"
 
 #include "ui/findings/ApplyFix.h"
+#include "ui/help/Help.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
@@ -89,8 +90,9 @@ QWidget* makeFindingCard(Session& session, const Finding& finding, FindingCard f
     std::vector<FindingAction> actions = actionsOf(finding);
     if (form == FindingCard::Whole) {
         grid->addWidget(makeProse(finding.reason, Role::Dim), 1, 1);
+        card->setToolTip(plainToolTip(ruleHelp(finding.rule)));
     } else {
-        card->setToolTip(plainToolTip(qt(finding.reason)));
+        card->setToolTip(plainToolTip(qt(finding.reason) + "\n\n" + ruleHelp(finding.rule)));
         if (!finding.nodes.empty()) {
             actions.insert(actions.begin(), {Form::tr("Show the node"), "showNode", revealFinding});
         }

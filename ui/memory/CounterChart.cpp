@@ -1,5 +1,6 @@
 #include "ui/memory/CounterChart.h"
 
+#include "ui/help/Help.h"
 #include "ui/memory/AllocationList.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -150,6 +151,7 @@ void CounterChart::paintRow(QPainter& painter, int row, const QRect& rect) {
     }
     for (const Counter& counter : counterLines) {
         line.translate(0, 17);
+        addSpot(line, counterHelp(counter.value, source.described.kind));
         painter.setPen(counter.pen());
         painter.drawLine(QPointF(line.left(), line.center().y()), QPointF(line.left() + 13, line.center().y()));
         drawText(painter, line.adjusted(19, 0, 0, 0), counter.name, TextStyle::Small, colours().dim);

@@ -188,8 +188,7 @@ QString LifetimesPanel::overview() const {
         html += paragraphsOf(why);
     }
     if (!history.attachments().empty()) {
-        html +=
-            Prose::title(tr("Attachments alive: %1 of %2").arg(alive).arg(history.attachments().size()));
+        html += Prose::title(tr("Attachments alive: %1 of %2").arg(alive).arg(history.attachments().size()));
     }
     if (session().isReadOnly()) {
         return html + Prose::body(tr("Select a row to see who holds it."));

@@ -29,8 +29,8 @@ double StepAxis::positionOf(Nanoseconds time) const {
     const auto next = std::ranges::upper_bound(steps, time, {}, &History::Step::time);
     const double start = next == steps.begin() ? 0 : toMicroseconds(std::prev(next)->time);
     const double gap = toMicroseconds(next == steps.end() ? history.end() : next->time) - start;
-    const double share =
-        std::clamp((toMicroseconds(time) - start) / std::max(gap, isOfProgram() ? 1 : toMicroseconds(shortestGap)), 0.0, 1.0);
+    const double share = std::clamp(
+        (toMicroseconds(time) - start) / std::max(gap, isOfProgram() ? 1 : toMicroseconds(shortestGap)), 0.0, 1.0);
     if (next == steps.begin()) {
         return std::lerp(whole().from, steps.empty() ? fewestSteps - 1 : 0.0, share);
     }

@@ -158,7 +158,8 @@ void StepChart::paintSteps(QPainter& painter) {
     const auto& steps = history().steps();
     const StepAxis::Range range = view();
     const double each = plotWidth() / range.span();
-    const auto stride = static_cast<std::size_t>(std::ceil((each < leastLabelSpacing ? 3 : 1) * leastLabelSpacing / each));
+    const auto stride =
+        static_cast<std::size_t>(std::ceil((each < leastLabelSpacing ? 3 : 1) * leastLabelSpacing / each));
     const double pitch = each * static_cast<double>(stride);
     const auto timeStride = stride * static_cast<std::size_t>(std::ceil(leastTimeSpacing / pitch));
     const std::size_t lines = pitch >= 110 ? 1 : 2;
@@ -174,7 +175,8 @@ void StepChart::paintSteps(QPainter& painter) {
         const double lineTop = lines == 2 && top < labelHeight ? headerHeight - 2 : top + 2;
         painter.fillRect(QRectF(x, top + 2, 1, labelHeight - 3), line);
         const bool showsTime = hasTimes() && index % timeStride == 0;
-        painter.fillRect(QRectF(x, lineTop, 1, (showsTime ? bottom : rowArea().bottom()) - lineTop), withAlpha(line, 0.6));
+        painter.fillRect(QRectF(x, lineTop, 1, (showsTime ? bottom : rowArea().bottom()) - lineTop),
+                         withAlpha(line, 0.6));
         const QRectF label(x + 4, top, std::min(pitch * static_cast<double>(lines) - 6, viewport()->width() - x - 4),
                            labelHeight);
         drawText(painter, label, stepCaption(step.taken), TextStyle::Small, colour);

@@ -31,7 +31,8 @@ QString memorySummary(const Profile& profile, const MemoryUse& use) {
         (shared.fromCaptures ? fromCaptures : outside) += shared.size;
     }
     if (!use.shared.empty()) {
-        sentences << Session::tr("Graphs share %1 that was allocated in their captures, and %2 from outside any.").arg(qt(fromCaptures), qt(outside));
+        sentences << Session::tr("Graphs share %1 that was allocated in their captures, and %2 from outside any.")
+                         .arg(qt(fromCaptures), qt(outside));
     }
     return sentences.join(' ');
 }

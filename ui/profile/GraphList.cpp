@@ -57,7 +57,8 @@ public:
                 text.remove("median ");
             }
             line.translate(0, lineHeight);
-            drawCaption(*painter, line, text, fontOf(TextStyle::Small), mix(colours().dim, colours().text, isSelected ? 0.5 : 0));
+            drawCaption(*painter, line, text, fontOf(TextStyle::Small),
+                        mix(colours().dim, colours().text, isSelected ? 0.5 : 0));
         }
         painter->restore();
     }
@@ -67,7 +68,8 @@ private:
 };
 
 QString timesLine(const std::optional<LaunchTimes>& times) {
-    return times ? "median " + qt(formatSpread({.low = times->median, .high = times->p99})).replace(" to ", " · p99 ") : QString();
+    return times ? "median " + qt(formatSpread({.low = times->median, .high = times->p99})).replace(" to ", " · p99 ")
+                 : QString();
 }
 
 QString countsLine(const Profile& profile, std::optional<NodeIndex> nodes, std::size_t launches) {

@@ -60,8 +60,9 @@ QString familyOf(const Session& session, NodeIndex node) {
 
 QString basisOf(const Digest::OfGraph& digest) {
     if (!digest.launches.empty()) {
-        return digest.launches.size() == 1 ? Overview::tr("In its one traced launch")
-                                           : Overview::tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()));
+        return digest.launches.size() == 1
+                   ? Overview::tr("In its one traced launch")
+                   : Overview::tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()));
     }
     if (digest.profile->source == ProfileSource::Dump) {
         return Overview::tr("A dump has no times");
@@ -69,7 +70,8 @@ QString basisOf(const Digest::OfGraph& digest) {
     if (digest.graph) {
         return Overview::tr("No launch of it was traced");
     }
-    return digest.totals.rows.empty() ? Overview::tr("No graph, and no work on a GPU") : Overview::tr("All work on the GPU");
+    return digest.totals.rows.empty() ? Overview::tr("No graph, and no work on a GPU")
+                                      : Overview::tr("All work on the GPU");
 }
 
 QLabel* makeRemark(const QString& text, const QString& objectName, Role role = Role::Dim) {
@@ -206,11 +208,13 @@ void Overview::addTopFinding(QVBoxLayout& column) {
 void Overview::selectFamily(const QString& family) {
     Selection selection;
     // A copy's direction is known from its span, where its node may not have it.
-    if (const Digest::OfGraph& digest = m_digest.ofGraph(); !digest.launches.empty() && digest.profile == m_session.profile() && digest.graph == shownGraphOf(m_session)) {
+    if (const Digest::OfGraph& digest = m_digest.ofGraph();
+        !digest.launches.empty() && digest.profile == m_session.profile() && digest.graph == shownGraphOf(m_session)) {
         const Profile& profile = *digest.profile;
         for (const Ref<GpuSpan> ref : profile[digest.launches.front().first].spans) {
             const GpuSpan& span = profile[ref];
-            if (span.node && span.work && profile[span.work].name && qt(profile[profile[span.work].name].family) == family) {
+            if (span.node && span.work && profile[span.work].name &&
+                qt(profile[profile[span.work].name].family) == family) {
                 selection.nodes.insert(m_session.topology().node(span.node.index).id);
             }
         }

@@ -23,7 +23,8 @@ ProgramEntry typicalEntry(const Profile& profile, const ProgramLane& lane, std::
     for (std::size_t each = 0; each < samples; ++each) {
         seen.at(each) = colourOf(profile, sample(each)).rgb();
     }
-    return sample(std::ranges::max_element(seen, {}, [&](QRgb colour) { return std::ranges::count(seen, colour); }) - seen.begin());
+    return sample(std::ranges::max_element(seen, {}, [&](QRgb colour) { return std::ranges::count(seen, colour); }) -
+                  seen.begin());
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "ui/profile/ProgramRecorder.h"
 
+#include "engine/base/Error.h"
 #include "engine/profile/Profile.h"
+#include "ui/session/GpuProgram.h"
 #include "ui/theme/Text.h"
 
 #include <QCoreApplication>
@@ -10,8 +12,20 @@
 namespace heddle::ui {
 namespace {
 
-QString recorderProgram() {
-    return QCoreApplication::applicationDirPath() + "/heddle-gpu";
+/// heddle does the talking to a host, and needs no CUDA for it.
+QString recorderProgram(bool isRemote) {
+    return isRemote ? QCoreApplication::applicationDirPath() + "/heddle" : gpuProgramPath();
+}
+
+QString objectionToPlace(const RecordRequest& request) try {
+    if (!request.host.isEmpty()) {
+        [[maybe_unused]] const SshHost checked(utf8(request.host));
+    } else if (request.folder.isEmpty() || !QFileInfo(request.folder).isDir()) {
+        return ProgramRecorder::tr("There is no folder “%1”.").arg(request.folder);
+    }
+    return {};
+} catch (const Error& error) {
+    return error.what();
 }
 
 bool isAssignment(const QString& word) {
@@ -27,7 +41,11 @@ ProfilePointer nothingRecorded() {
 
 } // namespace
 
-std::optional<QStringList> wordsOfCommand(const QString& command) {
+QFileInfo RecordRequest::outputFile() const {
+    return QFileInfo(host.isEmpty() ? QDir(folder) : QDir::current(), output);
+}
+
+std::optional<QStringList> wordsOfCommand(const QString& command, const QString& home) {
     QStringList words;
     std::optional<QString> word;
     QChar quote;
@@ -48,7 +66,7 @@ std::optional<QStringList> wordsOfCommand(const QString& command) {
         } else if (letter == quote || (quote.isNull() && (letter == '"' || letter == '\''))) {
             quote = quote.isNull() ? letter : QChar();
         } else {
-            *word += startsWord && letter == '~' && next == u"/" ? QDir::homePath() : QString(letter);
+            *word += startsWord && letter == '~' && next == u"/" ? home : QString(letter);
         }
     }
     if (word) {
@@ -65,10 +83,10 @@ QString objectionTo(const RecordRequest& request) {
     if (std::ranges::all_of(*words, isAssignment)) {
         return ProgramRecorder::tr("Type the command that starts the program.");
     }
-    if (request.folder.isEmpty() || !QFileInfo(request.folder).isDir()) {
-        return ProgramRecorder::tr("There is no folder “%1”.").arg(request.folder);
+    if (QString objection = objectionToPlace(request); !objection.isEmpty()) {
+        return objection;
     }
-    const QFileInfo output(QDir(request.folder), request.output);
+    const QFileInfo output = request.outputFile();
     if (request.output.isEmpty() || output.isDir()) {
         return ProgramRecorder::tr("Name the file to record into.");
     }
@@ -79,7 +97,7 @@ QString objectionTo(const RecordRequest& request) {
     if (!QFileInfo(output.exists() ? output.filePath() : output.path()).isWritable()) {
         return ProgramRecorder::tr("%1 cannot be written.").arg(output.absoluteFilePath());
     }
-    return ProgramRecorder::unavailableReason();
+    return request.host.isEmpty() ? ProgramRecorder::unavailableReason() : QString();
 }
 
 ProgramRecorder::ProgramRecorder(Session& session, QObject* parent) : QObject(parent), m_session(session) {
@@ -88,13 +106,7 @@ ProgramRecorder::ProgramRecorder(Session& session, QObject* parent) : QObject(pa
     m_poll.setInterval(std::chrono::milliseconds(100));
     connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::takeOutput);
     connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::followFile);
-    connect(&m_process, &QProcess::finished, this, [this](int status, QProcess::ExitStatus how) {
-        finish(m_isStopping                 ? tr("The program was stopped")
-               : how == QProcess::CrashExit ? tr("The program was ended by signal %1").arg(status)
-               : status != 0                ? tr("The program ended with status %1").arg(status)
-                                            : tr("The program has ended"),
-               !m_isStopping && status != 0);
-    });
+    connect(&m_process, &QProcess::finished, this, &ProgramRecorder::reportEnd);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
             finish(tr("The recorder did not start: %1").arg(m_process.errorString()), true);
@@ -115,9 +127,8 @@ ProgramRecorder::~ProgramRecorder() {
 }
 
 QString ProgramRecorder::unavailableReason() {
-    return QFileInfo(recorderProgram()).isExecutable()
-               ? QString()
-               : tr("This Heddle was built without the CUDA toolkit, so it has no recorder.");
+    return hasGpuProgram() ? QString()
+                           : tr("This Heddle was built without the CUDA toolkit, so it can record only on a host.");
 }
 
 void ProgramRecorder::start(const RecordRequest& request) {
@@ -126,27 +137,37 @@ void ProgramRecorder::start(const RecordRequest& request) {
         emit m_session.problem(objection);
         return;
     }
-    QStringList words = *wordsOfCommand(request.command);
+    m_isRemote = !request.host.isEmpty();
+    QStringList words = *wordsOfCommand(request.command, m_isRemote ? "~" : QDir::homePath());
+    QStringList options{"--trace", qt(spell(request.tracing))};
+    if (m_isRemote) {
+        options << "--host" << request.host << "--folder" << request.folder;
+    }
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     // Into a pipe, Python would hold its output back until it ends.
     environment.insert("PYTHONUNBUFFERED", environment.value("PYTHONUNBUFFERED", "1"));
     for (; isAssignment(words.front()); words.removeFirst()) {
-        environment.insert(words.front().section('=', 0, 0), words.front().section('=', 1));
+        if (m_isRemote) {
+            options << "--env" << words.front();
+        } else {
+            environment.insert(words.front().section('=', 0, 0), words.front().section('=', 1));
+        }
     }
-    m_file = QFileInfo(QDir(request.folder), request.output).absoluteFilePath();
+    m_file = request.outputFile().absoluteFilePath();
     m_changed = QFileInfo(m_file).lastModified();
     m_readCost = 0;
     m_sinceRead.start();
     m_isStopping = false;
     m_decoder.resetState();
-    m_status = tr("Recording %1").arg(request.command.simplified());
+    m_lastWords.clear();
+    m_status =
+        tr("Recording %1").arg(request.command.simplified()) + (m_isRemote ? tr(" on %1").arg(request.host) : "");
     m_session.reset(nothingRecorded(), m_file);
     emit started();
     m_poll.start();
     m_process.setProcessEnvironment(environment);
-    m_process.setWorkingDirectory(request.folder);
-    m_process.start(recorderProgram(),
-                    QStringList{"record", "-o", m_file, "--trace", qt(spell(request.tracing)), "--"} + words);
+    m_process.setWorkingDirectory(m_isRemote ? QString() : request.folder);
+    m_process.start(recorderProgram(m_isRemote), QStringList{"record", "-o", m_file} + options << "--" << words);
     emit stateChanged();
 }
 
@@ -161,7 +182,7 @@ void ProgramRecorder::setTracing(bool on) {
         }
         control->deleteLater();
     });
-    control->start(recorderProgram(), {"record", on ? "--start" : "--stop", m_file});
+    control->start(recorderProgram(m_isRemote), {"record", on ? "--start" : "--stop", m_file});
 }
 
 void ProgramRecorder::stop() {
@@ -177,10 +198,30 @@ void ProgramRecorder::stop() {
     emit stateChanged();
 }
 
+void ProgramRecorder::reportEnd(int status, QProcess::ExitStatus how) {
+    constexpr int hostUnusable = 3;
+    takeOutput();
+    static const QRegularExpression complaint("heddle: ([^\\n]*?)\\.?\\n$");
+    const QString hostTrouble = m_isRemote && status == hostUnusable && how == QProcess::NormalExit
+                                    ? complaint.match(m_lastWords).captured(1)
+                                    : QString();
+    if (!hostTrouble.isEmpty() && !hostTrouble.startsWith("recorded ")) {
+        finish(hostTrouble, true);
+        return;
+    }
+    finish(m_isStopping                 ? tr("The program was stopped")
+           : how == QProcess::CrashExit ? tr("The program was ended by signal %1").arg(status)
+           : status != 0                ? tr("The program ended with status %1").arg(status)
+                                        : tr("The program has ended"),
+           !m_isStopping && status != 0);
+}
+
 void ProgramRecorder::takeOutput() {
     constexpr qsizetype mostAtOnce = 200'000;
     if (m_process.isOpen() && m_process.bytesAvailable() > 0) {
-        emit printed(m_decoder(m_process.readAll().right(mostAtOnce)));
+        const QString text = m_decoder(m_process.readAll().right(mostAtOnce));
+        m_lastWords = (m_lastWords + text).right(2000);
+        emit printed(text);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/session/Session.h"
 
+#include <QDir>
 #include <QElapsedTimer>
 #include <QProcess>
 #include <QStringDecoder>
@@ -17,16 +18,21 @@ constexpr auto spellings(TracingMode /*tag*/) {
 struct RecordRequest {
     /// Words and quotes as in a shell, after any NAME=VALUE for its environment. No shell runs it.
     QString command;
+    /// On a host, empty stands for the home folder.
     QString folder;
-    /// A relative path is in `folder`.
+    /// Always on this machine. A relative path is in `folder` or, for a host, in the working directory.
     QString output;
     TracingMode tracing = TracingMode::Auto;
+    /// Empty for this machine.
+    QString host;
+
+    QFileInfo outputFile() const;
 };
 
 /// Empty if the request can be started, and otherwise a sentence.
 QString objectionTo(const RecordRequest& request);
-/// Nothing if a quote is left open.
-std::optional<QStringList> wordsOfCommand(const QString& command);
+/// Nothing if a quote is left open. `home` takes the place of a leading "~".
+std::optional<QStringList> wordsOfCommand(const QString& command, const QString& home = QDir::homePath());
 
 /// Runs a program under the recorder, and has the session read the recording again as it grows.
 class ProgramRecorder : public QObject {
@@ -37,7 +43,7 @@ public:
     /// Ends a program that is still running.
     ~ProgramRecorder() override;
 
-    /// Empty unless this build of Heddle has no recorder.
+    /// Empty unless this build of Heddle has no recorder. It can still record on a host.
     static QString unavailableReason();
 
     /// The session turns to the recording at once. A request with an objection only emits the session's `problem`.
@@ -60,6 +66,7 @@ signals:
     void printed(const QString& text);
 
 private:
+    void reportEnd(int status, QProcess::ExitStatus how);
     void takeOutput();
     void followFile();
     void finish(const QString& status, bool isFailure);
@@ -75,6 +82,9 @@ private:
     /// How long the session took over that.
     qint64 m_readCost = 0;
     QString m_status;
+    /// The end of what was printed, where `heddle record --host` says why it gave up.
+    QString m_lastWords;
+    bool m_isRemote = false;
     bool m_isStopping = false;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/profile/RecordDialog.h"
 
+#include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 
 #include <QComboBox>
@@ -13,6 +14,7 @@ namespace {
 
 constexpr auto recordCommandKey = "record/command";
 constexpr auto recordFolderKey = "record/folder";
+constexpr auto recordHostFolderKey = "record/hostFolder";
 
 QString unusedRecordingName(const QDir& folder) {
     QString name = "run.hrec";
@@ -31,14 +33,16 @@ QLabel* makeParagraph(const QString& text, const QString& objectName, Role role)
 
 } // namespace
 
-RecordDialog::RecordDialog(const QString& gpuProblem, QWidget* parent)
+RecordDialog::RecordDialog(const std::optional<SshHost>& host, const QString& gpuProblem, QWidget* parent)
     : QDialog(parent),
       m_command(new QLineEdit(QSettings().value(recordCommandKey).toString())),
+      m_host(new QLineEdit(host ? qt(host->name()) : QString())),
       m_folder(new QLineEdit(QSettings().value(recordFolderKey, QDir::currentPath()).toString())),
       m_output(new QLineEdit(unusedRecordingName(m_folder->text()))),
       m_tracing(new QComboBox),
       m_remark(makeParagraph({}, "record.remark", Role::Dim)),
-      m_record(makeButton(tr("Record"), "record.start", Role::Primary)) {
+      m_record(makeButton(tr("Record"), "record.start", Role::Primary)),
+      m_browse(makeButton(tr("Browse…"), "record.browse")) {
     identify(this, "recordDialog", tr("Record a program"));
     setWindowTitle(tr("Record a program"));
     QPushButton* cancel = makeButton(tr("Cancel"), "record.cancel");
@@ -58,10 +62,10 @@ RecordDialog::RecordDialog(const QString& gpuProblem, QWidget* parent)
                       "record.about", Role::Dim));
     column->addLayout(makeFields());
     if (!gpuProblem.isEmpty() && ProgramRecorder::unavailableReason().isEmpty()) {
-        column->addWidget(makeParagraph(tr("There will be nothing to record on this machine. %1\nOn one with a GPU, "
-                                           "type “heddle record -o run.hrec -- COMMAND”, and open that file here.")
-                                            .arg(gpuProblem),
-                                        "record.noGpu", Role::Warning));
+        m_noGpu = makeParagraph(
+            tr("There will be nothing to record on this machine. %1\nName a host that has a GPU.").arg(gpuProblem),
+            "record.noGpu", Role::Warning);
+        column->addWidget(m_noGpu);
     }
     column->addStretch();
     column->addLayout(buttons);
@@ -72,11 +76,14 @@ RecordDialog::RecordDialog(const QString& gpuProblem, QWidget* parent)
     for (const QLineEdit* field : {m_command, m_folder, m_output}) {
         connect(field, &QLineEdit::textChanged, this, &RecordDialog::refresh);
     }
-    refresh();
+    connect(m_host, &QLineEdit::textChanged, this, &RecordDialog::followHost);
+    followHost();
 }
 
 QLayout* RecordDialog::makeFields() {
     identify(m_command, "record.command", tr("Command"));
+    identify(m_host, "record.host", tr("Host"));
+    m_host->setPlaceholderText(tr("This machine, or user@name to record through ssh"));
     identify(m_folder, "record.folder", tr("Folder"));
     identify(m_output, "record.output", tr("Save as"));
     identify(m_tracing, "record.tracing", tr("Trace nodes"));
@@ -85,9 +92,8 @@ QLayout* RecordDialog::makeFields() {
     m_command->setToolTip(tr("Quotes and a leading NAME=VALUE work as in a shell. For pipes, use sh -c '…'."));
     m_tracing->addItems({tr("From the start"), tr("Between cudaProfilerStart and cudaProfilerStop"),
                          tr("Once I press Start tracing"), tr("Never: keep only graphs, launches and memory")});
-    QPushButton* browse = makeButton(tr("Browse…"), "record.browse");
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this] {
+    m_browse->setAutoDefault(false);
+    connect(m_browse, &QPushButton::clicked, this, [this] {
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder"), m_folder->text());
             !folder.isEmpty()) {
             m_folder->setText(folder);
@@ -96,7 +102,7 @@ QLayout* RecordDialog::makeFields() {
     auto* folder = new QHBoxLayout;
     folder->setSpacing(spacing::normal);
     folder->addWidget(m_folder, 1);
-    folder->addWidget(browse);
+    folder->addWidget(m_browse);
     auto* fields = new QFormLayout;
     fields->setHorizontalSpacing(spacing::margin);
     fields->setVerticalSpacing(spacing::normal);
@@ -104,6 +110,7 @@ QLayout* RecordDialog::makeFields() {
         return makeLabel(field->accessibleName(), TextStyle::Body, Role::Dim);
     };
     fields->addRow(label(m_command), m_command);
+    fields->addRow(label(m_host), m_host);
     fields->addRow(label(m_folder), folder);
     fields->addRow(label(m_output), m_output);
     fields->addRow(label(m_tracing), m_tracing);
@@ -111,13 +118,32 @@ QLayout* RecordDialog::makeFields() {
 }
 
 RecordRequest RecordDialog::request() const {
-    return {m_command->text(), m_folder->text(), m_output->text(), static_cast<TracingMode>(m_tracing->currentIndex())};
+    return {m_command->text(), m_folder->text(), m_output->text(), static_cast<TracingMode>(m_tracing->currentIndex()),
+            m_host->text().trimmed()};
+}
+
+/// A folder means something on one machine only, and the recording stays on this one.
+void RecordDialog::followHost() {
+    const bool isRemote = !request().host.isEmpty();
+    if (std::exchange(m_isRemote, isRemote) != isRemote) {
+        const QDir here(QSettings().value(recordFolderKey, QDir::currentPath()).toString());
+        m_folder->setText(isRemote ? QSettings().value(recordHostFolderKey).toString() : here.path());
+        m_folder->setPlaceholderText(isRemote ? tr("The home folder on the host") : QString());
+        m_browse->setVisible(!isRemote);
+        if (!m_output->isModified()) {
+            m_output->setText(isRemote ? here.absoluteFilePath(unusedRecordingName(here)) : unusedRecordingName(here));
+        }
+        if (m_noGpu != nullptr) {
+            m_noGpu->setVisible(!isRemote);
+        }
+    }
+    refresh();
 }
 
 void RecordDialog::refresh() {
-    const QString unavailable = ProgramRecorder::unavailableReason();
+    const QString unavailable = m_isRemote ? QString() : ProgramRecorder::unavailableReason();
     const QString objection = unavailable.isEmpty() ? objectionTo(request()) : unavailable;
-    const bool replaces = objection.isEmpty() && QFileInfo(QDir(m_folder->text()), m_output->text()).exists();
+    const bool replaces = objection.isEmpty() && request().outputFile().exists();
     m_record->setEnabled(objection.isEmpty());
     m_remark->setText(replaces ? tr("This replaces the recording that is there.") : objection);
     setRole(m_remark, replaces ? Role::Warning : m_command->text().isEmpty() ? Role::Dim : Role::Fault);
@@ -125,7 +151,7 @@ void RecordDialog::refresh() {
 
 void RecordDialog::accept() {
     QSettings().setValue(recordCommandKey, m_command->text());
-    QSettings().setValue(recordFolderKey, m_folder->text());
+    QSettings().setValue(m_isRemote ? recordHostFolderKey : recordFolderKey, m_folder->text());
     QDialog::accept();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/link/Machine.h"
 #include "ui/profile/ProgramRecorder.h"
 
 #include <QDialog>
@@ -16,21 +17,26 @@ class RecordDialog : public QDialog {
 
 public:
     /// `gpuProblem` says why this machine seems unable to run CUDA, if it does.
-    RecordDialog(const QString& gpuProblem, QWidget* parent);
+    RecordDialog(const std::optional<SshHost>& host, const QString& gpuProblem, QWidget* parent);
 
     RecordRequest request() const;
     void accept() override;
 
 private:
     QLayout* makeFields();
+    void followHost();
     void refresh();
 
     QLineEdit* m_command;
+    QLineEdit* m_host;
     QLineEdit* m_folder;
     QLineEdit* m_output;
     QComboBox* m_tracing;
     QLabel* m_remark;
     QPushButton* m_record;
+    QPushButton* m_browse;
+    QLabel* m_noGpu = nullptr;
+    bool m_isRemote = false;
 };
 
 } // namespace heddle::ui

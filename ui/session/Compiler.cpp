@@ -8,11 +8,23 @@ Compiler::Compiler(Session& session, QObject* parent) : QObject(parent), m_sessi
     m_deadline.setSingleShot(true);
     m_deadline.setInterval(timeLimit);
     connect(&m_pause, &QTimer::timeout, this, &Compiler::compile);
-    connect(&m_deadline, &QTimer::timeout, this,
-            [this] { m_process.stop(tr("Compiling was stopped after %1 s.").arg(timeLimit.count())); });
+    connect(&m_deadline, &QTimer::timeout, this, [this] {
+        if (!m_process.isConnecting()) {
+            m_process.stop(tr("Compiling was stopped after %1 s.").arg(timeLimit.count()));
+        }
+    });
+    connect(&m_process, &GpuProcess::greeted, &m_deadline, qOverload<>(&QTimer::start));
     connect(&m_process, &GpuProcess::received, this, &Compiler::receive);
     connect(&session, &Session::documentChanged, this, &Compiler::schedule);
     schedule();
+}
+
+void Compiler::setMachine(const Machine& machine) {
+    m_discard = m_process.isBusy();
+    m_process.setMachine({.host = machine.host, .prompts = machine.prompts});
+    m_unavailable.clear();
+    schedule();
+    emit stateChanged();
 }
 
 void Compiler::schedule() {
@@ -35,10 +47,12 @@ void Compiler::compile() {
 }
 
 void Compiler::receive(const Event& event) {
-    const auto* failure = std::get_if<Failed>(&event);
+    const auto* failure = std::exchange(m_discard, false) ? nullptr : std::get_if<Failed>(&event);
     if (const auto* compiled = std::get_if<Compiled>(&event)) {
         m_session.setFacts(compiled->facts);
-    } else if (failure != nullptr && failure->kind == FailureKind::Unavailable) {
+    } else if (failure != nullptr &&
+               (failure->kind == FailureKind::Unavailable || hostTrouble() != HostTrouble::None)) {
+        // A dropped connection is no error in the source.
         m_unavailable = QString::fromStdString(failure->message);
     } else if (failure != nullptr) {
         m_compiling.diagnostics = {{Severity::Error, 0, failure->message}};

@@ -18,8 +18,11 @@ public:
 
     /// Whether a compile is running, or waiting for a pause in the typing.
     bool isBusy() const { return m_pause.isActive() || m_process.isBusy(); }
-    /// Why nothing can be compiled on this machine. Empty while compiling works.
+    /// Why nothing can be compiled on the machine in use. Empty while compiling works.
     const QString& unavailableReason() const { return m_unavailable; }
+    /// Compiles there from now on, and tries again if it had given up.
+    void setMachine(const Machine& machine);
+    HostTrouble hostTrouble() const { return m_process.trouble(); }
 
 signals:
     void stateChanged();
@@ -35,6 +38,8 @@ private:
     QTimer m_deadline;
     SourceFacts m_compiling;
     QString m_unavailable;
+    /// The compile in flight was on a machine that is no longer in use.
+    bool m_discard = false;
 };
 
 } // namespace heddle::ui

@@ -1,27 +1,35 @@
 #include "ui/session/GpuProcess.h"
 
-#include "engine/base/Error.h"
+#include "ui/session/GpuProgram.h"
 
-#include <QCoreApplication>
-#include <QFileInfo>
 #include <QTimer>
 
 namespace heddle::ui {
 namespace {
 
-QString gpuProgramPath() {
-    return QCoreApplication::applicationDirPath() + "/heddle-gpu";
+std::vector<std::string> wordsFor(GpuProcess::Purpose purpose, const Machine& machine) {
+    if (purpose == GpuProcess::Purpose::ListGpus) {
+        return {"devices"};
+    }
+    return machine.gpu == 0 ? std::vector<std::string>()
+                            : std::vector<std::string>{"--gpu", std::to_string(machine.gpu)};
 }
 
 } // namespace
 
-GpuProcess::GpuProcess(QObject* parent) : QObject(parent) {}
+GpuProcess::GpuProcess(Purpose purpose) : m_purpose(purpose) {}
 
 GpuProcess::~GpuProcess() {
     release();
     for (QProcess* process : findChildren<QProcess*>()) {
         process->waitForFinished();
     }
+}
+
+void GpuProcess::setMachine(const Machine& machine) {
+    m_machine = machine;
+    m_trouble = HostTrouble::None;
+    stop(tr("Another GPU was chosen."));
 }
 
 void GpuProcess::send(const Request& request) {
@@ -44,10 +52,10 @@ void GpuProcess::stop(const QString& message) {
 }
 
 void GpuProcess::start() {
-    if (!QFileInfo(gpuProgramPath()).isExecutable()) {
+    if (!m_machine.host && !hasGpuProgram()) {
         abandon({FailureKind::Unavailable,
                  "This Heddle was built without a CUDA toolkit, so it cannot compile or run kernels. Install CUDA 13 "
-                 "from developer.nvidia.com/cuda-downloads and build again."});
+                 "from developer.nvidia.com/cuda-downloads and build again, or use a remote GPU."});
         return;
     }
     m_reader = {};
@@ -58,11 +66,36 @@ void GpuProcess::start() {
             [this] { m_errors = (m_errors + m_process->readAllStandardError()).right(600); });
     connect(m_process, &QProcess::finished, this, &GpuProcess::reportExit);
     connect(m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) {
+        if (error == QProcess::FailedToStart && m_machine.host) {
+            blameHost(HostTrouble::NoSsh, explainMissingSsh(*m_machine.host).message);
+        } else if (error == QProcess::FailedToStart) {
             abandon({FailureKind::Unavailable, "heddle-gpu did not start: " + m_process->errorString().toStdString()});
         }
     });
-    m_process->start(gpuProgramPath(), {});
+    const std::vector<std::string> words = wordsFor(m_purpose, m_machine);
+    if (m_machine.host) {
+        startSsh(*m_process, sshToRun(*m_machine.host, m_machine.prompts, words), m_machine.prompts);
+        return;
+    }
+    QStringList arguments;
+    std::ranges::transform(words, std::back_inserter(arguments), QString::fromStdString);
+    m_process->start(gpuProgramPath(), arguments);
+}
+
+std::optional<Event> GpuProcess::nextEvent() {
+    const bool wasGreeted = m_reader.isGreeted();
+    auto event = m_reader.next();
+    if (!wasGreeted && m_reader.isGreeted()) {
+        m_trouble = HostTrouble::None;
+        emit greeted();
+    }
+    auto* failure = event ? std::get_if<Failed>(&*event) : nullptr;
+    if (failure != nullptr && failure->kind == FailureKind::Unavailable && (m_machine.host || m_machine.gpu != 0)) {
+        failure->message =
+            fmt::format("On {}{}: {}", m_machine.gpu == 0 ? "" : fmt::format("GPU {} of ", m_machine.gpu),
+                        m_machine.host ? m_machine.host->name() : "this machine", failure->message);
+    }
+    return event;
 }
 
 void GpuProcess::readOutput() {
@@ -71,7 +104,7 @@ void GpuProcess::readOutput() {
     m_reader.feed({bytes.data(), static_cast<std::size_t>(bytes.size())});
     try {
         // A receiver may stop the process, or start the next.
-        while (const auto event = m_process == process ? m_reader.next() : std::nullopt) {
+        while (const auto event = m_process == process ? nextEvent() : std::nullopt) {
             const auto* failure = std::get_if<Failed>(&*event);
             if (failure != nullptr && failure->kind == FailureKind::Fault) {
                 abandon(*failure);
@@ -81,7 +114,15 @@ void GpuProcess::readOutput() {
             emit received(*event);
         }
     } catch (const Error& error) {
-        abandon({FailureKind::Lost, fmt::format("The link to the GPU process broke: {}.", error.what())});
+        const auto* mismatch = dynamic_cast<const VersionMismatch*>(&error);
+        const std::string broke = fmt::format("The link to the GPU process broke: {}.", error.what());
+        if (!m_machine.host) {
+            abandon({mismatch != nullptr ? FailureKind::Unavailable : FailureKind::Lost, broke});
+        } else if (mismatch != nullptr) {
+            blameHost(HostTrouble::OtherVersion, explainOtherVersion(*m_machine.host, mismatch->version).message);
+        } else {
+            blameHost(HostTrouble::Dropped, broke);
+        }
     }
 }
 
@@ -91,12 +132,25 @@ void GpuProcess::reportExit() {
     if (m_process != process) {
         return;
     }
+    const HostFailure failure =
+        m_machine.host ? explainEnd(*m_machine.host, endOf(*process, m_errors, m_reader.isGreeted())) : HostFailure();
+    if (failure.trouble != HostTrouble::None) {
+        blameHost(failure.trouble, failure.message);
+        return;
+    }
     const std::string how = process->exitStatus() == QProcess::CrashExit
                                 ? "was killed or crashed"
                                 : fmt::format("ended with status {}", process->exitCode());
     const std::string said = m_errors.trimmed().toStdString();
     abandon({FailureKind::Lost, fmt::format("The GPU process {}. The next Run starts a fresh one.{}{}", how,
                                             said.empty() ? "" : " It said: ", said)});
+}
+
+void GpuProcess::blameHost(HostTrouble trouble, const std::string& message) {
+    m_trouble = trouble;
+    abandon(trouble == HostTrouble::Dropped
+                ? Failed{FailureKind::Lost, message + " The document is untouched, and the next run connects again."}
+                : Failed{FailureKind::Unavailable, message});
 }
 
 void GpuProcess::abandon(const Failed& failure) {

@@ -31,6 +31,10 @@ Runner::Runner(Session& session, Compiler& compiler, QObject* parent)
             return std::holds_alternative<StepRequest>(job) || std::holds_alternative<DestroyRequest>(job);
         });
         m_workbench->noteProcessEnded();
+        if (hostTrouble() == HostTrouble::Dropped) {
+            m_live = false;
+            emit stateChanged();
+        }
     });
     connect(&compiler, &Compiler::stateChanged, this, &Runner::dispatch);
     connect(&session, &Session::editAccepted, this, &Runner::hurryNumbers);
@@ -236,8 +240,7 @@ void Runner::receive(const Event& event) {
     }
     const auto* failure = std::get_if<Failed>(&event);
     if (const auto* device = std::get_if<DeviceInfo>(&event)) {
-        m_device = *device;
-        m_unavailable.clear();
+        noteDevice(*device);
     }
     if (RunPointer run = m_collector.add(event)) {
         m_result = std::move(run);
@@ -274,9 +277,10 @@ void Runner::finish() {
 
 void Runner::fail(const Failed& failure) {
     const std::optional<Job> job = std::exchange(m_inFlight, std::nullopt);
-    const bool wanted = !std::exchange(m_discard, false) && job && !std::holds_alternative<ProbeJob>(*job);
+    const bool discarded = std::exchange(m_discard, false);
+    const bool wanted = !discarded && job && !std::holds_alternative<ProbeJob>(*job);
     m_result.reset();
-    if (failure.kind == FailureKind::Unavailable) {
+    if (failure.kind == FailureKind::Unavailable && !discarded) {
         m_unavailable = QString::fromStdString(failure.message);
     }
     if (wanted && !isRun(*job) && failure.kind == FailureKind::Unavailable) {
@@ -294,7 +298,7 @@ void Runner::fail(const Failed& failure) {
 
 void Runner::forget() {
     m_live = false;
-    m_waiting.clear();
+    std::erase_if(m_waiting, [](const Job& job) { return !std::holds_alternative<ProbeJob>(job); });
     m_sent.reset();
     m_wholeBuffers.clear();
     if ((m_inFlight && !isProbing()) || m_workbench->hasLeftovers()) {

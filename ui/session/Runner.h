@@ -18,6 +18,12 @@ class Runner : public QObject {
 public:
     Runner(Session& session, Compiler& compiler, QObject* parent = nullptr);
 
+    /// Runs and compiles there from now on. It ends the GPU process, turns Live off and probes; the executables stay.
+    void setMachine(const Machine& machine);
+    const Machine& machine() const { return m_process.machine(); }
+    /// Why the host was last lost or not reached, until it answers again.
+    HostTrouble hostTrouble() const { return m_process.trouble(); }
+
     /// Asks which GPU there is, without launching anything.
     void probe();
     bool isProbing() const { return m_inFlight && std::holds_alternative<ProbeJob>(*m_inFlight); }
@@ -51,7 +57,7 @@ public:
 
     /// Known after `probe` or a run.
     const std::optional<DeviceInfo>& device() const { return m_device; }
-    /// Why nothing can run on this machine. Empty if something can, or before `probe` has its answer.
+    /// Why nothing can run on that machine. Empty if something can, or before `probe` has its answer.
     const QString& unavailableReason() const { return m_unavailable; }
 
     const std::vector<Executable>& executables() const { return m_executables; }
@@ -64,7 +70,7 @@ public:
     void removeExecutable(ExecutableId id);
 
 signals:
-    /// isRunning, isLive, device or unavailableReason changed.
+    /// isRunning, isLive, machine, hostTrouble, device or unavailableReason changed.
     void stateChanged();
     void executablesChanged();
     /// The session already shows the run. Its `update` says which route it took and why.
@@ -101,6 +107,7 @@ private:
     void hurryNumbers(const Graph& next);
     void followEdit();
     void showFirstLaunch();
+    void noteDevice(const DeviceInfo& device);
     void receive(const Event& event);
     void finish();
     void fail(const Failed& failure);
@@ -118,7 +125,7 @@ private:
     ExecutableId m_current;
     ExecutableId m_lastId;
     bool m_live = false;
-    /// The request in flight belongs to a file that is no longer open.
+    /// The request in flight belongs to a file that is no longer open, or to another machine.
     bool m_discard = false;
     /// What the last request ran, so that Live ignores edits that the GPU would not notice.
     std::optional<Document> m_sent;

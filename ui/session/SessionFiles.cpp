@@ -4,12 +4,12 @@
 #include "engine/document/DocumentFile.h"
 #include "engine/graph/Edits.h"
 #include "engine/recording/RecordingFile.h"
+#include "ui/session/AtomicFile.h"
 #include "ui/session/Background.h"
 #include "ui/session/SessionState.h"
 
 #include <QDir>
 #include <QFileInfo>
-#include <QSaveFile>
 
 namespace heddle::ui {
 
@@ -107,13 +107,11 @@ void Session::setHappeningsToSave(std::function<std::vector<Happening>()> source
 }
 
 bool Session::writeAtomically(const QString& path, const std::string& bytes) {
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes) &&
-        file.commit()) {
-        return true;
+    const QString trouble = replaceFile(path, bytes);
+    if (!trouble.isEmpty()) {
+        emit problem(tr("%1 was not saved: %2.").arg(path, trouble));
     }
-    emit problem(tr("%1 was not saved: %2.").arg(path, file.errorString()));
-    return false;
+    return trouble.isEmpty();
 }
 
 Document Session::rebased(Document document, const std::filesystem::path& from) const {

@@ -48,7 +48,8 @@ Workbench::Origin Workbench::origin() const {
     if (m_session.isReadOnly()) {
         return Origin::Inferred;
     }
-    return m_session.recordedHappenings().empty() ? Origin::None : Origin::Recorded;
+    const bool wasGivenSome = m_recorded && !m_recorded->history.happenings().empty();
+    return wasGivenSome || !m_session.recordedHappenings().empty() ? Origin::Recorded : Origin::None;
 }
 
 const Workbench::Story& Workbench::shown() const {
@@ -148,12 +149,19 @@ void Workbench::dropOwn() {
 
 void Workbench::startAfresh() {
     // A process that has only described its sources carries on, and will not describe them again.
-    if (m_stepped) {
+    if (m_stepped || m_predictor) {
         dropOwn();
     }
     m_recorded.reset();
     m_refusal.clear();
     ++m_generation;
+    emit changed();
+}
+
+void Workbench::showRecorded(const std::vector<Happening>& happenings) {
+    dropOwn();
+    m_recorded.emplace().add(happenings);
+    m_refusal.clear();
     emit changed();
 }
 

@@ -51,6 +51,8 @@ public:
     bool takeUnsentSwitch();
     void noteProcessEnded();
     void startAfresh();
+    /// Shows these in place of the opened recording's, as a lesson does.
+    void showRecorded(const std::vector<Happening>& happenings);
 
 signals:
     void changed();

@@ -132,8 +132,12 @@ bool FileCommands::saveAs() {
 }
 
 bool FileCommands::saveTo(const QString& path) {
+    // What the session has to say, such as that it kept another program's edit, must stay on show.
+    bool hasRemarked = false;
+    const QObject listener;
+    connect(&m_session, &Session::problem, &listener, [&] { hasRemarked = true; });
     const bool done = m_session.save(path);
-    if (done) {
+    if (done && !hasRemarked) {
         emit saved(path);
     }
     return done;

@@ -23,6 +23,8 @@ public:
     void openAll(const QStringList& paths);
     /// Enabled while a dump or a trace is open alone. It asks for the other.
     QAction& joinAction() const { return *m_join; }
+    /// Asks for a name if the document has none of its own.
+    bool save();
     /// Whether the document may go: it has no changes, or the user saves or discards them.
     bool mayDiscard();
 
@@ -35,7 +37,6 @@ signals:
 
 private:
     void chooseAndJoin();
-    bool save();
     bool saveAs();
     void saveRecording();
     bool saveTo(const QString& path);

@@ -1,12 +1,16 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/canvas/CanvasMenus.h"
+#include "ui/lessons/Lessons.h"
 #include "ui/profile/Digest.h"
 #include "ui/session/LatestJob.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/BufferList.h"
 #include "ui/window/CommandSearch.h"
+#include "ui/window/DeviceMenu.h"
+#include "ui/window/DiskBar.h"
+#include "ui/window/DraftBar.h"
 #include "ui/window/Notices.h"
 #include "ui/window/Panels.h"
 #include "ui/window/StartPage.h"
@@ -50,6 +54,16 @@ void fillThemeMenu(QMenu& menu) {
     }
 }
 
+QWidget* stackedUp(QWidget* bar, QWidget* pages) {
+    auto* both = new QWidget;
+    auto* layout = new QVBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(pages, 1);
+    return both;
+}
+
 QStringList droppedFiles(const QDropEvent& event) {
     QStringList paths;
     std::ranges::transform(event.mimeData()->urls(), std::back_inserter(paths), &QUrl::toLocalFile);
@@ -68,11 +82,13 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_recorder = new ProgramRecorder(m_session, this);
     m_panels = new Panels(m_session, m_compiler, m_runner, *m_digest, *m_recorder);
     const RecordCommands recording = makeRecordCommands(*m_recorder, m_runner, m_files, *this);
+    m_devices = new DeviceMenu(m_runner, *this);
+    m_lessons = new Lessons(m_session, m_runner, *this, [this] { return m_files.mayDiscard(); });
     m_topBar = makeMenusAndTopBar(recording);
     m_pages = new QStackedWidget;
-    m_pages->addWidget(new StartPage(m_files, *recording.record));
+    m_pages->addWidget(new StartPage(m_files, *recording.record, m_lessons->makeShelf()));
     m_pages->addWidget(makeWorkbench());
-    setCentralWidget(m_pages);
+    setCentralWidget(stackedUp(new DiskBar(m_session, m_files), m_pages));
     setStatusBar(new StatusLine(m_session, m_compiler, m_runner, *m_digest, *m_recorder));
     statusBar()->hide();
     m_toast = new Toast(m_pages->widget(0));
@@ -98,6 +114,8 @@ MainWindow::~MainWindow() {
     delete takeCentralWidget();
     delete statusBar();
     delete menuBar();
+    delete m_lessons;
+    delete m_devices;
     delete m_recorder;
     delete m_digest;
 }
@@ -127,14 +145,18 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
     connect(&m_session, &Session::selectionChanged, removeBuffer,
             [this, removeBuffer] { removeBuffer->setEnabled(m_session.selection().buffer.has_value()); });
 
-    const RunCommands running = fillRunMenu(*menuBar()->addMenu(tr("&Run")), m_session, m_runner);
+    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    const RunCommands running = fillRunMenu(*run, m_session, m_runner);
+    run->addSeparator();
+    run->addMenu(m_devices);
     auto* search = new CommandSearch(m_session, *menuBar(), *this);
     connect(search, &CommandSearch::finished, m_canvas, qOverload<>(&QWidget::setFocus));
     fillViewMenu(*menuBar()->addMenu(tr("&View")), search);
+    m_lessons->fillMenu(*menuBar()->addMenu(tr("&Learn")));
     return new TopBar(m_session, m_runner, *m_recorder,
                       {running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction(), recording,
                        m_canvasMenus->foldAction(), m_canvasMenus->colourAction()},
-                      search);
+                      search, m_devices->makePill());
 }
 
 void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
@@ -153,6 +175,7 @@ void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
 
 QWidget* MainWindow::makeWorkbench() {
     m_workArea = new WorkArea(m_session, m_runner, *m_canvas, *m_digest, m_files.joinAction());
+    m_lessons->addTo(*m_workArea, *m_canvas);
     auto* down = new QSplitter(Qt::Vertical);
     down->setHandleWidth(1);
     down->setChildrenCollapsible(false);
@@ -191,12 +214,12 @@ void MainWindow::postNotices() {
     });
     connect(&m_runner, &Runner::finished, this,
             [this](const RunPointer& run) { m_toast->post(noticeOf(*run, m_session)); });
-    connect(&m_runner, &Runner::failed, this,
-            [this](const Failed& failure) { m_toast->post(noticeOf(failure, m_session)); });
+    connect(&m_runner, &Runner::failed, this, [this](const Failed& failure) {
+        m_toast->post(m_devices->withOffer(noticeOf(failure, m_session), failure));
+    });
     connect(&m_files, &FileCommands::saved, this,
             [this](const QString& path) { m_toast->post({Notice::Tone::Plain, tr("Saved %1.").arg(path)}); });
-    connect(m_topBar, &TopBar::deviceAsked, this,
-            [this](const QString& description) { m_toast->post({Notice::Tone::Plain, description}); });
+    connect(m_devices, &DeviceMenu::noticed, m_toast, &Toast::post);
 }
 
 /// Only once the reading has lasted long enough to be noticed.
@@ -237,7 +260,16 @@ void MainWindow::refreshTitle() {
 }
 
 void MainWindow::open(const QString& path, const QString& joinedPath) {
-    m_files.open(path, joinedPath);
+    if (const std::filesystem::path file = QFileInfo(path).filesystemAbsoluteFilePath(); isLesson(file)) {
+        m_lessons->open(file);
+    } else {
+        m_files.open(path, joinedPath);
+    }
+}
+
+void MainWindow::keepDraftsIn(const QString& folder) {
+    qobject_cast<QBoxLayout*>(m_pages->parentWidget()->layout())
+        ->insertWidget(0, new DraftBar(m_session, m_files, folder));
 }
 
 bool MainWindow::showPanel(const QString& name) {

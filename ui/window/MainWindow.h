@@ -11,7 +11,9 @@ namespace heddle::ui {
 
 class Canvas;
 class CanvasMenus;
+class DeviceMenu;
 class Digest;
+class Lessons;
 class Panels;
 class ProgramRecorder;
 class Toast;
@@ -34,8 +36,10 @@ public:
     Canvas& canvas() { return *m_canvas; }
 
     /// Asks about unsaved changes, then reads the file on another thread. It never launches anything.
-    /// With `joinedPath`, the two are a dump and a trace.
+    /// With `joinedPath`, the two are a dump and a trace. A lesson's folder or script starts that lesson.
     void open(const QString& path, const QString& joinedPath = {});
+    /// From now on, unsaved edits survive a crash in that folder. Any that are already there are offered.
+    void keepDraftsIn(const QString& folder);
     /// As Panels::showPanel.
     bool showPanel(const QString& name);
     /// Whether nothing is being read, laid out, checked, compiled or run.
@@ -59,6 +63,8 @@ private:
     Compiler m_compiler{m_session};
     Runner m_runner{m_session, m_compiler};
     FileCommands m_files{m_session, *this};
+    DeviceMenu* m_devices = nullptr;
+    Lessons* m_lessons = nullptr;
     Digest* m_digest = nullptr;
     ProgramRecorder* m_recorder = nullptr;
     WorkArea* m_workArea = nullptr;

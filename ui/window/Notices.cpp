@@ -92,10 +92,10 @@ Notice noticeOf(const Run& run, Session& session) {
 Notice noticeOf(const Failed& failure, Session& session) {
     Notice notice{Notice::Tone::Fault, qt(failure.message)};
     if (failure.kind == FailureKind::Unavailable) {
-        notice.text.prepend("Cannot run here. ");
+        notice.text.prepend("Cannot run. ");
         notice.reasons = "Running needs an NVIDIA GPU and its driver. Editing, the checks and recordings work without "
-                         "one. To measure this graph, save it and type this on a machine that has one, then open the "
-                         "recording here:\nheddle run FILE -o run.hrec";
+                         "one. To measure this graph, use a machine that has one and that ssh reaches. Or type this "
+                         "there, and open the recording here:\nheddle run FILE -o run.hrec";
     } else if (failure.kind == FailureKind::Fault) {
         notice.reasons = "After a fault the driver refuses all further work from that process, so Heddle ended it. The "
                          "document is untouched, and the next Run starts a fresh one.";

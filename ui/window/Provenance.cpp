@@ -56,7 +56,9 @@ QString matchedRecords(const Profile& profile, const SpanTotals& spans) {
     if (spans.unmatched != 0) {
         parts << QString("%1 of %2 not matched to a node").arg(grouped(spans.unmatched), countOf(inGraphs, "record"));
     } else if (inGraphs != 0) {
-        parts << QString(profile.source == ProfileSource::Trace ? "%1 in graph launches" : inGraphs == 1 ? "%1 matched to a node" : "All %1 matched to a node")
+        parts << QString(profile.source == ProfileSource::Trace ? "%1 in graph launches"
+                         : inGraphs == 1                        ? "%1 matched to a node"
+                                                                : "All %1 matched to a node")
                      .arg(countOf(inGraphs, "record"));
     }
     if (!profile.ambiguous.empty()) {

@@ -40,7 +40,7 @@ RunCommands fillRunMenu(QMenu& menu, Session& session, Runner& runner) {
     const auto refresh = [commands, unpin, &session, &runner] {
         commands.run->setToolTip(runner.unavailableReason().isEmpty()
                                      ? QMenu::tr("Launch the graph on the GPU and measure it")
-                                     : QMenu::tr("Cannot run here. %1").arg(runner.unavailableReason()));
+                                     : QMenu::tr("Cannot run. %1").arg(runner.unavailableReason()));
         commands.run->setEnabled(!session.isReadOnly());
         commands.live->setEnabled(!session.isReadOnly());
         commands.stop->setEnabled(runner.isRunning());

@@ -65,7 +65,7 @@ QLayout* tileColumn(const QString& heading, const QString& ifEmpty, const std::v
     return column;
 }
 
-QLayout* fileColumns(FileCommands& files) {
+QLayout* fileColumns(FileCommands& files, QWidget* lessons) {
     std::vector<StartEntry> examples;
     for (const QFileInfo& file : exampleFiles()) {
         examples.push_back({file, exampleTitle(file), exampleBlurb(file)});
@@ -77,6 +77,7 @@ QLayout* fileColumns(FileCommands& files) {
     }
     auto* columns = new QHBoxLayout;
     columns->setSpacing(2 * spacing::margin);
+    columns->addWidget(lessons, 3);
     columns->addLayout(
         tileColumn(StartPage::tr("Examples"), StartPage::tr("The examples are not installed."), examples, files), 3);
     columns->addLayout(
@@ -102,7 +103,7 @@ QLayout* masthead() {
 
 } // namespace
 
-StartPage::StartPage(FileCommands& files, QAction& record, QWidget* parent) : QWidget(parent) {
+StartPage::StartPage(FileCommands& files, QAction& record, QWidget* lessons, QWidget* parent) : QWidget(parent) {
     setObjectName("startPage");
     QPushButton* create = makeButton(tr("New graph"), "start.new", Role::Primary);
     QPushButton* open = makeButton(tr("Open…"), "start.open");
@@ -126,11 +127,11 @@ StartPage::StartPage(FileCommands& files, QAction& record, QWidget* parent) : QW
     column->addStretch(2);
     column->addLayout(masthead());
     column->addLayout(buttons);
-    column->addLayout(fileColumns(files));
+    column->addLayout(fileColumns(files, lessons));
     column->addStretch(3);
     auto* content = new QWidget;
     content->setLayout(column);
-    content->setMaximumWidth(1000);
+    content->setMaximumWidth(1240);
     auto* centred = new QHBoxLayout(sheet);
     centred->addStretch(1);
     centred->addWidget(content, 100);

@@ -11,7 +11,7 @@ class StartPage : public QWidget {
     Q_OBJECT
 
 public:
-    StartPage(FileCommands& files, QAction& record, QWidget* parent = nullptr);
+    StartPage(FileCommands& files, QAction& record, QWidget* lessons, QWidget* parent = nullptr);
 };
 
 } // namespace heddle::ui

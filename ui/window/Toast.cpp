@@ -97,7 +97,8 @@ void Toast::arrange() {
     constexpr int widest = 760;
     m_reasons->setVisible(m_explains && !m_notice.reasons.isEmpty());
     m_why->setText(m_explains ? tr("Hide") : tr("Why?"));
-    const int trimmings = 90 + (m_why->isHidden() ? 0 : 50) + (m_show->isHidden() ? 0 : 50);
+    const int trimmings =
+        90 + (m_why->isHidden() ? 0 : 50) + (m_show->isHidden() ? 0 : m_show->sizeHint().width() + 14);
     const int wanted =
         std::max(m_text->fontMetrics().size(0, m_text->text()).width() + trimmings, m_reasons->isHidden() ? 0 : 560);
     const int width = std::min({wanted, widest, std::max(280, parentWidget()->width() - roomForMinimap)});

@@ -4,7 +4,6 @@
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 #include "ui/theme/Widgets.h"
-#include "ui/window/Provenance.h"
 
 #include <QAction>
 #include <QHBoxLayout>
@@ -133,12 +132,12 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
 } // namespace
 
 TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder, const Commands& commands,
-               QWidget* search, QWidget* parent)
-    : QWidget(parent), m_fileName(new ElidedLabel(TextStyle::Strong)) {
+               QWidget* search, QWidget* devicePill)
+    : m_fileName(new ElidedLabel(TextStyle::Strong)) {
     m_fileName->setObjectName("fileName");
     m_fileName->setFixedWidth(208);
     search->setFixedHeight(30);
-    const std::array designing{makeDesigningButtons(commands, runner), makeDevicePill(runner)};
+    const std::array designing{makeDesigningButtons(commands, runner), devicePill};
     const std::array observing{makeObservingButtons(commands, recorder), makeSourcePill(session, recorder)};
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(spacing::margin, 6, spacing::margin, 9);
@@ -157,32 +156,6 @@ TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder
     };
     connect(&session, &Session::profileChanged, this, follow);
     follow();
-}
-
-QWidget* TopBar::makeDevicePill(Runner& runner) {
-    QPushButton* pill = makeButton(tr("GPU"), "device");
-    pill->setFixedHeight(30);
-    pill->setIconSize({14, 14});
-    const auto describeIt = [&runner] {
-        if (!runner.unavailableReason().isEmpty()) {
-            return runner.unavailableReason();
-        }
-        return runner.device() ? deviceDescription(*runner.device()) : tr("Heddle is asking the driver for a GPU.");
-    };
-    const auto follow = [&runner, pill, describeIt] {
-        const bool missing = !runner.unavailableReason().isEmpty();
-        const bool found = !missing && runner.device();
-        const QString name = found     ? qt(runner.device()->name)
-                             : missing ? tr("No GPU on this machine")
-                                       : tr("Looking for a GPU");
-        pill->setText(plainCaption(name));
-        pill->setIcon(themedIcon("dot", found ? &Colours::good : &Colours::dim));
-        pill->setToolTip(plainToolTip(describeIt()));
-    };
-    connect(&runner, &Runner::stateChanged, pill, follow);
-    connect(pill, &QPushButton::clicked, this, [this, describeIt] { emit deviceAsked(describeIt()); });
-    follow();
-    return pill;
 }
 
 void TopBar::setFileName(const QString& name) {

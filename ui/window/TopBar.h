@@ -26,17 +26,11 @@ public:
     };
 
     TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder, const Commands& commands, QWidget* search,
-           QWidget* parent = nullptr);
+           QWidget* devicePill);
 
     void setFileName(const QString& name);
 
-signals:
-    /// The user pressed the device pill.
-    void deviceAsked(const QString& description);
-
 private:
-    QWidget* makeDevicePill(Runner& runner);
-
     QLabel* m_fileName;
 };
 

@@ -167,7 +167,7 @@ private slots:
         load(driver);
         driver.press("run");
         driver.settle();
-        QCOMPARE(driver.toast(), "Cannot run here. " + reason);
+        QCOMPARE(driver.toast(), "Cannot run. " + reason);
     }
 
     void theSearchFindsNodesAndCommands() {

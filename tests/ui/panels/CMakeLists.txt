@@ -1,3 +1,3 @@
 heddle_tests(panels
-    SUITES ClipboardTest FindingsTest InspectorInputsTest InspectorTest SourcePanelTest StreamsPanelTest
+    SUITES ClipboardTest EditPropertiesTest FindingsTest InspectorInputsTest InspectorTest SourcePanelTest StreamsPanelTest
     LINKS heddle_ui_streams)

@@ -161,7 +161,8 @@ private slots:
         driver.press("start.pytorch-encoder.hrec");
         QVERIFY(driver.text("status.source").startsWith("All "));
         QCOMPARE(driver.session().graph().nodes.size(), 120);
-        QCOMPARE(driver.tabs(), (QStringList{"timeline", "program", "analysis", "findings", "nodes", "memory", "lifetimes"}));
+        QCOMPARE(driver.tabs(),
+                 (QStringList{"timeline", "program", "analysis", "findings", "nodes", "memory", "lifetimes"}));
     }
 
     void everyRecordedFaultLeadsToAMomentInView() {
@@ -177,7 +178,8 @@ private slots:
             const ui::TimeScale& scale = driver.find<ui::ProgramView>("programView").scale();
             const double x = scale.xOf(driver.session().moment().value());
             QVERIFY2(scale.left() <= x && x <= scale.right(), qPrintable(file.baseName()));
-            QVERIFY2(finding.nodes.empty() || driver.session().selection() != ui::Selection{}, qPrintable(file.baseName()));
+            QVERIFY2(finding.nodes.empty() || driver.session().selection() != ui::Selection{},
+                     qPrintable(file.baseName()));
             for (const QString& tab : driver.tabs()) {
                 driver.showPanel(tab);
                 driver.settle();

@@ -24,7 +24,8 @@ void addGraph(Profile& profile, const std::string& name, const std::vector<std::
                                       Kernel{FunctionName(profile.names[kernels[node]].whole), {4096}, {256}}});
         observed.nodes.push_back({.name = {kernels[node]},
                                   .knowsLaunchSize = true,
-                                  .registers = 168, .waits = true,
+                                  .registers = 168,
+                                  .waits = true,
                                   .arguments = std::vector{std::string("\x2a\0\0\0", 4)}});
     }
     observed.topology = Topology(std::move(graph));

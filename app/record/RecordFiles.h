@@ -42,15 +42,18 @@ public:
     void begin();
     /// From any thread. After a failure, which it reports once, it writes nothing more.
     void append(std::uint32_t process, std::string records);
+    /// The same, for frames that another machine has made.
+    void write(std::string_view bytes);
     bool hasFailed() const { return m_failed; }
+    /// Those of `sendCommand` since the last call.
+    std::string takeCommands();
 
 private:
-    void write(std::string_view bytes);
-
     std::string m_name;
     Descriptor m_file;
     std::filesystem::path m_controlPath;
     Descriptor m_control;
+    std::uint64_t m_commandsTaken = 0;
     bool m_isUnusedAndNew = false;
     std::mutex m_mutex;
     std::atomic_bool m_failed = false;
@@ -58,6 +61,9 @@ private:
 
 /// Throws Error if nothing is being recorded to that file, or its tracing is off for good.
 void sendCommand(const std::string& file, char command);
+
+/// A new folder under TMPDIR that only this user can enter. Throws Error.
+std::filesystem::path makePrivateFolder(std::string_view prefix);
 
 /// The private folder of Protocol.h, removed with this object.
 class SpoolFolder {

@@ -1,6 +1,6 @@
-#include "app/gpu/RecordProgram.h"
+#include "app/record/RecordProgram.h"
 
-#include "app/gpu/RecordFiles.h"
+#include "app/record/RecordFiles.h"
 #include "engine/base/Error.h"
 
 #include <fcntl.h>

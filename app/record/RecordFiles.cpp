@@ -1,4 +1,4 @@
-#include "app/gpu/RecordFiles.h"
+#include "app/record/RecordFiles.h"
 
 #include "engine/recorder/Protocol.h"
 #include "engine/recording/EventCodec.h"
@@ -151,6 +151,13 @@ void RecordOutput::write(std::string_view bytes) {
     }
 }
 
+std::string RecordOutput::takeCommands() {
+    std::string commands = m_controlPath.empty() ? "" : m_control.read(m_commandsTaken, 4096);
+    m_commandsTaken += commands.size();
+    std::erase(commands, neverTraces.front());
+    return commands;
+}
+
 void sendCommand(const std::string& file, char command) {
     const Descriptor control(controlPathOf(file), O_RDWR | O_APPEND);
     if (!control && errno != ENOENT) {
@@ -167,16 +174,19 @@ void sendCommand(const std::string& file, char command) {
     }
 }
 
-SpoolFolder::SpoolFolder(const std::filesystem::path& controlPath) {
+std::filesystem::path makePrivateFolder(std::string_view prefix) {
     const char* chosen = std::getenv("TMPDIR");
     const auto parent = std::filesystem::absolute(chosen != nullptr && *chosen != 0 ? chosen : "/tmp");
-    removeAbandonedFolders(parent);
-    std::string name = (parent / folderPrefix).string() + "XXXXXX";
+    std::string name = (parent / prefix).string() + "XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
         throw Error(fmt::format("no folder can be made in {}: {}; set TMPDIR to a place that can be written",
                                 parent.string(), std::strerror(errno)));
     }
-    m_path = name;
+    return name;
+}
+
+SpoolFolder::SpoolFolder(const std::filesystem::path& controlPath) : m_path(makePrivateFolder(folderPrefix)) {
+    removeAbandonedFolders(m_path.parent_path());
     // Locked before it has its name, or another recording could take the folder for abandoned.
     m_lock = Descriptor(m_path / "unlocked", O_WRONLY | O_CREAT);
     flock(m_lock.number(), LOCK_EX);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/link/Machine.h"
 #include "engine/recorder/Protocol.h"
 
 namespace heddle::recorder {
@@ -11,10 +12,15 @@ struct RecordOptions {
     std::string file;
     Settings settings;
     std::vector<std::string> command;
+    std::optional<SshHost> host;
+    /// These two apply on the host. Each entry of the environment is NAME=VALUE.
+    std::string folder;
+    std::vector<std::string> environment;
 };
 
 /// Throws Error on bad usage.
 RecordOptions parseRecordOptions(int argc, char** argv);
-const char* recordUsage();
+/// Carries out any action but Record. Throws Error.
+void controlOrHelp(const RecordOptions& options);
 
 } // namespace heddle::recorder

@@ -1,5 +1,6 @@
-#include "app/gpu/RecordOptions.h"
+#include "app/record/RecordOptions.h"
 
+#include "app/record/RecordFiles.h"
 #include "engine/base/Error.h"
 
 #include <getopt.h>
@@ -35,6 +36,15 @@ void applyOption(RecordOptions& options, int letter, const char* value) {
         options.settings.skippedLaunches = parseCount("--skip-launches", value, 0);
     } else if (letter == 'l') {
         options.settings.tracedLaunches = parseCount("--launches", value, 1);
+    } else if (letter == 'H') {
+        options.host = SshHost(value);
+    } else if (letter == 'f') {
+        options.folder = value;
+    } else if (letter == 'e') {
+        if (const std::size_t sign = std::string_view(value).find('='); sign == 0 || sign == std::string_view::npos) {
+            refuseUsage(fmt::format("--env takes NAME=VALUE, not \"{}\"", value));
+        }
+        options.environment.emplace_back(value);
     } else if (!options.file.empty()) {
         refuseUsage("give only one of -o, --start and --stop");
     } else {
@@ -42,8 +52,6 @@ void applyOption(RecordOptions& options, int letter, const char* value) {
         options.action = letter == 'o' ? Action::Record : letter == startCommand ? Action::Start : Action::Stop;
     }
 }
-
-} // namespace
 
 const char* recordUsage() {
     return R"(Record the CUDA graphs of an unmodified program
@@ -60,22 +68,39 @@ Options:
                          off       never
   --skip-launches N    Begin tracing after N graph launches, in each process
   --launches N         End tracing after N graph launches, in each process
+  --host HOST          Run the program there, through ssh; REC is written here
+  --folder DIR         The folder on the host to start it in (default: the home folder)
+  --env NAME=VALUE     A variable to set on the host; repeatable
   --start REC          Start tracing in the program that is being recorded to REC
   --stop REC           Stop it
 
-Exit status: the program's own; 2 if it cannot be started or REC cannot be written.
+Exit status: the program's own; 2 if it cannot be started or REC cannot be written;
+3 if the host cannot be used, or the connection drops.
 )";
 }
 
+} // namespace
+
+void controlOrHelp(const RecordOptions& options) {
+    if (options.action == Action::Help) {
+        std::fputs(recordUsage(), stdout);
+    } else {
+        sendCommand(options.file, options.action == Action::Start ? startCommand : stopCommand);
+    }
+}
+
 RecordOptions parseRecordOptions(int argc, char** argv) {
-    constexpr std::array<option, 8> known{{{"output", required_argument, nullptr, 'o'},
-                                           {"trace", required_argument, nullptr, 't'},
-                                           {"skip-launches", required_argument, nullptr, 's'},
-                                           {"launches", required_argument, nullptr, 'l'},
-                                           {"start", required_argument, nullptr, startCommand},
-                                           {"stop", required_argument, nullptr, stopCommand},
-                                           {"help", no_argument, nullptr, 'h'},
-                                           {}}};
+    constexpr std::array<option, 11> known{{{"output", required_argument, nullptr, 'o'},
+                                            {"trace", required_argument, nullptr, 't'},
+                                            {"skip-launches", required_argument, nullptr, 's'},
+                                            {"launches", required_argument, nullptr, 'l'},
+                                            {"host", required_argument, nullptr, 'H'},
+                                            {"folder", required_argument, nullptr, 'f'},
+                                            {"env", required_argument, nullptr, 'e'},
+                                            {"start", required_argument, nullptr, startCommand},
+                                            {"stop", required_argument, nullptr, stopCommand},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}}};
     RecordOptions options;
     bool hasSettings = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, "+:o:h", known.data(), nullptr)) != -1;) {
@@ -86,7 +111,7 @@ RecordOptions parseRecordOptions(int argc, char** argv) {
             const std::string given = letter == '?' && optopt != 0 ? fmt::format("-{:c}", optopt) : argv[optind - 1];
             refuseUsage(given + (letter == '?' ? " is not an option of record" : " needs a value"));
         }
-        hasSettings = hasSettings || letter == 't' || letter == 's' || letter == 'l';
+        hasSettings = hasSettings || letter == 't' || letter == 's' || letter == 'l' || letter == 'H';
         applyOption(options, letter, optarg);
     }
     options.command.assign(argv + optind, argv + argc);
@@ -98,6 +123,9 @@ RecordOptions parseRecordOptions(int argc, char** argv) {
     }
     if (options.action != Action::Record && (hasSettings || !options.command.empty())) {
         refuseUsage("--start and --stop take nothing but the recording");
+    }
+    if (!options.host && (!options.folder.empty() || !options.environment.empty())) {
+        refuseUsage("--folder and --env need --host");
     }
     return options;
 }

@@ -1,0 +1,190 @@
+#include "app/cli/LessonCommand.h"
+
+#include "app/cli/Input.h"
+#include "app/cli/Job.h"
+#include "app/cli/Terminal.h"
+#include "engine/base/Files.h"
+#include "engine/document/DocumentFile.h"
+#include "engine/lessons/Actions.h"
+#include "engine/lessons/Figures.h"
+#include "engine/recording/RecordingFile.h"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::chrono::seconds lessonTaskLimit{60};
+/// Long enough for an idle workspace to sweep, and for the driver to run the destructors.
+constexpr std::chrono::milliseconds lessonPause{350};
+
+std::shared_ptr<const History> historyFrom(const std::vector<Happening>& happenings) {
+    const auto history = std::make_shared<History>();
+    for (const Happening& happening : happenings) {
+        history->add(happening);
+    }
+    return history;
+}
+
+/// So that the lesson's rules work where there is no toolkit.
+void cacheLessonFacts(const std::filesystem::path& folder) {
+    const std::string file = (folder / lessonDocumentName).string();
+    Document document = readDocument(readFile(file), file);
+    if (document.currentFacts() == nullptr) {
+        refreshFacts(document);
+        if (document.currentFacts() != nullptr) {
+            writeOutput(file, writeDocument(document));
+        }
+    }
+}
+
+/// Does a lesson's tasks in one GPU process, as a learner's window would.
+class LessonRecorder {
+public:
+    explicit LessonRecorder(std::uint32_t launches) : m_launches(launches) {}
+
+    void edit(const LessonTask& task) {
+        if (m_isHolding) {
+            act(task, LessonAction::Apply);
+        }
+    }
+
+    Recording record(const LessonTask& task) {
+        act(task, *task.action);
+        return {.runs = {m_run}, .happenings = m_gpu.happenings()};
+    }
+
+private:
+    void act(const LessonTask& task, LessonAction action) {
+        if (const auto step = stepFor(action, ExecutableId{1}, *historyFrom(m_gpu.happenings()))) {
+            ask(StepRequest{*step});
+        } else {
+            send(task.document, action);
+        }
+        m_isHolding = action == LessonAction::Hold || (m_isHolding && action != LessonAction::LetGo);
+        if (action == LessonAction::Apply || action == LessonAction::LetGo) {
+            std::this_thread::sleep_for(lessonPause);
+            ask(DeviceRequest{});
+        }
+    }
+
+    void send(const Document& document, LessonAction action) {
+        RunOptions options{.plain = action == LessonAction::RunOnStreams,
+                           .launches = m_launches,
+                           .timeoutSeconds = lessonTaskLimit.count()};
+        if (action == LessonAction::Capture || options.plain) {
+            options.streams = document.streamPrograms.front().name.text;
+        }
+        const Job job = jobOf(document, options);
+        if (const auto fault = std::ranges::find_if(job.findings, &ListedFinding::preventsRun);
+            fault != job.findings.end()) {
+            throw CommandError(Exit::Failed, fault->message);
+        }
+        if (action == LessonAction::Apply) {
+            ask(ApplyRequest{std::get<RunRequest>(job.request)});
+            return;
+        }
+        const auto outcome = perform(job, options, m_gpu, m_collector);
+        if (const auto* failure = std::get_if<Failed>(&outcome)) {
+            throw CommandError(Exit::Failed, failure->message);
+        }
+        m_run = std::get<RunPointer>(outcome);
+    }
+
+    void ask(const Request& request) {
+        if (const auto failure = m_gpu.ask(request, lessonTaskLimit).failure) {
+            throw CommandError(Exit::Failed, failure->message);
+        }
+    }
+
+    std::uint32_t m_launches;
+    GpuClient m_gpu{Machine()};
+    RunCollector m_collector;
+    RunPointer m_run;
+    bool m_isHolding = false;
+};
+
+/// Writes nothing unless every task succeeds, so that a lesson never mixes two sittings.
+void recordLesson(const Lesson& lesson, std::uint32_t launches) {
+    LessonRecorder recorder(launches);
+    std::map<std::filesystem::path, std::string> files;
+    for (const LessonStep& step : lesson.steps) {
+        try {
+            for (const LessonTask& task : step.tasks) {
+                if (task.action) {
+                    files[lesson.cover.folder / task.recording] = writeRecording(recorder.record(task));
+                } else {
+                    recorder.edit(task);
+                }
+            }
+        } catch (const CommandError& error) {
+            throw CommandError(error.status(),
+                               fmt::format("{}, step {}: {}", lesson.cover.title, step.id, error.what()));
+        }
+    }
+    for (const auto& [file, bytes] : files) {
+        std::error_code reportedByWriting;
+        std::filesystem::create_directories(file.parent_path(), reportedByWriting);
+        writeOutput(file.string(), bytes);
+    }
+}
+
+/// Prints each step's result as a learner with no GPU would read it. False if anything is missing.
+bool reviewLesson(const Lesson& lesson) {
+    std::vector<std::string> problems;
+    if (lesson.start.hasCode() && lesson.start.currentFacts() == nullptr) {
+        problems.push_back(fmt::format("{} lacks the facts of its kernels", lessonDocumentName));
+    }
+    LessonEvidence evidence;
+    std::string text;
+    for (const LessonStep& step : lesson.steps) {
+        for (const LessonTask& task : step.tasks) {
+            try {
+                if (task.action) {
+                    const Recording recording = readTaskRecording(lesson, task);
+                    evidence = {recording.latest(), makesRun(*task.action) ? evidence.run : evidence.baseline,
+                                historyFrom(recording.happenings)};
+                }
+            } catch (const Error& error) {
+                problems.emplace_back(error.what());
+                evidence = {};
+            }
+        }
+        FilledText result = fillFigures(step.result, evidence);
+        std::erase(result.text, figureMark);
+        text += wrapped(step.title + ". " + result.text, 2, 4);
+        if (evidence.run && !result.missing.empty()) {
+            problems.push_back(
+                fmt::format("the recording of step {} does not give {}", step.id, fmt::join(result.missing, ", ")));
+        }
+    }
+    printResult(lesson.cover.title + (evidence.run ? ", recorded on " + evidence.run->device.name : "") + '\n' + text);
+    for (const std::string& problem : problems) {
+        printMessage("heddle: " + problem);
+    }
+    return problems.empty();
+}
+
+} // namespace
+
+Exit lessonCommand(const LessonOptions& options) {
+    bool isWhole = true;
+    for (const std::string& path : options.folders) {
+        if (options.record) {
+            cacheLessonFacts(readLessonCover(path).folder);
+        }
+        Lesson lesson = readLesson(path);
+        if (options.output) {
+            lesson.cover.folder = *options.output / std::filesystem::canonical(lesson.cover.folder / ".").filename();
+        }
+        if (options.record) {
+            recordLesson(lesson, options.launches);
+        }
+        isWhole = reviewLesson(lesson) && isWhole;
+    }
+    return isWhole ? Exit::Fine : Exit::Failed;
+}
+
+} // namespace heddle::cli

@@ -1,0 +1,165 @@
+#include "app/gpu/Relay.h"
+
+#include "app/gpu/Record.h"
+#include "app/record/PipedChild.h"
+#include "app/record/RelayMessages.h"
+#include "engine/recording/RecordingFile.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace heddle::recorder {
+namespace {
+
+constexpr std::chrono::seconds graceAfterHangUp{5};
+
+/// No shell sees these words, and only the host knows its home.
+std::string withHome(const std::string& word) {
+    const char* home = std::getenv("HOME");
+    return home != nullptr && (word == "~" || word.starts_with("~/")) ? home + word.substr(1) : word;
+}
+
+int recordAsAsked(const relay::Start& start, const std::filesystem::path& file) {
+    std::signal(SIGPIPE, SIG_DFL);
+    if (!start.folder.empty() && chdir(withHome(start.folder).c_str()) != 0) {
+        tellUser(fmt::format("the host has no usable folder {}: {}", start.folder, std::strerror(errno)));
+        return 2;
+    }
+    // Into a pipe, Python would hold its output back until it ends.
+    setenv("PYTHONUNBUFFERED", "1", 0);
+    for (const std::string& assignment : start.environment) {
+        const std::size_t sign = assignment.find('=');
+        setenv(assignment.substr(0, sign).c_str(), withHome(assignment.substr(sign + 1)).c_str(), 1);
+    }
+    RecordOptions options{.file = file, .settings = Settings::parse(start.settings.c_str()).value_or(Settings{})};
+    std::ranges::transform(start.command, std::back_inserter(options.command), withHome);
+    return recordHere(options, start.title);
+}
+
+class Relay {
+public:
+    void serve() {
+        m_toClient.write(linkGreeting());
+        const auto first = awaitMessage();
+        const auto* start = first ? std::get_if<relay::Start>(&*first) : nullptr;
+        if (start == nullptr || start->command.empty()) {
+            return;
+        }
+        const std::filesystem::path folder = makePrivateFolder("heddle-relay-");
+        m_path = folder / "run.hrec";
+        m_file = Descriptor(m_path, O_RDONLY | O_CREAT);
+        send(relay::Keeping{m_path});
+        PipedChild recorder([&] { return recordAsAsked(*start, m_path); });
+        recorder.input = Descriptor();
+        send(relay::Ended{follow(recorder)});
+        if (awaitRelease() || m_sent == 0) {
+            std::error_code stuck;
+            std::filesystem::remove_all(folder, stuck);
+        }
+    }
+
+private:
+    void send(const relay::Message& message) {
+        if (m_fromClient && !m_toClient.write(relay::frame(message))) {
+            m_fromClient = Descriptor();
+        }
+    }
+
+    /// Nothing once the link is lost.
+    std::optional<relay::Message> awaitMessage() {
+        auto message = m_reader.next();
+        for (; !message && m_fromClient; message = m_reader.next()) {
+            waitForAny({&m_fromClient}, flushPeriod);
+            m_reader.feed(takeAvailable(m_fromClient));
+        }
+        return message;
+    }
+
+    bool awaitRelease() {
+        while (const auto message = awaitMessage()) {
+            if (std::holds_alternative<relay::Release>(*message)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Gives the recorder's wait status, which stands for the program's.
+    int follow(PipedChild& recorder) {
+        std::optional<std::chrono::steady_clock::time_point> hungUp;
+        while (!recorder.status()) {
+            sendOutput(recorder);
+            if (!sendRecording()) {
+                waitForAny({&m_fromClient, &recorder.output, &recorder.errors}, flushPeriod / 4);
+            }
+            obey(recorder);
+            if (!m_fromClient && !hungUp) {
+                hungUp = std::chrono::steady_clock::now();
+                recorder.signal(SIGHUP);
+            } else if (hungUp && std::chrono::steady_clock::now() - *hungUp > graceAfterHangUp) {
+                recorder.signal(SIGKILL);
+            }
+        }
+        while (sendRecording()) {
+        }
+        sendOutput(recorder);
+        return *recorder.status();
+    }
+
+    void obey(const PipedChild& recorder) {
+        m_reader.feed(takeAvailable(m_fromClient));
+        while (const auto message = m_reader.next()) {
+            if (const auto* signal = std::get_if<relay::Signal>(&*message)) {
+                recorder.signal(signal->number);
+            } else if (const auto* tracing = std::get_if<relay::SetTracing>(&*message)) {
+                setTracing(tracing->on);
+            }
+        }
+    }
+
+    void setTracing(bool on) try { sendCommand(m_path, on ? startCommand : stopCommand); } catch (const Error& error) {
+        send(relay::Printed{true, fmt::format("heddle: {}\n", error.what())});
+    }
+
+    void sendOutput(PipedChild& recorder) {
+        for (Descriptor* stream : {&recorder.output, &recorder.errors}) {
+            if (std::string bytes = takeAvailable(*stream); !bytes.empty()) {
+                send(relay::Printed{stream == &recorder.errors, std::move(bytes)});
+            }
+        }
+    }
+
+    /// Whether there was more to send.
+    bool sendRecording() {
+        constexpr std::size_t mostAtOnce = std::size_t{1} << 18U;
+        const std::size_t header = m_sent == 0 ? writeRecording({}).size() : 0;
+        const std::string bytes = m_file.read(m_sent, mostAtOnce);
+        if (bytes.empty() || bytes.size() < header) {
+            return false;
+        }
+        m_sent += bytes.size();
+        send(relay::Recorded{bytes.substr(header)});
+        return true;
+    }
+
+    /// Closed once the link is lost, in either direction.
+    Descriptor m_fromClient{STDIN_FILENO};
+    Descriptor m_toClient{STDOUT_FILENO};
+    relay::Reader m_reader;
+    std::filesystem::path m_path;
+    Descriptor m_file;
+    std::uint64_t m_sent = 0;
+};
+
+} // namespace
+
+int relayCommand() {
+    std::signal(SIGPIPE, SIG_IGN);
+    Relay().serve();
+    return 0;
+}
+
+} // namespace heddle::recorder

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/history/History.h"
+#include "engine/lessons/Lesson.h"
+#include "engine/link/Steps.h"
+
+/// A lesson's actions in the workspace's terms, for the window and for the command that records them.
+namespace heddle {
+
+/// What `allocate` takes from the default pool.
+inline constexpr Bytes lessonAllocation{std::uint64_t{48} << 20U};
+
+/// Nothing for the actions that send the graph: the runs, and Apply.
+std::optional<step::Any> stepFor(LessonAction action, ExecutableId executable, const History& history);
+
+/// Whether the history's steps from `first` on include the action, which makes no run.
+bool wasTaken(LessonAction action, const History& history, std::size_t first);
+
+} // namespace heddle

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/history/History.h"
+#include "engine/recording/Recording.h"
+
+/// A lesson's texts hold no measured number. They name figures in braces, as {total} or {time scale}.
+namespace heddle {
+
+/// What a step's figures are read from. Any part may be null.
+struct LessonEvidence {
+    RunPointer run;
+    RunPointer baseline;
+    std::shared_ptr<const History> history;
+};
+
+struct FilledText {
+    /// Each figure stands between two `figureMark`s.
+    std::string text;
+    /// Those that the evidence does not give. They read "not measured".
+    std::vector<std::string> missing;
+};
+inline constexpr char figureMark = '\x1f';
+
+FilledText fillFigures(std::string_view text, const LessonEvidence& evidence);
+/// Throws Error for a figure that does not exist, and for an open brace.
+void requireKnownFigures(std::string_view text);
+
+} // namespace heddle

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/recording/Recording.h"
+
+/// Whether a learner's graph is the script's. In a document with a stream program, the graph that counts is the one
+/// that its calls would be captured as.
+namespace heddle {
+
+Graph graphInQuestion(const Document& document, const Graph& shown);
+
+/// How the learner's graph departs from the script's, a phrase each: "added kernel twice". Positions, the order of
+/// dependencies and the way in which a number is written do not count.
+std::vector<std::string> departures(const Document& script, const Document& document, const Graph& shown);
+
+/// Makes the learner's graph the script's. Nodes that both have keep their ids and positions.
+void conform(Document& document, Graph& shown, const Document& script);
+
+/// Whether the driver could not tell the two apart, so that `conform` has nothing to do.
+bool isExactly(const Document& script, const Document& document, const Graph& shown);
+
+/// Whether the run is of this very graph, with the same code and buffers.
+bool isRunOf(const Run& run, const Document& document, const Graph& graph);
+
+} // namespace heddle

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/document/Cursor.h"
+
+namespace heddle {
+
+/// Makes one edit of a lesson's script to the JSON of a document. Throws PathError at the edit.
+void applyScriptEdit(const Cursor& edit, nlohmann::json& document);
+
+} // namespace heddle

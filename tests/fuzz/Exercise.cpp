@@ -1,0 +1,118 @@
+#include "tests/fuzz/Exercise.h"
+
+#include "engine/analysis/RunAnalysis.h"
+#include "engine/base/Error.h"
+#include "engine/diagnosis/Diagnose.h"
+#include "engine/diagnosis/GraphList.h"
+#include "engine/diagnosis/Idle.h"
+#include "engine/diagnosis/KernelTotals.h"
+#include "engine/diagnosis/MemoryUse.h"
+#include "engine/diagnosis/ObservedHappenings.h"
+#include "engine/diagnosis/Schedule.h"
+#include "engine/exchange/Counts.h"
+#include "engine/exchange/SpanExport.h"
+#include "engine/memory/MemoryPlan.h"
+#include "engine/memory/Surprises.h"
+#include "engine/memory/WhyAlive.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace heddle::fuzz {
+namespace {
+
+std::string fileOf(std::string_view bytes) {
+    static const int file = memfd_create("input", 0);
+    if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
+        std::abort();
+    }
+    return fmt::format("/proc/self/fd/{}", file);
+}
+
+void mayRefuse(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error&) {
+        return;
+    }
+}
+
+void exerciseHistory(const std::vector<Happening>& happenings) {
+    History history;
+    for (const Happening& happening : happenings) {
+        mayRefuse([&] { history.add(happening); });
+    }
+    surprisesOf(history);
+    lastMeasuredLaunch(history);
+    for (const auto& [id, attachment] : history.attachments()) {
+        whyAlive(history, id);
+        whyReleased(history, id);
+    }
+}
+
+void exerciseRun(const Run& run) {
+    if (const auto median = analyse(run).medianLaunch) {
+        slackIn(run.topology, run.launches[*median]);
+    }
+}
+
+void exerciseContents(const Document& document) {
+    for (const Graph& graph : document.definitions) {
+        const Topology topology(graph);
+        check(document, topology);
+        describe(planMemory(document, topology), topology);
+    }
+}
+
+void exerciseContents(const Recording& recording) {
+    exerciseContents(recording.latest()->document);
+    for (const RunPointer& run : recording.runs) {
+        exerciseRun(*run);
+    }
+    exerciseHistory(recording.happenings);
+}
+
+void exerciseContents(const ProfilePointer& profile) {
+    check(*profile);
+    graphsByShape(*profile);
+    totalsByKernel(*profile);
+    spanTotalsOf(*profile);
+    idleByCause(*profile, idlePeriodsOf(*profile));
+    memoryUseOf(*profile);
+    exerciseRun(*runOf(*profile, busiestGraph(*profile)).run);
+    exerciseHistory(happeningsOf(*profile));
+}
+
+} // namespace
+
+std::optional<FileContents> openBytes(std::string_view bytes) {
+    try {
+        return openFile(fileOf(bytes));
+    } catch (const FileError&) {
+        return std::nullopt;
+    }
+}
+
+void exercise(const FileContents& contents) {
+    countsOf(contents);
+    std::visit([](const auto& each) { exerciseContents(each); }, contents);
+    mayRefuse([&] { exportTrace(contents); });
+    mayRefuse([&] { exportCsv(contents); });
+}
+
+void exerciseWith(std::string_view bytes, const std::string& partner) {
+    const auto alone = openBytes(bytes);
+    if (!alone) {
+        return;
+    }
+    exercise(*alone);
+    ProfilePointer joined;
+    try {
+        joined = openTogether(fileOf(bytes), HEDDLE_CORPUS "/" + partner);
+    } catch (const FileError&) {
+        return;
+    }
+    exercise(joined);
+}
+
+} // namespace heddle::fuzz

@@ -1,0 +1,14 @@
+#include "engine/recording/RecordingFile.h"
+#include "tests/fuzz/Exercise.h"
+#include "tests/fuzz/Mutate.h"
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
+    return heddle::fuzz::mutateFrames(data, size, most, seed, heddle::writeRecording({}).size());
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    if (const auto contents = heddle::fuzz::openBytes({data, size})) {
+        heddle::fuzz::exercise(*contents);
+    }
+    return 0;
+}

@@ -1,0 +1,339 @@
+#include "engine/lessons/Match.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+#include "ui/lessons/LessonPointer.h"
+#include "ui/lessons/Lessons.h"
+#include "ui/session/Workbench.h"
+#include "ui/streams/StreamLanes.h"
+#include "ui/theme/Text.h"
+#include "ui/theme/Theme.h"
+
+#include <QLabel>
+#include <QTabBar>
+#include <QTemporaryDir>
+
+namespace heddle::test {
+namespace {
+
+using LessonPhase = ui::LessonPlayer::Phase;
+using ui::qt;
+
+/// Takes a lesson with the mouse and the keys. It measures if there is a GPU, and otherwise sees the recordings.
+class Learner : public WindowDriver {
+public:
+    explicit Learner(const QString& lesson, QSize size = {1600, 1000}) : WindowDriver(size), m_name(lesson) {
+        press("start." + lesson);
+        settle();
+    }
+
+    ui::LessonPlayer& player() { return window().findChild<ui::Lessons*>()->player(); }
+    QString said(const QString& name) {
+        const auto& label = dynamic_cast<QLabel&>(widget(name));
+        return label.textFormat() == Qt::RichText ? label.accessibleName() : label.text();
+    }
+
+    ui::LessonPointer& pointer() {
+        auto& pointer = *window().findChild<ui::LessonPointer*>();
+        for (int pass = 0; pass < 3; ++pass) {
+            settle();
+            pointer.follow();
+        }
+        return pointer;
+    }
+
+    void predict(std::size_t choice) {
+        photograph("predict");
+        pointer();
+        press(QString("lesson.choice.%1").arg(choice + 1));
+    }
+
+    void doTask() {
+        const LessonTask& task = *player().task();
+        const std::size_t before = player().tasksDone();
+        waitUntil([this] { return pointer().aim() != ui::LessonPointer::Aim{}; }, "the pointer at " + qt(task.text));
+        photograph(QString("task%1").arg(before + 1));
+        task.action ? act(task) : edit(task);
+        waitUntil([&] { return player().tasksDone() > before; }, "the end of " + qt(task.text),
+                  std::chrono::seconds(30));
+        settle();
+    }
+
+    void doStep() {
+        predict(player().step().question->answer);
+        while (player().task() != nullptr) {
+            doTask();
+        }
+        photograph("result");
+    }
+
+    void photograph(const QString& moment) {
+        if (const QString folder = qEnvironmentVariable("HEDDLE_PICTURES"); !folder.isEmpty()) {
+            pointer();
+            window().grab().save(
+                QString("%1/%2-%3-%4.png").arg(folder, m_name).arg(player().stepIndex() + 1).arg(moment));
+        }
+    }
+
+private:
+    void clickWhatIsRinged() { click(window(), pointer().aim().ring.center()); }
+
+    void act(const LessonTask& task) {
+        if (task.action == LessonAction::Allocate && !player().replays()) {
+            setField("memorySource", "Default pool");
+        } else if (auto* pages = qobject_cast<QTabBar*>(pointer().control())) {
+            click(*pages, pages->tabRect(1).center());
+        }
+        clickWhatIsRinged();
+    }
+
+    void dragStep(std::size_t step, QPoint by) {
+        auto& lanes = dynamic_cast<ui::StreamLanes&>(widget("streamLanes"));
+        drag(lanes, lanes.stepRect(step).center(), lanes.stepRect(step).center() + by);
+    }
+
+    /// By its card, after going to its level.
+    void choose(const QString& name) {
+        if (node(name).scope != session().scope() && !session().scope().isTop()) {
+            canvas().setFocus();
+            key(Qt::Key_Up, Qt::AltModifier);
+        }
+        if (node(name).scope != session().scope()) {
+            doubleClick(window(), pointer().aim().ring.center() + QPoint(0, 15));
+        }
+        if (session().selection().nodes != std::set{node(name).id}) {
+            click(window(), {pointer().aim().ring.center().x(), pointer().aim().ring.top() + 12});
+        }
+    }
+
+    void edit(const LessonTask& task) {
+        const LessonSpot& spot = task.spot;
+        const QString control = spot.controls.empty() ? QString() : qt(spot.controls.front());
+        const QString step = qt(player().step().id);
+        if (spot.node || spot.panel == "constants") {
+            if (spot.node) {
+                choose(qt(*spot.node));
+            }
+            const QWidget* field = pointer().control();
+            QVERIFY2(field != nullptr && (field->accessibleName() == control || field->objectName() == control),
+                     qPrintable(control));
+            setField(field->objectName(), qt(task.text).section(" to ", -1).remove('`').chopped(1));
+        } else if (control == "palette.kernel") {
+            addNode("kernel", canvas().mapFrom(&window(), pointer().aim().spot.center()));
+        } else if (control == "bufferList") {
+            selectBuffer("x");
+            key(Qt::Key_Delete);
+        } else if (control == "streamLanes") {
+            const auto& lanes = dynamic_cast<ui::StreamLanes&>(widget(control));
+            step == "late-fork" ? dragStep(4, {lanes.stepRect(1).left() - lanes.stepRect(4).left() - 12, 0})
+                                : dragStep(1, {0, lanes.stepRect(1).height() + 12});
+        } else if (const QLine arrow = pointer().aim().arrow; !arrow.isNull()) {
+            drag(window(), arrow.p1(), arrow.p2());
+        } else if (control == "edgeType") {
+            if (pointer().control() == nullptr) {
+                click(window(), pointer().aim().spot.center());
+            }
+            setField(pointer().control()->objectName(), qt(task.text).section(" to ", -1).chopped(1));
+        } else if (!spot.edge.empty()) {
+            click(window(), pointer().aim().spot.center());
+            key(Qt::Key_Delete);
+        } else {
+            clickWhatIsRinged();
+        }
+    }
+
+    QString m_name;
+};
+
+/// What each step's right answer comes to: a figure, and then its text or the range of its first number.
+const std::multimap<QString, QString> lessonClaims{{"01 launch", "{value x}=6"},
+                                                   {"01 copy", "{value result}=6"},
+                                                   {"01 splice", "{value result}=8"},
+                                                   {"02 streams", "{total}=10..200"},
+                                                   {"02 graph", "{difference}=faster"},
+                                                   {"02 longer", "{total}=2..2.1"},
+                                                   {"02 longer", "{baseline}=2..2.15"},
+                                                   {"03 chain", "{total}=110..130"},
+                                                   {"03 fork", "{total}=80..98"},
+                                                   {"03 fork", "{critical_path}=load → blur → merge"},
+                                                   {"03 slack", "{total}=80..98"},
+                                                   {"03 path", "{difference}=35..45"},
+                                                   {"03 path", "{critical_path}=load → sharpen → merge"},
+                                                   {"04 race", "{value result}=0"},
+                                                   {"04 luck", "{value result}=7"},
+                                                   {"04 edge", "{value result}=7"},
+                                                   {"05 one-stream", "{critical_path}=upload → checksum → scale"},
+                                                   {"05 two-streams", "{difference}=faster"},
+                                                   {"05 late-fork", "{critical_path}=upload → scale → checksum"},
+                                                   {"06 instantiate", "{route}=instantiated"},
+                                                   {"06 node", "{route}=one node"},
+                                                   {"06 whole", "{route}=whole"},
+                                                   {"06 topology", "{route}=instantiated"},
+                                                   {"07 full", "{total}=180..195"},
+                                                   {"07 programmatic", "{difference}=26..36"},
+                                                   {"07 programmatic", "{overlap consume}=95..105"},
+                                                   {"07 earlier", "{difference}=17..23"},
+                                                   {"07 launch-order", "{value y}=0"},
+                                                   {"08 branches", "{graph_used}=128 MiB"},
+                                                   {"08 share", "{graph_used}=64 MiB"},
+                                                   {"08 pool", "{pool_used}=0..0"},
+                                                   {"08 pool", "{pool_reserved}=48..128"},
+                                                   {"08 threshold", "{pool_reserved}=0..0"},
+                                                   {"09 holders", "{holders x}=the definition and the executable"},
+                                                   {"09 in-flight", "{holders x}=nothing"},
+                                                   {"09 in-flight", "{value out}=20"},
+                                                   {"09 sweep", "{value out}=30"},
+                                                   {"10 while", "{iterations grow}=7..7"},
+                                                   {"10 limit", "{iterations grow}=10..10"},
+                                                   {"10 limit", "{route}=one node"},
+                                                   {"10 child", "{route}=one node"},
+                                                   {"10 child", "{value result}=1029"},
+                                                   {"10 default", "{iterations grow}=0..0"},
+                                                   {"10 default", "{value result}=6"}};
+
+bool bearsOut(const QString& figure, const QString& expected) {
+    if (!expected.contains("..")) {
+        return figure.contains(expected);
+    }
+    const double number = figure.section(' ', 0, 0).toDouble();
+    return number >= expected.section("..", 0, 0).toDouble() && number <= expected.section("..", 1).toDouble();
+}
+
+} // namespace
+
+class PlayLessonsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachIsPlayedToItsEnd_data() {
+        QTest::addColumn<QString>("name");
+        const std::vector<LessonCover> covers = ui::installedLessons();
+        QCOMPARE(covers.size(), 10);
+        for (const LessonCover& cover : covers) {
+            QTest::newRow(cover.folder.filename().c_str()) << qt(cover.folder.filename().string());
+        }
+    }
+    void eachIsPlayedToItsEnd() {
+        QFETCH(QString, name);
+        Learner learner(name, {1280, 720});
+        const ui::LessonPlayer& player = learner.player();
+        QVERIFY(learner.session().document().currentFacts() != nullptr);
+        QVERIFY(!learner.session().run());
+        while (player.phase() != LessonPhase::Finished) {
+            learner.doStep();
+            const RunPointer run = learner.session().run();
+            QVERIFY(run && !learner.session().runIsStale());
+            QVERIFY(isRunOf(*run, learner.session().document(), learner.session().graph()));
+            QCOMPARE(learner.session().runIsLive(), !player.replays());
+            QCOMPARE(learner.said("lesson.source"),
+                     (player.replays() ? "Recorded on " : "Live on ") + qt(run->device.name));
+            QVERIFY2(!learner.said("lesson.result").contains("not measured"),
+                     qPrintable(learner.said("lesson.result")));
+            const auto [first, last] = lessonClaims.equal_range(name.left(2) + ' ' + qt(player.step().id));
+            QVERIFY(first != last);
+            for (auto claim = first; claim != last; ++claim) {
+                const QString asked = claim->second.section('=', 0, 0);
+                const QString figure = qt(fillFigures(ui::utf8(asked), player.evidence()).text).remove(figureMark);
+                // A live GPU may be shared, or of another kind.
+                const bool isTime = figure.contains(" µs") || figure.contains(" ms");
+                QVERIFY2(bearsOut(figure, claim->second.section('=', 1)) || (isTime && !player.replays()),
+                         qPrintable(claim->first + ' ' + claim->second + ", but it is " + figure));
+            }
+            learner.press("lesson.next");
+        }
+        learner.photograph("end");
+        QVERIFY(learner.said("lesson.score").contains(QString("%1 of %1").arg(player.lesson().steps.size())));
+        QVERIFY(!learner.window().isWindowModified());
+    }
+
+    void anEditOffTheScriptGetsAnEstimateAndNoRecording() {
+        Learner learner("03-fork-and-join");
+        if (!learner.player().replays()) {
+            QSKIP("With a GPU, such an edit is measured.");
+        }
+        learner.doStep();
+        const RunPointer chain = learner.session().run();
+        learner.press("lesson.next");
+        learner.predict(0);
+        learner.selectEdge("sharpen", "merge");
+        learner.key(Qt::Key_Delete);
+        learner.settle();
+        QCOMPARE(learner.said("lesson.detour"), "You removed edge sharpen → merge.");
+        QVERIFY(!learner.session().run());
+        QVERIFY(learner.said("lesson.estimate").startsWith("Estimated, not measured: about 10"));
+        QCOMPARE(learner.said("lesson.basis"), "From node times recorded on " + qt(chain->device.name) + '.');
+        QCOMPARE(learner.player().tasksDone(), 0);
+        learner.photograph("detour");
+
+        learner.press("lesson.return");
+        QVERIFY(!learner.player().detour());
+        QCOMPARE(learner.session().run(), chain);
+        learner.press("undo");
+        learner.settle();
+        QVERIFY(!learner.session().run());
+        learner.press("redo");
+
+        // The step's three edits, in the opposite order.
+        learner.connectNodes("blur", "merge");
+        learner.connectNodes("load", "sharpen");
+        learner.settle();
+        QVERIFY(!learner.player().detour() && !learner.session().run());
+        learner.selectEdge("blur", "sharpen");
+        learner.key(Qt::Key_Delete);
+        learner.settle();
+        QCOMPARE(learner.player().phase(), LessonPhase::Explained);
+        QCOMPARE(learner.said("lesson.answer"), "80 µs");
+        QCOMPARE(learner.session().baseline(), chain);
+        learner.photograph("missed");
+        ui::theme().setMode(ui::ThemeMode::Light);
+        learner.photograph("light");
+        ui::theme().setMode(ui::ThemeMode::Dark);
+    }
+
+    void doItForMeLeadsOnToTheNextLesson() {
+        Learner learner("08-graph-memory");
+        while (learner.player().phase() != LessonPhase::Finished) {
+            const LessonPhase phase = learner.player().phase();
+            learner.press(phase == LessonPhase::Predicting ? "lesson.choice.1"
+                          : phase == LessonPhase::Working  ? "lesson.doIt"
+                                                           : "lesson.next");
+            learner.pointer();
+        }
+        QVERIFY(learner.said("lesson.score").contains("2 of 4"));
+        QCOMPARE(learner.window().runner().workbench().origin(),
+                 learner.player().replays() ? ui::Workbench::Origin::Recorded : ui::Workbench::Origin::Live);
+        learner.press("lesson.following");
+        QCOMPARE(learner.said("lesson.title"), "Who holds a buffer?");
+        QVERIFY(learner.window().runner().workbench().history().steps().empty());
+
+        learner.window().open(resourcePath("examples/bisection.heddle"));
+        learner.settle();
+        QVERIFY(learner.window().findChild<QWidget*>("lessonPanel")->isHidden());
+        QVERIFY(learner.pointer().isHidden());
+    }
+
+    void aTeachersLessonWorksBeforeItIsRecorded() {
+        const QTemporaryDir folder;
+        for (const char* file : {"/lesson.json", "/start.heddle"}) {
+            QVERIFY(QFile::copy(resourcePath("lessons/04-races") + file, folder.path() + file));
+        }
+        Learner learner("01-first-graph");
+        learner.window().open(folder.filePath("missing/lesson.json"));
+        learner.settle();
+        QVERIFY(learner.toast().contains("missing/lesson.json"));
+        learner.window().open(folder.path());
+        QCOMPARE(learner.said("lesson.title"), "A missing edge");
+        learner.doStep();
+        if (learner.player().replays()) {
+            QVERIFY(!learner.session().run());
+            QVERIFY(learner.said("lesson.trouble").contains("race.hrec"));
+            QVERIFY(learner.said("lesson.result").contains("not measured"));
+        }
+        QCOMPARE(learner.player().phase(), LessonPhase::Explained);
+    }
+};
+
+HEDDLE_TEST(PlayLessonsTest)
+
+} // namespace heddle::test
+
+#include "PlayLessonsTest.moc"

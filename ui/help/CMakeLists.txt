@@ -1,0 +1,1 @@
+heddle_ui_library(help SOURCES Help.cpp LINKS heddle_graph)

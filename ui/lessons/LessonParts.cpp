@@ -1,0 +1,136 @@
+#include "ui/lessons/LessonParts.h"
+
+#include "engine/lessons/Figures.h"
+#include "ui/canvas/Drawing.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Text.h"
+
+#include <QRegularExpression>
+
+namespace heddle::ui {
+namespace {
+
+constexpr int discSize = 20;
+constexpr int captionIndent = 40;
+
+class Painted : public QWidget {
+public:
+    explicit Painted(std::function<void(QPainter&, const QRectF&)> paint) : m_paint(std::move(paint)) {}
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        m_paint(painter, rect());
+    }
+
+private:
+    std::function<void(QPainter&, const QRectF&)> m_paint;
+};
+
+} // namespace
+
+QLabel* makeLessonText(std::string_view text, TextStyle style, Role role) {
+    static const QRegularExpression unit("(\\d) (ns|µs|ms|KiB|MiB|GiB)\\b");
+    static const QRegularExpression control(R"(\*\*(.+?)\*\*)");
+    static const QRegularExpression name("`(.+?)`");
+    static const QRegularExpression figure(QString("%1(.*?)%1").arg(figureMark));
+    QString html = qt(text).toHtmlEscaped();
+    html.replace(unit, "\\1&nbsp;\\2");
+    html.replace(control, "<span style='font-weight:600'>\\1</span>");
+    html.replace(name,
+                 QString("<span style=\"font-family:'%1'; font-size:12px\">").arg(fontOf(TextStyle::Mono).family()) +
+                     "\\1</span>");
+    html.replace(figure, "<span style='font-weight:600; color:" + colours().accent.name() + "'>\\1</span>");
+    QLabel* label = makeLabel({}, style, role);
+    label->setTextFormat(Qt::RichText);
+    label->setText("<div style='line-height:112%'>" + html + "</div>");
+    label->setAccessibleName(qt(text).remove(QRegularExpression(QString(R"(\*\*|`|%1)").arg(figureMark))));
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    return label;
+}
+
+void paintDisc(QPainter& painter, const QRectF& box, const QString& caption, Progress progress) {
+    const QRectF disc = box.adjusted(0.5, 0.5, -0.5, -0.5);
+    if (progress == Progress::Done || progress == Progress::Missed) {
+        const QColor colour = progress == Progress::Done ? colours().good : colours().warning;
+        drawPlate(painter, disc, disc.width() / 2, withAlpha(colour, 0.18));
+        paintIcon(painter, box.adjusted(3, 3, -3, -3), progress == Progress::Done ? "check" : "close", colour);
+        return;
+    }
+    const bool isLit = progress == Progress::Current;
+    drawPlate(painter, disc, disc.width() / 2, isLit ? QBrush(colours().accent) : QBrush(),
+              QPen(isLit ? colours().accent : mix(colours().line, colours().dim, 0.4), 1));
+    drawCaption(painter, box, caption, fontOf(TextStyle::Heading), isLit ? colours().onAccent : colours().dim,
+                Qt::AlignHCenter);
+}
+
+QWidget* makeDisc(const QString& caption, Progress progress) {
+    auto* disc = new Painted([=](QPainter& painter, const QRectF& box) { paintDisc(painter, box, caption, progress); });
+    disc->setFixedSize(discSize, discSize);
+    return disc;
+}
+
+QWidget* makeProgressBar(std::size_t steps, std::size_t done) {
+    auto* bar = new Painted([=](QPainter& painter, const QRectF& box) {
+        const double pitch = (box.width() + spacing::tight) / static_cast<double>(steps);
+        for (std::size_t step = 0; step < steps; ++step) {
+            drawPlate(painter, {pitch * static_cast<double>(step), 0, pitch - spacing::tight, box.height()}, 1.5,
+                      step < done    ? colours().accent
+                      : step == done ? mix(colours().line, colours().accent, 0.4)
+                                     : colours().line);
+        }
+    });
+    bar->setFixedHeight(3);
+    return bar;
+}
+
+DiscButton::DiscButton(QString disc, const QString& caption, QString detail)
+    : m_disc(std::move(disc)), m_detail(std::move(detail)) {
+    setText(caption);
+    setAttribute(Qt::WA_Hover);
+    setCursor(Qt::PointingHandCursor);
+    setFocusPolicy(Qt::TabFocus);
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    policy.setHeightForWidth(true);
+    setSizePolicy(policy);
+}
+
+void DiscButton::setProgress(Progress progress) {
+    m_progress = progress;
+    update();
+}
+
+QSize DiscButton::sizeHint() const {
+    return {280, heightForWidth(280)};
+}
+
+int DiscButton::heightForWidth(int width) const {
+    const QRect room(0, 0, width - captionIndent - spacing::normal, 0);
+    return m_detail.isEmpty()
+               ? QFontMetrics(fontOf(TextStyle::Body)).boundingRect(room, Qt::TextWordWrap, text()).height() + 16
+               : 46;
+}
+
+void DiscButton::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const bool isLit = underMouse() || hasFocus();
+    drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, colours().card,
+              QPen(isLit ? colours().accent : colours().line, 1));
+    paintDisc(painter, QRectF(10, (height() - discSize) / 2.0, discSize, discSize), m_disc,
+              isLit && m_progress == Progress::Ahead ? Progress::Current : m_progress);
+    const QRectF room = rect().adjusted(captionIndent, 0, -spacing::normal, 0);
+    if (m_detail.isEmpty()) {
+        painter.setFont(fontOf(TextStyle::Body));
+        painter.setPen(colours().text);
+        painter.drawText(room, Qt::AlignVCenter | Qt::TextWordWrap, text());
+        return;
+    }
+    const QRectF line(room.left(), room.center().y() - 17, room.width(), 17);
+    drawCaption(painter, line, text(), fontOf(TextStyle::Strong), colours().text);
+    drawCaption(painter, line.translated(0, 17), m_detail, fontOf(TextStyle::Small), colours().dim);
+}
+
+} // namespace heddle::ui
