@@ -2,6 +2,7 @@
 
 #include "engine/base/Enum.h"
 #include "engine/base/Error.h"
+#include "engine/base/Limits.h"
 #include "engine/base/Strong.h"
 #include "engine/base/Units.h"
 
@@ -93,6 +94,12 @@ private:
 };
 
 /// Throws Error on bytes that no Encoder wrote.
+/// No list of a real run is longer than that of its spans.
+class ListTooLong : public Error {
+public:
+    ListTooLong() : Error("it passes the limit of 100 million spans") {}
+};
+
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes, int depth = 0) : m_rest(bytes), m_depth(depth) { require(depth < 16); }
@@ -119,6 +126,15 @@ private:
                 return value;
             }
         }
+    }
+
+    std::uint64_t listLength() {
+        const std::uint64_t count = varint();
+        if (count > limits::spans) {
+            throw ListTooLong();
+        }
+        require(count <= m_rest.size());
+        return count;
     }
 
     std::string_view bytes(std::uint64_t count) {
@@ -153,7 +169,7 @@ private:
             value = bytes(varint());
         } else if constexpr (isVector<T>) {
             value.clear();
-            for (std::uint64_t count = varint(); count > 0; --count) {
+            for (std::uint64_t count = listLength(); count > 0; --count) {
                 get(value.emplace_back());
             }
         } else if constexpr (isOptional<T>) {

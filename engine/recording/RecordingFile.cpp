@@ -1,6 +1,7 @@
 #include "engine/recording/RecordingFile.h"
 
 #include "engine/base/Limits.h"
+#include "engine/recording/Archive.h"
 #include "engine/recording/EventCodec.h"
 #include "engine/recording/Frames.h"
 
@@ -26,11 +27,13 @@ public:
                 readFrame(frames);
             } catch (const FileError&) {
                 throw;
+            } catch (const ListTooLong& error) {
+                throw FileError(m_fileName, error.what());
             } catch (const Error& error) {
                 m_recording.damage = fmt::format("it is damaged: {}", error.what());
             }
             if (m_bytes > limits::inputBytes || m_spans > limits::spans) {
-                throw FileError(m_fileName, m_spans > limits::spans ? "it passes the limit of 100 million spans"
+                throw FileError(m_fileName, m_spans > limits::spans ? ListTooLong().what()
                                                                     : "the contents pass the limit of 8 GiB");
             }
         }

@@ -139,7 +139,10 @@ private slots:
         driver.press("toast.show");
         awaitToast(driver, "Run now uses the Mock Alpha on gpubox.");
         driver.settle();
-        QVERIFY(driver.session().document().currentFacts()->find(FunctionName("step")) != nullptr);
+        const SourceFacts* facts = driver.session().document().currentFacts();
+        QVERIFY2(facts != nullptr, qPrintable(driver.window().compiler().unavailableReason()));
+        QVERIFY2(facts->find(FunctionName("step")) != nullptr,
+                 facts->diagnostics.empty() ? "" : facts->diagnostics.front().message.c_str());
     }
 
     void oneOfSeveralGpusIsPickedAndADropIsMendedByAClick() {

@@ -18,7 +18,7 @@ QString serverProgram() {
 
 /// It gives the server an account of its own to log in to, so that neither root nor the user's home is needed.
 QString accountLibrary() {
-    for (const QString& folder : QDir("/usr/lib").entryList({"*-linux-*"}) << "." << "../lib64") {
+    for (const QString& folder : QDir("/usr/lib").entryList({"*-linux-*"}) + QStringList{".", "../lib64"}) {
         if (QString path = "/usr/lib/" + folder + "/libnss_wrapper.so"; QFile::exists(path)) {
             return path;
         }

@@ -33,6 +33,10 @@ CUresult cuDriverGetVersion(int* version) {
 CUresult cuInit(unsigned) {
     return visibleGpus().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
+/// NVRTC asks any driver that it finds for its cache.
+CUresult cuGetExportTable(const void**, const CUuuid*) {
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
 CUresult cuGetErrorName(CUresult, const char** name) {
     return answer(name, "CUDA_ERROR_NO_DEVICE");
 }

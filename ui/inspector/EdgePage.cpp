@@ -65,7 +65,10 @@ void addEdgeRows(Form& form, Session& session, EdgeEnds ends) {
                    [&session, ends] { return edgeFormChoices(session, ends); });
     form.addNote("edgeHelp", [&session, ends] { return edgeFormHelp(session.graph().find(ends)->type); });
     form.addNote("edgeAdvice", [&session, ends] { return edgeAdvice(session, ends); });
-    addFindings(form, session, [ends](const Finding& finding) { return finding.edge == ends; });
+    addFindings(form, session, [ends](const Finding& finding) {
+        return finding.edge == ends || (!finding.edge && std::ranges::count(finding.nodes, ends.from) > 0 &&
+                                        std::ranges::count(finding.nodes, ends.to) > 0);
+    });
     addMeasuredEdge(form, session, ends);
     addWhatIfGone(form, session, ends);
     form.addHeading(Form::tr("The other forms"));

@@ -61,7 +61,14 @@ private slots:
         const QModelIndex first = dynamic_cast<QAbstractItemView&>(driver.widget("findingsList")).model()->index(0, 0);
         const QString help = ui::ruleHelp(driver.session().findings().front().rule).toHtmlEscaped();
         QVERIFY(first.data(Qt::ToolTipRole).toString().contains(help));
-        QVERIFY(driver.widget("finding").toolTip().contains(help));
+
+        // The edge's page shows the race that its type has made.
+        const QWidget& card = driver.widget("finding");
+        const auto& findings = driver.session().findings();
+        const auto shown = std::ranges::find(findings, card.accessibleName().toStdString(), &Finding::message);
+        QVERIFY(shown != findings.end());
+        QCOMPARE(shown->rule, Rule::Race);
+        QVERIFY(card.toolTip().contains(ui::ruleHelp(Rule::Race).toHtmlEscaped()));
     }
 };
 
