@@ -10,6 +10,8 @@ function(heddle_tests name)
     add_executable(test-${name} ${files} ${arg_SOURCES})
     target_link_libraries(test-${name} PRIVATE heddle_test_support ${arg_LINKS})
     heddle_use_qt(test-${name})
+    # A test's own code takes far longer to optimise than to run. -O0 would not fit the precompiled header.
+    target_compile_options(test-${name} PRIVATE $<$<CONFIG:Release>:-Og>)
     foreach(suite ${arg_SUITES})
         add_test(NAME ${name}.${suite} COMMAND test-${name} ${suite})
         set_tests_properties(${name}.${suite} PROPERTIES TIMEOUT 600 LABELS "${arg_LABEL}")

@@ -107,7 +107,11 @@ private:
 
     void drop(Holder& by, std::uint32_t number, std::uint64_t count) {
         const auto entry = by.references.find(number);
-        if (entry == by.references.end() || (entry->second -= std::min(count, entry->second)) != 0) {
+        if (entry == by.references.end()) {
+            return;
+        }
+        if (entry->second > count) {
+            entry->second -= count;
             return;
         }
         by.references.erase(entry);

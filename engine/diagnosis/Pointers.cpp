@@ -108,7 +108,8 @@ const ObservedAllocation* AllocationIndex::latest(Ref<ObservedProcess> process, 
     }
     const ObservedAllocation* best = nullptr;
     auto extent = std::ranges::upper_bound(found->second, address, {}, &Extent::address);
-    while (extent != found->second.begin() && (--extent)->reach > address) {
+    while (extent != found->second.begin() && std::prev(extent)->reach > address) {
+        --extent;
         const auto next = std::ranges::upper_bound(extent->allocations, time, {}, &ObservedAllocation::made);
         if (extent->end > address && next != extent->allocations.begin() && (!best || next[-1]->made > best->made)) {
             best = next[-1];

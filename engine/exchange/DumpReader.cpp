@@ -25,9 +25,9 @@ bool isCudaDump(const DotGraph& dot) {
 /// The text lists edges by their source. Where it numbers each node's dependencies, that is the driver's order.
 void orderDependencies(std::vector<DotEdge>& edges) {
     std::unordered_map<std::uint32_t, std::vector<std::size_t>> places;
-    for (std::size_t place = 0; place < edges.size(); ++place) {
-        if (edges[place].headLabel > 0U) {
-            places[edges[place].to];
+    for (const DotEdge& edge : edges) {
+        if (edge.headLabel > 0U) {
+            places[edge.to];
         }
     }
     for (std::size_t place = 0; place < edges.size(); ++place) {

@@ -151,11 +151,10 @@ ProfilePointer openTogether(const std::filesystem::path& first, const std::files
 }
 
 const Document& documentOf(const FileContents& contents) {
-    return std::visit(
-        Overloaded{[](const Document& document) -> const Document& { return document; },
-                   [](const Recording& recording) -> const Document& { return recording.runs.back()->document; },
-                   [](const ProfilePointer& profile) -> const Document& { return profile->document; }},
-        contents);
+    return *std::visit(Overloaded{[](const Document& document) { return &document; },
+                                  [](const Recording& recording) { return &recording.runs.back()->document; },
+                                  [](const ProfilePointer& profile) { return &profile->document; }},
+                       contents);
 }
 
 } // namespace heddle

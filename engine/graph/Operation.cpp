@@ -91,10 +91,10 @@ std::vector<BufferName*> bufferNames(Operation& operation) {
                       operation);
 }
 
-std::vector<BufferName> buffersUsed(Operation operation) {
+std::vector<BufferName> buffersUsed(const Operation& operation) {
     std::vector<BufferName> names;
-    for (BufferName* name : bufferNames(operation)) {
-        names.push_back(std::move(*name));
+    for (const BufferName* name : bufferNames(const_cast<Operation&>(operation))) {
+        names.push_back(*name);
     }
     return names;
 }

@@ -224,6 +224,6 @@ std::vector<const Argument*> leafArguments(const Kernel& kernel);
 
 /// Every buffer name in the operation, repeats included.
 std::vector<BufferName*> bufferNames(Operation& operation);
-std::vector<BufferName> buffersUsed(Operation operation);
+std::vector<BufferName> buffersUsed(const Operation& operation);
 
 } // namespace heddle

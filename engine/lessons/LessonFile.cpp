@@ -196,7 +196,7 @@ const LessonTask& runBehind(const Lesson& lesson, const LessonTask& task) {
             }
         }
     }
-    return task;
+    throw Error("The task is not one of this lesson's.");
 }
 
 } // namespace

@@ -33,7 +33,7 @@ std::string lastLines(std::string_view text, std::size_t count) {
     while (count > 0 && !text.empty()) {
         const std::size_t start = text.find_last_of("\r\n") + 1;
         if (start < text.size()) {
-            lines = std::string(text.substr(start)) + (lines.empty() ? "" : " ") + lines;
+            lines.insert(0, std::string(text.substr(start)) + (lines.empty() ? "" : " "));
             --count;
         }
         text = text.substr(0, start == 0 ? 0 : start - 1);

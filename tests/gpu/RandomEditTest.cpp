@@ -39,6 +39,25 @@ bool acceptsCheaperRoute(const Run& before, const Run& after) {
     });
 }
 
+bool hasUnmatchedSpans(const Run& run) {
+    return std::ranges::count(run.launches.at(0).spans, std::optional<NodeIndex>(), &Span::node) > 0;
+}
+
+/// Inside a conditional, CUPTI can describe a kernel of an executable that is long gone. Elsewhere all must fit.
+std::string faultOfSpans(const Run& run) {
+    if (hasUnmatchedSpans(run) && !run.topology.contains(Kind::Conditional)) {
+        return "A span is tied to no node. " + run.log.back().text;
+    }
+    for (const NodeIndex index : run.topology.members({})) {
+        const Node& node = run.topology.node(index);
+        const bool runs = node.kind() == Kind::Kernel && std::ranges::count(run.started.disabled, node.name) == 0;
+        if (runs && std::ranges::count(run.launches.at(0).spans, index, &Span::node) != 1) {
+            return node.name.text + " does not have one span.";
+        }
+    }
+    return {};
+}
+
 std::string differenceFrom(const Run& live, const Run& fresh) {
     for (const BufferContents& expected : fresh.buffers) {
         if (live.find(expected.name)->hash != expected.hash) {
@@ -49,9 +68,8 @@ std::string differenceFrom(const Run& live, const Run& fresh) {
         return "The planned route was not taken: " + live.update->reasons.front().message;
     }
     for (const Run* run : {&fresh, &live}) {
-        if (std::ranges::count(run->launches.at(0).spans, std::optional<NodeIndex>(), &Span::node) > 0) {
-            return fmt::format("A span of the {} executable is tied to no node. {}", run == &live ? "live" : "fresh",
-                               run->log.back().text);
+        if (const std::string fault = faultOfSpans(*run); !fault.empty()) {
+            return fmt::format("In the {} executable: {}", run == &live ? "live" : "fresh", fault);
         }
     }
     const std::string mismatch = topologyMismatch(workspace().executable(live.started.executable).definition());
@@ -136,6 +154,7 @@ private:
         const Updated& update = *after.update;
         ++m_counts[fmt::format("route {}", spell(update.route))];
         m_counts["definitions rebuilt"] += update.definition == DefinitionChange::Rebuilt ? 1 : 0;
+        m_counts["launches with a span that CUPTI misnamed"] += hasUnmatchedSpans(after) ? 1 : 0;
         for (const auto kind : spellings(Kind{})) {
             m_counts[fmt::format("graphs with {}", kind)] += after.topology.contains(*parseEnum<Kind>(kind)) ? 1 : 0;
         }

@@ -8,8 +8,8 @@
 
 namespace heddle::ui {
 
-TextBatch::TextBatch(QPainter& painter, QFont font, double scale, QColor colour)
-    : m_painter(painter), m_font(std::move(font)), m_colour(colour) {
+TextBatch::TextBatch(QPainter& painter, const QFont& font, double scale, QColor colour)
+    : m_painter(painter), m_font(font), m_colour(colour) {
     // Whole sizes let the glyphs of one frame serve the next while the user zooms.
     m_font.setPixelSize(std::max(1, qRound(QFontInfo(m_font).pixelSize() * scale)));
     m_face = QRawFont::fromFont(m_font);

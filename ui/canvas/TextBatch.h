@@ -8,7 +8,7 @@ namespace heddle::ui {
 /// Many short lines in one font and colour, drawn at once and without shaping, which is ten times as quick.
 class TextBatch {
 public:
-    TextBatch(QPainter& painter, QFont font, double scale, QColor colour);
+    TextBatch(QPainter& painter, const QFont& font, double scale, QColor colour);
 
     /// Cuts the line short with "…" if it does not fit.
     void add(const QRectF& box, const QString& text, Qt::Alignment alignment = Qt::AlignLeft);

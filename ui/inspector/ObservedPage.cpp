@@ -153,7 +153,7 @@ bool isAmbiguous(const Profile& profile, Ref<ObservedGraph> graph, NodeIndex nod
 void addObservedNodeRows(Form& form, Session& session, NodeId id) {
     const NodeIndex index = *session.topology().indexOf(id);
     const Node& node = session.topology().node(index);
-    const QString title = cardTitle(node, session);
+    QString title = cardTitle(node, session);
     addTitle(form, kindIcon(node.kind()), qt(node.name), [title] { return title; });
     if (isAmbiguous(*session.profile(), shownGraphOf(session), index)) {
         form.addNote("ambiguous", [] {
@@ -181,7 +181,7 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
 
 void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends) {
     const Topology& topology = session.topology();
-    const QString title =
+    QString title =
         nodeTitle(session, *topology.indexOf(ends.from)) + " → " + nodeTitle(session, *topology.indexOf(ends.to));
     addTitle(form, themedIcon("dot"), Form::tr("edge"), [title] { return title; });
     const EdgeType type = session.graph().find(ends)->type;

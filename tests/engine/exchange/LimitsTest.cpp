@@ -17,7 +17,7 @@ class LimitsTest : public QObject {
     }
 
     /// The event, or the record, whose first field is a list that says it has this many entries.
-    static std::string claiming(std::string empty, std::uint64_t entries) {
+    static std::string claiming(const std::string& empty, std::uint64_t entries) {
         Encoder count;
         count(entries);
         Encoder body;

@@ -54,6 +54,7 @@ CommandResult heddleLesson(const QStringList& arguments) {
 
 std::vector<RunPointer> recordedRunsOf(const Lesson& lesson) {
     std::vector<RunPointer> runs;
+    runs.reserve(lesson.steps.size());
     for (const LessonStep& step : lesson.steps) {
         runs.push_back(readTaskRecording(lesson, step.tasks.back()).latest());
     }

@@ -4,6 +4,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTableView>
 #include <QTreeWidget>
 

@@ -216,3 +216,6 @@ private slots:
 
 HEDDLE_TEST(TimelineTest)
 #include "TimelineTest.moc"
+
+#include <QScrollBar>
+#include <QToolTip>

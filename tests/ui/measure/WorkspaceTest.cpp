@@ -186,3 +186,8 @@ private slots:
 
 HEDDLE_TEST(WorkspaceTest)
 #include "WorkspaceTest.moc"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTemporaryFile>

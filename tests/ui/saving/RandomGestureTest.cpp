@@ -236,13 +236,11 @@ private slots:
     }
 
     void theWindowSurvivesAndItsDocumentCanBeSavedAndUndone_data() {
-        const QStringList files{resourcePath("examples/pdl-overlap.heddle"),
-                                HEDDLE_FORMAT_ONE "every-kind.heddle",
-                                HEDDLE_FORMAT_ONE "program.hrec",
-                                resourcePath("examples/stream-capture.heddle"),
-                                resourcePath("examples/graph-memory.heddle"),
-                                resourcePath("examples/layer-norm.heddle"),
-                                resourcePath("examples/pytorch-encoder.hrec")};
+        const QStringList files{
+            resourcePath("examples/pdl-overlap.heddle"),  QString(HEDDLE_FORMAT_ONE) + "every-kind.heddle",
+            QString(HEDDLE_FORMAT_ONE) + "program.hrec",  resourcePath("examples/stream-capture.heddle"),
+            resourcePath("examples/graph-memory.heddle"), resourcePath("examples/layer-norm.heddle"),
+            resourcePath("examples/pytorch-encoder.hrec")};
         QTest::addColumn<int>("seed");
         QTest::addColumn<QString>("file");
         const int first = qEnvironmentVariableIntValue("HEDDLE_SEED");
