@@ -215,7 +215,7 @@ private:
                                    "edges", "idle", "graph-memory", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
-        command.add_option("--select", m_screenshot.select, "The node to select");
+        command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
         command.add_option("--graph", m_screenshot.graph, "A DOT dump to join to the trace")->type_name("DUMP");
         command.add_option("--definition", m_screenshot.definition, "The definition or recorded graph to show");
         command.add_option("--against", m_screenshot.against, "Compare a profile with this recording or trace")

@@ -154,7 +154,7 @@ bool reviewLesson(const Lesson& lesson) {
         }
         FilledText result = fillFigures(step.result, evidence);
         std::erase(result.text, figureMark);
-        text += wrapped(step.title + ". " + result.text, 2, 4);
+        text += wrapped(step.title, 2, 2) + wrapped(result.text, 4, 4);
         if (evidence.run && !result.missing.empty()) {
             problems.push_back(
                 fmt::format("the recording of step {} does not give {}", step.id, fmt::join(result.missing, ", ")));

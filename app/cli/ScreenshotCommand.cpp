@@ -62,12 +62,20 @@ void checkFiles(const ScreenshotOptions& options) {
     probeOutput(options.output, inputs);
 }
 
-void selectNode(ui::Session& session, const std::string& name, const std::string& file) {
-    const Node* node = session.graph().find(NodeName(name));
-    if (!node) {
-        throw FileError(file, fmt::format("there is no node called \"{}\"", name));
+void selectByName(ui::Session& session, const std::string& name, const std::string& file) {
+    const Graph& graph = session.graph();
+    if (const Node* node = graph.find(NodeName(name))) {
+        session.reveal({.nodes = {node->id}});
+        return;
     }
-    session.reveal({.nodes = {node->id}});
+    const std::size_t colon = name.find(':');
+    const Node* from = graph.find(NodeName(name.substr(0, colon)));
+    const Node* to = graph.find(NodeName(name.substr(colon + 1)));
+    if (from == nullptr || to == nullptr || graph.find(EdgeEnds{from->id, to->id}) == nullptr) {
+        throw FileError(
+            file, fmt::format("there is no {} called \"{}\"", colon == std::string::npos ? "node" : "edge", name));
+    }
+    session.reveal({.edge = EdgeEnds{from->id, to->id}});
 }
 
 } // namespace
@@ -111,7 +119,7 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     }
     settle(window);
     if (options.select) {
-        selectNode(window.session(), *options.select, input.file);
+        selectByName(window.session(), *options.select, input.file);
     }
     const std::optional<std::string> panel = options.against ? "against" : options.panel;
     if (panel && !window.showPanel(ui::qt(*panel))) {

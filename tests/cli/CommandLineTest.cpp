@@ -88,6 +88,7 @@ private slots:
         QTest::newRow("screenshot sample.heddle -o a.png --size big") << "--size";
         QTest::newRow("screenshot sample.heddle -o a.png --panel nope") << "--panel";
         QTest::newRow("screenshot made-up.hrec -o a.png --select nope") << "no node called";
+        QTest::newRow("screenshot made-up.hrec -o a.png --select consume:produce") << "no edge called";
     }
     void badUsageAndUnreadableFilesExitWith2() {
         QFETCH(QString, cause);
@@ -212,7 +213,7 @@ private slots:
     }
 
     void screenshotsHaveTheSizeAndThemeAskedFor() {
-        const Outcome dark = heddle("screenshot made-up.hrec -o dark.png --select consume");
+        const Outcome dark = heddle("screenshot made-up.hrec -o dark.png --select produce:consume");
         QVERIFY2(dark.status == 0 && dark.out.isEmpty() && dark.err.isEmpty(), qPrintable(dark.err));
         QCOMPARE(heddle("screenshot sample.heddle -o light.png --theme light --size 1280x720 --panel source").status,
                  0);

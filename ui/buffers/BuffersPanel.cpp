@@ -199,7 +199,7 @@ void BuffersPanel::listBuffers() {
         item->setForeground(SizeColumn, colours().dim);
         if (contents.reference) {
             const bool agrees = contents.reference->mismatches == 0;
-            item->setIcon(SizeColumn, agrees ? themedIcon("check", &Colours::good) : severityIcon(Severity::Error));
+            item->setIcon(SizeColumn, agrees ? themedIcon("tick", &Colours::good) : severityIcon(Severity::Error));
             item->setToolTip(SizeColumn, agrees ? tr("Agrees with its reference") : tr("Differs from its reference"));
             checked = checked == nullptr || !agrees ? &contents : checked;
         }

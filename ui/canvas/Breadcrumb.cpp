@@ -1,5 +1,6 @@
 #include "ui/canvas/Breadcrumb.h"
 
+#include "ui/canvas/Drawing.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -24,6 +25,13 @@ Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas)
     connect(m_bodies, &QMenu::aboutToShow, this, &Breadcrumb::listBodies);
     connect(&canvas, &Canvas::sceneChanged, this, &Breadcrumb::refresh);
     refresh();
+}
+
+/// Cards pass behind it.
+void Breadcrumb::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    drawPlate(painter, rect(), 6, colours().canvas);
 }
 
 std::vector<Breadcrumb::Crumb> Breadcrumb::trail() const {

@@ -17,6 +17,9 @@ class Breadcrumb : public QWidget {
 public:
     Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     struct Crumb {
         QString text;

@@ -135,7 +135,7 @@ QString bodyLabel(const Operation& operation, std::uint32_t body) {
 }
 
 QString edgeFormLabel(EdgeType type) {
-    constexpr std::array labels{"Full", "Programmatic", "Programmatic, from launch", "Launch order only"};
+    constexpr std::array labels{"Full", "Programmatic", "Programmatic, from launch", "Launch order"};
     return labels.at(static_cast<std::size_t>(type));
 }
 

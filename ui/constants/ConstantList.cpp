@@ -24,7 +24,7 @@ public:
           m_value(new ElidedLabel(TextStyle::Mono, Role::Dim)),
           m_remove(makeButton({}, {}, Role::Flat)),
           m_problem(makeLabel({}, TextStyle::Small, Role::Fault)) {
-        m_name->setFixedWidth(104);
+        m_name->setFixedWidth(140);
         m_value->setFixedWidth(84);
         m_value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         m_remove->setIcon(themedIcon("close"));

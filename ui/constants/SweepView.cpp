@@ -70,7 +70,7 @@ QLayout* SweepView::makeControls() {
     identify(m_spacing, "sweepSpacing", tr("Spacing of the values"));
     identify(m_state, "sweepState", tr("State of the sweep"));
     m_constant->setFont(fontOf(TextStyle::Mono));
-    m_constant->setFixedWidth(116);
+    m_constant->setFixedWidth(140);
     m_spacing->addItems({tr("Linear"), tr("Doubling")});
     m_step->setMaximumWidth(72);
     m_step->setToolTip(tr("Empty gives about ten steps"));

@@ -56,7 +56,7 @@ void paintDisc(QPainter& painter, const QRectF& box, const QString& caption, Pro
     if (progress == Progress::Done || progress == Progress::Missed) {
         const QColor colour = progress == Progress::Done ? colours().good : colours().warning;
         drawPlate(painter, disc, disc.width() / 2, withAlpha(colour, 0.18));
-        paintIcon(painter, box.adjusted(3, 3, -3, -3), progress == Progress::Done ? "check" : "close", colour);
+        paintIcon(painter, box.adjusted(3, 3, -3, -3), progress == Progress::Done ? "tick" : "close", colour);
         return;
     }
     const bool isLit = progress == Progress::Current;

@@ -92,9 +92,9 @@ QWidget* Lessons::makeShelf() {
     auto* shelf = new QWidget;
     auto* column = new QVBoxLayout(shelf);
     column->setContentsMargins({});
-    column->setSpacing(3);
+    column->setSpacing(spacing::tight);
     column->addWidget(makeHeading(tr("Lessons")));
-    column->addSpacing(5);
+    column->addSpacing(spacing::tight);
     int number = 0;
     for (const LessonCover& cover : m_installed) {
         auto* tile = new DiscButton(QString::number(++number), qt(cover.title), qt(cover.summary));
@@ -137,6 +137,9 @@ const LessonCover* Lessons::following() const {
 void Lessons::follow() {
     m_panel->setFollowingTitle(following() != nullptr ? qt(following()->title) : QString());
     makeRoom();
+    if (m_player.phase() == LessonPlayer::Phase::Explained) {
+        m_canvas->fit();
+    }
     if (m_player.phase() == LessonPlayer::Phase::Finished) {
         QStringList finished = QSettings().value(finishedLessonsKey).toStringList();
         finished << settingsNameOf(m_player.lesson().cover);

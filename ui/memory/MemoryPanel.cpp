@@ -103,6 +103,7 @@ void MemoryPanel::refresh() {
     refreshFrame();
     if (std::exchange(m_generation, workbench.generation()) != workbench.generation()) {
         m_litNote.reset();
+        m_source = workbench.isUnderWay() ? m_source : SourceId{};
     }
     m_surprises = surprisesOf(workbench.history());
     m_chart->refresh(m_surprises);

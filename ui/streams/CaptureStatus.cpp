@@ -132,7 +132,7 @@ CaptureStatus::Verdict CaptureStatus::verdict() const {
     const std::vector<Finding> findings = check(m_state.session().document(), Topology(predicted));
     const bool hasFinding = !findings.empty() && findings.front().severity != Severity::Note;
     if (isCaptured) {
-        return {themedIcon("check", &Colours::good), tr("Captured. The driver's graph equals the prediction."),
+        return {themedIcon("tick", &Colours::good), tr("Captured. The driver's graph equals the prediction."),
                 hasFinding ? qt(findings.front().message) : QString()};
     }
     if (hasFinding) {

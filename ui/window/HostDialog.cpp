@@ -28,7 +28,7 @@ std::optional<SshHost> askForHost(const QString& suggestion, QWidget& window) {
     dialog.setWindowTitle(dialog.accessibleName());
     dialog.setMinimumWidth(520);
     QLabel* about = makeLabel(QDialog::tr("Heddle compiles, runs and records there through your own ssh, with its "
-                                          "configuration and keys. Your files stay on this machine."),
+                                          "configuration and keys. Files are saved on this machine."),
                               TextStyle::Small, Role::Dim);
     about->setWordWrap(true);
     auto* name = new QLineEdit(suggestion);

@@ -124,8 +124,8 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
     m_files.fillMenu(*menuBar()->addMenu(tr("&File")),
                      {recording.record, recording.startTracing, recording.stopTracing, recording.stop});
 
-    QAction* undo = m_session.undoStack().createUndoAction(this, tr("Undo:"));
-    QAction* redo = m_session.undoStack().createRedoAction(this, tr("Redo:"));
+    QAction* undo = m_session.undoStack().createUndoAction(this);
+    QAction* redo = m_session.undoStack().createRedoAction(this);
     undo->setShortcut(QKeySequence::Undo);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
@@ -167,9 +167,9 @@ void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
     menu.addSeparator();
     m_canvasMenus->fillViewMenu(menu);
     menu.addSeparator();
-    menu.addAction(tr("Canvas"), Qt::CTRL | Qt::Key_0, m_canvas, qOverload<>(&QWidget::setFocus));
-    m_panels->fillMenu(menu);
-    menu.addSeparator();
+    QMenu* places = menu.addMenu(tr("Go to"));
+    places->addAction(tr("Canvas"), Qt::CTRL | Qt::Key_0, m_canvas, qOverload<>(&QWidget::setFocus));
+    m_panels->fillMenu(*places);
     fillThemeMenu(*menu.addMenu(tr("Theme")));
 }
 

@@ -22,7 +22,7 @@ public:
         setAttribute(Qt::WA_Hover);
         setCursor(Qt::PointingHandCursor);
         setFocusPolicy(Qt::TabFocus);
-        setFixedHeight(54);
+        setFixedHeight(46);
     }
 
 protected:
@@ -31,9 +31,9 @@ protected:
         painter.setRenderHint(QPainter::Antialiasing);
         drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, colours().card,
                   QPen(underMouse() || hasFocus() ? colours().accent : colours().line, 1));
-        const QRectF line(14, 9, width() - 28, 18);
+        const QRectF line(14, 6, width() - 28, 17);
         drawCaption(painter, line, text(), fontOf(TextStyle::Strong), colours().text);
-        drawCaption(painter, line.translated(0, 18), m_detail, fontOf(TextStyle::Small), colours().dim);
+        drawCaption(painter, line.translated(0, 17), m_detail, fontOf(TextStyle::Small), colours().dim);
     }
 
 private:
@@ -49,8 +49,9 @@ struct StartEntry {
 QLayout* tileColumn(const QString& heading, const QString& ifEmpty, const std::vector<StartEntry>& entries,
                     FileCommands& files) {
     auto* column = new QVBoxLayout;
-    column->setSpacing(spacing::normal);
+    column->setSpacing(spacing::tight);
     column->addWidget(makeHeading(heading));
+    column->addSpacing(spacing::tight);
     for (const StartEntry& entry : entries) {
         auto* tile = new FileTile(entry.title, entry.detail);
         identify(tile, "start." + entry.file.fileName(), entry.title);
