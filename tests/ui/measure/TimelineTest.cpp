@@ -4,6 +4,9 @@
 #include "ui/timeline/TimelinePanel.h"
 #include "ui/timeline/TimelineView.h"
 
+#include <QScrollBar>
+#include <QSpinBox>
+#include <QToolTip>
 #include <fmt/format.h>
 
 using namespace heddle;
@@ -216,6 +219,3 @@ private slots:
 
 HEDDLE_TEST(TimelineTest)
 #include "TimelineTest.moc"
-
-#include <QScrollBar>
-#include <QToolTip>

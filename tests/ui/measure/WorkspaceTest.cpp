@@ -6,7 +6,12 @@
 #include "ui/workspace/ExecutablesPanel.h"
 
 #include <QAbstractItemModelTester>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QListWidget>
 #include <QSignalSpy>
+#include <QTemporaryFile>
 
 using namespace heddle;
 using namespace heddle::test;
@@ -186,8 +191,3 @@ private slots:
 
 HEDDLE_TEST(WorkspaceTest)
 #include "WorkspaceTest.moc"
-
-#include <QCheckBox>
-#include <QLineEdit>
-#include <QListWidget>
-#include <QTemporaryFile>
