@@ -40,11 +40,16 @@ bool acceptsCheaperRoute(const Run& before, const Run& after) {
 }
 
 bool hasUnmatchedSpans(const Run& run) {
-    return std::ranges::count(run.launches.at(0).spans, std::optional<NodeIndex>(), &Span::node) > 0;
+    return std::ranges::any_of(run.launches, [](const auto& launch) {
+        return std::ranges::count(launch.spans, std::optional<NodeIndex>(), &Span::node) > 0;
+    });
 }
 
 /// Inside a conditional, CUPTI can describe a kernel of an executable that is long gone. Elsewhere all must fit.
 std::string faultOfSpans(const Run& run) {
+    if (qEnvironmentVariableIsSet("HEDDLE_NO_CUPTI")) {
+        return {};
+    }
     if (hasUnmatchedSpans(run) && !run.topology.contains(Kind::Conditional)) {
         return "A span is tied to no node. " + run.log.back().text;
     }

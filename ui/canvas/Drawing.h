@@ -7,14 +7,8 @@
 namespace heddle::ui {
 
 /// One line, cut short with "…" if it does not fit.
-inline void drawCaption(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
-                        const QColor& colour, Qt::Alignment alignment = Qt::AlignLeft) {
-    constexpr qsizetype longestVisible = 200;
-    painter.setFont(font);
-    painter.setPen(colour);
-    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
-                     QFontMetricsF(font).elidedText(text.left(longestVisible), Qt::ElideRight, box.width()));
-}
+void drawCaption(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
+                 Qt::Alignment alignment = Qt::AlignLeft);
 
 inline void drawPlate(QPainter& painter, const QRectF& box, double radius, const QBrush& fill,
                       const QPen& outline = Qt::NoPen) {

@@ -39,25 +39,32 @@ void emptyColumn(QWidget* holder) {
     }
 }
 
-QWidget* makeFigureRow(const Figure& figure) {
-    auto* row = new QWidget;
-    row->setToolTip(plainToolTip(figure.help));
-    auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
-    label->setText(figure.label);
-    QLabel* value = makeLabel(figure.value, TextStyle::Small);
-    // The text font would draw "0x1" with a multiplication sign.
-    if (figure.value.contains("0x")) {
-        QFont digits = fontOf(TextStyle::Mono);
-        digits.setPixelSize(value->font().pixelSize());
-        value->setFont(digits);
+class FigureRow : public QWidget {
+public:
+    FigureRow() {
+        auto* layout = new QHBoxLayout(this);
+        layout->setContentsMargins({});
+        layout->addWidget(m_label, 1);
+        layout->addWidget(m_value);
     }
-    identify(value, "figure." + figure.label.trimmed(), figure.label.trimmed() + ": " + figure.value);
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->addWidget(label, 1);
-    layout->addWidget(value);
-    return row;
-}
+
+    void display(const Figure& figure) {
+        setToolTip(plainToolTip(figure.help));
+        m_label->setText(figure.label);
+        m_value->setText(figure.value);
+        // The text font would draw "0x1" with a multiplication sign.
+        QFont font = fontOf(figure.value.contains("0x") ? TextStyle::Mono : TextStyle::Small);
+        font.setPixelSize(fontOf(TextStyle::Small).pixelSize());
+        if (font != m_value->font()) {
+            m_value->setFont(font);
+        }
+        identify(m_value, "figure." + figure.label.trimmed(), figure.label.trimmed() + ": " + figure.value);
+    }
+
+private:
+    ElidedLabel* m_label = new ElidedLabel(TextStyle::Small, Role::Dim);
+    QLabel* m_value = makeLabel({}, TextStyle::Small);
+};
 
 QLabel* makeProse(const std::string& text, Role role) {
     QLabel* label = makeLabel(qt(text), TextStyle::Small, role);
@@ -159,22 +166,23 @@ void addFigures(Form& form, const QString& objectName, std::function<QString()> 
     auto* holder = new QWidget;
     holder->setObjectName(objectName);
     QVBoxLayout* column = makeColumn(holder, 5);
+    auto* title = new ElidedLabel(TextStyle::Heading, Role::Dim);
+    title->setContentsMargins(0, 6, 0, 2);
+    column->addWidget(title);
+    // Rows are kept, since making one costs far more than filling it, and Live refills them at every edit.
     form.addWidget(holder, [=, heading = std::move(heading), figures = std::move(figures),
-                            shown = std::pair<QString, std::vector<Figure>>()]() mutable {
-        std::pair wanted(heading(), figures());
-        if (wanted == shown) {
-            return;
+                            rows = std::vector<FigureRow*>()]() mutable {
+        const std::vector<Figure> wanted = figures();
+        title->setText(heading().toUpper());
+        title->setVisible(!wanted.empty());
+        for (; rows.size() > wanted.size(); rows.pop_back()) {
+            discardWidget(rows.back());
         }
-        shown = std::move(wanted);
-        emptyColumn(holder);
-        if (!shown.second.empty()) {
-            auto* title = new ElidedLabel(TextStyle::Heading, Role::Dim);
-            title->setText(shown.first.toUpper());
-            title->setContentsMargins(0, 6, 0, 2);
-            column->addWidget(title);
+        while (rows.size() < wanted.size()) {
+            column->addWidget(rows.emplace_back(new FigureRow));
         }
-        for (const Figure& figure : shown.second) {
-            column->addWidget(makeFigureRow(figure));
+        for (std::size_t index = 0; index < wanted.size(); ++index) {
+            rows[index]->display(wanted[index]);
         }
     });
 }
