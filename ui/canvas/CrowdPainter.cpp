@@ -47,9 +47,14 @@ QImage plateOf(const PlateStyle& style, double scale, double pixelRatio) {
     return plate;
 }
 
+/// One in how many to draw, so that `amount` comes down to `most`. Always a power of two.
+std::size_t strideFor(std::size_t amount, std::size_t most) {
+    return amount <= most ? 1 : std::bit_ceil(amount / most + 1);
+}
+
 /// By the wire's own number, so that the same ones stay as the view moves.
-bool isSampled(std::uint32_t wire, std::size_t count, std::size_t most) {
-    return count <= most || ((wire * 0x9e3779b1U) >> 8U & (std::bit_ceil(count / most + 1) - 1)) == 0;
+bool isSampled(std::uint32_t wire, std::size_t stride) {
+    return ((wire * 0x9e3779b1U) >> 8U & (stride - 1)) == 0;
 }
 
 } // namespace
@@ -84,11 +89,14 @@ void CrowdPainter::paintBoxes(QPainter& painter, const Scene& scene, const Viewp
         m_layer = QImage(size, QImage::Format_ARGB32_Premultiplied);
     }
     m_layer.setDevicePixelRatio(ratio);
-    m_layer.fill(Qt::transparent);
     const Viewport onLayer{view.scale * ratio, view.offset * ratio};
+    const QRect used = (onLayer.toWidget(scene.bounds()).adjusted(-2, -2, 2, 2) & m_layer.rect()).toAlignedRect();
     auto* const pixels = reinterpret_cast<QRgb*>(m_layer.bits());
     const int width = m_layer.width();
     const int height = m_layer.height();
+    for (std::ptrdiff_t y = used.top(); y <= used.bottom(); ++y) {
+        std::fill_n(pixels + y * width + used.left(), used.width(), 0);
+    }
     const auto fill = [&](const SceneCard& card, QRgb tint) {
         const QRectF box = onLayer.toWidget(card.box);
         const int left = static_cast<int>(std::clamp<double>(box.left(), 0, width));
@@ -104,7 +112,9 @@ void CrowdPainter::paintBoxes(QPainter& painter, const Scene& scene, const Viewp
     if (const SceneCard* hovered = scene.find(m_session.hovered())) {
         fill(*hovered, colours().text.rgb());
     }
-    painter.drawImage(QPointF(), m_layer);
+    if (!used.isEmpty()) {
+        painter.drawImage(QPointF(used.topLeft()) / ratio, m_layer, used);
+    }
 }
 
 std::vector<std::uint32_t> CrowdPainter::paintPlates(QPainter& painter, const Scene& scene, const Viewport& view,
@@ -155,30 +165,34 @@ std::vector<std::uint32_t> CrowdPainter::paintPlates(QPainter& painter, const Sc
 void paintSketchyWires(QPainter& painter, const Scene& scene, const Viewport& view,
                        std::span<const std::uint32_t> wires) {
     constexpr std::size_t mostLines = 6000;
-    constexpr std::size_t mostLongLines = 200;
+    constexpr std::size_t mostPixels = 150'000;
     constexpr double longLine = 250;
-    const auto lineOf = [&](const Wire& wire) {
-        return QLineF(view.toWidget(outputPort(scene.cards()[wire.from].anchor())),
-                      view.toWidget(inputPort(scene.cards()[wire.to].anchor())));
+    constexpr double longestVisible = 1500;
+    struct Candidates {
+        std::vector<std::pair<std::uint32_t, QLineF>> lines;
+        std::size_t pixels = 0;
     };
-    std::array<QList<QLineF>, 2> lines;
-    const auto add = [&](const Wire& wire) { lines.at(isProgrammatic(wire.type) ? 1 : 0) << lineOf(wire); };
-    std::vector<std::uint32_t> longWires;
+    // A line costs by its length. Long ones are thinned out by themselves, so that they do not crowd out the short.
+    std::array<Candidates, 2> shortAndLong;
+    const std::size_t firstStride = strideFor(wires.size(), mostLines);
     for (const std::uint32_t index : wires) {
-        if (!isSampled(index, wires.size(), mostLines)) {
-            continue;
-        }
-        if (const QLineF line = lineOf(scene.wires()[index]); std::abs(line.dx()) + std::abs(line.dy()) > longLine) {
-            longWires.push_back(index);
-        } else {
-            add(scene.wires()[index]);
+        if (isSampled(index, firstStride)) {
+            const Wire& wire = scene.wires()[index];
+            const QLineF line(view.toWidget(outputPort(scene.cards()[wire.from].anchor())),
+                              view.toWidget(inputPort(scene.cards()[wire.to].anchor())));
+            const double length = std::min(std::max(std::abs(line.dx()), std::abs(line.dy())), longestVisible);
+            Candidates& candidates = shortAndLong.at(length > longLine ? 1 : 0);
+            candidates.lines.emplace_back(index, line);
+            candidates.pixels += static_cast<std::size_t>(length);
         }
     }
-    const std::size_t allLong =
-        longWires.size() * (wires.size() > mostLines ? std::bit_ceil(wires.size() / mostLines + 1) : 1);
-    for (const std::uint32_t index : longWires) {
-        if (isSampled(index, allLong, mostLongLines)) {
-            add(scene.wires()[index]);
+    std::array<QList<QLineF>, 2> lines;
+    for (const Candidates& candidates : shortAndLong) {
+        const std::size_t stride = firstStride * strideFor(candidates.pixels, mostPixels);
+        for (const auto& [index, line] : candidates.lines) {
+            if (isSampled(index, stride)) {
+                lines.at(isProgrammatic(scene.wires()[index].type) ? 1 : 0) << line;
+            }
         }
     }
     painter.setPen(
