@@ -180,7 +180,8 @@ void SshServer::reset() const {
 
 void SshServer::setEnvironment(const QStringList& assignments) const {
     QString script;
-    for (const QString& assignment : assignments) {
+    for (const QString& assignment :
+         assignments + QStringList{"ASAN_OPTIONS=" + qEnvironmentVariable("ASAN_OPTIONS")}) {
         script += "export '" + assignment + "'\n";
     }
     writeFile(home("environment"), script.toUtf8());

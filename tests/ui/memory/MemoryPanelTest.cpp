@@ -32,6 +32,7 @@ private slots:
     void init() {
         m_bench->openExample("graph-memory");
         m_bench->showPanel("memory");
+        m_bench->settle();
     }
 
     void thePlanShowsFirstAndItsEdgesAreOneUndoStep() {
