@@ -1,6 +1,14 @@
 #include "engine/cuda/Executables.h"
 
 namespace heddle::cuda {
+namespace {
+
+class Shortage : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace
 
 LiveExecutable& Executables::known(ExecutableId id) {
     if (!m_executables.contains(id)) {
@@ -25,12 +33,26 @@ void Executables::explainingShortage(const Snapshot& snapshot, const std::functi
                 allocations.push_back(fmt::format("{} for {}", formatBytes(buffer->size()), buffer->name.text));
             }
         }
-        throw Error(fmt::format("{}, but {}.",
-                                allocations.empty()
-                                    ? "The graph needs more memory"
-                                    : fmt::format("The graph allocates {}", fmt::join(allocations, ", ")),
-                                m_resources.memory().shortage()));
+        throw Shortage(fmt::format("{}, but {}.",
+                                   allocations.empty()
+                                       ? "The graph needs more memory"
+                                       : fmt::format("The graph allocates {}", fmt::join(allocations, ", ")),
+                                   m_resources.memory().shortage()));
     }
+}
+
+/// Lets go of all that could keep a trim from taking what the failed launch had mapped.
+void Executables::abandonAfterShortage(LiveExecutable& executable) {
+    const ExecutableId id = executable.id();
+    CUstream stream = m_resources.gpu().stream();
+    m_resources.memory().freeEscaped(id);
+    for (const auto& [name, address] : executable.bindings().allocations) {
+        // The driver refuses those that the launch did not leave behind.
+        MemorySource::free(address, stream);
+    }
+    CU_RAW(cuStreamSynchronize)(stream);
+    m_executables.erase(id);
+    m_resources.memory().take(step::Trim{graphMemory});
 }
 
 void Executables::change(ExecutableId id, const ExecutableState& state,
@@ -53,6 +75,12 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
             m_resources.memory().sample();
             work(executable, update);
         });
+    } catch (const Shortage&) {
+        if (!holding) {
+            abandonAfterShortage(executable);
+        }
+        m_executables.erase(id);
+        throw;
     } catch (...) {
         if (!holding) {
             CU_RAW(cuStreamSynchronize)(m_resources.gpu().stream());

@@ -44,6 +44,7 @@ private:
 
     LiveExecutable& known(ExecutableId id);
     /// Turns a lack of memory into an Error that names the graph's allocations.
+    void abandonAfterShortage(LiveExecutable& executable);
     void explainingShortage(const Snapshot& snapshot, const std::function<void()>& work);
 
     Resources& m_resources;

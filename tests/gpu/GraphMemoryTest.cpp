@@ -172,12 +172,20 @@ private slots:
                           : R"({"id": "first", "kind": "empty"})"));
         };
         const Bytes total = workspace().resources().gpu().info().memory;
+        const auto freeMemory = [] {
+            std::size_t free = 0;
+            std::size_t all = 0;
+            CU(cuMemGetInfo, &free, &all);
+            return free;
+        };
+        const std::size_t freeBefore = freeMemory();
         const Bytes tooMuch = total + Bytes{4096 * mebibyte};
         const QString message = tryRun({m_id, {}, document(tooMuch.value)}).failure.value().message.c_str();
         qInfo("%s", qPrintable(message));
         QVERIFY(message.contains("huge") && message.contains(formatBytes(tooMuch).c_str()) &&
                 message.contains(formatBytes(total).c_str()));
         QVERIFY(counters().reserved < Bytes{1024 * mebibyte});
+        QVERIFY2(freeMemory() > freeBefore / 2, "The failed run still holds the GPU's memory.");
         QCOMPARE(valuesOf(*run(document(4), m_id), "huge")[3], 5);
     }
 };
