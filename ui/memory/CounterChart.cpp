@@ -84,7 +84,10 @@ void CounterChart::refresh(const std::vector<Surprise>& surprises) {
     }
     const auto unused = std::ranges::stable_partition(m_rows, [](const Row& row) { return row.top > Bytes{}; });
     m_plots = static_cast<int>(unused.begin() - m_rows.begin());
-    m_litNote = hasCurrentRows() ? m_litNote : std::nullopt;
+    if (!hasCurrentRows()) {
+        m_litNote.reset();
+        m_source = {};
+    }
     adoptHistory();
 }
 
