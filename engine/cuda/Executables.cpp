@@ -76,10 +76,11 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
             work(executable, update);
         });
     } catch (const Shortage&) {
-        if (!holding) {
+        if (holding) {
+            m_executables.erase(id);
+        } else {
             abandonAfterShortage(executable);
         }
-        m_executables.erase(id);
         throw;
     } catch (...) {
         if (!holding) {

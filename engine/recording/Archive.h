@@ -93,13 +93,13 @@ private:
     std::string m_bytes;
 };
 
-/// Throws Error on bytes that no Encoder wrote.
 /// No list of a real run is longer than that of its spans.
 class ListTooLong : public Error {
 public:
     ListTooLong() : Error("it passes the limit of 100 million spans") {}
 };
 
+/// Throws Error on bytes that no Encoder wrote.
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes, int depth = 0) : m_rest(bytes), m_depth(depth) { require(depth < 16); }

@@ -49,6 +49,9 @@ public:
     }
 
     void display(const Figure& figure) {
+        if (std::exchange(m_shown, figure) == figure) {
+            return;
+        }
         setToolTip(plainToolTip(figure.help));
         m_label->setText(figure.label);
         m_value->setText(figure.value);
@@ -64,6 +67,7 @@ public:
 private:
     ElidedLabel* m_label = new ElidedLabel(TextStyle::Small, Role::Dim);
     QLabel* m_value = makeLabel({}, TextStyle::Small);
+    std::optional<Figure> m_shown;
 };
 
 QLabel* makeProse(const std::string& text, Role role) {

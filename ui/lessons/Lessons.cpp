@@ -5,10 +5,9 @@
 #include "ui/lessons/LessonPanel.h"
 #include "ui/lessons/LessonParts.h"
 #include "ui/lessons/LessonPointer.h"
+#include "ui/session/Shipped.h"
 #include "ui/theme/Text.h"
 
-#include <QCoreApplication>
-#include <QDir>
 #include <QFileDialog>
 #include <QMenu>
 #include <QSettings>
@@ -29,18 +28,16 @@ QString settingsNameOf(const LessonCover& cover) {
 } // namespace
 
 std::vector<LessonCover> installedLessons() {
+    const std::optional<QDir> shelf = shippedFolder("lessons");
+    if (!shelf) {
+        return {};
+    }
     std::vector<LessonCover> covers;
-    for (const char* root : {"/../../resources", "/../share/heddle"}) {
-        const QDir shelf(QDir::cleanPath(QCoreApplication::applicationDirPath() + root + "/lessons"));
-        for (const QFileInfo& folder : shelf.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-            try {
-                covers.push_back(readLessonCover(folder.filesystemFilePath()));
-            } catch (const Error& error) {
-                covers.push_back({folder.filesystemFilePath(), utf8(folder.fileName()), error.what()});
-            }
-        }
-        if (!covers.empty()) {
-            break;
+    for (const QFileInfo& folder : shelf->entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        try {
+            covers.push_back(readLessonCover(folder.filesystemFilePath()));
+        } catch (const Error& error) {
+            covers.push_back({folder.filesystemFilePath(), utf8(folder.fileName()), error.what()});
         }
     }
     return covers;

@@ -2,26 +2,23 @@
 
 #include "engine/base/Error.h"
 #include "engine/exchange/OpenFile.h"
+#include "ui/session/Shipped.h"
 #include "ui/theme/Text.h"
 
-#include <QCoreApplication>
-#include <QDir>
 #include <QRegularExpression>
 
 namespace heddle::ui {
 
 QFileInfoList exampleFiles() {
-    for (const char* root : {"/../../resources", "/../share/heddle"}) {
-        if (const QDir folder(QDir::cleanPath(QCoreApplication::applicationDirPath() + root + "/examples"));
-            folder.exists()) {
-            QFileInfoList files = folder.entryInfoList({"*.heddle", "*.hrec"}, QDir::Files, QDir::Name);
-            files.removeIf([&](const QFileInfo& file) {
-                return file.suffix() == "hrec" && folder.exists(file.completeBaseName() + ".heddle");
-            });
-            return files;
-        }
+    const std::optional<QDir> folder = shippedFolder("examples");
+    if (!folder) {
+        return {};
     }
-    return {};
+    QFileInfoList files = folder->entryInfoList({"*.heddle", "*.hrec"}, QDir::Files, QDir::Name);
+    files.removeIf([&](const QFileInfo& file) {
+        return file.suffix() == "hrec" && folder->exists(file.completeBaseName() + ".heddle");
+    });
+    return files;
 }
 
 QString exampleTitle(const QFileInfo& file) {
