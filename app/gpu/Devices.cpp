@@ -1,34 +1,11 @@
 #include "app/gpu/Devices.h"
 
-#include "engine/cuda/Driver.h"
+#include "engine/cuda/Gpu.h"
 
-#include <array>
 #include <cstdlib>
 #include <sstream>
 
 namespace heddle::cuda {
-namespace {
-
-DeviceInfo describeDevice(int ordinal) {
-    CUdevice device = 0;
-    CU(cuDeviceGet, &device, ordinal);
-    const auto attribute = [device](CUdevice_attribute which) {
-        int value = 0;
-        CU(cuDeviceGetAttribute, &value, which, device);
-        return value;
-    };
-    std::array<char, 256> name{};
-    CU(cuDeviceGetName, name.data(), name.size() - 1, device);
-    DeviceInfo info{.name = name.data(),
-                    .capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                                  attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-                    .multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
-    CU(cuDeviceTotalMem, &info.memory.value, device);
-    CU(cuDriverGetVersion, &info.driverVersion);
-    return info;
-}
-
-} // namespace
 
 std::vector<DeviceInfo> listDevices() try {
     int count = 0;

@@ -1,58 +1,11 @@
 #include "engine/cuda/Executables.h"
 
 namespace heddle::cuda {
-namespace {
-
-class Shortage : public Error {
-public:
-    using Error::Error;
-};
-
-} // namespace
-
 LiveExecutable& Executables::known(ExecutableId id) {
     if (!m_executables.contains(id)) {
         throw Error("That executable does not exist yet. Run the graph first.");
     }
     return m_executables.at(id);
-}
-
-void Executables::explainingShortage(const Snapshot& snapshot, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const DriverError& error) {
-        if (error.result != CUDA_ERROR_OUT_OF_MEMORY) {
-            throw;
-        }
-        // A launch that fails keeps all that it had mapped by then, which may be the whole GPU.
-        m_resources.memory().take(step::Trim{graphMemory});
-        std::vector<std::string> allocations;
-        for (const auto& node : snapshot.topology.graph().nodes) {
-            const auto* alloc = node->as<Alloc>();
-            if (const Buffer* buffer = alloc != nullptr ? snapshot.document.find(alloc->buffer) : nullptr) {
-                allocations.push_back(fmt::format("{} for {}", formatBytes(buffer->size()), buffer->name.text));
-            }
-        }
-        throw Shortage(fmt::format("{}, but {}.",
-                                   allocations.empty()
-                                       ? "The graph needs more memory"
-                                       : fmt::format("The graph allocates {}", fmt::join(allocations, ", ")),
-                                   m_resources.memory().shortage()));
-    }
-}
-
-/// Lets go of all that could keep a trim from taking what the failed launch had mapped.
-void Executables::abandonAfterShortage(LiveExecutable& executable) {
-    const ExecutableId id = executable.id();
-    CUstream stream = m_resources.gpu().stream();
-    m_resources.memory().freeEscaped(id);
-    for (const auto& [name, address] : executable.bindings().allocations) {
-        // The driver refuses those that the launch did not leave behind.
-        MemorySource::free(address, stream);
-    }
-    CU_RAW(cuStreamSynchronize)(stream);
-    m_executables.erase(id);
-    m_resources.memory().take(step::Trim{graphMemory});
 }
 
 void Executables::change(ExecutableId id, const ExecutableState& state,
@@ -66,22 +19,12 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
                 executable.destroyExecutable();
             }
         }
-        explainingShortage(*state.effective, [&] {
-            const Updated update = executable.follow(state);
-            if (holding && update.route == Route::Instantiate &&
-                state.effective->topology.contains(Kind::Conditional)) {
-                m_untraced.insert(id);
-            }
-            m_resources.memory().sample();
-            work(executable, update);
-        });
-    } catch (const Shortage&) {
-        if (holding) {
-            m_executables.erase(id);
-        } else {
-            abandonAfterShortage(executable);
+        const Updated update = executable.follow(state);
+        if (holding && update.route == Route::Instantiate && state.effective->topology.contains(Kind::Conditional)) {
+            m_untraced.insert(id);
         }
-        throw;
+        m_resources.memory().sample();
+        work(executable, update);
     } catch (...) {
         if (!holding) {
             CU_RAW(cuStreamSynchronize)(m_resources.gpu().stream());
@@ -114,7 +57,7 @@ void Executables::take(const step::Launch& launch) {
     if (!executable.holder()) {
         throw Error("That executable has been destroyed. Run instantiates it again.");
     }
-    explainingShortage(executable.snapshot(), [&] { m_launcher.launch(executable, launch.hold); });
+    m_launcher.launch(executable, launch.hold);
 }
 
 void Executables::take(const step::LetGo& /*letGo*/) {

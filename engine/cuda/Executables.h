@@ -43,9 +43,6 @@ private:
     };
 
     LiveExecutable& known(ExecutableId id);
-    /// Turns a lack of memory into an Error that names the graph's allocations.
-    void explainingShortage(const Snapshot& snapshot, const std::function<void()>& work);
-    void abandonAfterShortage(LiveExecutable& executable);
 
     Resources& m_resources;
     std::map<ExecutableId, LiveExecutable> m_executables;

@@ -1,6 +1,29 @@
 #include "engine/cuda/Gpu.h"
 
 namespace heddle::cuda {
+namespace {
+
+int attributeOf(CUdevice device, CUdevice_attribute which) {
+    int value = 0;
+    CU(cuDeviceGetAttribute, &value, which, device);
+    return value;
+}
+
+} // namespace
+
+DeviceInfo describeDevice(int ordinal) {
+    CUdevice device = 0;
+    CU(cuDeviceGet, &device, ordinal);
+    std::array<char, 256> name{};
+    CU(cuDeviceGetName, name.data(), name.size() - 1, device);
+    DeviceInfo info{.name = name.data(),
+                    .capability = 10 * attributeOf(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                                  attributeOf(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                    .multiprocessors = attributeOf(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+    CU(cuDeviceTotalMem, &info.memory.value, device);
+    CU(cuDriverGetVersion, &info.driverVersion);
+    return info;
+}
 
 Gpu::Gpu() try {
     CU(cuDriverGetVersion, &m_info.driverVersion);
@@ -10,19 +33,12 @@ Gpu::Gpu() try {
                         m_info.driverVersion / 1000, m_info.driverVersion % 1000 / 10));
     }
     CU(cuInit, 0);
+    m_info = describeDevice(0);
     startTracer();
     CU(cuDeviceGet, &m_device, 0);
     CU(cuDevicePrimaryCtxRetain, &m_context, m_device);
     CU(cuCtxSetCurrent, m_context);
     m_stream = makeStream();
-
-    std::array<char, 256> name{};
-    CU(cuDeviceGetName, name.data(), name.size() - 1, m_device);
-    m_info.name = name.data();
-    CU(cuDeviceTotalMem, &m_info.memory.value, m_device);
-    m_info.capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                        attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    m_info.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 } catch (const DriverError& error) {
     throw Unavailable(fmt::format("There is no usable GPU: {}.", error.what()));
 }
@@ -42,9 +58,7 @@ void Gpu::startTracer() {
 }
 
 int Gpu::attribute(CUdevice_attribute which) const {
-    int value = 0;
-    CU(cuDeviceGetAttribute, &value, which, m_device);
-    return value;
+    return attributeOf(m_device, which);
 }
 
 void Gpu::synchronize() const {

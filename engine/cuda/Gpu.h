@@ -6,6 +6,9 @@
 
 namespace heddle::cuda {
 
+/// All but what concerns tracing. It needs no context.
+DeviceInfo describeDevice(int ordinal);
+
 /// The first visible GPU, with its context current on the constructing thread. It must outlive every other handle.
 class Gpu {
 public:

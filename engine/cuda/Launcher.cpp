@@ -1,5 +1,7 @@
 #include "engine/cuda/Launcher.h"
 
+#include "engine/cuda/Shortage.h"
+
 #include <cmath>
 
 namespace heddle::cuda {
@@ -27,7 +29,7 @@ void Launcher::runBatch(LiveExecutable& executable, std::uint32_t launches, cons
     }
     const HolderId holder = begin(executable, launches, m_resources.journal().now());
     try {
-        batch();
+        withGraphMemory(m_resources.memory(), executable.snapshot(), batch);
     } catch (...) {
         m_resources.journal().note(HolderEnded{holder});
         throw;
@@ -64,7 +66,7 @@ void Launcher::closeGate() {
 
 void Launcher::submit(LiveExecutable& executable) {
     try {
-        executable.launch();
+        withGraphMemory(m_resources.memory(), executable.snapshot(), [&] { executable.launch(); });
     } catch (const DriverError& error) {
         const std::vector<Allocated> escaped = m_resources.memory().escapedFrom(executable.id());
         if (error.result != CUDA_ERROR_INVALID_VALUE || escaped.empty()) {

@@ -67,6 +67,16 @@ std::string Memory::shortage(SourceId id) const {
     return text;
 }
 
+Bytes Memory::mostForAGraph() {
+    Bytes most;
+    std::size_t total = 0;
+    CU(cuMemGetInfo, &most.value, &total);
+    for (const auto& entry : m_sources) {
+        most = most + source(entry.first).counters().reserved;
+    }
+    return most;
+}
+
 const Allocated& Memory::list(Allocated made, const Buffer& buffer) {
     ++m_lastAllocation.value;
     made.id = m_lastAllocation;

@@ -68,10 +68,6 @@ std::shared_ptr<Storage> Resources::makeStorage(const Buffer& buffer) {
             return buffer.memory == MemoryKind::Pool ? std::make_shared<Storage>(m_memory, buffer)
                                                      : std::make_shared<Storage>(buffer.size(), buffer.memory);
         } catch (const DriverError& error) {
-            if (error.result == CUDA_ERROR_OUT_OF_MEMORY && buffer.memory == MemoryKind::Pool) {
-                // The pool may have grown to all that was free before it gave up.
-                m_memory.source(bufferPool).trim();
-            }
             if (error.result != CUDA_ERROR_OUT_OF_MEMORY || !retry) {
                 throw Error(
                     fmt::format("buffer {} needs {} of {} memory, but {}", buffer.name.text, formatBytes(buffer.size()),

@@ -2,6 +2,7 @@
 
 #include "engine/capture/Capture.h"
 #include "engine/cuda/Inspect.h"
+#include "engine/cuda/Shortage.h"
 #include "engine/cuda/StreamWorkload.h"
 #include "engine/document/DocumentFile.h"
 #include "engine/update/Executable.h"
@@ -94,6 +95,9 @@ void Workspace::tidy(Nanoseconds idleFor) {
 Failed Workspace::describe(const std::exception& error) const {
     if (dynamic_cast<const Unavailable*>(&error) != nullptr) {
         return {FailureKind::Unavailable, error.what()};
+    }
+    if (dynamic_cast<const MemoryStranded*>(&error) != nullptr) {
+        return {FailureKind::Fault, error.what()};
     }
     // After a fault every call fails in the same way, whichever one met it first.
     const bool holding = m_executables && m_executables->isHolding();

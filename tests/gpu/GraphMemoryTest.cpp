@@ -1,4 +1,5 @@
 #include "engine/analysis/MemoryPeak.h"
+#include "engine/api/Worker.h"
 #include "tests/gpu/Bench.h"
 #include "tests/support/Suite.h"
 
@@ -13,6 +14,13 @@ class GraphMemoryTest : public QObject {
 
     static MemoryCounters counters() { return history().sources().at(graphMemory).samples.back().counters; }
     static const History::Allocation& latest() { return history().allocations().rbegin()->second; }
+
+    static std::size_t freeMemory() {
+        std::size_t free = 0;
+        std::size_t all = 0;
+        CU(cuMemGetInfo, &free, &all);
+        return free;
+    }
 
     static std::uint32_t firstWord(AllocationId allocation) {
         std::uint32_t word = 0;
@@ -172,12 +180,6 @@ private slots:
                           : R"({"id": "first", "kind": "empty"})"));
         };
         const Bytes total = workspace().resources().gpu().info().memory;
-        const auto freeMemory = [] {
-            std::size_t free = 0;
-            std::size_t all = 0;
-            CU(cuMemGetInfo, &free, &all);
-            return free;
-        };
         const std::size_t freeBefore = freeMemory();
         const Bytes tooMuch = total + Bytes{4096 * mebibyte};
         const QString message = tryRun({m_id, {}, document(tooMuch.value)}).failure.value().message.c_str();
@@ -187,6 +189,26 @@ private slots:
         QVERIFY(counters().reserved < Bytes{1024 * mebibyte});
         QVERIFY2(freeMemory() > freeBefore / 2, "The failed run still holds the GPU's memory.");
         QCOMPARE(valuesOf(*run(document(4), m_id), "huge")[3], 5);
+    }
+
+    void aLaunchThatRunsOutOfMemoryEndsItsProcessAndGivesAllBack() {
+        const std::size_t freeBefore = freeMemory();
+        const Document document = documentWith(fmt::format(
+            R"("buffers": [{{"id": "most", "type": "u8", "count": {}, "memory": "graph"}}],
+               "nodes": [{{"id": "make", "kind": "alloc", "buffer": "most"}}])",
+            freeBefore / 5 * 3));
+        Worker worker;
+        const auto launch = [&](ExecutableId id) {
+            worker.ask(ApplyRequest{runRequestFor({id, {}, document}, 0)}, std::chrono::seconds(60));
+            return worker.ask(StepRequest{step::Launch{id}}, std::chrono::seconds(60)).back();
+        };
+        QVERIFY(std::holds_alternative<Done>(launch({1})));
+        const Failed failure = std::get<Failed>(launch({2}));
+        qInfo("%s", failure.message.c_str());
+        QCOMPARE(failure.kind, FailureKind::Fault);
+        QVERIFY(QString(failure.message.c_str()).contains("for most, but the GPU has"));
+        QTRY_VERIFY(freeMemory() > freeBefore / 10 * 9);
+        QVERIFY(std::holds_alternative<Done>(launch({2})));
     }
 };
 

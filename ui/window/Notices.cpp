@@ -97,7 +97,7 @@ Notice noticeOf(const Failed& failure, Session& session) {
                          "one. To measure this graph, use a machine that has one and that ssh reaches. Or type this "
                          "there, and open the recording here:\nheddle run FILE -o run.hrec";
     } else if (failure.kind == FailureKind::Fault) {
-        notice.reasons = "After a fault the driver refuses all further work from that process, so Heddle ended it. The "
+        notice.reasons = "The driver cannot recover from this within a process, so Heddle ended the GPU process. The "
                          "document is untouched, and the next Run starts a fresh one.";
     }
     if (!failure.nodes.empty()) {
