@@ -51,7 +51,16 @@ std::optional<std::string> Worker::start() {
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     const std::array<char*, 2> arguments{program.data(), nullptr};
-    const int failure = posix_spawn(&m_process, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    std::vector<char*> environment;
+    if (!m_variable.empty()) {
+        environment.push_back(m_variable.data());
+    }
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+        environment.push_back(*entry);
+    }
+    environment.push_back(nullptr);
+    const int failure =
+        posix_spawn(&m_process, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (failure != 0) {

@@ -9,7 +9,8 @@ namespace heddle {
 /// A heddle-gpu process for a caller with no event loop. It starts when it is first asked, and again after a fault.
 class Worker {
 public:
-    Worker() = default;
+    /// `variable`, as NAME=VALUE, is added to the process's environment.
+    explicit Worker(std::string variable = {}) : m_variable(std::move(variable)) {}
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     ~Worker() { stop(); }
@@ -27,6 +28,7 @@ private:
     void transmit(std::string_view bytes) const;
     Event receive(Deadline deadline);
 
+    std::string m_variable;
     pid_t m_process = 0;
     int m_link = -1;
     EventReader m_reader;

@@ -22,10 +22,15 @@ public:
     void run(const MeasureOptions& options) {
         Tracer* tracer = m_gpu.tracer();
         if (tracer != nullptr) {
-            tracer->setEnabled(false);
+            // Beside CUPTI, nested conditionals can fault unless their executable's first launch is traced.
+            tracer->setEnabled(m_snapshot.topology.contains(Kind::Conditional));
         }
         runBatch(options, 1, [&] { launchForResults(options.wholeBuffers); });
-        runBatch(options, options.launches * (tracer != nullptr ? 2 : 1), [&] {
+        if (const auto timed = options.timeApart && options.launches > 0 ? options.timeApart() : std::nullopt) {
+            m_outlet.emitEvent(*timed);
+            m_isTimed = true;
+        }
+        runBatch(options, options.launches * (tracer != nullptr && !m_isTimed ? 2 : 1), [&] {
             const std::uint32_t first = std::min(options.launches, 1U);
             timeAndTrace(first);
             timeAndTrace(options.launches - first);
@@ -51,10 +56,12 @@ private:
         if (launches == 0) {
             return;
         }
-        if (tracer != nullptr) {
-            tracer->setEnabled(false);
+        if (!m_isTimed) {
+            if (tracer != nullptr) {
+                tracer->setEnabled(false);
+            }
+            timeLaunches(launches);
         }
-        timeLaunches(launches);
         if (tracer != nullptr) {
             tracer->setEnabled(true);
             traceLaunches(*tracer, launches);
@@ -199,6 +206,7 @@ private:
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
+    bool m_isTimed = false;
     std::uint64_t m_dropped = 0;
     int m_unmatchedLogged = 0;
 };

@@ -17,6 +17,8 @@ struct MeasureOptions {
     std::vector<BufferName> wholeBuffers;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
+    /// If it is set and gives totals, no launch is timed here.
+    std::function<std::optional<TimedLaunches>()> timeApart;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

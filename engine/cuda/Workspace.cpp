@@ -165,8 +165,28 @@ void Workspace::handle(const RunRequest& request) {
     handle(DeviceRequest{});
     executables().launcher().requireIdle("A run");
     const Document document = readWithFacts(request.document, request.files);
-    run(request.executable, stateOf(document, request.disabled), withOnly(document, effectiveOf(document)),
-        {request.launches, request.wholeBuffers});
+    const ExecutableState state = stateOf(document, request.disabled);
+    MeasureOptions options{request.launches, request.wholeBuffers};
+    if (m_timeApart && m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional)) {
+        options.timeApart = [&] { return timeApart(request, document); };
+    }
+    run(request.executable, state, withOnly(document, effectiveOf(document)), std::move(options));
+}
+
+std::optional<TimedLaunches> Workspace::timeApart(const RunRequest& request, const Document& document) {
+    Bytes buffers;
+    for (const Buffer& buffer : document.buffers) {
+        buffers += buffer.size();
+    }
+    try {
+        return m_timeApart(request, buffers);
+    } catch (const Error& error) {
+        m_outlet.emitEvent(Logged{LogSource::Heddle,
+                                  fmt::format("The launch time is too high by what CUPTI adds to a conditional's body, "
+                                              "since a process without CUPTI could not run the graph. {}",
+                                              error.what())});
+        return std::nullopt;
+    }
 }
 
 void Workspace::handle(const ApplyRequest& request) {

@@ -9,7 +9,11 @@ namespace heddle::cuda {
 /// Serves requests on one thread. It touches the GPU only once a request needs it.
 class Workspace {
 public:
-    explicit Workspace(Outlet outlet) : m_outlet(std::move(outlet)) {}
+    /// Times a run, whose buffers have this size in all, where CUPTI cannot slow it. Throws Error.
+    using TimeApart = std::function<TimedLaunches(const RunRequest&, Bytes)>;
+
+    explicit Workspace(Outlet outlet, TimeApart timeApart = {})
+        : m_outlet(std::move(outlet)), m_timeApart(std::move(timeApart)) {}
 
     /// Emits the request's events, ending with Done or Failed. False once the context is lost: the process must end.
     bool serve(const Request& request);
@@ -40,11 +44,13 @@ private:
     void tidy(Nanoseconds idleFor);
     ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
+    std::optional<TimedLaunches> timeApart(const RunRequest& request, const Document& document);
     void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, MeasureOptions options);
     void startRun(RunStarted started, const Document& asWritten);
     Failed describe(const std::exception& error) const;
 
     Outlet m_outlet;
+    TimeApart m_timeApart;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
     std::optional<Executables> m_executables;

@@ -153,7 +153,7 @@ private slots:
         driver.session().reset(chainOf(100));
         ui::Runner& runner = driver.window().runner();
         runner.setLive(true);
-        std::vector<double> times(9);
+        std::vector<double> times(41);
         for (double& time : times) {
             driver.settle();
             const RunPointer before = driver.session().run();
@@ -166,7 +166,6 @@ private slots:
                 QCoreApplication::sendPostedEvents();
             });
             QVERIFY(driver.session().run() != before);
-            qInfo("%.1f ms, showing %zu launches", time, driver.session().run()->launches.size());
         }
         qInfo("Heddle %.1f ms; a frame 16 ms", medianOf(times));
     }
