@@ -20,6 +20,13 @@ Reference Attachments::own(std::unique_ptr<Payload> payload) {
     return {owned->object, owned->id};
 }
 
+void Attachments::expect(std::size_t count) {
+    m_journal.expectAttachments(count);
+    if (m_live.size() + count > m_live.bucket_count()) {
+        m_live.reserve(2 * (m_live.size() + count));
+    }
+}
+
 Reference Attachments::prepare(Attachment attachment, const Document& document, const Node& node) {
     const AttachmentId id = m_journal.attachmentMade(document, node);
     if (!id) {

@@ -14,6 +14,7 @@ Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span
       m_executable(executable),
       m_slots(m_snapshot->topology.size()),
       m_holder(resources.journal(), {.kind = HolderKind::Definition, .executable = executable}) {
+    resources.attachments().expect(order.size());
     bindConditions();
     addNodes(order);
 }
@@ -50,7 +51,7 @@ std::vector<Dependency> Definition::wantedDependencies(NodeIndex index) const {
 /// All handles belong to the top level, so that a kernel at any depth, added at any time, can be given one.
 void Definition::bindConditions() {
     m_bindings.conditions.clear();
-    for (NodeIndex index = 0; index < m_slots.size(); ++index) {
+    for (NodeIndex index = 0; m_snapshot->topology.contains(Kind::Conditional) && index < m_slots.size(); ++index) {
         const Node& node = m_snapshot->topology.node(index);
         if (const auto* conditional = node.as<Conditional>()) {
             if (handleOf(index) == nullptr) {
@@ -83,7 +84,7 @@ void Definition::addNodes(std::span<const NodeIndex> order) {
 void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
-    Reference prepared = m_resources.attachments().prepare(params.attachment(), m_snapshot->document, node);
+    Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_snapshot->document, node);
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
     slot.holder = holderOf(index);
@@ -110,7 +111,7 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
 void Definition::setNode(NodeIndex index, const Node& node) {
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
     Attachments& attachments = m_resources.attachments();
-    Reference prepared = attachments.prepare(params.attachment(), m_snapshot->document, node);
+    Reference prepared = attachments.prepare(params.takeAttachment(), m_snapshot->document, node);
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
     Slot& slot = m_slots[index];
     attachments.drop(slot.holder,

@@ -24,14 +24,17 @@ EdgeType edgeTypeOf(const CUgraphEdgeData& data) {
 } // namespace
 
 CUgraphNode addDriverNode(CUgraph graph, std::span<const Dependency> dependencies, CUgraphNodeParams& params) {
-    std::vector<CUgraphNode> from;
-    std::vector<CUgraphEdgeData> data;
+    thread_local std::vector<CUgraphNode> from;
+    thread_local std::vector<CUgraphEdgeData> data;
+    from.clear();
+    data.clear();
     for (const Dependency& dependency : dependencies) {
         from.push_back(dependency.from);
         data.push_back(edgeDataOf(dependency.type));
     }
     CUgraphNode node = nullptr;
-    CU(cuGraphAddNode, &node, graph, from.data(), data.data(), from.size(), &params);
+    CU(cuGraphAddNode, &node, graph, from.empty() ? nullptr : from.data(), from.empty() ? nullptr : data.data(),
+       from.size(), &params);
     return node;
 }
 

@@ -166,7 +166,7 @@ void LiveExecutable::setNode(NodeIndex index, const Node& node, bool overrides, 
                                                 : AttachmentId{};
     NodeParams params(m_resources, m_effective->document, bindings(), node, known ? &attachments.at(known) : nullptr);
     Reference prepared =
-        known ? attachments.share(known) : attachments.prepare(params.attachment(), m_effective->document, node);
+        known ? attachments.share(known) : attachments.prepare(params.takeAttachment(), m_effective->document, node);
     update.time += timeOf([&] { CU(cuGraphExecNodeSetParams, m_executable.get(), own.handle, &params.raw()); });
     own.attachment = prepared.id();
     own.overridden = overrides;

@@ -76,13 +76,15 @@ std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& para
 }
 
 void NodeParams::packArguments(const Kernel& kernel, const KernelFacts& facts) {
+    m_argumentPointers.reserve(facts.parameters.size());
     for (const Parameter& parameter : facts.parameters) {
-        m_arguments.emplace_back(parameter.size.value);
-        m_argumentPointers.push_back(m_arguments.back().data());
+        const std::size_t size = std::max<std::size_t>(parameter.size.value, 1);
+        m_argumentPointers.push_back(std::memset(m_arguments.allocate(size), 0, size));
     }
     for (const BoundArgument& bound : bindArguments(kernel, facts)) {
         const Parameter& part = *bound.parameter;
-        std::vector<char>& bytes = m_arguments[bound.index];
+        const std::span bytes(static_cast<char*>(m_argumentPointers[bound.index]),
+                              facts.parameters[bound.index].size.value);
         if (bound.value == nullptr || (part.offset + part.size).value > bytes.size()) {
             throw Error(fmt::format("argument {} has no value for {}", bound.index + 1, part.name));
         }

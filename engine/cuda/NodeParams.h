@@ -2,6 +2,8 @@
 
 #include "engine/cuda/Resources.h"
 
+#include <memory_resource>
+
 namespace heddle::cuda {
 
 /// What the driver chose while it built one definition.
@@ -46,7 +48,7 @@ public:
     NodeParams& operator=(const NodeParams&) = delete;
 
     CUgraphNodeParams& raw() { return m_raw; }
-    const Attachment& attachment() const { return m_attachment; }
+    Attachment takeAttachment() { return std::move(m_attachment); }
 
 private:
     void fill(const Kernel& kernel);
@@ -74,8 +76,10 @@ private:
     const Node& m_node;
     CUgraphNodeParams m_raw;
     Attachment m_attachment;
-    std::vector<std::vector<char>> m_arguments;
-    std::vector<void*> m_argumentPointers;
+    /// Most kernels' arguments fit in here, which saves several allocations a node.
+    std::array<std::byte, 512> m_room{};
+    std::pmr::monotonic_buffer_resource m_arguments{m_room.data(), m_room.size()};
+    std::pmr::vector<void*> m_argumentPointers{&m_arguments};
     Owned<CUgraph> m_emptyChild;
 };
 

@@ -69,7 +69,7 @@ StreamWorkload::StreamWorkload(Resources& resources, SnapshotPointer predicted, 
         onBehalfOf(node.name, [&] {
             m_params[index] = std::make_unique<NodeParams>(resources, m_snapshot->document, m_bindings, node);
         });
-        m_attachments[index] = m_params[index]->attachment();
+        m_attachments[index] = m_params[index]->takeAttachment();
         const auto moves = [&](const BufferName& name) { return m_bindings.allocations.contains(name); };
         if (node.kind() != Kind::Host && std::ranges::any_of(buffersUsed(node.operation), moves)) {
             m_params[index].reset();

@@ -74,6 +74,10 @@ void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& na
     }
 }
 
+std::string stemOfName(const std::string& name) {
+    return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
 std::uint32_t highestId(const Graph& graph) {
     std::uint32_t highest = 0;
     for (const auto& node : graph.nodes) {
@@ -85,7 +89,7 @@ std::uint32_t highestId(const Graph& graph) {
 } // namespace
 
 std::string uniqueName(const std::string& wanted, const std::function<bool(const std::string&)>& isTaken) {
-    const std::string stem = wanted.substr(0, wanted.find_last_not_of("0123456789") + 1);
+    const std::string stem = stemOfName(wanted);
     std::string name = wanted;
     for (int number = 2; isTaken(name); ++number) {
         name = stem + std::to_string(number);
@@ -234,16 +238,22 @@ Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids) {
 
 std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, Position shift) {
     requireRoom(graph, scope);
+    const auto wantedName = [](const Node& node) {
+        return node.name.text.empty() ? std::string(spell(node.kind())) : node.name.text;
+    };
+    // One new node can only meet the names that share its stem.
+    const std::string stem = fragment.nodes.size() == 1 ? stemOfName(wantedName(*fragment.nodes.front())) : "";
     std::unordered_set<std::string> taken;
     for (const auto& node : graph.nodes) {
-        taken.insert(node->name.text);
+        if (node->name.text.starts_with(stem)) {
+            taken.insert(node->name.text);
+        }
     }
     std::uint32_t lastId = highestId(graph);
     std::unordered_map<NodeId, NodeId> ids;
     std::map<NodeName, NodeName> names;
     for (const auto& node : fragment.nodes) {
-        const std::string wanted = node->name.text.empty() ? std::string(spell(node->kind())) : node->name.text;
-        const NodeName name(uniqueName(wanted, [&](const std::string& text) { return taken.contains(text); }));
+        const NodeName name(uniqueName(wantedName(*node), [&](const std::string& text) { return taken.contains(text); }));
         taken.insert(name.text);
         names[node->name] = name;
         ids[node->id] = NodeId{++lastId};

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace heddle {
 namespace {
@@ -203,7 +204,7 @@ void setFormula(Buffer& buffer, const std::string& key, const std::string& formu
     applyFormula(numberSlots(buffer), &buffer.formulas, key, formula, constants);
 }
 
-void resolve(Document& document) {
+void resolve(Document& document, const Document* before) {
     const ConstantValues constants = evaluateConstants(document.constants);
     for (Buffer& buffer : document.buffers) {
         if (constants.contains(buffer.name.text)) {
@@ -220,8 +221,16 @@ void resolve(Document& document) {
             document.instances.insert(kernel->function);
         }
     };
-    for (Graph& graph : document.definitions) {
-        for (auto& node : graph.nodes) {
+    const bool skipsShared = before != nullptr && before->instances.empty() && before->constants == document.constants &&
+                             before->definitions.size() == document.definitions.size();
+    for (std::size_t definition = 0; definition < document.definitions.size(); ++definition) {
+        std::vector<Shared<Node>>& nodes = document.definitions[definition].nodes;
+        const auto old = skipsShared ? before->definitions[definition].nodes : std::span<const Shared<Node>>();
+        for (std::size_t index = 0; index < nodes.size(); ++index) {
+            Shared<Node>& node = nodes[index];
+            if (index < old.size() && &*old[index] == &*node) {
+                continue;
+            }
             if (auto fresh = recomputed(node->operation, node->name, constants)) {
                 node.edit().operation = std::move(*fresh);
             }

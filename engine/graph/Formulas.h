@@ -48,7 +48,8 @@ void setFormula(Buffer& buffer, const std::string& key, const std::string& formu
 
 /// Brings what a document derives up to date after any edit: every formula's result, and the template instances. A
 /// formula is dropped if an edit has removed or overwritten its number. Throws Error naming the node and the field.
-void resolve(Document& document);
+/// With the resolved document that it was edited from, it need not read the nodes that the two share.
+void resolve(Document& document, const Document* before = nullptr);
 
 /// Changes or adds a constant, and resolves. Throws Error and changes nothing.
 void setConstant(Document& document, const std::string& name, const std::string& formula);

@@ -44,6 +44,7 @@ ParameterShape shapeOf(const Parameter& parameter) {
 
 std::vector<BoundArgument> bindArguments(const Kernel& kernel, const KernelFacts& facts) {
     std::vector<BoundArgument> bound;
+    bound.reserve(facts.parameters.size());
     for (std::size_t index = 0; index < std::min(kernel.arguments.size(), facts.parameters.size()); ++index) {
         const Parameter& parameter = facts.parameters[index];
         const auto* fields = std::get_if<StructArgument>(&kernel.arguments[index]);

@@ -10,18 +10,23 @@ Operation alternative(std::size_t wanted, std::index_sequence<Index...> /*all*/)
     return std::array{Operation(std::in_place_index<Index>)...}.at(wanted);
 }
 
+template <class Arguments, class Use>
+void forEachLeaf(Arguments& arguments, const Use& use) {
+    for (auto& argument : arguments) {
+        if (auto* fields = std::get_if<StructArgument>(&argument)) {
+            for (auto& member : fields->members) {
+                use(member.value);
+            }
+        } else {
+            use(argument);
+        }
+    }
+}
+
 template <class Leaf, class Arguments>
 std::vector<Leaf*> leavesOf(Arguments& arguments) {
     std::vector<Leaf*> leaves;
-    for (Leaf& argument : arguments) {
-        if (auto* fields = std::get_if<StructArgument>(&argument)) {
-            for (auto& member : fields->members) {
-                leaves.push_back(&member.value);
-            }
-        } else {
-            leaves.push_back(&argument);
-        }
-    }
+    forEachLeaf(arguments, [&](Leaf& leaf) { leaves.push_back(&leaf); });
     return leaves;
 }
 
@@ -67,35 +72,43 @@ std::uint32_t bodyCount(const Operation& operation) {
     return conditional->type == ConditionType::IfElse ? 2 : 1;
 }
 
-std::vector<BufferName*> bufferNames(Operation& operation) {
-    using Names = std::vector<BufferName*>;
-    const auto ofKernel = [](Kernel& kernel) {
-        Names names;
-        for (Argument* argument : leafArguments(kernel)) {
-            if (auto* pointer = std::get_if<BufferArgument>(argument)) {
-                names.push_back(&pointer->start.buffer);
+void forEachBufferUsed(const Operation& operation, const std::function<void(const BufferName&)>& use) {
+    const auto ofKernel = [&](const Kernel& kernel) {
+        forEachLeaf(kernel.arguments, [&](const Argument& argument) {
+            if (const auto* pointer = std::get_if<BufferArgument>(&argument)) {
+                use(pointer->start.buffer);
             }
-        }
-        for (auto* declared : {&kernel.reads, &kernel.writes}) {
+        });
+        for (const auto* declared : {&kernel.reads, &kernel.writes}) {
             for (std::size_t index = 0; *declared && index < (*declared)->size(); ++index) {
-                names.push_back(&(**declared)[index].start.buffer);
+                use((**declared)[index].start.buffer);
             }
         }
-        return names;
     };
-    return std::visit(Overloaded{ofKernel, [](Memcpy& copy) { return Names{&copy.from.buffer, &copy.to.buffer}; },
-                                 [](Memset& set) { return Names{&set.target.buffer}; },
-                                 [](Host& host) { return host.buffer ? Names{&*host.buffer} : Names{}; },
-                                 [](Alloc& alloc) { return Names{&alloc.buffer}; },
-                                 [](Free& free) { return Names{&free.buffer}; }, [](auto&) { return Names{}; }},
-                      operation);
+    const auto ofCopy = [&](const Memcpy& copy) {
+        use(copy.from.buffer);
+        use(copy.to.buffer);
+    };
+    const auto ofHost = [&](const Host& host) {
+        if (host.buffer) {
+            use(*host.buffer);
+        }
+    };
+    std::visit(Overloaded{ofKernel, ofCopy, ofHost, [&](const Memset& set) { use(set.target.buffer); },
+                          [&](const Alloc& alloc) { use(alloc.buffer); }, [&](const Free& free) { use(free.buffer); },
+                          [](const auto&) {}},
+               operation);
+}
+
+std::vector<BufferName*> bufferNames(Operation& operation) {
+    std::vector<BufferName*> names;
+    forEachBufferUsed(operation, [&](const BufferName& name) { names.push_back(&const_cast<BufferName&>(name)); });
+    return names;
 }
 
 std::vector<BufferName> buffersUsed(const Operation& operation) {
     std::vector<BufferName> names;
-    for (const BufferName* name : bufferNames(const_cast<Operation&>(operation))) {
-        names.push_back(*name);
-    }
+    forEachBufferUsed(operation, [&](const BufferName& name) { names.push_back(name); });
     return names;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/graph/Buffer.h"
 
+#include <functional>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -223,6 +224,7 @@ std::vector<Argument*> leafArguments(Kernel& kernel);
 std::vector<const Argument*> leafArguments(const Kernel& kernel);
 
 /// Every buffer name in the operation, repeats included.
+void forEachBufferUsed(const Operation& operation, const std::function<void(const BufferName&)>& use);
 std::vector<BufferName*> bufferNames(Operation& operation);
 std::vector<BufferName> buffersUsed(const Operation& operation);
 

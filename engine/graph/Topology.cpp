@@ -1,41 +1,58 @@
 #include "engine/graph/Topology.h"
 
+#include <numeric>
 #include <queue>
 
 namespace heddle {
 
-Topology::Topology(Graph graph) : m_graph(std::move(graph)), m_predecessors(size()), m_successors(size()) {
-    m_byId.reserve(size());
-    m_byName.reserve(size());
+Topology::Topology(Graph graph) : m_graph(std::move(graph)) {
+    bool isFlat = true;
     for (NodeIndex index = 0; index < size(); ++index) {
-        m_byId.emplace(node(index).id, index);
-        m_byName.emplace(node(index).name.text, index);
+        m_byId.set(node(index).id, index);
         m_kinds.at(node(index).operation.index()) = true;
+        isFlat = isFlat && node(index).scope == Scope{};
     }
-    for (const Edge& edge : m_graph.edges) {
-        const NodeIndex from = m_byId.at(edge.from);
-        const NodeIndex to = m_byId.at(edge.to);
-        m_successors[from].push_back({to, edge.type});
-        m_predecessors[to].push_back({from, edge.type});
+    m_predecessors = adjacencyOf(&Edge::to, &Edge::from);
+    m_successors = adjacencyOf(&Edge::from, &Edge::to);
+    if (isFlat) {
+        m_order = m_members[{}] = dependencyOrder();
+        return;
     }
-    orderScopes();
+    for (const NodeIndex index : dependencyOrder()) {
+        m_members[node(index).scope].push_back(index);
+    }
     flattenScopes();
 }
 
-void Topology::orderScopes() {
-    std::vector<std::size_t> unmet(size());
+Topology::Adjacency Topology::adjacencyOf(NodeId Edge::* own, NodeId Edge::* other) const {
+    Adjacency adjacency{std::vector<std::uint32_t>(size() + 1), std::vector<Neighbour>(m_graph.edges.size())};
+    for (const Edge& edge : m_graph.edges) {
+        ++adjacency.starts[indexOf(edge.*own).value()];
+    }
+    std::partial_sum(adjacency.starts.begin(), adjacency.starts.end(), adjacency.starts.begin());
+    // Each node's part is filled from its end, which leaves its start behind.
+    for (std::size_t at = m_graph.edges.size(); at-- > 0;) {
+        const Edge& edge = m_graph.edges[at];
+        adjacency.neighbours[--adjacency.starts[*indexOf(edge.*own)]] = {indexOf(edge.*other).value(), edge.type};
+    }
+    return adjacency;
+}
+
+std::vector<NodeIndex> Topology::dependencyOrder() {
+    std::vector<NodeIndex> order;
+    order.reserve(size());
+    std::vector<std::uint32_t> unmet(size());
     std::priority_queue<NodeIndex, std::vector<NodeIndex>, std::greater<>> ready;
     for (NodeIndex index = 0; index < size(); ++index) {
-        unmet[index] = m_predecessors[index].size();
+        unmet[index] = predecessors(index).size();
         if (unmet[index] == 0) {
             ready.push(index);
         }
     }
     while (!ready.empty()) {
-        const NodeIndex index = ready.top();
+        const NodeIndex index = order.emplace_back(ready.top());
         ready.pop();
-        m_members[node(index).scope].push_back(index);
-        for (const Neighbour& next : m_successors[index]) {
+        for (const Neighbour& next : successors(index)) {
             if (--unmet[next.node] == 0) {
                 ready.push(next.node);
             }
@@ -44,9 +61,10 @@ void Topology::orderScopes() {
     for (NodeIndex index = 0; index < size(); ++index) {
         if (unmet[index] != 0) {
             m_hasCycle = true;
-            m_members[node(index).scope].push_back(index);
+            order.push_back(index);
         }
     }
+    return order;
 }
 
 void Topology::flattenScopes() {
@@ -64,14 +82,16 @@ void Topology::flattenScopes() {
     }
 }
 
-std::optional<NodeIndex> Topology::indexOf(NodeId id) const {
-    const auto found = m_byId.find(id);
-    return found == m_byId.end() ? std::nullopt : std::optional(found->second);
-}
-
 std::optional<NodeIndex> Topology::indexOf(const NodeName& name) const {
-    const auto found = m_byName.find(name.text);
-    return found == m_byName.end() ? std::nullopt : std::optional(found->second);
+    auto& indexes = m_names->indexes;
+    std::call_once(m_names->indexed, [&] {
+        indexes.reserve(size());
+        for (NodeIndex index = 0; index < size(); ++index) {
+            indexes.emplace(node(index).name.text, index);
+        }
+    });
+    const auto found = indexes.find(name.text);
+    return found == indexes.end() ? std::nullopt : std::optional(found->second);
 }
 
 const Node* Topology::find(NodeId id) const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "engine/base/IdTable.h"
 #include "engine/graph/Graph.h"
 
 #include <map>
+#include <mutex>
 #include <span>
 #include <unordered_map>
 
@@ -26,15 +28,16 @@ public:
     const Graph& graph() const { return m_graph; }
     NodeIndex size() const { return m_graph.nodes.size(); }
     const Node& node(NodeIndex index) const { return *m_graph.nodes[index]; }
-    std::optional<NodeIndex> indexOf(NodeId id) const;
+    std::optional<NodeIndex> indexOf(NodeId id) const { return m_byId.find(id); }
+    /// The first call takes a pass over the nodes.
     std::optional<NodeIndex> indexOf(const NodeName& name) const;
     const Node* find(NodeId id) const;
     /// The child or conditional node whose body holds this one.
     std::optional<NodeIndex> parentOf(NodeIndex index) const { return indexOf(node(index).scope.parent); }
 
     /// In the order of Graph::edges.
-    std::span<const Neighbour> predecessors(NodeIndex index) const { return m_predecessors[index]; }
-    std::span<const Neighbour> successors(NodeIndex index) const { return m_successors[index]; }
+    std::span<const Neighbour> predecessors(NodeIndex index) const { return m_predecessors.of(index); }
+    std::span<const Neighbour> successors(NodeIndex index) const { return m_successors.of(index); }
 
     /// The scope's own nodes in the order that the driver gets them: of those whose dependencies are met, always the
     /// earliest in the list. Nodes on or behind a cycle come last.
@@ -45,15 +48,30 @@ public:
     bool contains(Kind kind) const;
 
 private:
-    void orderScopes();
+    /// The neighbours of all nodes in one list.
+    struct Adjacency {
+        std::vector<std::uint32_t> starts;
+        std::vector<Neighbour> neighbours;
+
+        std::span<const Neighbour> of(NodeIndex index) const {
+            return std::span(neighbours).subspan(starts[index], starts[index + 1] - starts[index]);
+        }
+    };
+    /// The keys view names in shared, immutable nodes, so copies of a Topology can share it.
+    struct Names {
+        std::once_flag indexed;
+        std::unordered_map<std::string_view, NodeIndex> indexes;
+    };
+
+    Adjacency adjacencyOf(NodeId Edge::* own, NodeId Edge::* other) const;
+    std::vector<NodeIndex> dependencyOrder();
     void flattenScopes();
 
     Graph m_graph;
-    std::unordered_map<NodeId, NodeIndex> m_byId;
-    /// The keys view names in shared, immutable nodes, so copies of this object stay valid.
-    std::unordered_map<std::string_view, NodeIndex> m_byName;
-    std::vector<std::vector<Neighbour>> m_predecessors;
-    std::vector<std::vector<Neighbour>> m_successors;
+    IdTable<NodeId> m_byId;
+    std::shared_ptr<Names> m_names = std::make_shared<Names>();
+    Adjacency m_predecessors;
+    Adjacency m_successors;
     std::map<Scope, std::vector<NodeIndex>> m_members;
     std::vector<NodeIndex> m_order;
     std::array<bool, std::variant_size_v<Operation>> m_kinds{};

@@ -23,13 +23,13 @@ AttachmentId Journal::attachmentMade(const Document& document, const Node& node)
                         .hasModule = node.kind() == Kind::Kernel,
                         .hasEvent = node.kind() == Kind::EventRecord || node.kind() == Kind::EventWait,
                         .hasHostPayload = node.kind() == Kind::Host};
-    for (BufferName& name : buffersUsed(node.operation)) {
+    forEachBufferUsed(node.operation, [&](const BufferName& name) {
         const Buffer* buffer = document.find(name);
         if (buffer != nullptr && buffer->memory != MemoryKind::Graph && std::ranges::count(made.buffers, name) == 0) {
             made.bufferBytes += buffer->size();
-            made.buffers.push_back(std::move(name));
+            made.buffers.push_back(name);
         }
-    }
+    });
     if (made.buffers.empty() && !made.hasModule && !made.hasEvent && !made.hasHostPayload) {
         return {};
     }
@@ -38,6 +38,14 @@ AttachmentId Journal::attachmentMade(const Document& document, const Node& node)
     made.version = ++m_versions[node.name.text];
     note(std::move(made));
     return m_lastAttachment;
+}
+
+void Journal::expectAttachments(std::size_t count) {
+    constexpr std::size_t spare = 64;
+    m_pending.reserve(m_pending.size() + 2 * count + spare);
+    if (count > m_versions.bucket_count()) {
+        m_versions.reserve(count);
+    }
 }
 
 HolderId Journal::holderMade(HolderMade holder, std::optional<Nanoseconds> time) {

@@ -24,6 +24,8 @@ public:
     void step(StepKind kind, std::string label, ExecutableId executable = {}, SourceId source = {});
     /// Zero, with nothing noted, for a node that points to nothing that could be destroyed.
     AttachmentId attachmentMade(const Document& document, const Node& node);
+    /// Makes room for this many more attachments, and for their holder's retaining them.
+    void expectAttachments(std::size_t count);
     /// Gives it its id.
     HolderId holderMade(HolderMade holder, std::optional<Nanoseconds> time = std::nullopt);
 

@@ -23,6 +23,7 @@ constexpr std::array timedShapes{GraphShape::Repeating, GraphShape::Random, Grap
 void settle(ui::MainWindow& window) {
     runUntil([&] { return window.isSettled(); });
     QCoreApplication::processEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
 void showWindow(ui::MainWindow& window) {

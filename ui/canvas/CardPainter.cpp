@@ -2,6 +2,7 @@
 
 #include "ui/canvas/CardParts.h"
 #include "ui/canvas/Drawing.h"
+#include "ui/canvas/Sprites.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
@@ -57,7 +58,7 @@ void CardPainter::paintFrame(const SceneCard& card, QColor outline, const QColor
     if (divergence == Divergence::Disabled) {
         pen.setStyle(Qt::DashLine);
     }
-    drawPlate(m_painter, card.box, 8, hovered ? mix(fill, colours().accent, 0.07) : fill, pen);
+    stampPlate(m_painter, card.box, 8, hovered ? mix(fill, colours().accent, 0.07) : fill, pen);
     drawPorts(m_painter, card.box, hovered && !m_session.isReadOnly());
 }
 

@@ -1,8 +1,11 @@
 #include "ui/canvas/CardParts.h"
 
 #include "ui/canvas/Drawing.h"
+#include "ui/canvas/Sprites.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
+
+#include <cmath>
 
 namespace heddle::ui {
 
@@ -22,16 +25,17 @@ QRectF lineOfCard(const QRectF& card, double top) {
 
 void drawPorts(QPainter& painter, const QRectF& card, bool hovered) {
     const double radius = hovered ? 5 : 4;
-    painter.setPen(QPen(hovered ? colours().accent : colours().dim, 1.4));
-    painter.setBrush(colours().canvas);
-    painter.drawEllipse(inputPort(card), radius, radius);
-    painter.drawEllipse(outputPort(card), radius, radius);
+    const QPen outline(hovered ? colours().accent : colours().dim, 1.4);
+    for (const QPointF port : {inputPort(card), outputPort(card)}) {
+        stampPlate(painter, QRectF(port, port).adjusted(-radius, -radius, radius, radius), radius, colours().canvas,
+                   outline);
+    }
 }
 
 void drawShareBar(QPainter& painter, QRectF bar, double share, const QColor& colour) {
-    drawPlate(painter, bar, 2.5, colours().line);
-    bar.setWidth(std::max(4.0, bar.width() * share));
-    drawPlate(painter, bar, 2.5, colour);
+    stampPlate(painter, bar, 2.5, colours().line);
+    bar.setWidth(std::max(4.0, std::round(bar.width() * share)));
+    stampPlate(painter, bar, 2.5, colour);
 }
 
 void drawBadge(QPainter& painter, const QRectF& card, const Badge& badge) {

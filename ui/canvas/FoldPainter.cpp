@@ -2,6 +2,7 @@
 
 #include "ui/canvas/CardParts.h"
 #include "ui/canvas/Drawing.h"
+#include "ui/canvas/Sprites.h"
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Text.h"
 
@@ -154,10 +155,10 @@ void FoldPainter::paintStack(const SceneCard& card) {
     const double share = times != nullptr ? times->shareOf(card.fold->nodes, levelOf(m_scene, card)) : 0;
     const QColor fill = m_marks.fillFor(share);
     for (int layer = card.fold->hasCopies() ? 2 : 1; layer > 0; --layer) {
-        drawPlate(m_painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
+        stampPlate(m_painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
                   QPen(colours().line, 1));
     }
-    drawPlate(m_painter, card.box, 8, fill, outlineOf(card, colours().line));
+    stampPlate(m_painter, card.box, 8, fill, outlineOf(card, colours().line));
     drawPorts(m_painter, card.box, false);
 
     const double top = times == nullptr ? 15 : 7;

@@ -32,8 +32,8 @@ Marks::Marks(Session& session, Runner& runner) : m_session(session), m_runner(ru
 }
 
 void Marks::gatherFindings() {
-    m_badges.clear();
-    m_edgeFindings.clear();
+    const auto oldBadges = std::exchange(m_badges, {});
+    const auto oldEdgeFindings = std::exchange(m_edgeFindings, {});
     for (const Finding& finding : m_session.findings()) {
         std::set<NodeId> marked;
         for (const NodeId id : finding.nodes) {
@@ -48,7 +48,9 @@ void Marks::gatherFindings() {
             m_edgeFindings.try_emplace(*finding.edge, finding.severity);
         }
     }
-    emit changed();
+    if (m_badges != oldBadges || m_edgeFindings != oldEdgeFindings) {
+        emit changed();
+    }
 }
 
 void Marks::compareRuns() {

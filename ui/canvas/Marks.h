@@ -11,6 +11,8 @@ namespace heddle::ui {
 struct Badge {
     Severity severity = Severity::Note;
     int count = 0;
+
+    bool operator==(const Badge&) const = default;
 };
 
 /// How a node of the current executable differs from its definition.

@@ -36,7 +36,7 @@ Scene::Scene(const Session& session, Scope scope, const Placement& placement)
 
 void Scene::add(const SceneCard& card) {
     if (card.id) {
-        m_places[card.id] = m_cards.size();
+        m_places.set(card.id, m_cards.size());
     }
     m_cards.push_back(card);
     m_bounds |= card.box;
@@ -44,7 +44,7 @@ void Scene::add(const SceneCard& card) {
 
 void Scene::addFlat(const Topology& topology, Scope scope, const Placement& placement) {
     const auto members = topology.members(scope);
-    m_places.reserve(members.size());
+    m_wires.reserve(members.size());
     m_cards.reserve(members.size());
     for (const NodeIndex index : members) {
         const Node& node = topology.node(index);
@@ -53,12 +53,10 @@ void Scene::addFlat(const Topology& topology, Scope scope, const Placement& plac
             add({node.id, node.kind(), box, box.topLeft()});
         }
     }
-    for (const NodeIndex index : members) {
-        const auto from = m_places.find(topology.node(index).id);
-        for (const auto& next : topology.successors(index)) {
-            if (const auto to = m_places.find(topology.node(next.node).id);
-                from != m_places.end() && to != m_places.end()) {
-                m_wires.push_back({{from->first, to->first}, next.type, from->second, to->second});
+    for (std::uint32_t from = 0; from < m_cards.size(); ++from) {
+        for (const auto& next : topology.successors(*topology.indexOf(m_cards[from].id))) {
+            if (const auto to = m_places.find(topology.node(next.node).id)) {
+                m_wires.push_back({{m_cards[from].id, m_cards[*to].id}, next.type, from, *to});
             }
         }
     }
@@ -100,7 +98,7 @@ void Scene::addFolded(const Topology& topology, const FoldedScope& picture) {
 
 const SceneCard* Scene::find(NodeId id) const {
     const auto found = m_places.find(id);
-    return found == m_places.end() ? nullptr : &m_cards[found->second];
+    return found ? &m_cards[*found] : nullptr;
 }
 
 const Wire* Scene::find(EdgeEnds ends) const {
@@ -231,8 +229,8 @@ bool Scene::holdsAny(const SceneCard& fold, const std::set<NodeId>& ids) const {
 
 void Scene::displace(const std::set<NodeId>& ids, QPointF shift) {
     for (const NodeId id : ids) {
-        if (const auto found = m_places.find(id); found != m_places.end()) {
-            SceneCard& card = m_cards[found->second];
+        if (const auto found = m_places.find(id)) {
+            SceneCard& card = m_cards[*found];
             card.box.moveTopLeft(card.home + shift);
         }
     }

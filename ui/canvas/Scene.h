@@ -96,7 +96,7 @@ private:
     std::vector<SceneCard> m_cards;
     std::vector<QString> m_titles;
     std::vector<Wire> m_wires;
-    std::unordered_map<NodeId, std::uint32_t> m_places;
+    IdTable<NodeId> m_places;
     QRectF m_bounds;
     /// The cards of each frame, by Wire::frame. Empty in a crowded scene.
     std::map<std::uint32_t, std::vector<QRectF>> m_obstacles;

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/FoldPainter.h"
+#include "ui/canvas/Sprites.h"
 #include "ui/theme/Icons.h"
 
 #include <cmath>
@@ -10,15 +11,6 @@ namespace heddle::ui {
 namespace {
 
 constexpr double smallestReadableScale = 0.3;
-
-void drawArrow(QPainter& painter, const QPainterPath& path, const QPen& pen, bool hollow) {
-    painter.strokePath(path, pen);
-    const QPointF tip = path.currentPosition() - QPointF(4, 0);
-    const std::array head{tip, tip + QPointF(-8, -4.2), tip + QPointF(-8, 4.2)};
-    painter.setPen(QPen(pen.color(), 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.setBrush(hollow ? colours().canvas : pen.color());
-    painter.drawPolygon(head.data(), head.size());
-}
 
 /// Dashes mean that the target may start early, and dots that it may start with the source.
 QList<qreal> dashesOf(EdgeType type) {
@@ -194,7 +186,7 @@ void ScenePainter::paintWire(const Wire& wire) {
     if (const QRectF extent = path.controlPointRect(); extent.width() + extent.height() < 20'000) {
         pen.setDashPattern(dashesOf(wire.type));
     }
-    drawArrow(m_painter, path, pen, wire.type == EdgeType::LaunchOrder);
+    stampArrow(m_painter, path, pen, wire.type == EdgeType::LaunchOrder ? colours().canvas : colour);
 }
 
 void ScenePainter::paintWireLabel(const Wire& wire) {
@@ -227,8 +219,9 @@ void ScenePainter::paintFeedback() {
         const auto edgeOfCard = [](QPointF port) {
             return QRectF(port.x(), port.y() - cards::plain.height / 2.0, 0, cards::plain.height);
         };
-        drawArrow(m_painter, routeBetween(edgeOfCard(m_feedback.wire->p1()), edgeOfCard(m_feedback.wire->p2()), {}),
-                  QPen(m_feedback.refusal.isEmpty() ? colours().accent : colours().fault, 2), false);
+        const QColor colour = m_feedback.refusal.isEmpty() ? colours().accent : colours().fault;
+        stampArrow(m_painter, routeBetween(edgeOfCard(m_feedback.wire->p1()), edgeOfCard(m_feedback.wire->p2()), {}),
+                   QPen(colour, 2), colour);
     }
     if (const auto& ghost = m_feedback.ghost) {
         drawPlate(m_painter, ghost->box, 8, withAlpha(colours().card, 0.75), QPen(colours().accent, 1.5, Qt::DashLine));

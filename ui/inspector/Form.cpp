@@ -12,6 +12,7 @@
 #include <QWheelEvent>
 
 #include <algorithm>
+#include <span>
 
 namespace heddle::ui {
 namespace {
@@ -20,7 +21,7 @@ constexpr int labelWidth = 104;
 
 class ChoiceBox : public QComboBox {
 public:
-    explicit ChoiceBox(std::function<std::vector<Choice>()> choices) : m_read(std::move(choices)) {
+    ChoiceBox(std::function<std::vector<Choice>()> choices, QWidget* parent) : QComboBox(parent), m_read(std::move(choices)) {
         setFont(fontOf(TextStyle::Mono));
         setFocusPolicy(Qt::StrongFocus);
         setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
@@ -49,11 +50,18 @@ public:
     }
 
     void showPopup() override {
+        for (const QEvent::Type type : {QEvent::StyleChange, QEvent::FontChange, QEvent::PaletteChange}) {
+            QEvent change(type);
+            QComboBox::changeEvent(&change);
+        }
         view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 2 * spacing::margin, 480));
         QComboBox::showPopup();
     }
 
 protected:
+    /// QComboBox would build its popup to pass each change on, so that waits until the popup is wanted.
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+    void changeEvent(QEvent* event) override { QWidget::changeEvent(event); }
     /// Scrolling the inspector must not change the values that pass under the pointer.
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
@@ -63,23 +71,52 @@ private:
 };
 
 /// A long declaration takes two lines, so that its type does not crowd out its name.
-QWidget* makeRowLabel(const QString& text) {
-    const bool isLong =
-        QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) > labelWidth && text.trimmed().contains(' ');
+QWidget* makeRowLabel(const QString& text, QWidget* line) {
+    const auto makeLine = [](const QString& words, QWidget* parent) {
+        auto* label = new ElidedLabel(TextStyle::Small, Role::Dim, parent);
+        label->setText(words);
+        label->setFixedWidth(labelWidth);
+        return label;
+    };
+    if (QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) <= labelWidth || !text.trimmed().contains(' ')) {
+        return makeLine(text, line);
+    }
     const QString indent(text.size() - text.trimmed().size(), ' ');
-    auto* holder = new QWidget;
-    holder->setFixedWidth(labelWidth);
+    auto* holder = new QWidget(line);
     auto* lines = new QVBoxLayout(holder);
     lines->setContentsMargins({});
     lines->setSpacing(0);
-    for (const QString& line :
-         isLong ? QStringList{text.section(' ', 0, -2), indent + text.section(' ', -1)} : QStringList{text}) {
-        auto* label = new ElidedLabel(TextStyle::Small, Role::Dim);
-        label->setText(line);
-        lines->addWidget(label);
-    }
+    lines->addWidget(makeLine(text.section(' ', 0, -2), holder));
+    lines->addWidget(makeLine(indent + text.section(' ', -1), holder));
     return holder;
 }
+
+/// Shows a text under a row's editor. Its label is made when there is first something to say.
+struct LineBelow {
+    QWidget* line = nullptr;
+    int row = 0;
+    QString objectName;
+    Role role = Role::Dim;
+    QLabel* label = nullptr;
+
+    void operator()(const QString& text) {
+        if (label == nullptr && !text.isEmpty()) {
+            label = makeLabel({}, TextStyle::Small, role);
+            label->setObjectName(objectName);
+            label->setWordWrap(true);
+            label->setMinimumWidth(1);
+            if (role == Role::Dim) {
+                label->setAlignment(Qt::AlignRight);
+                label->setContentsMargins(0, 0, spacing::normal, 0);
+            }
+            static_cast<QGridLayout*>(line->layout())->addWidget(label, row, 0, 1, 2);
+        }
+        if (label != nullptr) {
+            label->setText(text);
+            label->setVisible(!text.isEmpty());
+        }
+    }
+};
 
 } // namespace
 
@@ -88,7 +125,11 @@ void discardWidget(QWidget* widget) {
         field->abandon();
     }
     widget->hide();
-    widget->setParent(nullptr);
+    // Taking it from its parent would have each widget in it styled again.
+    widget->setObjectName({});
+    for (QWidget* part : widget->findChildren<QWidget*>()) {
+        part->setObjectName({});
+    }
     widget->deleteLater();
 }
 
@@ -108,62 +149,65 @@ Form::Form(QWidget* parent)
     });
 }
 
-QWidget* Form::addRow(const Row& row, QWidget* editor, std::function<void()> refresh) {
-    identify(editor, row.objectName, row.label.trimmed());
-    editor->setAccessibleDescription(row.help);
-    editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    editor->setFixedHeight(spacing::rowHeight - 1);
-
-    auto* line = new QWidget;
-    line->setToolTip(plainToolTip(row.help));
-    auto* grid = new QGridLayout(line);
+void Form::buildRow(std::size_t index) {
+    Entry& entry = m_entries[index];
+    entry.widget = new QWidget(this);
+    entry.widget->setToolTip(plainToolTip(entry.row.help));
+    auto* grid = new QGridLayout(entry.widget);
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(spacing::tight);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(1, 1);
-    grid->addWidget(makeRowLabel(row.label), 0, 0);
-    grid->addWidget(editor, 0, 1);
-    m_rows->addWidget(line);
-    m_entries.push_back({line, row, std::move(refresh)});
-    return line;
+    grid->addWidget(makeRowLabel(entry.row.label, entry.widget), 0, 0);
+    std::tie(entry.editor, entry.refresh) = entry.makeEditor(entry.widget);
+    identify(entry.editor, entry.row.objectName, entry.row.label.trimmed());
+    entry.editor->setAccessibleDescription(entry.row.help);
+    entry.editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    entry.editor->setFixedHeight(spacing::rowHeight - 1);
+    grid->addWidget(entry.editor, 0, 1);
+
+    int place = 0;
+    QWidget* above = nullptr;
+    for (const Entry& earlier : std::span(m_entries).first(index)) {
+        place = earlier.widget != nullptr ? m_rows->indexOf(earlier.widget) + 1 : place;
+        above = earlier.editor != nullptr ? earlier.editor : above;
+    }
+    m_rows->insertWidget(place, entry.widget);
+    if (above != nullptr) {
+        setTabOrder(above, entry.editor);
+    }
 }
 
 TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply apply) {
     auto* field = new TextField(std::move(read), std::move(apply));
-    QWidget* line = addRow(row, field, [field] { field->refresh(); });
-    const auto addLineBelow = [&](const QString& suffix, Role role, auto signal) {
-        QLabel* label = makeLabel({}, TextStyle::Small, role);
-        label->setObjectName(row.objectName + suffix);
-        label->setWordWrap(true);
-        label->setMinimumWidth(1);
-        auto* grid = static_cast<QGridLayout*>(line->layout());
-        grid->addWidget(label, grid->rowCount(), 0, 1, 2);
-        label->hide();
-        connect(field, signal, label, [label](const QString& text) {
-            label->setText(text);
-            label->setVisible(!text.isEmpty());
-        });
-        return label;
-    };
-    QLabel* overflow = addLineBelow(".result", Role::Dim, &TextField::overflowChanged);
-    overflow->setAlignment(Qt::AlignRight);
-    overflow->setContentsMargins(0, 0, spacing::normal, 0);
-    addLineBelow(".problem", Role::Fault, &TextField::problemChanged);
+    const auto unplaced = std::make_shared<std::unique_ptr<TextField>>(field);
+    m_entries.push_back({.row = row, .makeEditor = [=, name = row.objectName](QWidget* line) {
+                             unplaced->release()->setParent(line);
+                             connect(field, &TextField::overflowChanged, line,
+                                     LineBelow{line, 1, name + ".result", Role::Dim});
+                             connect(field, &TextField::problemChanged, line,
+                                     LineBelow{line, 2, name + ".problem", Role::Fault});
+                             return std::pair(field, [field] { field->refresh(); });
+                         }});
     return field;
 }
 
 void Form::addChoice(const Row& row, std::function<std::vector<Choice>()> choices) {
-    auto* box = new ChoiceBox(std::move(choices));
-    addRow(row, box, [box] { box->refresh(); });
+    m_entries.push_back({.row = row, .makeEditor = [choices = std::move(choices)](QWidget* line) {
+                             auto* box = new ChoiceBox(choices, line);
+                             return std::pair(box, [box] { box->refresh(); });
+                         }});
 }
 
 void Form::addCheck(const Row& row, Test read, std::function<void(bool)> apply) {
-    auto* box = new QCheckBox;
-    connect(box, &QCheckBox::clicked, this, std::move(apply));
-    addRow(row, box, [box, read = std::move(read)] {
-        box->setChecked(read());
-        box->setText(box->isChecked() ? tr("on") : tr("off"));
-    });
+    m_entries.push_back({.row = row, .makeEditor = [read = std::move(read), apply = std::move(apply)](QWidget* line) {
+                             auto* box = new QCheckBox(line);
+                             connect(box, &QCheckBox::clicked, line, apply);
+                             return std::pair(box, [box, read] {
+                                 box->setChecked(read());
+                                 box->setText(box->isChecked() ? tr("on") : tr("off"));
+                             });
+                         }});
 }
 
 void Form::addWidget(QWidget* widget, std::function<void()> refresh) {
@@ -201,15 +245,22 @@ void Form::addNote(const QString& objectName, std::function<QString()> text) {
 
 void Form::refresh() {
     bool canFold = false;
-    for (const Entry& entry : m_entries) {
+    for (std::size_t index = 0; index < m_entries.size(); ++index) {
+        const Entry& entry = m_entries[index];
         const bool isRelevant = !entry.row.isRelevant || entry.row.isRelevant();
         const bool isFoldable = isRelevant && entry.row.isFoldable && entry.row.isFoldable();
         canFold |= isFoldable;
-        if (isRelevant && entry.refresh) {
+        const bool isInUse = entry.widget != nullptr && entry.widget->isAncestorOf(QApplication::focusWidget());
+        const bool isShown = isRelevant && (!isFoldable || m_isUnfolded || isInUse);
+        if (isShown && entry.widget == nullptr) {
+            buildRow(index);
+        }
+        if (isShown && entry.refresh) {
             entry.refresh();
         }
-        const bool isInUse = entry.widget->isAncestorOf(QApplication::focusWidget());
-        entry.widget->setVisible(isRelevant && (!isFoldable || m_isUnfolded || isInUse));
+        if (entry.widget != nullptr) {
+            entry.widget->setVisible(isShown);
+        }
     }
     m_more->setVisible(canFold);
     m_more->setText(m_isUnfolded ? tr("Fewer options") : tr("More options"));
@@ -217,7 +268,9 @@ void Form::refresh() {
 
 void Form::clear() {
     for (const Entry& entry : std::exchange(m_entries, {})) {
-        discardWidget(entry.widget);
+        if (entry.widget != nullptr) {
+            discardWidget(entry.widget);
+        }
     }
 }
 

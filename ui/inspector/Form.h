@@ -55,13 +55,18 @@ public:
     void clear();
 
 private:
+    /// Puts an editor into a row's line, and says how to refresh it.
+    using MakeEditor = std::function<std::pair<QWidget*, std::function<void()>>(QWidget* line)>;
     struct Entry {
+        /// Null for a row that has never been on show, since widgets are dear to make and most rows stay folded.
         QWidget* widget = nullptr;
         Row row;
         std::function<void()> refresh;
+        MakeEditor makeEditor;
+        QWidget* editor = nullptr;
     };
 
-    QWidget* addRow(const Row& row, QWidget* editor, std::function<void()> refresh);
+    void buildRow(std::size_t index);
 
     QVBoxLayout* m_rows;
     QPushButton* m_more;
@@ -69,7 +74,7 @@ private:
     bool m_isUnfolded = false;
 };
 
-/// Takes a widget out of its window at once, and deletes it when the present event is over.
+/// Hides a widget and takes away its names at once, and deletes it when the present event is over.
 void discardWidget(QWidget* widget);
 
 } // namespace heddle::ui

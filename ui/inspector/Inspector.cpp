@@ -56,6 +56,8 @@ Inspector::Subject Inspector::currentSubject() const {
 void Inspector::follow() {
     if (const Subject subject = currentSubject(); std::exchange(m_subject, subject) != subject) {
         m_form->clear();
+        // Otherwise each row that appears lays out the whole window.
+        m_form->hide();
         if (subject.isGroup) {
             addGroupRows(*m_form, m_session);
         } else if (m_session.profile()) {
@@ -76,6 +78,7 @@ void Inspector::follow() {
         verticalScrollBar()->setValue(0);
     }
     m_form->refresh();
+    m_form->show();
 }
 
 } // namespace heddle::ui

@@ -117,7 +117,7 @@ bool Session::edit(const QString& label, const Change& change, const MergeKey& m
         if (edited.definitions.empty()) {
             throw Error("A document needs at least one definition.");
         }
-        resolve(edited);
+        resolve(edited, &m_document);
     } catch (const Error& error) {
         emit problem(QString::fromUtf8(error.what()));
         return false;
