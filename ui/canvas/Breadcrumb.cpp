@@ -77,8 +77,11 @@ QPushButton* Breadcrumb::addCrumb(const QString& text, const QString& objectName
 
 void Breadcrumb::refresh() {
     constexpr std::size_t mostLevels = 4;
-    const bool hasSameNote = std::exchange(m_note, note()) == m_note;
-    if (std::exchange(m_shown, trail()) == m_shown && hasSameNote) {
+    const bool hadNote = !std::exchange(m_note, note()).isEmpty();
+    if (std::exchange(m_shown, trail()) == m_shown && hadNote == !m_note.isEmpty()) {
+        if (hadNote) {
+            static_cast<QLabel*>(m_layout->itemAt(m_layout->count() - 1)->widget())->setText("›   " + m_note);
+        }
         return;
     }
     while (const std::unique_ptr<QLayoutItem> item{m_layout->takeAt(0)}) {

@@ -24,7 +24,6 @@ public:
     ChoiceBox(std::function<std::vector<Choice>()> choices, QWidget* parent) : QComboBox(parent), m_read(std::move(choices)) {
         setFont(fontOf(TextStyle::Mono));
         setFocusPolicy(Qt::StrongFocus);
-        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
         setMaxVisibleItems(20);
         connect(this, &QComboBox::activated, this, [this](int index) {
             if (const Choice choice = m_choices.at(index); choice.pick && !choice.isCurrent) {
@@ -48,6 +47,10 @@ public:
         const auto current = std::ranges::find_if(m_choices, &Choice::isCurrent);
         setCurrentIndex(current == m_choices.end() ? -1 : static_cast<int>(current - m_choices.begin()));
     }
+
+    /// Its row decides its size, and QComboBox would measure every choice.
+    QSize sizeHint() const override { return {labelWidth, spacing::rowHeight - 1}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
 
     void showPopup() override {
         for (const QEvent::Type type : {QEvent::StyleChange, QEvent::FontChange, QEvent::PaletteChange}) {
@@ -120,10 +123,14 @@ struct LineBelow {
 
 } // namespace
 
-void discardWidget(QWidget* widget) {
-    for (TextField* field : widget->findChildren<TextField*>()) {
+void abandonTyping(const QWidget& widget) {
+    for (TextField* field : widget.findChildren<TextField*>()) {
         field->abandon();
     }
+}
+
+void discardWidget(QWidget* widget) {
+    abandonTyping(*widget);
     widget->hide();
     // Taking it from its parent would have each widget in it styled again.
     widget->setObjectName({});

@@ -74,6 +74,8 @@ private:
     bool m_isUnfolded = false;
 };
 
+/// Forgets what has been typed into the fields inside it, and not applied.
+void abandonTyping(const QWidget& widget);
 /// Hides a widget and takes away its names at once, and deletes it when the present event is over.
 void discardWidget(QWidget* widget);
 

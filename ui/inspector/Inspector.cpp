@@ -8,7 +8,8 @@
 
 namespace heddle::ui {
 
-Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m_session(session), m_form(new Form) {
+Inspector::Inspector(Session& session, QWidget* parent)
+    : QScrollArea(parent), m_session(session), m_nodeForm(new Form), m_definitionForm(new Form), m_otherForm(new Form) {
     identify(this, "inspector", tr("Inspector"));
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -17,7 +18,10 @@ Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
-    layout->addWidget(m_form);
+    for (Form* form : {m_nodeForm, m_definitionForm, m_otherForm}) {
+        layout->addWidget(form);
+        form->hide();
+    }
     layout->addStretch();
     setWidget(page);
 
@@ -25,18 +29,14 @@ Inspector::Inspector(Session& session, QWidget* parent) : QScrollArea(parent), m
                               &Session::runChanged, &Session::launchChanged}) {
         connect(&session, signal, this, &Inspector::follow);
     }
-    connect(&session, &Session::opened, this, [this] {
-        m_subject.reset();
-        follow();
-    });
-    follow();
+    connect(&session, &Session::opened, this, &Inspector::forgetPages);
+    forgetPages();
 }
 
 Inspector::Inspector(Session& session, const Runner& runner, QWidget* parent) : Inspector(session, parent) {
     m_runner = &runner;
     connect(&runner, &Runner::stateChanged, this, &Inspector::follow);
-    m_subject.reset();
-    follow();
+    forgetPages();
 }
 
 Inspector::Subject Inspector::currentSubject() const {
@@ -53,32 +53,56 @@ Inspector::Subject Inspector::currentSubject() const {
     return {selection};
 }
 
+void Inspector::forgetPages() {
+    m_subject.reset();
+    m_nodeKind.reset();
+    m_nodeForm->clear();
+    m_definitionForm->clear();
+    addDefinitionRows(*m_definitionForm, m_session);
+    follow();
+}
+
+Form* Inspector::formFor(const Subject& subject) {
+    const Selection& selection = subject.selection;
+    m_otherForm->clear();
+    if (subject.isGroup) {
+        addGroupRows(*m_otherForm, m_session);
+    } else if (m_session.profile()) {
+        if (selection.edge) {
+            addObservedEdgeRows(*m_otherForm, m_session, *selection.edge);
+        } else if (subject.kind) {
+            addObservedNodeRows(*m_otherForm, m_session, *selection.nodes.begin());
+        }
+    } else if (selection.edge) {
+        addEdgeRows(*m_otherForm, m_session, *selection.edge);
+    } else if (subject.kind) {
+        if (std::exchange(m_nodeKind, subject.kind) != subject.kind) {
+            m_nodeForm->clear();
+            m_node = std::make_shared<NodeId>(*selection.nodes.begin());
+            addNodeRows(*m_nodeForm, m_session, m_runner, m_node);
+        }
+        *m_node = *selection.nodes.begin();
+        return m_nodeForm;
+    } else if (selection.buffer) {
+        addBufferRows(*m_otherForm, m_session, *selection.buffer);
+    } else {
+        return m_definitionForm;
+    }
+    return m_otherForm;
+}
+
 void Inspector::follow() {
     if (const Subject subject = currentSubject(); std::exchange(m_subject, subject) != subject) {
-        m_form->clear();
-        // Otherwise each row that appears lays out the whole window.
-        m_form->hide();
-        if (subject.isGroup) {
-            addGroupRows(*m_form, m_session);
-        } else if (m_session.profile()) {
-            if (subject.selection.edge) {
-                addObservedEdgeRows(*m_form, m_session, *subject.selection.edge);
-            } else if (subject.kind) {
-                addObservedNodeRows(*m_form, m_session, *subject.selection.nodes.begin());
-            }
-        } else if (subject.selection.edge) {
-            addEdgeRows(*m_form, m_session, *subject.selection.edge);
-        } else if (subject.kind) {
-            addNodeRows(*m_form, m_session, m_runner, *subject.selection.nodes.begin());
-        } else if (subject.selection.buffer) {
-            addBufferRows(*m_form, m_session, *subject.selection.buffer);
-        } else {
-            addDefinitionRows(*m_form, m_session);
+        if (m_shown != nullptr) {
+            abandonTyping(*m_shown);
+            // While a form is on show, each row that appears in it lays out the whole window.
+            m_shown->hide();
         }
+        m_shown = formFor(subject);
         verticalScrollBar()->setValue(0);
     }
-    m_form->refresh();
-    m_form->show();
+    m_shown->refresh();
+    m_shown->show();
 }
 
 } // namespace heddle::ui

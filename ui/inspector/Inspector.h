@@ -31,11 +31,19 @@ private:
     };
 
     Subject currentSubject() const;
+    Form* formFor(const Subject& subject);
+    void forgetPages();
     void follow();
 
     Session& m_session;
     const Runner* m_runner = nullptr;
-    Form* m_form;
+    /// Making rows takes most of a frame, so the two pages that come back most often are kept while hidden.
+    Form* m_nodeForm;
+    Form* m_definitionForm;
+    Form* m_otherForm;
+    Form* m_shown = nullptr;
+    std::shared_ptr<NodeId> m_node;
+    std::optional<Kind> m_nodeKind;
     std::optional<Subject> m_subject;
 };
 

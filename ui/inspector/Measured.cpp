@@ -174,10 +174,10 @@ std::vector<Figure> graphFigures(const Session& session) {
 
 } // namespace
 
-void addMeasuredNode(Form& form, Session& session, NodeId id) {
-    const auto slack = oncePerLaunch(session, [&session, id] { return slackFigures(session, id); });
+void addMeasuredNode(Form& form, Session& session, const ShownNode& id) {
+    const auto slack = oncePerLaunch(session, [&session, id] { return slackFigures(session, *id); });
     addFigures(form, "measured", tracedHeading(session), [&session, id, slack] {
-        std::vector<Figure> figures = nodeFigures(session, id);
+        std::vector<Figure> figures = nodeFigures(session, *id);
         std::ranges::copy(slack(), std::back_inserter(figures));
         return figures;
     });

@@ -30,46 +30,46 @@ void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) 
 
 } // namespace
 
-void addBodyRow(Form& form, Session& session, NodeId id) {
-    const auto hasBodies = [&session, id] { return bodyCount(session.topology().find(id)->operation) > 0; };
+void addBodyRow(Form& form, Session& session, const ShownNode& id) {
+    const auto hasBodies = [&session, id] { return bodyCount(session.topology().find(*id)->operation) > 0; };
     form.addChoice({"openBody", Form::tr("Open"), Form::tr("Shows a body on the canvas."), {}, hasBodies},
                    [&session, id] {
                        std::vector<Choice> choices{{Form::tr("choose a body…"), {}, true}};
-                       const Node* node = session.topology().find(id);
+                       const Node* node = session.topology().find(*id);
                        for (std::uint32_t body = 0; node != nullptr && body < bodyCount(node->operation); ++body) {
-                           const std::size_t members = session.topology().members({id, body}).size();
+                           const std::size_t members = session.topology().members({*id, body}).size();
                            choices.push_back({bodyLabel(node->operation, body) + " · " + qt(counted(members, "node")),
-                                              [&session, id, body] { session.showScope({id, body}); }});
+                                              [&session, id, body] { session.showScope({*id, body}); }});
                        }
                        return choices;
                    });
 }
 
-void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id) {
-    const Kind kind = session.topology().find(id)->kind();
+void addNodeRows(Form& form, Session& session, const Runner* runner, const ShownNode& id) {
+    const Kind kind = session.topology().find(*id)->kind();
     addTitle(
         form, kindIcon(kind), kindLabel(kind).toLower(),
         [&session, id] {
-            const Node* node = session.topology().find(id);
+            const Node* node = session.topology().find(*id);
             return node != nullptr ? qt(node->name) : QString();
         },
         [&session, id](const QString& name) {
             editOrThrow(session, Form::tr("Rename node"),
-                        [&](Document& /*document*/, Graph& graph) { renameNode(graph, id, NodeName(utf8(name))); });
+                        [&](Document& /*document*/, Graph& graph) { renameNode(graph, *id, NodeName(utf8(name))); });
         });
 
     auto* fields = new OperationForm(OperationForm::Reach::Document);
     QObject::connect(fields, &OperationForm::edited, &session,
-                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, id, edit); });
+                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, *id, edit); });
     form.addWidget(fields, [fields, &session, id] {
-        fields->display(session.topology().find(id)->operation, session.document(), session.usableFacts(),
+        fields->display(session.topology().find(*id)->operation, session.document(), session.usableFacts(),
                         session.topology().contains(Kind::Conditional) ? &session.graph() : nullptr);
     });
     if (kind == Kind::Child || kind == Kind::Conditional) {
         addBodyRow(form, session, id);
     }
     form.addNote("kindNote", [kind] { return kindHelp(kind); });
-    addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
+    addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, *id) > 0; });
     addMeasuredNode(form, session, id);
     addWhatIfFaster(form, session, id);
     if (kind == Kind::Kernel) {

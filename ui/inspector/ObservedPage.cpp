@@ -161,11 +161,11 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
         });
     }
     if (bodyCount(node.operation) > 0) {
-        addBodyRow(form, session, id);
+        addBodyRow(form, session, std::make_shared<NodeId>(id));
     }
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
-    addMeasuredNode(form, session, id);
-    addWhatIfFaster(form, session, id);
+    addMeasuredNode(form, session, std::make_shared<NodeId>(id));
+    addWhatIfFaster(form, session, std::make_shared<NodeId>(id));
     addFigures(
         form, "observed", [kind = node.kind()] { return kindLabel(kind); },
         [&session, id] { return observedFigures(session, id); });

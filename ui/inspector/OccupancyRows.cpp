@@ -78,7 +78,7 @@ std::vector<Figure> occupancyFigures(const LaunchFit& fit) {
 
 } // namespace
 
-void addOccupancy(Form& form, const Session& session, const Runner* runner, NodeId id) {
+void addOccupancy(Form& form, const Session& session, const Runner* runner, const ShownNode& id) {
     addFigures(
         form, "occupancy",
         [&session, runner] {
@@ -87,12 +87,12 @@ void addOccupancy(Form& form, const Session& session, const Runner* runner, Node
                 .arg(device ? qt(device->name).remove("NVIDIA ") : Form::tr("predicted for an H100"));
         },
         [&session, runner, id] {
-            const auto fit = launchFit(session, runner, id);
+            const auto fit = launchFit(session, runner, *id);
             return fit ? occupancyFigures(*fit) : std::vector<Figure>();
         });
     auto* picture = new WavesPicture;
     form.addWidget(picture, [picture, &session, runner, id] {
-        const auto fit = launchFit(session, runner, id);
+        const auto fit = launchFit(session, runner, *id);
         picture->display(fit ? fit->waves : Waves{}, fit ? fit->multiprocessors : 0);
     });
 }

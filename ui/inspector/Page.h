@@ -8,8 +8,11 @@ namespace heddle::ui {
 template <class T>
 struct Binding;
 
+/// The node that a page shows. Its owner may turn the page to another node of the same kind.
+using ShownNode = std::shared_ptr<const NodeId>;
+
 /// Rows that show one selection. `refresh` must be called only while what they show exists.
-void addNodeRows(Form& form, Session& session, const Runner* runner, NodeId id);
+void addNodeRows(Form& form, Session& session, const Runner* runner, const ShownNode& id);
 void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
 void addBufferRows(Form& form, Session& session, const BufferName& name);
 void addGroupRows(Form& form, Session& session);
@@ -18,7 +21,7 @@ void addDefinitionRows(Form& form, Session& session);
 void addObservedNodeRows(Form& form, Session& session, NodeId id);
 void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends);
 /// Opens a body of a child or conditional node.
-void addBodyRow(Form& form, Session& session, NodeId id);
+void addBodyRow(Form& form, Session& session, const ShownNode& id);
 
 /// An icon, a name and the sort of thing it is. With `rename` the name can be edited; it throws Error to refuse.
 void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
@@ -42,9 +45,9 @@ void addFigures(Form& form, const QString& objectName, std::function<QString()> 
 void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, const Binding<Buffer>& buffer,
                       std::string Buffer::* member);
 /// For a kernel node, on the runner's GPU, else on the run's, else on an H100. `runner` may be null.
-void addOccupancy(Form& form, const Session& session, const Runner* runner, NodeId id);
+void addOccupancy(Form& form, const Session& session, const Runner* runner, const ShownNode& id);
 
-void addMeasuredNode(Form& form, Session& session, NodeId id);
+void addMeasuredNode(Form& form, Session& session, const ShownNode& id);
 void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends);
 void addMeasuredGroup(Form& form, Session& session);
 void addMeasuredGraph(Form& form, Session& session);
@@ -52,7 +55,7 @@ void addMeasuredGraph(Form& form, Session& session);
 /// For figures that take a pass over the shown launch and its edges. They are empty where either is missing.
 std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
                                                    std::function<std::vector<Figure>()> figures);
-void addWhatIfFaster(Form& form, Session& session, NodeId id);
+void addWhatIfFaster(Form& form, Session& session, const ShownNode& id);
 void addWhatIfGone(Form& form, Session& session, EdgeEnds ends);
 
 /// A brief card stands apart from its node: it leads there, and leaves the reason to its tooltip.

@@ -201,7 +201,8 @@ void addFindings(Form& form, Session& session, std::function<bool(const Finding&
         for (const Finding& finding : session.findings()) {
             if (concerns(finding)) {
                 own.push_back(&finding);
-                wanted << qt(finding.message) << qt(finding.reason) << (finding.fix ? qt(finding.fix->label) : "");
+                wanted << qt(finding.message) << qt(finding.reason) << (finding.fix ? qt(finding.fix->label) : "")
+                       << QString::number(finding.nodes.empty() ? 0 : finding.nodes.front().value);
             }
         }
         if (std::exchange(shown, wanted) == wanted) {

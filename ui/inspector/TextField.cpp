@@ -29,7 +29,9 @@ void TextField::refresh() {
         setCursorPosition(hasFocus() ? static_cast<int>(value.size()) : 0);
     }
     const QString result = m_readResult ? m_readResult() : QString();
-    m_result = result.isEmpty() ? result : "= " + result;
+    if (const QString shown = result.isEmpty() ? result : "= " + result; std::exchange(m_result, shown) != shown) {
+        update();
+    }
     placeResult();
 }
 
@@ -61,7 +63,6 @@ void TextField::placeResult() {
     if (m_readResult && !m_isTyped) {
         const bool isCut = freeBox().width() < 0;
         emit overflowChanged(isCut ? (text() + ' ' + m_result).trimmed() : resultFits() ? QString() : m_result);
-        update();
     }
 }
 

@@ -27,9 +27,9 @@ QString whatIfHeading() {
 
 std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
                                                    std::function<std::vector<Figure>()> figures) {
-    using Key = std::pair<RunPointer, std::optional<std::size_t>>;
+    using Key = std::tuple<RunPointer, std::optional<std::size_t>, Selection>;
     return [&session, figures = std::move(figures), kept = std::make_shared<std::pair<Key, std::vector<Figure>>>()] {
-        if (const Key key(session.run(), session.launch()); std::exchange(kept->first, key) != key) {
+        if (const Key key(session.run(), session.launch(), session.selection()); std::exchange(kept->first, key) != key) {
             const bool canTell = knowsEdges(session) && session.shownLaunch() && !session.shownLaunch()->spans.empty();
             kept->second = canTell ? figures() : std::vector<Figure>();
         }
@@ -37,9 +37,9 @@ std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
     };
 }
 
-void addWhatIfFaster(Form& form, Session& session, NodeId id) {
+void addWhatIfFaster(Form& form, Session& session, const ShownNode& id) {
     addFigures(form, "whatIf", whatIfHeading, oncePerLaunch(session, [&session, id] {
-                   const auto node = session.indexInRun(*session.run(), id);
+                   const auto node = session.indexInRun(*session.run(), *id);
                    return node && session.analysis()->timesOf(*node)
                               ? estimateFigures(session, Form::tr("Twice as fast"), {.faster = {{*node}}})
                               : std::vector<Figure>();

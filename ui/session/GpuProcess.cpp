@@ -40,8 +40,9 @@ void GpuProcess::send(const Request& request) {
     if (m_process != nullptr) {
         const std::string frame = frameRequest(request);
         m_process->write(frame.data(), std::ssize(frame));
-        if (std::holds_alternative<NumbersRequest>(request)) {
-            // Otherwise it would leave only when the event loop is next reached.
+        if (m_process->state() == QProcess::Running &&
+            (std::holds_alternative<NumbersRequest>(request) || std::holds_alternative<RunRequest>(request))) {
+            // Otherwise it would leave only once the views have followed the edit.
             m_process->waitForBytesWritten(0);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "ui/theme/Text.h"
 
+#include <QCache>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QStyle>
@@ -32,11 +33,8 @@ void identify(QWidget* widget, const QString& objectName, const QString& accessi
 }
 
 QLabel* makeLabel(const QString& text, TextStyle style, Role role) {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
+    auto* label = new PlainLabel(style, role);
     label->setText(text);
-    label->setFont(fontOf(style));
-    setRole(label, role);
     return label;
 }
 
@@ -66,14 +64,49 @@ QFrame* makeDivider(Qt::Orientation orientation) {
     return divider;
 }
 
-ElidedLabel::ElidedLabel(TextStyle style, Role role, QWidget* parent) : QLabel(parent) {
+PlainLabel::PlainLabel(TextStyle style, Role role, QWidget* parent) : QLabel(parent) {
     setTextFormat(Qt::PlainText);
     setFont(fontOf(style));
     setRole(this, role);
 }
 
+/// `question` is a width, or a negative number that stands for a hint.
+QSize PlainLabel::measured(int question, const std::function<QSize()>& measure) const {
+    using Key = std::pair<QString, QList<int>>;
+    static QCache<Key, QSize> sizes(4096);
+    if (textFormat() != Qt::PlainText || text().isEmpty()) {
+        return measure();
+    }
+    ensurePolished();
+    const QMargins margins = contentsMargins();
+    const Key key{text(),
+                  {question, static_cast<int>(qHash(font())), wordWrap() ? 1 : 0, margins.left() + margins.right(),
+                   margins.top() + margins.bottom(), minimumWidth(), minimumHeight(), maximumWidth(), indent(), margin(),
+                   frameWidth()}};
+    if (const QSize* known = sizes.object(key)) {
+        return *known;
+    }
+    const QSize size = measure();
+    sizes.insert(key, new QSize(size));
+    return size;
+}
+
+QSize PlainLabel::sizeHint() const {
+    return measured(-1, [this] { return QLabel::sizeHint(); });
+}
+
+QSize PlainLabel::minimumSizeHint() const {
+    return measured(-2, [this] { return QLabel::minimumSizeHint(); });
+}
+
+int PlainLabel::heightForWidth(int width) const {
+    return measured(width < 0 ? -3 : width, [&] { return QSize(width, QLabel::heightForWidth(width)); }).height();
+}
+
+ElidedLabel::ElidedLabel(TextStyle style, Role role, QWidget* parent) : PlainLabel(style, role, parent) {}
+
 QSize ElidedLabel::minimumSizeHint() const {
-    return {fontMetrics().horizontalAdvance("…"), QLabel::minimumSizeHint().height()};
+    return {fontMetrics().horizontalAdvance(QChar(u'…')), PlainLabel::minimumSizeHint().height()};
 }
 
 bool ElidedLabel::event(QEvent* event) {
@@ -87,8 +120,9 @@ bool ElidedLabel::event(QEvent* event) {
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRect box = contentsRect();
+    const bool fits = PlainLabel::sizeHint().width() < width();
     painter.drawText(box, static_cast<int>(alignment()),
-                     fontMetrics().elidedText(text(), Qt::ElideRight, box.width() + 1));
+                     fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, box.width() + 1));
 }
 
 EmptyMessage::EmptyMessage(const QString& title, const QString& hint, QWidget* parent)

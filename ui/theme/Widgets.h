@@ -5,6 +5,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <functional>
+
 namespace heddle::ui {
 
 /// What the style sheet makes of a stock widget, in either theme.
@@ -37,8 +39,21 @@ QPushButton* makeButton(const QString& text, const QString& objectName, Role rol
 /// A one-pixel line.
 QFrame* makeDivider(Qt::Orientation orientation = Qt::Horizontal);
 
+/// A plain-text label that remembers what its texts measure. Each pass of a layout asks again, and a QLabel then shapes
+/// its text anew, several times over if it wraps.
+class PlainLabel : public QLabel {
+public:
+    explicit PlainLabel(TextStyle style = TextStyle::Body, Role role = Role::Plain, QWidget* parent = nullptr);
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+    int heightForWidth(int width) const override;
+
+private:
+    QSize measured(int question, const std::function<QSize()>& measure) const;
+};
+
 /// A plain-text label that gives way to its neighbours by ending in "…", and then shows its whole text as a tooltip.
-class ElidedLabel : public QLabel {
+class ElidedLabel : public PlainLabel {
 public:
     explicit ElidedLabel(TextStyle style = TextStyle::Body, Role role = Role::Plain, QWidget* parent = nullptr);
     QSize minimumSizeHint() const override;

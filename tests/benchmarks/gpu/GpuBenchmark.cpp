@@ -58,7 +58,7 @@ class GpuBenchmark : public QObject {
         }
     }
 
-    double plainBuildAndInstantiate(const Document& document) {
+    double plainBuildAndInstantiate(const Document& document, bool withUserObjects = false) {
         cuda::Resources& resources = m_workspace->resources();
         const KernelFacts& facts = document.facts.value()->kernels.front();
         const auto module = resources.module(document, facts);
@@ -73,11 +73,22 @@ class GpuBenchmark : public QObject {
             for (CUgraphNode last = nullptr; value < manyNodes; ++value) {
                 CUgraphNode previous = last;
                 CU(cuGraphAddKernelNode, &last, graph.get(), &previous, value == 0 ? 0 : 1, &params);
+                if (CUuserObject object = nullptr; withUserObjects) {
+                    CU(cuUserObjectCreate, &object, &value, [](void*) {}, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
+                    CU(cuGraphRetainUserObject, graph.get(), object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+                }
             }
             CU(cuGraphInstantiate, &executable, graph.get(), 0);
         });
         CU(cuGraphExecDestroy, executable);
         return time;
+    }
+
+    /// The driver's thread releases the user objects of the graph before.
+    double afterCleanUp(const std::function<double()>& work) {
+        QTest::qSleep(40);
+        m_workspace->idle();
+        return work();
     }
 
     static void changeAnArgument(WindowDriver& driver, int value) {
@@ -105,16 +116,21 @@ private slots:
         std::vector<double> building;
         std::vector<double> whole;
         std::vector<double> peer;
-        for (std::uint32_t round = 1; round <= 5; ++round) {
+        std::vector<double> owningPeer;
+        for (std::uint32_t round = 1; round <= 11; ++round) {
             m_workspace->serve(ApplyRequest{runRequestFor({{round}, {}, document}, 0)});
             QCOMPARE(m_failure.c_str(), "");
             building.push_back(toMicroseconds(m_update.definitionTime) / 1000);
             whole.push_back(toMicroseconds(m_update.definitionTime + m_update.time) / 1000);
-            peer.push_back(plainBuildAndInstantiate(document));
             m_workspace->serve(DestroyRequest{{round}});
+            peer.push_back(afterCleanUp([&] { return plainBuildAndInstantiate(document); }));
+            owningPeer.push_back(afterCleanUp([&] { return plainBuildAndInstantiate(document, true); }));
+            afterCleanUp([] { return 0.0; });
         }
         qInfo("Heddle %.1f ms, of which building %.1f ms; plain C++ %.1f ms; %.2f times", medianOf(whole),
               medianOf(building), medianOf(peer), medianOf(whole) / medianOf(peer));
+        qInfo("Plain C++ with a user object for each node %.1f ms; %.2f times", medianOf(owningPeer),
+              medianOf(whole) / medianOf(owningPeer));
     }
 
     void oneChangedArgument() {
@@ -134,8 +150,10 @@ private slots:
             }
             times.push_back(toMicroseconds(std::chrono::steady_clock::now() - start) / 1000);
         });
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < 9; ++round) {
             driver.settle();
+            // So that nothing is left to paint from the run before.
+            QTest::qWait(30);
             start = std::chrono::steady_clock::now();
             changeAnArgument(driver, round);
         }
@@ -172,7 +190,7 @@ private slots:
 
     void launchTimeAgainstTheExportedProgram() {
         const QTemporaryDir folder;
-        const QStringList names{"pdl-overlap", "heat-diffusion", "layer-norm"};
+        const QStringList names{"pdl-overlap", "bisection", "graph-memory", "heat-diffusion", "layer-norm"};
         const auto document = [](const QString& name) { return resourcePath("examples/" + name + ".heddle"); };
         const auto build = [&](const QString& name) {
             runHeddle({"export", document(name), "--to", "cpp", "-o", folder.filePath(name + ".cu")});
@@ -180,12 +198,18 @@ private slots:
         };
         QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
         for (const QString& name : names) {
-            const QString printed = runProgram(folder.filePath(name), {}, folder.path()).output;
-            const double peer = printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
-            const QString report = runHeddle({"run", document(name), "--json"}).output;
-            const double own = QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
-            QVERIFY2(own > 0 && peer > 0, qPrintable(printed + report));
-            qInfo("%s: Heddle %.1f us; exported %.1f us; %+.1f%%", qPrintable(name), own, peer, 100 * (own / peer - 1));
+            std::vector<double> own(5);
+            std::vector<double> peer(own.size());
+            for (std::size_t turn = 0; turn < own.size(); ++turn) {
+                const QString printed = runProgram(folder.filePath(name), {}, folder.path()).output;
+                peer[turn] = printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
+                const QString report = runHeddle({"run", document(name), "--json"}).output;
+                own[turn] = QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
+                QVERIFY2(own[turn] > 0 && peer[turn] > 0, qPrintable(printed + report));
+            }
+            qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%%", qPrintable(name),
+                  medianOf(own), std::ranges::min(own), std::ranges::max(own), medianOf(peer), std::ranges::min(peer),
+                  std::ranges::max(peer), 100 * (medianOf(own) / medianOf(peer) - 1));
         }
     }
 };
