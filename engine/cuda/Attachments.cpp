@@ -20,13 +20,6 @@ Reference Attachments::own(std::unique_ptr<Payload> payload) {
     return {owned->object, owned->id};
 }
 
-void Attachments::expect(std::size_t count) {
-    m_journal.expectAttachments(count);
-    if (m_live.size() + count > m_live.bucket_count()) {
-        m_live.reserve(2 * (m_live.size() + count));
-    }
-}
-
 Reference Attachments::prepare(Attachment attachment, const Document& document, const Node& node) {
     const AttachmentId id = m_journal.attachmentMade(document, node);
     if (!id) {
@@ -62,7 +55,7 @@ AttachmentId Attachments::handOver(Reference reference, GraphHolder holder) {
     if (reference.id()) {
         CU(cuGraphRetainUserObject, holder.graph, reference.object(), 1, CU_GRAPH_USER_OBJECT_MOVE);
         reference.giveUp();
-        m_journal.note(Retained{holder.id, reference.id()});
+        m_journal.retained(holder.id, reference.id());
     }
     return reference.id();
 }

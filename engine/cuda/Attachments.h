@@ -44,8 +44,6 @@ class Attachments {
 public:
     explicit Attachments(Journal& journal);
 
-    /// Makes room for this many more.
-    void expect(std::size_t count);
     /// Comes before the mutation. If that fails, the reference goes out of scope, and that is the rollback.
     Reference prepare(Attachment attachment, const Document& document, const Node& node);
     /// The attachment must be held by something else.

@@ -14,9 +14,8 @@ Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span
       m_executable(executable),
       m_slots(m_snapshot->topology.size()),
       m_holder(resources.journal(), {.kind = HolderKind::Definition, .executable = executable}) {
-    resources.attachments().expect(order.size());
     bindConditions();
-    addNodes(order);
+    resources.journal().deferringEntries({m_snapshot, &m_snapshot->document}, [&] { addNodes(order); });
 }
 
 GraphHolder Definition::holderOf(NodeIndex index) const {

@@ -188,7 +188,8 @@ private:
             if (table) {
                 table->collect();
             }
-            m_gpu.synchronize();
+            // After a wait for the stream alone, CUPTI can still lack the times of records on other branches.
+            CU(cuCtxSynchronize);
             std::vector<Activity> activities = tracer.take();
             const auto stamps = table ? table->read(activities) : std::unordered_map<std::uint64_t, KernelStamps>();
             const TracedLaunch traced = matchSpans(m_workload, activities, stamps);

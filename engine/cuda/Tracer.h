@@ -29,7 +29,7 @@ public:
     ~Tracer();
 
     void setEnabled(bool enabled);
-    /// Everything that has ended since the last call, by start. Synchronise first.
+    /// Everything that has ended since the last call, by start. Synchronise the context first.
     std::vector<Activity> take();
     /// How many records were lost or had no times, since the last call.
     std::uint64_t takeDropped();

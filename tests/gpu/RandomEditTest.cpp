@@ -57,8 +57,8 @@ std::string faultOfSpans(const Run& run) {
         const Node& node = run.topology.node(index);
         const bool runs = node.kind() == Kind::Kernel && std::ranges::count(run.started.disabled, node.name) == 0;
         if (runs && std::ranges::count(run.launches.at(0).spans, index, &Span::node) != 1) {
-            return fmt::format("{} does not have one span, and {} records were dropped.", node.name.text,
-                               run.droppedRecords);
+            return fmt::format("{} has {} spans, and {} records were dropped.", node.name.text,
+                               std::ranges::count(run.launches.at(0).spans, index, &Span::node), run.droppedRecords);
         }
     }
     return {};

@@ -7,6 +7,10 @@
 
 namespace heddle::ui {
 
+/// Below this many nodes the whole state reaches the GPU about as soon as one number would; above it, showing a run
+/// twice costs too much.
+inline constexpr std::size_t largeLiveGraph = 256;
+
 class Workbench;
 
 /// Runs a session's graph on the GPU, and keeps the workspace's executables. It sends nothing that the rules say

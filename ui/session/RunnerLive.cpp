@@ -2,12 +2,6 @@
 
 /// The two short cuts by which Live answers an edit sooner than a whole run could.
 namespace heddle::ui {
-namespace {
-
-/// Below this many nodes the whole state reaches the GPU about as soon; above it, showing a run twice costs too much.
-constexpr std::size_t largeLiveGraph = 256;
-
-} // namespace
 
 void Runner::hurryNumbers(const Graph& next) {
     const auto executable = std::ranges::find(m_executables, m_current, &Executable::id);
