@@ -4,6 +4,8 @@
 #include "engine/cuda/Module.h"
 #include "engine/history/Journal.h"
 
+#include <memory_resource>
+
 namespace heddle::cuda {
 
 /// What one version of one node's parameters points to. It keeps all of that alive.
@@ -85,7 +87,8 @@ private:
 
     Journal& m_journal;
     std::shared_ptr<Queue> m_queue = std::make_shared<Queue>();
-    std::unordered_map<AttachmentId, const Payload*> m_live;
+    std::pmr::unsynchronized_pool_resource m_liveEntries;
+    std::pmr::unordered_map<AttachmentId, const Payload*> m_live{&m_liveEntries};
     std::vector<Attachment> m_parked;
     bool m_parking = false;
 };

@@ -3,7 +3,7 @@ pkg_check_modules(Elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 heddle_engine_library(cuda
     SOURCES Attachments.cpp Binary.cpp Definition.cpp Dependencies.cpp Driver.cpp Elf.cpp Executables.cpp Gate.cpp Gpu.cpp
             HostFunction.cpp Inspect.cpp Launcher.cpp LiveExecutable.cpp LiveExecutableLifetimes.cpp
-            LiveExecutableNumbers.cpp Measure.cpp Memory.cpp MemorySource.cpp
+            LiveExecutableNumbers.cpp Lookups.cpp Measure.cpp Memory.cpp MemorySource.cpp
             Module.cpp NodeParams.cpp Nvrtc.cpp Ptx.cpp Resources.cpp Shortage.cpp Signature.cpp
             SpanMatcher.cpp Stamps.cpp Storage.cpp StreamWorkload.cpp StructLayout.cpp Tokens.cpp Toolkit.cpp Tracer.cpp
             Unit.cpp Workload.cpp Workspace.cpp

@@ -39,12 +39,11 @@ CUgraph Definition::handleOf(Scope scope) const {
     return scope.isTop() ? handle() : m_slots[m_snapshot->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
 }
 
-std::vector<Dependency> Definition::wantedDependencies(NodeIndex index) const {
-    std::vector<Dependency> dependencies;
+void Definition::listWantedDependencies(NodeIndex index, std::vector<Dependency>& dependencies) const {
+    dependencies.clear();
     for (const auto& from : m_snapshot->topology.predecessors(index)) {
         dependencies.push_back({handleOf(from.node), from.type});
     }
-    return dependencies;
 }
 
 /// All handles belong to the top level, so that a kernel at any depth, added at any time, can be given one.
@@ -63,26 +62,28 @@ void Definition::bindConditions() {
 }
 
 void Definition::addNodes(std::span<const NodeIndex> order) {
+    Lookups lookups(m_resources, m_snapshot->document);
+    std::vector<Dependency> dependencies;
     std::vector<NodeIndex> unwired;
     for (const NodeIndex index : order) {
         if (handleOf(index) != nullptr) {
             continue;
         }
-        std::vector<Dependency> dependencies = wantedDependencies(index);
+        listWantedDependencies(index, dependencies);
         if (std::ranges::count(dependencies, nullptr, &Dependency::from) > 0) {
             dependencies.clear();
             unwired.push_back(index);
         }
-        onBehalfOf(m_snapshot->topology.node(index).name, [&] { addNode(index, dependencies); });
+        onBehalfOf(m_snapshot->topology.node(index).name, [&] { addNode(index, dependencies, lookups); });
     }
     for (const NodeIndex index : unwired) {
         rewire(index);
     }
 }
 
-void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies) {
+void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies, Lookups& lookups) {
     const Node& node = m_snapshot->topology.node(index);
-    NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
+    NodeParams params(lookups, m_bindings, node);
     Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_snapshot->document, node);
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
@@ -149,7 +150,8 @@ void Definition::removeNodes(const Plan& plan) {
 /// The driver lists dependencies in the order that they were added, and that order is data.
 void Definition::rewire(NodeIndex index) {
     const std::vector<Dependency> present = dependenciesOf(handleOf(index));
-    const std::vector<Dependency> wanted = wantedDependencies(index);
+    std::vector<Dependency> wanted;
+    listWantedDependencies(index, wanted);
     if (present == wanted) {
         return;
     }

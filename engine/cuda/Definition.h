@@ -51,10 +51,10 @@ private:
     };
 
     GraphHolder holderOf(NodeIndex index) const;
-    std::vector<Dependency> wantedDependencies(NodeIndex index) const;
+    void listWantedDependencies(NodeIndex index, std::vector<Dependency>& dependencies) const;
     void bindConditions();
     void addNodes(std::span<const NodeIndex> order);
-    void addNode(NodeIndex index, std::span<const Dependency> dependencies);
+    void addNode(NodeIndex index, std::span<const Dependency> dependencies, Lookups& lookups);
     void removeNodes(const Plan& plan);
     void rewire(NodeIndex index);
 

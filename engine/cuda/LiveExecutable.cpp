@@ -260,10 +260,12 @@ std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Ac
     std::vector<std::optional<NodeIndex>> nodes;
     for (const Activity& activity : activities) {
         const auto found = activity.graphIndex ? byTraceIndex.find(*activity.graphIndex) : byTraceIndex.end();
-        // Inside a conditional, a record keeps the name and the grid that its node was instantiated with.
-        const bool confirmed =
-            found != byTraceIndex.end() && (agrees(activity, *m_effective, found->second) ||
-                                            agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
+        // Inside a conditional, a record has no correlation, and keeps the name and the grid that its node was
+        // instantiated with.
+        const bool confirmed = found != byTraceIndex.end() &&
+                               (activity.correlation != 0 || !m_effective->topology.node(found->second).scope.isTop()) &&
+                               (agrees(activity, *m_effective, found->second) ||
+                                agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
         nodes.push_back(confirmed ? std::optional(found->second) : std::nullopt);
     }
     return nodes;

@@ -26,26 +26,32 @@ std::uint64_t scalarBits(const Number& number, const Parameter& parameter) {
 
 NodeParams::NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node,
                        const Attachment* same)
-    : m_resources(resources), m_document(document), m_bindings(bindings), m_node(node) {
+    : m_ownLookups(std::in_place, resources, document), m_lookups(*m_ownLookups), m_bindings(bindings), m_node(node) {
     m_attachment.host = same != nullptr ? same->host : nullptr;
-    // The driver refuses a struct in which any unused byte is not zero.
-    std::memset(&m_raw, 0, sizeof m_raw);
-    std::visit([this](const auto& operation) { this->fill(operation); }, node.operation);
+    fill();
+    m_ownLookups->forget();
 }
 
-const Buffer& NodeParams::buffer(const BufferName& name) const {
-    const Buffer* found = m_document.find(name);
-    if (found == nullptr) {
-        throw Error(fmt::format("there is no buffer called \"{}\"", name.text));
-    }
-    return *found;
+NodeParams::NodeParams(Lookups& lookups, const Bindings& bindings, const Node& node)
+    : m_lookups(lookups), m_bindings(bindings), m_node(node) {
+    fill();
+}
+
+void NodeParams::fill() {
+    // The driver refuses a struct in which any unused byte is not zero.
+    std::memset(&m_raw, 0, sizeof m_raw);
+    std::visit([this](const auto& operation) { this->fill(operation); }, m_node.operation);
 }
 
 CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
-    const Buffer& used = buffer(reference.buffer);
+    KnownBuffer& known = m_lookups.buffer(reference.buffer);
+    const Buffer& used = known.declared;
     const std::uint64_t offset = (sizeOf(used.type) * reference.offset).value;
     if (used.memory != MemoryKind::Graph) {
-        return m_attachment.buffers.emplace_back(m_resources.storage(used))->address() + offset;
+        if (!known.storage) {
+            known.storage = m_resources.storage(used);
+        }
+        return m_attachment.buffers.emplace_back(known.storage)->address() + offset;
     }
     const auto allocation = m_bindings.allocations.find(used.name);
     if (allocation == m_bindings.allocations.end()) {
@@ -75,44 +81,50 @@ std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& para
         argument);
 }
 
-void NodeParams::packArguments(const Kernel& kernel, const KernelFacts& facts) {
+void NodeParams::packArguments(const Kernel& kernel, const KnownKernel& known) {
+    const KernelFacts& facts = known.facts;
     m_argumentPointers.reserve(facts.parameters.size());
     for (const Parameter& parameter : facts.parameters) {
         const std::size_t size = std::max<std::size_t>(parameter.size.value, 1);
         m_argumentPointers.push_back(std::memset(m_arguments.allocate(size), 0, size));
     }
-    for (const BoundArgument& bound : bindArguments(kernel, facts)) {
+    const auto pack = [&](const BoundArgument& bound) {
         const Parameter& part = *bound.parameter;
         const std::span bytes(static_cast<char*>(m_argumentPointers[bound.index]),
                               facts.parameters[bound.index].size.value);
         if (bound.value == nullptr || (part.offset + part.size).value > bytes.size()) {
             throw Error(fmt::format("argument {} has no value for {}", bound.index + 1, part.name));
         }
-        const std::uint64_t bits = bitsOf(*bound.value, part);
+        const auto* number = std::get_if<Number>(bound.value);
+        const auto type = &part == &facts.parameters[bound.index] ? known.scalarTypes[bound.index] : std::nullopt;
+        const auto direct = number != nullptr && type ? encodeElement(*number, *type) : std::nullopt;
+        const std::uint64_t bits = direct ? *direct : bitsOf(*bound.value, part);
         std::memcpy(bytes.data() + part.offset.value, &bits, part.size.value);
+    };
+    if (known.takesStructs) {
+        std::ranges::for_each(bindArguments(kernel, facts), pack);
+    }
+    for (std::size_t index = 0; !known.takesStructs && index < facts.parameters.size(); ++index) {
+        pack({index, &facts.parameters[index], &kernel.arguments[index]});
     }
     // The kernel reaches these by pointers of its own, so they too must stay where they are.
     for (const auto* declared : {&kernel.reads, &kernel.writes}) {
-        for (const BufferArgument& range : declared->value_or(BufferRanges())) {
-            addressOf(range.start);
+        for (std::size_t index = 0; *declared && index < (*declared)->size(); ++index) {
+            addressOf((**declared)[index].start);
         }
     }
 }
 
 void NodeParams::fill(const Kernel& kernel) {
-    const KernelFacts* facts = m_document.facts.value()->find(kernel.function);
-    if (facts == nullptr) {
-        throw Error(fmt::format("the source has no kernel called \"{}\"", kernel.function.text));
+    const KnownKernel& known = m_lookups.kernel(kernel.function);
+    if (const std::size_t count = known.facts.parameters.size(); count != kernel.arguments.size()) {
+        throw Error(fmt::format("{} takes {}", kernel.function.text, counted(count, "argument")));
     }
-    if (facts->parameters.size() != kernel.arguments.size()) {
-        throw Error(fmt::format("{} takes {}", kernel.function.text, counted(facts->parameters.size(), "argument")));
-    }
-    m_attachment.module = m_resources.module(m_document, *facts);
-    CUfunction function = m_attachment.module->function(*facts);
-    packArguments(kernel, *facts);
+    m_attachment.module = known.module;
+    packArguments(kernel, known);
     m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
     auto& launch = m_raw.kernel;
-    launch.func = function;
+    launch.func = known.function;
     launch.gridDimX = narrowed(kernel.grid.x);
     launch.gridDimY = narrowed(kernel.grid.y);
     launch.gridDimZ = narrowed(kernel.grid.z);

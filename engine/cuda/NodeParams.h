@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cuda/Resources.h"
+#include "engine/cuda/Lookups.h"
 
 #include <memory_resource>
 
@@ -44,6 +44,7 @@ public:
     /// `same` is the attachment that this version of the node already has, if it has one.
     NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node,
                const Attachment* same = nullptr);
+    NodeParams(Lookups& lookups, const Bindings& bindings, const Node& node);
     NodeParams(const NodeParams&) = delete;
     NodeParams& operator=(const NodeParams&) = delete;
 
@@ -64,20 +65,23 @@ private:
     void fill(const Conditional& conditional);
     static void fill(const Other& other);
 
-    const Buffer& buffer(const BufferName& name) const;
+    void fill();
+    const Buffer& buffer(const BufferName& name) const { return m_lookups.buffer(name).declared; }
     CUdeviceptr addressOf(const BufferRef& reference);
     CUgraphConditionalHandle conditionOf(const NodeName& name) const;
     std::uint64_t bitsOf(const Argument& argument, const Parameter& parameter);
-    void packArguments(const Kernel& kernel, const KernelFacts& facts);
+    void packArguments(const Kernel& kernel, const KnownKernel& known);
 
-    Resources& m_resources;
-    const Document& m_document;
+    std::optional<Lookups> m_ownLookups;
+    Lookups& m_lookups;
+    Resources& m_resources = m_lookups.resources();
+    const Document& m_document = m_lookups.document();
     const Bindings& m_bindings;
     const Node& m_node;
     CUgraphNodeParams m_raw;
     Attachment m_attachment;
     /// Most kernels' arguments fit in here, which saves several allocations a node.
-    std::array<std::byte, 512> m_room{};
+    std::array<std::byte, 192> m_room{};
     std::pmr::monotonic_buffer_resource m_arguments{m_room.data(), m_room.size()};
     std::pmr::vector<void*> m_argumentPointers{&m_arguments};
     Owned<CUgraph> m_emptyChild;

@@ -10,12 +10,16 @@
 namespace heddle::cuda {
 namespace {
 
-Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
-    Document document = readDocument(text, "the request");
-    document.linked.files = std::move(files);
+void completeFacts(Document& document) {
     if (document.currentFacts() == nullptr) {
         document.facts = inspectCode(document.code());
     }
+}
+
+Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
+    Document document = readDocument(text, "the request");
+    document.linked.files = std::move(files);
+    completeFacts(document);
     return document;
 }
 
@@ -167,13 +171,19 @@ ExecutableState Workspace::stateOf(const Document& document, const std::vector<N
 void Workspace::handle(const RunRequest& request) {
     handle(DeviceRequest{});
     executables().launcher().requireIdle("A run");
-    const Document document = readWithFacts(request.document, request.files);
+    Document document = readDocument(request.document, "the request");
+    document.linked.files = request.files;
+    const bool cameWithFacts = document.currentFacts() != nullptr;
+    completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
     if (m_timeApart && m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional)) {
         options.timeApart = [&] { return timeApart(request, document); };
     }
-    run(request.executable, state, withOnly(document, effectiveOf(document)), std::move(options));
+    const Document asWritten = withOnly(document, effectiveOf(document));
+    run(request.executable, state,
+        {asWritten, cameWithFacts && asWritten == document ? request.document : writeDocument(asWritten)},
+        std::move(options));
 }
 
 std::optional<TimedLaunches> Workspace::timeApart(const RunRequest& request, const Document& document) {
@@ -230,17 +240,19 @@ void Workspace::handle(const StreamsRequest& request) {
     const Graph predicted = predictCapture(program).graph;
     StreamWorkload workload(resources(), snapshotOf(document, predicted), program);
     if (request.mode == LaunchMode::Streams) {
-        startRun({.executable = request.executable, .mode = LaunchMode::Streams}, withOnly(document, predicted));
+        const Document asWritten = withOnly(document, predicted);
+        startRun({.executable = request.executable, .mode = LaunchMode::Streams}, {asWritten, writeDocument(asWritten)});
         measure(resources(), workload, {request.launches, request.wholeBuffers}, m_outlet);
         return;
     }
     const Document captured = withOnly(document, workload.capture());
-    m_outlet.emitEvent(Captured{writeDocument(captured)});
+    const std::string text = writeDocument(captured);
+    m_outlet.emitEvent(Captured{text});
     const SnapshotPointer snapshot = snapshotOf(document, captured.definitions.front());
-    run(request.executable, {snapshot, snapshot}, captured, {request.launches, request.wholeBuffers});
+    run(request.executable, {snapshot, snapshot}, {captured, text}, {request.launches, request.wholeBuffers});
 }
 
-void Workspace::run(ExecutableId id, const ExecutableState& state, const Document& asWritten, MeasureOptions options) {
+void Workspace::run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options) {
     resources().memory().freeEscaped(id);
     executables().change(id, state, [&](LiveExecutable& executable, const Updated& update) {
         startRun({.executable = id,
@@ -255,9 +267,9 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Documen
     });
 }
 
-void Workspace::startRun(RunStarted started, const Document& asWritten) {
-    started.document = writeDocument(asWritten);
-    started.files = asWritten.linked.files;
+void Workspace::startRun(RunStarted started, const Written& asWritten) {
+    started.document = asWritten.text;
+    started.files = asWritten.document.linked.files;
     for (LinkedFile& file : started.files) {
         if (file.role == FileRole::Data || file.role == FileRole::Binary) {
             file.contents = {};
@@ -265,7 +277,7 @@ void Workspace::startRun(RunStarted started, const Document& asWritten) {
     }
     m_outlet.emitEvent(started);
     const DeviceInfo& device = m_gpu->info();
-    const Graph& graph = asWritten.definitions.front();
+    const Graph& graph = asWritten.document.definitions.front();
     if (adaptedTo(device, graph) != graph) {
         m_outlet.emitEvent(Logged{
             LogSource::Heddle, fmt::format("Programmatic edges cannot overlap on the {}, which is older than Hopper. "

@@ -31,6 +31,12 @@ public:
     const LiveExecutable& executable(ExecutableId id) const { return m_executables->at(id); }
 
 private:
+    /// What runs, before it is adapted to the device.
+    struct Written {
+        const Document& document;
+        std::string text;
+    };
+
     void handle(const CompileRequest& request);
     void handle(const DeviceRequest& request);
     void handle(const RunRequest& request);
@@ -45,8 +51,8 @@ private:
     ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
     std::optional<TimedLaunches> timeApart(const RunRequest& request, const Document& document);
-    void run(ExecutableId id, const ExecutableState& state, const Document& asWritten, MeasureOptions options);
-    void startRun(RunStarted started, const Document& asWritten);
+    void run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options);
+    void startRun(RunStarted started, const Written& asWritten);
     Failed describe(const std::exception& error) const;
 
     Outlet m_outlet;

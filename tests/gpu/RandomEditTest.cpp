@@ -45,12 +45,11 @@ bool hasUnmatchedSpans(const Run& run) {
     });
 }
 
-/// Inside a conditional, CUPTI can describe a kernel of an executable that is long gone. Elsewhere all must fit.
 std::string faultOfSpans(const Run& run) {
     if (qEnvironmentVariableIsSet("HEDDLE_NO_CUPTI")) {
         return {};
     }
-    if (hasUnmatchedSpans(run) && !run.topology.contains(Kind::Conditional)) {
+    if (hasUnmatchedSpans(run)) {
         return "A span is tied to no node. " + run.log.back().text;
     }
     for (const NodeIndex index : run.topology.members({})) {
@@ -130,6 +129,7 @@ private slots:
     }
 
     void cleanupTestCase() {
+        countDearerRoutes();
         for (const auto& [what, count] : m_counts) {
             qInfo("%6d %s", count, what.c_str());
         }
@@ -150,24 +150,35 @@ private:
             return fresh.failure ? "The rules passed it, but: " + fresh.failure->message : live.failure->message;
         }
         if (before) {
-            count(*before, *live.run);
+            count(before, live.run);
         }
         before = live.run;
         return differenceFrom(*live.run, *fresh.run);
     }
 
-    void count(const Run& before, const Run& after) {
-        const Updated& update = *after.update;
+    void count(const RunPointer& before, const RunPointer& after) {
+        const Updated& update = *after->update;
         ++m_counts[fmt::format("route {}", spell(update.route))];
         m_counts["definitions rebuilt"] += update.definition == DefinitionChange::Rebuilt ? 1 : 0;
-        m_counts["launches with a span that CUPTI misnamed"] += hasUnmatchedSpans(after) ? 1 : 0;
         for (const auto kind : spellings(Kind{})) {
-            m_counts[fmt::format("graphs with {}", kind)] += after.topology.contains(*parseEnum<Kind>(kind)) ? 1 : 0;
+            m_counts[fmt::format("graphs with {}", kind)] += after->topology.contains(*parseEnum<Kind>(kind)) ? 1 : 0;
         }
-        if (update.route >= Route::Whole && acceptsCheaperRoute(before, after)) {
-            const std::string& reason = update.reasons.front().message;
-            ++m_counts["dearer than the driver accepts"];
-            ++m_counts["dearer, because" + reason.substr(reason.find(':') + 1)];
+        if (update.route >= Route::Whole) {
+            m_dearEdits.emplace_back(before, after);
+        }
+    }
+
+    /// This comes last: its executables are never launched, which leaves CUPTI with wrong names for later ones.
+    void countDearerRoutes() {
+        std::set<std::shared_ptr<cuda::Module>> loaded;
+        for (const auto& [before, after] : m_dearEdits) {
+            loaded.merge(workspace().resources().modules(*snapshotOfRun(*after)));
+            if (acceptsCheaperRoute(*before, *after)) {
+                const std::string& reason = after->update->reasons.front().message;
+                ++m_counts["dearer than the driver accepts"];
+                ++m_counts["dearer, because" + reason.substr(reason.find(':') + 1)];
+            }
+            workspace().idle();
         }
     }
 
@@ -179,6 +190,7 @@ private:
     }
 
     std::map<std::string, int> m_counts;
+    std::vector<std::pair<RunPointer, RunPointer>> m_dearEdits;
     int m_step = 0;
 };
 

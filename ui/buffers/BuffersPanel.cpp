@@ -97,12 +97,27 @@ BuffersPanel::BuffersPanel(Session& session, Runner& runner, QWidget* parent)
     connect(&m_saver, &BufferSaver::progressed, this, &BuffersPanel::showNotes);
     connect(&session, &Session::selectionChanged, this, [this] {
         if (const auto& name = m_session.selection().buffer; name && name != m_chosen) {
+            if (m_isOutdated) {
+                listBuffers();
+            }
             choose(*name);
         }
     });
-    connect(&session, &Session::runChanged, this, &BuffersPanel::listBuffers);
+    connect(&session, &Session::runChanged, this, [this] {
+        m_isOutdated = true;
+        if (isVisible()) {
+            listBuffers();
+        }
+    });
     connect(&theme(), &Theme::changed, this, &BuffersPanel::listBuffers);
     listBuffers();
+}
+
+void BuffersPanel::showEvent(QShowEvent* event) {
+    QStackedWidget::showEvent(event);
+    if (m_isOutdated) {
+        listBuffers();
+    }
 }
 
 void BuffersPanel::setUpViews() {
@@ -177,6 +192,7 @@ const Run* BuffersPanel::comparedRun() const {
 }
 
 void BuffersPanel::listBuffers() {
+    m_isOutdated = false;
     const RunPointer& run = m_session.run();
     const QSignalBlocker quiet(m_list);
     m_list->clear();

@@ -24,6 +24,9 @@ class BuffersPanel : public QStackedWidget {
 public:
     BuffersPanel(Session& session, Runner& runner, QWidget* parent = nullptr);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QWidget* makeContents();
     void setUpViews();
@@ -42,6 +45,8 @@ private:
     BufferName m_chosen;
     BufferPair m_shown;
     bool m_prefersPlot = false;
+    /// A run has come while the panel was hidden.
+    bool m_isOutdated = false;
     BufferSaver m_saver;
     BufferTable m_model;
     EmptyMessage* m_empty;

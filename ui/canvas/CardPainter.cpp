@@ -7,7 +7,44 @@
 #include "ui/theme/Icons.h"
 #include "ui/theme/Text.h"
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
+namespace {
+
+/// The part of a card that a new run leaves as it was.
+struct Face {
+    Kind kind = Kind::Kernel;
+    QString title;
+    QString summary;
+    QColor fill;
+    QPen outline;
+    bool offersPorts = false;
+    double opacity = 1;
+    double top = 0;
+    /// The width at the right that the text leaves free.
+    double reserved = 0;
+
+    QString identity() const {
+        return qt(fmt::format("{} {:x} {:x} {:x} {} {} {} {} {} {} ", static_cast<int>(kind), colours().text.rgba(),
+                              fill.rgba(), outline.color().rgba(), outline.width(), offersPorts, opacity < 1,
+                              qRound(top), qRound(reserved), title.size())) +
+               title + summary;
+    }
+
+    void draw(QPainter& painter, const QRectF& box) const {
+        stampPlate(painter, box, 8, fill, outline);
+        drawPorts(painter, box, offersPorts);
+        painter.setOpacity(opacity);
+        const QRectF line = lineOfCard(box, top);
+        paintKindIcon(painter, {line.left() - 1, line.top() + 2, 14, 14}, kind);
+        drawCaption(painter, line.adjusted(18, 0, -reserved, 0), title, fontOf(TextStyle::Strong), colours().text);
+        drawCaption(painter, lineOfCard(box, top + 20).adjusted(0, 0, 4 - reserved, 0), summary,
+                    fontOf(TextStyle::Small), colours().dim);
+    }
+};
+
+} // namespace
 
 CardPainter::CardPainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes)
     : m_painter(painter), m_session(session), m_marks(marks), m_scenes(scenes) {}
@@ -17,17 +54,21 @@ void CardPainter::paint(const SceneCard& card, const QColor& outline) {
     const Divergence divergence = m_marks.divergenceOf(node);
     const std::uint32_t bodies = bodyCount(node.operation);
     const NodeTimes* times = m_marks.timesOf(card.id);
-    paintFrame(card, outline, m_marks.fillFor(times != nullptr ? m_marks.shareOf(*times) : 0), divergence);
+    const QColor fill = m_marks.fillFor(times != nullptr ? m_marks.shareOf(*times) : 0);
+    const bool hovered = m_session.hovered() == card.id;
+    const Face face{card.kind,
+                    cardTitle(node, m_session),
+                    cardSummary(node, m_session),
+                    hovered ? mix(fill, colours().accent, 0.07) : fill,
+                    outlineOf(card, outline, divergence),
+                    hovered && !m_session.isReadOnly(),
+                    divergence == Divergence::Disabled ? 0.45 : 1,
+                    times == nullptr && bodies == 0 ? 15.0 : 7.0,
+                    times != nullptr && bodies > 0 ? 84.0 : 0.0};
+    stampPicture(m_painter, face.identity(), card.box.adjusted(-6, -1, 6, 1),
+                 [&](QPainter& painter) { face.draw(painter, card.box); });
 
-    m_painter.setOpacity(divergence == Divergence::Disabled ? 0.45 : 1);
-    const double top = times == nullptr && bodies == 0 ? 15 : 7;
-    const double reserved = times != nullptr && bodies > 0 ? 84 : 0;
-    const QRectF title = lineOfCard(card.box, top);
-    paintKindIcon(m_painter, {title.left() - 1, title.top() + 2, 14, 14}, card.kind);
-    drawCaption(m_painter, title.adjusted(18, 0, -reserved, 0), cardTitle(node, m_session), fontOf(TextStyle::Strong),
-                colours().text);
-    drawCaption(m_painter, lineOfCard(card.box, top + 20).adjusted(0, 0, 4 - reserved, 0), cardSummary(node, m_session),
-                fontOf(TextStyle::Small), colours().dim);
+    m_painter.setOpacity(face.opacity);
     for (std::uint32_t body = 0; body < std::min(bodies, cards::mostBodiesShown); ++body) {
         paintBody(node, body, bodyBox(card.box, body));
     }
@@ -49,17 +90,16 @@ void CardPainter::paint(const SceneCard& card, const QColor& outline) {
     }
 }
 
-void CardPainter::paintFrame(const SceneCard& card, QColor outline, const QColor& fill, Divergence divergence) {
-    const bool hovered = m_session.hovered() == card.id;
+QPen CardPainter::outlineOf(const SceneCard& card, QColor outline, Divergence divergence) const {
     if (!outline.isValid() && m_session.selection().nodes.contains(card.id)) {
         outline = colours().accent;
     }
+    const bool hovered = m_session.hovered() == card.id;
     QPen pen = outline.isValid() ? QPen(outline, 2) : QPen(hovered ? colours().dim : colours().line, 1);
     if (divergence == Divergence::Disabled) {
         pen.setStyle(Qt::DashLine);
     }
-    stampPlate(m_painter, card.box, 8, hovered ? mix(fill, colours().accent, 0.07) : fill, pen);
-    drawPorts(m_painter, card.box, hovered && !m_session.isReadOnly());
+    return pen;
 }
 
 void CardPainter::paintTime(const SceneCard& card, const NodeTimes& times, bool hasBodies) {

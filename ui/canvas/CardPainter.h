@@ -30,7 +30,7 @@ public:
     void paint(const SceneCard& card, const QColor& outline);
 
 private:
-    void paintFrame(const SceneCard& card, QColor outline, const QColor& fill, Divergence divergence);
+    QPen outlineOf(const SceneCard& card, QColor outline, Divergence divergence) const;
     void paintTime(const SceneCard& card, const NodeTimes& times, bool hasBodies);
     void paintBody(const Node& node, std::uint32_t body, const QRectF& box);
     void paintMiniature(const Scene& scene, const QRectF& frame);

@@ -54,6 +54,7 @@ void ScenePainter::inScene(const std::function<void()>& paint) {
 void ScenePainter::paintFrame(const QRectF& widget, CrowdPainter& crowd) {
     constexpr std::size_t mostFullCardsOfCrowd = 32;
     const std::size_t mostCurvedWires = m_scene.isCrowded() ? 64 : 600;
+    noteScaleOfFrame(m_view.scale);
     paintGrid(widget);
     const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
     std::vector<std::uint32_t> cards = m_scene.cardsNear(visible, m_scene.isCrowded() ? 2 / m_view.scale : 0);

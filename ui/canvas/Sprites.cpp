@@ -11,7 +11,13 @@
 namespace heddle::ui {
 namespace {
 
-enum class SpriteShape : std::uint8_t { Plate, Arrow };
+enum class SpriteShape : std::uint8_t { Plate, Arrow, Picture };
+
+struct Zooming {
+    double scale = 0;
+    bool isUnderWay = false;
+};
+Zooming zooming;
 
 struct SpriteKey {
     SpriteShape shape = SpriteShape::Plate;
@@ -25,13 +31,14 @@ struct SpriteKey {
     double scale = 1;
     /// Of its origin within a pixel, in halves.
     QPoint phase;
+    QString identity;
 
     bool operator==(const SpriteKey&) const = default;
 };
 
 std::size_t qHash(const SpriteKey& key, std::size_t seed) {
     return qHashMulti(qHashBits(key.measures.data(), sizeof key.measures, seed), key.fill, key.line, key.scale,
-                      key.phase);
+                      key.phase, key.identity);
 }
 
 SpriteKey spriteKey(SpriteShape shape, const std::array<double, 6>& measures, const QColor& fill, const QPen& pen) {
@@ -42,7 +49,7 @@ SpriteKey spriteKey(SpriteShape shape, const std::array<double, 6>& measures, co
 template <class Draw>
 void stamp(QPainter& painter, SpriteKey key, const QRectF& bounds, const Draw& draw) {
     constexpr int mostPixelsOfOne = 1 << 18;
-    constexpr int mostPixelsOfAll = 1 << 22;
+    constexpr int mostPixelsOfAll = 1 << 23;
     static QCache<SpriteKey, QImage> sprites(mostPixelsOfAll);
     const QTransform world = painter.worldTransform();
     const double ratio = painter.device()->devicePixelRatio();
@@ -59,7 +66,7 @@ void stamp(QPainter& painter, SpriteKey key, const QRectF& bounds, const Draw& d
         auto image = std::make_unique<QImage>(size.toSize(), QImage::Format_ARGB32_Premultiplied);
         image->fill(Qt::transparent);
         QPainter inside(image.get());
-        inside.setRenderHint(QPainter::Antialiasing);
+        inside.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
         inside.translate(QPointF(key.phase) / 2 + QPointF(1, 1));
         inside.scale(key.scale, key.scale);
         inside.translate(-bounds.topLeft());
@@ -81,6 +88,20 @@ void stampPlate(QPainter& painter, const QRectF& box, double radius, const QColo
     stamp(painter, spriteKey(SpriteShape::Plate, {box.width(), box.height(), radius}, fill, outline),
           box.adjusted(-margin, -margin, margin, margin),
           [&](QPainter& target) { drawPlate(target, box, radius, fill, outline); });
+}
+
+void noteScaleOfFrame(double scale) {
+    zooming = {scale, scale != zooming.scale};
+}
+
+void stampPicture(QPainter& painter, const QString& identity, const QRectF& bounds,
+                  const std::function<void(QPainter&)>& draw) {
+    if (zooming.isUnderWay) {
+        draw(painter);
+        return;
+    }
+    stamp(painter, {.shape = SpriteShape::Picture, .measures = {bounds.width(), bounds.height()}, .identity = identity},
+          bounds, draw);
 }
 
 void stampArrow(QPainter& painter, const QPainterPath& path, const QPen& pen, const QColor& headFill) {

@@ -1,0 +1,41 @@
+#include "engine/cuda/Lookups.h"
+
+namespace heddle::cuda {
+
+const KnownKernel& Lookups::kernel(const FunctionName& name) {
+    if (const auto found = m_kernels.find(name.text); found != m_kernels.end()) {
+        return found->second;
+    }
+    const KernelFacts* facts = m_document.facts.value()->find(name);
+    if (facts == nullptr) {
+        throw Error(fmt::format("the source has no kernel called \"{}\"", name.text));
+    }
+    KnownKernel known{*facts, m_resources.module(m_document, *facts)};
+    known.function = known.module->function(*facts);
+    for (const Parameter& parameter : facts->parameters) {
+        const ParameterShape shape = shapeOf(parameter);
+        const auto* scalar = std::get_if<ScalarParameter>(&shape);
+        const bool fits = scalar != nullptr && parameter.size <= Bytes{sizeof(std::uint64_t)};
+        known.scalarTypes.push_back(fits ? std::optional(scalar->type) : std::nullopt);
+        known.takesStructs = known.takesStructs || !parameter.members.empty();
+    }
+    return m_kernels.emplace(name.text, std::move(known)).first->second;
+}
+
+KnownBuffer& Lookups::buffer(const BufferName& name) {
+    if (const auto found = m_buffers.find(name.text); found != m_buffers.end()) {
+        return found->second;
+    }
+    const Buffer* declared = m_document.find(name);
+    if (declared == nullptr) {
+        throw Error(fmt::format("there is no buffer called \"{}\"", name.text));
+    }
+    return m_buffers.emplace(name.text, KnownBuffer{*declared}).first->second;
+}
+
+void Lookups::forget() {
+    m_kernels.clear();
+    m_buffers.clear();
+}
+
+} // namespace heddle::cuda
