@@ -2,7 +2,6 @@
 #include "app/gpu/Pack.h"
 #include "app/gpu/Record.h"
 #include "app/gpu/Relay.h"
-#include "app/gpu/Stopwatch.h"
 #include "engine/cuda/Workspace.h"
 #include "engine/link/Link.h"
 
@@ -92,10 +91,8 @@ std::optional<std::uint32_t> chosenGpu(const std::vector<std::string_view>& word
     const Streams streams;
     streams.exitWhenAbandoned();
     streams.send(heddle::linkGreeting());
-    heddle::Stopwatch stopwatch;
     heddle::cuda::Workspace workspace(
-        {[&](const heddle::Event& event) { streams.send(heddle::frameEvent(event)); }, Streams::takeKernelOutput},
-        std::bind_front(&heddle::Stopwatch::time, &stopwatch));
+        {[&](const heddle::Event& event) { streams.send(heddle::frameEvent(event)); }, Streams::takeKernelOutput});
     heddle::RequestReader reader;
     std::vector<char> block(65536);
     const auto nextBlock = [&] {

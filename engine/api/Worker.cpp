@@ -81,10 +81,24 @@ void Worker::stop() {
     }
 }
 
-void Worker::transmit(std::string_view bytes) const {
+void Worker::readBlock() {
+    std::array<char, 16384> block{};
+    const ssize_t got = read(m_link, block.data(), block.size());
+    if (got == 0 || (got < 0 && errno != EINTR)) {
+        throw Error("it crashed or was killed");
+    }
+    m_reader.feed({block.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))});
+}
+
+void Worker::transmit(std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t sent = send(m_link, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
+        // The process may be stuck writing what has happened since the last request, and reads only after that.
+        pollfd watched{m_link, POLLIN | POLLOUT, 0};
+        if (poll(&watched, 1, -1) > 0 && (watched.revents & POLLIN) != 0) {
+            readBlock();
+        }
+        const ssize_t sent = send(m_link, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent < 0 && errno != EINTR && errno != EAGAIN) {
             throw Error("it no longer takes requests");
         }
         bytes.remove_prefix(std::max<ssize_t>(sent, 0));
@@ -93,7 +107,6 @@ void Worker::transmit(std::string_view bytes) const {
 
 Event Worker::receive(Deadline deadline) {
     constexpr int pollMilliseconds = 20;
-    std::vector<char> block(65536);
     while (true) {
         if (auto event = m_reader.next()) {
             return std::move(*event);
@@ -102,11 +115,7 @@ Event Worker::receive(Deadline deadline) {
             throw Error("it passed its time limit");
         }
         if (pollfd watched{m_link, POLLIN, 0}; poll(&watched, 1, deadline ? pollMilliseconds : -1) > 0) {
-            const ssize_t got = read(m_link, block.data(), block.size());
-            if (got == 0 || (got < 0 && errno != EINTR)) {
-                throw Error("it crashed or was killed");
-            }
-            m_reader.feed({block.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))});
+            readBlock();
         }
     }
 }

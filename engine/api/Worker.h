@@ -25,7 +25,8 @@ private:
     std::optional<std::string> start();
     void stop();
     /// These throw Error.
-    void transmit(std::string_view bytes) const;
+    void readBlock();
+    void transmit(std::string_view bytes);
     Event receive(Deadline deadline);
 
     std::string m_variable;

@@ -6,6 +6,26 @@
 #include <numeric>
 
 namespace heddle::cuda {
+namespace {
+
+/// A large graph's nodes do not fit in the cache, and waiting for each would take as long as the driver's adding it.
+void prefetchNodesAfter(const Topology& topology, std::span<const NodeIndex> order) {
+    constexpr std::size_t ahead = 4;
+    const auto prefetch = [](const void* start, std::size_t size) {
+        constexpr std::size_t cacheLine = 64;
+        for (std::size_t offset = 0; offset < size; offset += cacheLine) {
+            __builtin_prefetch(static_cast<const char*>(start) + offset);
+        }
+    };
+    if (order.size() > ahead) {
+        prefetch(&topology.node(order[ahead]), sizeof(Node));
+        if (const auto* kernel = topology.node(order[ahead / 2]).as<Kernel>()) {
+            prefetch(kernel->arguments.data(), kernel->arguments.size() * sizeof(Argument));
+        }
+    }
+}
+
+} // namespace
 
 Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
                        ExecutableId executable)
@@ -65,7 +85,9 @@ void Definition::addNodes(std::span<const NodeIndex> order) {
     Lookups lookups(m_resources, m_snapshot->document);
     std::vector<Dependency> dependencies;
     std::vector<NodeIndex> unwired;
-    for (const NodeIndex index : order) {
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        prefetchNodesAfter(m_snapshot->topology, order.subspan(at));
+        const NodeIndex index = order[at];
         if (handleOf(index) != nullptr) {
             continue;
         }
@@ -200,6 +222,10 @@ std::vector<std::uint32_t> Definition::traceIndexes() const {
         return members;
     };
     std::vector<std::uint32_t> indexes(m_slots.size());
+    if (!topology.contains(Kind::Child) && !topology.contains(Kind::Conditional)) {
+        std::ranges::transform(m_slots, indexes.begin(), &Slot::placeAtTop);
+        return indexes;
+    }
     std::vector<NodeIndex> pending = byCreation({});
     for (const NodeIndex index : pending) {
         indexes[index] = m_slots[index].placeAtTop;

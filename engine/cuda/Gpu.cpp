@@ -62,7 +62,7 @@ int Gpu::attribute(CUdevice_attribute which) const {
 }
 
 void Gpu::synchronize() const {
-    CU(cuStreamSynchronize, stream());
+    CU(cuCtxSynchronize);
 }
 
 } // namespace heddle::cuda

@@ -23,6 +23,7 @@ public:
     Tracer* tracer() const { return m_tracer.get(); }
 
     int attribute(CUdevice_attribute which) const;
+    /// Waits for the whole context, since the stream can pass a launch of which a branch is still running.
     void synchronize() const;
 
 private:

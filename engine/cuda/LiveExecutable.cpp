@@ -257,13 +257,13 @@ std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Ac
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
         byTraceIndex.emplace(m_nodes[index].traceIndex, index);
     }
+    // A record with a lower id describes an executable that is gone.
+    const std::uint32_t ownId = activities.empty() ? 0 : std::ranges::max(activities, {}, &Activity::graphId).graphId;
     std::vector<std::optional<NodeIndex>> nodes;
     for (const Activity& activity : activities) {
         const auto found = activity.graphIndex ? byTraceIndex.find(*activity.graphIndex) : byTraceIndex.end();
-        // Inside a conditional, a record has no correlation, and keeps the name and the grid that its node was
-        // instantiated with.
-        const bool confirmed = found != byTraceIndex.end() &&
-                               (activity.correlation != 0 || !m_effective->topology.node(found->second).scope.isTop()) &&
+        // Inside a conditional, a record keeps the name and the grid that its node was instantiated with.
+        const bool confirmed = found != byTraceIndex.end() && activity.graphId == ownId &&
                                (agrees(activity, *m_effective, found->second) ||
                                 agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
         nodes.push_back(confirmed ? std::optional(found->second) : std::nullopt);

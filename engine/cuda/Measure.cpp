@@ -26,10 +26,11 @@ public:
             tracer->setEnabled(m_snapshot.topology.contains(Kind::Conditional));
         }
         runBatch(options, 1, [&] { launchForResults(options.wholeBuffers); });
-        if (const auto timed = options.timeApart && options.launches > 0 ? options.timeApart() : std::nullopt) {
-            m_outlet.emitEvent(*timed);
-            m_isTimed = true;
+        if (options.timeApart && options.launches > 0) {
+            timeApart(options.timeApart);
         }
+        m_traceApart = options.traceApart;
+        m_leftToTrace = options.launches;
         runBatch(options, options.launches * (tracer != nullptr && !m_isTimed ? 2 : 1), [&] {
             const std::uint32_t first = std::min(options.launches, 1U);
             timeAndTrace(first);
@@ -49,6 +50,26 @@ private:
             freeEscaped();
             m_gpu.synchronize();
         }
+    }
+
+    void timeApart(const std::function<TimedLaunches()>& time) try {
+        m_outlet.emitEvent(time());
+        m_isTimed = true;
+    } catch (const Error& error) {
+        m_outlet.emitEvent(Logged{LogSource::Heddle,
+                                  fmt::format("The launch time is too high by what CUPTI adds to a conditional's body, "
+                                              "since a process without CUPTI could not run the graph. {}",
+                                              error.what())});
+    }
+
+    void traceTheRestApart() try {
+        for (const TracedLaunch& launch : std::exchange(m_traceApart, nullptr)(m_leftToTrace)) {
+            m_outlet.emitEvent(launch);
+            --m_leftToTrace;
+        }
+    } catch (const Error& error) {
+        m_outlet.emitEvent(
+            Logged{LogSource::Heddle, fmt::format("A fresh process could not trace the graph. {}", error.what())});
     }
 
     void timeAndTrace(std::uint32_t launches) {
@@ -160,7 +181,7 @@ private:
         if (m_unmatchedLogged == 0 && m_snapshot.topology.contains(Kind::Conditional)) {
             m_outlet.emitEvent(Logged{
                 LogSource::Heddle, "Inside a conditional, CUPTI can give a kernel the name of one from an executable "
-                                   "that was destroyed before its first launch. Such a span is tied to no node."});
+                                   "that has been destroyed. Such a span is tied to no node."});
         }
         for (std::size_t at = 0; at < nodes.size() && m_unmatchedLogged < mostLogged; ++at) {
             if (const Activity& record = activities[at]; !nodes[at]) {
@@ -182,21 +203,27 @@ private:
         }
         tracer.take();
         tracer.takeDropped();
-        for (std::uint32_t launch = 0; launch < launches; ++launch) {
+        for (std::uint32_t launch = 0; launch < launches && m_leftToTrace > 0; ++launch) {
             prepareLaunch();
             m_workload.launch();
             if (table) {
                 table->collect();
             }
-            // After a wait for the stream alone, CUPTI can still lack the times of records on other branches.
-            CU(cuCtxSynchronize);
+            m_gpu.synchronize();
             std::vector<Activity> activities = tracer.take();
             const auto stamps = table ? table->read(activities) : std::unordered_map<std::uint64_t, KernelStamps>();
             const TracedLaunch traced = matchSpans(m_workload, activities, stamps);
-            if (std::ranges::count(traced.spans, std::optional<NodeIndex>(), &Span::node) > 0) {
+            if (m_traceApart && hasUntiedSpan(traced)) {
+                traceTheRestApart();
+            }
+            if (m_leftToTrace == 0) {
+                return;
+            }
+            if (hasUntiedSpan(traced)) {
                 logUnmatched(activities);
             }
             m_outlet.emitEvent(traced);
+            --m_leftToTrace;
         }
     }
 
@@ -208,6 +235,8 @@ private:
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
     bool m_isTimed = false;
+    std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart;
+    std::uint32_t m_leftToTrace = 0;
     std::uint64_t m_dropped = 0;
     int m_unmatchedLogged = 0;
 };

@@ -17,8 +17,9 @@ struct MeasureOptions {
     std::vector<BufferName> wholeBuffers;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
-    /// If it is set and gives totals, no launch is timed here.
-    std::function<std::optional<TimedLaunches>()> timeApart;
+    /// If set, these stand in for the timed launches, and for traced ones once a span fits no node. See Helpers.
+    std::function<TimedLaunches()> timeApart;
+    std::function<std::vector<TracedLaunch>(std::uint32_t launches)> traceApart;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

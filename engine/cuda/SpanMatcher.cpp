@@ -42,6 +42,10 @@ void countFromFirstStart(std::vector<Span>& spans) {
 
 } // namespace
 
+bool hasUntiedSpan(const TracedLaunch& launch) {
+    return std::ranges::count(launch.spans, std::optional<NodeIndex>(), &Span::node) > 0;
+}
+
 TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> activities,
                         const std::unordered_map<std::uint64_t, KernelStamps>& stamps) {
     const Snapshot& snapshot = workload.snapshot();

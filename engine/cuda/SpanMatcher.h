@@ -9,4 +9,6 @@ namespace heddle::cuda {
 TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> activities,
                         const std::unordered_map<std::uint64_t, KernelStamps>& stamps);
 
+bool hasUntiedSpan(const TracedLaunch& launch);
+
 } // namespace heddle::cuda

@@ -43,6 +43,7 @@ Activity activityOf(Kind kind, const Record& record) {
     Activity activity{kind, Nanoseconds(record.start), Nanoseconds(record.end), record.correlationId};
     if (record.graphNodeId != 0) {
         activity.graphIndex = static_cast<std::uint32_t>(record.graphNodeId);
+        activity.graphId = static_cast<std::uint32_t>(record.graphNodeId >> 32U);
     }
     return activity;
 }

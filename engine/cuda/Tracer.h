@@ -16,6 +16,8 @@ struct Activity {
     std::string symbol;
     Dim3 grid;
     std::uint64_t gridId = 0;
+    /// Higher for a later executable.
+    std::uint32_t graphId = 0;
 };
 
 /// CUPTI's activity tracing, of which a process has one. It starts enabled, because a loop body reports each
@@ -29,7 +31,7 @@ public:
     ~Tracer();
 
     void setEnabled(bool enabled);
-    /// Everything that has ended since the last call, by start. Synchronise the context first.
+    /// Everything that has ended since the last call, by start. Synchronise first.
     std::vector<Activity> take();
     /// How many records were lost or had no times, since the last call.
     std::uint64_t takeDropped();

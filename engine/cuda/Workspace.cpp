@@ -177,8 +177,8 @@ void Workspace::handle(const RunRequest& request) {
     completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
-    if (m_timeApart && m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional)) {
-        options.timeApart = [&] { return timeApart(request, document); };
+    if (m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional) && Helpers::areAllowed()) {
+        offerHelpers(options, request, document);
     }
     const Document asWritten = withOnly(document, effectiveOf(document));
     run(request.executable, state,
@@ -186,20 +186,17 @@ void Workspace::handle(const RunRequest& request) {
         std::move(options));
 }
 
-std::optional<TimedLaunches> Workspace::timeApart(const RunRequest& request, const Document& document) {
+void Workspace::offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document) {
     Bytes buffers;
     for (const Buffer& buffer : document.buffers) {
         buffers += buffer.size();
     }
-    try {
-        return m_timeApart(request, buffers);
-    } catch (const Error& error) {
-        m_outlet.emitEvent(Logged{LogSource::Heddle,
-                                  fmt::format("The launch time is too high by what CUPTI adds to a conditional's body, "
-                                              "since a process without CUPTI could not run the graph. {}",
-                                              error.what())});
-        return std::nullopt;
-    }
+    options.timeApart = [this, &request, buffers] { return m_helpers.time(request, buffers); };
+    options.traceApart = [this, &request, buffers](std::uint32_t launches) {
+        RunRequest rest = request;
+        rest.launches = launches;
+        return m_helpers.trace(rest, buffers);
+    };
 }
 
 void Workspace::handle(const ApplyRequest& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cuda/Executables.h"
+#include "engine/cuda/Helpers.h"
 #include "engine/cuda/Measure.h"
 #include "engine/link/Requests.h"
 
@@ -9,11 +10,7 @@ namespace heddle::cuda {
 /// Serves requests on one thread. It touches the GPU only once a request needs it.
 class Workspace {
 public:
-    /// Times a run, whose buffers have this size in all, where CUPTI cannot slow it. Throws Error.
-    using TimeApart = std::function<TimedLaunches(const RunRequest&, Bytes)>;
-
-    explicit Workspace(Outlet outlet, TimeApart timeApart = {})
-        : m_outlet(std::move(outlet)), m_timeApart(std::move(timeApart)) {}
+    explicit Workspace(Outlet outlet) : m_outlet(std::move(outlet)) {}
 
     /// Emits the request's events, ending with Done or Failed. False once the context is lost: the process must end.
     bool serve(const Request& request);
@@ -50,13 +47,13 @@ private:
     void tidy(Nanoseconds idleFor);
     ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
-    std::optional<TimedLaunches> timeApart(const RunRequest& request, const Document& document);
+    void offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document);
     void run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options);
     void startRun(RunStarted started, const Written& asWritten);
     Failed describe(const std::exception& error) const;
 
     Outlet m_outlet;
-    TimeApart m_timeApart;
+    Helpers m_helpers;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
     std::optional<Executables> m_executables;

@@ -8,7 +8,7 @@ heddle_tests(gpu LABEL gpu
     SUITES GraphMemoryTest LifetimeTest NodeKindTest OverlapTest OwnKernelTest PoolTest RandomEditTest RandomLifetimeTest
            RealCaptureTest UpdateTest
     SOURCES Bench.cpp
-    LINKS heddle_analysis heddle_exchange heddle_history heddle_test_random heddle_worker)
+    LINKS heddle_analysis heddle_exchange heddle_history heddle_test_random)
 add_dependencies(test-gpu heddle-gpu)
 heddle_tests(gpu-soak LABEL gpu SUITES SoakTest LINKS heddle_cuda)
 heddle_tests(gpu-window LABEL gpu SUITES RunInWindowTest LINKS heddle_test_window)

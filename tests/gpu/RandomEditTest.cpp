@@ -1,3 +1,4 @@
+#include "engine/cuda/SpanMatcher.h"
 #include "engine/document/DocumentFile.h"
 #include "tests/gpu/Bench.h"
 #include "tests/gpu/RandomGraph.h"
@@ -39,18 +40,12 @@ bool acceptsCheaperRoute(const Run& before, const Run& after) {
     });
 }
 
-bool hasUnmatchedSpans(const Run& run) {
-    return std::ranges::any_of(run.launches, [](const auto& launch) {
-        return std::ranges::count(launch.spans, std::optional<NodeIndex>(), &Span::node) > 0;
-    });
-}
-
 std::string faultOfSpans(const Run& run) {
     if (qEnvironmentVariableIsSet("HEDDLE_NO_CUPTI")) {
         return {};
     }
-    if (hasUnmatchedSpans(run)) {
-        return "A span is tied to no node. " + run.log.back().text;
+    if (std::ranges::any_of(run.launches, cuda::hasUntiedSpan)) {
+        return "A span is tied to no node. " + (run.log.empty() ? "" : run.log.back().text);
     }
     for (const NodeIndex index : run.topology.members({})) {
         const Node& node = run.topology.node(index);
@@ -95,6 +90,7 @@ private slots:
         for (int seed = first; seed < first + 40; ++seed) {
             QTest::addRow("%d", seed) << seed;
         }
+        QTest::addRow("a stream passes a launch that still runs") << 51;
     }
 
     // D1, D2, M1 to M5, M10, U1, U5, U6, U9, U11, U14, U16, U17, C14
@@ -168,7 +164,7 @@ private:
         }
     }
 
-    /// This comes last: its executables are never launched, which leaves CUPTI with wrong names for later ones.
+    /// This comes last, so that the edits meet a driver that has seen only what Heddle asks of it.
     void countDearerRoutes() {
         std::set<std::shared_ptr<cuda::Module>> loaded;
         for (const auto& [before, after] : m_dearEdits) {
