@@ -85,11 +85,7 @@ class GpuBenchmark : public QObject {
     }
 
     /// The driver's thread releases the user objects of the graph before.
-    double afterCleanUp(const std::function<double()>& work) {
-        QTest::qSleep(40);
-        m_workspace->idle();
-        return work();
-    }
+    static void awaitCleanUp() { QTest::qSleep(40); }
 
     static void changeAnArgument(WindowDriver& driver, int value) {
         driver.session().edit("Change", [&](Document&, Graph& graph) {
@@ -113,19 +109,25 @@ private slots:
 
     void buildAndInstantiate() {
         const Document document = chainOf(manyNodes);
+        // Loaded once, as it is in heddle-gpu.
+        const auto module = m_workspace->resources().module(document, document.facts.value()->kernels.front());
+        Worker worker;
         std::vector<double> building;
         std::vector<double> whole;
         std::vector<double> peer;
         std::vector<double> owningPeer;
         for (std::uint32_t round = 1; round <= 11; ++round) {
-            m_workspace->serve(ApplyRequest{runRequestFor({{round}, {}, document}, 0)});
+            for (const Event& event : worker.ask(ApplyRequest{runRequestFor({{round}, {}, document}, 0)}, {})) {
+                receive(event);
+            }
             QCOMPARE(m_failure.c_str(), "");
             building.push_back(toMicroseconds(m_update.definitionTime) / 1000);
             whole.push_back(toMicroseconds(m_update.definitionTime + m_update.time) / 1000);
-            m_workspace->serve(DestroyRequest{{round}});
-            peer.push_back(afterCleanUp([&] { return plainBuildAndInstantiate(document); }));
-            owningPeer.push_back(afterCleanUp([&] { return plainBuildAndInstantiate(document, true); }));
-            afterCleanUp([] { return 0.0; });
+            worker.ask(DestroyRequest{{round}}, {});
+            awaitCleanUp();
+            peer.push_back(plainBuildAndInstantiate(document));
+            owningPeer.push_back(plainBuildAndInstantiate(document, true));
+            awaitCleanUp();
         }
         qInfo("Heddle %.1f ms, of which building %.1f ms; plain C++ %.1f ms; %.2f times", medianOf(whole),
               medianOf(building), medianOf(peer), medianOf(whole) / medianOf(peer));
