@@ -7,8 +7,20 @@
 #include "engine/document/DocumentFile.h"
 #include "engine/update/Executable.h"
 
+#include <future>
+
 namespace heddle::cuda {
 namespace {
+
+/// Parsing leaves the heap full of small holes, which slow the driver's own allocations while it builds. Another thread
+/// has another heap.
+Document readRequest(const std::string& text, std::vector<LinkedFile> files) {
+    constexpr std::size_t large = 1U << 18U;
+    const auto read = [&] { return readDocument(text, "the request"); };
+    Document document = text.size() < large ? read() : std::async(std::launch::async, read).get();
+    document.linked.files = std::move(files);
+    return document;
+}
 
 void completeFacts(Document& document) {
     if (document.currentFacts() == nullptr) {
@@ -17,8 +29,7 @@ void completeFacts(Document& document) {
 }
 
 Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
-    Document document = readDocument(text, "the request");
-    document.linked.files = std::move(files);
+    Document document = readRequest(text, std::move(files));
     completeFacts(document);
     return document;
 }
@@ -171,8 +182,7 @@ ExecutableState Workspace::stateOf(const Document& document, const std::vector<N
 void Workspace::handle(const RunRequest& request) {
     handle(DeviceRequest{});
     executables().launcher().requireIdle("A run");
-    Document document = readDocument(request.document, "the request");
-    document.linked.files = request.files;
+    Document document = readRequest(request.document, request.files);
     const bool cameWithFacts = document.currentFacts() != nullptr;
     completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);

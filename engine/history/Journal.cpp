@@ -36,7 +36,9 @@ void Journal::step(StepKind kind, std::string label, ExecutableId executable, So
 AttachmentId Journal::attachmentMade(const Document& document, const Node& node) {
     if (m_isDeferring && node.kind() == Kind::Kernel) {
         ++m_lastAttachment.value;
-        m_deferred.push_back({now(), &node, m_lastAttachment, {}, m_pending.size()});
+        constexpr std::size_t sharingATime = 32;
+        const bool isClose = m_deferred.size() % sharingATime != 0 && m_deferred.back().place == m_pending.size();
+        m_deferred.push_back({isClose ? m_deferred.back().time : now(), &node, m_lastAttachment, {}, m_pending.size()});
         return m_lastAttachment;
     }
     if (!m_isDeferring) {
@@ -121,6 +123,9 @@ void ScopedHolder::end() {
 }
 
 std::optional<NodeIndex> holdingChild(const Topology& topology, NodeIndex index) {
+    if (!topology.contains(Kind::Child)) {
+        return std::nullopt;
+    }
     const auto parent = topology.parentOf(index);
     for (auto outer = parent; outer; outer = topology.parentOf(*outer)) {
         if (topology.node(*outer).kind() == Kind::Conditional) {
