@@ -248,7 +248,8 @@ void Workspace::handle(const StreamsRequest& request) {
     StreamWorkload workload(resources(), snapshotOf(document, predicted), program);
     if (request.mode == LaunchMode::Streams) {
         const Document asWritten = withOnly(document, predicted);
-        startRun({.executable = request.executable, .mode = LaunchMode::Streams}, {asWritten, writeDocument(asWritten)});
+        startRun({.executable = request.executable, .mode = LaunchMode::Streams},
+                 {asWritten, writeDocument(asWritten)});
         measure(resources(), workload, {request.launches, request.wholeBuffers}, m_outlet);
         return;
     }

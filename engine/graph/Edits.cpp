@@ -253,7 +253,8 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
     std::unordered_map<NodeId, NodeId> ids;
     std::map<NodeName, NodeName> names;
     for (const auto& node : fragment.nodes) {
-        const NodeName name(uniqueName(wantedName(*node), [&](const std::string& text) { return taken.contains(text); }));
+        const NodeName name(
+            uniqueName(wantedName(*node), [&](const std::string& text) { return taken.contains(text); }));
         taken.insert(name.text);
         names[node->name] = name;
         ids[node->id] = NodeId{++lastId};

@@ -221,7 +221,8 @@ void resolve(Document& document, const Document* before) {
             document.instances.insert(kernel->function);
         }
     };
-    const bool skipsShared = before != nullptr && before->instances.empty() && before->constants == document.constants &&
+    const bool skipsShared = before != nullptr && before->instances.empty() &&
+                             before->constants == document.constants &&
                              before->definitions.size() == document.definitions.size();
     for (std::size_t definition = 0; definition < document.definitions.size(); ++definition) {
         std::vector<Shared<Node>>& nodes = document.definitions[definition].nodes;

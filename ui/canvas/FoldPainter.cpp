@@ -156,7 +156,7 @@ void FoldPainter::paintStack(const SceneCard& card) {
     const QColor fill = m_marks.fillFor(share);
     for (int layer = card.fold->hasCopies() ? 2 : 1; layer > 0; --layer) {
         stampPlate(m_painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
-                  QPen(colours().line, 1));
+                   QPen(colours().line, 1));
     }
     stampPlate(m_painter, card.box, 8, fill, outlineOf(card, colours().line));
     drawPorts(m_painter, card.box, false);

@@ -32,7 +32,7 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(NodeModel::OrderColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
-    constexpr std::array<int, NodeModel::ColumnCount> widths{80, 180, 112, 0, 0, 116, 152, 92, 92, 104, 84};
+    constexpr std::array<int, NodeModel::ColumnCount> widths{80, 160, 112, 0, 0, 100, 148, 88, 88, 100, 84};
     for (int column = 0; column < NodeModel::ColumnCount; ++column) {
         if (widths.at(column) == 0) {
             horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
@@ -64,7 +64,9 @@ void NodeTable::setFilter(const QString& words) {
 void NodeTable::showWhatIsKnown() {
     const bool isObserved = m_session.profile() != nullptr;
     const bool isTimed = !isObserved || m_session.run();
-    setColumnHidden(NodeModel::KindColumn, isObserved);
+    // The icon tells the kind too, so it is the first to give way to what a node does.
+    const bool isNarrow = width() < 1400;
+    setColumnHidden(NodeModel::KindColumn, isObserved || isNarrow);
     setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));
     horizontalHeader()->setSectionResizeMode(NodeModel::AfterColumn,
                                              isObserved ? QHeaderView::Interactive : QHeaderView::Stretch);
@@ -135,6 +137,7 @@ void NodeTable::showEvent(QShowEvent* event) {
 void NodeTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     m_empty->setGeometry(viewport()->rect());
+    showWhatIsKnown();
 }
 
 void NodeTable::paintEvent(QPaintEvent* event) {

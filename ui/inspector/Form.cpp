@@ -21,7 +21,8 @@ constexpr int labelWidth = 104;
 
 class ChoiceBox : public QComboBox {
 public:
-    ChoiceBox(std::function<std::vector<Choice>()> choices, QWidget* parent) : QComboBox(parent), m_read(std::move(choices)) {
+    ChoiceBox(std::function<std::vector<Choice>()> choices, QWidget* parent)
+        : QComboBox(parent), m_read(std::move(choices)) {
         setFont(fontOf(TextStyle::Mono));
         setFocusPolicy(Qt::StrongFocus);
         setMaxVisibleItems(20);
@@ -57,6 +58,8 @@ public:
             QEvent change(type);
             QComboBox::changeEvent(&change);
         }
+        view()->ensurePolished();
+        view()->doItemsLayout();
         view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 2 * spacing::margin, 480));
         QComboBox::showPopup();
     }
@@ -183,19 +186,21 @@ void Form::buildRow(std::size_t index) {
     if (above != nullptr) {
         setTabOrder(above, entry.editor);
     }
+    if (std::ranges::none_of(std::span(m_entries).subspan(index + 1), &Entry::editor)) {
+        setTabOrder(entry.editor, m_more);
+    }
 }
 
 TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply apply) {
     auto* field = new TextField(std::move(read), std::move(apply));
     const auto unplaced = std::make_shared<std::unique_ptr<TextField>>(field);
-    m_entries.push_back({.row = row, .makeEditor = [=, name = row.objectName](QWidget* line) {
-                             unplaced->release()->setParent(line);
-                             connect(field, &TextField::overflowChanged, line,
-                                     LineBelow{line, 1, name + ".result", Role::Dim});
-                             connect(field, &TextField::problemChanged, line,
-                                     LineBelow{line, 2, name + ".problem", Role::Fault});
-                             return std::pair(field, [field] { field->refresh(); });
-                         }});
+    m_entries.push_back(
+        {.row = row, .makeEditor = [=, name = row.objectName](QWidget* line) {
+             unplaced->release()->setParent(line);
+             connect(field, &TextField::overflowChanged, line, LineBelow{line, 1, name + ".result", Role::Dim});
+             connect(field, &TextField::problemChanged, line, LineBelow{line, 2, name + ".problem", Role::Fault});
+             return std::pair(field, [field] { field->refresh(); });
+         }});
     return field;
 }
 

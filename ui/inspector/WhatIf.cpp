@@ -29,7 +29,8 @@ std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
                                                    std::function<std::vector<Figure>()> figures) {
     using Key = std::tuple<RunPointer, std::optional<std::size_t>, Selection>;
     return [&session, figures = std::move(figures), kept = std::make_shared<std::pair<Key, std::vector<Figure>>>()] {
-        if (const Key key(session.run(), session.launch(), session.selection()); std::exchange(kept->first, key) != key) {
+        if (const Key key(session.run(), session.launch(), session.selection());
+            std::exchange(kept->first, key) != key) {
             const bool canTell = knowsEdges(session) && session.shownLaunch() && !session.shownLaunch()->spans.empty();
             kept->second = canTell ? figures() : std::vector<Figure>();
         }

@@ -81,8 +81,8 @@ QSize PlainLabel::measured(int question, const std::function<QSize()>& measure) 
     const QMargins margins = contentsMargins();
     const Key key{text(),
                   {question, static_cast<int>(qHash(font())), wordWrap() ? 1 : 0, margins.left() + margins.right(),
-                   margins.top() + margins.bottom(), minimumWidth(), minimumHeight(), maximumWidth(), indent(), margin(),
-                   frameWidth()}};
+                   margins.top() + margins.bottom(), minimumWidth(), minimumHeight(), maximumWidth(), indent(),
+                   margin(), frameWidth()}};
     if (const QSize* known = sizes.object(key)) {
         return *known;
     }

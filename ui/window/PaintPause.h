@@ -6,8 +6,8 @@
 
 namespace heddle::ui {
 
-/// With Live on, the GPU answers an edit of a small graph within a frame. This holds the window's painting back for that
-/// long, so that the edit and its times appear together, with no flash of stale ones between.
+/// With Live on, the GPU answers an edit of a small graph within a frame. This holds the window's painting back for
+/// that long, so that the edit and its times appear together, with no flash of stale ones between.
 class PaintPause : public QObject {
     Q_OBJECT
 

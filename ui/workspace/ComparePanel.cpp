@@ -12,12 +12,30 @@
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QListWidget>
+#include <QStyledItemDelegate>
 
 namespace heddle::ui {
 namespace {
 
 /// The pictures mark every difference; a longer list would only be slow.
 constexpr std::size_t mostDetails = 500;
+
+/// Qt measures an item's text at a greater width than it paints it in, and then cuts off the last line.
+class WrappingDelegate : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QListWidget* list) : QStyledItemDelegate(list), m_list(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyleOptionViewItem item = option;
+        initStyleOption(&item, index);
+        const int width = m_list->viewport()->width() - 2 * m_list->spacing();
+        const QRect room(0, 0, width - spacing::margin, 0);
+        return {width, QFontMetrics(item.font).boundingRect(room, Qt::TextWordWrap, item.text).height() + 2};
+    }
+
+private:
+    QListWidget* m_list;
+};
 
 std::variant<Document, QString> readOtherDocument(const QString& path) {
     try {
@@ -66,7 +84,7 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
 }
 
 void ComparePanel::layOut() {
-    // Qt wraps an item's text as if it had no padding, and then cuts off the last line.
+    m_details->setItemDelegate(new WrappingDelegate(m_details));
     m_details->setStyleSheet("QListView::item { padding: 0; }");
     m_details->setSpacing(spacing::tight);
     m_details->setWordWrap(true);

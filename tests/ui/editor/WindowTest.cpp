@@ -1,3 +1,4 @@
+#include "engine/graph/Edits.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/editor/Samples.h"
 
@@ -203,6 +204,24 @@ private slots:
             QCOMPARE(driver.window().size(), QSize(1280, 720));
         }
         QVERIFY(!driver.window().showPanel("nonsense"));
+    }
+
+    void aLiveEditIsPaintedEvenIfNoRunComes() {
+        class PaintCounter : public QObject {
+        public:
+            int paints = 0;
+            bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+                paints += event->type() == QEvent::Paint ? 1 : 0;
+                return false;
+            }
+        } counter;
+        WindowDriver driver;
+        load(driver, Document{});
+        driver.window().runner().setLive(true);
+        driver.session().edit("Add", [](Document&, Graph& graph) { addNode(graph, {.operation = Empty{}}); });
+        driver.window().runner().stop();
+        driver.canvas().installEventFilter(&counter);
+        QTRY_VERIFY(counter.paints > 0);
     }
 
     void aLargeDocumentOpensReadablyAndCanBeEdited() {

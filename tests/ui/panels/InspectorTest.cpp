@@ -61,6 +61,44 @@ private slots:
         QVERIFY(findShown<QLabel>(bench.panel, "argument.0.problem") == nullptr);
     }
 
+    void anotherNodeOfTheSameKindGetsItsOwnValuesAndEdits() {
+        Sketch sketch;
+        const NodeId other = sketch.add("other", launch("scalars", {Number::integer(1), Number{}}));
+        InspectorBench bench(launch("scalars", {Number::integer(7), Number{}}), sketch);
+        enter(bench.panel, "argument.0", "2.5");
+        bench.session.select({.nodes = {other}});
+        QCOMPARE(shown<QLineEdit>(bench.panel, "name").text(), "other");
+        QCOMPARE(shown<QLineEdit>(bench.panel, "argument.0").text(), "1");
+        QVERIFY(findShown<QLabel>(bench.panel, "argument.0.problem") == nullptr);
+        enter(bench.panel, "field.grid", "3");
+        QCOMPARE(bench.session.topology().find(other)->as<Kernel>()->grid, Dim3{3});
+        QCOMPARE(bench.operation<Kernel>().grid, Dim3{1});
+    }
+
+    void tabGoesDownThePageAfterMoreOptionsHaveAppeared() {
+        InspectorBench bench(reads("x"));
+        press(bench.panel, "moreOptions");
+        shown<QLineEdit>(bench.panel, "name").setFocus();
+        QStringList visited;
+        for (int above = -1; !visited.contains("moreOptions");) {
+            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+            visited << QApplication::focusWidget()->objectName();
+            const int top = QApplication::focusWidget()->mapTo(bench.panel.widget(), QPoint()).y();
+            QVERIFY2(top > std::exchange(above, top), qPrintable(visited.join(' ')));
+        }
+        QVERIFY2(visited.contains("field.cluster") && visited.contains("field.writes"), qPrintable(visited.join(' ')));
+    }
+
+    void aListOfChoicesOpensWithRoomForThemAll() {
+        InspectorBench bench(reads("x"));
+        auto& box = shown<QComboBox>(bench.panel, "argument.0");
+        QTest::keyClick(&box, Qt::Key_Space);
+        QApplication::processEvents();
+        const QRect last = box.view()->visualRect(box.model()->index(box.count() - 1, 0));
+        QVERIFY(box.view()->viewport()->rect().bottom() >= last.bottom());
+        QCOMPARE(box.view()->visualRect(box.model()->index(0, 0)).top(), 0);
+    }
+
     void typedTextIsAppliedBeforeAShortcutActs() {
         InspectorBench bench(reads("x"));
         std::uint64_t seen = 0;
