@@ -45,13 +45,17 @@ void measureInfo(const QDir& scratch) {
                            "import json, sys, time; start = time.perf_counter(); trace = json.load(open(sys.argv[1])); "
                            "print(1000 * (time.perf_counter() - start))",
                            trace};
-    const Milliseconds own = medianRunOf(heddleProgram(), {"info", trace}, 11);
-    std::vector<Milliseconds> calls(7);
+    std::vector<Milliseconds> calls(11);
+    std::vector<Milliseconds> owns;
+    owns.reserve(calls.size());
     std::vector<Milliseconds> processes;
     processes.reserve(calls.size());
+    // They take turns, so that a change in the machine's speed touches both alike.
     for (Milliseconds& call : calls) {
+        owns.push_back(medianRunOf(heddleProgram(), {"info", trace}, 3));
         processes.push_back(wallTimeOf([&] { call = Milliseconds(runProgram("python3", load).toDouble()); }));
     }
+    const Milliseconds own = percentile(owns, 0.5);
     const Milliseconds peer = percentile(calls, 0.5);
     const Milliseconds process = percentile(processes, 0.5);
     report("heddle info of the train trace",
