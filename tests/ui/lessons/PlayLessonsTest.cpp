@@ -224,6 +224,7 @@ private slots:
             QVERIFY(run && !learner.session().runIsStale());
             QVERIFY(isRunOf(*run, learner.session().document(), learner.session().graph()));
             QCOMPARE(learner.session().runIsLive(), !player.replays());
+            QVERIFY(!player.replays() || !qEnvironmentVariableIsSet("HEDDLE_REQUIRE_GPU"));
             QCOMPARE(learner.said("lesson.source"),
                      (player.replays() ? "Recorded on " : "Live on ") + qt(run->device.name));
             QVERIFY2(!learner.said("lesson.result").contains("not measured"),
