@@ -46,6 +46,9 @@ bool Activities::setEnabled(bool enabled) {
     if (!m_registered) {
         receiver = this;
         m_registered = accepted(TOOLS(cuptiActivityRegisterCallbacks, lend, takeBack));
+        std::uint8_t areCleared = 1;
+        std::size_t size = sizeof areCleared;
+        TOOLS(cuptiActivitySetAttribute, CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &areCleared);
     }
     const auto set = [&](CUpti_ActivityKind kind) {
         return enabled ? TOOLS(cuptiActivityEnable, kind) : TOOLS(cuptiActivityDisable, kind);

@@ -14,13 +14,14 @@ std::span<std::uint8_t> ActivityBuffers::lend(Nanoseconds now) {
     if (m_lent + m_size > mostLent) {
         return {};
     }
-    void* start = m_spares > 0 ? m_spare[--m_spares] : std::malloc(m_size);
+    void* start = m_spares > 0 ? m_spare[--m_spares] : std::calloc(m_size, 1);
     const std::size_t size = start != nullptr ? m_size : 0;
     m_lent += size;
     return {static_cast<std::uint8_t*>(start), size};
 }
 
 void ActivityBuffers::takeBack(std::span<std::uint8_t> buffer, std::size_t used) {
+    std::ranges::fill(buffer.first(std::min(used, buffer.size())), 0);
     const std::scoped_lock lock(m_mutex);
     m_lent -= std::min(buffer.size(), m_lent);
     m_usedInPeriod += used;

@@ -8,8 +8,8 @@
 
 namespace heddle::recorder {
 
-/// The buffers that CUPTI fills. They are reused, since fresh pages would fault in the middle of the program's
-/// launches. CUPTI keeps a buffer while any record in it is unfinished, which on a busy GPU is until it is full. So
+/// The buffers that CUPTI fills. They are reused, and cleared when they come back, since CUPTI would otherwise
+/// fault in and clear pages in the middle of the program's launches. It keeps a buffer while any record in it is unfinished, which on a busy GPU is until it is full. So
 /// their size follows the program's pace, and what a kill loses stays short.
 class ActivityBuffers {
 public:

@@ -233,11 +233,15 @@ private slots:
             QVERIFY(first != last);
             for (auto claim = first; claim != last; ++claim) {
                 const QString asked = claim->second.section('=', 0, 0);
-                const QString figure = qt(fillFigures(ui::utf8(asked), player.evidence()).text).remove(figureMark);
-                // A live GPU may be shared, or of another kind.
-                const bool isTime = figure.contains(" µs") || figure.contains(" ms");
-                QVERIFY2(bearsOut(figure, claim->second.section('=', 1)) || (isTime && !player.replays()),
-                         qPrintable(claim->first + ' ' + claim->second + ", but it is " + figure));
+                QString figure;
+                const auto holds = [&] {
+                    figure = qt(fillFigures(ui::utf8(asked), player.evidence()).text).remove(figureMark);
+                    // A live GPU may be shared, or of another kind.
+                    const bool isTime = figure.contains(" µs") || figure.contains(" ms");
+                    return bearsOut(figure, claim->second.section('=', 1)) || (isTime && !player.replays());
+                };
+                // A live result follows the sweep that comes a moment after a run.
+                QTRY_VERIFY2(holds(), qPrintable(claim->first + ' ' + claim->second + ", but it is " + figure));
             }
             learner.press("lesson.next");
         }
