@@ -3,6 +3,7 @@
 #include "engine/update/Mutation.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 namespace heddle::cuda {
@@ -15,6 +16,8 @@ void prefetchNodesAfter(const Topology& topology, std::span<const NodeIndex> ord
         constexpr std::size_t cacheLine = 64;
         for (std::size_t offset = 0; offset < size; offset += cacheLine) {
             __builtin_prefetch(static_cast<const char*>(start) + offset);
+            // Without an effect of its own, GCC drops the whole call.
+            std::atomic_signal_fence(std::memory_order_seq_cst);
         }
     };
     if (order.size() > ahead) {

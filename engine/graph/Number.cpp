@@ -115,6 +115,11 @@ std::optional<std::uint64_t> encodeElement(const Number& number, ElementType typ
         const std::uint64_t bits = convertElement(toDouble(number), type);
         return std::isfinite(toDouble(decodeElement(&bits, type))) ? std::optional(bits) : std::nullopt;
     }
+    // Most numbers are small and not negative, and then fit whether the type has a sign or not.
+    if (const auto* value = std::get_if<std::int64_t>(&number.value);
+        value != nullptr && static_cast<std::uint64_t>(*value) <= maskOf(type) / 2) {
+        return static_cast<std::uint64_t>(*value);
+    }
     const Number whole = asInteger(number);
     if (std::holds_alternative<double>(whole.value)) {
         return std::nullopt;

@@ -9,7 +9,8 @@ namespace heddle::recorder {
 std::span<std::uint8_t> ActivityBuffers::lend(Nanoseconds now) {
     const std::scoped_lock lock(m_mutex);
     if (now - std::exchange(m_lastLoan, now) < std::chrono::milliseconds(50)) {
-        resize(m_size * 2);
+        resize(m_size * step);
+        m_quietPeriods = 0;
     }
     if (m_lent + m_size > mostLent) {
         return {};
@@ -34,8 +35,9 @@ void ActivityBuffers::takeBack(std::span<std::uint8_t> buffer, std::size_t used)
 
 void ActivityBuffers::shrinkIfQuiet() {
     const std::scoped_lock lock(m_mutex);
-    if (std::exchange(m_usedInPeriod, 0) < m_size / 2) {
-        resize(m_size / 2);
+    m_quietPeriods = std::exchange(m_usedInPeriod, 0) < m_size / step ? m_quietPeriods + 1 : 0;
+    if (m_quietPeriods > mostQuietPeriods) {
+        resize(m_size / step);
     }
 }
 

@@ -9,8 +9,9 @@
 namespace heddle::recorder {
 
 /// The buffers that CUPTI fills. They are reused, and cleared when they come back, since CUPTI would otherwise
-/// fault in and clear pages in the middle of the program's launches. It keeps a buffer while any record in it is unfinished, which on a busy GPU is until it is full. So
-/// their size follows the program's pace, and what a kill loses stays short.
+/// fault in and clear pages in the middle of the program's launches. It keeps a buffer while any record in it is
+/// unfinished, which on a busy GPU is until it is full. So their size follows the program's pace, and what a kill loses
+/// stays short.
 class ActivityBuffers {
 public:
     /// Empty once too much is out, and CUPTI then counts what it drops.
@@ -21,7 +22,10 @@ public:
 
 private:
     static constexpr std::size_t smallest = std::size_t{8} << 10U;
-    static constexpr std::size_t largest = std::size_t{4} << 20U;
+    static constexpr std::size_t largest = std::size_t{8} << 20U;
+    static constexpr std::size_t step = 4;
+    /// A program that works in bursts keeps its buffers over a pause of this length.
+    static constexpr std::size_t mostQuietPeriods = 4;
     static constexpr std::size_t mostLent = std::size_t{256} << 20U;
     static constexpr std::size_t mostSpare = 4;
 
@@ -31,6 +35,7 @@ private:
     std::size_t m_size = std::size_t{64} << 10U;
     std::size_t m_lent = 0;
     std::size_t m_usedInPeriod = 0;
+    std::size_t m_quietPeriods = 0;
     Nanoseconds m_lastLoan{};
     /// Each of m_size.
     std::array<void*, mostSpare> m_spare{};

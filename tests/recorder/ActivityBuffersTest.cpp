@@ -1,6 +1,8 @@
 #include "engine/recorder/ActivityBuffers.h"
 #include "tests/support/Suite.h"
 
+#include <algorithm>
+
 using namespace heddle;
 using namespace std::chrono_literals;
 
@@ -18,8 +20,10 @@ private slots:
         recorder::ActivityBuffers buffers;
         const std::span first = buffers.lend(1s);
         QVERIFY(buffers.lend(2s).data() != first.data());
+        std::ranges::fill(first.first(100), 7);
         buffers.takeBack(first, 100);
         QCOMPARE(buffers.lend(3s).data(), first.data());
+        QCOMPARE(std::ranges::max(first), 0);
     }
 
     void theSizeFollowsThePace() {
@@ -27,9 +31,11 @@ private slots:
         for (int count = 0; count < 20; ++count) {
             fillOne(buffers, count * 1ms);
         }
-        buffers.shrinkIfQuiet();
-        QCOMPARE(fillOne(buffers, 1s), 4U << 20U);
-        for (int count = 0; count < 20; ++count) {
+        for (int count = 0; count < 4; ++count) {
+            buffers.shrinkIfQuiet();
+        }
+        QCOMPARE(fillOne(buffers, 1s), 8U << 20U);
+        for (int count = 0; count < 10; ++count) {
             buffers.shrinkIfQuiet();
         }
         QCOMPARE(fillOne(buffers, 9s), 8U << 10U);
@@ -42,7 +48,7 @@ private slots:
         for (std::span buffer = buffers.lend({}); !buffer.empty() && out.size() < 100; buffer = buffers.lend({})) {
             total += out.emplace_back(buffer).size();
         }
-        QVERIFY(total > 250U << 20U && total <= 256U << 20U);
+        QVERIFY(total > 248U << 20U && total <= 256U << 20U);
         buffers.takeBack(out.back(), 0);
         QVERIFY(!buffers.lend({}).empty());
     }

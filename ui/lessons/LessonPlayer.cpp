@@ -35,7 +35,7 @@ LessonPlayer::LessonPlayer(Session& session, Runner& runner, QObject* parent)
         m_checkSoon.start();
     });
     connect(&runner.workbench(), &Workbench::changed, this, [this] {
-        if (task() != nullptr && task()->action && !replays()) {
+        if ((task() != nullptr && task()->action && !replays()) || followSweep()) {
             m_checkSoon.start();
         }
     });
@@ -247,6 +247,20 @@ bool LessonPlayer::checkAction() {
     m_evidence.history = std::make_shared<History>(workbench.history());
     m_evidenceIsLive = true;
     finishTask();
+    return true;
+}
+
+/// A result tells of the state once the workspace has tidied up, which it does a moment after the last task.
+bool LessonPlayer::followSweep() {
+    const Workbench& workbench = m_runner.workbench();
+    if (m_phase != Phase::Explained || !m_evidenceIsLive || m_benchMark.first != workbench.generation()) {
+        return false;
+    }
+    const auto since = workbench.history().steps() | std::views::drop(m_benchMark.second);
+    if (!std::ranges::all_of(since, [](const History::Step& step) { return step.taken.kind == StepKind::Sweep; })) {
+        return false;
+    }
+    m_evidence.history = std::make_shared<History>(workbench.history());
     return true;
 }
 

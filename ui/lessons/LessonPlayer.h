@@ -73,6 +73,7 @@ private:
     void check();
     bool checkEdits();
     bool checkAction();
+    bool followSweep();
     void replay();
     void takeAction(LessonAction action);
     void noteRun(const RunPointer& run);

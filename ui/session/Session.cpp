@@ -6,8 +6,26 @@
 #include "ui/session/SessionState.h"
 
 #include <QFileInfo>
+#include <QScopeGuard>
 
 namespace heddle::ui {
+namespace {
+
+/// Copying nodes touches each one's count of owners, so `spare` is taken in their place if it has the very same ones.
+Document copyToEdit(Document& document, std::size_t definition, std::vector<Shared<Node>>& spare) {
+    std::vector<Shared<Node>>& nodes = document.definitions[definition].nodes;
+    const auto address = [](const Shared<Node>& node) { return &*node; };
+    if (!std::ranges::equal(nodes, spare, {}, address, address)) {
+        return document;
+    }
+    std::vector<Shared<Node>> own = std::exchange(nodes, {});
+    const auto restore = qScopeGuard([&] { nodes = std::move(own); });
+    Document copy = document;
+    copy.definitions[definition].nodes = std::exchange(spare, {});
+    return copy;
+}
+
+} // namespace
 
 /// An undo step is the document before and after. The two share everything that the edit did not touch.
 class Session::Step : public QUndoCommand {
@@ -111,7 +129,7 @@ bool Session::edit(const QString& label, const Change& change, const MergeKey& m
         emit problem(tr("This graph was observed in another program, so it cannot be edited."));
         return false;
     }
-    Document edited = m_document;
+    Document edited = copyToEdit(m_document, m_definition, m_state->spareNodes);
     try {
         change(edited, edited.definitions[m_definition]);
         if (edited.definitions.empty()) {
@@ -142,6 +160,7 @@ void Session::adopt(Document document, std::size_t definition) {
     }
     m_document = std::move(document);
     m_definition = definition;
+    m_state->spareNodes = m_document.definitions[m_definition].nodes;
     m_topology = std::make_shared<Topology>(m_document.definitions[m_definition]);
     const Scope scope = m_scope;
     const Selection selection = m_selection;
