@@ -83,15 +83,15 @@ std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& para
 
 void NodeParams::packArguments(const Kernel& kernel, const KnownKernel& known) {
     const KernelFacts& facts = known.facts;
+    m_arguments.reserve(facts.parameters.size());
     m_argumentPointers.reserve(facts.parameters.size());
     for (const Parameter& parameter : facts.parameters) {
-        const std::size_t size = std::max<std::size_t>(parameter.size.value, 1);
-        m_argumentPointers.push_back(std::memset(m_arguments.allocate(size), 0, size));
+        m_arguments.emplace_back(parameter.size.value);
+        m_argumentPointers.push_back(m_arguments.back().data());
     }
     const auto pack = [&](const BoundArgument& bound) {
         const Parameter& part = *bound.parameter;
-        const std::span bytes(static_cast<char*>(m_argumentPointers[bound.index]),
-                              facts.parameters[bound.index].size.value);
+        std::vector<char>& bytes = m_arguments[bound.index];
         if (bound.value == nullptr || (part.offset + part.size).value > bytes.size()) {
             throw Error(fmt::format("argument {} has no value for {}", bound.index + 1, part.name));
         }

@@ -2,8 +2,6 @@
 
 #include "engine/cuda/Lookups.h"
 
-#include <memory_resource>
-
 namespace heddle::cuda {
 
 /// What the driver chose while it built one definition.
@@ -80,10 +78,8 @@ private:
     const Node& m_node;
     CUgraphNodeParams m_raw;
     Attachment m_attachment;
-    /// Most kernels' arguments fit in here, which saves several allocations a node.
-    std::array<std::byte, 192> m_room{};
-    std::pmr::monotonic_buffer_resource m_arguments{m_room.data(), m_room.size()};
-    std::pmr::vector<void*> m_argumentPointers{&m_arguments};
+    std::vector<std::vector<char>> m_arguments;
+    std::vector<void*> m_argumentPointers;
     Owned<CUgraph> m_emptyChild;
 };
 
