@@ -16,11 +16,9 @@ public:
         if (m_facts == nullptr || m_facts->kernels.empty()) {
             return;
         }
-        const auto unused = std::ranges::find_if(m_facts->kernels, [&](const KernelFacts& facts) {
-            return std::ranges::none_of(m_graph.nodes, [&](const Shared<Node>& node) {
-                return node->as<Kernel>() != nullptr && node->as<Kernel>()->function == facts.name;
-            });
-        });
+        const auto launched = valuesIn(&Kernel::function);
+        const auto unused = std::ranges::find_if(
+            m_facts->kernels, [&](const KernelFacts& facts) { return !launched.contains(facts.name); });
         const KernelFacts& chosen = unused != m_facts->kernels.end() ? *unused : m_facts->kernels.back();
         kernel.function = chosen.name;
         kernel.block.x = std::min(kernel.block.x, chosen.mostThreads.value_or(kernel.block.x));

@@ -61,12 +61,16 @@ void NodeTable::setFilter(const QString& words) {
     showWhatIsKnown();
 }
 
+/// The icon tells the kind too, so it is the first to give way to what a node does.
+void NodeTable::fitKindColumn() {
+    constexpr int narrow = 1400;
+    setColumnHidden(NodeModel::KindColumn, m_session.profile() != nullptr || width() < narrow);
+}
+
 void NodeTable::showWhatIsKnown() {
     const bool isObserved = m_session.profile() != nullptr;
     const bool isTimed = !isObserved || m_session.run();
-    // The icon tells the kind too, so it is the first to give way to what a node does.
-    const bool isNarrow = width() < 1400;
-    setColumnHidden(NodeModel::KindColumn, isObserved || isNarrow);
+    fitKindColumn();
     setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));
     horizontalHeader()->setSectionResizeMode(NodeModel::AfterColumn,
                                              isObserved ? QHeaderView::Interactive : QHeaderView::Stretch);
@@ -137,7 +141,7 @@ void NodeTable::showEvent(QShowEvent* event) {
 void NodeTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     m_empty->setGeometry(viewport()->rect());
-    showWhatIsKnown();
+    fitKindColumn();
 }
 
 void NodeTable::paintEvent(QPaintEvent* event) {

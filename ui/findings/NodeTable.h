@@ -32,6 +32,7 @@ private:
     void followSession();
     void followSelection();
     /// Hides the columns that an observed graph's source cannot fill.
+    void fitKindColumn();
     void showWhatIsKnown();
 
     Session& m_session;

@@ -160,12 +160,13 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
             return Form::tr("These times are ambiguous: another node of the dump would fit the same spans.");
         });
     }
+    const ShownNode shown = std::make_shared<NodeId>(id);
     if (bodyCount(node.operation) > 0) {
-        addBodyRow(form, session, std::make_shared<NodeId>(id));
+        addBodyRow(form, session, shown);
     }
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, id) > 0; });
-    addMeasuredNode(form, session, std::make_shared<NodeId>(id));
-    addWhatIfFaster(form, session, std::make_shared<NodeId>(id));
+    addMeasuredNode(form, session, shown);
+    addWhatIfFaster(form, session, shown);
     addFigures(
         form, "observed", [kind = node.kind()] { return kindLabel(kind); },
         [&session, id] { return observedFigures(session, id); });
