@@ -28,12 +28,13 @@ void HostFunction::call(void* self) {
         function.add();
         break;
     case HostAction::Print:
-        call.printed = function.print();
+        std::memcpy(call.seen.data(), function.m_storage->host(),
+                    std::min<std::size_t>(function.m_buffer.size().value, call.seen.size()));
         break;
     }
     call.end = std::chrono::steady_clock::now();
     const std::scoped_lock lock(function.m_mutex);
-    function.m_call = std::move(call);
+    function.m_call = call;
 }
 
 std::optional<HostFunction::Call> HostFunction::takeCall() {
@@ -56,14 +57,17 @@ void HostFunction::add() const {
     }
 }
 
-std::string HostFunction::print() const {
-    constexpr std::uint64_t shown = 8;
+std::optional<std::string> HostFunction::printedBy(const Call& call) const {
+    if (m_host.action != HostAction::Print) {
+        return std::nullopt;
+    }
     std::vector<std::string> values;
-    for (std::uint64_t index = 0; index < std::min(m_buffer.count, shown); ++index) {
-        const Number value = decodeElement(m_storage->host() + index * sizeOf(m_buffer.type).value, m_buffer.type);
+    for (std::uint64_t index = 0; index < std::min(m_buffer.count, mostPrinted); ++index) {
+        const Number value = decodeElement(call.seen.data() + index * sizeOf(m_buffer.type).value, m_buffer.type);
         values.push_back(isFloating(m_buffer.type) ? fmt::format("{:.7g}", toDouble(value)) : toText(value));
     }
-    return fmt::format("{} = {}{}", m_buffer.name.text, fmt::join(values, ", "), m_buffer.count > shown ? ", …" : "");
+    return fmt::format("{} = {}{}", m_buffer.name.text, fmt::join(values, ", "),
+                       m_buffer.count > mostPrinted ? ", …" : "");
 }
 
 } // namespace heddle::cuda

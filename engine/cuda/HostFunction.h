@@ -2,6 +2,7 @@
 
 #include "engine/cuda/Storage.h"
 
+#include <array>
 #include <mutex>
 
 namespace heddle::cuda {
@@ -9,10 +10,13 @@ namespace heddle::cuda {
 /// What one host node does, and the calls that it has had. The driver calls it on a thread of its own.
 class HostFunction {
 public:
+    static constexpr std::uint64_t mostPrinted = 8;
+
     struct Call {
         std::chrono::steady_clock::time_point start;
         std::chrono::steady_clock::time_point end;
-        std::string printed;
+        /// The first elements as a print found them. Making their text in the call would lengthen every launch.
+        std::array<char, mostPrinted * sizeof(std::uint64_t)> seen{};
     };
 
     /// `storage` is the pinned memory of `buffer`, for the actions that use one.
@@ -22,10 +26,11 @@ public:
     static void call(void* self);
     /// The latest call, if there has been one since the last time of asking.
     std::optional<Call> takeCall();
+    /// Nothing, unless the action is to print.
+    std::optional<std::string> printedBy(const Call& call) const;
 
 private:
     void add() const;
-    std::string print() const;
 
     Host m_host;
     Buffer m_buffer;

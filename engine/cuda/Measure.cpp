@@ -132,9 +132,10 @@ private:
         }
         for (const NodeIndex index : m_snapshot.topology.order()) {
             HostFunction* host = m_workload.attachmentOf(index).host.get();
-            if (const auto call = host != nullptr ? host->takeCall() : std::nullopt; call && !call->printed.empty()) {
+            const auto call = host != nullptr ? host->takeCall() : std::nullopt;
+            if (const auto printed = call ? host->printedBy(*call) : std::nullopt) {
                 m_outlet.emitEvent(
-                    Logged{LogSource::HostNode, m_snapshot.topology.node(index).name.text + ": " + call->printed});
+                    Logged{LogSource::HostNode, m_snapshot.topology.node(index).name.text + ": " + *printed});
             }
         }
     }
