@@ -141,8 +141,9 @@ private:
     }
 
     /// Launches are queued ahead of the GPU, so that a total does not include the wait for the CPU to submit it.
+    /// The batches are long, since a graph with a host node is about a tenth slower in batches of 64.
     void timeLaunches(std::uint32_t launches) {
-        constexpr std::uint32_t batch = 64;
+        constexpr std::uint32_t batch = 1024;
         std::vector<Owned<CUevent>> marks(2 * std::min(launches, batch));
         std::ranges::generate(marks, [] { return makeEvent(CU_EVENT_DEFAULT); });
         TimedLaunches timed;

@@ -217,7 +217,7 @@ private slots:
         };
         QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
         for (const QString& name : names) {
-            std::vector<double> own(7);
+            std::vector<double> own(15);
             std::vector<double> peer(own.size());
             for (std::size_t turn = 0; turn < own.size(); ++turn) {
                 const QString printed = runProgram(folder.filePath(name), {"--launches", "500"}, folder.path()).output;
