@@ -10,15 +10,8 @@ const KnownKernel& Lookups::kernel(const FunctionName& name) {
     if (facts == nullptr) {
         throw Error(fmt::format("the source has no kernel called \"{}\"", name.text));
     }
-    KnownKernel known{*facts, m_resources.module(m_document, *facts)};
+    KnownKernel known{ArgumentLayout(*facts), m_resources.module(m_document, *facts)};
     known.function = known.module->function(*facts);
-    for (const Parameter& parameter : facts->parameters) {
-        const ParameterShape shape = shapeOf(parameter);
-        const auto* scalar = std::get_if<ScalarParameter>(&shape);
-        const bool fits = scalar != nullptr && parameter.size <= Bytes{sizeof(std::uint64_t)};
-        known.scalarTypes.push_back(fits ? std::optional(scalar->type) : std::nullopt);
-        known.takesStructs = known.takesStructs || !parameter.members.empty();
-    }
     return m_kernels.emplace(name.text, std::move(known)).first->second;
 }
 

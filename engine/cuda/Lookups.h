@@ -1,16 +1,14 @@
 #pragma once
 
 #include "engine/cuda/Resources.h"
+#include "engine/graph/ArgumentBlock.h"
 
 namespace heddle::cuda {
 
 struct KnownKernel {
-    const KernelFacts& facts;
+    ArgumentLayout layout;
     std::shared_ptr<Module> module;
     CUfunction function = nullptr;
-    /// For each parameter that is a number.
-    std::vector<std::optional<ElementType>> scalarTypes;
-    bool takesStructs = false;
 };
 
 struct KnownBuffer {

@@ -14,14 +14,6 @@ unsigned narrowed(std::uint64_t value) {
     return static_cast<unsigned>(value);
 }
 
-std::uint64_t scalarBits(const Number& number, const Parameter& parameter) {
-    const auto bits = encodeArgument(number, parameter);
-    if (!bits) {
-        throw Error(fmt::format("{} {} cannot hold {}", parameter.type, parameter.name, toText(number)));
-    }
-    return *bits;
-}
-
 } // namespace
 
 NodeParams::NodeParams(Resources& resources, const Document& document, const Bindings& bindings, const Node& node,
@@ -68,60 +60,18 @@ CUgraphConditionalHandle NodeParams::conditionOf(const NodeName& name) const {
     return found->second;
 }
 
-std::uint64_t NodeParams::bitsOf(const Argument& argument, const Parameter& parameter) {
-    if (parameter.size > Bytes{sizeof(std::uint64_t)}) {
-        throw Error(fmt::format("Heddle cannot pass a {} by value", parameter.type));
-    }
-    return std::visit(
-        Overloaded{[&](const Number& number) -> std::uint64_t { return scalarBits(number, parameter); },
-                   [&](const BufferArgument& pointer) -> std::uint64_t { return addressOf(pointer.start); },
-                   [](const StructArgument&) -> std::uint64_t { throw Error("a struct does not fit here"); },
-                   [](NullArgument) -> std::uint64_t { return 0; },
-                   [&](const ConditionArgument& handle) -> std::uint64_t { return conditionOf(handle.conditional); }},
-        argument);
-}
-
-void NodeParams::packArguments(const Kernel& kernel, const KnownKernel& known) {
-    const KernelFacts& facts = known.facts;
-    m_arguments.reserve(facts.parameters.size());
-    m_argumentPointers.reserve(facts.parameters.size());
-    for (const Parameter& parameter : facts.parameters) {
-        m_arguments.emplace_back(parameter.size.value);
-        m_argumentPointers.push_back(m_arguments.back().data());
-    }
-    const auto pack = [&](const BoundArgument& bound) {
-        const Parameter& part = *bound.parameter;
-        std::vector<char>& bytes = m_arguments[bound.index];
-        if (bound.value == nullptr || (part.offset + part.size).value > bytes.size()) {
-            throw Error(fmt::format("argument {} has no value for {}", bound.index + 1, part.name));
-        }
-        const auto* number = std::get_if<Number>(bound.value);
-        const auto type = &part == &facts.parameters[bound.index] ? known.scalarTypes[bound.index] : std::nullopt;
-        const auto direct = number != nullptr && type ? encodeElement(*number, *type) : std::nullopt;
-        const std::uint64_t bits = direct ? *direct : bitsOf(*bound.value, part);
-        std::memcpy(bytes.data() + part.offset.value, &bits, part.size.value);
-    };
-    if (known.takesStructs) {
-        std::ranges::for_each(bindArguments(kernel, facts), pack);
-    }
-    for (std::size_t index = 0; !known.takesStructs && index < facts.parameters.size(); ++index) {
-        pack({index, &facts.parameters[index], &kernel.arguments[index]});
-    }
+void NodeParams::fill(const Kernel& kernel) {
+    const KnownKernel& known = m_lookups.kernel(kernel.function);
+    m_attachment.module = known.module;
+    m_arguments.emplace(kernel, known.layout,
+                        ArgumentBlock::Resolver{[this](const BufferRef& start) { return addressOf(start); },
+                                                [this](const NodeName& name) { return conditionOf(name); }});
     // The kernel reaches these by pointers of its own, so they too must stay where they are.
     for (const auto* declared : {&kernel.reads, &kernel.writes}) {
         for (std::size_t index = 0; *declared && index < (*declared)->size(); ++index) {
             addressOf((**declared)[index].start);
         }
     }
-}
-
-void NodeParams::fill(const Kernel& kernel) {
-    const KnownKernel& known = m_lookups.kernel(kernel.function);
-    if (const std::size_t count = known.facts.parameters.size(); count != kernel.arguments.size()) {
-        throw Error(fmt::format("{} takes {}", kernel.function.text, counted(count, "argument")));
-    }
-    m_attachment.module = known.module;
-    packArguments(kernel, known);
     m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
     auto& launch = m_raw.kernel;
     launch.func = known.function;
@@ -132,7 +82,7 @@ void NodeParams::fill(const Kernel& kernel) {
     launch.blockDimY = narrowed(kernel.block.y);
     launch.blockDimZ = narrowed(kernel.block.z);
     launch.sharedMemBytes = narrowed(kernel.sharedMemory.value);
-    launch.kernelParams = m_argumentPointers.data();
+    launch.kernelParams = m_arguments->pointers();
 }
 
 void NodeParams::fill(const Memcpy& copy) {

@@ -67,8 +67,6 @@ private:
     const Buffer& buffer(const BufferName& name) const { return m_lookups.buffer(name).declared; }
     CUdeviceptr addressOf(const BufferRef& reference);
     CUgraphConditionalHandle conditionOf(const NodeName& name) const;
-    std::uint64_t bitsOf(const Argument& argument, const Parameter& parameter);
-    void packArguments(const Kernel& kernel, const KnownKernel& known);
 
     std::optional<Lookups> m_ownLookups;
     Lookups& m_lookups;
@@ -78,8 +76,7 @@ private:
     const Node& m_node;
     CUgraphNodeParams m_raw;
     Attachment m_attachment;
-    std::vector<std::vector<char>> m_arguments;
-    std::vector<void*> m_argumentPointers;
+    std::optional<ArgumentBlock> m_arguments;
     Owned<CUgraph> m_emptyChild;
 };
 

@@ -1,2 +1,3 @@
-heddle_tests(model SUITES DocumentFileTest EditsTest FormulaTest LinkedFilesTest NumberTest PlanTest RecordingFileTest
+heddle_tests(model
+    SUITES ArgumentBlockTest DocumentFileTest EditsTest FormulaTest LinkedFilesTest NumberTest PlanTest RecordingFileTest
     LINKS heddle_link)
