@@ -28,16 +28,27 @@ Reference Attachments::prepare(Attachment attachment, const Document& document, 
     auto payload = std::make_unique<Payload>(Payload{m_queue, id, std::move(attachment)});
     const Payload* address = payload.get();
     Reference reference = own(std::move(payload));
-    m_live.emplace(id, address);
+    m_live[id.value / pageSize][id.value % pageSize] = address;
+    ++m_liveCount;
     return reference;
 }
 
 const Attachments::Payload& Attachments::payloadOf(AttachmentId id) const {
-    const auto found = m_live.find(id);
-    if (found == m_live.end()) {
+    const auto found = m_live.find(id.value / pageSize);
+    const Payload* payload = found != m_live.end() ? found->second[id.value % pageSize] : nullptr;
+    if (payload == nullptr) {
         throw Error("the driver released an attachment that is still in use");
     }
-    return *found->second;
+    return *payload;
+}
+
+void Attachments::forget(AttachmentId id) {
+    Page& page = m_live.at(id.value / pageSize);
+    page[id.value % pageSize] = nullptr;
+    --m_liveCount;
+    if (page == Page{}) {
+        m_live.erase(id.value / pageSize);
+    }
 }
 
 const Attachment& Attachments::at(AttachmentId id) const {
@@ -88,7 +99,7 @@ void Attachments::collect() {
     for (const auto& payload : released) {
         if (payload->id) {
             m_journal.note(payload->released, Released{payload->id});
-            m_live.erase(payload->id);
+            forget(payload->id);
             m_parked.push_back(std::move(payload->attachment));
         }
     }

@@ -4,8 +4,6 @@
 #include "engine/cuda/Module.h"
 #include "engine/history/Journal.h"
 
-#include <memory_resource>
-
 namespace heddle::cuda {
 
 /// What one version of one node's parameters points to. It keeps all of that alive.
@@ -58,7 +56,7 @@ public:
     /// An empty one for zero.
     const Attachment& at(AttachmentId id) const;
     /// Those whose contents have not been destroyed yet.
-    std::size_t live() const { return m_live.size() + m_parked.size(); }
+    std::size_t live() const { return m_liveCount + m_parked.size(); }
 
     /// Notes what the driver has released, and destroys it.
     void collect();
@@ -81,14 +79,19 @@ private:
         std::vector<std::unique_ptr<Payload>> released;
     };
 
+    /// The payloads of consecutive ids. A map with an entry for each would be a large part of the cost of building.
+    using Page = std::array<const Payload*, 64>;
+    static constexpr std::uint32_t pageSize = std::tuple_size_v<Page>;
+
     static void enqueue(void* payload);
     static Reference own(std::unique_ptr<Payload> payload);
     const Payload& payloadOf(AttachmentId id) const;
+    void forget(AttachmentId id);
 
     Journal& m_journal;
     std::shared_ptr<Queue> m_queue = std::make_shared<Queue>();
-    std::pmr::unsynchronized_pool_resource m_liveEntries;
-    std::pmr::unordered_map<AttachmentId, const Payload*> m_live{&m_liveEntries};
+    std::unordered_map<std::uint32_t, Page> m_live;
+    std::size_t m_liveCount = 0;
     std::vector<Attachment> m_parked;
     bool m_parking = false;
 };
