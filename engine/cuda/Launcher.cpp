@@ -48,12 +48,15 @@ void Launcher::resetBuffers(const Snapshot& snapshot) {
     }
 }
 
+void Launcher::setTracing(bool on) const {
+    if (Tracer* tracer = m_resources.gpu().tracer()) {
+        tracer->setEnabled(on);
+    }
+}
+
 void Launcher::closeGate() {
     const Gpu& gpu = m_resources.gpu();
-    // CUPTI may wait for the GPU when a graph that it traces changes.
-    if (gpu.tracer() != nullptr) {
-        gpu.tracer()->setEnabled(false);
-    }
+    setTracing(false);
     if (!m_flag) {
         m_sideStream = makeStream();
         m_passedGate = makeEvent(CU_EVENT_DEFAULT);
@@ -81,13 +84,25 @@ void Launcher::submit(LiveExecutable& executable) {
 void Launcher::launch(LiveExecutable& executable, bool hold) {
     const Gpu& gpu = m_resources.gpu();
     resetBuffers(executable.snapshot());
+    // Beside CUPTI, nested conditionals can fault unless their executable's first launch is traced. That launch also
+    // waits for the gate, unless the executable was uploaded while tracing.
+    const bool mustTrace = executable.snapshot().topology.contains(Kind::Conditional);
     if (hold && !isHolding()) {
+        if (mustTrace) {
+            setTracing(true);
+            CU(cuGraphUpload, executable.handle(), gpu.stream());
+            gpu.synchronize();
+        }
         closeGate();
     }
     const Nanoseconds time = m_resources.journal().now();
+    // Tracing stops again, since CUPTI may wait for a held launch when a graph that it traces changes.
+    setTracing(mustTrace);
     try {
         submit(executable);
+        setTracing(false);
     } catch (const Error&) {
+        setTracing(false);
         if (isHolding() && m_inFlight.empty()) {
             finishHeld();
         }

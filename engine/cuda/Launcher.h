@@ -33,6 +33,7 @@ private:
     void noteEscaped(const LiveExecutable& executable);
     void resetBuffers(const Snapshot& snapshot);
     void submit(LiveExecutable& executable);
+    void setTracing(bool on) const;
     void closeGate();
     void finishHeld();
 

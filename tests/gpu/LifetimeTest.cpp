@@ -132,6 +132,29 @@ private slots:
         QCOMPARE(fate(newest("one")), "released");
     }
 
+    void theFirstLaunchOfNestedConditionalsCanBeHeld() {
+        for (int round = 0; round < 20; ++round) {
+            start(
+                R"("nodes": [{"id": "wide", "kind": "kernel", "function": "shape", "grid": 52, "block": 32, "args": ["c"]},
+                {"id": "loop", "kind": "conditional", "type": "while", "default": 1, "bodies": [{"nodes": [
+                  {"id": "one", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["a", 1]},
+                  {"id": "test", "kind": "kernel", "function": "below", "grid": 1, "block": 1,
+                   "args": [{"condition": "loop"}, "a", 100]},
+                  {"id": "side", "kind": "kernel", "function": "shape", "grid": 20, "block": 64, "args": ["host"]},
+                  {"id": "pick", "kind": "conditional", "type": "switch", "cases": 3, "default": 0, "bodies": [{"nodes": [
+                    {"id": "two", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["b", 2]}]}]}],
+                  "edges": [{"from": "one", "to": "test"}]}]}],
+                "edges": [{"from": "wide", "to": "loop"}])");
+            take(step::Launch{m_state.id, true});
+            setDigit("two", 7);
+            apply(m_state);
+            // This is refused if the driver waited, and the launch was let go for that.
+            take(step::LetGo{});
+            QCOMPARE(valueOf("a"), 111U);
+            QCOMPARE(valueOf("b"), 222U);
+        }
+    }
+
     // L9, L13
     void aLaunchInFlightKeepsTheVersionThatItStartedWith() {
         setDigit("two", 5);
