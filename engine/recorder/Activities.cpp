@@ -46,6 +46,9 @@ bool Activities::setEnabled(bool enabled) {
     if (!m_registered) {
         receiver = this;
         m_registered = accepted(TOOLS(cuptiActivityRegisterCallbacks, lend, takeBack));
+        if (!m_registered) {
+            return false;
+        }
         std::uint8_t areCleared = 1;
         std::size_t size = sizeof areCleared;
         TOOLS(cuptiActivitySetAttribute, CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &areCleared);
@@ -53,7 +56,7 @@ bool Activities::setEnabled(bool enabled) {
     const auto set = [&](CUpti_ActivityKind kind) {
         return enabled ? TOOLS(cuptiActivityEnable, kind) : TOOLS(cuptiActivityDisable, kind);
     };
-    if (!m_registered || !accepted(set(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL))) {
+    if (!accepted(set(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL))) {
         return false;
     }
     for (const auto kind : {CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET}) {
