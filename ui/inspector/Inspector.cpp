@@ -8,8 +8,13 @@
 
 namespace heddle::ui {
 
-Inspector::Inspector(Session& session, QWidget* parent)
-    : QScrollArea(parent), m_session(session), m_nodeForm(new Form), m_definitionForm(new Form), m_otherForm(new Form) {
+Inspector::Inspector(Session& session, const Runner* runner, QWidget* parent)
+    : QScrollArea(parent),
+      m_session(session),
+      m_runner(runner),
+      m_nodeForm(new Form),
+      m_definitionForm(new Form),
+      m_otherForm(new Form) {
     identify(this, "inspector", tr("Inspector"));
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -30,12 +35,9 @@ Inspector::Inspector(Session& session, QWidget* parent)
         connect(&session, signal, this, &Inspector::follow);
     }
     connect(&session, &Session::opened, this, &Inspector::forgetPages);
-    forgetPages();
-}
-
-Inspector::Inspector(Session& session, const Runner& runner, QWidget* parent) : Inspector(session, parent) {
-    m_runner = &runner;
-    connect(&runner, &Runner::stateChanged, this, &Inspector::follow);
+    if (runner != nullptr) {
+        connect(runner, &Runner::stateChanged, this, &Inspector::follow);
+    }
     forgetPages();
 }
 

@@ -14,9 +14,8 @@ class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit Inspector(Session& session, QWidget* parent = nullptr);
     /// With a runner, occupancy is that on its GPU.
-    Inspector(Session& session, const Runner& runner, QWidget* parent = nullptr);
+    explicit Inspector(Session& session, const Runner* runner = nullptr, QWidget* parent = nullptr);
 
     QSize sizeHint() const override { return {300, 400}; }
 
@@ -36,7 +35,7 @@ private:
     void follow();
 
     Session& m_session;
-    const Runner* m_runner = nullptr;
+    const Runner* m_runner;
     /// Making rows takes most of a frame, so the two pages that come back most often are kept while hidden.
     Form* m_nodeForm;
     Form* m_definitionForm;

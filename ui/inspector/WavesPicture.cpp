@@ -19,9 +19,8 @@ WavesPicture::WavesPicture(QWidget* parent) : QWidget(parent) {
 }
 
 void WavesPicture::display(const Waves& waves, std::uint64_t multiprocessors) {
-    m_multiprocessors = multiprocessors;
-    m_blocksPerWave = waves.blocksPerWave;
-    m_strips.clear();
+    const auto before = std::tuple(std::exchange(m_multiprocessors, multiprocessors),
+                                   std::exchange(m_blocksPerWave, waves.blocksPerWave), std::exchange(m_strips, {}));
     if (waves.full > 0) {
         m_strips.push_back({qt(counted(waves.full, "full wave")),
                             tr("of %1").arg(qt(counted(waves.blocksPerWave, "block"))), waves.blocksPerWave});
@@ -30,6 +29,9 @@ void WavesPicture::display(const Waves& waves, std::uint64_t multiprocessors) {
         const QString blocks = qt(counted(waves.tail, "block"));
         m_strips.push_back({waves.full > 0 ? tr("Tail of %1").arg(blocks) : blocks,
                             tr("on %1 of %2 SMs").arg(waves.tailMultiprocessors).arg(multiprocessors), waves.tail});
+    }
+    if (before == std::tie(m_multiprocessors, m_blocksPerWave, m_strips)) {
+        return;
     }
     QStringList lines;
     for (const Strip& strip : m_strips) {

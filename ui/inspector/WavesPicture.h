@@ -22,6 +22,8 @@ private:
         QString title;
         QString detail;
         std::uint64_t blocks = 0;
+
+        bool operator==(const Strip&) const = default;
     };
 
     void paintBars(QPainter& painter, const QRectF& box, std::uint64_t blocks) const;

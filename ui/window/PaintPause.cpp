@@ -8,7 +8,7 @@ namespace heddle::ui {
 PaintPause::PaintPause(QWidget& window, Session& session, Runner& runner) : QObject(&window), m_window(window) {
     m_limit.setSingleShot(true);
     m_limit.setTimerType(Qt::PreciseTimer);
-    m_limit.setInterval(std::chrono::milliseconds(10));
+    m_limit.setInterval(std::chrono::milliseconds(16));
     connect(&m_limit, &QTimer::timeout, this, &PaintPause::end);
     connect(&session, &Session::launchChanged, this, &PaintPause::end);
     connect(&session, &Session::edited, this, [this, &session, &runner] {

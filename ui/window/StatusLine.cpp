@@ -80,7 +80,11 @@ void StatusLine::refresh() {
     const Graph& graph = m_session.graph();
     const auto& findings = m_session.allFindings();
     m_findings->setText(findingCounts(findings));
-    m_findings->setIcon(findings.empty() ? QIcon() : severityIcon(findings.front().severity));
+    // Setting an icon repaints and lays out the row even if it is the same.
+    const auto worst = findings.empty() ? std::nullopt : std::optional(findings.front().severity);
+    if (std::exchange(m_worst, worst) != worst) {
+        m_findings->setIcon(worst ? severityIcon(*worst) : QIcon());
+    }
     m_activity->setText(m_compiler.isBusy()      ? tr("Compiling…")
                         : m_runner.isRunning()   ? tr("Running…")
                         : m_recorder.isRunning() ? tr("Recording…")

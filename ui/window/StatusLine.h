@@ -35,6 +35,7 @@ private:
     QLabel* m_caveat;
     QPushButton* m_about;
     QLabel* m_source;
+    std::optional<Severity> m_worst;
 };
 
 } // namespace heddle::ui
