@@ -39,23 +39,27 @@ RunSummary::RunSummary(Session& session, QWidget* parent)
     const auto refresh = [this] {
         showTotal();
         showBaseline();
-        fitSpread();
+        fit();
     };
     connect(&session, &Session::runChanged, this, refresh);
     refresh();
 }
 
 void RunSummary::resizeEvent(QResizeEvent* /*event*/) {
-    fitSpread();
+    fit();
 }
 
-/// The inspector shows the spread too, so it is the first to give way.
-void RunSummary::fitSpread() {
+/// The inspector shows the spread and the baseline too, so they give way first, unless the baseline names another GPU.
+void RunSummary::fit() {
     int wanted = 0;
     for (const QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
         wanted += label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
     }
-    m_spread->setVisible(!m_spread->text().isEmpty() && wanted <= width() + spacing::normal);
+    for (QLabel* label : {m_spread, m_baseline}) {
+        const bool stays = wanted <= width() + spacing::normal || (label == m_baseline && !m_baselineIsSpare);
+        label->setVisible(stays && !label->text().isEmpty());
+        wanted -= label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
+    }
 }
 
 void RunSummary::showTotal() {
@@ -91,13 +95,13 @@ void RunSummary::showBaseline() {
     const bool isItself = pinned && m_session.run() == m_session.baseline();
     const auto difference =
         pinned && !isItself ? compareWithBaseline(*m_session.analysis(), *m_session.baselineAnalysis()) : std::nullopt;
+    m_baselineIsSpare = difference && m_session.baseline()->device.name == m_session.run()->device.name;
     if (!difference) {
         setPart(m_baseline, isItself ? tr("·  pinned as the baseline") : QString());
         setPart(m_difference, {});
         return;
     }
-    const std::string& device = m_session.baseline()->device.name;
-    const QString elsewhere = device == m_session.run()->device.name ? QString() : tr(" on %1").arg(qt(device));
+    const QString elsewhere = m_baselineIsSpare ? QString() : tr(" on %1").arg(qt(m_session.baseline()->device.name));
     setPart(m_baseline, tr("·  baseline %1%2  ·").arg(qt(difference->baseline), elsewhere));
     setPart(m_difference, qt(describe(*difference)));
     const Role verdict = difference->difference < Nanoseconds{} ? Role::Good : Role::Warning;

@@ -19,7 +19,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void fitSpread();
+    void fit();
     void showTotal();
     void showBaseline();
 
@@ -29,6 +29,7 @@ private:
     QLabel* m_spread;
     QLabel* m_baseline;
     QLabel* m_difference;
+    bool m_baselineIsSpare = false;
 };
 
 } // namespace heddle::ui

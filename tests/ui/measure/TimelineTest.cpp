@@ -210,6 +210,8 @@ private slots:
         PanelStage<RunSummary> stage(pipelineRecording());
         QCOMPARE(stage.words(),
                  "Recorded · median of 3 249.0 µs (248.1 to 249.9 µs) · baseline 279.0 µs · 30.0 µs faster (−10.8%)");
+        stage.panel->resize(380, 30);
+        QTRY_COMPARE(stage.words(), "Recorded · median of 3 249.0 µs 30.0 µs faster (−10.8%)");
         stage.session.setBaseline(stage.session.run());
         QVERIFY(stage.words().endsWith("pinned as the baseline"));
         stage.session.reset();
