@@ -113,6 +113,7 @@ void Breadcrumb::refresh() {
     if (!m_note.isEmpty()) {
         QLabel* note = makeLabel("›   " + m_note, TextStyle::Body, Role::Dim);
         note->setObjectName("breadcrumb.note");
+        note->setContentsMargins(0, 0, spacing::normal, 0);
         m_layout->addWidget(note);
         note->show();
     }

@@ -12,7 +12,8 @@ QImage pictureOf(const Scene& scene, const Viewport& overview, const QRectF& fra
     std::array<std::array<QRgb, 2>, spellings(Kind{}).size()> inks{};
     for (std::size_t kind = 0; kind < inks.size(); ++kind) {
         const QColor colour = kindColour(static_cast<Kind>(kind));
-        inks.at(kind) = {mix(colours().panel, colour, 0.7).rgb(), mix(colours().panel, colour, 0.2).rgb()};
+        inks.at(kind) = {mix(colours().panel, colour, scene.isCrowded() ? 0.35 : 0.7).rgb(),
+                         mix(colours().panel, colour, 0.2).rgb()};
     }
     const QSizeF smallest = scene.isCrowded() ? QSizeF(2, 2) : QSizeF(1, 1);
     for (const std::uint32_t index : scene.cardsNear(scene.bounds(), 2 / overview.scale)) {
@@ -56,8 +57,12 @@ void Minimap::paint(QPainter& painter, const Scene& scene, const Viewport& view,
     drawPlate(painter, frame.adjusted(0.5, 0.5, -0.5, -0.5), spacing::radius, colours().panel, QPen(colours().line, 1));
     painter.drawPixmap(frame.topLeft(), m_picture);
     if (const QRectF visible = view.toScene(widget); !visible.contains(scene.bounds())) {
-        drawPlate(painter, overview.toWidget(visible) & frame.adjusted(2, 2, -2, -2), 2,
-                  withAlpha(colours().accent, 0.12), QPen(colours().accent, 1));
+        const QRectF exact = overview.toWidget(visible);
+        QRectF marker({}, exact.size().expandedTo({8, 6}));
+        marker.moveCenter(exact.center());
+        // A crowd of kernels is a field of the accent's own hue.
+        const QColor ink = scene.isCrowded() ? colours().text : colours().accent;
+        drawPlate(painter, marker & frame.adjusted(2, 2, -2, -2), 2, withAlpha(ink, 0.12), QPen(ink, 1));
     }
 }
 

@@ -62,9 +62,8 @@ QPainterPath roundedLine(std::span<const QPointF> points) {
 }
 
 QPainterPath routeBack(const QRectF& from, const QRectF& to, std::span<const QRectF> obstacles) {
-    constexpr double stub = 26;
-    const double right = from.right() + stub;
-    const double left = to.left() - stub;
+    const double right = from.right() + turningRoom;
+    const double left = to.left() - turningRoom;
     double wanted = std::max(from.bottom(), to.bottom()) + channelClearance;
     if (to.top() > from.bottom()) {
         wanted = std::max((from.bottom() + to.top()) / 2, to.top() - cards::rowGap / 2.0);
@@ -88,7 +87,7 @@ QPainterPath curveBetween(QPointF from, QPointF to) {
 }
 
 QPainterPath routeBetween(const QRectF& from, const QRectF& to, std::span<const QRectF> obstacles) {
-    if (to.left() < from.right()) {
+    if (leadsBack(from, to)) {
         return routeBack(from, to, obstacles);
     }
     const QPointF start = outputPort(from);

@@ -6,6 +6,13 @@
 
 namespace heddle::ui {
 
+/// How far an edge that leads back reaches beyond the cards at its ends.
+inline constexpr double turningRoom = 26;
+
+inline bool leadsBack(const QRectF& from, const QRectF& to) {
+    return to.left() < from.right();
+}
+
 inline QPointF inputPort(const QRectF& card) {
     return {card.left(), card.center().y()};
 }

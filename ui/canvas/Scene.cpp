@@ -32,6 +32,11 @@ Scene::Scene(const Session& session, Scope scope, const Placement& placement)
     } else if (const auto picture = placement.folds().pictureOf(scope)) {
         addFolded(session.topology(), *picture);
     }
+    for (const Wire& wire : isCrowded() ? std::span<const Wire>() : m_wires) {
+        if (const QRectF from = m_cards[wire.from].box, to = m_cards[wire.to].box; leadsBack(from, to)) {
+            m_bounds |= from.adjusted(0, 0, turningRoom, 0) | to.adjusted(-turningRoom, 0, 0, 0);
+        }
+    }
 }
 
 void Scene::add(const SceneCard& card) {

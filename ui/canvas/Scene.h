@@ -57,7 +57,7 @@ public:
     const std::vector<Wire>& wires() const { return m_wires; }
     const SceneCard* find(NodeId id) const;
     const Wire* find(EdgeEnds ends) const;
-    /// Around all cards, where the document has them.
+    /// Around all cards, where the document has them, and the turns of edges that lead back.
     const QRectF& bounds() const { return m_bounds; }
 
     const QPainterPath& pathOf(const Wire& wire) const;

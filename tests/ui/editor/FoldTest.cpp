@@ -84,6 +84,21 @@ class FoldTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void fittingLeavesRoomForAnEdgeThatTurnsBack() {
+        WindowDriver driver;
+        load(driver, layeredSample());
+        driver.canvas().folds().unfoldAll();
+        driver.settle();
+        const ui::Scene& scene = driver.canvas().scene();
+        int turning = 0;
+        for (const ui::Wire& wire : scene.wires()) {
+            const QRectF path = scene.pathOf(wire).controlPointRect();
+            turning += scene.cards()[wire.to].box.left() < scene.cards()[wire.from].box.left() ? 1 : 0;
+            QVERIFY(path.left() >= scene.bounds().left() && path.right() <= scene.bounds().right());
+        }
+        QVERIFY(turning > 0);
+    }
+
     void aFoldOpensInPlaceAndStepsThroughItsRepeats() {
         WindowDriver driver;
         load(driver, layeredSample());
