@@ -135,7 +135,7 @@ private:
     std::string followAndCompare(Executable state, RunPointer& before) {
         const Outcome live = tryRun(state);
         state.id = freshId();
-        const Outcome fresh = tryRun(state);
+        const Outcome fresh = tryRun(state, 2);
         serve(DestroyRequest{state.id});
         if (live.failure || fresh.failure) {
             if ((live.failure ? live : fresh).failure->kind == FailureKind::Fault) {

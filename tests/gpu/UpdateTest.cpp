@@ -107,6 +107,17 @@ private slots:
         QCOMPARE(follow(), "node, kept: 123");
     }
 
+    void everyTimedLaunchDoesTheExecutablesWork() {
+        m_executable.overrides[NodeName("one")] = appending(8);
+        m_executable.disabled = {NodeName("two"), NodeName("three")};
+        QCOMPARE(run(m_executable, 3)->totals.size(), 3U);
+        const auto storage = workspace().resources().storage(*m_executable.version.find(BufferName("a")));
+        std::uint32_t digits = 0;
+        CU(cuMemcpyDtoH, &digits, storage->address(), sizeof digits);
+        // One launch for the results, three timed and three traced.
+        QCOMPARE(digits, 8'888'888U);
+    }
+
     // U8
     void aRefusedRequestNamesTheNodeAndCostsNothing() {
         Executable broken = m_executable;
