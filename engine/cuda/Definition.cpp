@@ -117,7 +117,9 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     slot.serial = m_nextSerial++;
     slot.placeAtTop = node.scope.isTop() ? m_addedAtTop++ : 0;
     if (const auto* kernel = node.as<Kernel>()) {
-        setLaunchAttributes(slot.handle, *kernel);
+        for (const CUlaunchAttribute& attribute : launchAttributes(*kernel)) {
+            CU(cuGraphKernelNodeSetAttribute, slot.handle, attribute.id, &attribute.value);
+        }
     } else if (const auto* alloc = node.as<Alloc>()) {
         m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
     } else if (node.kind() == Kind::Child) {

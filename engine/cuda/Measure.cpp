@@ -33,8 +33,8 @@ public:
         m_leftToTrace = options.launches;
         runBatch(options, options.launches * (tracer != nullptr && !m_isTimed ? 2 : 1), [&] {
             const std::uint32_t first = std::min(options.launches, 1U);
-            timeAndTrace(first, nullptr);
-            timeAndTrace(options.launches - first, options.makeBare);
+            timeAndTrace(first);
+            timeAndTrace(options.launches - first);
         });
         m_outlet.takeKernelOutput();
         m_outlet.emitEvent(RunEnded{m_dropped});
@@ -72,7 +72,7 @@ private:
             Logged{LogSource::Heddle, fmt::format("A fresh process could not trace the graph. {}", error.what())});
     }
 
-    void timeAndTrace(std::uint32_t launches, const std::function<BareExecutable()>& makeBare) {
+    void timeAndTrace(std::uint32_t launches) {
         Tracer* tracer = m_gpu.tracer();
         if (launches == 0) {
             return;
@@ -81,12 +81,7 @@ private:
             if (tracer != nullptr) {
                 tracer->setEnabled(false);
             }
-            if (makeBare) {
-                const BareExecutable bare = makeBare();
-                timeLaunches(launches, [&] { bare.launch(); });
-            } else {
-                timeLaunches(launches, [&] { m_workload.launch(); });
-            }
+            timeLaunches(launches);
         }
         if (tracer != nullptr) {
             tracer->setEnabled(true);
@@ -147,7 +142,7 @@ private:
 
     /// Launches are queued ahead of the GPU, so that a total does not include the wait for the CPU to submit it.
     /// The batches are long, since a graph with a host node is about a tenth slower in batches of 64.
-    void timeLaunches(std::uint32_t launches, const std::function<void()>& submit) {
+    void timeLaunches(std::uint32_t launches) {
         constexpr std::uint32_t batch = 1024;
         std::vector<Owned<CUevent>> marks(2 * std::min(launches, batch));
         std::ranges::generate(marks, [] { return makeEvent(CU_EVENT_DEFAULT); });
@@ -157,7 +152,7 @@ private:
             for (std::size_t launch = 0; launch < count; ++launch) {
                 prepareLaunch();
                 CU(cuEventRecord, marks[2 * launch].get(), m_gpu.stream());
-                submit();
+                m_workload.launch();
                 CU(cuEventRecord, marks[2 * launch + 1].get(), m_gpu.stream());
             }
             m_gpu.synchronize();

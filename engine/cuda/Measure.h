@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/cuda/BareExecutable.h"
 #include "engine/cuda/Workload.h"
 
 #include <functional>
@@ -21,8 +20,6 @@ struct MeasureOptions {
     /// If set, these stand in for the timed launches, and for traced ones once a span fits no node. See Helpers.
     std::function<TimedLaunches()> timeApart;
     std::function<std::vector<TracedLaunch>(std::uint32_t launches)> traceApart;
-    /// If set, what it makes has the timed launches after the first.
-    std::function<BareExecutable()> makeBare;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

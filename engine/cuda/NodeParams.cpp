@@ -199,10 +199,4 @@ std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
     return attributes;
 }
 
-void setLaunchAttributes(CUgraphNode node, const Kernel& kernel) {
-    for (const CUlaunchAttribute& attribute : launchAttributes(kernel)) {
-        CU(cuGraphKernelNodeSetAttribute, node, attribute.id, &attribute.value);
-    }
-}
-
 } // namespace heddle::cuda

@@ -82,6 +82,5 @@ private:
 
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
-void setLaunchAttributes(CUgraphNode node, const Kernel& kernel);
 
 } // namespace heddle::cuda

@@ -271,9 +271,6 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Written
         options.around = [&](std::uint32_t launches, const std::function<void()>& batch) {
             executables().launcher().runBatch(executable, launches, batch);
         };
-        if (BareExecutable::suits(state.effective->topology)) {
-            options.makeBare = [&] { return BareExecutable(resources(), *state.effective, state.disabled); };
-        }
         measure(resources(), executable, options, m_outlet);
     });
 }

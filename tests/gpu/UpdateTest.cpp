@@ -107,7 +107,7 @@ private slots:
         QCOMPARE(follow(), "node, kept: 123");
     }
 
-    void everyTimedLaunchDoesTheExecutablesWork() {
+    void aRunMakesAsManyLaunchesAsItReports() {
         m_executable.overrides[NodeName("one")] = appending(8);
         m_executable.disabled = {NodeName("two"), NodeName("three")};
         QCOMPARE(run(m_executable, 3)->totals.size(), 3U);
