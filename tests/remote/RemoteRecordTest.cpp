@@ -1,3 +1,4 @@
+#include "engine/base/Error.h"
 #include "engine/exchange/OpenFile.h"
 #include "engine/profile/Profile.h"
 #include "tests/recorder/RecordRun.h"
