@@ -31,8 +31,8 @@ protected:
 private:
     void followSession();
     void followSelection();
-    /// Hides the columns that an observed graph's source cannot fill.
     void fitKindColumn();
+    /// Hides the columns that an observed graph's source cannot fill.
     void showWhatIsKnown();
 
     Session& m_session;
