@@ -52,9 +52,7 @@ std::optional<std::string> Worker::start() {
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     const std::array<char*, 2> arguments{program.data(), nullptr};
     std::vector<char*> environment;
-    if (!m_variable.empty()) {
-        environment.push_back(m_variable.data());
-    }
+    std::ranges::transform(m_variables, std::back_inserter(environment), [](std::string& text) { return text.data(); });
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
         environment.push_back(*entry);
     }

@@ -9,8 +9,8 @@ namespace heddle {
 /// A heddle-gpu process for a caller with no event loop. It starts when it is first asked, and again after a fault.
 class Worker {
 public:
-    /// `variable`, as NAME=VALUE, is added to the process's environment.
-    explicit Worker(std::string variable = {}) : m_variable(std::move(variable)) {}
+    /// `variables`, each as NAME=VALUE, are added to the process's environment.
+    explicit Worker(std::vector<std::string> variables = {}) : m_variables(std::move(variables)) {}
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     ~Worker() { stop(); }
@@ -29,7 +29,7 @@ private:
     void transmit(std::string_view bytes);
     Event receive(Deadline deadline);
 
-    std::string m_variable;
+    std::vector<std::string> m_variables;
     pid_t m_process = 0;
     int m_link = -1;
     EventReader m_reader;

@@ -76,8 +76,7 @@ void Definition::bindConditions() {
         const Node& node = m_snapshot->topology.node(index);
         if (const auto* conditional = node.as<Conditional>()) {
             if (handleOf(index) == nullptr) {
-                CU(cuGraphConditionalHandleCreate, &m_slots[index].condition, handle(), m_resources.gpu().context(),
-                   conditional->initial.value_or(0), conditional->initial ? CU_GRAPH_COND_ASSIGN_DEFAULT : 0);
+                m_slots[index].condition = makeCondition(m_resources.gpu(), handle(), *conditional);
             }
             m_bindings.conditions[node.name] = m_slots[index].condition;
         }
@@ -112,24 +111,18 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_snapshot->document, node);
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
+    slot.bodies = params.bodiesOf(slot.handle);
     slot.holder = holderOf(index);
     slot.attachment = m_resources.attachments().handOver(std::move(prepared), slot.holder);
     slot.serial = m_nextSerial++;
     slot.placeAtTop = node.scope.isTop() ? m_addedAtTop++ : 0;
     if (const auto* kernel = node.as<Kernel>()) {
-        for (const CUlaunchAttribute& attribute : launchAttributes(*kernel)) {
-            CU(cuGraphKernelNodeSetAttribute, slot.handle, attribute.id, &attribute.value);
-        }
+        setLaunchAttributes(slot.handle, *kernel);
     } else if (const auto* alloc = node.as<Alloc>()) {
         m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
     } else if (node.kind() == Kind::Child) {
-        CU(cuGraphChildGraphNodeGetGraph, slot.handle, &slot.bodies.emplace_back());
         slot.childCopy =
             m_resources.journal().holderMade({{}, HolderKind::ChildCopy, node.name.text, m_executable, holder()});
-    } else if (node.kind() == Kind::Conditional) {
-        for (CUgraph body : std::span(params.raw().conditional.phGraph_out, bodyCount(node.operation))) {
-            slot.bodies.push_back(body);
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "engine/cuda/Driver.h"
 
+#include <cmath>
+
 namespace heddle::cuda {
 namespace {
 
@@ -85,6 +87,12 @@ Owned<CUstream> makeStream() {
     CUstream stream = nullptr;
     CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
     return Owned<CUstream>(stream);
+}
+
+std::chrono::nanoseconds timeBetween(CUevent start, CUevent end) {
+    float milliseconds = 0;
+    CU(cuEventElapsedTime, &milliseconds, start, end);
+    return std::chrono::nanoseconds(std::llround(milliseconds * 1e6));
 }
 
 } // namespace heddle::cuda

@@ -4,6 +4,7 @@
 
 #include <cuda.h>
 
+#include <chrono>
 #include <memory>
 
 namespace heddle::cuda {
@@ -53,5 +54,8 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
 Owned<CUgraph> makeGraph();
 Owned<CUevent> makeEvent(CUevent_flags flags);
 Owned<CUstream> makeStream();
+
+/// Of two timed events that the GPU has passed.
+std::chrono::nanoseconds timeBetween(CUevent start, CUevent end);
 
 } // namespace heddle::cuda

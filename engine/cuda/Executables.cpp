@@ -1,6 +1,9 @@
 #include "engine/cuda/Executables.h"
 
+#include "engine/cuda/TracingRules.h"
+
 namespace heddle::cuda {
+
 LiveExecutable& Executables::known(ExecutableId id) {
     if (!m_executables.contains(id)) {
         throw Error("That executable does not exist yet. Run the graph first.");
@@ -8,19 +11,22 @@ LiveExecutable& Executables::known(ExecutableId id) {
     return m_executables.at(id);
 }
 
+void Executables::setTracingFor(const Topology& topology) const {
+    m_resources.gpu().setTracing(!isHolding() && isTracedHere(m_resources.gpu(), topology));
+}
+
 void Executables::change(ExecutableId id, const ExecutableState& state,
                          const std::function<void(LiveExecutable&, const Updated&)>& work) {
     LiveExecutable& executable = m_executables.try_emplace(id, m_resources, id).first->second;
     const bool holding = m_launcher.isHolding();
     try {
-        if (Tracer* tracer = m_resources.gpu().tracer(); tracer != nullptr && !holding) {
-            tracer->setEnabled(true);
-            if (m_untraced.erase(id) > 0) {
-                executable.destroyExecutable();
-            }
+        setTracingFor(state.effective->topology);
+        if (!holding && m_untraced.erase(id) > 0) {
+            executable.destroyExecutable();
         }
         const Updated update = executable.follow(state);
-        if (holding && update.route == Route::Instantiate && state.effective->topology.contains(Kind::Conditional)) {
+        if (holding && update.route == Route::Instantiate &&
+            mustTraceFirstLaunch(m_resources.gpu(), state.effective->topology)) {
             m_untraced.insert(id);
         }
         m_resources.memory().sample();
@@ -37,6 +43,7 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
 void Executables::setNumbers(const NumbersRequest& request) {
     try {
         if (const auto found = m_executables.find(request.executable); found != m_executables.end()) {
+            setTracingFor(found->second.snapshot().topology);
             found->second.setNumbers(request.changes);
         }
     } catch (...) {
@@ -56,6 +63,11 @@ void Executables::take(const step::Launch& launch) {
     LiveExecutable& executable = known(launch.executable);
     if (!executable.holder()) {
         throw Error("That executable has been destroyed. Run instantiates it again.");
+    }
+    if (launch.hold) {
+        for (const auto& [id, other] : m_executables) {
+            m_launcher.prepareForHold(other);
+        }
     }
     m_launcher.launch(executable, launch.hold);
 }
@@ -126,6 +138,7 @@ void Executables::sweep(const std::function<bool(const LiveExecutable&)>& due) {
     for (auto entry = m_executables.begin(); entry != m_executables.end();) {
         try {
             if (entry->second.supersededSince() && due(entry->second)) {
+                setTracingFor(entry->second.snapshot().topology);
                 entry->second.sweep();
             }
             ++entry;

@@ -43,6 +43,8 @@ private:
     };
 
     LiveExecutable& known(ExecutableId id);
+    /// Before such a graph's executable is made or changed.
+    void setTracingFor(const Topology& topology) const;
 
     Resources& m_resources;
     std::map<ExecutableId, LiveExecutable> m_executables;

@@ -57,6 +57,12 @@ void Gpu::startTracer() {
     }
 }
 
+void Gpu::setTracing(bool on) const {
+    if (m_tracer) {
+        m_tracer->setEnabled(on);
+    }
+}
+
 int Gpu::attribute(CUdevice_attribute which) const {
     return attributeOf(m_device, which);
 }

@@ -21,6 +21,8 @@ public:
     CUstream stream() const { return m_stream.get(); }
     /// Null where CUPTI cannot be had; `info` says why.
     Tracer* tracer() const { return m_tracer.get(); }
+    /// Does nothing without a tracer.
+    void setTracing(bool on) const;
 
     int attribute(CUdevice_attribute which) const;
     /// Waits for the whole context, since the stream can pass a launch of which a branch is still running.

@@ -11,11 +11,14 @@ namespace {
 constexpr const char* helperVariable = "HEDDLE_IS_HELPER";
 
 template <class Wanted>
-std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, const std::string& variable, RunRequest request,
-                                Bytes buffers) {
+std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, bool traces, RunRequest request, Bytes buffers) {
     constexpr Bytes mostKept{std::uint64_t{256} << 20U};
     if (!worker) {
-        worker.emplace(variable + "=1");
+        std::vector<std::string> variables{fmt::format("{}=1", helperVariable)};
+        if (!traces) {
+            variables.emplace_back("HEDDLE_NO_CUPTI=1");
+        }
+        worker.emplace(std::move(variables));
     }
     request.executable = {1};
     request.wholeBuffers.clear();
@@ -38,26 +41,31 @@ std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, const std::string
 
 } // namespace
 
-bool Helpers::areAllowed() {
-    return std::getenv(helperVariable) == nullptr;
+bool isHelper() {
+    return std::getenv(helperVariable) != nullptr;
 }
 
 TimedLaunches Helpers::time(RunRequest request, Bytes buffers) {
     TimedLaunches all;
-    for (const auto& timed : eventsOfRun<TimedLaunches>(m_timer, "HEDDLE_NO_CUPTI", std::move(request), buffers)) {
+    for (const auto& timed : eventsOfRun<TimedLaunches>(m_timer, false, std::move(request), buffers)) {
         all.totals.insert(all.totals.end(), timed.totals.begin(), timed.totals.end());
     }
     return all;
 }
 
 std::vector<TracedLaunch> Helpers::trace(const RunRequest& request, Bytes buffers) {
-    const bool hasPast = m_tracer.has_value();
-    auto launches = eventsOfRun<TracedLaunch>(m_tracer, helperVariable, request, buffers);
-    if (hasPast && std::ranges::any_of(launches, hasUntiedSpan)) {
+    const auto attempt = [&] { return eventsOfRun<TracedLaunch>(m_tracer, true, request, buffers); };
+    if (m_tracer) {
+        try {
+            if (auto launches = attempt(); std::ranges::none_of(launches, hasUntiedSpan)) {
+                return launches;
+            }
+        } catch (const Error&) {
+            return attempt();
+        }
         m_tracer.reset();
-        launches = eventsOfRun<TracedLaunch>(m_tracer, helperVariable, request, buffers);
     }
-    return launches;
+    return attempt();
 }
 
 } // namespace heddle::cuda

@@ -4,18 +4,19 @@
 
 namespace heddle::cuda {
 
+/// Whether this process is one. A helper has none of its own.
+bool isHelper();
+
 /// Two more heddle-gpu processes, each started when it is first needed, for what CUPTI gets wrong about conditionals.
 /// Each makes the whole run again with buffers of its own, whose size in all is `buffers`. Both throw Error with the
 /// other process's reason, such as a lack of memory.
 class Helpers {
 public:
-    /// A helper has none of its own.
-    static bool areAllowed();
-
-    /// In a process that never loads CUPTI. A body that CUPTI has traced stays slower, by about a fifth for short
-    /// kernels, even with tracing off.
+    /// In a process that never loads CUPTI. Beside it a body of short kernels is up to a fifth slower, even with
+    /// tracing off.
     TimedLaunches time(RunRequest request, Bytes buffers);
-    /// In a process with no past. CUPTI can describe a kernel in a body as one of an executable that is gone.
+    /// In a process that starts afresh if CUPTI makes it fault, or describes a kernel in a body as one of an executable
+    /// that is gone.
     std::vector<TracedLaunch> trace(const RunRequest& request, Bytes buffers);
 
 private:

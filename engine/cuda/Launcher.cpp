@@ -1,8 +1,8 @@
 #include "engine/cuda/Launcher.h"
 
+#include "engine/analysis/TimedCopies.h"
 #include "engine/cuda/Shortage.h"
-
-#include <cmath>
+#include "engine/cuda/TracingRules.h"
 
 namespace heddle::cuda {
 
@@ -48,15 +48,19 @@ void Launcher::resetBuffers(const Snapshot& snapshot) {
     }
 }
 
-void Launcher::setTracing(bool on) const {
-    if (Tracer* tracer = m_resources.gpu().tracer()) {
-        tracer->setEnabled(on);
+/// A traced first launch waits for the gate, unless the executable was uploaded while tracing.
+void Launcher::prepareForHold(const LiveExecutable& executable) {
+    const Gpu& gpu = m_resources.gpu();
+    if (!isHolding() && executable.holder() && mustTraceFirstLaunch(gpu, executable.snapshot().topology)) {
+        gpu.setTracing(true);
+        CU(cuGraphUpload, executable.handle(), gpu.stream());
+        gpu.synchronize();
     }
 }
 
 void Launcher::closeGate() {
     const Gpu& gpu = m_resources.gpu();
-    setTracing(false);
+    gpu.setTracing(false);
     if (!m_flag) {
         m_sideStream = makeStream();
         m_passedGate = makeEvent(CU_EVENT_DEFAULT);
@@ -84,25 +88,17 @@ void Launcher::submit(LiveExecutable& executable) {
 void Launcher::launch(LiveExecutable& executable, bool hold) {
     const Gpu& gpu = m_resources.gpu();
     resetBuffers(executable.snapshot());
-    // Beside CUPTI, nested conditionals can fault unless their executable's first launch is traced. That launch also
-    // waits for the gate, unless the executable was uploaded while tracing.
-    const bool mustTrace = executable.snapshot().topology.contains(Kind::Conditional);
     if (hold && !isHolding()) {
-        if (mustTrace) {
-            setTracing(true);
-            CU(cuGraphUpload, executable.handle(), gpu.stream());
-            gpu.synchronize();
-        }
         closeGate();
     }
     const Nanoseconds time = m_resources.journal().now();
     // Tracing stops again, since CUPTI may wait for a held launch when a graph that it traces changes.
-    setTracing(mustTrace);
+    gpu.setTracing(mustTraceFirstLaunch(gpu, executable.snapshot().topology));
     try {
         submit(executable);
-        setTracing(false);
+        gpu.setTracing(false);
     } catch (const Error&) {
-        setTracing(false);
+        gpu.setTracing(false);
         if (isHolding() && m_inFlight.empty()) {
             finishHeld();
         }
@@ -135,9 +131,7 @@ void Launcher::finishHeld() {
     m_resources.attachments().setParking(false);
     m_resources.gpu().synchronize();
     for (const InFlight& launch : std::exchange(m_inFlight, {})) {
-        float milliseconds = 0;
-        CU(cuEventElapsedTime, &milliseconds, m_passedGate.get(), launch.end.get());
-        const Nanoseconds end = opened + Nanoseconds(std::llround(milliseconds * 1e6));
+        const Nanoseconds end = opened + timeBetween(m_passedGate.get(), launch.end.get());
         m_resources.journal().note(
             end, StepTaken{StepKind::LaunchEnd, labelOfLaunches(launch.number, 1) + " ends", launch.executable});
         m_resources.journal().note(end, HolderEnded{launch.holder});

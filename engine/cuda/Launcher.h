@@ -12,6 +12,8 @@ public:
 
     /// `batch` makes the launches and waits for them.
     void runBatch(LiveExecutable& executable, std::uint32_t launches, const std::function<void()>& batch);
+    /// Before a hold, call it for each executable that may be launched during it.
+    void prepareForHold(const LiveExecutable& executable);
     void launch(LiveExecutable& executable, bool hold);
     void letGo();
 
@@ -33,7 +35,6 @@ private:
     void noteEscaped(const LiveExecutable& executable);
     void resetBuffers(const Snapshot& snapshot);
     void submit(LiveExecutable& executable);
-    void setTracing(bool on) const;
     void closeGate();
     void finishHeld();
 

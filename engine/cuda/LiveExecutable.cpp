@@ -12,13 +12,6 @@ Nanoseconds timeOf(const Work& work) {
     return std::chrono::steady_clock::now() - start;
 }
 
-cuuint64_t flagBits(const InstantiateFlags& flags) {
-    return (flags.autoFree ? CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH : 0) |
-           (flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0) |
-           (flags.upload ? CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD : 0) |
-           (flags.deviceLaunch ? CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH : 0);
-}
-
 std::string_view meaningOf(CUgraphExecUpdateResult result) {
     constexpr auto meanings = std::to_array<std::string_view>(
         {"no reason given", "no reason given", "the topology changed", "a node's kind changed", "a function changed",
@@ -193,8 +186,7 @@ void LiveExecutable::instantiate() {
     destroyExecutable();
     m_instantiatedFrom = m_definition;
     m_asInstantiated = m_definition->sharedSnapshot();
-    CUDA_GRAPH_INSTANTIATE_PARAMS params{.flags = flagBits(topology.graph().flags)};
-    params.hUploadStream = topology.graph().flags.upload ? m_resources.gpu().stream() : nullptr;
+    CUDA_GRAPH_INSTANTIATE_PARAMS params = instantiateParams(topology.graph().flags, m_resources.gpu().stream());
     takeReferences([&] {
         CUgraphExec executable = nullptr;
         const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_definition->handle(), &params);

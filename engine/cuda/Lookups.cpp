@@ -10,7 +10,7 @@ const KnownKernel& Lookups::kernel(const FunctionName& name) {
     if (facts == nullptr) {
         throw Error(fmt::format("the source has no kernel called \"{}\"", name.text));
     }
-    KnownKernel known{ArgumentLayout(*facts), m_resources.module(m_document, *facts)};
+    KnownKernel known{ArgumentLayout(*facts), m_resources.module(m_document, *facts, m_stamping)};
     known.function = known.module->function(*facts);
     return m_kernels.emplace(name.text, std::move(known)).first->second;
 }

@@ -21,7 +21,8 @@ struct KnownBuffer {
 /// last no longer than one build.
 class Lookups {
 public:
-    Lookups(Resources& resources, const Document& document) : m_resources(resources), m_document(document) {}
+    Lookups(Resources& resources, const Document& document, Stamping stamping = Stamping::On)
+        : m_resources(resources), m_document(document), m_stamping(stamping) {}
 
     Resources& resources() const { return m_resources; }
     const Document& document() const { return m_document; }
@@ -33,6 +34,7 @@ public:
 private:
     Resources& m_resources;
     const Document& m_document;
+    Stamping m_stamping;
     std::unordered_map<std::string, KnownKernel> m_kernels;
     std::unordered_map<std::string, KnownBuffer> m_buffers;
 };

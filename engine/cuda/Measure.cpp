@@ -1,9 +1,10 @@
 #include "engine/cuda/Measure.h"
 
+#include "engine/analysis/TimedCopies.h"
 #include "engine/cuda/SpanMatcher.h"
+#include "engine/cuda/TracingRules.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace heddle::cuda {
@@ -11,39 +12,38 @@ namespace {
 
 class Measurement {
 public:
-    Measurement(Resources& resources, Workload& workload, const Outlet& outlet)
+    Measurement(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet)
         : m_resources(resources),
           m_gpu(resources.gpu()),
           m_workload(workload),
           m_snapshot(workload.snapshot()),
+          m_options(options),
           m_outlet(outlet),
           m_escaping(escapingBuffers(m_snapshot.topology)) {}
 
-    void run(const MeasureOptions& options) {
-        Tracer* tracer = m_gpu.tracer();
-        if (tracer != nullptr) {
-            // Beside CUPTI, nested conditionals can fault unless their executable's first launch is traced.
-            tracer->setEnabled(m_snapshot.topology.contains(Kind::Conditional));
+    void run() {
+        m_gpu.setTracing(mustTraceFirstLaunch(m_gpu, m_snapshot.topology));
+        runBatch(1, [&] { launchForResults(m_options.wholeBuffers); });
+        if (m_options.timeApart && m_options.launches > 0) {
+            timeApart(m_options.timeApart);
         }
-        runBatch(options, 1, [&] { launchForResults(options.wholeBuffers); });
-        if (options.timeApart && options.launches > 0) {
-            timeApart(options.timeApart);
-        }
-        m_traceApart = options.traceApart;
-        m_leftToTrace = options.launches;
-        runBatch(options, options.launches * (tracer != nullptr && !m_isTimed ? 2 : 1), [&] {
-            const std::uint32_t first = std::min(options.launches, 1U);
-            timeAndTrace(first);
-            timeAndTrace(options.launches - first);
+        const std::uint32_t first = std::min(m_options.launches, 1U);
+        const std::uint32_t timed = m_isTimed ? 0 : m_options.makeBare ? first : m_options.launches;
+        runBatch(timed + (m_isTracedHere ? m_options.launches : 0), [&] {
+            timeAndTrace(first, false);
+            timeAndTrace(m_options.launches - first, m_options.makeBare != nullptr);
         });
+        if (m_traceApart && !m_isTracedHere && m_leftToTrace > 0) {
+            traceTheRestApart();
+        }
         m_outlet.takeKernelOutput();
         m_outlet.emitEvent(RunEnded{m_dropped});
     }
 
 private:
-    void runBatch(const MeasureOptions& options, std::uint32_t launches, const std::function<void()>& batch) {
-        if (options.around && launches > 0) {
-            options.around(launches, batch);
+    void runBatch(std::uint32_t launches, const std::function<void()>& batch) {
+        if (m_options.around && launches > 0) {
+            m_options.around(launches, batch);
             m_hasEscaped = false;
         } else {
             batch();
@@ -57,8 +57,8 @@ private:
         m_isTimed = true;
     } catch (const Error& error) {
         m_outlet.emitEvent(Logged{LogSource::Heddle,
-                                  fmt::format("The launch time is too high by what CUPTI adds to a conditional's body, "
-                                              "since a process without CUPTI could not run the graph. {}",
+                                  fmt::format("The launch time may be too high, since it had to be taken beside CUPTI: "
+                                              "a second process could not run the graph. {}",
                                               error.what())});
     }
 
@@ -72,18 +72,16 @@ private:
             Logged{LogSource::Heddle, fmt::format("A fresh process could not trace the graph. {}", error.what())});
     }
 
-    void timeAndTrace(std::uint32_t launches) {
-        Tracer* tracer = m_gpu.tracer();
+    void timeAndTrace(std::uint32_t launches, bool bare) {
         if (launches == 0) {
             return;
         }
-        if (!m_isTimed) {
-            if (tracer != nullptr) {
-                tracer->setEnabled(false);
-            }
-            timeLaunches(launches);
+        if (!m_isTimed && bare) {
+            timeBare(launches);
+        } else if (!m_isTimed) {
+            timeLaunches(launches, [&] { m_workload.launch(); });
         }
-        if (tracer != nullptr) {
+        if (Tracer* tracer = m_gpu.tracer(); m_isTracedHere) {
             tracer->setEnabled(true);
             traceLaunches(*tracer, launches);
             m_dropped += tracer->takeDropped();
@@ -140,29 +138,31 @@ private:
         }
     }
 
-    /// Launches are queued ahead of the GPU, so that a total does not include the wait for the CPU to submit it.
-    /// The batches are long, since a graph with a host node is about a tenth slower in batches of 64.
-    void timeLaunches(std::uint32_t launches) {
-        constexpr std::uint32_t batch = 1024;
-        std::vector<Owned<CUevent>> marks(2 * std::min(launches, batch));
-        std::ranges::generate(marks, [] { return makeEvent(CU_EVENT_DEFAULT); });
-        TimedLaunches timed;
-        while (timed.totals.size() < launches) {
-            const std::size_t count = std::min<std::size_t>(launches - timed.totals.size(), batch);
-            for (std::size_t launch = 0; launch < count; ++launch) {
-                prepareLaunch();
-                CU(cuEventRecord, marks[2 * launch].get(), m_gpu.stream());
-                m_workload.launch();
-                CU(cuEventRecord, marks[2 * launch + 1].get(), m_gpu.stream());
-            }
-            m_gpu.synchronize();
-            for (std::size_t launch = 0; launch < count; ++launch) {
-                float milliseconds = 0;
-                CU(cuEventElapsedTime, &milliseconds, marks[2 * launch].get(), marks[2 * launch + 1].get());
-                timed.totals.emplace_back(std::llround(milliseconds * 1e6));
-            }
+    void timeBare(std::uint32_t launches) {
+        m_gpu.setTracing(false);
+        const std::uint32_t count = isTimedOnCopies(m_snapshot.topology) ? std::clamp(launches / 3, 1U, 32U) : 1;
+        // They are kept, so that each lies elsewhere.
+        std::vector<std::unique_ptr<BareExecutable>> copies;
+        for (std::uint32_t copy = 0; copy < count; ++copy) {
+            copies.push_back(m_options.makeBare());
+            // This launch uploads it. After cuGraphUpload, or a first launch on an idle GPU, a branching graph can stay
+            // slower.
+            m_resources.stopwatch().pause();
+            copies.back()->launch();
+            timeLaunches((launches + copy) / count, [&] { copies.back()->launch(); });
         }
-        m_outlet.emitEvent(timed);
+    }
+
+    void timeLaunches(std::uint32_t launches, const std::function<void()>& launch) {
+        m_gpu.setTracing(false);
+        Stopwatch& stopwatch = m_resources.stopwatch();
+        const auto prepare = [&] {
+            prepareLaunch();
+            if (m_options.mode == LaunchMode::Graph) {
+                stopwatch.pause();
+            }
+        };
+        m_outlet.emitEvent(TimedLaunches{stopwatch.time(launches, prepare, launch)});
     }
 
     /// Null if no kernel that Heddle compiled waits or triggers.
@@ -233,12 +233,14 @@ private:
     const Gpu& m_gpu;
     Workload& m_workload;
     const Snapshot& m_snapshot;
+    const MeasureOptions& m_options;
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;
+    bool m_isTracedHere = isTracedHere(m_gpu, m_snapshot.topology);
     bool m_hasEscaped = false;
     bool m_isTimed = false;
-    std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart;
-    std::uint32_t m_leftToTrace = 0;
+    std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart = m_options.traceApart;
+    std::uint32_t m_leftToTrace = m_options.launches;
     std::uint64_t m_dropped = 0;
     int m_unmatchedLogged = 0;
 };
@@ -246,7 +248,7 @@ private:
 } // namespace
 
 void measure(Resources& resources, Workload& workload, const MeasureOptions& options, const Outlet& outlet) {
-    Measurement(resources, workload, outlet).run(options);
+    Measurement(resources, workload, options, outlet).run();
 }
 
 } // namespace heddle::cuda

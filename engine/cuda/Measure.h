@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/cuda/BareExecutable.h"
 #include "engine/cuda/Workload.h"
 
 #include <functional>
@@ -15,9 +16,14 @@ struct Outlet {
 struct MeasureOptions {
     std::uint32_t launches = 0;
     std::vector<BufferName> wholeBuffers;
+    /// The CPU's calls are much of what plain streams cost, so their launches are timed with no pause between.
+    LaunchMode mode = LaunchMode::Graph;
+    /// If set, the timed launches after the first are of executables that it makes.
+    std::function<std::unique_ptr<BareExecutable>()> makeBare;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
-    /// If set, these stand in for the timed launches, and for traced ones once a span fits no node. See Helpers.
+    /// If set, these stand in for the timed launches, and for traced ones if the graph is not traced here or a span
+    /// fits no node. See Helpers.
     std::function<TimedLaunches()> timeApart;
     std::function<std::vector<TracedLaunch>(std::uint32_t launches)> traceApart;
 };

@@ -181,6 +181,16 @@ void NodeParams::fill(const Other& /*other*/) {
     throw Error("Heddle shows this kind of node, but cannot build it");
 }
 
+std::vector<CUgraph> NodeParams::bodiesOf(CUgraphNode added) const {
+    std::vector<CUgraph> bodies;
+    if (m_raw.type == CU_GRAPH_NODE_TYPE_GRAPH) {
+        CU(cuGraphChildGraphNodeGetGraph, added, &bodies.emplace_back());
+    } else if (m_raw.type == CU_GRAPH_NODE_TYPE_CONDITIONAL) {
+        bodies.assign(m_raw.conditional.phGraph_out, m_raw.conditional.phGraph_out + m_raw.conditional.size);
+    }
+    return bodies;
+}
+
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
     std::vector<CUlaunchAttribute> attributes;
     const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
@@ -197,6 +207,27 @@ std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
         add(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = kernel.priority;
     }
     return attributes;
+}
+
+void setLaunchAttributes(CUgraphNode node, const Kernel& kernel) {
+    for (const CUlaunchAttribute& attribute : launchAttributes(kernel)) {
+        CU(cuGraphKernelNodeSetAttribute, node, attribute.id, &attribute.value);
+    }
+}
+
+CUgraphConditionalHandle makeCondition(const Gpu& gpu, CUgraph graph, const Conditional& conditional) {
+    CUgraphConditionalHandle condition = 0;
+    CU(cuGraphConditionalHandleCreate, &condition, graph, gpu.context(), conditional.initial.value_or(0),
+       conditional.initial ? CU_GRAPH_COND_ASSIGN_DEFAULT : 0);
+    return condition;
+}
+
+CUDA_GRAPH_INSTANTIATE_PARAMS instantiateParams(const InstantiateFlags& flags, CUstream uploadOn) {
+    const cuuint64_t bits = (flags.autoFree ? CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH : 0) |
+                            (flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0) |
+                            (flags.upload ? CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD : 0) |
+                            (flags.deviceLaunch ? CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH : 0);
+    return {.flags = bits, .hUploadStream = flags.upload ? uploadOn : nullptr};
 }
 
 } // namespace heddle::cuda

@@ -48,6 +48,8 @@ public:
 
     CUgraphNodeParams& raw() { return m_raw; }
     Attachment takeAttachment() { return std::move(m_attachment); }
+    /// The graphs to fill, once `added` has been made from these parameters.
+    std::vector<CUgraph> bodiesOf(CUgraphNode added) const;
 
 private:
     void fill(const Kernel& kernel);
@@ -82,5 +84,9 @@ private:
 
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
+void setLaunchAttributes(CUgraphNode node, const Kernel& kernel);
+
+CUgraphConditionalHandle makeCondition(const Gpu& gpu, CUgraph graph, const Conditional& conditional);
+CUDA_GRAPH_INSTANTIATE_PARAMS instantiateParams(const InstantiateFlags& flags, CUstream uploadOn);
 
 } // namespace heddle::cuda

@@ -29,14 +29,22 @@ const KernelFacts* Snapshot::factsOf(const Node& node) const {
     return node.as<Kernel>() != nullptr ? document.facts.value()->find(node.as<Kernel>()->function) : nullptr;
 }
 
-std::shared_ptr<Module> Resources::module(const Document& document, const KernelFacts& kernel) {
+std::shared_ptr<Module> Resources::module(const Document& document, const KernelFacts& kernel, Stamping stamping) {
     const SourceFacts& facts = *document.facts.value();
     const std::string binary = kernel.isPrecompiled ? kernel.file : "";
-    return findOrMake(m_modules, std::tuple(facts.sourceHash, facts.instances, binary), [&] {
+    const auto sourceHas = [&](bool KernelFacts::* fact) {
+        return std::ranges::any_of(facts.kernels,
+                                   [&](const KernelFacts& one) { return !one.isPrecompiled && one.*fact; });
+    };
+    const bool canStamp =
+        !kernel.isPrecompiled && (sourceHas(&KernelFacts::waits) || sourceHas(&KernelFacts::triggers));
+    const bool isSecond = canStamp && stamping == Stamping::Off && !sourceHas(&KernelFacts::usesGlobals);
+    const Stamping used = canStamp && !isSecond ? Stamping::On : Stamping::Off;
+    auto module = findOrMake(m_modules, std::tuple(facts.sourceHash, facts.instances, binary, used), [&] {
         if (!kernel.isPrecompiled) {
             Code code = document.code();
             code.instances = facts.instances;
-            return std::make_shared<Module>(m_gpu, withoutInstancesIn(std::move(code), facts), stampPrelude());
+            return std::make_shared<Module>(m_gpu, withoutInstancesIn(std::move(code), facts), stampPrelude(used));
         }
         const LinkedFile* file = document.linked.find(binary);
         if (file == nullptr || file->contents->empty()) {
@@ -44,6 +52,10 @@ std::shared_ptr<Module> Resources::module(const Document& document, const Kernel
         }
         return std::make_shared<Module>(m_gpu, *file);
     });
+    if (isSecond) {
+        m_unstamped = module;
+    }
+    return module;
 }
 
 std::set<std::shared_ptr<Module>> Resources::modules(const Snapshot& snapshot) {
@@ -91,6 +103,10 @@ Module& Resources::stampCollector() {
         m_stampCollector = makeStampCollector(m_gpu);
     }
     return *m_stampCollector;
+}
+
+Stopwatch& Resources::stopwatch() {
+    return m_stopwatch ? *m_stopwatch : m_stopwatch.emplace(m_gpu);
 }
 
 } // namespace heddle::cuda

@@ -2,6 +2,8 @@
 
 #include "engine/cuda/Attachments.h"
 #include "engine/cuda/Memory.h"
+#include "engine/cuda/Stamps.h"
+#include "engine/cuda/Stopwatch.h"
 
 #include <set>
 
@@ -28,13 +30,16 @@ public:
     Journal& journal() { return m_journal; }
     Memory& memory() { return m_memory; }
     Attachments& attachments() { return m_attachments; }
-    /// The one that holds this kernel: the document's compiled source, or a linked binary.
-    std::shared_ptr<Module> module(const Document& document, const KernelFacts& kernel);
+    /// The one that holds this kernel: the document's compiled source, or a linked binary. Source is compiled
+    /// twice for the two kinds of stamping only if it waits or triggers, and has no globals that two would not share.
+    std::shared_ptr<Module> module(const Document& document, const KernelFacts& kernel,
+                                   Stamping stamping = Stamping::On);
     /// Loads every module that the graph needs.
     std::set<std::shared_ptr<Module>> modules(const Snapshot& snapshot);
     std::shared_ptr<Storage> storage(const Buffer& buffer);
     std::shared_ptr<CUevent_st> event(const EventName& name);
     Module& stampCollector();
+    Stopwatch& stopwatch();
 
 private:
     std::shared_ptr<Storage> makeStorage(const Buffer& buffer);
@@ -43,10 +48,14 @@ private:
     Journal m_journal;
     Memory m_memory{m_gpu, m_journal};
     Attachments m_attachments{m_journal};
-    std::map<std::tuple<std::uint64_t, std::vector<FunctionName>, std::string>, std::weak_ptr<Module>> m_modules;
+    std::map<std::tuple<std::uint64_t, std::vector<FunctionName>, std::string, Stamping>, std::weak_ptr<Module>>
+        m_modules;
+    /// The latest second compilation, which no attachment holds from one run to the next.
+    std::shared_ptr<Module> m_unstamped;
     std::map<std::tuple<BufferName, Bytes, MemoryKind>, std::weak_ptr<Storage>> m_storage;
     std::map<EventName, std::weak_ptr<CUevent_st>> m_events;
     std::unique_ptr<Module> m_stampCollector;
+    std::optional<Stopwatch> m_stopwatch;
 };
 
 } // namespace heddle::cuda

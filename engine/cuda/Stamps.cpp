@@ -71,12 +71,17 @@ static __device__ __forceinline__ void heddleWait() {
     }
     __syncwarp(together);
 }
-#else
-static __device__ __forceinline__ void heddleTrigger() {}
-static __device__ __forceinline__ void heddleWait() {}
-#endif
 #define cudaTriggerProgrammaticLaunchCompletion heddleTrigger
 #define cudaGridDependencySynchronize heddleWait
+#endif
+)";
+
+constexpr const char* beforeHopperSource = R"(
+#if __CUDA_ARCH__ < 900
+static __device__ __forceinline__ void heddleNothing() {}
+#define cudaTriggerProgrammaticLaunchCompletion heddleNothing
+#define cudaGridDependencySynchronize heddleNothing
+#endif
 )";
 
 constexpr const char* collectorSource = R"(
@@ -92,8 +97,8 @@ extern "C" __global__ void heddleCollect(unsigned long long* table, unsigned lon
 
 } // namespace
 
-std::string stampPrelude() {
-    return std::string(clockSource) + wrapperSource;
+std::string stampPrelude(Stamping stamping) {
+    return std::string(beforeHopperSource) + (stamping == Stamping::On ? std::string(clockSource) + wrapperSource : "");
 }
 
 std::unique_ptr<Module> makeStampCollector(const Gpu& gpu) {

@@ -9,8 +9,11 @@
 /// table keyed by %gridid, which CUPTI's record also has. The table is absent in untraced launches.
 namespace heddle::cuda {
 
+/// Even with no table, the wrappers' constant adds about 50 ns to the launch of each kernel in their module.
+enum class Stamping : std::uint8_t { Off, On };
+
 /// Goes ahead of the user's source. Below Hopper it turns both calls into nothing.
-std::string stampPrelude();
+std::string stampPrelude(Stamping stamping);
 
 /// On CUPTI's clock.
 struct KernelStamps {

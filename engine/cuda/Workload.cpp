@@ -2,18 +2,6 @@
 
 namespace heddle::cuda {
 
-std::set<BufferName> escapingBuffers(const Topology& topology) {
-    std::set<BufferName> escaping;
-    for (const NodeIndex index : topology.order()) {
-        if (const auto* alloc = topology.node(index).as<Alloc>()) {
-            escaping.insert(alloc->buffer);
-        } else if (const auto* free = topology.node(index).as<Free>()) {
-            escaping.erase(free->buffer);
-        }
-    }
-    return escaping;
-}
-
 std::vector<const Buffer*> storedBuffers(const Snapshot& snapshot) {
     std::set<BufferName> used;
     for (const auto& node : snapshot.topology.graph().nodes) {

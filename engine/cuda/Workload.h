@@ -19,9 +19,6 @@ public:
     virtual std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const = 0;
 };
 
-/// The graph memory that a launch leaves allocated.
-std::set<BufferName> escapingBuffers(const Topology& topology);
-
 /// The buffers that the graph uses and that outlive a launch.
 std::vector<const Buffer*> storedBuffers(const Snapshot& snapshot);
 

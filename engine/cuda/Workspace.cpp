@@ -1,9 +1,11 @@
 #include "engine/cuda/Workspace.h"
 
+#include "engine/analysis/TimedCopies.h"
 #include "engine/capture/Capture.h"
 #include "engine/cuda/Inspect.h"
 #include "engine/cuda/Shortage.h"
 #include "engine/cuda/StreamWorkload.h"
+#include "engine/cuda/TracingRules.h"
 #include "engine/document/DocumentFile.h"
 #include "engine/update/Executable.h"
 
@@ -48,6 +50,12 @@ StepTaken refusalOf(const Request& request, std::string message) {
         std::visit(aim, asked->step);
     }
     return refusal;
+}
+
+/// A copy's graph memory would show in the pool that the user watches, but a helper's is not shown.
+bool mayTimeBare(const Gpu& gpu, const Topology& topology) {
+    return (!topology.contains(Kind::Alloc) || (isHelper() && escapingBuffers(topology).empty())) &&
+           !mustTraceFirstLaunch(gpu, topology);
 }
 
 Graph effectiveOf(const Document& document) {
@@ -187,7 +195,7 @@ void Workspace::handle(const RunRequest& request) {
     completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
-    if (m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional) && Helpers::areAllowed()) {
+    if (m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional) && !isHelper()) {
         offerHelpers(options, request, document);
     }
     const Document asWritten = withOnly(document, effectiveOf(document));
@@ -250,7 +258,7 @@ void Workspace::handle(const StreamsRequest& request) {
         const Document asWritten = withOnly(document, predicted);
         startRun({.executable = request.executable, .mode = LaunchMode::Streams},
                  {asWritten, writeDocument(asWritten)});
-        measure(resources(), workload, {request.launches, request.wholeBuffers}, m_outlet);
+        measure(resources(), workload, {request.launches, request.wholeBuffers, LaunchMode::Streams}, m_outlet);
         return;
     }
     const Document captured = withOnly(document, workload.capture());
@@ -271,6 +279,11 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Written
         options.around = [&](std::uint32_t launches, const std::function<void()>& batch) {
             executables().launcher().runBatch(executable, launches, batch);
         };
+        if (mayTimeBare(*m_gpu, state.effective->topology)) {
+            options.makeBare = [&] {
+                return std::make_unique<BareExecutable>(resources(), *state.effective, state.disabled);
+            };
+        }
         measure(resources(), executable, options, m_outlet);
     });
 }

@@ -1,3 +1,4 @@
+#include "engine/analysis/TimedCopies.h"
 #include "engine/base/Hash.h"
 #include "engine/export/CppNodes.h"
 #include "engine/export/Support.h"
@@ -288,7 +289,9 @@ std::string cppRun(const Outline& outline, bool hostNodesPrint) {
         }
     }
     lines.add(hostNodesPrint ? "\nhostNodesPrint = false;" : "");
-    lines.add("timeLaunches(graph, stream.get(), options.launches);");
+    lines.add(isTimedOnCopies(outline.topology())
+                  ? "printMedian(timeCopies(buffers, constants, stream.get(), options.launches));"
+                  : "printMedian(timeLaunches(graph, stream.get(), options.launches));");
     return lines.text() + "}\n\n";
 }
 

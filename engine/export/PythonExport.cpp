@@ -1,3 +1,4 @@
+#include "engine/analysis/TimedCopies.h"
 #include "engine/base/Hash.h"
 #include "engine/export/PythonNodes.h"
 #include "engine/export/Support.h"
@@ -44,13 +45,14 @@ std::string pythonImports(std::string_view code) {
     using Group = std::vector<std::pair<std::string_view, std::string_view>>;
     static const std::array groups{
         Group{{"", "argparse ctypes math os statistics time"},
+              {"collections.abc", "Callable"},
               {"dataclasses", "dataclass"},
               {"pathlib", "Path"},
               {"typing", "Any"}},
         Group{{"", "np"},
               {"cuda.bindings", "driver"},
               {"cuda.core", "Buffer Device EventOptions Kernel LaunchConfig LegacyPinnedMemoryResource ObjectCode "
-                            "Program ProgramOptions Stream"},
+                            "Program ProgramOptions Stream launch"},
               {"cuda.core.graph", "GraphCompleteOptions GraphDefinition"},
               {"numpy.typing", "NDArray"}}};
     const Words used = wordsIn(code);
@@ -337,7 +339,11 @@ std::string pythonMain(const Outline& outline, bool hostNodesPrint) {
         }
     }
     lines.add(hostNodesPrint ? "\nhost_nodes_print = False" : "");
-    lines.add("time_launches(graph, device, stream, options.launches)\ngraph.close()");
+    lines.add("stopwatch = Stopwatch(device, stream)");
+    lines.add(isTimedOnCopies(outline.topology())
+                  ? "time_copies(stopwatch, lambda: Graph(device, buffers, constants), options.launches)"
+                  : "stopwatch.time(graph, options.launches)");
+    lines.add("stopwatch.print_median()\ngraph.close()");
     return lines.text() + "\n\nif __name__ == \"__main__\":\n    main()\n";
 }
 

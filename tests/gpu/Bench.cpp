@@ -191,6 +191,13 @@ Document documentWith(std::string_view members) {
     return document;
 }
 
+std::uint32_t firstElementOf(const Document& document, const std::string& buffer) {
+    const auto storage = workspace().resources().storage(*document.find(BufferName(buffer)));
+    std::uint32_t value = 0;
+    CU(cuMemcpyDtoH, &value, storage->address(), sizeof value);
+    return value;
+}
+
 std::vector<double> valuesOf(const Run& run, const std::string& buffer) {
     std::vector<double> values;
     const BufferContents* contents = run.find(BufferName(buffer));

@@ -42,6 +42,8 @@ RunPointer run(const Document& document, ExecutableId id = freshId(), std::uint3
 /// (graph), and the given JSON members, such as "nodes" and "edges".
 Document documentWith(std::string_view members);
 
+/// As it is now on the GPU, of a u32 buffer that some attachment still holds.
+std::uint32_t firstElementOf(const Document& document, const std::string& buffer);
 std::vector<double> valuesOf(const Run& run, const std::string& buffer);
 /// Of the run's first traced launch.
 std::vector<Span> spansOf(const Run& run, const std::string& node);

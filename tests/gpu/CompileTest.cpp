@@ -68,9 +68,12 @@ private slots:
         const std::string source =
             "__global__ void k() { cudaTriggerProgrammaticLaunchCompletion(); cudaGridDependencySynchronize(); }";
         for (const int capability : {80, 90}) {
-            const cuda::CompileOutput output = cuda::compileWithNvrtc({{source}, cuda::stampPrelude(), capability});
-            QVERIFY(output.succeeded);
-            QCOMPARE(output.ptx.find("griddepcontrol") != std::string::npos, capability == 90);
+            for (const cuda::Stamping stamping : {cuda::Stamping::Off, cuda::Stamping::On}) {
+                const auto output = cuda::compileWithNvrtc({{source}, cuda::stampPrelude(stamping), capability});
+                QVERIFY(output.succeeded);
+                QCOMPARE(output.ptx.find("griddepcontrol") != std::string::npos, capability == 90);
+                QCOMPARE(output.ptx.find("heddleStamps") != std::string::npos, stamping == cuda::Stamping::On);
+            }
             const Graph graph{.edges = {{{1}, {2}, EdgeType::Programmatic}}};
             QCOMPARE(cuda::adaptedTo({.capability = capability}, graph).edges[0].type,
                      capability == 90 ? EdgeType::Programmatic : EdgeType::Full);

@@ -46,18 +46,27 @@ class LifetimeTest : public QObject {
         return kinds.join(", ");
     }
 
-    /// Element 0 of a buffer that some attachment still holds.
-    std::uint32_t valueOf(const std::string& buffer) const {
-        cuda::Resources& resources = workspace().resources();
-        std::uint32_t value = 0;
-        CU(cuMemcpyDtoH, &value, resources.storage(*m_state.version.find(BufferName(buffer)))->address(), sizeof value);
-        return value;
-    }
+    std::uint32_t valueOf(const std::string& buffer) const { return firstElementOf(m_state.version, buffer); }
 
     void start(std::string_view members) {
         serve(DestroyRequest{m_state.id});
         m_state = {freshId(), {}, documentWith(members)};
         apply(m_state);
+    }
+
+    /// A launch makes `a` 111 and, with "two" appending 2, `b` 222.
+    void startNestedConditionals() {
+        start(
+            R"("nodes": [{"id": "wide", "kind": "kernel", "function": "shape", "grid": 52, "block": 32, "args": ["c"]},
+            {"id": "loop", "kind": "conditional", "type": "while", "default": 1, "bodies": [{"nodes": [
+              {"id": "one", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["a", 1]},
+              {"id": "test", "kind": "kernel", "function": "below", "grid": 1, "block": 1,
+               "args": [{"condition": "loop"}, "a", 100]},
+              {"id": "side", "kind": "kernel", "function": "shape", "grid": 20, "block": 64, "args": ["host"]},
+              {"id": "pick", "kind": "conditional", "type": "switch", "cases": 3, "default": 0, "bodies": [{"nodes": [
+                {"id": "two", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["b", 2]}]}]}],
+              "edges": [{"from": "one", "to": "test"}]}]}],
+            "edges": [{"from": "wide", "to": "loop"}])");
     }
 
     Executable m_state;
@@ -133,18 +142,8 @@ private slots:
     }
 
     void theFirstLaunchOfNestedConditionalsCanBeHeld() {
-        for (int round = 0; round < 20; ++round) {
-            start(
-                R"("nodes": [{"id": "wide", "kind": "kernel", "function": "shape", "grid": 52, "block": 32, "args": ["c"]},
-                {"id": "loop", "kind": "conditional", "type": "while", "default": 1, "bodies": [{"nodes": [
-                  {"id": "one", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["a", 1]},
-                  {"id": "test", "kind": "kernel", "function": "below", "grid": 1, "block": 1,
-                   "args": [{"condition": "loop"}, "a", 100]},
-                  {"id": "side", "kind": "kernel", "function": "shape", "grid": 20, "block": 64, "args": ["host"]},
-                  {"id": "pick", "kind": "conditional", "type": "switch", "cases": 3, "default": 0, "bodies": [{"nodes": [
-                    {"id": "two", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["b", 2]}]}]}],
-                  "edges": [{"from": "one", "to": "test"}]}]}],
-                "edges": [{"from": "wide", "to": "loop"}])");
+        for (int round = 0; round < 200; ++round) {
+            startNestedConditionals();
             take(step::Launch{m_state.id, true});
             setDigit("two", 7);
             apply(m_state);
@@ -152,6 +151,42 @@ private slots:
             take(step::LetGo{});
             QCOMPARE(valueOf("a"), 111U);
             QCOMPARE(valueOf("b"), 222U);
+        }
+    }
+
+    void nestedConditionalsCanHaveTheirFirstLaunchBehindAHeldOne() {
+        startNestedConditionals();
+        const ExecutableId first = std::exchange(m_state.id, freshId());
+        apply(m_state);
+        take(step::Launch{first, true});
+        take(step::Launch{m_state.id});
+        take(step::LetGo{});
+        QCOMPARE(valueOf("a"), 1111U);
+        serve(DestroyRequest{first});
+    }
+
+    void aHeldLaunchIsLetGoIfTheDriverWaitsForIt() {
+        startNestedConditionals();
+        take(step::Launch{m_state.id, true});
+        const ExecutableId first = std::exchange(m_state.id, freshId());
+        // To build and instantiate a conditional, it does.
+        apply(m_state);
+        QCOMPARE(refusalOf(step::LetGo{}), "No launch is being held.");
+        QCOMPARE(valueOf("a"), 111U);
+        serve(DestroyRequest{first});
+        take(step::Launch{m_state.id});
+        QCOMPARE(valueOf("b"), 222U);
+    }
+
+    // Traced, this graph's executable faults about one time in thirty.
+    void nestedConditionalsRunAndAreTracedEveryTime() {
+        for (int round = 0; round < 60; ++round) {
+            startNestedConditionals();
+            const RunPointer result = run(m_state, 4);
+            QCOMPARE(valuesOf(*result, "a").front(), 111);
+            QCOMPARE(result->totals.size(), 4U);
+            QCOMPARE(result->launches.size(), 4U);
+            QVERIFY(!spansOf(*result, "two").empty());
         }
     }
 

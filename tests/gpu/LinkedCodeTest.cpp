@@ -135,7 +135,7 @@ private slots:
             "__device__ int counter;\nnamespace { __global__ void hidden(int n) { counter = n; } }\n"
             "static __global__ void own(float* x) { *x = sinf(*x); printf(\"x\"); }";
         const SourceFacts facts = cuda::inspectSource(source);
-        const std::string ptx = cuda::compileWithNvrtc({{source}, cuda::stampPrelude()}).ptx;
+        const std::string ptx = cuda::compileWithNvrtc({{source}, cuda::stampPrelude(cuda::Stamping::On)}).ptx;
         for (const char* name : {"hidden", "own"}) {
             const KernelFacts* kernel = facts.find(FunctionName(name));
             QVERIFY2(kernel != nullptr && ptx.find(kernel->symbol) != std::string::npos, name);

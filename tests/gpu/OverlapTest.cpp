@@ -1,3 +1,4 @@
+#include "engine/cuda/Inspect.h"
 #include "tests/gpu/Bench.h"
 #include "tests/support/Suite.h"
 
@@ -48,6 +49,33 @@ private slots:
         QVERIFY(near(*consumer.waitStart - consumer.start, 30));
         QVERIFY(near(*consumer.waitEnd - *consumer.waitStart, waited));
         QTEST(valuesOf(result, "b")[0], "result");
+    }
+
+    void onlyCodeThatIsTracedAndTriggersHasStamps_data() {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<bool>("traced");
+        QTest::addColumn<bool>("timed");
+        QTest::newRow("plain") << "*x = 1;" << false << false;
+        QTest::newRow("triggers") << "cudaTriggerProgrammaticLaunchCompletion();" << true << false;
+        QTest::newRow("has a global") << "cudaTriggerProgrammaticLaunchCompletion(); ++seen;" << true << true;
+    }
+
+    void onlyCodeThatIsTracedAndTriggersHasStamps() {
+        QFETCH(const QString, body);
+        Document document;
+        document.source = "__device__ int seen; __global__ void k(int* x) {" + body.toStdString() + "}";
+        document.facts = cuda::inspectSource(*document.source);
+        const auto hasStamps = [&](cuda::Stamping stamping) {
+            const KernelFacts& kernel = document.facts.value()->kernels.front();
+            const auto module = workspace().resources().module(document, kernel, stamping);
+            try {
+                return module->variable("heddleStamps") != 0;
+            } catch (const cuda::DriverError&) {
+                return false;
+            }
+        };
+        QTEST(hasStamps(cuda::Stamping::On), "traced");
+        QTEST(hasStamps(cuda::Stamping::Off), "timed");
     }
 };
 

@@ -107,15 +107,12 @@ private slots:
         QCOMPARE(follow(), "node, kept: 123");
     }
 
-    void aRunMakesAsManyLaunchesAsItReports() {
+    void everyLaunchOfARunDoesTheExecutablesWork() {
         m_executable.overrides[NodeName("one")] = appending(8);
         m_executable.disabled = {NodeName("two"), NodeName("three")};
         QCOMPARE(run(m_executable, 3)->totals.size(), 3U);
-        const auto storage = workspace().resources().storage(*m_executable.version.find(BufferName("a")));
-        std::uint32_t digits = 0;
-        CU(cuMemcpyDtoH, &digits, storage->address(), sizeof digits);
-        // One launch for the results, three timed and three traced.
-        QCOMPARE(digits, 8'888'888U);
+        // One launch for the results, one that uploads the bare executable, three timed and three traced.
+        QCOMPARE(firstElementOf(m_executable.version, "a"), 88'888'888U);
     }
 
     // U8

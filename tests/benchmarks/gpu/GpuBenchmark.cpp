@@ -1,5 +1,6 @@
 #include "engine/cuda/Inspect.h"
 #include "engine/cuda/Workspace.h"
+#include "engine/document/DocumentFile.h"
 #include "engine/graph/Edits.h"
 #include "tests/engine/export/Programs.h"
 #include "tests/gpu/RequireGpu.h"
@@ -14,9 +15,11 @@
 namespace heddle::test {
 namespace {
 
-Document chainOf(std::uint32_t nodes) {
+Document chainOf(std::uint32_t nodes, EdgeType edges = EdgeType::Full) {
     Document document;
-    document.source = std::string("__global__ void store(unsigned* out, unsigned value) { *out = value; }");
+    document.source = fmt::format(
+        "__global__ void store(unsigned* out, unsigned value) {{ {}*out = value; }}",
+        edges == EdgeType::Full ? "" : "cudaTriggerProgrammaticLaunchCompletion(); cudaGridDependencySynchronize(); ");
     document.facts = cuda::inspectSource(*document.source);
     document.buffers = {{BufferName("out"), ElementType::U32, 1}};
     Graph& graph = document.definitions.front();
@@ -25,7 +28,7 @@ Document chainOf(std::uint32_t nodes) {
             FunctionName("store"), {}, {}, {}, {BufferArgument{{BufferName("out")}}, Number::integer(id)}};
         graph.nodes.emplace_back(Node{{id}, NodeName(fmt::format("k{}", id)), kernel});
         if (id > 1) {
-            graph.edges.push_back({{id - 1}, {id}});
+            graph.edges.push_back({{id - 1}, {id}, edges});
         }
     }
     return document;
@@ -209,15 +212,25 @@ private slots:
 
     void launchTimeAgainstTheExportedProgram() {
         const QTemporaryDir folder;
-        const QStringList names{"pdl-overlap", "bisection", "graph-memory", "heat-diffusion", "layer-norm"};
-        const auto document = [](const QString& name) { return resourcePath("examples/" + name + ".heddle"); };
+        writeFile(folder.filePath("chain-3.heddle"), writeDocument(chainOf(3)).c_str());
+        writeFile(folder.filePath("chain-100.heddle"), writeDocument(chainOf(100)).c_str());
+        writeFile(folder.filePath("pdl-100.heddle"), writeDocument(chainOf(100, EdgeType::Programmatic)).c_str());
+        QMap<QString, QString> documents;
+        for (const QString& place : {resourcePath("examples"), folder.path()}) {
+            for (const QFileInfo& file : QDir(place).entryInfoList({"*.heddle"})) {
+                documents[file.baseName()] = file.filePath();
+            }
+        }
+        const QStringList names = documents.keys();
+        const auto document = [&](const QString& name) { return documents.value(name); };
         const auto build = [&](const QString& name) {
             runHeddle({"export", document(name), "--to", "cpp", "-o", folder.filePath(name + ".cu")});
             return buildAsItSays(folder.filePath(name + ".cu"), "-o " + name).status;
         };
         QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
         for (const QString& name : names) {
-            std::vector<double> own(15);
+            // A host node makes processes differ by several per cent, so their median needs more of them.
+            std::vector<double> own(contentsOf(document(name)).contains(R"("kind": "host")") ? 25 : 7);
             std::vector<double> peer(own.size());
             for (std::size_t turn = 0; turn < own.size(); ++turn) {
                 const QString printed = runProgram(folder.filePath(name), {"--launches", "500"}, folder.path()).output;
@@ -226,9 +239,10 @@ private slots:
                 own[turn] = QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
                 QVERIFY2(own[turn] > 0 && peer[turn] > 0, qPrintable(printed + report));
             }
-            qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%%", qPrintable(name),
-                  medianOf(own), std::ranges::min(own), std::ranges::max(own), medianOf(peer), std::ranges::min(peer),
-                  std::ranges::max(peer), 100 * (medianOf(own) / medianOf(peer) - 1));
+            qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% over %zu",
+                  qPrintable(name), medianOf(own), std::ranges::min(own), std::ranges::max(own), medianOf(peer),
+                  std::ranges::min(peer), std::ranges::max(peer), 100 * (medianOf(own) / medianOf(peer) - 1),
+                  own.size());
         }
     }
 };

@@ -63,12 +63,13 @@ private slots:
         QCOMPARE(exportText(m_oneSet, "cpp", {"--set", "N=64"}).status, 0);
         QVERIFY(exported().contains("N = 64;"));
         QVERIFY(exported().contains("addSet(graph, {}, buffers.x, 7, constants.N - 4);"));
-        for (const char* unneeded : {"addKernel", "addCopy", "Resources", "cuda_fp16", "mt19937"}) {
+        for (const char* unneeded : {"addKernel", "addCopy", "Resources", "cuda_fp16", "mt19937", "timeCopies"}) {
             QVERIFY2(!exported().contains(unneeded), unneeded);
         }
         QCOMPARE(exportText(m_oneSet, "python").status, 0);
         QVERIFY(exported().contains("graph.memset(buffers.x, np.int32(7), constants.N - 4)"));
-        QVERIFY(!exported().contains("cuda.bindings") && !exported().contains("Program"));
+        QVERIFY(!exported().contains("cuda.bindings") && !exported().contains("SOURCE") &&
+                !exported().contains("time_copies"));
     }
 
     void aGraphThatCannotRunIsRefused() {

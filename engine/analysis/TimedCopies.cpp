@@ -1,0 +1,22 @@
+#include "engine/analysis/TimedCopies.h"
+
+namespace heddle {
+
+std::set<BufferName> escapingBuffers(const Topology& topology) {
+    std::set<BufferName> escaping;
+    for (const NodeIndex index : topology.order()) {
+        if (const auto* alloc = topology.node(index).as<Alloc>()) {
+            escaping.insert(alloc->buffer);
+        } else if (const auto* free = topology.node(index).as<Free>()) {
+            escaping.erase(free->buffer);
+        }
+    }
+    return escaping;
+}
+
+bool isTimedOnCopies(const Topology& topology) {
+    constexpr std::size_t mostNodes = 256;
+    return topology.contains(Kind::Conditional) && topology.size() <= mostNodes && escapingBuffers(topology).empty();
+}
+
+} // namespace heddle

@@ -1,0 +1,38 @@
+#include "engine/analysis/TimedCopies.h"
+#include "tests/engine/analysis/MadeUp.h"
+#include "tests/support/Suite.h"
+
+namespace heddle::test {
+
+class TimedCopiesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void onlySmallConditionalGraphsThatKeepNoMemoryAreCopied_data() {
+        QTest::addColumn<QString>("nodes");
+        QTest::addColumn<QString>("edges");
+        QTest::addColumn<bool>("copied");
+        QString many = "loop:conditional";
+        for (int node = 0; node < 256; ++node) {
+            many += QString(" k%1").arg(node);
+        }
+        QTest::newRow("kernels") << "a b" << "a>b" << false;
+        QTest::newRow("a loop") << "loop:conditional loop/a" << "" << true;
+        QTest::newRow("memory that is freed") << "a:alloc loop:conditional f:free" << "a>loop loop>f" << true;
+        QTest::newRow("memory that is kept") << "a:alloc loop:conditional" << "a>loop" << false;
+        QTest::newRow("257 nodes") << many << "" << false;
+    }
+
+    void onlySmallConditionalGraphsThatKeepNoMemoryAreCopied() {
+        QFETCH(const QString, nodes);
+        QFETCH(const QString, edges);
+        const Document document = sketch(nodes.toStdString(), edges.toStdString());
+        QTEST(isTimedOnCopies(Topology(document.definitions.front())), "copied");
+    }
+};
+
+HEDDLE_TEST(TimedCopiesTest)
+
+} // namespace heddle::test
+
+#include "TimedCopiesTest.moc"
