@@ -34,6 +34,24 @@ Document chainOf(std::uint32_t nodes, EdgeType edges = EdgeType::Full) {
     return document;
 }
 
+/// One kernel, three branches of two, one kernel, and a copy to the host.
+Document forkAndFetch() {
+    Document document = chainOf(8);
+    document.buffers.push_back({BufferName("host"), ElementType::U32, 1, MemoryKind::Pinned});
+    Graph& graph = document.definitions.front();
+    graph.nodes.emplace_back(Node{{9}, NodeName("fetch"), Memcpy{{BufferName("out")}, {BufferName("host")}}});
+    graph.edges = {{{8}, {9}}};
+    for (const std::uint32_t first : {2U, 4U, 6U}) {
+        graph.edges.insert(graph.edges.end(), {{{1}, {first}}, {{first}, {first + 1}}, {{first + 1}, {8}}});
+        document.buffers.push_back({BufferName(fmt::format("branch{}", first)), ElementType::U32, 1});
+        for (const std::uint32_t id : {first, first + 1}) {
+            std::get<Kernel>(editNode(graph, {id}).operation).arguments[0] =
+                BufferArgument{{document.buffers.back().name}};
+        }
+    }
+    return document;
+}
+
 double millisecondsOf(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
@@ -215,6 +233,7 @@ private slots:
         writeFile(folder.filePath("chain-3.heddle"), writeDocument(chainOf(3)).c_str());
         writeFile(folder.filePath("chain-100.heddle"), writeDocument(chainOf(100)).c_str());
         writeFile(folder.filePath("pdl-100.heddle"), writeDocument(chainOf(100, EdgeType::Programmatic)).c_str());
+        writeFile(folder.filePath("fork-and-fetch.heddle"), writeDocument(forkAndFetch()).c_str());
         QMap<QString, QString> documents;
         for (const QString& place : {resourcePath("examples"), folder.path()}) {
             for (const QFileInfo& file : QDir(place).entryInfoList({"*.heddle"})) {

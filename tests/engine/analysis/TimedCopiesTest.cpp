@@ -8,7 +8,7 @@ class TimedCopiesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void onlySmallConditionalGraphsThatKeepNoMemoryAreCopied_data() {
+    void onlySmallGraphsThatVaryAndKeepNoMemoryAreCopied_data() {
         QTest::addColumn<QString>("nodes");
         QTest::addColumn<QString>("edges");
         QTest::addColumn<bool>("copied");
@@ -17,13 +17,15 @@ private slots:
             many += QString(" k%1").arg(node);
         }
         QTest::newRow("kernels") << "a b" << "a>b" << false;
+        QTest::newRow("a memcpy") << "a b:memcpy" << "a>b" << true;
+        QTest::newRow("a memcpy of graph memory") << "a:alloc b:memcpy f:free" << "a>b b>f" << false;
         QTest::newRow("a loop") << "loop:conditional loop/a" << "" << true;
         QTest::newRow("memory that is freed") << "a:alloc loop:conditional f:free" << "a>loop loop>f" << true;
         QTest::newRow("memory that is kept") << "a:alloc loop:conditional" << "a>loop" << false;
         QTest::newRow("257 nodes") << many << "" << false;
     }
 
-    void onlySmallConditionalGraphsThatKeepNoMemoryAreCopied() {
+    void onlySmallGraphsThatVaryAndKeepNoMemoryAreCopied() {
         QFETCH(const QString, nodes);
         QFETCH(const QString, edges);
         const Document document = sketch(nodes.toStdString(), edges.toStdString());
