@@ -11,8 +11,9 @@ LiveExecutable& Executables::known(ExecutableId id) {
     return m_executables.at(id);
 }
 
-void Executables::setTracingFor(const Topology& topology) const {
-    m_resources.gpu().setTracing(!isHolding() && isTracedHere(m_resources.gpu(), topology));
+bool Executables::needsTracedLaunch(const LiveExecutable& executable) const {
+    return executable.holder() && !m_untraced.contains(executable.id()) &&
+           mustTraceFirstLaunch(m_resources.gpu(), executable.snapshot().topology);
 }
 
 void Executables::change(ExecutableId id, const ExecutableState& state,
@@ -20,7 +21,7 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
     LiveExecutable& executable = m_executables.try_emplace(id, m_resources, id).first->second;
     const bool holding = m_launcher.isHolding();
     try {
-        setTracingFor(state.effective->topology);
+        m_resources.gpu().setTracing(!holding);
         if (!holding && m_untraced.erase(id) > 0) {
             executable.destroyExecutable();
         }
@@ -43,7 +44,6 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
 void Executables::setNumbers(const NumbersRequest& request) {
     try {
         if (const auto found = m_executables.find(request.executable); found != m_executables.end()) {
-            setTracingFor(found->second.snapshot().topology);
             found->second.setNumbers(request.changes);
         }
     } catch (...) {
@@ -64,12 +64,12 @@ void Executables::take(const step::Launch& launch) {
     if (!executable.holder()) {
         throw Error("That executable has been destroyed. Run instantiates it again.");
     }
-    if (launch.hold) {
-        for (const auto& [id, other] : m_executables) {
-            m_launcher.prepareForHold(other);
+    for (const auto& [id, other] : m_executables) {
+        if (launch.hold && !isHolding() && needsTracedLaunch(other)) {
+            m_launcher.uploadTraced(other);
         }
     }
-    m_launcher.launch(executable, launch.hold);
+    m_launcher.launch(executable, {.hold = launch.hold, .traced = needsTracedLaunch(executable)});
 }
 
 void Executables::take(const step::LetGo& /*letGo*/) {
@@ -138,7 +138,6 @@ void Executables::sweep(const std::function<bool(const LiveExecutable&)>& due) {
     for (auto entry = m_executables.begin(); entry != m_executables.end();) {
         try {
             if (entry->second.supersededSince() && due(entry->second)) {
-                setTracingFor(entry->second.snapshot().topology);
                 entry->second.sweep();
             }
             ++entry;

@@ -43,8 +43,7 @@ private:
     };
 
     LiveExecutable& known(ExecutableId id);
-    /// Before such a graph's executable is made or changed.
-    void setTracingFor(const Topology& topology) const;
+    bool needsTracedLaunch(const LiveExecutable& executable) const;
 
     Resources& m_resources;
     std::map<ExecutableId, LiveExecutable> m_executables;

@@ -2,7 +2,6 @@
 
 #include "engine/analysis/TimedCopies.h"
 #include "engine/cuda/Shortage.h"
-#include "engine/cuda/TracingRules.h"
 
 namespace heddle::cuda {
 
@@ -48,14 +47,11 @@ void Launcher::resetBuffers(const Snapshot& snapshot) {
     }
 }
 
-/// A traced first launch waits for the gate, unless the executable was uploaded while tracing.
-void Launcher::prepareForHold(const LiveExecutable& executable) {
+void Launcher::uploadTraced(const LiveExecutable& executable) {
     const Gpu& gpu = m_resources.gpu();
-    if (!isHolding() && executable.holder() && mustTraceFirstLaunch(gpu, executable.snapshot().topology)) {
-        gpu.setTracing(true);
-        CU(cuGraphUpload, executable.handle(), gpu.stream());
-        gpu.synchronize();
-    }
+    gpu.setTracing(true);
+    CU(cuGraphUpload, executable.handle(), gpu.stream());
+    gpu.synchronize();
 }
 
 void Launcher::closeGate() {
@@ -85,15 +81,15 @@ void Launcher::submit(LiveExecutable& executable) {
     }
 }
 
-void Launcher::launch(LiveExecutable& executable, bool hold) {
+void Launcher::launch(LiveExecutable& executable, Manner manner) {
     const Gpu& gpu = m_resources.gpu();
     resetBuffers(executable.snapshot());
-    if (hold && !isHolding()) {
+    if (manner.hold && !isHolding()) {
         closeGate();
     }
     const Nanoseconds time = m_resources.journal().now();
     // Tracing stops again, since CUPTI may wait for a held launch when a graph that it traces changes.
-    gpu.setTracing(mustTraceFirstLaunch(gpu, executable.snapshot().topology));
+    gpu.setTracing(manner.traced);
     try {
         submit(executable);
         gpu.setTracing(false);

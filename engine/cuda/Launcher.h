@@ -8,13 +8,18 @@ namespace heddle::cuda {
 /// Numbers a workspace's graph launches, notes what they hold and leave allocated, and holds them in flight.
 class Launcher {
 public:
+    struct Manner {
+        bool hold = false;
+        bool traced = false;
+    };
+
     explicit Launcher(Resources& resources) : m_resources(resources) {}
 
     /// `batch` makes the launches and waits for them.
     void runBatch(LiveExecutable& executable, std::uint32_t launches, const std::function<void()>& batch);
-    /// Before a hold, call it for each executable that may be launched during it.
-    void prepareForHold(const LiveExecutable& executable);
-    void launch(LiveExecutable& executable, bool hold);
+    /// A traced first launch would wait for a held one, unless this was done before the hold.
+    void uploadTraced(const LiveExecutable& executable);
+    void launch(LiveExecutable& executable, Manner manner);
     void letGo();
 
     bool isHolding() const { return m_gate.has_value(); }

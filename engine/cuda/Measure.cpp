@@ -29,13 +29,10 @@ public:
         }
         const std::uint32_t first = std::min(m_options.launches, 1U);
         const std::uint32_t timed = m_isTimed ? 0 : m_options.makeBare ? first : m_options.launches;
-        runBatch(timed + (m_isTracedHere ? m_options.launches : 0), [&] {
+        runBatch(timed + (m_gpu.tracer() != nullptr ? m_options.launches : 0), [&] {
             timeAndTrace(first, false);
             timeAndTrace(m_options.launches - first, m_options.makeBare != nullptr);
         });
-        if (m_traceApart && !m_isTracedHere && m_leftToTrace > 0) {
-            traceTheRestApart();
-        }
         m_outlet.takeKernelOutput();
         m_outlet.emitEvent(RunEnded{m_dropped});
     }
@@ -81,7 +78,7 @@ private:
         } else if (!m_isTimed) {
             timeLaunches(launches, [&] { m_workload.launch(); });
         }
-        if (Tracer* tracer = m_gpu.tracer(); m_isTracedHere) {
+        if (Tracer* tracer = m_gpu.tracer()) {
             tracer->setEnabled(true);
             traceLaunches(*tracer, launches);
             m_dropped += tracer->takeDropped();
@@ -236,7 +233,6 @@ private:
     const MeasureOptions& m_options;
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;
-    bool m_isTracedHere = isTracedHere(m_gpu, m_snapshot.topology);
     bool m_hasEscaped = false;
     bool m_isTimed = false;
     std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart = m_options.traceApart;

@@ -1,7 +1,5 @@
 #include "engine/cuda/TracingRules.h"
 
-#include "engine/cuda/Helpers.h"
-
 namespace heddle::cuda {
 namespace {
 
@@ -19,12 +17,12 @@ bool nestsConditionals(const Topology& topology) {
 
 } // namespace
 
-bool isTracedHere(const Gpu& gpu, const Topology& topology) {
-    return gpu.tracer() != nullptr && (!nestsConditionals(topology) || isHelper());
+bool mustTraceFirstLaunch(const Gpu& gpu, const Topology& topology) {
+    return gpu.tracer() != nullptr && topology.contains(Kind::Conditional);
 }
 
-bool mustTraceFirstLaunch(const Gpu& gpu, const Topology& topology) {
-    return topology.contains(Kind::Conditional) && isTracedHere(gpu, topology);
+bool canFailByCupti(const Gpu& gpu, const Topology& topology) {
+    return gpu.tracer() != nullptr && nestsConditionals(topology);
 }
 
 } // namespace heddle::cuda

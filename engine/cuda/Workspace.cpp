@@ -132,7 +132,11 @@ Failed Workspace::describe(const std::exception& error) const {
         const char* name = "";
         CU_RAW(cuGetErrorName)(health, &name);
         return {FailureKind::Fault,
-                fmt::format("A kernel {} ({}). The next Run starts a fresh GPU process.", fault, name)};
+                fmt::format("A kernel {} ({}). {}The next Run starts a fresh GPU process.", fault, name,
+                            health == CUDA_ERROR_LAUNCH_FAILED && m_cuptiIsSuspect
+                                ? "Or CUPTI caused it, as it can where a conditional lies inside another: if so, the "
+                                  "graph runs with HEDDLE_NO_CUPTI=1. "
+                                : "")};
     }
     if (const auto* ofNode = dynamic_cast<const NodeError*>(&error)) {
         return {FailureKind::Refused, error.what(), {ofNode->node}};
@@ -160,6 +164,7 @@ SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
     if (topology.hasCycle()) {
         throw Error("The graph has a cycle.");
     }
+    m_cuptiIsSuspect = canFailByCupti(*m_gpu, topology);
     return std::make_shared<Snapshot>(Snapshot{withOnly(document, {}), std::move(topology)});
 }
 

@@ -54,6 +54,8 @@ private:
 
     Outlet m_outlet;
     Helpers m_helpers;
+    /// Of the latest graph.
+    bool m_cuptiIsSuspect = false;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
     std::optional<Executables> m_executables;
