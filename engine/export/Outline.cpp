@@ -1,5 +1,6 @@
 #include "engine/export/Outline.h"
 
+#include "engine/analysis/TimedCopies.h"
 #include "engine/check/Check.h"
 #include "engine/files/Includes.h"
 
@@ -109,19 +110,18 @@ void Outline::nameConstants() {
 }
 
 void Outline::nameBuffers() {
-    std::map<BufferName, bool> escapes;
-    for (const NodeIndex index : m_topology.order()) {
-        const Node& node = m_topology.node(index);
-        for (const BufferName& name : buffersUsed(node.operation)) {
-            bool& isLive = escapes[name];
-            isLive = node.kind() == Kind::Alloc || (isLive && node.kind() != Kind::Free);
+    std::set<BufferName> used;
+    for (const auto& node : m_topology.graph().nodes) {
+        for (const BufferName& name : buffersUsed(node->operation)) {
+            used.insert(name);
         }
     }
+    const std::set<BufferName> escaping = escapingBuffers(m_topology);
     Identifiers names = scope({"Buffers", "Allocations"});
     for (const Buffer& buffer : m_document.buffers) {
-        if (escapes.contains(buffer.name)) {
+        if (used.contains(buffer.name)) {
             m_bufferIndexes[buffer.name] = m_buffers.size();
-            m_buffers.push_back({&buffer, names.claim(buffer.name.text), escapes[buffer.name]});
+            m_buffers.push_back({&buffer, names.claim(buffer.name.text), escaping.contains(buffer.name)});
         }
     }
 }
