@@ -2,6 +2,8 @@
 #include "engine/cuda/Workspace.h"
 #include "engine/document/DocumentFile.h"
 #include "engine/graph/Edits.h"
+#include "tests/benchmarks/gpu/Processors.h"
+#include "tests/benchmarks/gpu/Turns.h"
 #include "tests/engine/export/Programs.h"
 #include "tests/gpu/RequireGpu.h"
 #include "tests/support/Suite.h"
@@ -58,9 +60,23 @@ double millisecondsOf(const std::function<void()>& work) {
     return toMicroseconds(std::chrono::steady_clock::now() - start) / 1000;
 }
 
-double medianOf(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
+/// `program` is the document's export, built.
+void compareLaunchTimes(const QString& label, const QString& document, const QString& program) {
+    const Turns turns = takeTurns(
+        [&] {
+            const QString report = runHeddle({"run", document, "--launches", "500", "--json"}).output;
+            return QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
+        },
+        [&] {
+            const QString printed = runProgram(program, {"--launches", "500"}, QFileInfo(program).path()).output;
+            return printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
+        });
+    const auto own = std::ranges::minmax(turns.own);
+    const auto peer = std::ranges::minmax(turns.peer);
+    QVERIFY2(own.min > 0 && peer.min > 0, qPrintable(label + ": a process gave no time"));
+    qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% +- %.1f over %zu",
+          qPrintable(label), medianOf(turns.own), own.min, own.max, medianOf(turns.peer), peer.min, peer.max,
+          100 * turns.difference(), 100 * turns.standardError(), turns.own.size());
 }
 
 /// Notes when bytes last came from another process, before anything has been done with them.
@@ -248,20 +264,12 @@ private slots:
         };
         QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
         for (const QString& name : names) {
-            // A host node makes processes differ by several per cent, so their median needs more of them.
-            std::vector<double> own(contentsOf(document(name)).contains(R"("kind": "host")") ? 25 : 7);
-            std::vector<double> peer(own.size());
-            for (std::size_t turn = 0; turn < own.size(); ++turn) {
-                const QString printed = runProgram(folder.filePath(name), {"--launches", "500"}, folder.path()).output;
-                peer[turn] = printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
-                const QString report = runHeddle({"run", document(name), "--launches", "500", "--json"}).output;
-                own[turn] = QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
-                QVERIFY2(own[turn] > 0 && peer[turn] > 0, qPrintable(printed + report));
+            compareLaunchTimes(name, document(name), folder.filePath(name));
+            // Most of a host node's time, and of its spread, is the waking of processors.
+            if (contentsOf(document(name)).contains(R"("kind": "host")")) {
+                const AwakeProcessors awake;
+                compareLaunchTimes(name + ", with no processor asleep", document(name), folder.filePath(name));
             }
-            qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% over %zu",
-                  qPrintable(name), medianOf(own), std::ranges::min(own), std::ranges::max(own), medianOf(peer),
-                  std::ranges::min(peer), std::ranges::max(peer), 100 * (medianOf(own) / medianOf(peer) - 1),
-                  own.size());
         }
     }
 };
