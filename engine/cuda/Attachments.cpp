@@ -1,5 +1,7 @@
 #include "engine/cuda/Attachments.h"
 
+#include <algorithm>
+
 namespace heddle::cuda {
 
 Attachments::Attachments(Journal& journal) : m_journal(journal) {
@@ -29,7 +31,6 @@ Reference Attachments::prepare(Attachment attachment, const Document& document, 
     const Payload* address = payload.get();
     Reference reference = own(std::move(payload));
     m_live[id.value / pageSize][id.value % pageSize] = address;
-    ++m_liveCount;
     return reference;
 }
 
@@ -45,7 +46,6 @@ const Attachments::Payload& Attachments::payloadOf(AttachmentId id) const {
 void Attachments::forget(AttachmentId id) {
     Page& page = m_live.at(id.value / pageSize);
     page[id.value % pageSize] = nullptr;
-    --m_liveCount;
     if (page == Page{}) {
         m_live.erase(id.value / pageSize);
     }
@@ -54,6 +54,14 @@ void Attachments::forget(AttachmentId id) {
 const Attachment& Attachments::at(AttachmentId id) const {
     static const Attachment nothing;
     return id ? payloadOf(id).attachment : nothing;
+}
+
+std::size_t Attachments::live() const {
+    std::size_t count = m_parked.size();
+    for (const auto& [number, page] : m_live) {
+        count += pageSize - std::ranges::count(page, nullptr);
+    }
+    return count;
 }
 
 Reference Attachments::share(AttachmentId id) const {

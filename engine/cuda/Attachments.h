@@ -56,7 +56,7 @@ public:
     /// An empty one for zero.
     const Attachment& at(AttachmentId id) const;
     /// Those whose contents have not been destroyed yet.
-    std::size_t live() const { return m_liveCount + m_parked.size(); }
+    std::size_t live() const;
 
     /// Notes what the driver has released, and destroys it.
     void collect();
@@ -91,7 +91,6 @@ private:
     Journal& m_journal;
     std::shared_ptr<Queue> m_queue = std::make_shared<Queue>();
     std::unordered_map<std::uint32_t, Page> m_live;
-    std::size_t m_liveCount = 0;
     std::vector<Attachment> m_parked;
     bool m_parking = false;
 };

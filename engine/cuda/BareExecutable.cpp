@@ -46,11 +46,7 @@ std::vector<CUgraphNode> BareExecutable::addNodes(Resources& resources, const Sn
         handles[index] =
             addDriverNode(parent ? bodies[*parent].at(node.scope.body) : m_graph.get(), dependencies, params.raw());
         bodies[index] = params.bodiesOf(handles[index]);
-        if (const auto* kernel = node.as<Kernel>()) {
-            setLaunchAttributes(handles[index], *kernel);
-        } else if (const auto* alloc = node.as<Alloc>()) {
-            bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
-        }
+        params.complete(handles[index], bindings);
     }
     return handles;
 }

@@ -116,11 +116,8 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     slot.attachment = m_resources.attachments().handOver(std::move(prepared), slot.holder);
     slot.serial = m_nextSerial++;
     slot.placeAtTop = node.scope.isTop() ? m_addedAtTop++ : 0;
-    if (const auto* kernel = node.as<Kernel>()) {
-        setLaunchAttributes(slot.handle, *kernel);
-    } else if (const auto* alloc = node.as<Alloc>()) {
-        m_bindings.allocations[alloc->buffer] = params.raw().alloc.dptr;
-    } else if (node.kind() == Kind::Child) {
+    params.complete(slot.handle, m_bindings);
+    if (node.kind() == Kind::Child) {
         slot.childCopy =
             m_resources.journal().holderMade({{}, HolderKind::ChildCopy, node.name.text, m_executable, holder()});
     }

@@ -1,6 +1,7 @@
 #include "engine/cuda/Measure.h"
 
 #include "engine/analysis/TimedCopies.h"
+#include "engine/cuda/Helpers.h"
 #include "engine/cuda/SpanMatcher.h"
 #include "engine/cuda/TracingRules.h"
 
@@ -28,16 +29,29 @@ public:
             timeApart(m_options.timeApart);
         }
         const std::uint32_t first = std::min(m_options.launches, 1U);
-        const std::uint32_t timed = m_isTimed ? 0 : m_options.makeBare ? first : m_options.launches;
+        const std::uint32_t rest = m_options.launches - first;
+        const std::uint32_t bareCount = bareCountFor(rest);
+        const std::uint32_t timed = m_isTimed ? 0 : bareCount > 0 ? first : m_options.launches;
         runBatch(timed + (m_gpu.tracer() != nullptr ? m_options.launches : 0), [&] {
-            timeAndTrace(first, false);
-            timeAndTrace(m_options.launches - first, m_options.makeBare != nullptr);
+            timeAndTrace(first, 0);
+            timeAndTrace(rest, bareCount);
         });
         m_outlet.takeKernelOutput();
         m_outlet.emitEvent(RunEnded{m_dropped});
     }
 
 private:
+    /// How many bare executables share these timed launches. With none, they are the workload's own.
+    std::uint32_t bareCountFor(std::uint32_t launches) const {
+        const Topology& topology = m_snapshot.topology;
+        // A bare one's graph memory would show in the pool that the user watches, but a helper's is not shown.
+        const bool hidesMemory = !topology.contains(Kind::Alloc) || (isHelper() && m_escaping.empty());
+        if (!m_options.makeBare || !hidesMemory || mustTraceFirstLaunch(m_gpu, topology)) {
+            return 0;
+        }
+        return isTimedOnCopies(topology) ? std::clamp(launches / 3, 1U, 32U) : 1;
+    }
+
     void runBatch(std::uint32_t launches, const std::function<void()>& batch) {
         if (m_options.around && launches > 0) {
             m_options.around(launches, batch);
@@ -69,12 +83,12 @@ private:
             Logged{LogSource::Heddle, fmt::format("A fresh process could not trace the graph. {}", error.what())});
     }
 
-    void timeAndTrace(std::uint32_t launches, bool bare) {
+    void timeAndTrace(std::uint32_t launches, std::uint32_t bareCount) {
         if (launches == 0) {
             return;
         }
-        if (!m_isTimed && bare) {
-            timeBare(launches);
+        if (!m_isTimed && bareCount > 0) {
+            timeBare(launches, bareCount);
         } else if (!m_isTimed) {
             timeLaunches(launches, [&] { m_workload.launch(); });
         }
@@ -135,9 +149,8 @@ private:
         }
     }
 
-    void timeBare(std::uint32_t launches) {
+    void timeBare(std::uint32_t launches, std::uint32_t count) {
         m_gpu.setTracing(false);
-        const std::uint32_t count = isTimedOnCopies(m_snapshot.topology) ? std::clamp(launches / 3, 1U, 32U) : 1;
         // They are kept, so that each lies elsewhere.
         std::vector<std::unique_ptr<BareExecutable>> copies;
         for (std::uint32_t copy = 0; copy < count; ++copy) {

@@ -18,7 +18,7 @@ struct MeasureOptions {
     std::vector<BufferName> wholeBuffers;
     /// The CPU's calls are much of what plain streams cost, so their launches are timed with no pause between.
     LaunchMode mode = LaunchMode::Graph;
-    /// If set, the timed launches after the first are of executables that it makes.
+    /// If set, the timed launches after the first are of executables that it makes, where the graph allows that.
     std::function<std::unique_ptr<BareExecutable>()> makeBare;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;

@@ -191,6 +191,16 @@ std::vector<CUgraph> NodeParams::bodiesOf(CUgraphNode added) const {
     return bodies;
 }
 
+void NodeParams::complete(CUgraphNode added, Bindings& bindings) const {
+    if (const auto* kernel = m_node.as<Kernel>()) {
+        for (const CUlaunchAttribute& attribute : launchAttributes(*kernel)) {
+            CU(cuGraphKernelNodeSetAttribute, added, attribute.id, &attribute.value);
+        }
+    } else if (const auto* alloc = m_node.as<Alloc>()) {
+        bindings.allocations[alloc->buffer] = m_raw.alloc.dptr;
+    }
+}
+
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
     std::vector<CUlaunchAttribute> attributes;
     const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
@@ -207,12 +217,6 @@ std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
         add(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = kernel.priority;
     }
     return attributes;
-}
-
-void setLaunchAttributes(CUgraphNode node, const Kernel& kernel) {
-    for (const CUlaunchAttribute& attribute : launchAttributes(kernel)) {
-        CU(cuGraphKernelNodeSetAttribute, node, attribute.id, &attribute.value);
-    }
 }
 
 CUgraphConditionalHandle makeCondition(const Gpu& gpu, CUgraph graph, const Conditional& conditional) {

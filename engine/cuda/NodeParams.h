@@ -50,6 +50,8 @@ public:
     Attachment takeAttachment() { return std::move(m_attachment); }
     /// The graphs to fill, once `added` has been made from these parameters.
     std::vector<CUgraph> bodiesOf(CUgraphNode added) const;
+    /// Sets the launch attributes of `added`, or binds the address that the driver chose for its allocation.
+    void complete(CUgraphNode added, Bindings& bindings) const;
 
 private:
     void fill(const Kernel& kernel);
@@ -84,7 +86,6 @@ private:
 
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
-void setLaunchAttributes(CUgraphNode node, const Kernel& kernel);
 
 CUgraphConditionalHandle makeCondition(const Gpu& gpu, CUgraph graph, const Conditional& conditional);
 CUDA_GRAPH_INSTANTIATE_PARAMS instantiateParams(const InstantiateFlags& flags, CUstream uploadOn);

@@ -59,9 +59,10 @@ std::shared_ptr<Module> Resources::module(const Document& document, const Kernel
 }
 
 std::set<std::shared_ptr<Module>> Resources::modules(const Snapshot& snapshot) {
+    std::set<const KernelFacts*> seen;
     std::set<std::shared_ptr<Module>> needed;
     for (const auto& node : snapshot.topology.graph().nodes) {
-        if (const KernelFacts* kernel = snapshot.factsOf(*node)) {
+        if (const KernelFacts* kernel = snapshot.factsOf(*node); kernel != nullptr && seen.insert(kernel).second) {
             needed.insert(module(snapshot.document, *kernel));
         }
     }

@@ -1,6 +1,5 @@
 #include "engine/cuda/Workspace.h"
 
-#include "engine/analysis/TimedCopies.h"
 #include "engine/capture/Capture.h"
 #include "engine/cuda/Inspect.h"
 #include "engine/cuda/Shortage.h"
@@ -50,12 +49,6 @@ StepTaken refusalOf(const Request& request, std::string message) {
         std::visit(aim, asked->step);
     }
     return refusal;
-}
-
-/// A copy's graph memory would show in the pool that the user watches, but a helper's is not shown.
-bool mayTimeBare(const Gpu& gpu, const Topology& topology) {
-    return (!topology.contains(Kind::Alloc) || (isHelper() && escapingBuffers(topology).empty())) &&
-           !mustTraceFirstLaunch(gpu, topology);
 }
 
 Graph effectiveOf(const Document& document) {
@@ -284,11 +277,9 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Written
         options.around = [&](std::uint32_t launches, const std::function<void()>& batch) {
             executables().launcher().runBatch(executable, launches, batch);
         };
-        if (mayTimeBare(*m_gpu, state.effective->topology)) {
-            options.makeBare = [&] {
-                return std::make_unique<BareExecutable>(resources(), *state.effective, state.disabled);
-            };
-        }
+        options.makeBare = [&] {
+            return std::make_unique<BareExecutable>(resources(), *state.effective, state.disabled);
+        };
         measure(resources(), executable, options, m_outlet);
     });
 }
