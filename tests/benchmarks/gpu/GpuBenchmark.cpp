@@ -61,7 +61,7 @@ double millisecondsOf(const std::function<void()>& work) {
 }
 
 /// `program` is the document's export, built.
-void compareLaunchTimes(const QString& label, const QString& document, const QString& program) {
+void compareLaunchTimes(const char* label, const QString& document, const QString& program) {
     const Turns turns = takeTurns(
         [&] {
             const QString report = runHeddle({"run", document, "--launches", "500", "--json"}).output;
@@ -73,10 +73,10 @@ void compareLaunchTimes(const QString& label, const QString& document, const QSt
         });
     const auto own = std::ranges::minmax(turns.own);
     const auto peer = std::ranges::minmax(turns.peer);
-    QVERIFY2(own.min > 0 && peer.min > 0, qPrintable(label + ": a process gave no time"));
-    qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% +- %.1f over %zu",
-          qPrintable(label), medianOf(turns.own), own.min, own.max, medianOf(turns.peer), peer.min, peer.max,
-          100 * turns.difference(), 100 * turns.standardError(), turns.own.size());
+    QVERIFY2(own.min > 0 && peer.min > 0, "A process gave no time.");
+    qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% +- %.1f over %zu", label,
+          medianOf(turns.own), own.min, own.max, medianOf(turns.peer), peer.min, peer.max, 100 * turns.difference(),
+          100 * turns.standardError(), turns.own.size());
 }
 
 /// Notes when bytes last came from another process, before anything has been done with them.
@@ -147,9 +147,14 @@ class GpuBenchmark : public QObject {
     /// Never destroyed, since it would outlive the driver.
     cuda::Workspace* m_workspace =
         new cuda::Workspace({[this](const Event& event) { receive(event); }, [] { return std::string(); }});
+    QTemporaryDir m_folder;
     std::string m_failure;
     Updated m_update;
     int m_edits = 1000;
+
+public:
+    /// The launch times can take longer than the five minutes that QtTest gives a function.
+    GpuBenchmark() { qputenv("QTEST_FUNCTION_TIMEOUT", "1800000"); }
 
 private slots:
     void initTestCase() {
@@ -244,32 +249,36 @@ private slots:
         qInfo("Heddle %.1f ms; a frame 16 ms", medianOf(times));
     }
 
-    void launchTimeAgainstTheExportedProgram() {
-        const QTemporaryDir folder;
-        writeFile(folder.filePath("chain-3.heddle"), writeDocument(chainOf(3)).c_str());
-        writeFile(folder.filePath("chain-100.heddle"), writeDocument(chainOf(100)).c_str());
-        writeFile(folder.filePath("pdl-100.heddle"), writeDocument(chainOf(100, EdgeType::Programmatic)).c_str());
-        writeFile(folder.filePath("fork-and-fetch.heddle"), writeDocument(forkAndFetch()).c_str());
-        QMap<QString, QString> documents;
-        for (const QString& place : {resourcePath("examples"), folder.path()}) {
+    void launchTimeAgainstTheExportedProgram_data() {
+        writeFile(m_folder.filePath("chain-3.heddle"), writeDocument(chainOf(3)).c_str());
+        writeFile(m_folder.filePath("chain-100.heddle"), writeDocument(chainOf(100)).c_str());
+        writeFile(m_folder.filePath("pdl-100.heddle"), writeDocument(chainOf(100, EdgeType::Programmatic)).c_str());
+        writeFile(m_folder.filePath("fork-and-fetch.heddle"), writeDocument(forkAndFetch()).c_str());
+        QTest::addColumn<QString>("document");
+        QTest::addColumn<QString>("program");
+        QStringList documents;
+        for (const QString& place : {m_folder.path(), resourcePath("examples")}) {
             for (const QFileInfo& file : QDir(place).entryInfoList({"*.heddle"})) {
-                documents[file.baseName()] = file.filePath();
+                QTest::newRow(qPrintable(file.baseName())) << file.filePath() << m_folder.filePath(file.baseName());
+                documents << file.filePath();
             }
         }
-        const QStringList names = documents.keys();
-        const auto document = [&](const QString& name) { return documents.value(name); };
-        const auto build = [&](const QString& name) {
-            runHeddle({"export", document(name), "--to", "cpp", "-o", folder.filePath(name + ".cu")});
-            return buildAsItSays(folder.filePath(name + ".cu"), "-o " + name).status;
-        };
-        QCOMPARE(QtConcurrent::blockingMapped<QList<int>>(names, build), QList<int>(names.size(), 0));
-        for (const QString& name : names) {
-            compareLaunchTimes(name, document(name), folder.filePath(name));
-            // Most of a host node's time, and of its spread, is the waking of processors.
-            if (contentsOf(document(name)).contains(R"("kind": "host")")) {
-                const AwakeProcessors awake;
-                compareLaunchTimes(name + ", with no processor asleep", document(name), folder.filePath(name));
-            }
+        QtConcurrent::blockingMap(documents, [&](const QString& document) {
+            const QString name = QFileInfo(document).baseName();
+            runHeddle({"export", document, "--to", "cpp", "-o", m_folder.filePath(name + ".cu")});
+            buildAsItSays(m_folder.filePath(name + ".cu"), "-o " + name);
+        });
+    }
+
+    void launchTimeAgainstTheExportedProgram() {
+        QFETCH(const QString, document);
+        QFETCH(const QString, program);
+        QVERIFY2(QFile::exists(program), "The export did not build.");
+        compareLaunchTimes("As the machine is", document, program);
+        // Most of a host node's time, and of its spread, is the waking of processors.
+        if (contentsOf(document).contains(R"("kind": "host")")) {
+            const AwakeProcessors awake;
+            compareLaunchTimes("With no processor asleep", document, program);
         }
     }
 };
