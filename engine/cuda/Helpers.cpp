@@ -9,10 +9,10 @@ namespace heddle::cuda {
 namespace {
 
 constexpr const char* helperVariable = "HEDDLE_IS_HELPER";
+constexpr Bytes mostKept{std::uint64_t{256} << 20U};
 
 template <class Wanted>
 std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, bool traces, RunRequest request, Bytes buffers) {
-    constexpr Bytes mostKept{std::uint64_t{256} << 20U};
     if (!worker) {
         std::vector<std::string> variables{fmt::format("{}=1", helperVariable)};
         if (!traces) {
@@ -45,12 +45,20 @@ bool isHelper() {
     return std::getenv(helperVariable) != nullptr;
 }
 
-TimedLaunches Helpers::time(RunRequest request, Bytes buffers) {
+TimedLaunches Helpers::time(RunRequest request, Bytes buffers) try {
     TimedLaunches all;
     for (const auto& timed : eventsOfRun<TimedLaunches>(m_timer, false, std::move(request), buffers)) {
         all.totals.insert(all.totals.end(), timed.totals.begin(), timed.totals.end());
     }
+    m_timerHasFailed = false;
     return all;
+} catch (const Error&) {
+    m_timerHasFailed = true;
+    throw;
+}
+
+bool Helpers::keepsTimer(Bytes buffers) const {
+    return !m_timerHasFailed && buffers <= mostKept;
 }
 
 std::vector<TracedLaunch> Helpers::trace(const RunRequest& request, Bytes buffers) {

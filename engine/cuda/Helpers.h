@@ -7,14 +7,16 @@ namespace heddle::cuda {
 /// Whether this process is one. A helper has none of its own.
 bool isHelper();
 
-/// Two more heddle-gpu processes, each started when it is first needed, for what CUPTI gets wrong about conditionals.
+/// Two more heddle-gpu processes, each started when it is first needed, for what CUPTI gets wrong.
 /// Each makes the whole run again with buffers of its own, whose size in all is `buffers`. Both throw Error with the
 /// other process's reason, such as a lack of memory.
 class Helpers {
 public:
-    /// In a process that never loads CUPTI. Beside it a body of short kernels is up to a fifth slower, even with
-    /// tracing off.
+    /// In a process that never loads CUPTI. Beside it every launch is a little slower even with tracing off, and a
+    /// conditional's body of short kernels by up to a fifth.
     TimedLaunches time(RunRequest request, Bytes buffers);
+    /// False if every `time` is likely to start a process: after a failure, and for large buffers.
+    bool keepsTimer(Bytes buffers) const;
     /// In a process that starts afresh if CUPTI makes it fault, or describes a kernel in a body as one of an executable
     /// that is gone.
     std::vector<TracedLaunch> trace(const RunRequest& request, Bytes buffers);
@@ -22,6 +24,7 @@ public:
 private:
     std::optional<Worker> m_timer;
     std::optional<Worker> m_tracer;
+    bool m_timerHasFailed = false;
 };
 
 } // namespace heddle::cuda

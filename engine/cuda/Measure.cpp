@@ -1,5 +1,6 @@
 #include "engine/cuda/Measure.h"
 
+#include "engine/analysis/NodeActivity.h"
 #include "engine/analysis/TimedCopies.h"
 #include "engine/cuda/Helpers.h"
 #include "engine/cuda/SpanMatcher.h"
@@ -25,8 +26,8 @@ public:
     void run() {
         m_gpu.setTracing(mustTraceFirstLaunch(m_gpu, m_snapshot.topology));
         runBatch(1, [&] { launchForResults(m_options.wholeBuffers); });
-        if (m_options.timeApart && m_options.launches > 0) {
-            timeApart(m_options.timeApart);
+        if (m_snapshot.topology.contains(Kind::Conditional)) {
+            timeApart(m_options.launches);
         }
         const std::uint32_t first = std::min(m_options.launches, 1U);
         const std::uint32_t rest = m_options.launches - first;
@@ -34,6 +35,10 @@ public:
         const std::uint32_t timed = m_isTimed ? 0 : bareCount > 0 ? first : m_options.launches;
         runBatch(timed + (m_gpu.tracer() != nullptr ? m_options.launches : 0), [&] {
             timeAndTrace(first, 0);
+            if (bareCount > 0 && isBrief()) {
+                m_gpu.setTracing(false);
+                timeApart(rest);
+            }
             timeAndTrace(rest, bareCount);
         });
         m_outlet.takeKernelOutput();
@@ -63,9 +68,17 @@ private:
         }
     }
 
-    void timeApart(const std::function<TimedLaunches()>& time) try {
-        m_outlet.emitEvent(time());
-        m_isTimed = true;
+    /// CUPTI adds about 0.1 µs to a launch just by being loaded, which is 2% of the shortest. The busy time decides,
+    /// since the one launch that has been traced by now has long gaps.
+    bool isBrief() const {
+        return m_busy && *m_busy < std::chrono::microseconds(10) && !m_snapshot.topology.contains(Kind::Host);
+    }
+
+    void timeApart(std::uint32_t launches) try {
+        if (m_options.timeApart && launches > 0) {
+            m_outlet.emitEvent(m_options.timeApart(launches));
+            m_isTimed = true;
+        }
     } catch (const Error& error) {
         m_outlet.emitEvent(Logged{LogSource::Heddle,
                                   fmt::format("The launch time may be too high, since it had to be taken beside CUPTI: "
@@ -234,6 +247,9 @@ private:
             if (hasUntiedSpan(traced)) {
                 logUnmatched(activities);
             }
+            if (!m_busy) {
+                m_busy = busyTimeOf(traced);
+            }
             m_outlet.emitEvent(traced);
             --m_leftToTrace;
         }
@@ -248,6 +264,8 @@ private:
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
     bool m_isTimed = false;
+    /// Of the first traced launch.
+    std::optional<Nanoseconds> m_busy;
     std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart = m_options.traceApart;
     std::uint32_t m_leftToTrace = m_options.launches;
     std::uint64_t m_dropped = 0;

@@ -22,8 +22,9 @@ struct MeasureOptions {
     std::function<std::unique_ptr<BareExecutable>()> makeBare;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
-    /// If set, these stand in for the timed launches, and for traced ones once a span fits no node. See Helpers.
-    std::function<TimedLaunches()> timeApart;
+    /// If set, it stands in for the timed launches of a graph that has a conditional or is brief. See Helpers.
+    std::function<TimedLaunches(std::uint32_t launches)> timeApart;
+    /// If set, it stands in for the traced launches once a span fits no node.
     std::function<std::vector<TracedLaunch>(std::uint32_t launches)> traceApart;
 };
 

@@ -193,8 +193,8 @@ void Workspace::handle(const RunRequest& request) {
     completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
-    if (m_gpu->tracer() != nullptr && state.effective->topology.contains(Kind::Conditional) && !isHelper()) {
-        offerHelpers(options, request, document);
+    if (m_gpu->tracer() != nullptr && !isHelper()) {
+        offerHelpers(options, request, document, state.effective->topology);
     }
     const Document asWritten = withOnly(document, effectiveOf(document));
     run(request.executable, state,
@@ -202,17 +202,28 @@ void Workspace::handle(const RunRequest& request) {
         std::move(options));
 }
 
-void Workspace::offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document) {
+void Workspace::offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document,
+                             const Topology& topology) {
     Bytes buffers;
     for (const Buffer& buffer : document.buffers) {
         buffers += buffer.size();
     }
-    options.timeApart = [this, &request, buffers] { return m_helpers.time(request, buffers); };
-    options.traceApart = [this, &request, buffers](std::uint32_t launches) {
-        RunRequest rest = request;
-        rest.launches = launches;
-        return m_helpers.trace(rest, buffers);
+    const auto requestFor = [&request](std::uint32_t launches) {
+        RunRequest part = request;
+        part.launches = launches;
+        return part;
     };
+    const bool hasConditional = topology.contains(Kind::Conditional);
+    if (hasConditional || m_helpers.keepsTimer(buffers)) {
+        options.timeApart = [this, requestFor, buffers](std::uint32_t launches) {
+            return m_helpers.time(requestFor(launches), buffers);
+        };
+    }
+    if (hasConditional) {
+        options.traceApart = [this, requestFor, buffers](std::uint32_t launches) {
+            return m_helpers.trace(requestFor(launches), buffers);
+        };
+    }
 }
 
 void Workspace::handle(const ApplyRequest& request) {

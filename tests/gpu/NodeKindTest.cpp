@@ -1,3 +1,4 @@
+#include "engine/cuda/Inspect.h"
 #include "engine/exchange/OpenFile.h"
 #include "engine/graph/Edits.h"
 #include "tests/gpu/Bench.h"
@@ -28,6 +29,36 @@ private slots:
         const RunPointer empty = run(Document{}, freshId(), 3);
         QCOMPARE(empty->totals.size(), 3U);
         QVERIFY(empty->launches.at(0).spans.empty());
+    }
+
+    void aBriefGraphIsTimedInAnotherProcess_data() {
+        QTest::addColumn<QString>("sleep");
+        QTest::addColumn<QString>("count");
+        QTest::addColumn<bool>("apart");
+        QTest::newRow("brief") << "" << "1" << true;
+        QTest::newRow("long") << "for (int i = 0; i < 100; ++i) __nanosleep(10000);" << "1" << false;
+        QTest::newRow("brief, in a document with large buffers") << "" << "100000000" << false;
+    }
+
+    void aBriefGraphIsTimedInAnotherProcess() {
+        QFETCH(const QString, sleep);
+        QFETCH(const QString, count);
+        QFETCH(const bool, apart);
+        Document document = documentWith(fmt::format(
+            R"("buffers": [{{"id": "a", "type": "u32", "count": 1}}, {{"id": "b", "type": "u32", "count": {}}}],
+               "nodes": [{{"id": "k", "kind": "kernel", "function": "tally", "grid": 1, "block": 1, "args": ["a"]}}])",
+            count.toStdString()));
+        document.source =
+            fmt::format("__device__ unsigned calls; __global__ void tally(unsigned* out) {{ {} *out = ++calls; }}",
+                        sleep.toStdString());
+        document.facts = cuda::inspectSource(*document.source);
+        const ExecutableId id = freshId();
+        const RunPointer first = run(document, id, 10);
+        QCOMPARE(first->totals.size(), 10U);
+        QCOMPARE(first->launches.size(), 10U);
+        // Here in any case: one for the results, the first timed, and ten traced. Then the bare one's upload and nine.
+        const double madeHere = valuesOf(*run(document, id), "a").front() - valuesOf(*first, "a").front();
+        QCOMPARE(madeHere, apart ? 12.0 : 22.0);
     }
 
     // D3, U18
