@@ -62,18 +62,23 @@ double millisecondsOf(const std::function<void()>& work) {
 
 /// `program` is the document's export, built.
 void compareLaunchTimes(const char* label, const QString& document, const QString& program) {
+    QString failure;
+    const auto checked = [&](double time, const QString& output) {
+        failure = time > 0 ? failure : "A process gave no time: " + output;
+        return time;
+    };
     const Turns turns = takeTurns(
         [&] {
             const QString report = runHeddle({"run", document, "--launches", "500", "--json"}).output;
-            return QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble();
+            return checked(QJsonDocument::fromJson(report.toUtf8())["total"]["median_us"].toDouble(), report);
         },
         [&] {
             const QString printed = runProgram(program, {"--launches", "500"}, QFileInfo(program).path()).output;
-            return printed.section("launches: ", 1).section(' ', 0, 0).toDouble();
+            return checked(printed.section("launches: ", 1).section(' ', 0, 0).toDouble(), printed);
         });
     const auto own = std::ranges::minmax(turns.own);
     const auto peer = std::ranges::minmax(turns.peer);
-    QVERIFY2(own.min > 0 && peer.min > 0, "A process gave no time.");
+    QVERIFY2(own.min > 0 && peer.min > 0, qPrintable(failure));
     qInfo("%s: Heddle %.1f us (%.1f to %.1f); exported %.1f us (%.1f to %.1f); %+.1f%% +- %.1f over %zu", label,
           medianOf(turns.own), own.min, own.max, medianOf(turns.peer), peer.min, peer.max, 100 * turns.difference(),
           100 * turns.standardError(), turns.own.size());
