@@ -4,7 +4,9 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/editor/Samples.h"
 #include "ui/theme/Theme.h"
+#include "ui/timeline/TimelineView.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QLabel>
 #include <QMenu>
@@ -158,6 +160,60 @@ private slots:
         driver.settle();
         QCOMPARE(driver.canvas().scene().cards().size(), 243U);
         QVERIFY(!cardsOverlap(driver.canvas().scene()));
+    }
+
+    void aFindingOpensTheWayToItsRepeat() {
+        Document document = layeredSample();
+        for (std::uint32_t first = 2; first < 242; first += 8) {
+            document.definitions.front().edges.push_back({{first}, {first + 2}});
+        }
+        WindowDriver driver;
+        load(driver, document);
+        driver.showPanel("findings");
+        const auto& findings = driver.session().findings();
+        const auto finding = std::ranges::find(findings, std::optional(EdgeEnds{{42}, {44}}), &Finding::edge);
+        QVERIFY(finding != findings.end() && !layersOf(driver).shownCopy);
+
+        auto& list = dynamic_cast<QAbstractItemView&>(driver.widget("findingsList"));
+        const QModelIndex row = list.model()->index(static_cast<int>(finding - findings.begin()), 0);
+        list.scrollTo(row);
+        driver.click(*list.viewport(), list.visualRect(row).topLeft() + QPoint(60, 12));
+        QCOMPARE(layersOf(driver).shownCopy, 5U);
+        QVERIFY(driver.canvas().rect().contains(driver.cardOf("n42") | driver.cardOf("n44")));
+    }
+
+    void aClickInTheTimelineOpensTheWay() {
+        WindowDriver driver;
+        driver.session().reset(layeredProfile(EdgeKnowledge::EndsAndTypes));
+        QVERIFY(!layersOf(driver).shownCopy);
+        driver.showPanel("timeline");
+        auto& timeline = dynamic_cast<ui::TimelineView&>(driver.widget("timelineView"));
+        const auto blocks = timeline.drawList().blocks;
+        const auto longest = std::ranges::find(blocks, Nanoseconds(5090us), &ui::Block::end);
+        QVERIFY(longest != blocks.end() && longest->count == 1);
+
+        driver.click(*timeline.viewport(), longest->box.center().toPoint());
+        QCOMPARE(layersOf(driver).shownCopy, 6U);
+        QCOMPARE(selectedNames(driver.session()), "n51");
+        QVERIFY(driver.canvas().rect().contains(driver.cardOf("n51")));
+    }
+
+    void aClickOnTheMinimapGoesThere() {
+        Document document = largeDocument(GraphShape::UnlikeChain, 2000);
+        document.source = std::string();
+        WindowDriver driver;
+        load(driver, document);
+        ui::Canvas& canvas = driver.canvas();
+        canvas.folds().unfoldAll();
+        driver.settle();
+        driver.session().reveal({.nodes = {NodeId{1}}});
+        canvas.zoom(0.5 / canvas.view().scale);
+        const QRectF far = canvas.scene().find(NodeId{1500})->box;
+        QVERIFY(!canvas.view().toScene(QRectF(canvas.rect())).intersects(far));
+
+        driver.click(canvas, ui::Minimap::viewOf(canvas.scene(), canvas.rect()).toWidget(far.center()).toPoint());
+        QVERIFY(canvas.view().toScene(QRectF(canvas.rect())).contains(far));
+        QCOMPARE(selectedNames(driver.session()), "n1");
     }
 
     void aSmallDocumentFoldsOnlyWhenAsked() {
