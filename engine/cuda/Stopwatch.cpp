@@ -38,7 +38,7 @@ void Stopwatch::pause() {
     CU(cuLaunchKernel, m_idle, 1, 1, 1, 1, 1, 1, 0, m_gpu.stream(), arguments.data(), nullptr);
 }
 
-/// The batches are long, since a graph with a host node is about a tenth slower in batches of 64.
+/// The batches are long, since the heat-diffusion example, with its host node, is a tenth slower in batches of 64.
 std::vector<Nanoseconds> Stopwatch::time(std::uint32_t launches, const std::function<void()>& prepare,
                                          const std::function<void()>& launch) const {
     constexpr std::uint32_t batch = 1024;

@@ -3,12 +3,7 @@
 namespace heddle::cuda {
 
 std::vector<const Buffer*> storedBuffers(const Snapshot& snapshot) {
-    std::set<BufferName> used;
-    for (const auto& node : snapshot.topology.graph().nodes) {
-        for (const BufferName& name : buffersUsed(node->operation)) {
-            used.insert(name);
-        }
-    }
+    const std::set<BufferName> used = buffersUsedIn(snapshot.topology.graph());
     std::vector<const Buffer*> stored;
     for (const Buffer& buffer : snapshot.document.buffers) {
         if (used.contains(buffer.name) && buffer.memory != MemoryKind::Graph) {

@@ -110,12 +110,7 @@ void Outline::nameConstants() {
 }
 
 void Outline::nameBuffers() {
-    std::set<BufferName> used;
-    for (const auto& node : m_topology.graph().nodes) {
-        for (const BufferName& name : buffersUsed(node->operation)) {
-            used.insert(name);
-        }
-    }
+    const std::set<BufferName> used = buffersUsedIn(m_topology.graph());
     const std::set<BufferName> escaping = escapingBuffers(m_topology);
     Identifiers names = scope({"Buffers", "Allocations"});
     for (const Buffer& buffer : m_document.buffers) {

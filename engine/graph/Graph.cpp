@@ -19,4 +19,12 @@ const Edge* Graph::find(EdgeEnds ends) const {
     return found == edges.end() ? nullptr : &*found;
 }
 
+std::set<BufferName> buffersUsedIn(const Graph& graph) {
+    std::set<BufferName> used;
+    for (const auto& node : graph.nodes) {
+        std::ranges::copy(buffersUsed(node->operation), std::inserter(used, used.end()));
+    }
+    return used;
+}
+
 } // namespace heddle

@@ -3,6 +3,8 @@
 #include "engine/base/Shared.h"
 #include "engine/graph/Operation.h"
 
+#include <set>
+
 namespace heddle {
 
 /// Unique within a graph and stable across its edits, but not saved: between files, nodes are matched by name.
@@ -101,5 +103,8 @@ struct Graph {
 
     bool operator==(const Graph&) const = default;
 };
+
+/// By the nodes of every level.
+std::set<BufferName> buffersUsedIn(const Graph& graph);
 
 } // namespace heddle

@@ -81,9 +81,8 @@ void makePathsRelative(Document& clip, const std::filesystem::path& folder) {
 Document clipOf(const Document& document, const Graph& graph, const std::set<NodeId>& nodes) {
     Document clip{.definitions = {extractNodes(graph, nodes)}, .constants = document.constants};
     const bool hasFacts = document.currentFacts() != nullptr;
-    std::set<BufferName> used;
+    const std::set<BufferName> used = buffersUsedIn(clip.definitions.front());
     for (const auto& node : clip.definitions.front().nodes) {
-        std::ranges::copy(buffersUsed(node->operation), std::inserter(used, used.end()));
         if (node->kind() == Kind::Kernel) {
             clip.source = document.source;
             clip.facts = hasFacts ? document.facts : std::nullopt;
