@@ -260,7 +260,7 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
         ids[node->id] = NodeId{++lastId};
     }
 
-    Graph edited = graph;
+    Graph added;
     std::set<NodeId> top;
     for (const auto& original : fragment.nodes) {
         Node node = *original;
@@ -275,18 +275,24 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
         } else {
             node.scope.parent = ids.at(node.scope.parent);
         }
-        edited.nodes.emplace_back(std::move(node));
+        added.nodes.emplace_back(std::move(node));
         if (fragment.nodes.size() > 1) {
-            renameConditions(edited.nodes.back(), names);
+            renameConditions(added.nodes.back(), names);
         }
     }
     for (const Edge& edge : fragment.edges) {
-        edited.edges.push_back({ids.at(edge.from), ids.at(edge.to), edge.type});
+        added.edges.push_back({ids.at(edge.from), ids.at(edge.to), edge.type});
     }
+    const auto appendTo = [&](Graph& target) {
+        target.nodes.insert(target.nodes.end(), added.nodes.begin(), added.nodes.end());
+        target.edges.insert(target.edges.end(), added.edges.begin(), added.edges.end());
+    };
     if (!scope.isTop()) {
-        requireShallow(edited);
+        Graph trial = graph;
+        appendTo(trial);
+        requireShallow(trial);
     }
-    graph = std::move(edited);
+    appendTo(graph);
     return top;
 }
 

@@ -3,6 +3,8 @@
 #include "engine/check/Arguments.h"
 #include "engine/graph/Edits.h"
 
+#include <unordered_set>
+
 namespace heddle::ui {
 namespace {
 
@@ -16,10 +18,7 @@ public:
         if (m_facts == nullptr || m_facts->kernels.empty()) {
             return;
         }
-        const auto launched = valuesIn(&Kernel::function);
-        const auto unused = std::ranges::find_if(
-            m_facts->kernels, [&](const KernelFacts& facts) { return !launched.contains(facts.name); });
-        const KernelFacts& chosen = unused != m_facts->kernels.end() ? *unused : m_facts->kernels.back();
+        const KernelFacts& chosen = firstUnlaunched(m_facts->kernels);
         kernel.function = chosen.name;
         kernel.block.x = std::min(kernel.block.x, chosen.mostThreads.value_or(kernel.block.x));
         kernel.grid = chosen.requiredCluster.value_or(kernel.grid);
@@ -50,6 +49,22 @@ public:
     void operator()(auto& /*complete*/) const {}
 
 private:
+    /// The last, if the graph launches them all.
+    const KernelFacts& firstUnlaunched(const std::vector<KernelFacts>& kernels) const {
+        std::unordered_set<std::string_view> unlaunched;
+        for (const KernelFacts& facts : kernels) {
+            unlaunched.insert(facts.name.text);
+        }
+        for (auto node = m_graph.nodes.begin(); node != m_graph.nodes.end() && !unlaunched.empty(); ++node) {
+            if (const auto* kernel = (*node)->as<Kernel>()) {
+                unlaunched.erase(kernel->function.text);
+            }
+        }
+        const auto found = std::ranges::find_if(
+            kernels, [&](const KernelFacts& facts) { return unlaunched.contains(facts.name.text); });
+        return found != kernels.end() ? *found : kernels.back();
+    }
+
     template <class Owner, class Value>
     std::set<Value> valuesIn(Value Owner::* field) const {
         std::set<Value> values;
