@@ -5,6 +5,8 @@
 #include "ui/canvas/Wording.h"
 #include "ui/theme/Widgets.h"
 
+#include <QPaintEvent>
+
 #include <set>
 
 namespace heddle::ui {
@@ -38,14 +40,17 @@ Canvas::Canvas(Session& session, Runner& runner, QWidget* parent)
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(320, 160);
+    m_waitForLayout.setSingleShot(true);
+    m_waitForLayout.setInterval(std::chrono::milliseconds(50));
 
+    connect(&m_waitForLayout, &QTimer::timeout, this, [this] { update(); });
     connect(&m_folds, &Folds::changed, this, &Canvas::rebuild);
     connect(&m_folds, &Folds::switched, this, &Canvas::startScope);
     connect(&m_placement, &Placement::changed, this, &Canvas::rebuild);
     connect(&m_placement, &Placement::tidied, this, &Canvas::startScope);
     connect(&m_marks, &Marks::changed, this, [this] {
         m_crowd.invalidate();
-        update();
+        updateAfterLayout();
     });
     connect(&session, &Session::selectionChanged, this, &Canvas::followSelection);
     connect(&session, &Session::hoverChanged, this, [this] { update(); });
@@ -63,6 +68,15 @@ void Canvas::rebuild() {
     emit sceneChanged();
 }
 
+void Canvas::updateAfterLayout() {
+    if (isSettled()) {
+        m_waitForLayout.stop();
+        update();
+    } else if (!m_waitForLayout.isActive()) {
+        m_waitForLayout.start();
+    }
+}
+
 void Canvas::startScope() {
     m_framing = Framing::Readable;
     m_feedback = {};
@@ -76,7 +90,7 @@ void Canvas::fit() {
 
 void Canvas::frame() {
     constexpr double smallestFirstScale = 0.42;
-    update();
+    updateAfterLayout();
     if (m_framing == Framing::Manual) {
         return;
     }
@@ -203,9 +217,9 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
     frame();
 }
 
-void Canvas::paintEvent(QPaintEvent* /*event*/) {
+void Canvas::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
-    ScenePainter(painter, m_session, m_marks, m_scenes, m_view, m_feedback).paintFrame(rect(), m_crowd);
+    ScenePainter(painter, m_session, m_marks, m_scenes, m_view, m_feedback).paintFrame(rect(), event->rect(), m_crowd);
     if (scene().cards().empty() && !m_feedback.ghost) {
         paintHint(painter);
     } else if (Minimap::isShown(scene(), m_view, rect())) {

@@ -5,6 +5,7 @@
 #include "ui/canvas/Gestures.h"
 #include "ui/canvas/Minimap.h"
 
+#include <QTimer>
 #include <QWidget>
 
 class QHelpEvent;
@@ -79,6 +80,8 @@ private:
 
     Stage stage() { return {m_session, m_scenes, m_editor, m_view, m_feedback}; }
     void rebuild();
+    /// A layout that is under way gets a moment to arrive, so that the picture it replaces is not painted first.
+    void updateAfterLayout();
     void startScope();
     void frame();
     QRectF boxOfSelection() const;
@@ -116,6 +119,7 @@ private:
     Framing m_framing = Framing::Readable;
     Minimap m_minimap;
     CrowdPainter m_crowd;
+    QTimer m_waitForLayout;
     std::optional<Stretch> m_opening;
     bool m_revealIsDue = false;
     Feedback m_feedback;

@@ -69,7 +69,7 @@ std::optional<FoldControl> Canvas::controlAt(QPointF point) const {
 /// A node that another view selects gets a card to show that on.
 void Canvas::followSelection() {
     m_crowd.invalidate();
-    update();
+    updateAfterLayout();
     const std::set<NodeId>& selected = m_session.selection().nodes;
     if (selected.size() == 1 && m_folds.isFolded() && !m_folds.isBusy() && scene().find(*selected.begin()) == nullptr &&
         m_session.topology().find(*selected.begin())->scope == m_session.scope()) {

@@ -3,6 +3,7 @@
 #include "engine/profile/Profile.h"
 #include "ui/canvas/Wording.h"
 #include "ui/session/Background.h"
+#include "ui/session/Discard.h"
 #include "ui/theme/Text.h"
 
 namespace heddle::ui {
@@ -177,8 +178,8 @@ void Folds::refold() {
     const auto job = [topology = m_session.sharedTopology(), profile = m_session.profile(),
                       observed = observedGraphOf(m_session)] {
         return observed != nullptr
-                   ? std::make_shared<FoldedGraph>(topology, fold(*observed), FoldNames(*profile, *observed))
-                   : std::make_shared<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
+                   ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*profile, *observed))
+                   : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
     };
     inBackground(this, job, [this, generation = m_generation](std::shared_ptr<const FoldedGraph> graph) {
         m_working = false;

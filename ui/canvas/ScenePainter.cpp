@@ -11,6 +11,8 @@ namespace heddle::ui {
 namespace {
 
 constexpr double smallestReadableScale = 0.3;
+/// How far badges, tags and arrowheads reach beyond a card or a path.
+constexpr double overhang = 16;
 
 /// Dashes mean that the target may start early, and dots that it may start with the source.
 QList<qreal> dashesOf(EdgeType type) {
@@ -51,12 +53,13 @@ void ScenePainter::inScene(const std::function<void()>& paint) {
     m_painter.restore();
 }
 
-void ScenePainter::paintFrame(const QRectF& widget, CrowdPainter& crowd) {
+void ScenePainter::paintFrame(const QRectF& widget, const QRectF& exposed, CrowdPainter& crowd) {
     constexpr std::size_t mostFullCardsOfCrowd = 32;
     const std::size_t mostCurvedWires = m_scene.isCrowded() ? 64 : 600;
+    m_exposed = m_view.toScene(exposed.adjusted(-2, -2, 2, 2));
     noteScaleOfFrame(m_view.scale);
     paintGrid(widget);
-    const QRectF visible = m_view.toScene(widget).adjusted(-16, -16, 16, 16);
+    const QRectF visible = m_view.toScene(widget).adjusted(-overhang, -overhang, overhang, overhang);
     std::vector<std::uint32_t> cards = m_scene.cardsNear(visible, m_scene.isCrowded() ? 2 / m_view.scale : 0);
     std::vector<std::uint32_t> wires = m_scene.wiresNear(visible);
     inScene([&] { paintFrames(cards); });
@@ -97,9 +100,13 @@ void ScenePainter::paintPicture() {
     });
 }
 
+bool ScenePainter::isExposed(const QRectF& box) const {
+    return !m_exposed || m_exposed->intersects(box.adjusted(-overhang, -overhang, overhang, overhang));
+}
+
 void ScenePainter::paintFrames(std::span<const std::uint32_t> cards) {
     for (const std::uint32_t card : m_scene.folded() ? cards : std::span<const std::uint32_t>()) {
-        if (m_scene.cards()[card].shownCopy) {
+        if (m_scene.cards()[card].shownCopy && isExposed(m_scene.cards()[card].box)) {
             FoldPainter(m_painter, m_session, m_marks, m_scene).paintFrame(m_scene.cards()[card]);
         }
     }
@@ -122,7 +129,7 @@ void ScenePainter::paintCards(std::span<const std::uint32_t> cards, std::span<co
     const QColor targetColour = m_feedback.refusal.isEmpty() ? colours().good : colours().fault;
     for (const std::uint32_t index : cards) {
         const SceneCard& card = m_scene.cards()[index];
-        if (card.shownCopy) {
+        if (card.shownCopy || !isExposed(card.box)) {
             continue;
         }
         if (!readable) {
@@ -172,6 +179,9 @@ QColor ScenePainter::colourOf(const Wire& wire) const {
 
 void ScenePainter::paintWire(const Wire& wire) {
     const QPainterPath& path = m_scene.pathOf(wire);
+    if (!isExposed(path.controlPointRect())) {
+        return;
+    }
     if (m_scene.showsRunningOrder()) {
         m_painter.strokePath(path, QPen(mix(colours().canvas, colours().dim, 0.7), 1.4, Qt::DotLine, Qt::RoundCap));
         return;

@@ -13,7 +13,8 @@ public:
     ScenePainter(QPainter& painter, const Session& session, const Marks& marks, SceneCache& scenes,
                  const Viewport& view, const Feedback& feedback);
 
-    void paintFrame(const QRectF& widget, CrowdPainter& crowd);
+    /// The whole `widget` decides the detail, so that a repainted part, `exposed`, fits in with the rest.
+    void paintFrame(const QRectF& widget, const QRectF& exposed, CrowdPainter& crowd);
     /// With no grid, and with every card and edge in full however many there are.
     void paintPicture();
 
@@ -30,6 +31,7 @@ private:
     void paintFeedback();
     void paintRefusal(const QRectF& widget);
     QColor colourOf(const Wire& wire) const;
+    bool isExposed(const QRectF& box) const;
 
     QPainter& m_painter;
     const Session& m_session;
@@ -38,6 +40,8 @@ private:
     const Scene& m_scene;
     const Viewport& m_view;
     const Feedback& m_feedback;
+    /// In the scene. A picture has no such bounds.
+    std::optional<QRectF> m_exposed;
 };
 
 /// Where an edge's label stands in the scene.

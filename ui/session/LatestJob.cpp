@@ -1,8 +1,19 @@
 #include "ui/session/LatestJob.h"
 
+#include <QPointer>
+
 #include <algorithm>
 
 namespace heddle::ui {
+namespace {
+
+/// Asking these is far quicker than searching a window's children. A job that was destroyed meanwhile reads as null.
+QList<QPointer<const LatestJob>>& runningJobs() {
+    static QList<QPointer<const LatestJob>> jobs;
+    return jobs;
+}
+
+} // namespace
 
 void LatestJob::cancel() {
     m_waiting = {};
@@ -11,12 +22,14 @@ void LatestJob::cancel() {
 
 void LatestJob::startWaiting() {
     if (!std::exchange(m_isRunning, true)) {
+        runningJobs().append(this);
         std::exchange(m_waiting, {})();
     }
 }
 
 bool LatestJob::finish() {
     m_isRunning = false;
+    runningJobs().removeIf([this](const LatestJob* job) { return job == this || job == nullptr; });
     if (!m_waiting) {
         return m_isWanted;
     }
@@ -25,7 +38,12 @@ bool LatestJob::finish() {
 }
 
 bool hasBusyJobs(const QObject& owner) {
-    return std::ranges::any_of(owner.findChildren<LatestJob*>(), &LatestJob::isBusy);
+    return std::ranges::any_of(runningJobs(), [&](const QObject* object) {
+        while (object != nullptr && object != &owner) {
+            object = object->parent();
+        }
+        return object != nullptr;
+    });
 }
 
 } // namespace heddle::ui

@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/graph/Formulas.h"
 #include "ui/session/Background.h"
+#include "ui/session/Discard.h"
 #include "ui/session/SessionState.h"
 
 #include <QFileInfo>
@@ -38,6 +39,9 @@ public:
           m_definition(session.m_definition),
           m_merge(std::move(merge)),
           m_epoch(session.m_mergeEpoch) {}
+    ~Step() override {
+        discard(std::make_unique<std::array<Document, 2>>(std::array{std::move(m_before), std::move(m_after)}));
+    }
 
     void undo() override { m_session.adopt(m_session.rebased(m_before, m_folder), m_definition); }
     void redo() override { m_session.adopt(m_session.rebased(m_after, m_folder), m_definition); }
@@ -161,7 +165,7 @@ void Session::adopt(Document document, std::size_t definition) {
     m_document = std::move(document);
     m_definition = definition;
     m_state->spareNodes = m_document.definitions[m_definition].nodes;
-    m_topology = std::make_shared<Topology>(m_document.definitions[m_definition]);
+    m_topology = makeDiscarded<Topology>(m_document.definitions[m_definition]);
     const Scope scope = m_scope;
     const Selection selection = m_selection;
     if (turned) {
