@@ -107,6 +107,20 @@ private slots:
         }
     }
 
+    void aNewKernelNodeLaunchesTheFirstKernelThatNoneDoes() {
+        const SourceFacts facts{.kernels = {{.name = FunctionName("first")},
+                                            {.name = FunctionName("second")},
+                                            {.name = FunctionName("third")}}};
+        Document document;
+        Graph graph;
+        addNode(graph, {.operation = Kernel{.function = FunctionName("second")}});
+        for (const char* expected : {"first", "third", "third"}) {
+            const Node node = ui::nodeFrom(ui::stencils().front(), document, graph, &facts);
+            QCOMPARE(node.as<Kernel>()->function.text, expected);
+            addNode(graph, node);
+        }
+    }
+
     void buffersAreAddedSelectedAndDeleted() {
         WindowDriver driver;
         load(driver);
