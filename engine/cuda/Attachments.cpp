@@ -22,12 +22,12 @@ Reference Attachments::own(std::unique_ptr<Payload> payload) {
     return {owned->object, owned->id};
 }
 
-Reference Attachments::prepare(Attachment attachment, const Document& document, const Node& node) {
+Reference Attachments::prepare(Attachment&& attachment, const Document& document, const Node& node) {
     const AttachmentId id = m_journal.attachmentMade(document, node);
     if (!id) {
         return {};
     }
-    auto payload = std::make_unique<Payload>(Payload{m_queue, id, std::move(attachment)});
+    auto payload = std::make_unique<Payload>(m_queue, id, std::move(attachment));
     const Payload* address = payload.get();
     Reference reference = own(std::move(payload));
     m_live[id.value / pageSize][id.value % pageSize] = address;
@@ -87,7 +87,7 @@ void Attachments::drop(GraphHolder holder, AttachmentId id) {
 }
 
 void Attachments::lend(const Keeper& keeper, CUgraph graph, const std::function<void()>& call) {
-    const Reference reference = own(std::make_unique<Payload>(Payload{.queue = m_queue, .keeper = keeper}));
+    const Reference reference = own(std::make_unique<Payload>(m_queue, AttachmentId{}, Attachment{}, keeper));
     CU(cuGraphRetainUserObject, graph, reference.object(), 1, 0);
     try {
         call();

@@ -45,7 +45,7 @@ public:
     explicit Attachments(Journal& journal);
 
     /// Comes before the mutation. If that fails, the reference goes out of scope, and that is the rollback.
-    Reference prepare(Attachment attachment, const Document& document, const Node& node);
+    Reference prepare(Attachment&& attachment, const Document& document, const Node& node);
     /// The attachment must be held by something else.
     Reference share(AttachmentId id) const;
     AttachmentId handOver(Reference reference, GraphHolder holder);
@@ -66,6 +66,10 @@ public:
 private:
     struct Queue;
     struct Payload {
+        /// Initialising it as an aggregate would clear it first, which shows in the time of a large build.
+        Payload(const std::shared_ptr<Queue>& toJoin, AttachmentId number, Attachment&& contents, Keeper kept = {})
+            : queue(toJoin), id(number), attachment(std::move(contents)), keeper(std::move(kept)) {}
+
         std::shared_ptr<Queue> queue;
         AttachmentId id;
         Attachment attachment;

@@ -47,7 +47,7 @@ public:
     NodeParams& operator=(const NodeParams&) = delete;
 
     CUgraphNodeParams& raw() { return m_raw; }
-    Attachment takeAttachment() { return std::move(m_attachment); }
+    Attachment&& takeAttachment() { return std::move(m_attachment); }
     /// The graphs to fill, once `added` has been made from these parameters.
     std::vector<CUgraph> bodiesOf(CUgraphNode added) const;
     /// Sets the launch attributes of `added`, or binds the address that the driver chose for its allocation.
