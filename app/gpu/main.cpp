@@ -1,4 +1,5 @@
 #include "app/gpu/Devices.h"
+#include "app/gpu/Heap.h"
 #include "app/gpu/Pack.h"
 #include "app/gpu/Record.h"
 #include "app/gpu/Relay.h"
@@ -88,6 +89,7 @@ std::optional<std::uint32_t> chosenGpu(const std::vector<std::string_view>& word
 }
 
 [[noreturn]] void serveRequests() {
+    heddle::cuda::prepareHeapForGraphs();
     const Streams streams;
     streams.exitWhenAbandoned();
     streams.send(heddle::linkGreeting());

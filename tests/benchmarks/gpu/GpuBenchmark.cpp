@@ -177,7 +177,8 @@ private slots:
         std::vector<double> whole;
         std::vector<double> peer;
         std::vector<double> owningPeer;
-        for (std::uint32_t round = 1; round <= 11; ++round) {
+        // One round differs from the next by a twentieth, which is much of the target's margin.
+        for (std::uint32_t round = 1; round <= 31; ++round) {
             for (const Event& event : worker.ask(ApplyRequest{runRequestFor({{round}, {}, document}, 0)}, {})) {
                 receive(event);
             }
