@@ -138,10 +138,10 @@ private:
         const Outcome fresh = tryRun(state, 2);
         serve(DestroyRequest{state.id});
         if (live.failure || fresh.failure) {
-            if ((live.failure ? live : fresh).failure->kind == FailureKind::Fault) {
+            if (const Failed& first = *(live.failure ? live : fresh).failure; first.kind == FailureKind::Fault) {
                 keepForReplay(state, QTest::currentDataTag());
-                throw Error(
-                    fmt::format("Edit {}: the {} executable faulted.", m_step, live.failure ? "live" : "fresh"));
+                throw Error(fmt::format("Edit {}: the {} executable faulted. {}", m_step,
+                                        live.failure ? "live" : "fresh", first.message));
             }
             return fresh.failure ? "The rules passed it, but: " + fresh.failure->message : live.failure->message;
         }
