@@ -1,10 +1,10 @@
 #include "engine/cuda/Workspace.h"
 
 #include "engine/capture/Capture.h"
+#include "engine/cuda/DriverFaults.h"
 #include "engine/cuda/Inspect.h"
 #include "engine/cuda/Shortage.h"
 #include "engine/cuda/StreamWorkload.h"
-#include "engine/cuda/TracingRules.h"
 #include "engine/document/DocumentFile.h"
 #include "engine/update/Executable.h"
 
@@ -126,10 +126,7 @@ Failed Workspace::describe(const std::exception& error) const {
         CU_RAW(cuGetErrorName)(health, &name);
         return {FailureKind::Fault,
                 fmt::format("A kernel {} ({}). {}The next Run starts a fresh GPU process.", fault, name,
-                            health == CUDA_ERROR_LAUNCH_FAILED && m_cuptiIsSuspect
-                                ? "Or CUPTI caused it, as it can where a conditional lies inside another: if so, the "
-                                  "graph runs with HEDDLE_NO_CUPTI=1. "
-                                : "")};
+                            health == CUDA_ERROR_LAUNCH_FAILED ? m_otherCausesOfFailure : "")};
     }
     if (const auto* ofNode = dynamic_cast<const NodeError*>(&error)) {
         return {FailureKind::Refused, error.what(), {ofNode->node}};
@@ -157,7 +154,7 @@ SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
     if (topology.hasCycle()) {
         throw Error("The graph has a cycle.");
     }
-    m_cuptiIsSuspect = canFailByCupti(*m_gpu, topology);
+    m_otherCausesOfFailure = otherCausesOfLaunchFailure(topology, m_gpu->tracer() != nullptr);
     return std::make_shared<Snapshot>(Snapshot{withOnly(document, {}), std::move(topology)});
 }
 

@@ -56,7 +56,7 @@ private:
     Outlet m_outlet;
     Helpers m_helpers;
     /// Of the latest graph.
-    bool m_cuptiIsSuspect = false;
+    std::string m_otherCausesOfFailure;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
     std::optional<Executables> m_executables;
