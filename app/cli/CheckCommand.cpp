@@ -18,7 +18,7 @@ Findings findingsOfAll(const Document& document) {
             }
         }
     };
-    for (const Graph& graph : document.definitions) {
+    for (const Graph& graph : document.graphs) {
         gather(findingsOf(document, graph));
     }
     for (const StreamProgram& program : document.streamPrograms) {
@@ -47,7 +47,7 @@ std::string caveatOf(const Document& document) {
     const auto overlaps = [](const Graph& graph) {
         return std::ranges::any_of(graph.edges, isProgrammatic, &Edge::type);
     };
-    return std::ranges::any_of(document.definitions, overlaps)
+    return std::ranges::any_of(document.graphs, overlaps)
                ? "\nWhat a kernel touches before its wait on a programmatic edge is not checked."
                : "";
 }
@@ -58,8 +58,8 @@ Exit checkCommand(const Input& input, Format format) {
     const FileContents contents = openWithWarning(input.file);
     Findings findings;
     std::string text;
-    if (const auto* profile = std::get_if<ProfilePointer>(&contents); profile != nullptr && input.settings.empty()) {
-        findings = findingsOf(**profile);
+    if (const auto* trace = std::get_if<TracePointer>(&contents); trace != nullptr && input.settings.empty()) {
+        findings = findingsOf(**trace);
         text = findingsText(findings, observedFindingText);
     } else {
         Document document = preparedDocument(contents, input);

@@ -36,17 +36,17 @@ struct Input {
 struct DiffOptions {
     std::string oldFile;
     Input newInput;
-    std::optional<std::string> oldDefinition;
-    std::optional<std::string> newDefinition;
+    std::optional<std::string> oldGraph;
+    std::optional<std::string> newGraph;
 };
 
 struct RunOptions {
     Input input;
-    std::optional<std::string> definition;
+    std::optional<std::string> graphName;
     std::optional<std::string> streams;
     bool plain = false;
     std::optional<std::string> baseline;
-    std::optional<std::string> baselineDefinition;
+    std::optional<std::string> baselineGraph;
     std::optional<std::uint32_t> launches;
     std::optional<double> timeoutSeconds;
     std::optional<std::string> output;
@@ -58,7 +58,7 @@ struct RunOptions {
 
 struct ReportOptions {
     Input input;
-    std::optional<std::string> definition;
+    std::optional<std::string> graphName;
     /// From 1.
     std::optional<std::size_t> run;
     /// The dump to join to a trace.
@@ -80,7 +80,7 @@ struct ScreenshotOptions {
     std::optional<std::string> select;
     /// A dump to join to the trace.
     std::optional<std::string> graph;
-    std::optional<std::string> definition;
+    std::optional<std::string> graphName;
     std::optional<std::string> against;
 };
 

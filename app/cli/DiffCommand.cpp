@@ -42,12 +42,12 @@ void printDiff(const GraphView& before, const GraphView& after, const std::vecto
 
 const ObservedGraph& graphToDiff(const FileContents& contents, const std::optional<std::string>& name,
                                  const std::string& file) {
-    const auto* profile = std::get_if<ProfilePointer>(&contents);
-    if (profile == nullptr) {
+    const auto* trace = std::get_if<TracePointer>(&contents);
+    if (trace == nullptr) {
         throw FileError(file, "holds a designed graph, whose buffers and code have no counterpart in another program's "
                               "graph; compare two documents, or two dumps or recordings of programs");
     }
-    const ObservedGraph& graph = (*profile)->graphs[pickGraph(**profile, name, file)];
+    const ObservedGraph& graph = (*trace)->graphs[pickTracedGraph(**trace, name, file)];
     if (graph.edges == EdgeKnowledge::None) {
         throw FileError(file, "is a trace, which has no edges to compare; use a dump or a recording of the program");
     }
@@ -56,19 +56,19 @@ const ObservedGraph& graphToDiff(const FileContents& contents, const std::option
 
 void diffObserved(const FileContents& oldContents, const FileContents& newContents, const DiffOptions& options,
                   Format format) {
-    const ObservedGraph& before = graphToDiff(oldContents, options.oldDefinition, options.oldFile);
-    const ObservedGraph& after = graphToDiff(newContents, options.newDefinition, options.newInput.file);
+    const ObservedGraph& before = graphToDiff(oldContents, options.oldGraph, options.oldFile);
+    const ObservedGraph& after = graphToDiff(newContents, options.newGraph, options.newInput.file);
     if (!options.newInput.settings.empty()) {
         throw FileError(options.newInput.file, "has no constants for --set to change");
     }
-    if (documentOf(oldContents).definitions.size() > 1 || documentOf(newContents).definitions.size() > 1) {
+    if (documentOf(oldContents).graphs.size() > 1 || documentOf(newContents).graphs.size() > 1) {
         printMessage(
             fmt::format(R"(heddle: comparing "{}" with "{}"; --old-definition and --new-definition pick others.)",
                         before.topology.graph().name.text, after.topology.graph().name.text));
     }
     const ComparableGraphs graphs = comparableGraphs(before, after);
-    printDiff({graphs.before, Topology(graphs.before.definitions.front())},
-              {graphs.after, Topology(graphs.after.definitions.front())}, graphs.unknown, format);
+    printDiff({graphs.before, Topology(graphs.before.graphs.front())},
+              {graphs.after, Topology(graphs.after.graphs.front())}, graphs.unknown, format);
 }
 
 void diffDesigned(Document before, Document after, const DiffOptions& options, Format format) {
@@ -81,8 +81,8 @@ void diffDesigned(Document before, Document after, const DiffOptions& options, F
     if (after.currentFacts() != nullptr || before.codeHash() != after.codeHash()) {
         refreshFacts(before, {.file = options.oldFile, .allowOutside = input.allowOutside, .machine = input.machine});
     }
-    const Topology oldTopology(pickDefinition(before, options.oldDefinition, options.oldFile));
-    const Topology newTopology(pickDefinition(after, options.newDefinition, input.file));
+    const Topology oldTopology(pickGraph(before, options.oldGraph, options.oldFile));
+    const Topology newTopology(pickGraph(after, options.newGraph, input.file));
     for (const auto& [document, file] : {std::pair{&before, options.oldFile}, {&after, options.newInput.file}}) {
         if (const SourceFacts* facts = document->currentFacts(); facts != nullptr && !facts->compiled()) {
             printMessage(fmt::format(
@@ -97,7 +97,7 @@ void diffDesigned(Document before, Document after, const DiffOptions& options, F
 Exit diffCommand(const DiffOptions& options, Format format) {
     const FileContents before = openWithWarning(options.oldFile);
     const FileContents after = openWithWarning(options.newInput.file);
-    if (std::holds_alternative<ProfilePointer>(before) || std::holds_alternative<ProfilePointer>(after)) {
+    if (std::holds_alternative<TracePointer>(before) || std::holds_alternative<TracePointer>(after)) {
         diffObserved(before, after, options, format);
     } else {
         const Input oldInput{.file = options.oldFile, .allowOutside = options.newInput.allowOutside};

@@ -33,7 +33,7 @@ FileContents openForExport(const ExportOptions& options) {
 }
 
 void exportSpans(const ExportOptions& options) {
-    if (options.definition) {
+    if (options.graphName) {
         throw CommandError(Exit::BadInput, "--definition: a trace or a table holds every graph of the file");
     }
     const FileContents contents = openForExport(options);
@@ -56,17 +56,16 @@ void exportGraph(const ExportOptions& options) {
     } else {
         const FileContents contents = openForExport(options);
         const auto* recording = std::get_if<Recording>(&contents);
-        const auto* profile = std::get_if<ProfilePointer>(&contents);
+        const auto* trace = std::get_if<TracePointer>(&contents);
         job.document = isProgram(job.format) ? preparedDocument(contents, options.input) : documentOf(contents);
         job.run = recording != nullptr ? recording->latest() : nullptr;
-        job.profile = profile != nullptr ? *profile : nullptr;
+        job.trace = trace != nullptr ? *trace : nullptr;
     }
     const bool isStream = claimExport(options, job.document).file.empty();
     // A program that goes to a stream is taken to land in the working folder.
     job.paths = {file, isStream ? "graph.cu" : options.output};
-    job.definition = job.profile
-                         ? pickGraph(*job.profile, options.definition, file)
-                         : &pickDefinition(job.document, options.definition, file) - job.document.definitions.data();
+    job.graphIndex = job.trace ? pickTracedGraph(*job.trace, options.graphName, file)
+                               : &pickGraph(job.document, options.graphName, file) - job.document.graphs.data();
     if (isPicture(job.format)) {
         ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
     } else if (isProgram(job.format)) {
@@ -74,7 +73,7 @@ void exportGraph(const ExportOptions& options) {
             throw CommandError(Exit::Unavailable, "a program needs the types of the kernels' parameters, and only a "
                                                   "CUDA toolkit can tell them");
         }
-        warnOfFindings(job.document, job.document.definitions[job.definition], file);
+        warnOfFindings(job.document, job.document.graphs[job.graphIndex], file);
     }
     writeOutput(options.output, ui::exportedBytes(job));
 }

@@ -11,7 +11,7 @@ struct ExportOptions {
     /// "trace", "csv", or as ui::ExportFormat is spelled.
     std::string format;
     std::string output;
-    std::optional<std::string> definition;
+    std::optional<std::string> graphName;
     std::string theme = "dark";
 
     bool wantsPicture() const;

@@ -40,11 +40,11 @@ Findings findingsOf(const Document& document, const Graph& graph) {
     return findings;
 }
 
-Findings findingsOf(const Profile& profile) {
+Findings findingsOf(const Trace& trace) {
     const Topology none(Graph{.name = {}});
     Findings findings;
-    for (const Finding& finding : check(profile)) {
-        findings.push_back(listed(finding, finding.definition ? profile.graphs[*finding.definition].topology : none));
+    for (const Finding& finding : check(trace)) {
+        findings.push_back(listed(finding, finding.graphIndex ? trace.graphs[*finding.graphIndex].topology : none));
     }
     return findings;
 }

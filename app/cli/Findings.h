@@ -3,7 +3,7 @@
 #include "engine/rules/Check.h"
 
 namespace heddle {
-struct Profile;
+struct Trace;
 } // namespace heddle
 
 namespace heddle::cli {
@@ -12,7 +12,7 @@ namespace heddle::cli {
 struct ListedFinding {
     std::string rule;
     Severity severity = Severity::Error;
-    /// The definition or stream program.
+    /// The graph or stream program.
     GraphName graph;
     std::vector<NodeName> nodes;
     std::string message;
@@ -31,12 +31,12 @@ using Findings = std::vector<ListedFinding>;
 Findings findingsOf(const Document& document, const Graph& graph);
 /// Those of the graph that the calls make, after what would go wrong in capturing them if they are `captured`.
 Findings findingsOf(const Document& document, const StreamProgram& program, bool captured);
-Findings findingsOf(const Profile& profile);
+Findings findingsOf(const Trace& trace);
 bool hasErrors(const Findings& findings);
 
 /// As a compiler would print it.
 std::string findingText(const ListedFinding& finding, const std::string& file);
-/// The same with its moments, wrapped, for a finding in a profile.
+/// The same with its moments, wrapped, for a finding in a trace.
 std::string observedFindingText(const ListedFinding& finding);
 
 } // namespace heddle::cli

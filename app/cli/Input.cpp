@@ -6,7 +6,7 @@
 #include "engine/model/Formulas.h"
 #include "engine/model/LinkedPaths.h"
 #include "engine/model/Linker.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <fmt/format.h>
 
@@ -75,7 +75,7 @@ FileContents openWithWarning(const std::string& file) {
 }
 
 Document preparedDocument(const FileContents& contents, const Input& input) {
-    if (std::holds_alternative<ProfilePointer>(contents)) {
+    if (std::holds_alternative<TracePointer>(contents)) {
         throw FileError(input.file, "shows another program's graphs, without their kernels' code or buffers, so Heddle "
                                     "cannot run them or write them as a program; it can report on them, and export "
                                     "them to dot, svg, png, trace or csv");
@@ -118,11 +118,11 @@ FileContents openInput(const Input& input) {
     return contents;
 }
 
-ProfilePointer openJoined(const Input& input, const std::string& dump) {
+TracePointer openJoined(const Input& input, const std::string& dump) {
     refuseSettings(input);
-    ProfilePointer profile = openTogether(input.file, dump);
-    printWarnings(profile, input.file);
-    return profile;
+    TracePointer trace = openTogether(input.file, dump);
+    printWarnings(trace, input.file);
+    return trace;
 }
 
 Document openDocument(const Input& input) {
@@ -171,16 +171,16 @@ void requireConstant(const Document& document, const std::string& name, const st
     pickByName(document.constants, name, "constant", file);
 }
 
-const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file) {
-    return name ? pickByName(document.definitions, *name, "graph", file) : document.definitions.front();
+const Graph& pickGraph(const Document& document, const std::optional<std::string>& name, const std::string& file) {
+    return name ? pickByName(document.graphs, *name, "graph", file) : document.graphs.front();
 }
 
-std::size_t pickGraph(const Profile& profile, const std::optional<std::string>& name, const std::string& file) {
-    if (profile.graphs.empty()) {
+std::size_t pickTracedGraph(const Trace& trace, const std::optional<std::string>& name, const std::string& file) {
+    if (trace.graphs.empty()) {
         throw FileError(file, "holds no CUDA graph; heddle report sums up its other work");
     }
-    const std::vector<Graph>& graphs = profile.document.definitions;
-    return name ? &pickByName(graphs, *name, "graph", file) - graphs.data() : busiestGraph(profile).index;
+    const std::vector<Graph>& graphs = trace.document.graphs;
+    return name ? &pickByName(graphs, *name, "graph", file) - graphs.data() : busiestGraph(trace).index;
 }
 
 const StreamProgram& pickStreamProgram(const Document& document, const std::string& name, const std::string& file) {

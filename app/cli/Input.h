@@ -8,13 +8,13 @@ namespace heddle::cli {
 
 /// The file as it is. What is missing from it, such as after a cut, is said on standard error.
 FileContents openWithWarning(const std::string& file);
-/// The contents' document, with --set applied and its files linked. A profile is refused, since it has no code.
+/// The contents' document, with --set applied and its files linked. A trace is refused, since it has no code.
 Document preparedDocument(const FileContents& contents, const Input& input);
 
 /// A document comes prepared, and anything else refuses --set.
 FileContents openInput(const Input& input);
 /// A trace and a dump, in either order.
-ProfilePointer openJoined(const Input& input, const std::string& dump);
+TracePointer openJoined(const Input& input, const std::string& dump);
 /// The file's prepared document.
 Document openDocument(const Input& input);
 /// Compiles the prepared document unless it has its facts. They stay stale where nothing can be compiled.
@@ -31,9 +31,9 @@ std::pair<std::string, std::string> splitAssignment(const std::string& text, std
                                                     std::string_view form);
 
 /// Without a name, the first. An unknown name is bad usage, and the message lists the known ones.
-const Graph& pickDefinition(const Document& document, const std::optional<std::string>& name, const std::string& file);
-/// A position in Profile::graphs. Without a name, the busiest.
-std::size_t pickGraph(const Profile& profile, const std::optional<std::string>& name, const std::string& file);
+const Graph& pickGraph(const Document& document, const std::optional<std::string>& name, const std::string& file);
+/// A position in Trace::graphs. Without a name, the busiest.
+std::size_t pickTracedGraph(const Trace& trace, const std::optional<std::string>& name, const std::string& file);
 const StreamProgram& pickStreamProgram(const Document& document, const std::string& name, const std::string& file);
 const Buffer& pickBuffer(const Document& document, const std::string& name, const std::string& file);
 void requireConstant(const Document& document, const std::string& name, const std::string& file);

@@ -9,7 +9,7 @@ Job jobOf(const Document& document, const RunOptions& options, std::vector<Buffe
     const std::string& file = options.input.file;
     const std::uint32_t launches = options.launches.value_or(defaultLaunches);
     if (!options.streams) {
-        const Graph& graph = pickDefinition(document, options.definition, file);
+        const Graph& graph = pickGraph(document, options.graphName, file);
         RunRequest request = runRequestFor({.id = {1}, .version = withOnly(document, graph)}, launches);
         request.wholeBuffers = std::move(wholeBuffers);
         return {file, std::move(request), findingsOf(document, graph)};

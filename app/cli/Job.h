@@ -14,7 +14,7 @@ struct Job {
     Findings findings;
 };
 
-/// The definition or stream program of the document that the options name.
+/// The graph or stream program of the document that the options name.
 Job jobOf(const Document& document, const RunOptions& options, std::vector<BufferName> wholeBuffers = {});
 
 /// The run, or why it failed. Throws CommandError if there is no GPU.

@@ -11,23 +11,23 @@ Json bytesJson(std::optional<Bytes> size) {
     return size ? Json(size->value) : Json();
 }
 
-Json processJson(const Profile& profile, Ref<ObservedProcess> process) {
-    return process ? Json(profile[process].id) : Json();
+Json processJson(const Trace& trace, Ref<ObservedProcess> process) {
+    return process ? Json(trace[process].id) : Json();
 }
 
-Json graphNameJson(const Profile& profile, Ref<ObservedGraph> graph) {
-    return graph ? Json(profile[graph].topology.graph().name.text) : Json();
+Json graphNameJson(const Trace& trace, Ref<ObservedGraph> graph) {
+    return graph ? Json(trace[graph].topology.graph().name.text) : Json();
 }
 
 Json graphJson(const ProgramReport& program, const GraphSummary& summary, std::size_t shape) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     const auto& times = summary.times;
     const GraphMemoryUse& memory = program.memory.graphs[summary.graph.index];
-    const auto recorded = [&](Bytes size) { return profile.observations ? Json(size.value) : Json(); };
-    return {{"name", graphNameJson(profile, summary.graph)},
-            {"process", processJson(profile, profile[summary.graph].process)},
+    const auto recorded = [&](Bytes size) { return trace.observations ? Json(size.value) : Json(); };
+    return {{"name", graphNameJson(trace, summary.graph)},
+            {"process", processJson(trace, trace[summary.graph].process)},
             {"shape", shape},
-            {"nodes", profile[summary.graph].topology.size()},
+            {"nodes", trace[summary.graph].topology.size()},
             {"launches", summary.launches},
             {"traced_launches", times ? times->traced : 0},
             {"median_us", times ? microseconds(times->median) : Json()},
@@ -54,11 +54,11 @@ Json kernelTotalsJson(const KernelTotals& totals) {
 }
 
 Json idleJson(const ProgramReport& program) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     std::vector<IdlePeriod> longest(std::min(program.idle.size(), maxIdlePeriods));
     std::ranges::partial_sort_copy(program.idle, longest, std::greater(), &IdlePeriod::idle, &IdlePeriod::idle);
     const auto causeJson = [&](const IdleCause& cause) {
-        return Json{{"process", processJson(profile, cause.process)},
+        return Json{{"process", processJson(trace, cause.process)},
                     {"host", cause.cause},
                     {"periods", cause.periods},
                     {"total_us", microseconds(cause.total)},
@@ -66,25 +66,25 @@ Json idleJson(const ProgramReport& program) {
                     {"longest_us", microseconds(cause.longest.idle)}};
     };
     const auto periodJson = [&](const IdlePeriod& period) {
-        return Json{{"process", processJson(profile, period.process)},
-                    {"host", causeOf(profile, period)},
+        return Json{{"process", processJson(trace, period.process)},
+                    {"host", causeOf(trace, period)},
                     {"start_us", microseconds(period.range.start)},
                     {"idle_us", microseconds(period.idle)},
-                    {"next_graph", graphNameJson(profile, profile[period.after].graph)},
+                    {"next_graph", graphNameJson(trace, trace[period.after].graph)},
                     {"next_launch", program.launchNumbers[period.after.index]}};
     };
     return {{"causes", arrayOf(program.idleCauses, causeJson)}, {"longest", arrayOf(longest, periodJson)}};
 }
 
-Json memoryUseJson(const Profile& profile, const MemoryUse& memory) {
+Json memoryUseJson(const Trace& trace, const MemoryUse& memory) {
     const auto ofProcess = [&](const ProcessMemoryUse& use) {
-        return Json{{"process", processJson(profile, use.process)},
+        return Json{{"process", processJson(trace, use.process)},
                     {"captured_bytes", use.captured.value},
                     {"executable_bytes", use.executables.value},
                     {"graph_memory_bytes", use.graphMemory.value}};
     };
     const auto ofShare = [&](const SharedMemoryUse& use) {
-        return Json{{"graphs", arrayOf(use.graphs, [&](auto graph) { return graphNameJson(profile, graph); })},
+        return Json{{"graphs", arrayOf(use.graphs, [&](auto graph) { return graphNameJson(trace, graph); })},
                     {"bytes", use.size.value},
                     {"from_captures", use.fromCaptures}};
     };
@@ -106,7 +106,7 @@ Json memoryUseJson(const Profile& profile, const MemoryUse& memory) {
 } // namespace
 
 Json programJson(const ProgramReport& program) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     Json graphs = Json::array();
     for (std::size_t shape = 0; shape < program.shapes.size(); ++shape) {
         for (const GraphSummary& summary : program.shapes[shape].graphs) {
@@ -117,16 +117,16 @@ Json programJson(const ProgramReport& program) {
         return Json{{"id", process.id}, {"command", process.command}};
     };
     return {{"spans_outside_graphs", program.spansOutsideGraphs},
-            {"ambiguous_spans", profile.ambiguous.size()},
-            {"processes", arrayOf(profile.processes, ofProcess)},
+            {"ambiguous_spans", trace.ambiguous.size()},
+            {"processes", arrayOf(trace.processes, ofProcess)},
             {"graphs", std::move(graphs)},
             {"kernel_totals", kernelTotalsJson(program.kernels)},
             {"graph_kernel_totals", kernelTotalsJson(program.detailedKernels)},
             {"graph_gaps_us", program.detailed.times ? microseconds(program.detailedKernels.gaps) : Json()},
             {"idle", idleJson(program)},
-            {"memory", memoryUseJson(profile, program.memory)},
-            {"warnings", profile.warnings},
-            {"limits", profile.limits}};
+            {"memory", memoryUseJson(trace, program.memory)},
+            {"warnings", trace.warnings},
+            {"limits", trace.limits}};
 }
 
 Json comparedNodesJson(const Report& report) {

@@ -145,8 +145,8 @@ private:
         command.add_option("OLD", m_diff.oldFile, "A document, recording, DOT dump or trace")->required();
         addInput(command, m_diff.newInput, "NEW");
         addHost(command, m_diff.newInput.machine, "--host", "Compile on that machine, through ssh");
-        command.add_option("--old-definition", m_diff.oldDefinition, "The graph in OLD (default: the first)");
-        command.add_option("--new-definition", m_diff.newDefinition, "The graph in NEW (default: the first)");
+        command.add_option("--old-definition", m_diff.oldGraph, "The graph in OLD (default: the first)");
+        command.add_option("--new-definition", m_diff.newGraph, "The graph in NEW (default: the first)");
     }
 
     void addRun() {
@@ -158,13 +158,12 @@ private:
             ->check(CLI::Range(1U, maxLaunches));
         auto* output =
             command.add_option("-o,--output", m_run.output, "Save the run as a recording; - is standard output");
-        auto* definition = command.add_option("--definition", m_run.definition, "The graph (default: the first)");
+        auto* graphName = command.add_option("--definition", m_run.graphName, "The graph (default: the first)");
         auto* streams = command.add_option("--streams", m_run.streams, "Capture this stream program and run its graph");
-        streams->excludes(definition);
+        streams->excludes(graphName);
         command.add_flag("--plain", m_run.plain, "Make the program's calls on plain streams instead")->needs(streams);
         auto* baseline = command.add_option("--baseline", m_run.baseline, "Run this document first, and compare");
-        command
-            .add_option("--baseline-definition", m_run.baselineDefinition, "The baseline's graph (default: the first)")
+        command.add_option("--baseline-definition", m_run.baselineGraph, "The baseline's graph (default: the first)")
             ->needs(baseline);
         command.add_option("--timeout", m_run.timeoutSeconds, "Stop a run that takes longer than this many seconds")
             ->check(CLI::Range(0.001, maxSeconds));
@@ -181,8 +180,8 @@ private:
         CLI::App& command = addPrinting("report", "Say where the time and memory go",
                                         [this] { return reportCommand(m_report, format()); });
         addInput(command, m_report.input);
-        auto* definition = command.add_option("--definition", m_report.definition, "The graph to report on");
-        command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(definition);
+        auto* graphName = command.add_option("--definition", m_report.graphName, "The graph to report on");
+        command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(graphName);
         command.add_option("--graph", m_report.graph, "A DOT dump to join to the trace")->type_name("DUMP");
         command.add_option("--launch", m_report.launch, "Detail this launch of the graph, not the median one")
             ->type_name("N|slowest");
@@ -207,7 +206,7 @@ private:
             ->check(CLI::IsMember({"cpp", "python", "dot", "svg", "png", "trace", "csv"}));
         command.add_option("--graph", m_export.graph, "A DOT dump to join to the trace")->type_name("DUMP");
         command.add_option("-o,--output", m_export.output, "The file to write, or - for standard output")->required();
-        command.add_option("--definition", m_export.definition,
+        command.add_option("--definition", m_export.graphName,
                            "The graph (default: the first, or a program's busiest)");
         command.add_option("--theme", m_export.theme, "Of a picture (default: dark)")
             ->check(CLI::IsMember({"light", "dark"}));
@@ -227,7 +226,7 @@ private:
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
         command.add_option("--graph", m_screenshot.graph, "A DOT dump to join to the trace")->type_name("DUMP");
-        command.add_option("--definition", m_screenshot.definition, "The graph to show");
+        command.add_option("--definition", m_screenshot.graphName, "The graph to show");
         command.add_option("--against", m_screenshot.against, "Compare a profile with this recording or trace")
             ->type_name("FILE")
             ->excludes("--panel");

@@ -18,23 +18,23 @@ void analyseShown(Report& report) {
     }
 }
 
-ProgramReport programReportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph) {
-    ProgramReport program{.profile = profile,
-                          .shapes = graphsByShape(*profile),
-                          .kernels = totalsByKernel(*profile),
-                          .idle = idlePeriodsOf(*profile),
-                          .memory = memoryUseOf(*profile)};
-    program.idleCauses = idleByCause(*profile, program.idle);
-    std::vector<std::uint32_t> counts(profile->graphs.size());
-    program.launchNumbers.reserve(profile->launches.size());
-    for (const ObservedLaunch& launch : profile->launches) {
+ProgramReport programReportOn(const TracePointer& trace, Ref<ObservedGraph> graph) {
+    ProgramReport program{.trace = trace,
+                          .shapes = graphsByShape(*trace),
+                          .kernels = totalsByKernel(*trace),
+                          .idle = idlePeriodsOf(*trace),
+                          .memory = memoryUseOf(*trace)};
+    program.idleCauses = idleByCause(*trace, program.idle);
+    std::vector<std::uint32_t> counts(trace->graphs.size());
+    program.launchNumbers.reserve(trace->launches.size());
+    for (const ObservedLaunch& launch : trace->launches) {
         program.launchNumbers.push_back(launch.graph ? ++counts[launch.graph.index] : 0);
     }
     for (const ShapeGroup& shape : program.shapes) {
         if (const auto found = std::ranges::find(shape.graphs, graph, &GraphSummary::graph);
             found != shape.graphs.end()) {
             program.detailed = *found;
-            program.detailedKernels = totalsByKernel(*profile, graph);
+            program.detailedKernels = totalsByKernel(*trace, graph);
         }
     }
     return program;
@@ -85,15 +85,15 @@ Report reportOn(const Recording& recording, const RunPointer& run) {
     return report;
 }
 
-Report reportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph) {
-    const SpanTotals spans = spanTotalsOf(*profile);
-    const GraphRun run = runOf(*profile, graph);
-    Report report{.graph = graph ? (*profile)[graph].topology.graph().name : GraphName(),
-                  .busy = profile->spans.empty() ? std::nullopt : std::optional(spans.busy),
+Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph) {
+    const SpanTotals spans = spanTotalsOf(*trace);
+    const GraphRun run = runOf(*trace, graph);
+    Report report{.graph = graph ? (*trace)[graph].topology.graph().name : GraphName(),
+                  .busy = trace->spans.empty() ? std::nullopt : std::optional(spans.busy),
                   .matchedSpans = spans.matched,
                   .unmatchedSpans = spans.unmatched,
                   .run = run.run,
-                  .program = programReportOn(profile, graph)};
+                  .program = programReportOn(trace, graph)};
     report.program->spansOutsideGraphs = spans.outsideGraphs;
     report.memoryPeak = graphMemoryPeakOf(report.program->memory);
     analyseShown(report);
@@ -114,9 +114,9 @@ void narrowTo(Report& report, TracedLaunch launch, std::size_t number) {
 
 std::string workOf(const Report& report, NodeIndex node) {
     if (report.program) {
-        const Profile& profile = *report.program->profile;
-        if (const auto name = profile[report.program->detailed.graph].nodes[node].name) {
-            return profile[name].brief;
+        const Trace& trace = *report.program->trace;
+        if (const auto name = trace[report.program->detailed.graph].nodes[node].name) {
+            return trace[name].brief;
         }
     }
     const Node& shown = report.run->topology.node(node);

@@ -12,21 +12,21 @@ namespace heddle::cli {
 
 /// What a report says of someone else's program.
 struct ProgramReport {
-    ProfilePointer profile;
+    TracePointer trace;
     std::vector<ShapeGroup> shapes;
     KernelTotals kernels;
     std::vector<IdlePeriod> idle;
     std::vector<IdleCause> idleCauses;
     MemoryUse memory;
     std::uint64_t spansOutsideGraphs = 0;
-    /// One for each of Profile::launches: its place among its graph's, from 1.
+    /// One for each of Trace::launches: its place among its graph's, from 1.
     std::vector<std::uint32_t> launchNumbers;
 
-    /// The graph that the report details. Its `graph` is none if the profile has no graphs.
+    /// The graph that the report details. Its `graph` is none if the trace has no graphs.
     GraphSummary detailed;
     KernelTotals detailedKernels;
 
-    bool knowsEdges() const { return detailed.graph && (*profile)[detailed.graph].edges != EdgeKnowledge::None; }
+    bool knowsEdges() const { return detailed.graph && (*trace)[detailed.graph].edges != EdgeKnowledge::None; }
 };
 
 struct ComparedRun {
@@ -75,7 +75,7 @@ struct Report {
 Report reportOn(const Document& document, const Graph& graph);
 /// `run` is one of the recording's.
 Report reportOn(const Recording& recording, const RunPointer& run);
-Report reportOn(const ProfilePointer& profile, Ref<ObservedGraph> graph);
+Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph);
 /// Details this launch alone, in place of the median of all.
 void narrowTo(Report& report, TracedLaunch launch, std::size_t number);
 

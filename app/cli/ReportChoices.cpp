@@ -32,9 +32,9 @@ std::size_t launchNumberOf(const std::string& choice, std::size_t launches, std:
 
 void chooseObservedLaunch(Report& report, const std::string& choice) {
     ProgramReport& program = *report.program;
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     std::vector<const ObservedLaunch*> launches;
-    for (const ObservedLaunch& launch : profile.launches) {
+    for (const ObservedLaunch& launch : trace.launches) {
         if (launch.graph == program.detailed.graph) {
             launches.push_back(&launch);
         }
@@ -45,8 +45,8 @@ void chooseObservedLaunch(Report& report, const std::string& choice) {
     if (launch.spans.empty()) {
         refuseChoice("--launch", fmt::format("launch {} of \"{}\" was not traced", number, report.graph.text));
     }
-    program.detailedKernels = totalsByKernel(profile, launch.spans);
-    narrowTo(report, tracedLaunchOf(profile, launch), number);
+    program.detailedKernels = totalsByKernel(trace, launch.spans);
+    narrowTo(report, tracedLaunchOf(trace, launch), number);
 }
 
 NodeIndex nodeCalled(const Report& report, const std::string& name) {

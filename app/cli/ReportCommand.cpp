@@ -16,13 +16,13 @@ RunPointer busiestRun(const Recording& recording, const ReportOptions& options) 
         for (const TracedLaunch& launch : run->launches) {
             busy[{run->started.process, run->started.executable}] += busyTimeOf(launch);
         }
-        if (!options.definition || run->topology.graph().name.text == *options.definition) {
+        if (!options.graphName || run->topology.graph().name.text == *options.graphName) {
             candidates.push_back(run);
         }
     }
     if (candidates.empty()) {
         throw FileError(options.input.file,
-                        fmt::format("no graph called \"{}\" was run", options.definition.value_or("")));
+                        fmt::format("no graph called \"{}\" was run", options.graphName.value_or("")));
     }
     return *std::ranges::max_element(candidates.rbegin(), candidates.rend(), {}, [&](const RunPointer& run) {
         return std::pair(run != recording.baseline, busy[{run->started.process, run->started.executable}]);
@@ -40,24 +40,24 @@ Report reportOnFile(const ReportOptions& options) {
     if (recording) {
         return reportOn(*recording, options.run ? recording->runs[*options.run - 1] : busiestRun(*recording, options));
     }
-    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
-        if (!options.definition) {
-            return reportOn(*profile, busiestGraph(**profile));
+    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
+        if (!options.graphName) {
+            return reportOn(*trace, busiestGraph(**trace));
         }
-        return reportOn(*profile,
-                        {static_cast<std::uint32_t>(pickGraph(**profile, options.definition, options.input.file))});
+        return reportOn(*trace,
+                        {static_cast<std::uint32_t>(pickTracedGraph(**trace, options.graphName, options.input.file))});
     }
     const Document& document = documentOf(contents);
-    return reportOn(document, pickDefinition(document, options.definition, options.input.file));
+    return reportOn(document, pickGraph(document, options.graphName, options.input.file));
 }
 
 ComparedRun compareWithOther(const Report& report, const ReportOptions& options) {
     requireTraced(report, "--compare");
     Report other = reportOnFile({.input = {.file = *options.compare}, .graph = options.compareGraph});
     if (other.program) {
-        const ProfilePointer profile = other.program->profile;
-        if (const auto graph = counterpartOf(report.run->topology, *profile); graph != other.program->detailed.graph) {
-            other = reportOn(profile, graph);
+        const TracePointer trace = other.program->trace;
+        if (const auto graph = counterpartOf(report.run->topology, *trace); graph != other.program->detailed.graph) {
+            other = reportOn(trace, graph);
         }
     }
     if (!other.analysis.medianLaunch) {

@@ -111,7 +111,7 @@ std::string observedOverlapsText(const Report& report) {
         }
     }
     const std::size_t listed = std::min(edges.with.size(), maxEdgeRows) + std::min(edges.without.size(), maxEdgeRows);
-    const bool isInferred = (*report.program->profile)[report.program->detailed.graph].edges == EdgeKnowledge::Ends;
+    const bool isInferred = (*report.program->trace)[report.program->detailed.graph].edges == EdgeKnowledge::Ends;
     const std::string title =
         isInferred ? fmt::format("Overlap on {} (a dump has no edge types, so those without any are not known)",
                                  counted(edges.with.size(), "edge"))

@@ -11,21 +11,21 @@ constexpr std::size_t maxCauseRows = 10;
 constexpr std::size_t maxShareRows = 5;
 
 /// Empty where there is no other to tell it from.
-std::string processText(const Profile& profile, Ref<ObservedProcess> process) {
-    return process && profile.processes.size() > 1 ? std::to_string(profile[process].id) : "";
+std::string processText(const Trace& trace, Ref<ObservedProcess> process) {
+    return process && trace.processes.size() > 1 ? std::to_string(trace[process].id) : "";
 }
 
-std::string headlineOf(const Profile& profile) {
+std::string headlineOf(const Trace& trace) {
     constexpr std::array sources{"A recording", "A dump", "A trace", "A trace joined to a dump"};
-    std::string text = fmt::format("{} of {}", sources.at(static_cast<std::size_t>(profile.source)),
-                                   counted(profile.graphs.size(), "graph"));
-    if (profile.source != ProfileSource::Dump) {
-        text += fmt::format(" and {}", counted(profile.launches.size(), "launch"));
+    std::string text = fmt::format("{} of {}", sources.at(static_cast<std::size_t>(trace.source)),
+                                   counted(trace.graphs.size(), "graph"));
+    if (trace.source != TraceSource::Dump) {
+        text += fmt::format(" and {}", counted(trace.launches.size(), "launch"));
     }
-    if (profile.processes.size() > 1) {
-        text += fmt::format(" in {} processes", profile.processes.size());
+    if (trace.processes.size() > 1) {
+        text += fmt::format(" in {} processes", trace.processes.size());
     }
-    for (const ObservedProcess& process : profile.processes) {
+    for (const ObservedProcess& process : trace.processes) {
         if (!process.devices.empty() && !process.devices.front().name.empty()) {
             return text + ", on " + oneLine(process.devices.front().name) + '\n';
         }
@@ -34,19 +34,19 @@ std::string headlineOf(const Profile& profile) {
 }
 
 std::string overviewText(const Report& report) {
-    const Profile& profile = *report.program->profile;
+    const Trace& trace = *report.program->trace;
     Table table("ll");
     if (report.busy) {
-        const Nanoseconds last = std::ranges::max_element(profile.spans, {}, &GpuSpan::end)->end;
+        const Nanoseconds last = std::ranges::max_element(trace.spans, {}, &GpuSpan::end)->end;
         table.add({"GPU busy", fmt::format("{} of the {} from the first span to the last", formatTime(*report.busy),
-                                           formatTime(last - profile.spans.front().start))});
+                                           formatTime(last - trace.spans.front().start))});
         const std::string ambiguous =
-            profile.ambiguous.empty() ? "" : fmt::format(" ({} by order alone)", profile.ambiguous.size());
+            trace.ambiguous.empty() ? "" : fmt::format(" ({} by order alone)", trace.ambiguous.size());
         table.add({"Spans", fmt::format("{} matched to nodes{}, {} unmatched, {} outside graphs", report.matchedSpans,
                                         ambiguous, report.unmatchedSpans, report.program->spansOutsideGraphs)});
     } else {
-        table.add({"Times", profile.source == ProfileSource::Dump ? "none in a dump: join a trace to it with --graph"
-                                                                  : "none: nothing on the GPU was traced"});
+        table.add({"Times", trace.source == TraceSource::Dump ? "none in a dump: join a trace to it with --graph"
+                                                              : "none: nothing on the GPU was traced"});
     }
     if (report.memoryPeak != Bytes{}) {
         table.add({"Graph memory", formatBytes(report.memoryPeak) + " at the peak, for alloc nodes"});
@@ -84,21 +84,21 @@ std::vector<std::string> cellsOf(const ProgramReport& program, const GraphRow& r
             std::to_string(row.launches),
             row.times ? formatTime(row.times->median) : "",
             row.times ? formatTime(row.times->p99) : "",
-            program.profile->observations ? formatBytes(captured) : "",
+            program.trace->observations ? formatBytes(captured) : "",
             executables ? formatBytes(*executables) : ""};
 }
 
 std::string graphListText(const ProgramReport& program) {
-    const Profile& profile = *program.profile;
-    const bool hasProcesses = profile.processes.size() > 1;
+    const Trace& trace = *program.trace;
+    const bool hasProcesses = trace.processes.size() > 1;
     const bool hasCosts = hasExecutableCosts(program);
-    const std::size_t maxOfShape = profile.graphs.size() <= maxGraphRows ? maxGraphRows : maxShareRows;
+    const std::size_t maxOfShape = trace.graphs.size() <= maxGraphRows ? maxGraphRows : maxShareRows;
     Table table("lrrrrrrr");
     table.add({"graph", hasProcesses ? "process" : "", "nodes", "launches", "median", "p99",
-               profile.observations ? "captured" : "", hasCosts ? "executable" : ""});
+               trace.observations ? "captured" : "", hasCosts ? "executable" : ""});
     std::size_t listed = 0;
     for (const ShapeGroup& shape : program.shapes) {
-        const std::string nodes = std::to_string(profile[shape.graphs.front().graph].topology.size());
+        const std::string nodes = std::to_string(trace[shape.graphs.front().graph].topology.size());
         const bool isGroup = shape.graphs.size() > 1;
         if (listed >= maxGraphRows) {
             break;
@@ -110,24 +110,24 @@ std::string graphListText(const ProgramReport& program) {
                 shape.graphs));
         }
         for (const GraphSummary& each : firstOf(shape.graphs, maxOfShape)) {
-            const ObservedGraph& graph = profile[each.graph];
+            const ObservedGraph& graph = trace[each.graph];
             const std::string name =
                 (isGroup ? "  " : "") + shortened(graph.topology.graph().name.text, hasProcesses ? 24 : 31);
             table.add(cellsOf(
-                program, {name, processText(profile, graph.process), isGroup ? "" : nodes, each.launches, each.times},
+                program, {name, processText(trace, graph.process), isGroup ? "" : nodes, each.launches, each.times},
                 {&each, 1}));
             ++listed;
         }
     }
-    return profile.graphs.empty() ? "" : table.text() + restNote(profile.graphs.size(), listed);
+    return trace.graphs.empty() ? "" : table.text() + restNote(trace.graphs.size(), listed);
 }
 
 std::string idleText(const ProgramReport& program) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     Table table("lrrrrr");
-    table.add({"on the host", profile.processes.size() > 1 ? "process" : "", "times", "total", "median", "longest"});
+    table.add({"on the host", trace.processes.size() > 1 ? "process" : "", "times", "total", "median", "longest"});
     for (const IdleCause& cause : firstOf(program.idleCauses, maxCauseRows)) {
-        table.add({shortened(causeName(cause.cause), 44), processText(profile, cause.process),
+        table.add({shortened(causeName(cause.cause), 44), processText(trace, cause.process),
                    std::to_string(cause.periods), formatTime(cause.total), formatTime(cause.median),
                    formatTime(cause.longest.idle)});
     }
@@ -135,21 +135,21 @@ std::string idleText(const ProgramReport& program) {
 }
 
 std::string memoryUseText(const ProgramReport& program) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     std::string text;
     for (const ProcessMemoryUse& use : firstOf(program.memory.processes, maxListed)) {
         const std::string executables =
             use.executables == Bytes{}
                 ? ""
                 : fmt::format(", {} in instantiations and first launches", formatBytes(use.executables));
-        text += wrapped(fmt::format("Process {}: {} MiB allocated during captures{}", profile[use.process].id,
+        text += wrapped(fmt::format("Process {}: {} MiB allocated during captures{}", trace[use.process].id,
                                     use.captured.value >> 20U, executables),
                         2, 4);
     }
     for (const SharedMemoryUse& use : firstOf(program.memory.shared, maxShareRows)) {
         text += wrapped(fmt::format("Shared: {} allocated {} captures, by \"{}\" and {}", formatBytes(use.size),
                                     use.fromCaptures ? "during" : "outside",
-                                    profile[use.graphs.front()].topology.graph().name.text,
+                                    trace[use.graphs.front()].topology.graph().name.text,
                                     counted(use.graphs.size() - 1, "other graph")),
                         2, 4);
     }
@@ -174,10 +174,10 @@ std::string memoryUseText(const ProgramReport& program) {
 std::string programText(const Report& report) {
     const ProgramReport& program = *report.program;
     std::string limits;
-    for (const std::string& limit : program.profile->limits) {
+    for (const std::string& limit : program.trace->limits) {
         limits += wrapped(limit, 2, 4);
     }
-    return headlineOf(*program.profile) + overviewText(report) + section("Graphs", graphListText(program)) +
+    return headlineOf(*program.trace) + overviewText(report) + section("Graphs", graphListText(program)) +
            section("Totals by kernel", kernelTotalsText(program.kernels)) +
            section("Idle between launches", idleText(program)) + section("Memory", memoryUseText(program)) +
            observedGraphText(report) + section("What this file cannot tell", limits);

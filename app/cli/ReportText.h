@@ -22,7 +22,7 @@ std::string slackText(const Report& report, NodeIndex node);
 std::string kernelTotalsText(const KernelTotals& totals);
 
 std::string programText(const Report& report);
-/// The one graph of a profile that the report details.
+/// The one graph of a trace that the report details.
 std::string observedGraphText(const Report& report);
 /// The answers to --compare and --what-if.
 std::string questionsText(const Report& report);

@@ -62,7 +62,7 @@ Exit runCommand(const RunOptions& options, Format format) {
         const RunOptions old{.input = {.file = *options.baseline,
                                        .allowOutside = options.input.allowOutside,
                                        .machine = options.input.machine},
-                             .definition = options.baselineDefinition,
+                             .graphName = options.baselineGraph,
                              .launches = options.launches};
         const Document baseline = openCompiled(old.input);
         std::ranges::move(filesOf(old.input, baseline), std::back_inserter(inputs));

@@ -114,10 +114,10 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
         window.session().document.edit("Set constants",
                                        [&](Document& document, Graph& /*graph*/) { applySettings(input, document); });
     }
-    if (options.definition) {
+    if (options.graphName) {
         const Document& document = window.session().document.get();
-        window.session().document.showDefinition(&pickDefinition(document, options.definition, input.file) -
-                                                 document.definitions.data());
+        window.session().document.showGraph(&pickGraph(document, options.graphName, input.file) -
+                                            document.graphs.data());
     }
     settle(window);
     if (options.select) {

@@ -137,7 +137,7 @@ Document comparableDocument(const ObservedGraph& observed, const CommonKnowledge
         std::ranges::sort(graph.edges, {}, &Edge::ends);
     }
     graph.flags = known.edgeTypes ? graph.flags : InstantiateFlags{};
-    document.definitions = {std::move(graph)};
+    document.graphs = {std::move(graph)};
     return document;
 }
 

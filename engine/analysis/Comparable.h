@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
-/// Two observed graphs as documents of one definition each, for planUpdate and compareGraphs.
+/// Two observed graphs as documents of one graph each, for planUpdate and compareGraphs.
 struct ComparableGraphs {
     Document before;
     Document after;

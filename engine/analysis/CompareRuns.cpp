@@ -48,7 +48,7 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
     return comparison;
 }
 
-Ref<ObservedGraph> counterpartOf(const Topology& topology, const Profile& other) {
+Ref<ObservedGraph> counterpartOf(const Topology& topology, const Trace& other) {
     std::vector<std::size_t> traced(other.graphs.size());
     for (const ObservedLaunch& launch : other.launches) {
         if (launch.graph && !launch.spans.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/RunAnalysis.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -34,6 +34,6 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
                           const RunAnalysis& afterAnalysis);
 
 /// The traced graph of `other` to compare with: the one with the most kernels in common and, of those, the same name.
-Ref<ObservedGraph> counterpartOf(const Topology& topology, const Profile& other);
+Ref<ObservedGraph> counterpartOf(const Topology& topology, const Trace& other);
 
 } // namespace heddle

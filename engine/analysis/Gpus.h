@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <map>
 
@@ -9,10 +9,10 @@ namespace heddle {
 /// Numbers each process's use of each GPU, from 0. Processes take turns on a GPU, so their spans are timed apart.
 class Gpus {
 public:
-    explicit Gpus(const Profile& profile) {
+    explicit Gpus(const Trace& trace) {
         std::map<std::pair<Ref<ObservedProcess>, std::uint32_t>, std::uint32_t> numbers;
-        m_ofStream.reserve(profile.streams.size());
-        for (const ObservedStream& stream : profile.streams) {
+        m_ofStream.reserve(trace.streams.size());
+        for (const ObservedStream& stream : trace.streams) {
             m_ofStream.push_back(numbers.try_emplace({stream.process, stream.device}, numbers.size()).first->second);
         }
         m_count = std::max<std::size_t>(numbers.size(), 1);

@@ -49,16 +49,16 @@ std::uint64_t shapeOf(const Topology& topology) {
     return hash;
 }
 
-std::vector<ShapeGroup> graphsByShape(const Profile& profile) {
-    std::vector<TimedLaunchRefs> timed(profile.graphs.size());
-    std::vector<std::size_t> counts(profile.graphs.size());
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        const ObservedLaunch& launch = profile.launches[index];
+std::vector<ShapeGroup> graphsByShape(const Trace& trace) {
+    std::vector<TimedLaunchRefs> timed(trace.graphs.size());
+    std::vector<std::size_t> counts(trace.graphs.size());
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        const ObservedLaunch& launch = trace.launches[index];
         if (!launch.graph || !launch.error.empty()) {
             continue;
         }
         ++counts[launch.graph.index];
-        if (const auto extent = extentOf(profile, launch)) {
+        if (const auto extent = extentOf(trace, launch)) {
             timed[launch.graph.index].emplace_back(extent->length(), Ref<ObservedLaunch>{index});
         }
     }
@@ -66,9 +66,9 @@ std::vector<ShapeGroup> graphsByShape(const Profile& profile) {
     std::vector<ShapeGroup> groups;
     std::vector<TimedLaunchRefs> pooled;
     std::unordered_map<std::uint64_t, std::size_t> places;
-    for (std::uint32_t graph = 0; graph < profile.graphs.size(); ++graph) {
+    for (std::uint32_t graph = 0; graph < trace.graphs.size(); ++graph) {
         const std::size_t place =
-            places.try_emplace(shapeOf(profile.graphs[graph].topology), places.size()).first->second;
+            places.try_emplace(shapeOf(trace.graphs[graph].topology), places.size()).first->second;
         groups.resize(places.size());
         pooled.resize(places.size());
         groups[place].graphs.push_back({{graph}, counts[graph], launchTimesOf(timed[graph])});
@@ -78,7 +78,7 @@ std::vector<ShapeGroup> graphsByShape(const Profile& profile) {
     for (std::size_t place = 0; place < groups.size(); ++place) {
         groups[place].times = launchTimesOf(std::move(pooled[place]));
         std::ranges::stable_sort(groups[place].graphs, {},
-                                 [&](const GraphSummary& each) { return profile[each.graph].process; });
+                                 [&](const GraphSummary& each) { return trace[each.graph].process; });
     }
     std::ranges::stable_sort(groups, std::greater(), [](const ShapeGroup& group) {
         return std::pair(group.times.value_or(LaunchTimes{}).total, group.launches);

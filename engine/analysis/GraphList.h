@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -33,7 +33,7 @@ struct ShapeGroup {
 /// graph update needs.
 std::uint64_t shapeOf(const Topology& topology);
 
-/// Every graph of the profile, with the group that took the most GPU time first. O(spans + nodes + edges).
-std::vector<ShapeGroup> graphsByShape(const Profile& profile);
+/// Every graph of the trace, with the group that took the most GPU time first. O(spans + nodes + edges).
+std::vector<ShapeGroup> graphsByShape(const Trace& trace);
 
 } // namespace heddle

@@ -18,19 +18,19 @@ struct Stretch {
 
 class ThreadStretches {
 public:
-    void open(const Profile& profile, Ref<HostSpan> span) {
-        closeUntil(profile, profile[span].start);
+    void open(const Trace& trace, Ref<HostSpan> span) {
+        closeUntil(trace, trace[span].start);
         m_open.push_back(span);
     }
 
-    void closeUntil(const Profile& profile, Nanoseconds time) {
+    void closeUntil(const Trace& trace, Nanoseconds time) {
         while (!m_open.empty()) {
-            const Nanoseconds end = std::min(profile[m_open.back()].end, time);
+            const Nanoseconds end = std::min(trace[m_open.back()].end, time);
             if (end > m_cursor) {
                 m_stretches.push_back({{m_cursor, end}, m_open.back()});
                 m_cursor = end;
             }
-            if (profile[m_open.back()].end > time) {
+            if (trace[m_open.back()].end > time) {
                 break;
             }
             m_open.pop_back();
@@ -46,15 +46,15 @@ private:
     Nanoseconds m_cursor{};
 };
 
-std::vector<ThreadStretches> stretchesOf(const Profile& profile) {
-    std::vector<ThreadStretches> threads(profile.threads.size());
-    for (std::uint32_t index = 0; index < profile.hostSpans.size(); ++index) {
-        if (const auto thread = profile.hostSpans[index].thread) {
-            threads[thread.index].open(profile, {index});
+std::vector<ThreadStretches> stretchesOf(const Trace& trace) {
+    std::vector<ThreadStretches> threads(trace.threads.size());
+    for (std::uint32_t index = 0; index < trace.hostSpans.size(); ++index) {
+        if (const auto thread = trace.hostSpans[index].thread) {
+            threads[thread.index].open(trace, {index});
         }
     }
     for (ThreadStretches& thread : threads) {
-        thread.closeUntil(profile, Nanoseconds::max());
+        thread.closeUntil(trace, Nanoseconds::max());
     }
     return threads;
 }
@@ -64,9 +64,9 @@ struct HostShare {
     Stretch longest;
 };
 
-void blameHost(const Profile& profile, const std::vector<Stretch>& stretches, const std::vector<TimeRange>& holes,
+void blameHost(const Trace& trace, const std::vector<Stretch>& stretches, const std::vector<TimeRange>& holes,
                IdlePeriod& period) {
-    const Nanoseconds called = profile[profile[period.after].call].end;
+    const Nanoseconds called = trace[trace[period.after].call].end;
     std::map<Ref<std::string>, HostShare> shares;
     Nanoseconds queued = period.idle;
     Nanoseconds unlabelled{};
@@ -78,7 +78,7 @@ void blameHost(const Profile& profile, const std::vector<Stretch>& stretches, co
             std::ranges::upper_bound(stretches, hole.start, {}, [](const Stretch& each) { return each.range.end; });
         for (; stretch != stretches.end() && stretch->range.start < hole.end; ++stretch) {
             const TimeRange part{std::max(hole.start, stretch->range.start), std::min(hole.end, stretch->range.end)};
-            HostShare& share = shares[profile[stretch->span].label];
+            HostShare& share = shares[trace[stretch->span].label];
             share.time += part.length();
             share.longest = part.length() > share.longest.range.length() ? Stretch{part, stretch->span} : share.longest;
             unlabelled -= part.length();
@@ -105,21 +105,21 @@ struct GpuProgress {
 };
 
 /// Whether the process made a launch between these two that was not traced, so that nothing is known of the GPU.
-bool hasUntracedBetween(const Profile& profile, const IdlePeriod& period, const std::vector<std::uint32_t>& untraced) {
+bool hasUntracedBetween(const Trace& trace, const IdlePeriod& period, const std::vector<std::uint32_t>& untraced) {
     auto launch = std::ranges::upper_bound(untraced, period.before.index);
     for (; launch != untraced.end() && *launch < period.after.index; ++launch) {
-        const auto thread = profile[profile.launches[*launch].call].thread;
-        if (thread && profile[thread].process == period.process) {
+        const auto thread = trace[trace.launches[*launch].call].thread;
+        if (thread && trace[thread].process == period.process) {
             return true;
         }
     }
     return false;
 }
 
-std::vector<std::uint32_t> untracedLaunchesOf(const Profile& profile) {
+std::vector<std::uint32_t> untracedLaunchesOf(const Trace& trace) {
     std::vector<std::uint32_t> untraced;
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        if (const ObservedLaunch& launch = profile.launches[index];
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        if (const ObservedLaunch& launch = trace.launches[index];
             launch.spans.empty() && launch.call && launch.error.empty()) {
             untraced.push_back(index);
         }
@@ -129,35 +129,35 @@ std::vector<std::uint32_t> untracedLaunchesOf(const Profile& profile) {
 
 } // namespace
 
-std::vector<IdlePeriod> idlePeriodsOf(const Profile& profile) {
-    const Gpus gpus(profile);
-    const auto threads = stretchesOf(profile);
-    const auto untraced = untracedLaunchesOf(profile);
+std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace) {
+    const Gpus gpus(trace);
+    const auto threads = stretchesOf(trace);
+    const auto untraced = untracedLaunchesOf(trace);
     std::vector<GpuProgress> progress(gpus.count());
     std::vector<IdlePeriod> periods;
-    for (std::uint32_t index = 0; index < profile.spans.size(); ++index) {
-        const GpuSpan& span = profile.spans[index];
+    for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
+        const GpuSpan& span = trace.spans[index];
         GpuProgress& gpu = progress[gpus.of(span)];
         if (gpu.latest && span.start > gpu.covered) {
             gpu.holes.push_back({gpu.covered, span.start});
         }
         gpu.covered = std::max(gpu.covered, span.end);
-        if (!span.launch || profile[span.launch].spans.front().index != index) {
+        if (!span.launch || trace[span.launch].spans.front().index != index) {
             continue;
         }
-        IdlePeriod period{span.stream ? profile[span.stream].process : Ref<ObservedProcess>{}, gpu.latest, span.launch,
+        IdlePeriod period{span.stream ? trace[span.stream].process : Ref<ObservedProcess>{}, gpu.latest, span.launch,
                           TimeRange{gpu.launchesEnd, span.start}};
         for (const TimeRange& hole : gpu.holes) {
             period.idle += hole.length();
         }
-        if (!gpu.holes.empty() && !hasUntracedBetween(profile, period, untraced)) {
-            if (const auto call = profile[span.launch].call; call && profile[call].thread) {
-                blameHost(profile, threads[profile[call].thread.index].all(), gpu.holes, period);
+        if (!gpu.holes.empty() && !hasUntracedBetween(trace, period, untraced)) {
+            if (const auto call = trace[span.launch].call; call && trace[call].thread) {
+                blameHost(trace, threads[trace[call].thread.index].all(), gpu.holes, period);
             }
             periods.push_back(period);
         }
         gpu.holes.clear();
-        if (const Nanoseconds end = extentOf(profile, profile[span.launch])->end; end >= gpu.launchesEnd) {
+        if (const Nanoseconds end = extentOf(trace, trace[span.launch])->end; end >= gpu.launchesEnd) {
             gpu.latest = span.launch;
             gpu.launchesEnd = end;
             gpu.covered = std::max(gpu.covered, end);
@@ -166,21 +166,21 @@ std::vector<IdlePeriod> idlePeriodsOf(const Profile& profile) {
     return periods;
 }
 
-std::string causeOf(const Profile& profile, const IdlePeriod& period) {
+std::string causeOf(const Trace& trace, const IdlePeriod& period) {
     if (period.queued) {
         return "already launched";
     }
-    return period.doing && profile[period.doing].label ? profile[profile[period.doing].label] : untracedCause;
+    return period.doing && trace[period.doing].label ? trace[trace[period.doing].label] : untracedCause;
 }
 
 std::string causeName(const std::string& cause) {
     return cause == untracedCause ? "untraced host code" : cause;
 }
 
-std::vector<IdleCause> idleByCause(const Profile& profile, const std::vector<IdlePeriod>& periods) {
+std::vector<IdleCause> idleByCause(const Trace& trace, const std::vector<IdlePeriod>& periods) {
     std::map<std::pair<Ref<ObservedProcess>, std::string>, std::vector<const IdlePeriod*>> groups;
     for (const IdlePeriod& period : periods) {
-        groups[{period.process, causeOf(profile, period)}].push_back(&period);
+        groups[{period.process, causeOf(trace, period)}].push_back(&period);
     }
     std::vector<IdleCause> causes;
     causes.reserve(groups.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -20,10 +20,10 @@ struct IdlePeriod {
 };
 
 /// In order of time. O((spans + host spans) log).
-std::vector<IdlePeriod> idlePeriodsOf(const Profile& profile);
+std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace);
 
 /// "schedule", "cudaStreamSynchronize", "already launched" or "no range or call", as JSON spells it.
-std::string causeOf(const Profile& profile, const IdlePeriod& period);
+std::string causeOf(const Trace& trace, const IdlePeriod& period);
 
 /// A cause as the window and the text report show it.
 std::string causeName(const std::string& cause);
@@ -38,6 +38,6 @@ struct IdleCause {
 };
 
 /// One for each process and cause, with the most idle time first.
-std::vector<IdleCause> idleByCause(const Profile& profile, const std::vector<IdlePeriod>& periods);
+std::vector<IdleCause> idleByCause(const Trace& trace, const std::vector<IdlePeriod>& periods);
 
 } // namespace heddle

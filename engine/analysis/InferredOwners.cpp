@@ -13,28 +13,28 @@ namespace {
 
 class OwnerJournal {
 public:
-    OwnerJournal(const Profile& profile, std::vector<JournalEntry>& journalEntries)
-        : m_profile(profile), m_journalEntries(journalEntries) {}
+    OwnerJournal(const Trace& trace, std::vector<JournalEntry>& journalEntries)
+        : m_trace(trace), m_journalEntries(journalEntries) {}
 
     void addEntries() {
         std::multimap<Nanoseconds, std::function<void()>> script;
         std::map<Ref<ObservedExecutable>, Nanoseconds> holding;
-        for (const OwnershipEvent& event : m_profile.observations->ownership) {
+        for (const OwnershipEvent& event : m_trace.observations->ownership) {
             script.emplace(event.time, [this, &event] { apply(event); });
             if (event.executable) {
                 holding.try_emplace(event.executable, event.time);
             }
         }
-        for (std::uint32_t index = 0; index < m_profile.launches.size(); ++index) {
-            const ObservedLaunch& launch = m_profile.launches[index];
-            if (const auto extent = extentOf(m_profile, launch); extent && holding.contains(launch.executable)) {
-                const Nanoseconds start = timeOf(m_profile, launch);
+        for (std::uint32_t index = 0; index < m_trace.launches.size(); ++index) {
+            const ObservedLaunch& launch = m_trace.launches[index];
+            if (const auto extent = extentOf(m_trace, launch); extent && holding.contains(launch.executable)) {
+                const Nanoseconds start = timeOf(m_trace, launch);
                 script.emplace(start, [this, index] { beginLaunch({index}); });
                 script.emplace(std::max(start, extent->end), [this, index] { end({OwnerKind::Launch, index}); });
             }
         }
         for (const auto& [executable, since] : holding) {
-            if (const auto destroyed = m_profile[executable].destroyed) {
+            if (const auto destroyed = m_trace[executable].destroyed) {
                 const OwnerKey key{OwnerKind::Executable, executable.index};
                 script.emplace(std::max(since, *destroyed), [this, key] { end(key); });
             }
@@ -72,8 +72,8 @@ private:
         }
         return entry->second;
     }
-    Owner& definition(std::uint32_t number, OwnerKind kind = OwnerKind::Definition) {
-        return owner({OwnerKind::Definition, number}, {.kind = kind, .name = std::to_string(number)});
+    Owner& graph(std::uint32_t number, OwnerKind kind = OwnerKind::Graph) {
+        return owner({OwnerKind::Graph, number}, {.kind = kind, .name = std::to_string(number)});
     }
     Owner& executable(Ref<ObservedExecutable> ref) {
         return owner(
@@ -137,28 +137,28 @@ private:
             object(event.object).ofProgram += event.count;
             break;
         case OwnershipChange::GraphRetained:
-            retain(definition(event.definition), event.object, event.count);
+            retain(graph(event.graph), event.object, event.count);
             break;
         case OwnershipChange::GraphTookOver:
-            retain(definition(event.definition), event.object, event.count);
+            retain(graph(event.graph), event.object, event.count);
             [[fallthrough]];
         case OwnershipChange::ObjectReleased:
             object(event.object).ofProgram -= std::min<std::uint64_t>(event.count, object(event.object).ofProgram);
             releaseIfUnheld(event.object);
             break;
         case OwnershipChange::GraphReleased:
-            drop(definition(event.definition), event.object, event.count);
+            drop(graph(event.graph), event.object, event.count);
             break;
         case OwnershipChange::Cloned: {
-            const References from = definition(event.original).references;
-            copy(from, definition(event.definition, OwnerKind::Clone), false);
+            const References from = graph(event.original).references;
+            copy(from, graph(event.graph, OwnerKind::Clone), false);
             break;
         }
-        case OwnershipChange::DefinitionDestroyed:
-            end({OwnerKind::Definition, event.definition});
+        case OwnershipChange::GraphDestroyed:
+            end({OwnerKind::Graph, event.graph});
             break;
         case OwnershipChange::Adopted: {
-            const References from = definition(event.definition).references;
+            const References from = graph(event.graph).references;
             copy(from, executable(event.executable), true);
             break;
         }
@@ -167,7 +167,7 @@ private:
 
     /// A launch holds all that its executable does, without a journal entry for each.
     void beginLaunch(Ref<ObservedLaunch> launch) {
-        const auto ref = m_profile[launch].executable;
+        const auto ref = m_trace[launch].executable;
         const Owner& parent = executable(ref);
         Owner& made = owner({OwnerKind::Launch, launch.index},
                             {{}, OwnerKind::Launch, std::to_string(++m_launchCounts[ref]), {ref.index + 1}, parent.id});
@@ -187,7 +187,7 @@ private:
         }
     }
 
-    const Profile& m_profile;
+    const Trace& m_trace;
     std::vector<JournalEntry>& m_journalEntries;
     Nanoseconds m_now{};
     std::uint32_t m_lastOwner = 0;
@@ -198,8 +198,8 @@ private:
 
 } // namespace
 
-void addInferredOwners(const Profile& profile, std::vector<JournalEntry>& journalEntries) {
-    OwnerJournal(profile, journalEntries).addEntries();
+void addInferredOwners(const Trace& trace, std::vector<JournalEntry>& journalEntries) {
+    OwnerJournal(trace, journalEntries).addEntries();
 }
 
 } // namespace heddle

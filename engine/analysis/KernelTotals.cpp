@@ -14,27 +14,27 @@ Nanoseconds advance(Nanoseconds& covered, const GpuSpan& span) {
     return covered - from;
 }
 
-std::string groupNameOf(const Profile& profile, const Work& work, KernelGrouping grouping) {
+std::string groupNameOf(const Trace& trace, const Work& work, KernelGrouping grouping) {
     if (!work.name) {
         return std::string(spell(work.kind));
     }
-    const WorkName& name = profile[work.name];
+    const WorkName& name = trace[work.name];
     const std::string& wanted = grouping == KernelGrouping::Family ? name.family : name.brief;
     return grouping == KernelGrouping::Whole || wanted.empty() ? name.whole : wanted;
 }
 
 class KernelTally {
 public:
-    KernelTally(const Profile& profile, KernelGrouping grouping)
-        : m_profile(profile),
+    KernelTally(const Trace& trace, KernelGrouping grouping)
+        : m_trace(trace),
           m_grouping(grouping),
-          m_gpus(profile),
+          m_gpus(trace),
           m_covered(m_gpus.count()),
-          m_launchCovered(profile.launches.size()),
-          m_rowOfWork(profile.works.size() + 1) {}
+          m_launchCovered(trace.launches.size()),
+          m_rowOfWork(trace.works.size() + 1) {}
 
     void add(Ref<GpuSpan> ref) {
-        const GpuSpan& span = m_profile[ref];
+        const GpuSpan& span = m_trace[ref];
         KernelTotal& row = rowOf(span.work);
         const Nanoseconds duration = span.end - span.start;
         const Nanoseconds added = advance(m_covered[m_gpus.of(span)], span);
@@ -43,7 +43,7 @@ public:
         row.added += added;
         m_totals.reported += duration;
         m_totals.added += added;
-        if (!row.longest || duration > m_profile[row.longest].end - m_profile[row.longest].start) {
+        if (!row.longest || duration > m_trace[row.longest].end - m_trace[row.longest].start) {
             row.longest = ref;
         }
         if (span.launch) {
@@ -62,8 +62,8 @@ private:
     KernelTotal& rowOf(Ref<Work> ref) {
         Ref<KernelTotal>& row = ref ? m_rowOfWork[ref.index] : m_rowOfWork.back();
         if (!row) {
-            const Work work = ref ? m_profile[ref] : Work{};
-            const std::string name = groupNameOf(m_profile, work, m_grouping);
+            const Work work = ref ? m_trace[ref] : Work{};
+            const std::string name = groupNameOf(m_trace, work, m_grouping);
             Ref<KernelTotal>& named = m_rowOfName[name];
             if (!named) {
                 m_totals.rows.push_back({name, work.kind});
@@ -74,7 +74,7 @@ private:
         return m_totals.rows[row.index];
     }
 
-    const Profile& m_profile;
+    const Trace& m_trace;
     KernelGrouping m_grouping;
     Gpus m_gpus;
     std::vector<Nanoseconds> m_covered;
@@ -86,28 +86,28 @@ private:
 
 } // namespace
 
-KernelTotals totalsByKernel(const Profile& profile, Ref<ObservedGraph> graph, KernelGrouping grouping) {
-    KernelTally tally(profile, grouping);
-    for (std::uint32_t index = 0; index < profile.spans.size(); ++index) {
-        if (const auto launch = profile.spans[index].launch; !graph || (launch && profile[launch].graph == graph)) {
+KernelTotals totalsByKernel(const Trace& trace, Ref<ObservedGraph> graph, KernelGrouping grouping) {
+    KernelTally tally(trace, grouping);
+    for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
+        if (const auto launch = trace.spans[index].launch; !graph || (launch && trace[launch].graph == graph)) {
             tally.add({index});
         }
     }
     return tally.take();
 }
 
-KernelTotals totalsByKernel(const Profile& profile, std::span<const Ref<GpuSpan>> spans, KernelGrouping grouping) {
-    KernelTally tally(profile, grouping);
+KernelTotals totalsByKernel(const Trace& trace, std::span<const Ref<GpuSpan>> spans, KernelGrouping grouping) {
+    KernelTally tally(trace, grouping);
     for (const auto span : spans) {
         tally.add(span);
     }
     return tally.take();
 }
 
-SpanTotals spanTotalsOf(const Profile& profile) {
+SpanTotals spanTotalsOf(const Trace& trace) {
     SpanTotals totals;
     Nanoseconds covered{};
-    for (const GpuSpan& span : profile.spans) {
+    for (const GpuSpan& span : trace.spans) {
         totals.busy += advance(covered, span);
         if (span.launch) {
             ++(span.node ? totals.matched : totals.unmatched);

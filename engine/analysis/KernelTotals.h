@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -27,10 +27,10 @@ struct KernelTotals {
 };
 
 /// Of one graph's launches or, without a graph, of all spans, in graphs or not. O(spans).
-KernelTotals totalsByKernel(const Profile& profile, Ref<ObservedGraph> graph = {},
+KernelTotals totalsByKernel(const Trace& trace, Ref<ObservedGraph> graph = {},
                             KernelGrouping grouping = KernelGrouping::Family);
 /// Of these spans, which are in order of start.
-KernelTotals totalsByKernel(const Profile& profile, std::span<const Ref<GpuSpan>> spans,
+KernelTotals totalsByKernel(const Trace& trace, std::span<const Ref<GpuSpan>> spans,
                             KernelGrouping grouping = KernelGrouping::Family);
 
 struct SpanTotals {
@@ -41,6 +41,6 @@ struct SpanTotals {
     std::uint64_t unmatched = 0;
     std::uint64_t outsideGraphs = 0;
 };
-SpanTotals spanTotalsOf(const Profile& profile);
+SpanTotals spanTotalsOf(const Trace& trace);
 
 } // namespace heddle

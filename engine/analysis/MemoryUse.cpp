@@ -34,33 +34,33 @@ void addCaptures(const Observations& seen, MemoryUse& use) {
     }
 }
 
-void addExecutables(const Profile& profile, MemoryUse& use) {
+void addExecutables(const Trace& trace, MemoryUse& use) {
     const auto add = [](std::optional<Bytes>& sum, std::optional<Bytes> part) {
         sum = part ? sum.value_or(Bytes{}) + *part : sum;
     };
-    for (std::size_t index = 0; index < profile.executables.size(); ++index) {
-        const ExecutableCost& cost = profile.observations->costs[index];
-        GraphMemoryUse& graph = use.graphs[profile.executables[index].graph.index];
+    for (std::size_t index = 0; index < trace.executables.size(); ++index) {
+        const ExecutableCost& cost = trace.observations->costs[index];
+        GraphMemoryUse& graph = use.graphs[trace.executables[index].graph.index];
         add(graph.instantiation, cost.instantiation);
         add(graph.firstLaunch, cost.firstLaunch);
-        use.processes[profile.executables[index].process.index].executables +=
+        use.processes[trace.executables[index].process.index].executables +=
             cost.instantiation.value_or(Bytes{}) + cost.firstLaunch.value_or(Bytes{});
     }
 }
 
 using UsersOfAllocations = std::map<const ObservedAllocation*, std::set<Ref<ObservedGraph>>>;
 
-UsersOfAllocations usersOf(const Profile& profile) {
-    const AllocationIndex index(*profile.observations);
+UsersOfAllocations usersOf(const Trace& trace) {
+    const AllocationIndex index(*trace.observations);
     std::set<Ref<ObservedGraph>> instantiated;
     UsersOfAllocations users;
-    for (const ObservedExecutable& executable : profile.executables) {
+    for (const ObservedExecutable& executable : trace.executables) {
         if (!instantiated.insert(executable.graph).second) {
             continue;
         }
-        const ObservedGraph& graph = profile[executable.graph];
+        const ObservedGraph& graph = trace[executable.graph];
         for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-            for (const auto* allocation : index.reachedBy(profile, executable.process, graph.nodes[node],
+            for (const auto* allocation : index.reachedBy(trace, executable.process, graph.nodes[node],
                                                           argumentsOf(graph.topology.node(node)), *executable.made)) {
                 allocation = index.memoryOf(*allocation);
                 if (takesDeviceMemory(*allocation)) {
@@ -72,10 +72,10 @@ UsersOfAllocations usersOf(const Profile& profile) {
     return users;
 }
 
-void addSharing(const Profile& profile, MemoryUse& use) {
+void addSharing(const Trace& trace, MemoryUse& use) {
     std::map<std::pair<bool, std::set<Ref<ObservedGraph>>>, Bytes> shared;
-    for (auto& [allocation, users] : usersOf(profile)) {
-        const ObservedCapture* capture = keptCaptureOf(*profile.observations, *allocation);
+    for (auto& [allocation, users] : usersOf(trace)) {
+        const ObservedCapture* capture = keptCaptureOf(*trace.observations, *allocation);
         const auto owner = capture ? capture->graph : Ref<ObservedGraph>{};
         for (const auto user : users) {
             if (user != owner) {
@@ -98,8 +98,8 @@ void addSharing(const Profile& profile, MemoryUse& use) {
 }
 
 /// What is known of the GPU's use at the time of the reading.
-DeviceMemoryUse partsOf(const Profile& profile, const MemoryReading& peak) {
-    const Observations& seen = *profile.observations;
+DeviceMemoryUse partsOf(const Trace& trace, const MemoryReading& peak) {
+    const Observations& seen = *trace.observations;
     DeviceMemoryUse device{.name = seen.gpus[peak.device], .time = peak.time, .used = peak.counters.used};
     std::map<std::tuple<Ref<ObservedProcess>, Gauge, std::uint64_t>, MemoryCounters> counters;
     for (const MemoryReading& reading : seen.readings) {
@@ -123,13 +123,13 @@ DeviceMemoryUse partsOf(const Profile& profile, const MemoryReading& peak) {
             (keptCaptureOf(seen, each) ? device.captured : device.otherAllocations) += each.size;
         }
     }
-    for (std::size_t index = 0; index < profile.executables.size(); ++index) {
-        const ObservedExecutable& each = profile.executables[index];
+    for (std::size_t index = 0; index < trace.executables.size(); ++index) {
+        const ObservedExecutable& each = trace.executables[index];
         const ExecutableCost& cost = seen.costs[index];
         if (cost.device == peak.device && runs(each.process) && *each.made <= peak.time &&
             each.destroyed.value_or(peak.time) >= peak.time) {
             // A first launch maps the memory of alloc nodes, which is counted above.
-            const bool maps = profile[each.graph].topology.contains(Kind::Alloc);
+            const bool maps = trace[each.graph].topology.contains(Kind::Alloc);
             device.executables +=
                 cost.instantiation.value_or(Bytes{}) + (maps ? Bytes{} : cost.firstLaunch.value_or(Bytes{}));
         }
@@ -163,11 +163,11 @@ private:
     std::uint64_t m_held = 0;
 };
 
-void addDevices(const Profile& profile, MemoryUse& use) {
-    const Observations& seen = *profile.observations;
+void addDevices(const Trace& trace, MemoryUse& use) {
+    const Observations& seen = *trace.observations;
     std::map<std::uint32_t, HeldMemory> held;
     std::map<std::uint32_t, HeldMemory> captured;
-    for (const ObservedAllocation& allocation : profile.observations->allocations) {
+    for (const ObservedAllocation& allocation : trace.observations->allocations) {
         if (allocation.takesGpuMemory()) {
             held[allocation.device].add(allocation, seen.exited[allocation.process.index]);
         }
@@ -180,7 +180,7 @@ void addDevices(const Profile& profile, MemoryUse& use) {
         const MemoryReading* reading = nullptr;
     };
     std::map<std::uint32_t, Peak> peaks;
-    for (const MemoryReading& reading : profile.observations->readings) {
+    for (const MemoryReading& reading : trace.observations->readings) {
         if (reading.gauge == Gauge::GraphMemory) {
             Bytes& maximum = use.processes[reading.process.index].graphMemory;
             maximum = std::max(maximum, reading.counters.reserved);
@@ -193,31 +193,31 @@ void addDevices(const Profile& profile, MemoryUse& use) {
         }
     }
     for (const auto& [device, peak] : peaks) {
-        use.devices.push_back(partsOf(profile, *peak.reading));
+        use.devices.push_back(partsOf(trace, *peak.reading));
     }
 }
 
 } // namespace
 
-MemoryUse memoryUseOf(const Profile& profile) {
+MemoryUse memoryUseOf(const Trace& trace) {
     MemoryUse use;
-    const BufferIndex buffers(profile.document);
-    use.graphs.reserve(profile.graphs.size());
-    for (std::uint32_t graph = 0; graph < profile.graphs.size(); ++graph) {
+    const BufferIndex buffers(trace.document);
+    use.graphs.reserve(trace.graphs.size());
+    for (std::uint32_t graph = 0; graph < trace.graphs.size(); ++graph) {
         use.graphs.push_back(
-            {.graph = {graph}, .allocNodePeak = graphMemoryPeak(buffers, profile.graphs[graph].topology)});
+            {.graph = {graph}, .allocNodePeak = graphMemoryPeak(buffers, trace.graphs[graph].topology)});
     }
-    if (!profile.observations) {
+    if (!trace.observations) {
         return use;
     }
-    use.processes.reserve(profile.processes.size());
-    for (std::uint32_t process = 0; process < profile.processes.size(); ++process) {
+    use.processes.reserve(trace.processes.size());
+    for (std::uint32_t process = 0; process < trace.processes.size(); ++process) {
         use.processes.push_back({.process = {process}});
     }
-    addCaptures(*profile.observations, use);
-    addExecutables(profile, use);
-    addSharing(profile, use);
-    addDevices(profile, use);
+    addCaptures(*trace.observations, use);
+    addExecutables(trace, use);
+    addSharing(trace, use);
+    addDevices(trace, use);
     return use;
 }
 

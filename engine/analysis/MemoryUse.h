@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -55,7 +55,7 @@ struct DeviceMemoryUse {
 };
 
 struct MemoryUse {
-    /// One for each of Profile::graphs.
+    /// One for each of Trace::graphs.
     std::vector<GraphMemoryUse> graphs;
     /// Those from captures first, and then the largest.
     std::vector<SharedMemoryUse> shared;
@@ -64,6 +64,6 @@ struct MemoryUse {
     std::vector<DeviceMemoryUse> devices;
 };
 
-MemoryUse memoryUseOf(const Profile& profile);
+MemoryUse memoryUseOf(const Trace& trace);
 
 } // namespace heddle

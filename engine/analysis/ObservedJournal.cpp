@@ -19,8 +19,8 @@ ExecutableId executableIdOf(Ref<ObservedExecutable> executable) {
 
 class MemoryJournal {
 public:
-    MemoryJournal(const Profile& profile, std::vector<JournalEntry>& journalEntries)
-        : m_profile(profile), m_seen(*profile.observations), m_journalEntries(journalEntries) {}
+    MemoryJournal(const Trace& trace, std::vector<JournalEntry>& journalEntries)
+        : m_trace(trace), m_seen(*trace.observations), m_journalEntries(journalEntries) {}
 
     void addEntries() {
         for (const MemoryReading& reading : m_seen.readings) {
@@ -63,7 +63,7 @@ private:
         entry->second.id = isFirstGraphMemory ? graphMemory : SourceId{++m_lastSource};
         std::string name = gauge == Gauge::GraphMemory ? "graph memory" : "device allocations";
         name = gauge == Gauge::Pool ? fmt::format("pool {}", ++m_pools) : name;
-        name += m_profile.processes.size() > 1 ? fmt::format(", process {}", m_profile[process].id) : "";
+        name += m_trace.processes.size() > 1 ? fmt::format(", process {}", m_trace[process].id) : "";
         name += m_seen.gpus.size() > 1 ? fmt::format(", GPU {}", device) : "";
         m_journalEntries.push_back(
             {{},
@@ -89,8 +89,8 @@ private:
         if (frees) {
             m_journalEntries.push_back({time, Freed{id, allocation.freedBy}});
         } else if (allocation.launch) {
-            const ObservedLaunch& launch = m_profile[allocation.launch];
-            const BufferName buffer(m_profile[launch.graph].topology.node(allocation.node.index).name.text);
+            const ObservedLaunch& launch = m_trace[allocation.launch];
+            const BufferName buffer(m_trace[launch.graph].topology.node(allocation.node.index).name.text);
             m_journalEntries.push_back(
                 {time, Allocated{id, source.id, AllocationOrigin::Escaped, buffer, allocation.size, allocation.address,
                                  executableIdOf(launch.executable), allocation.launch.index + 1}});
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    const Profile& m_profile;
+    const Trace& m_trace;
     const Observations& m_seen;
     std::vector<JournalEntry>& m_journalEntries;
     std::map<SourceKey, Source> m_sources;
@@ -116,27 +116,27 @@ private:
 };
 
 /// Only an executable's first launch and first update are marked, since a program makes thousands.
-void addObservedSteps(const Profile& profile, std::vector<JournalEntry>& journalEntries) {
+void addObservedSteps(const Trace& trace, std::vector<JournalEntry>& journalEntries) {
     const auto step = [&](Nanoseconds time, StepKind kind, std::string_view verb, Ref<ObservedExecutable> executable) {
-        const std::string& name = profile[profile[executable].graph].topology.graph().name.text;
+        const std::string& name = trace[trace[executable].graph].topology.graph().name.text;
         journalEntries.push_back(
             {time, StepTaken{kind, fmt::format("{} {}", verb, name), executableIdOf(executable), {}}});
     };
-    for (std::uint32_t index = 0; index < profile.executables.size(); ++index) {
-        step(*profile.executables[index].made, StepKind::Instantiate, "instantiate", {index});
-        if (const auto destroyed = profile.executables[index].destroyed) {
+    for (std::uint32_t index = 0; index < trace.executables.size(); ++index) {
+        step(*trace.executables[index].made, StepKind::Instantiate, "instantiate", {index});
+        if (const auto destroyed = trace.executables[index].destroyed) {
             step(*destroyed, StepKind::Destroy, "destroy", {index});
         }
     }
     std::set<std::pair<Ref<ObservedExecutable>, StepKind>> marked;
-    for (const ObservedLaunch& launch : profile.launches) {
+    for (const ObservedLaunch& launch : trace.launches) {
         const StepKind kind = launch.error.empty() ? StepKind::Launch : StepKind::Refused;
         if (launch.executable && marked.emplace(launch.executable, kind).second) {
-            step(timeOf(profile, launch), kind, launch.error.empty() ? "first launch of" : "refused launch of",
+            step(timeOf(trace, launch), kind, launch.error.empty() ? "first launch of" : "refused launch of",
                  launch.executable);
         }
     }
-    for (const ObservedUpdate& update : profile.observations->updates) {
+    for (const ObservedUpdate& update : trace.observations->updates) {
         const StepKind kind = update.node ? StepKind::NodeUpdate : StepKind::GraphUpdate;
         if (update.result == UpdateResult::Accepted && marked.emplace(update.executable, kind).second) {
             step(update.time, kind, "first update of", update.executable);
@@ -146,12 +146,12 @@ void addObservedSteps(const Profile& profile, std::vector<JournalEntry>& journal
 
 } // namespace
 
-std::vector<JournalEntry> journalOf(const Profile& profile) {
+std::vector<JournalEntry> journalOf(const Trace& trace) {
     std::vector<JournalEntry> journalEntries;
-    if (profile.observations) {
-        addObservedSteps(profile, journalEntries);
-        MemoryJournal(profile, journalEntries).addEntries();
-        addInferredOwners(profile, journalEntries);
+    if (trace.observations) {
+        addObservedSteps(trace, journalEntries);
+        MemoryJournal(trace, journalEntries).addEntries();
+        addInferredOwners(trace, journalEntries);
         std::ranges::stable_sort(journalEntries, {}, &JournalEntry::time);
     }
     return journalEntries;

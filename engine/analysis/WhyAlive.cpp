@@ -32,7 +32,7 @@ bool isSupersededIn(const History& history, const AttachmentMade& old, OwnerId o
 std::string reasonOf(const History& history, const AttachmentMade& attachment, const OwnerMade& owner) {
     const std::string subject = subjectOf(owner);
     switch (owner.kind) {
-    case OwnerKind::Definition:
+    case OwnerKind::Graph:
         return subject + " holds it until the node is changed or removed.";
     case OwnerKind::Clone:
         return subject + " holds it until that clone is destroyed.";

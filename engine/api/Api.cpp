@@ -64,7 +64,7 @@ Results publicResults(const std::vector<Event>& events) {
 
 auto designedDocumentIn(const std::filesystem::path& file) {
     const FileContents contents = openFile(file);
-    if (std::holds_alternative<ProfilePointer>(contents)) {
+    if (std::holds_alternative<TracePointer>(contents)) {
         throw FileError(file.string(), "this shows another program's graphs, without the code and buffers to check or "
                                        "run them; the library opens documents and their recordings");
     }
@@ -108,10 +108,10 @@ public:
         }
     }
 
-    const Graph& graph() const { return document.definitions[definition]; }
+    const Graph& graph() const { return document.graphs[graphIndex]; }
 
     heddle::Document document;
-    std::size_t definition = 0;
+    std::size_t graphIndex = 0;
     Linker linker;
     Worker worker;
 };
@@ -139,7 +139,7 @@ Document::~Document() = default;
 
 std::vector<std::string> Document::definitions() const {
     std::vector<std::string> names;
-    std::ranges::transform(m_state->document.definitions, std::back_inserter(names),
+    std::ranges::transform(m_state->document.graphs, std::back_inserter(names),
                            [](const Graph& graph) { return graph.name.text; });
     return names;
 }
@@ -149,7 +149,7 @@ void Document::useDefinition(const std::string& name) {
     if (graph == nullptr) {
         throw Error(Cause::BadInput, fmt::format("There is no graph called \"{}\".", name));
     }
-    m_state->definition = graph - m_state->document.definitions.data();
+    m_state->graphIndex = graph - m_state->document.graphs.data();
 }
 
 double Document::constant(const std::string& name) const {

@@ -1,7 +1,7 @@
 #include "engine/formats/Counts.h"
 
 #include "engine/layout/folding/Folding.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <fmt/format.h>
 
@@ -34,21 +34,21 @@ void countSpan(Kind kind, Nanoseconds duration, Counts& counts) {
     }
 }
 
-void countProfile(const Profile& profile, Counts& counts) {
-    counts.source = profile.source == ProfileSource::Recorder ? "recording"
-                    : profile.source == ProfileSource::Dump   ? "dump"
-                                                              : "trace";
-    counts.limits = profile.limits;
-    for (const ObservedGraph& graph : profile.graphs) {
+void countTrace(const Trace& trace, Counts& counts) {
+    counts.source = trace.source == TraceSource::Recorder ? "recording"
+                    : trace.source == TraceSource::Dump   ? "dump"
+                                                          : "trace";
+    counts.limits = trace.limits;
+    for (const ObservedGraph& graph : trace.graphs) {
         if (!graph.supersededBy) {
             countGraph(graph.topology.graph(), counts);
             counts.topLevelCards += fold(graph).cardsOf().size();
         }
     }
-    counts.launches = std::ranges::count_if(profile.launches, [](const auto& launch) { return launch.error.empty(); });
-    for (const GpuSpan& span : profile.spans) {
-        const Kind own = span.work ? profile[span.work].kind : Kind::Other;
-        countSpan(span.node ? profile[profile[span.launch].graph].topology.node(span.node.index).kind() : own,
+    counts.launches = std::ranges::count_if(trace.launches, [](const auto& launch) { return launch.error.empty(); });
+    for (const GpuSpan& span : trace.spans) {
+        const Kind own = span.work ? trace[span.work].kind : Kind::Other;
+        countSpan(span.node ? trace[trace[span.launch].graph].topology.node(span.node.index).kind() : own,
                   span.end - span.start, counts);
     }
 }
@@ -77,7 +77,7 @@ std::vector<std::string> warningsOf(const Recording& recording) {
 std::vector<std::string> warningsOf(const FileContents& contents) {
     return std::visit(Overloaded{[](const Document& /*document*/) { return std::vector<std::string>(); },
                                  [](const Recording& recording) { return warningsOf(recording); },
-                                 [](const ProfilePointer& profile) { return profile->warnings; }},
+                                 [](const TracePointer& trace) { return trace->warnings; }},
                       contents);
 }
 
@@ -85,13 +85,13 @@ Counts countsOf(const FileContents& contents) {
     Counts counts{.source = std::holds_alternative<Document>(contents) ? "document" : "recording",
                   .warnings = warningsOf(contents)};
     if (const auto* document = std::get_if<Document>(&contents)) {
-        for (const Graph& graph : document->definitions) {
+        for (const Graph& graph : document->graphs) {
             countDesigned(Topology(graph), counts);
         }
         return counts;
     }
-    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
-        countProfile(**profile, counts);
+    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
+        countTrace(**trace, counts);
         return counts;
     }
     std::map<GraphName, const Topology*> lastVersions;

@@ -4,7 +4,7 @@
 
 namespace heddle {
 
-/// What a file holds, over all its graphs and nesting levels. A recording counts each definition's last version.
+/// What a file holds, over all its graphs and nesting levels. A recording counts each graph's last version.
 struct Counts {
     /// "document", "recording", "dump" or "trace".
     std::string_view source;

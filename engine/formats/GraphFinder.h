@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/formats/SpanPairing.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <map>
 
@@ -21,7 +21,7 @@ struct GraphFit {
 /// better, so the cost of a launch seldom depends on how many graphs there are.
 class GraphFinder {
 public:
-    /// In the order of Profile::graphs, and before any `find`.
+    /// In the order of Trace::graphs, and before any `find`.
     void add(PairingGraph graph);
     const PairingGraph& operator[](Ref<ObservedGraph> graph) const { return m_graphs[graph.index]; }
     GraphFit find(const LikenessCounts& counts);

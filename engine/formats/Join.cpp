@@ -23,17 +23,17 @@ Kind kindBehind(Kind kind, std::string_view name) {
 class LikenessTable {
 public:
     /// Sizes count only if both files have them all.
-    LikenessTable(const Profile& profile, bool usesSizes) : m_profile(profile), m_usesSizes(usesSizes) {}
+    LikenessTable(const Trace& trace, bool usesSizes) : m_trace(trace), m_usesSizes(usesSizes) {}
 
     Likeness of(Kind kind, Ref<WorkName> name, const LaunchSize& size) {
-        kind = kindBehind(kind, m_profile[name].whole);
+        kind = kindBehind(kind, m_trace[name].whole);
         if (kind != Kind::Kernel) {
             return numberFor(spell(kind));
         }
         const auto [entry, isNew] = m_ofName.try_emplace(name);
         if (isNew) {
             // Demanglers differ in their spaces.
-            std::string bare = "kernel:" + m_profile[name].whole;
+            std::string bare = "kernel:" + m_trace[name].whole;
             std::erase(bare, ' ');
             entry->second = numberFor(bare);
         }
@@ -50,54 +50,55 @@ private:
         return interned(m_numbers, text, [&] { return static_cast<Likeness>(m_numbers.size()); });
     }
 
-    const Profile& m_profile;
+    const Trace& m_trace;
     bool m_usesSizes;
     TextMap<Likeness> m_numbers;
     std::map<Ref<WorkName>, Likeness> m_ofName;
 };
 
-void adoptGraphs(Profile& profile, Profile dump) {
-    const auto firstName = static_cast<std::uint32_t>(profile.names.size());
-    std::ranges::move(dump.names, std::back_inserter(profile.names));
-    std::ranges::move(dump.warnings, std::back_inserter(profile.warnings));
-    profile.graphs = std::move(dump.graphs);
-    profile.document.buffers = std::move(dump.document.buffers);
-    for (ObservedGraph& graph : profile.graphs) {
+void adoptGraphs(Trace& trace, Trace dump) {
+    const auto firstName = static_cast<std::uint32_t>(trace.names.size());
+    std::ranges::move(dump.names, std::back_inserter(trace.names));
+    std::ranges::move(dump.warnings, std::back_inserter(trace.warnings));
+    trace.graphs = std::move(dump.graphs);
+    trace.document.buffers = std::move(dump.document.buffers);
+    for (ObservedGraph& graph : trace.graphs) {
         for (NodeDetails& details : graph.nodes) {
             details.name.index += details.name ? firstName : 0;
         }
     }
-    profile.source = ProfileSource::DumpAndTrace;
-    profile.limits = {
+    trace.source = TraceSource::DumpAndTrace;
+    trace.limits = {
         "A dump has no edge types. An edge is treated as programmatic (PDL) only where its kernels overlapped.",
         "Neither a dump nor a trace has kernel arguments, so races and lifetimes cannot be checked.",
         "Spans are tied to nodes by name, launch size and order, since the two files share no ids."};
 }
 
-bool bothHaveLaunchSizes(const Trace& trace) {
-    const Profile& profile = trace.profile;
-    for (const ObservedGraph& graph : profile.graphs) {
+bool bothHaveLaunchSizes(const ChromeTrace& chrome) {
+    const Trace& trace = chrome.trace;
+    for (const ObservedGraph& graph : trace.graphs) {
         for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
             if (graph.topology.node(node).kind() == Kind::Kernel && !graph.nodes[node].knowsLaunchSize) {
                 return false;
             }
         }
     }
-    return std::ranges::all_of(profile.spans, [&](const GpuSpan& span) {
-        const Work& work = profile[span.work];
+    return std::ranges::all_of(trace.spans, [&](const GpuSpan& span) {
+        const Work& work = trace[span.work];
         return !span.launch || work.kind != Kind::Kernel || (work.grid && work.block);
     });
 }
 
 class Joiner {
 public:
-    explicit Joiner(Trace& trace) : m_trace(trace), m_profile(trace.profile), m_executables(m_profile.graphs.size()) {
-        LikenessTable table(m_profile, bothHaveLaunchSizes(trace));
-        for (const Work& work : m_profile.works) {
+    explicit Joiner(ChromeTrace& chrome)
+        : m_chrome(chrome), m_trace(chrome.trace), m_executables(m_trace.graphs.size()) {
+        LikenessTable table(m_trace, bothHaveLaunchSizes(chrome));
+        for (const Work& work : m_trace.works) {
             m_ofWork.push_back(table.of(
                 work.kind, work.name, work.grid && work.block ? LaunchSize({*work.grid, *work.block}) : std::nullopt));
         }
-        for (const ObservedGraph& graph : m_profile.graphs) {
+        for (const ObservedGraph& graph : m_trace.graphs) {
             std::vector<std::optional<Likeness>> ofNode(graph.topology.size());
             for (NodeIndex index = 0; index < ofNode.size(); ++index) {
                 const Node& node = graph.topology.node(index);
@@ -112,13 +113,13 @@ public:
     }
 
     bool join(std::size_t launch) {
-        const std::vector<std::uint32_t>& own = m_trace.spansOfLaunch[launch];
+        const std::vector<std::uint32_t>& own = m_chrome.spansOfLaunch[launch];
         std::vector<PairingSpan> spans;
         spans.reserve(own.size());
         LikenessCounts counts;
         for (const std::uint32_t index : own) {
-            const GpuSpan& span = m_profile.spans[index];
-            spans.push_back({m_ofWork[span.work.index], span.stream.index, m_trace.origins[index].isInBody()});
+            const GpuSpan& span = m_trace.spans[index];
+            spans.push_back({m_ofWork[span.work.index], span.stream.index, m_chrome.origins[index].isInBody()});
             if (!spans.back().isInBody) {
                 ++counts[spans.back().likeness];
             }
@@ -131,9 +132,9 @@ public:
         const std::vector<Pairing> pairings = pairSpans(m_finder[fit.graph], spans);
         for (std::size_t place = 0; place < own.size(); ++place) {
             if (const auto node = pairings[place].node) {
-                fillIn(m_profile.spans[own[place]], fit.graph, *node);
+                fillIn(m_trace.spans[own[place]], fit.graph, *node);
                 if (fit.hasRival || pairings[place].isAmbiguous) {
-                    m_profile.ambiguous.push_back({own[place]});
+                    m_trace.ambiguous.push_back({own[place]});
                 }
             }
         }
@@ -144,23 +145,23 @@ private:
     void adopt(std::size_t launch, Ref<ObservedGraph> graph) {
         Ref<ObservedExecutable>& executable = m_executables[graph.index];
         if (!executable) {
-            const auto process = m_profile[m_profile.spans[m_trace.spansOfLaunch[launch].front()].stream].process;
-            m_profile.graphs[graph.index].process = process;
-            executable = addTo(m_profile.executables, ObservedExecutable{graph, process});
+            const auto process = m_trace[m_trace.spans[m_chrome.spansOfLaunch[launch].front()].stream].process;
+            m_trace.graphs[graph.index].process = process;
+            executable = addTo(m_trace.executables, ObservedExecutable{graph, process});
         }
-        m_profile.launches[launch].graph = graph;
-        m_profile.launches[launch].executable = executable;
+        m_trace.launches[launch].graph = graph;
+        m_trace.launches[launch].executable = executable;
     }
 
     void fillIn(GpuSpan& span, Ref<ObservedGraph> graph, NodeIndex node) {
         span.node = {node};
-        if (m_profile[graph].topology.node(node).kind() == Kind::Kernel) {
-            m_profile.graphs[graph.index].nodes[node].registers = m_profile[span.work].registers;
+        if (m_trace[graph].topology.node(node).kind() == Kind::Kernel) {
+            m_trace.graphs[graph.index].nodes[node].registers = m_trace[span.work].registers;
         }
     }
 
+    ChromeTrace& m_chrome;
     Trace& m_trace;
-    Profile& m_profile;
     std::vector<Ref<ObservedExecutable>> m_executables;
     std::vector<Likeness> m_ofWork;
     GraphFinder m_finder;
@@ -168,17 +169,17 @@ private:
 
 } // namespace
 
-std::size_t joinDump(Trace& trace, Profile dump) {
-    adoptGraphs(trace.profile, std::move(dump));
-    Joiner joiner(trace);
+std::size_t joinDump(ChromeTrace& chrome, Trace dump) {
+    adoptGraphs(chrome.trace, std::move(dump));
+    Joiner joiner(chrome);
     std::size_t joined = 0;
     std::size_t traced = 0;
-    for (std::size_t launch = 0; launch < trace.spansOfLaunch.size(); ++launch) {
-        traced += trace.spansOfLaunch[launch].empty() ? 0 : 1;
+    for (std::size_t launch = 0; launch < chrome.spansOfLaunch.size(); ++launch) {
+        traced += chrome.spansOfLaunch[launch].empty() ? 0 : 1;
         joined += joiner.join(launch) ? 1 : 0;
     }
     if (joined < traced) {
-        trace.profile.warnings.push_back(
+        chrome.trace.warnings.push_back(
             fmt::format("No graph in the dump fits {} of the {} traced launches.", traced - joined, traced));
     }
     return joined;

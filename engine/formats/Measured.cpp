@@ -8,33 +8,33 @@ namespace {
 
 using importing::addTo;
 
-Ref<Work> addDesignedWork(Profile& profile, const Node& node) {
+Ref<Work> addDesignedWork(Trace& trace, const Node& node) {
     const auto* kernel = node.as<Kernel>();
     const std::string name = kernel != nullptr ? kernel->function.text : std::string(spell(node.kind()));
-    Work work{node.kind(), addTo(profile.names, WorkName{{}, name, name, name})};
+    Work work{node.kind(), addTo(trace.names, WorkName{{}, name, name, name})};
     if (kernel != nullptr) {
         work.grid = kernel->grid;
         work.block = kernel->block;
     }
-    return addTo(profile.works, work);
+    return addTo(trace.works, work);
 }
 
 /// A run has only the times within each launch, so launches follow each other at round times. Returns the next one.
-Nanoseconds addDesignedRun(Profile& profile, const Run& run, Nanoseconds start) {
-    const auto graph = addTo(profile.graphs, ObservedGraph{.process = {0}, .topology = run.topology});
-    const auto executable = addTo(profile.executables, ObservedExecutable{graph, {0}});
+Nanoseconds addDesignedRun(Trace& trace, const Run& run, Nanoseconds start) {
+    const auto graph = addTo(trace.graphs, ObservedGraph{.process = {0}, .topology = run.topology});
+    const auto executable = addTo(trace.executables, ObservedExecutable{graph, {0}});
     std::vector<Ref<Work>> works(run.topology.size());
     for (const TracedLaunch& traced : run.launches) {
-        const auto launch = addTo(profile.launches, ObservedLaunch{executable, graph});
+        const auto launch = addTo(trace.launches, ObservedLaunch{executable, graph});
         Nanoseconds end = start;
         for (const Span& span : traced.spans) {
-            GpuSpan& added = profile.spans.emplace_back(GpuSpan{start + span.start, start + span.end, {}, {0}, launch});
+            GpuSpan& added = trace.spans.emplace_back(GpuSpan{start + span.start, start + span.end, {}, {0}, launch});
             if (span.node) {
                 Ref<Work>& work = works[*span.node];
-                added.work = work ? work : work = addDesignedWork(profile, run.topology.node(*span.node));
+                added.work = work ? work : work = addDesignedWork(trace, run.topology.node(*span.node));
                 added.node = {*span.node};
             } else {
-                added.work = addTo(profile.works, Work{span.kind});
+                added.work = addTo(trace.works, Work{span.kind});
             }
             end = std::max(end, added.end);
         }
@@ -46,22 +46,22 @@ Nanoseconds addDesignedRun(Profile& profile, const Run& run, Nanoseconds start) 
 } // namespace
 
 Measured measuredIn(const FileContents& contents) {
-    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
-        return {*profile, false};
+    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
+        return {*trace, false};
     }
     const auto* recording = std::get_if<Recording>(&contents);
     if (recording == nullptr || recording->runs.empty()) {
         throw Error("a document has no measured times; run it with \"heddle run -o run.hrec\", and export that");
     }
-    auto profile = std::make_shared<Profile>();
-    profile->processes.push_back({.devices = {recording->latest()->device}});
-    profile->streams.push_back({.process = {0}});
+    auto trace = std::make_shared<Trace>();
+    trace->processes.push_back({.devices = {recording->latest()->device}});
+    trace->streams.push_back({.process = {0}});
     Nanoseconds start{};
     for (const RunPointer& run : recording->runs) {
-        start = addDesignedRun(*profile, *run, start);
+        start = addDesignedRun(*trace, *run, start);
     }
-    seal(*profile);
-    return {std::move(profile), true};
+    seal(*trace);
+    return {std::move(trace), true};
 }
 
 std::string exactMicroseconds(Nanoseconds time) {

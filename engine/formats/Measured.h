@@ -1,13 +1,13 @@
 #pragma once
 
 #include "engine/formats/OpenFile.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
-/// A profile, or the runs of a designed graph in the form of one, so that each writer is written once.
+/// A trace, or the runs of a designed graph in the form of one, so that each writer is written once.
 struct Measured {
-    ProfilePointer profile;
+    TracePointer trace;
     /// Then the user has named the nodes, host nodes have spans, and the time between launches is not measured.
     bool isDesigned = false;
 };

@@ -5,17 +5,17 @@
 
 namespace heddle::importing {
 
-/// Appends to one of a profile's lists.
+/// Appends to one of a trace's lists.
 template <class T>
 Ref<T> addTo(std::vector<T>& list, T item) {
     list.push_back(std::move(item));
     return lastOf(list);
 }
 
-/// Adds each distinct name to a profile once, so that it is demangled once.
+/// Adds each distinct name to a trace once, so that it is demangled once.
 class NameTable {
 public:
-    explicit NameTable(Profile& profile) : m_names(profile.names) {}
+    explicit NameTable(Trace& trace) : m_names(trace.names) {}
 
     Ref<WorkName> kernel(std::string_view name) {
         return interned(m_known, name, [&] { return addTo(m_names, nameOfKernel(name)); });

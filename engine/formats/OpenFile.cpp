@@ -11,7 +11,7 @@
 #include "engine/formats/dot/DumpReader.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/hrec/RecordingFile.h"
-#include "engine/trace/ProfileBuilder.h"
+#include "engine/trace/TraceBuilder.h"
 
 #include <nlohmann/json.hpp>
 
@@ -23,7 +23,7 @@ namespace {
 using namespace importing;
 
 /// A dump and a trace are left open, so that they can still be joined.
-using ReadFile = std::variant<FileContents, Profile, Trace>;
+using ReadFile = std::variant<FileContents, Trace, ChromeTrace>;
 
 /// Empty for none. Each frame has a checksum of its own, so those that came before the fault can be trusted.
 std::string readUpToGzipFault(FileStream& stream) try {
@@ -36,7 +36,7 @@ std::string readUpToGzipFault(FileStream& stream) try {
 FileContents readHrec(FileStream& stream) {
     const std::string gzipFault = readUpToGzipFault(stream);
     RecordSurvey survey;
-    ProfileBuilder builder;
+    TraceBuilder builder;
     Recording recording = readRecording(
         stream.buffer(), stream.name(), [&](const Observed& event) { builder.add(event); },
         [&](std::uint32_t process, std::string_view records) { survey.add(process, records); });
@@ -82,7 +82,7 @@ ReadFile readText(FileStream& stream) {
     if (!isDocument) {
         removeLogMarks(whole);
         if (const auto passages = findDotGraphs(whole); !passages.empty()) {
-            Profile dump = readDumps(passages, stream.name());
+            Trace dump = readDumps(passages, stream.name());
             if (stream.isCut()) {
                 dump.warnings.emplace_back("The gzip data is cut short. Any later dump is missing.");
             }
@@ -122,14 +122,14 @@ ReadFile readAnyFile(const std::filesystem::path& path) {
     return readText(stream);
 }
 
-ProfilePointer sealed(Profile profile) {
-    seal(profile);
-    return std::make_shared<const Profile>(std::move(profile));
+TracePointer sealed(Trace trace) {
+    seal(trace);
+    return std::make_shared<const Trace>(std::move(trace));
 }
 
-ProfilePointer sealed(Trace trace) {
-    rebuildGraphs(trace);
-    return sealed(std::exchange(trace, {}).profile);
+TracePointer sealed(ChromeTrace chrome) {
+    rebuildGraphs(chrome);
+    return sealed(std::exchange(chrome, {}).trace);
 }
 
 } // namespace
@@ -137,19 +137,19 @@ ProfilePointer sealed(Trace trace) {
 FileContents openFile(const std::filesystem::path& path) {
     return readNaming(path, [&] {
         return std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
-                                     [](Profile&& dump) { return FileContents(sealed(std::move(dump))); },
-                                     [](Trace&& trace) { return FileContents(sealed(std::move(trace))); }},
+                                     [](Trace&& dump) { return FileContents(sealed(std::move(dump))); },
+                                     [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); }},
                           readAnyFile(path));
     });
 }
 
-ProfilePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second) {
+TracePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second) {
     const auto read = [](const std::filesystem::path& path) {
         return readNaming(path, [&] { return readAnyFile(path); });
     };
     std::array files{read(first), read(second)};
     const std::array paths{first, second};
-    const std::size_t dumpAt = std::holds_alternative<Profile>(files[0]) ? 0 : 1;
+    const std::size_t dumpAt = std::holds_alternative<Trace>(files[0]) ? 0 : 1;
     const std::size_t traceAt = 1 - dumpAt;
     for (const std::size_t at : {dumpAt, traceAt}) {
         if (std::holds_alternative<FileContents>(files.at(at))) {
@@ -157,28 +157,28 @@ ProfilePointer openTogether(const std::filesystem::path& first, const std::files
                                                    "only a DOT dump and a profiler's trace can be joined");
         }
     }
-    auto* dump = std::get_if<Profile>(&files.at(dumpAt));
-    auto* trace = std::get_if<Trace>(&files.at(traceAt));
-    if (dump == nullptr || trace == nullptr) {
+    auto* dump = std::get_if<Trace>(&files.at(dumpAt));
+    auto* chrome = std::get_if<ChromeTrace>(&files.at(traceAt));
+    if (dump == nullptr || chrome == nullptr) {
         throw FileError(second.string(), fmt::format("this and {} are both {}; joining takes one dump and one trace",
                                                      first.string(), dump != nullptr ? "dumps" : "traces"));
     }
-    if (trace->profile.launches.empty()) {
+    if (chrome->trace.launches.empty()) {
         throw FileError(paths.at(traceAt).string(), "the trace has no graph launch to join the dump to");
     }
-    if (joinDump(*trace, std::move(*dump)) == 0) {
+    if (joinDump(*chrome, std::move(*dump)) == 0) {
         throw FileError(
             paths.at(dumpAt).string(),
             fmt::format("the dump does not match any graph launch in {}: their kernels or launch sizes differ",
                         paths.at(traceAt).string()));
     }
-    return readNaming(paths.at(traceAt), [&] { return sealed(std::move(*trace)); });
+    return readNaming(paths.at(traceAt), [&] { return sealed(std::move(*chrome)); });
 }
 
 const Document& documentOf(const FileContents& contents) {
     return *std::visit(Overloaded{[](const Document& document) { return &document; },
                                   [](const Recording& recording) { return &recording.runs.back()->document; },
-                                  [](const ProfilePointer& profile) { return &profile->document; }},
+                                  [](const TracePointer& trace) { return &trace->document; }},
                        contents);
 }
 

@@ -6,18 +6,18 @@
 
 namespace heddle {
 
-struct Profile;
-using ProfilePointer = std::shared_ptr<const Profile>;
+struct Trace;
+using TracePointer = std::shared_ptr<const Trace>;
 
-using FileContents = std::variant<Document, Recording, ProfilePointer>;
+using FileContents = std::variant<Document, Recording, TracePointer>;
 
 /// Recognises the file by its content, gzip included. Throws FileError.
 FileContents openFile(const std::filesystem::path& path);
 
 /// A dump and a trace of the same program, in either order, joined. Throws FileError.
-ProfilePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second);
+TracePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second);
 
-/// The document itself, that of the recording's latest run, or the profile's graphs.
+/// The document itself, that of the recording's latest run, or the trace's graphs.
 const Document& documentOf(const FileContents& contents);
 
 } // namespace heddle

@@ -47,8 +47,8 @@ StepTaken refusalOf(const Request& request, std::string message) {
 }
 
 Graph effectiveOf(const Document& document) {
-    Graph effective = document.definitions.back();
-    effective.name = document.definitions.front().name;
+    Graph effective = document.graphs.back();
+    effective.name = document.graphs.front().name;
     return effective;
 }
 
@@ -169,9 +169,9 @@ void Workspace::handle(const DestroyRequest& request) {
 }
 
 ExecutableState Workspace::stateOf(const Document& document, const std::vector<NodeName>& disabled) {
-    ExecutableState state{snapshotOf(document, document.definitions.front())};
-    state.effective = document.definitions.size() > 1 ? snapshotOf(document, effectiveOf(document)) : state.definition;
-    if (state.effective->topology.size() != state.definition->topology.size()) {
+    ExecutableState state{snapshotOf(document, document.graphs.front())};
+    state.effective = document.graphs.size() > 1 ? snapshotOf(document, effectiveOf(document)) : state.withoutOverrides;
+    if (state.effective->topology.size() != state.withoutOverrides->topology.size()) {
         throw Error("Overrides cannot add or remove nodes.");
     }
     state.disabled = {disabled.begin(), disabled.end()};
@@ -264,7 +264,7 @@ void Workspace::handle(const StreamsRequest& request) {
     const Document captured = withOnly(document, workload.capture());
     const std::string text = writeDocument(captured);
     m_outlet.emitEvent(Captured{text});
-    const SnapshotPointer snapshot = snapshotOf(document, captured.definitions.front());
+    const SnapshotPointer snapshot = snapshotOf(document, captured.graphs.front());
     run(request.executable, {snapshot, snapshot}, {captured, text}, {request.launches, request.wholeBuffers});
 }
 
@@ -297,7 +297,7 @@ void Workspace::startRun(RunStarted started, const Written& asWritten) {
     }
     m_outlet.emitEvent(started);
     const DeviceInfo& device = m_gpu->info();
-    const Graph& graph = asWritten.document.definitions.front();
+    const Graph& graph = asWritten.document.graphs.front();
     if (adaptedTo(device, graph) != graph) {
         m_outlet.emitEvent(Logged{
             LogSource::Heddle,

@@ -102,15 +102,15 @@ private:
     }
 
     FigureText method() const {
-        constexpr std::array routes{"needed no update", "had one node updated", "took a graph update",
-                                    "was instantiated"};
+        constexpr std::array methods{"needed no update", "had one node updated", "took a graph update",
+                                     "was instantiated"};
         if (m_run == nullptr || !m_run->update) {
             return std::nullopt;
         }
         const Updated& update = *m_run->update;
         return update.method == UpdateMethod::Node && update.nodesUpdated != 1
                    ? fmt::format("had {} updated", counted(update.nodesUpdated, "node"))
-                   : routes.at(static_cast<std::size_t>(update.method));
+                   : methods.at(static_cast<std::size_t>(update.method));
     }
 
     FigureText counter(SourceId source, Bytes MemoryCounters::* which) const {

@@ -132,8 +132,8 @@ private:
     void adopt(Document document) {
         if (!document.streamPrograms.empty()) {
             CapturePrediction prediction = predictCapture(document.streamPrograms.front());
-            document.definitions.front() =
-                prediction.problems.empty() ? std::move(prediction.graph) : m_document.definitions.front();
+            document.graphs.front() =
+                prediction.problems.empty() ? std::move(prediction.graph) : m_document.graphs.front();
         }
         m_document = std::move(document);
     }
@@ -141,7 +141,7 @@ private:
     LessonTask readTask(const Cursor& at) {
         LessonTask task{readRequired<std::string>(at, "text")};
         if (const auto spot = at.optional("point")) {
-            task.spot = readSpot(*spot, m_document.definitions.front());
+            task.spot = readSpot(*spot, m_document.graphs.front());
         }
         readOptional(at, "do", task.action);
         if (task.action.has_value() == at->contains("edits")) {
@@ -174,7 +174,7 @@ private:
         } catch (const FileError& error) {
             at.required("edits").fail(error.what());
         }
-        if (departures(m_document, before, before.definitions.front()).empty()) {
+        if (departures(m_document, before, before.graphs.front()).empty()) {
             at.required("edits").fail("these edits change nothing that could be checked");
         }
     }
@@ -232,7 +232,7 @@ Recording readTaskRecording(const Lesson& lesson, const LessonTask& task) {
     }
     const LessonTask& ran = runBehind(lesson, task);
     const Run& run = *recording.latest();
-    if (!isRunOf(run, ran.document, ran.document.definitions.front()) ||
+    if (!isRunOf(run, ran.document, ran.document.graphs.front()) ||
         (run.started.mode == LaunchMode::Streams) != (ran.action == LessonAction::RunOnStreams)) {
         throw FileError(file, "this is the recording of another graph; record the lesson again");
     }

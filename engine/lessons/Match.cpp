@@ -62,7 +62,7 @@ std::vector<std::string> departures(const Document& script, const Document& docu
     if (script.streamPrograms.empty() != document.streamPrograms.empty()) {
         return {script.streamPrograms.empty() ? "added a stream program" : "removed the stream program"};
     }
-    const Topology wanted = withPlainNumbers(graphInQuestion(script, script.definitions.front()));
+    const Topology wanted = withPlainNumbers(graphInQuestion(script, script.graphs.front()));
     const Topology own = withPlainNumbers(graphInQuestion(document, shown));
     std::vector<std::string> phrases;
     for (const Difference& difference : compareGraphs({script, wanted}, {document, own}).differences) {
@@ -78,7 +78,7 @@ std::vector<std::string> departures(const Document& script, const Document& docu
 }
 
 void conform(Document& document, Graph& shown, const Document& script) {
-    Graph made = script.definitions.front();
+    Graph made = script.graphs.front();
     made.name = shown.name;
     NodeId last;
     for (const auto& node : shown.nodes) {
@@ -106,7 +106,7 @@ void conform(Document& document, Graph& shown, const Document& script) {
 }
 
 bool isExactly(const Document& script, const Document& document, const Graph& shown) {
-    const Topology wanted(script.definitions.front());
+    const Topology wanted(script.graphs.front());
     return script.streamPrograms == document.streamPrograms && areAlike({script, wanted}, document, shown);
 }
 

@@ -44,7 +44,7 @@ void forEachFormula(Document& document, const FormulaVisitor& visit) {
     for (Buffer& buffer : document.buffers) {
         visitAll("buffer", buffer.name.text, buffer.formulas);
     }
-    for (Graph& graph : document.definitions) {
+    for (Graph& graph : document.graphs) {
         for (auto& node : graph.nodes) {
             if (const Formulas* formulas = formulasOf(node->operation); formulas != nullptr && !formulas->empty()) {
                 Node& edited = node.edit();

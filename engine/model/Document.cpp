@@ -10,8 +10,8 @@ const Buffer* Document::find(const BufferName& name) const {
 }
 
 const Graph* Document::find(const GraphName& name) const {
-    const auto found = std::ranges::find(definitions, name, &Graph::name);
-    return found == definitions.end() ? nullptr : &*found;
+    const auto found = std::ranges::find(graphs, name, &Graph::name);
+    return found == graphs.end() ? nullptr : &*found;
 }
 
 Code Document::code() const {

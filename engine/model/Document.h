@@ -21,7 +21,7 @@ struct Document {
     std::optional<Shared<SourceFacts>> facts;
     std::vector<Buffer> buffers;
     /// Never empty.
-    std::vector<Graph> definitions{Graph{}};
+    std::vector<Graph> graphs{Graph{}};
     std::vector<StreamProgram> streamPrograms;
     BuildSettings build;
     std::vector<Constant> constants;

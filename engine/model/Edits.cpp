@@ -321,7 +321,7 @@ void renameBuffer(Document& document, const BufferName& from, const BufferName& 
             *name = *name == old ? to : *name;
         }
     };
-    for (Graph& graph : document.definitions) {
+    for (Graph& graph : document.graphs) {
         for (auto& node : graph.nodes) {
             if (std::ranges::count(buffersUsed(node->operation), old) > 0) {
                 follow(node.edit().operation);
@@ -337,12 +337,12 @@ void renameBuffer(Document& document, const BufferName& from, const BufferName& 
     }
 }
 
-std::size_t cloneDefinition(Document& document, std::size_t index) {
-    Graph clone = document.definitions.at(index);
+std::size_t cloneGraph(Document& document, std::size_t index) {
+    Graph clone = document.graphs.at(index);
     clone.name.text =
         uniqueName(clone.name.text, [&](const std::string& name) { return document.find(GraphName(name)) != nullptr; });
-    document.definitions.push_back(std::move(clone));
-    return document.definitions.size() - 1;
+    document.graphs.push_back(std::move(clone));
+    return document.graphs.size() - 1;
 }
 
 } // namespace heddle

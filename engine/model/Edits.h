@@ -45,7 +45,7 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
 BufferName addBuffer(Document& document, Buffer buffer);
 /// Every use follows.
 void renameBuffer(Document& document, const BufferName& from, const BufferName& to);
-/// Appends an independent copy of a definition, and returns its index.
-std::size_t cloneDefinition(Document& document, std::size_t index);
+/// Appends an independent copy of a graph, and returns its index.
+std::size_t cloneGraph(Document& document, std::size_t index);
 
 } // namespace heddle

@@ -242,11 +242,10 @@ void resolve(Document& document, const Document* before) {
         }
     };
     const bool skipsShared = before != nullptr && before->instances.empty() &&
-                             before->constants == document.constants &&
-                             before->definitions.size() == document.definitions.size();
-    for (std::size_t definition = 0; definition < document.definitions.size(); ++definition) {
-        std::vector<Shared<Node>>& nodes = document.definitions[definition].nodes;
-        const auto old = skipsShared ? before->definitions[definition].nodes : std::span<const Shared<Node>>();
+                             before->constants == document.constants && before->graphs.size() == document.graphs.size();
+    for (std::size_t graphIndex = 0; graphIndex < document.graphs.size(); ++graphIndex) {
+        std::vector<Shared<Node>>& nodes = document.graphs[graphIndex].nodes;
+        const auto old = skipsShared ? before->graphs[graphIndex].nodes : std::span<const Shared<Node>>();
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             Shared<Node>& node = nodes[index];
             if (index < old.size() && &*old[index] == &*node) {

@@ -41,7 +41,7 @@ ParameterShape shapeOf(const Parameter& parameter);
 struct KernelFacts {
     FunctionName name;
     std::string symbol;
-    /// Of its definition, from 1; 0 if unknown.
+    /// Of its graph, from 1; 0 if unknown.
     int line = 0;
     std::vector<Parameter> parameters;
     /// Whether its code holds cudaGridDependencySynchronize, and cudaTriggerProgrammaticLaunchCompletion.

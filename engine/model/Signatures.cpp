@@ -80,7 +80,7 @@ std::set<FunctionName> applyChanges(Document& document, const std::map<FunctionN
         followed.insert(edited.function);
         return edited;
     };
-    for (Graph& graph : document.definitions) {
+    for (Graph& graph : document.graphs) {
         for (Shared<Node>& node : graph.nodes) {
             if (auto kernel = rearranged(node->operation)) {
                 node.edit().operation = std::move(*kernel);
@@ -109,7 +109,7 @@ const std::vector<Parameter>* signatureOf(const Document& document, const Functi
 }
 
 void forEachOperation(const Document& document, const std::function<void(const Operation&)>& use) {
-    for (const Graph& graph : document.definitions) {
+    for (const Graph& graph : document.graphs) {
         for (const Shared<Node>& node : graph.nodes) {
             use(node->operation);
         }

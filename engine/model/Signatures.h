@@ -11,7 +11,7 @@ namespace heddle {
 const std::vector<Parameter>* signatureOf(const Document& document, const FunctionName& function);
 /// The same for each function that the document launches.
 std::map<FunctionName, std::vector<Parameter>> launchedSignatures(const Document& document);
-/// Of every definition and stream program.
+/// Of every graph and stream program.
 void forEachOperation(const Document& document, const std::function<void(const Operation&)>& use);
 
 /// As in NumberSlot::key and Kernel::guessed. `member` is empty for the whole argument.

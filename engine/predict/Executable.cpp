@@ -34,22 +34,22 @@ void recomputeOverride(Operation& operation, const ConstantValues& constants) {
 
 } // namespace
 
-Document withOnly(const Document& document, Graph definition) {
-    return {document.source, document.facts,     document.buffers, {std::move(definition)}, {},
-            document.build,  document.constants, document.linked,  document.instances,      document.signatures};
+Document withOnly(const Document& document, Graph graph) {
+    return {document.source, document.facts,     document.buffers, {std::move(graph)}, {},
+            document.build,  document.constants, document.linked,  document.instances, document.signatures};
 }
 
-void takeDefinition(Executable& executable, const Document& document, const Graph& definition) {
+void takeGraph(Executable& executable, const Document& document, const Graph& graph) {
     for (auto& [name, operation] : executable.overrides) {
         followSignature(operation, executable.version, document);
     }
-    executable.version = withOnly(document, definition);
+    executable.version = withOnly(document, graph);
     if (!executable.overrides.empty()) {
         const ConstantValues constants = evaluateConstants(document.constants);
         for (auto& [name, operation] : executable.overrides) {
             recomputeOverride(operation, constants);
         }
-        const Topology topology(executable.definition());
+        const Topology topology(executable.graph());
         std::erase_if(executable.overrides, [&](const auto& entry) {
             return whyNoNodeUpdate({executable.version, topology}, entry.first, entry.second).has_value();
         });
@@ -59,7 +59,7 @@ void takeDefinition(Executable& executable, const Document& document, const Grap
 }
 
 Graph effectiveGraph(const Executable& executable) {
-    Graph graph = executable.definition();
+    Graph graph = executable.graph();
     for (auto& node : graph.nodes) {
         if (const auto found = executable.overrides.find(node->name); found != executable.overrides.end()) {
             node.edit().operation = found->second;
@@ -70,11 +70,11 @@ Graph effectiveGraph(const Executable& executable) {
 
 std::optional<std::string> whyNotOverride(const Executable& executable, const NodeName& node,
                                           const Operation& operation) {
-    return whyNoNodeUpdate({executable.version, Topology(executable.definition())}, node, operation);
+    return whyNoNodeUpdate({executable.version, Topology(executable.graph())}, node, operation);
 }
 
 std::optional<std::string> whyNotDisable(const Executable& executable, const NodeName& node) {
-    const Node* found = executable.definition().find(node);
+    const Node* found = executable.graph().find(node);
     if (found == nullptr) {
         return "The executable graph has no node called " + node.text + ".";
     }

@@ -8,27 +8,27 @@
 
 namespace heddle {
 
-/// An immutable version of a definition, plus changes that only this executable has.
+/// An immutable version of a graph, plus changes that only this executable has.
 struct Executable {
     ExecutableId id;
     std::string name;
-    /// Source, buffers and one definition, as they were when the executable last took a definition.
+    /// Source, buffers and one graph, as they were when the executable last took a graph.
     Document version;
-    /// Whether each Run first takes the definition on show.
+    /// Whether each Run first takes the graph on show.
     bool followsEditor = true;
     std::map<NodeName, Operation> overrides;
     std::set<NodeName> disabled;
 
-    const Graph& definition() const { return version.definitions.front(); }
+    const Graph& graph() const { return version.graphs.front(); }
 };
 
-/// The document with only this definition, and no stream programs.
-Document withOnly(const Document& document, Graph definition);
+/// The document with only this graph, and no stream programs.
+Document withOnly(const Document& document, Graph graph);
 
-/// Updates the executable from any definition. It keeps the overrides and disabled nodes that still apply.
-void takeDefinition(Executable& executable, const Document& document, const Graph& definition);
+/// Updates the executable from any graph. It keeps the overrides and disabled nodes that still apply.
+void takeGraph(Executable& executable, const Document& document, const Graph& graph);
 
-/// The definition with the overrides applied: what a launch runs.
+/// The graph with the overrides applied: what a launch runs.
 Graph effectiveGraph(const Executable& executable);
 
 /// Why the node cannot be given this operation, or be disabled, in the executable alone.

@@ -55,7 +55,7 @@ private:
     OwnerId m_id;
 };
 
-/// The child node whose copy of its graph retains this node's attachment. Nothing where the definition itself does: at
+/// The child node whose copy of its graph retains this node's attachment. Nothing where the graph itself does: at
 /// the top level, and at any depth inside a conditional.
 std::optional<NodeIndex> holdingChild(const Topology& topology, NodeIndex index);
 

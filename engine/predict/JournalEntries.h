@@ -62,18 +62,18 @@ struct AttachmentMade {
     bool hasHostPayload = false;
 };
 
-enum class OwnerKind : std::uint8_t { Definition, Clone, ChildCopy, Executable, Launch };
+enum class OwnerKind : std::uint8_t { Graph, Clone, ChildCopy, Executable, Launch };
 constexpr auto spellings(OwnerKind /*tag*/) {
     return std::to_array<std::string_view>({"graph", "clone", "child copy", "executable graph", "launch"});
 }
 
 struct OwnerMade {
     OwnerId id;
-    OwnerKind kind = OwnerKind::Definition;
+    OwnerKind kind = OwnerKind::Graph;
     /// Tells it from others of its kind: a child node's name, or "2" for a clone, or "2 to 101" for launches.
     std::string name;
     ExecutableId executable;
-    /// A child copy's definition. Or a launch's executable, in which case the launch retains everything that the
+    /// A child copy's graph. Or a launch's executable, in which case the launch retains everything that the
     /// executable graph holds now.
     OwnerId parent;
 };

@@ -12,7 +12,7 @@ std::vector<bool> keptNodes(const Topology& before, const Plan& plan);
 /// graph.
 bool onlyAppends(const Topology& before, const Topology& after, const Plan& plan);
 
-/// Why the driver cannot edit a definition of one graph into the other, so that it must be built again.
+/// Why the driver cannot edit a graph of one graph into the other, so that it must be built again.
 std::optional<std::string> whyNotMutate(const Topology& before, const Topology& after, const Plan& plan);
 
 } // namespace heddle

@@ -137,14 +137,14 @@ ShapeComparison compareShapes(const Topology& before, const Topology& after) {
     return byName;
 }
 
-/// A new allocation size or default takes a new definition, whose allocations have new addresses. The driver does not
+/// A new allocation size or default takes a new graph, whose allocations have new addresses. The driver does not
 /// move a memset or a 2-D memcpy to those.
 std::optional<Reason> obstacleToNewAddresses(const GraphView& after, const NodeChanges& changes, const Plan& plan) {
-    const auto needsNewDefinition = [&](NodeIndex index) {
+    const auto needsNewGraph = [&](NodeIndex index) {
         return after.topology.node(index).kind() == Kind::Alloc ||
                after.topology.node(index).kind() == Kind::Conditional;
     };
-    if (std::ranges::none_of(plan.changed, needsNewDefinition)) {
+    if (std::ranges::none_of(plan.changed, needsNewGraph)) {
         return std::nullopt;
     }
     for (const auto& node : after.topology.graph().nodes) {

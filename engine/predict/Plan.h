@@ -27,7 +27,7 @@ struct Reason {
     bool operator==(const Reason&) const = default;
 };
 
-/// One definition, with the document that holds its buffers and source.
+/// One graph, with the document that holds its buffers and source.
 struct GraphView {
     const Document& document;
     const Topology& topology;

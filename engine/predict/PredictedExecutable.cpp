@@ -6,16 +6,16 @@
 namespace heddle {
 
 void PredictedExecutable::follow(const Document& document) {
-    const Topology defined(document.definitions.front());
-    Topology effective(document.definitions.back());
+    const Topology defined(document.graphs.front());
+    Topology effective(document.graphs.back());
     if (defined.hasCycle() || effective.size() != defined.size()) {
         throw Error(defined.hasCycle() ? "The graph has a cycle." : "Overrides cannot add or remove nodes.");
     }
     Plan plan{UpdateMethod::Instantiate};
-    if (m_executable && m_definition) {
+    if (m_executable && m_graph) {
         plan = planUpdate({m_document, m_effective}, {document, effective});
     }
-    plan.method = std::max(plan.method, followDefinition(document, defined));
+    plan.method = std::max(plan.method, followGraph(document, defined));
     m_effective = std::move(effective);
     const auto before = std::exchange(m_overrides, std::vector<AttachmentId>(m_effective.size()));
     if (plan.method == UpdateMethod::Instantiate) {
@@ -23,7 +23,7 @@ void PredictedExecutable::follow(const Document& document) {
         m_executable.reset();
         m_executable =
             std::make_unique<ScopedOwner>(m_journal, OwnerMade{.kind = OwnerKind::Executable, .executable = m_id});
-        copyDefinition();
+        copyGraph();
         return;
     }
     for (NodeIndex index = 0; index < m_overrides.size(); ++index) {
@@ -34,7 +34,7 @@ void PredictedExecutable::follow(const Document& document) {
     }
     if (plan.method == UpdateMethod::Graph) {
         m_journal.step(StepKind::GraphUpdate, "graph update", m_id);
-        copyDefinition();
+        copyGraph();
     } else if (plan.method == UpdateMethod::Node) {
         m_journal.step(StepKind::NodeUpdate, labelOfNodeUpdate(m_effective, plan), m_id);
         m_superseded = true;
@@ -44,17 +44,17 @@ void PredictedExecutable::follow(const Document& document) {
     }
 }
 
-UpdateMethod PredictedExecutable::followDefinition(const Document& document, const Topology& next) {
-    const Plan plan = m_definition ? planUpdate({m_document, m_defined}, {document, next}) : Plan{};
+UpdateMethod PredictedExecutable::followGraph(const Document& document, const Topology& next) {
+    const Plan plan = m_graph ? planUpdate({m_document, m_defined}, {document, next}) : Plan{};
     const Topology before = std::exchange(m_defined, next);
     m_document = document;
-    if (!m_definition) {
+    if (!m_graph) {
         m_journal.step(StepKind::Build, "build", m_id);
     } else if (plan.method != UpdateMethod::None) {
         m_journal.step(StepKind::Edit, labelOfEdit(next, plan), m_id);
         m_superseded = true;
     }
-    if (!m_definition || whyNotMutate(before, next, plan)) {
+    if (!m_graph || whyNotMutate(before, next, plan)) {
         build();
         return std::exchange(m_rewired, false) ? UpdateMethod::Instantiate : UpdateMethod::Graph;
     }
@@ -65,8 +65,7 @@ UpdateMethod PredictedExecutable::followDefinition(const Document& document, con
 
 void PredictedExecutable::build() {
     const auto old = std::exchange(
-        m_definition,
-        std::make_unique<ScopedOwner>(m_journal, OwnerMade{.kind = OwnerKind::Definition, .executable = m_id}));
+        m_graph, std::make_unique<ScopedOwner>(m_journal, OwnerMade{.kind = OwnerKind::Graph, .executable = m_id}));
     m_slots.assign(m_defined.size(), {});
     for (const NodeIndex index : m_defined.order()) {
         attach(index);
@@ -103,13 +102,13 @@ void PredictedExecutable::attach(NodeIndex index) {
     const Node& node = m_defined.node(index);
     const auto child = holdingChild(m_defined, index);
     Slot& slot = m_slots[index];
-    slot.owner = child ? m_slots[*child].childCopy : definitionOwner();
+    slot.owner = child ? m_slots[*child].childCopy : graphOwner();
     slot.attachment = m_journal.attachmentMade(m_document, node);
     if (slot.attachment) {
         m_journal.note(Retained{slot.owner, slot.attachment});
     }
     if (node.kind() == Kind::Child && !slot.childCopy) {
-        slot.childCopy = m_journal.ownerMade({{}, OwnerKind::ChildCopy, node.name.text, m_id, definitionOwner()});
+        slot.childCopy = m_journal.ownerMade({{}, OwnerKind::ChildCopy, node.name.text, m_id, graphOwner()});
     }
 }
 
@@ -126,7 +125,7 @@ void PredictedExecutable::setNode(NodeIndex index) {
     }
 }
 
-void PredictedExecutable::copyDefinition() {
+void PredictedExecutable::copyGraph() {
     std::vector<AttachmentId> besides;
     for (NodeIndex index = 0; index < m_overrides.size(); ++index) {
         m_overrides[index] = isOverridden(index) ? m_overrides[index] : AttachmentId{};
@@ -134,7 +133,7 @@ void PredictedExecutable::copyDefinition() {
             besides.push_back(m_overrides[index]);
         }
     }
-    m_journal.note(HoldsCopied{definitionOwner(), owner(), std::move(besides)});
+    m_journal.note(HoldsCopied{graphOwner(), owner(), std::move(besides)});
     for (NodeIndex index = 0; index < m_overrides.size(); ++index) {
         if (isOverridden(index)) {
             setNode(index);
@@ -144,16 +143,16 @@ void PredictedExecutable::copyDefinition() {
 }
 
 void PredictedExecutable::releaseOld() {
-    if (m_superseded && m_definition && m_executable) {
+    if (m_superseded && m_graph && m_executable) {
         m_journal.step(StepKind::ReleaseOld, "release old", m_id);
-        copyDefinition();
+        copyGraph();
     }
 }
 
 bool PredictedExecutable::destroy(OwnerId destroyed) {
-    if (destroyed == definitionOwner()) {
+    if (destroyed == graphOwner()) {
         m_journal.step(StepKind::Destroy, "destroy graph", m_id);
-        m_definition.reset();
+        m_graph.reset();
     } else if (destroyed == owner()) {
         m_journal.step(StepKind::Destroy, "destroy executable graph", m_id);
         m_executable.reset();

@@ -14,11 +14,11 @@ public:
     void follow(const Document& document);
     /// Does nothing unless something has been superseded.
     void releaseOld();
-    /// False if that is neither its definition nor the executable itself.
+    /// False if that is neither its graph nor the executable itself.
     bool destroy(OwnerId destroyed);
 
     OwnerId owner() const { return m_executable ? m_executable->id() : OwnerId{}; }
-    OwnerId definitionOwner() const { return m_definition ? m_definition->id() : OwnerId{}; }
+    OwnerId graphOwner() const { return m_graph ? m_graph->id() : OwnerId{}; }
     const Topology& defined() const { return m_defined; }
 
 private:
@@ -29,12 +29,12 @@ private:
     };
 
     /// The cheapest update method that this change to the graph allows.
-    UpdateMethod followDefinition(const Document& document, const Topology& next);
+    UpdateMethod followGraph(const Document& document, const Topology& next);
     void build();
     void mutate(const Topology& before, const Plan& plan);
     void attach(NodeIndex index);
     void setNode(NodeIndex index);
-    void copyDefinition();
+    void copyGraph();
     bool isOverridden(NodeIndex index) const;
 
     Journal& m_journal;
@@ -45,7 +45,7 @@ private:
     std::vector<Slot> m_slots;
     /// For each node, the executable's own attachment, if it has one of the node's present parameters.
     std::vector<AttachmentId> m_overrides;
-    std::unique_ptr<ScopedOwner> m_definition;
+    std::unique_ptr<ScopedOwner> m_graph;
     std::unique_ptr<ScopedOwner> m_executable;
     bool m_superseded = false;
     bool m_rewired = false;

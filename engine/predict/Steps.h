@@ -14,12 +14,12 @@ struct Launch {
 
 struct LetGo {};
 
-/// Clones the executable's definition.
+/// Clones the executable's graph.
 struct Clone {
     ExecutableId executable;
 };
 
-/// A definition, a clone or an executable, and nothing else with it. The next Run makes again what it needs.
+/// A graph, a clone or an executable, and nothing else with it. The next Run makes again what it needs.
 struct Destroy {
     OwnerId owner;
 };

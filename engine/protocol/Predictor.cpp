@@ -73,7 +73,7 @@ public:
 
     void handle(const step::Clone& clone) {
         const PredictedExecutable& executable = known(clone.executable);
-        if (!executable.definitionOwner()) {
+        if (!executable.graphOwner()) {
             throw Error("That graph has been destroyed. Run builds it again.");
         }
         if (const auto obstacle = whyNotClone(executable.defined())) {
@@ -82,7 +82,7 @@ public:
         m_journal.step(StepKind::Clone, "clone", clone.executable);
         const std::string name = std::to_string(++m_clonesMade);
         const OwnerId id = m_journal.ownerMade({{}, OwnerKind::Clone, name, clone.executable});
-        m_journal.note(HoldsCopied{executable.definitionOwner(), id});
+        m_journal.note(HoldsCopied{executable.graphOwner(), id});
         m_clones[id] = name;
     }
 

@@ -7,8 +7,8 @@ namespace heddle {
 RunRequest runRequestFor(const Executable& executable, std::uint32_t launches) {
     Document document = executable.version;
     if (!executable.overrides.empty()) {
-        document.definitions.push_back(effectiveGraph(executable));
-        document.definitions.back().name.text += " with overrides";
+        document.graphs.push_back(effectiveGraph(executable));
+        document.graphs.back().name.text += " with overrides";
     }
     return {executable.id,
             writeDocument(document),

@@ -21,7 +21,7 @@ inline constexpr std::uint32_t defaultLaunches = 50;
 /// and runs it. The request holds the whole state, so a process that dies loses nothing.
 struct RunRequest {
     ExecutableId executable{1};
-    /// A .heddle text. Its first definition runs. A second one, if present, is the first with this executable's
+    /// A .heddle text. Its first graph runs. A second one, if present, is the first with this executable's
     /// overrides applied; it may differ only in what a node update can change.
     std::string document;
     std::vector<NodeName> disabled;
@@ -46,7 +46,7 @@ struct StreamsRequest {
     std::vector<BufferName> wholeBuffers;
 };
 
-/// Destroys an executable and its definition.
+/// Destroys an executable and its graph.
 struct DestroyRequest {
     ExecutableId executable;
 };

@@ -91,8 +91,8 @@ struct Finding {
     int line = 0;
     /// The linked file that the finding is about, or that its line is in. Empty for the document's own source.
     std::string file;
-    /// In a profile, the definition that `nodes` are in, if there is one.
-    std::optional<std::size_t> definition;
+    /// In a trace, the graph that `nodes` are in, if there is one.
+    std::optional<std::size_t> graphIndex;
     std::vector<Moment> moments;
     /// A less likely repair, such as the opposite order for a race.
     std::optional<Fix> otherFix;
@@ -101,7 +101,7 @@ struct Finding {
 /// How many findings of one rule and severity are listed. A note says when there are more.
 inline constexpr std::size_t maxAlike = 100;
 
-/// Every rule over one definition of the document, most severe first.
+/// Every rule over one graph of the document, most severe first.
 std::vector<Finding> check(const Document& document, const Topology& topology);
 
 /// Whether the graph must not reach the driver. A race or a missing wait is an error, yet it runs, so that its

@@ -21,11 +21,11 @@ void reportUnknownAccesses(const Node& node, const KernelFacts& facts, FindingSi
                 .file = facts.file});
 }
 
-std::string whyWaitIsUnknown(const Profile* profile) {
-    if (profile == nullptr || !profile->observations) {
+std::string whyWaitIsUnknown(const Trace* trace) {
+    if (trace == nullptr || !trace->observations) {
         return "Heddle cannot read machine code";
     }
-    const auto& problems = profile->observations->waitProblems;
+    const auto& problems = trace->observations->waitProblems;
     return "That takes the kernel's machine code, which the toolkit's cuobjdump reads while recording" +
            (problems.empty() ? "" : ": " + problems.front());
 }
@@ -35,13 +35,13 @@ void reportUnknownWaits(const Subject& subject, NodeIndex index, FindingSink& re
     for (const auto& edge : subject.topology().predecessors(index)) {
         const Node& producer = subject.node(edge.node);
         if (isProgrammatic(edge.type) && producer.kind() == Kind::Kernel) {
-            report.addOnce(subject.profile() != nullptr ? "unknown wait" : "",
+            report.addOnce(subject.trace() != nullptr ? "unknown wait" : "",
                            {.rule = Rule::NotChecked,
                             .severity = Severity::Note,
                             .nodes = {consumer.id, producer.id},
                             .message = fmt::format("Whether {} waits for {} is not checked.", subject.name(index),
                                                    subject.name(edge.node)),
-                            .reason = whyWaitIsUnknown(subject.profile()) +
+                            .reason = whyWaitIsUnknown(subject.trace()) +
                                       ". The edge orders memory only if the kernel calls "
                                       "cudaGridDependencySynchronize().",
                             .fix = operationFix<Kernel>(fmt::format("Declare that {} waits", consumer.name.text),
@@ -54,7 +54,7 @@ void reportUnknownWaits(const Subject& subject, NodeIndex index, FindingSink& re
 } // namespace
 
 void checkUnknowns(const Subject& subject, FindingSink& report) {
-    const bool isDesigned = subject.profile() == nullptr;
+    const bool isDesigned = subject.trace() == nullptr;
     if (isDesigned && subject.facts() == nullptr && subject.topology().contains(Kind::Kernel) &&
         !subject.lacksCodeFile()) {
         report.add({.rule = Rule::NotChecked,

@@ -11,7 +11,7 @@ namespace heddle {
 class FindingSink {
 public:
     void add(Finding finding);
-    /// For an edge of a profile, whose graphs repeat it many times. Only the first finding with this key is kept, and
+    /// For an edge of a trace, whose graphs repeat it many times. Only the first finding with this key is kept, and
     /// it says how many there were. An empty key is like no other.
     void addOnce(const std::string& key, Finding finding);
     /// Those so far, in the order that they were added.

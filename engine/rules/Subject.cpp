@@ -17,18 +17,18 @@ Extent elementsOf(const Buffer& buffer, std::uint64_t offset, std::optional<std:
 
 } // namespace
 
-std::string observedNodeName(const Profile& profile, const ObservedGraph& graph, NodeIndex node) {
+std::string observedNodeName(const Trace& trace, const ObservedGraph& graph, NodeIndex node) {
     const Node& named = graph.topology.node(node);
     const auto name = graph.nodes[node].name;
-    return fmt::format("{} ({})", named.name.text, name ? profile[name].brief : spell(named.kind()));
+    return fmt::format("{} ({})", named.name.text, name ? trace[name].brief : spell(named.kind()));
 }
 
-Subject::Subject(const Document& document, const BufferIndex& buffers, const Topology& topology, const Profile* profile,
+Subject::Subject(const Document& document, const BufferIndex& buffers, const Topology& topology, const Trace* trace,
                  const ObservedGraph* observed)
     : m_document(document),
       m_buffers(buffers),
       m_topology(topology),
-      m_profile(profile),
+      m_trace(trace),
       m_observed(observed),
       m_lacksCodeFile(std::ranges::any_of(document.linked.problems,
                                           [](const LinkProblem& problem) { return problem.role != FileRole::Data; })),
@@ -51,7 +51,7 @@ Subject::Subject(const Document& document, const BufferIndex& buffers, const Top
 }
 
 std::string Subject::name(NodeIndex index) const {
-    return m_observed != nullptr ? observedNodeName(*m_profile, *m_observed, index) : node(index).name.text;
+    return m_observed != nullptr ? observedNodeName(*m_trace, *m_observed, index) : node(index).name.text;
 }
 
 std::optional<bool> Subject::waits(NodeIndex index) const {

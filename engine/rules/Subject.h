@@ -2,7 +2,7 @@
 
 #include "engine/model/Ordering.h"
 #include "engine/rules/Access.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -25,16 +25,16 @@ struct BufferUsage {
 /// The graph under check, be it designed, recorded or imported, with what several rules need to know about it.
 class Subject {
 public:
-    /// `buffers` are the document's. For a graph of a profile, the document is the profile's.
+    /// `buffers` are the document's. For a graph of a trace, the document is the trace's.
     Subject(const Document& document, const BufferIndex& buffers, const Topology& topology,
-            const Profile* profile = nullptr, const ObservedGraph* observed = nullptr);
+            const Trace* trace = nullptr, const ObservedGraph* observed = nullptr);
 
     /// Null for a designed graph.
-    const Profile* profile() const { return m_profile; }
+    const Trace* trace() const { return m_trace; }
     const Document& document() const { return m_document; }
     const Topology& topology() const { return m_topology; }
     const Node& node(NodeIndex index) const { return m_topology.node(index); }
-    /// "blur", or "n3 (increment)" in a profile.
+    /// "blur", or "n3 (increment)" in a trace.
     std::string name(NodeIndex index) const;
 
     /// Null unless they are those of this source, whether it compiled or not.
@@ -50,7 +50,7 @@ public:
     std::optional<MemcpyExtents> extentsOf(const Memcpy& copy) const { return heddle::extentsOf(copy, m_buffers); }
     std::optional<Extent> extentOf(const Memset& set) const { return heddle::extentOf(set, m_buffers); }
     const Footprint& footprint(NodeIndex index) const { return m_footprints[index]; }
-    /// In the order of Document::buffers. In a profile, only those that this graph uses.
+    /// In the order of Document::buffers. In a trace, only those that this graph uses.
     std::span<const BufferUsage> usages() const { return m_usages; }
 
     /// The node itself, or the top-level node that holds it.
@@ -76,7 +76,7 @@ private:
     const Document& m_document;
     const BufferIndex& m_buffers;
     const Topology& m_topology;
-    const Profile* m_profile;
+    const Trace* m_trace;
     const ObservedGraph* m_observed;
     bool m_lacksCodeFile;
     const SourceFacts* m_facts;
@@ -92,6 +92,6 @@ private:
 };
 
 /// "n3 (increment)".
-std::string observedNodeName(const Profile& profile, const ObservedGraph& graph, NodeIndex node);
+std::string observedNodeName(const Trace& trace, const ObservedGraph& graph, NodeIndex node);
 
 } // namespace heddle

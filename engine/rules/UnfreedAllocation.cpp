@@ -38,22 +38,22 @@ Fix addFreeFix(const Subject& subject, const BufferUsage& usage) {
 
 void checkUnfreedAllocations(const Subject& subject, FindingSink& report) {
     // Where a program's calls are known, checkRefusedRelaunches sees whether the memory was freed in time.
-    const Profile* profile = subject.profile();
-    if (subject.topology().graph().flags.autoFree || (profile != nullptr && profile->observations)) {
+    const Trace* trace = subject.trace();
+    if (subject.topology().graph().flags.autoFree || (trace != nullptr && trace->observations)) {
         return;
     }
     for (const BufferUsage& usage : subject.usages()) {
         if (!usage.allocs.empty() && usage.frees.empty() && !usage.hasNestedAllocOrFree) {
             report.add({.rule = Rule::UnfreedAllocation,
-                        .severity = profile != nullptr ? Severity::Note : Severity::Warning,
+                        .severity = trace != nullptr ? Severity::Note : Severity::Warning,
                         .nodes = {subject.node(usage.allocs.front()).id},
                         .message = fmt::format("{} allocates {}, and no node frees it.",
                                                subject.name(usage.allocs.front()), usage.buffer->name.text),
                         .reason = fmt::format(
                             "The memory outlives the launch, and a second launch fails with \"invalid value\" "
                             "until it is freed. {} Add a free node, or instantiate with auto-free.",
-                            profile != nullptr ? "A dump does not tell whether the program frees it."
-                                               : "Heddle frees it between its own launches."),
+                            trace != nullptr ? "A dump does not tell whether the program frees it."
+                                             : "Heddle frees it between its own launches."),
                         .fix = addFreeFix(subject, usage),
                         .buffer = usage.buffer->name});
         }

@@ -32,7 +32,7 @@ struct RunStarted {
     ExecutableId executable;
     /// Counts the executable's changes, from 1.
     std::uint32_t version = 0;
-    /// A .heddle text whose one definition is what the executable holds, overrides included.
+    /// A .heddle text whose one graph is what the executable holds, overrides included.
     std::string document;
     std::vector<NodeName> disabled;
     LaunchMode mode = LaunchMode::Graph;
@@ -40,7 +40,7 @@ struct RunStarted {
     std::vector<LinkedFile> files;
 };
 
-enum class DefinitionChange : std::uint8_t { Kept, Mutated, Rebuilt, Built, Captured };
+enum class GraphChange : std::uint8_t { Kept, Mutated, Rebuilt, Built, Captured };
 
 /// How the executable came to hold this run's graph.
 struct Updated {
@@ -51,10 +51,10 @@ struct Updated {
     std::uint32_t nodesUpdated = 0;
     /// In the driver calls on the executable.
     Nanoseconds time{};
-    DefinitionChange definition = DefinitionChange::Kept;
-    /// Why the definition had to be rebuilt, if it was.
+    GraphChange graphChange = GraphChange::Kept;
+    /// Why the graph had to be rebuilt, if it was.
     std::string rebuildReason;
-    Nanoseconds definitionTime{};
+    Nanoseconds graphTime{};
 };
 
 /// One execution of one node. Times count from the start of the launch's first span.
@@ -164,7 +164,7 @@ struct Compiled {
 
 /// The graph that a real capture gave, read back from the driver.
 struct Captured {
-    /// A .heddle text with that one definition.
+    /// A .heddle text with that one graph.
     std::string document;
 };
 

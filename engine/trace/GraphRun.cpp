@@ -1,4 +1,4 @@
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <algorithm>
 
@@ -10,11 +10,11 @@ constexpr Nanoseconds clockGrain{1000};
 
 using LaunchRefs = std::vector<Ref<ObservedLaunch>>;
 
-LaunchRefs chooseLaunches(const Profile& profile, Ref<ObservedGraph> graph, std::size_t maxSpans) {
+LaunchRefs chooseLaunches(const Trace& trace, Ref<ObservedGraph> graph, std::size_t maxSpans) {
     LaunchRefs traced;
     std::size_t spans = 0;
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        if (const ObservedLaunch& launch = profile.launches[index]; launch.graph == graph && !launch.spans.empty()) {
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        if (const ObservedLaunch& launch = trace.launches[index]; launch.graph == graph && !launch.spans.empty()) {
             traced.push_back({index});
             spans += launch.spans.size();
         }
@@ -23,7 +23,7 @@ LaunchRefs chooseLaunches(const Profile& profile, Ref<ObservedGraph> graph, std:
         return traced;
     }
     const auto slowest = std::ranges::max(
-        traced, {}, [&](Ref<ObservedLaunch> launch) { return extentOf(profile, profile[launch])->length(); });
+        traced, {}, [&](Ref<ObservedLaunch> launch) { return extentOf(trace, trace[launch])->length(); });
     const std::size_t wanted = std::max<std::size_t>(traced.size() * maxSpans / spans, 1) - 1;
     LaunchRefs chosen{slowest};
     for (std::size_t step = 0; step < wanted; ++step) {
@@ -57,60 +57,60 @@ Topology withSeenOverlaps(const Topology& topology, const std::vector<TracedLaun
     return changed ? Topology(std::move(graph)) : topology;
 }
 
-DeviceInfo deviceOf(const Profile& profile, const LaunchRefs& launches) {
-    const auto stream = launches.empty() ? Ref<ObservedStream>{} : profile[profile[launches[0]].spans[0]].stream;
-    if (!stream || !profile[stream].process) {
+DeviceInfo deviceOf(const Trace& trace, const LaunchRefs& launches) {
+    const auto stream = launches.empty() ? Ref<ObservedStream>{} : trace[trace[launches[0]].spans[0]].stream;
+    if (!stream || !trace[stream].process) {
         return {};
     }
-    const auto& devices = profile[profile[stream].process].devices;
-    return profile[stream].device < devices.size() ? devices[profile[stream].device] : DeviceInfo{};
+    const auto& devices = trace[trace[stream].process].devices;
+    return trace[stream].device < devices.size() ? devices[trace[stream].device] : DeviceInfo{};
 }
 
 } // namespace
 
-TracedLaunch tracedLaunchOf(const Profile& profile, const ObservedLaunch& launch) {
+TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch) {
     TracedLaunch traced;
     if (launch.spans.empty()) {
         return traced;
     }
-    const Nanoseconds origin = profile[launch.spans.front()].start;
-    std::vector<std::uint32_t> iterations(launch.graph ? profile[launch.graph].topology.size() : 0);
+    const Nanoseconds origin = trace[launch.spans.front()].start;
+    std::vector<std::uint32_t> iterations(launch.graph ? trace[launch.graph].topology.size() : 0);
     traced.spans.reserve(launch.spans.size());
     for (const auto ref : launch.spans) {
-        const GpuSpan& seen = profile[ref];
+        const GpuSpan& seen = trace[ref];
         Span& span = traced.spans.emplace_back(Span{.start = seen.start - origin, .end = seen.end - origin});
         if (seen.node) {
             span.node = seen.node.index;
-            span.kind = profile[launch.graph].topology.node(seen.node.index).kind();
+            span.kind = trace[launch.graph].topology.node(seen.node.index).kind();
             span.iteration = iterations[seen.node.index]++;
         } else if (seen.work) {
-            span.kind = profile[seen.work].kind;
+            span.kind = trace[seen.work].kind;
         }
     }
     return traced;
 }
 
-GraphRun runOf(const Profile& profile, Ref<ObservedGraph> graph, std::size_t maxSpans) {
+GraphRun runOf(const Trace& trace, Ref<ObservedGraph> graph, std::size_t maxSpans) {
     auto run = std::make_shared<Run>();
     run->complete = true;
     if (!graph) {
         return {run, {}};
     }
-    LaunchRefs launches = chooseLaunches(profile, graph, maxSpans);
+    LaunchRefs launches = chooseLaunches(trace, graph, maxSpans);
     run->launches.reserve(launches.size());
     for (const auto launch : launches) {
-        run->launches.push_back(tracedLaunchOf(profile, profile[launch]));
+        run->launches.push_back(tracedLaunchOf(trace, trace[launch]));
     }
-    const ObservedGraph& observed = profile[graph];
-    run->device = deviceOf(profile, launches);
+    const ObservedGraph& observed = trace[graph];
+    run->device = deviceOf(trace, launches);
     run->topology =
         observed.edges == EdgeKnowledge::Ends ? withSeenOverlaps(observed.topology, run->launches) : observed.topology;
-    run->document.buffers = profile.document.buffers;
-    run->document.definitions = {run->topology.graph()};
+    run->document.buffers = trace.document.buffers;
+    run->document.graphs = {run->topology.graph()};
     return {run, std::move(launches)};
 }
 
-Ref<ObservedGraph> busiestGraph(const Profile& profile) {
+Ref<ObservedGraph> busiestGraph(const Trace& trace) {
     struct Load {
         Nanoseconds time{};
         std::size_t launches = 0;
@@ -119,13 +119,13 @@ Ref<ObservedGraph> busiestGraph(const Profile& profile) {
         auto operator<=>(const Load&) const = default;
     };
     std::vector<Load> loads;
-    loads.reserve(profile.graphs.size());
-    for (const ObservedGraph& graph : profile.graphs) {
+    loads.reserve(trace.graphs.size());
+    for (const ObservedGraph& graph : trace.graphs) {
         loads.push_back({.nodes = graph.topology.size()});
     }
-    for (const ObservedLaunch& launch : profile.launches) {
+    for (const ObservedLaunch& launch : trace.launches) {
         if (launch.graph) {
-            loads[launch.graph.index].time += extentOf(profile, launch).value_or(TimeRange{}).length();
+            loads[launch.graph.index].time += extentOf(trace, launch).value_or(TimeRange{}).length();
             ++loads[launch.graph.index].launches;
         }
     }

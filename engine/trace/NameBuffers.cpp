@@ -73,7 +73,7 @@ BufferName addObservedBuffer(std::vector<Buffer>& buffers, Bytes size, MemoryKin
 
 // A use that the edges order between an alloc node and its free node comes between them in the graph's order too, so
 // one walk finds its allocation. Any other use gets the last allocation at its address, or else the first to come.
-LastingMemory nameBuffers(const Profile& profile, ObservedGraph& observed, std::vector<Buffer>& buffers,
+LastingMemory nameBuffers(const Trace& trace, ObservedGraph& observed, std::vector<Buffer>& buffers,
                           const PlaceFinder& outside) {
     const Topology& topology = observed.topology;
     std::vector<OwnAllocation> allocations;
@@ -104,7 +104,7 @@ LastingMemory nameBuffers(const Profile& profile, ObservedGraph& observed, std::
             owners.claim(*next++);
             continue;
         }
-        const auto pointers = pointersOf(profile, observed.nodes[node], argumentsOf(*graph.nodes[node]));
+        const auto pointers = pointersOf(trace, observed.nodes[node], argumentsOf(*graph.nodes[node]));
         if (graph.nodes[node]->kind() == Kind::Free && !pointers.empty()) {
             const std::uint64_t freed = pointers.front().address;
             OwnAllocation* own = owners.at(freed);

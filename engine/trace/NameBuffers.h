@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -25,7 +25,7 @@ BufferName addObservedBuffer(std::vector<Buffer>& buffers, Bytes size, MemoryKin
 
 /// Adds a buffer for each alloc node, and makes each node name the buffers that its addresses lie in. A name stays
 /// empty where no allocation is known. `outside` may be empty. O(pointers × log allocations).
-LastingMemory nameBuffers(const Profile& profile, ObservedGraph& observed, std::vector<Buffer>& buffers,
+LastingMemory nameBuffers(const Trace& trace, ObservedGraph& observed, std::vector<Buffer>& buffers,
                           const PlaceFinder& outside = {});
 
 } // namespace heddle

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 /// What only the recorder sees. Each list is kept while tracing is off, and is in order of time; the captures are so
 /// only within a process. A `device` is a position in Observations::gpus.
@@ -176,17 +176,17 @@ enum class OwnershipChange : std::uint8_t {
     GraphReleased,
     /// `definition` is a new copy of `original`, or has one embedded.
     Cloned,
-    DefinitionDestroyed,
+    GraphDestroyed,
     /// `executable` now holds what `definition` does, by instantiation or graph update.
     Adopted
 };
 
-/// Objects and definitions are numbered from 1 across the profile.
+/// Objects and graphs are numbered from 1 across the trace.
 struct OwnershipEvent {
     Nanoseconds time{};
     OwnershipChange change = OwnershipChange::ObjectMade;
     std::uint32_t object = 0;
-    std::uint32_t definition = 0;
+    std::uint32_t graph = 0;
     std::uint32_t original = 0;
     std::uint32_t count = 1;
     Ref<ObservedExecutable> executable;
@@ -201,9 +201,9 @@ struct Observations {
     std::vector<ObservedAllocation> allocations;
     std::vector<MemoryReading> readings;
     std::vector<OwnershipEvent> ownership;
-    /// One for each of Profile::executables.
+    /// One for each of Trace::executables.
     std::vector<ExecutableCost> costs;
-    /// One for each of Profile::processes: when it exited, if it was seen to, so that nothing of it is missing.
+    /// One for each of Trace::processes: when it exited, if it was seen to, so that nothing of it is missing.
     std::vector<std::optional<Nanoseconds>> exited;
     /// Their names. Processes that share a GPU may know it by different ordinals.
     std::vector<std::string> gpus;

@@ -53,8 +53,7 @@ std::span<const Argument> argumentsOf(const Node& node) {
     return kernel != nullptr ? std::span<const Argument>(kernel->arguments) : std::span<const Argument>();
 }
 
-std::vector<Pointer> pointersOf(const Profile& profile, const NodeDetails& details,
-                                std::span<const Argument> arguments) {
+std::vector<Pointer> pointersOf(const Trace& trace, const NodeDetails& details, std::span<const Argument> arguments) {
     std::vector<Pointer> pointers;
     if (details.source.address) {
         pointers.push_back({.address = *details.source.address, .isSource = true});
@@ -65,7 +64,7 @@ std::vector<Pointer> pointersOf(const Profile& profile, const NodeDetails& detai
     if (!details.knowsArguments) {
         return pointers;
     }
-    const auto types = parameterTypesBackwards(details.name ? std::string_view(profile[details.name].whole) : "");
+    const auto types = parameterTypesBackwards(details.name ? std::string_view(trace[details.name].whole) : "");
     const std::size_t count = arguments.size();
     for (std::uint32_t argument = 0; argument < count; ++argument) {
         const std::string& bytes = std::get<RawArgument>(arguments[argument]).bytes;
@@ -145,12 +144,12 @@ const ObservedAllocation* AllocationIndex::memoryOf(const ObservedAllocation& al
     return allocation.backing != 0 ? m_physical.at(allocation.backing) : &allocation;
 }
 
-std::vector<const ObservedAllocation*> AllocationIndex::reachedBy(const Profile& profile, Ref<ObservedProcess> process,
+std::vector<const ObservedAllocation*> AllocationIndex::reachedBy(const Trace& trace, Ref<ObservedProcess> process,
                                                                   const NodeDetails& details,
                                                                   std::span<const Argument> arguments,
                                                                   Nanoseconds time) const {
     std::vector<const ObservedAllocation*> reached;
-    for (const Pointer& pointer : pointersOf(profile, details, arguments)) {
+    for (const Pointer& pointer : pointersOf(trace, details, arguments)) {
         if (const auto* allocation = latest(process, pointer.address, time); allocation && allocation->isLiveAt(time)) {
             reached.push_back(allocation);
         }

@@ -21,8 +21,7 @@ struct Pointer {
 /// Empty unless it is a kernel.
 std::span<const Argument> argumentsOf(const Node& node);
 /// Every word of the node that could be an address.
-std::vector<Pointer> pointersOf(const Profile& profile, const NodeDetails& details,
-                                std::span<const Argument> arguments);
+std::vector<Pointer> pointersOf(const Trace& trace, const NodeDetails& details, std::span<const Argument> arguments);
 /// Whether `pointer`, which is the address just past the memory that begins at `start`, may be the end of a range in
 /// that memory. It may if another of the kernel's arguments points into the memory and has the same type.
 bool mayEndRange(const Pointer& pointer, const std::vector<Pointer>& all, std::uint64_t start);
@@ -37,7 +36,7 @@ public:
     /// The last that was made around the address by that time, whether or not it has been freed. Null if none was.
     const ObservedAllocation* latest(Ref<ObservedProcess> process, std::uint64_t address, Nanoseconds time) const;
     /// Those that are live at that time and that the node points into, sorted and each once.
-    std::vector<const ObservedAllocation*> reachedBy(const Profile& profile, Ref<ObservedProcess> process,
+    std::vector<const ObservedAllocation*> reachedBy(const Trace& trace, Ref<ObservedProcess> process,
                                                      const NodeDetails& details, std::span<const Argument> arguments,
                                                      Nanoseconds time) const;
     /// The physical memory behind a mapping, where that is known. Otherwise the allocation itself.

@@ -57,7 +57,7 @@ void exerciseRun(const Run& run) {
 }
 
 void exerciseContents(const Document& document) {
-    for (const Graph& graph : document.definitions) {
+    for (const Graph& graph : document.graphs) {
         const Topology topology(graph);
         check(document, topology);
         describe(planMemory(document, topology), topology);
@@ -72,15 +72,15 @@ void exerciseContents(const Recording& recording) {
     exerciseHistory(recording.journalEntries);
 }
 
-void exerciseContents(const ProfilePointer& profile) {
-    check(*profile);
-    graphsByShape(*profile);
-    totalsByKernel(*profile);
-    spanTotalsOf(*profile);
-    idleByCause(*profile, idlePeriodsOf(*profile));
-    memoryUseOf(*profile);
-    exerciseRun(*runOf(*profile, busiestGraph(*profile)).run);
-    exerciseHistory(journalOf(*profile));
+void exerciseContents(const TracePointer& trace) {
+    check(*trace);
+    graphsByShape(*trace);
+    totalsByKernel(*trace);
+    spanTotalsOf(*trace);
+    idleByCause(*trace, idlePeriodsOf(*trace));
+    memoryUseOf(*trace);
+    exerciseRun(*runOf(*trace, busiestGraph(*trace)).run);
+    exerciseHistory(journalOf(*trace));
 }
 
 } // namespace
@@ -106,7 +106,7 @@ void exerciseWith(std::string_view bytes, const std::string& partner) {
         return;
     }
     exercise(*alone);
-    ProfilePointer joined;
+    TracePointer joined;
     try {
         joined = openTogether(fileOf(bytes), HEDDLE_CORPUS "/" + partner);
     } catch (const FileError&) {

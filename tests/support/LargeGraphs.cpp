@@ -42,7 +42,7 @@ GraphMaker::GraphMaker() {
 
 NodeId GraphMaker::add(Operation operation, Scope scope) {
     const NodeId id{size() + 1};
-    m_document.definitions.front().nodes.emplace_back(
+    m_document.graphs.front().nodes.emplace_back(
         Node{id, NodeName(fmt::format("n{}", id.value)), std::move(operation), scope});
     return id;
 }
@@ -67,7 +67,7 @@ NodeId GraphMaker::addChain(std::initializer_list<std::uint32_t> works, NodeId a
 
 void GraphMaker::join(NodeId from, NodeId to, EdgeType type) {
     if (from) {
-        m_document.definitions.front().edges.push_back({from, to, type});
+        m_document.graphs.front().edges.push_back({from, to, type});
     }
 }
 

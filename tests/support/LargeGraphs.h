@@ -19,7 +19,7 @@ public:
     void join(NodeId from, NodeId to, EdgeType type = EdgeType::Default);
 
     std::uint32_t size() const { return graph().nodes.size(); }
-    const Graph& graph() const { return m_document.definitions.front(); }
+    const Graph& graph() const { return m_document.graphs.front(); }
     const Document& document() const { return m_document; }
 
 private:

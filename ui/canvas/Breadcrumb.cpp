@@ -18,11 +18,11 @@ QString crumbName(const QString& name) {
 
 } // namespace
 
-Breadcrumb::Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas)
+Breadcrumb::Breadcrumb(Session& session, QMenu* graphs, Canvas& canvas)
     : QWidget(&canvas),
       m_session(session),
       m_canvas(canvas),
-      m_definitions(definitions),
+      m_graphs(graphs),
       m_bodies(new QMenu(this)),
       m_layout(new QHBoxLayout(this)) {
     identify(this, "breadcrumb", tr("Breadcrumb"));
@@ -96,7 +96,7 @@ void Breadcrumb::refresh() {
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    addCrumb(m_shown.front().text, "breadcrumb.definition", m_definitions)
+    addCrumb(m_shown.front().text, "breadcrumb.definition", m_graphs)
         ->setToolTip(m_session.document.isReadOnly() ? tr("The program's graphs") : tr("The document's graphs"));
     for (std::size_t level = 1; level < m_shown.size(); ++level) {
         const bool skipped = level > 1 && level + maxLevels < m_shown.size();

@@ -9,13 +9,13 @@ class QPushButton;
 
 namespace heddle::ui {
 
-/// The way from the definition down to the scope on show. Each step leads back up, and the first and last choose
-/// among definitions and bodies. After it comes what the picture leaves out.
+/// The way from the graph down to the scope on show. Each step leads back up, and the first and last choose
+/// among graphs and bodies. After it comes what the picture leaves out.
 class Breadcrumb : public QWidget {
     Q_OBJECT
 
 public:
-    Breadcrumb(Session& session, QMenu* definitions, Canvas& canvas);
+    Breadcrumb(Session& session, QMenu* graphs, Canvas& canvas);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -36,7 +36,7 @@ private:
 
     Session& m_session;
     const Canvas& m_canvas;
-    QMenu* m_definitions;
+    QMenu* m_graphs;
     QMenu* m_bodies;
     QHBoxLayout* m_layout;
     std::vector<Crumb> m_shown;

@@ -1,7 +1,7 @@
 #include "ui/canvas/CanvasMenus.h"
 
 #include "ui/canvas/Breadcrumb.h"
-#include "ui/canvas/Definitions.h"
+#include "ui/canvas/GraphCommands.h"
 #include "ui/canvas/Wording.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -17,7 +17,7 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
       m_add(submenu(tr("Add a node"))),
       m_align(submenu(tr("Align"))),
       m_edge(submenu(tr("Edge type"))),
-      m_definitions(submenu(tr("Graphs"))) {
+      m_graphs(submenu(tr("Graphs"))) {
     for (const Stencil& stencil : stencils()) {
         QAction* action = edit(stencil.label, {}, [this, &stencil] { m_canvas.addInView(stencil); });
         action->setIcon(kindIcon(stencil.kind()));
@@ -28,20 +28,20 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
     makeEdgeCommands();
     makeViewCommands();
     makeFoldCommands();
-    makeDefinitionCommands();
-    new Breadcrumb(session, m_definitions, canvas);
+    makeGraphCommands();
+    new Breadcrumb(session, m_graphs, canvas);
 
     connect(&session.selection, &SelectionState::changed, this, &CanvasMenus::refresh);
     connect(&session.trace, &TraceState::runChanged, this, &CanvasMenus::refresh);
     connect(&canvas, &Canvas::sceneChanged, this, &CanvasMenus::refresh);
-    connect(&session.document, &DocumentState::changed, this, &CanvasMenus::listDefinitions);
+    connect(&session.document, &DocumentState::changed, this, &CanvasMenus::listGraphs);
     connect(&canvas, &Canvas::menuRequested, this, &CanvasMenus::showContextMenu);
     connect(&canvas, &Canvas::nodeWanted, this, [this](QPoint point, const Joint& joint) {
         QMenu* menu = transientMenu();
         addStencils(*menu, point, joint);
         menu->popup(m_canvas.mapToGlobal(point));
     });
-    listDefinitions();
+    listGraphs();
     refresh();
 }
 
@@ -176,46 +176,46 @@ void CanvasMenus::makeFoldCommands() {
     m_colour->setCheckable(true);
 }
 
-void CanvasMenus::makeDefinitionCommands() {
-    m_definitions->addSeparator();
-    m_definitions->addActions({edit(tr("New graph"), {}, [this] { addDefinition(m_session.document); }),
-                               edit(tr("Clone graph"), {}, [this] { cloneShownDefinition(m_session.document); }),
-                               edit(tr("Rename graph…"), {}, [this] { askDefinitionName(); }),
-                               edit(
-                                   tr("Delete graph"), {}, [this] { removeShownDefinition(m_session.document); },
-                                   [this] { return m_session.document.get().definitions.size() > 1; })});
+void CanvasMenus::makeGraphCommands() {
+    m_graphs->addSeparator();
+    m_graphs->addActions({edit(tr("New graph"), {}, [this] { addGraph(m_session.document); }),
+                          edit(tr("Clone graph"), {}, [this] { cloneShownGraph(m_session.document); }),
+                          edit(tr("Rename graph…"), {}, [this] { askGraphName(); }),
+                          edit(
+                              tr("Delete graph"), {}, [this] { removeShownGraph(m_session.document); },
+                              [this] { return m_session.document.get().graphs.size() > 1; })});
 }
 
-void CanvasMenus::listDefinitions() {
-    const auto& definitions = m_session.document.get().definitions;
-    while (std::cmp_greater(m_definitionChoices.size(), definitions.size())) {
-        delete m_definitionChoices.takeLast();
+void CanvasMenus::listGraphs() {
+    const auto& graphs = m_session.document.get().graphs;
+    while (std::cmp_greater(m_graphChoices.size(), graphs.size())) {
+        delete m_graphChoices.takeLast();
     }
-    while (std::cmp_less(m_definitionChoices.size(), definitions.size())) {
-        const qsizetype index = m_definitionChoices.size();
+    while (std::cmp_less(m_graphChoices.size(), graphs.size())) {
+        const qsizetype index = m_graphChoices.size();
         auto* choice = new QAction(this);
         choice->setCheckable(true);
         connect(choice, &QAction::triggered, this, [this, index] {
-            m_session.document.showDefinition(index);
-            listDefinitions();
+            m_session.document.showGraph(index);
+            listGraphs();
         });
-        m_definitions->insertAction(m_definitions->actions().at(index), choice);
-        m_definitionChoices << choice;
+        m_graphs->insertAction(m_graphs->actions().at(index), choice);
+        m_graphChoices << choice;
     }
-    for (qsizetype index = 0; index < m_definitionChoices.size(); ++index) {
-        m_definitionChoices[index]->setText(plainCaption(qt(definitions[index].name)));
-        m_definitionChoices[index]->setChecked(std::cmp_equal(index, m_session.document.definitionIndex()));
+    for (qsizetype index = 0; index < m_graphChoices.size(); ++index) {
+        m_graphChoices[index]->setText(plainCaption(qt(graphs[index].name)));
+        m_graphChoices[index]->setChecked(std::cmp_equal(index, m_session.document.graphIndex()));
     }
 }
 
-void CanvasMenus::askDefinitionName() {
+void CanvasMenus::askGraphName() {
     auto* dialog = new QInputDialog(&m_canvas);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Rename graph"));
     dialog->setLabelText(tr("Name"));
     dialog->setTextValue(qt(m_session.document.graph().name));
     connect(dialog, &QInputDialog::textValueSelected, this,
-            [this](const QString& name) { renameShownDefinition(m_session.document, name); });
+            [this](const QString& name) { renameShownGraph(m_session.document, name); });
     dialog->open();
 }
 
@@ -297,7 +297,7 @@ void CanvasMenus::fillGraphMenu(QMenu& menu) const {
     menu.addSeparator();
     menu.addActions({m_tidy, m_align->menuAction()});
     menu.addSeparator();
-    menu.addActions({m_enter, m_leave, m_definitions->menuAction()});
+    menu.addActions({m_enter, m_leave, m_graphs->menuAction()});
 }
 
 void CanvasMenus::fillViewMenu(QMenu& menu) const {

@@ -37,9 +37,9 @@ private:
     void makeEdgeCommands();
     void makeViewCommands();
     void makeFoldCommands();
-    void makeDefinitionCommands();
-    void listDefinitions();
-    void askDefinitionName();
+    void makeGraphCommands();
+    void listGraphs();
+    void askGraphName();
     void refresh();
     void showContextMenu(QPoint point);
     void addStencils(QMenu& menu, QPoint point, const Joint& joint);
@@ -51,7 +51,7 @@ private:
     QList<QAction*> m_clipboard;
     QList<QAction*> m_view;
     QList<QAction*> m_edgeTypes;
-    QList<QAction*> m_definitionChoices;
+    QList<QAction*> m_graphChoices;
     QAction* m_paste = nullptr;
     QAction* m_delete = nullptr;
     QAction* m_selectAll = nullptr;
@@ -67,7 +67,7 @@ private:
     QMenu* m_add;
     QMenu* m_align;
     QMenu* m_edge;
-    QMenu* m_definitions;
+    QMenu* m_graphs;
 };
 
 } // namespace heddle::ui

@@ -33,7 +33,7 @@ void adoptConstants(Document& document, Document& clip) {
     for (Buffer& buffer : clip.buffers) {
         sift(buffer.formulas);
     }
-    for (auto& node : clip.definitions.front().nodes) {
+    for (auto& node : clip.graphs.front().nodes) {
         if (formulasOf(node->operation) != nullptr) {
             sift(*formulasOf(node.edit().operation));
         }

@@ -80,10 +80,10 @@ void makePathsRelative(Document& clip, const std::filesystem::path& folder) {
 } // namespace
 
 Document clipOf(const Document& document, const Graph& graph, const std::set<NodeId>& nodes) {
-    Document clip{.definitions = {extractNodes(graph, nodes)}, .constants = document.constants};
+    Document clip{.graphs = {extractNodes(graph, nodes)}, .constants = document.constants};
     const bool hasFacts = document.currentFacts() != nullptr;
-    const std::set<BufferName> used = buffersUsedIn(clip.definitions.front());
-    for (const auto& node : clip.definitions.front().nodes) {
+    const std::set<BufferName> used = buffersUsedIn(clip.graphs.front());
+    for (const auto& node : clip.graphs.front().nodes) {
         if (node->kind() == Kind::Kernel) {
             clip.source = document.source;
             clip.facts = hasFacts ? document.facts : std::nullopt;
@@ -101,7 +101,7 @@ Document clipOf(const Document& document, const Graph& graph, const std::set<Nod
 
 Graph adoptClip(Document& document, Document clip) {
     adoptCode(document, clip);
-    for (Shared<Node>& node : clip.definitions.front().nodes) {
+    for (Shared<Node>& node : clip.graphs.front().nodes) {
         followSignature(node.edit().operation, clip, document);
     }
     const auto isConstant = [&](const std::string& name) {
@@ -123,7 +123,7 @@ Graph adoptClip(Document& document, Document clip) {
         }
         addBuffer(document, buffer);
     }
-    return std::move(clip.definitions.front());
+    return std::move(clip.graphs.front());
 }
 
 void writeClipboard(Document clip, const std::filesystem::path& folder) {

@@ -1,6 +1,6 @@
 #include "ui/canvas/Folds.h"
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/canvas/Wording.h"
 #include "ui/model/Background.h"
 #include "ui/model/Discard.h"
@@ -69,8 +69,8 @@ bool FoldedGraph::isWhole(Stretch nodes, const std::set<NodeId>& ids) const {
 }
 
 Folds::Folds(Session& session) : m_session(session) {
-    connect(&session.trace, &TraceState::profileChanged, this, [this] {
-        if (!m_session.trace.profile()) {
+    connect(&session.trace, &TraceState::replaced, this, [this] {
+        if (!m_session.trace.get()) {
             m_subject = {};
         }
     });
@@ -93,8 +93,8 @@ std::shared_ptr<const FoldedScope> Folds::pictureOf(Scope scope) const {
 }
 
 void Folds::follow() {
-    const std::tuple subject(m_session.trace.profile() ? "observed " + displayName(m_session.files.path()) : "designed",
-                             m_session.trace.profile() ? 0 : m_session.document.definitionIndex(),
+    const std::tuple subject(m_session.trace.get() ? "observed " + displayName(m_session.files.path()) : "designed",
+                             m_session.trace.get() ? 0 : m_session.document.graphIndex(),
                              m_session.document.graph().name);
     if (std::exchange(m_subject, subject) != m_subject) {
         ++m_generation;
@@ -177,11 +177,10 @@ void Folds::work() {
 
 void Folds::refold() {
     m_working = true;
-    const auto job = [topology = m_session.document.sharedTopology(), profile = m_session.trace.profile(),
+    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.trace.get(),
                       observed = observedGraphOf(m_session)] {
-        return observed != nullptr
-                   ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*profile, *observed))
-                   : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
+        return observed != nullptr ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed))
+                                   : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
     };
     inBackground(this, job, [this, generation = m_generation](std::shared_ptr<const FoldedGraph> graph) {
         m_working = false;

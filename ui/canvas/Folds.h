@@ -8,7 +8,7 @@ namespace heddle::ui {
 
 /// One version of the graph, folded.
 struct FoldedGraph {
-    /// Also keeps the profile alive, if it is from one.
+    /// Also keeps the trace alive, if it is from one.
     std::shared_ptr<const Topology> topology;
     Folding folding;
     FoldNames names;
@@ -67,7 +67,7 @@ private:
     bool showsCurrentFolding() const;
 
     Session& m_session;
-    /// What the folds belong to. A profile that grows, and a document that is edited, stay the same.
+    /// What the folds belong to. A trace that grows, and a document that is edited, stay the same.
     std::tuple<QString, std::size_t, GraphName> m_subject;
     std::map<Scope, bool> m_choices;
     std::shared_ptr<const FoldedGraph> m_graph;

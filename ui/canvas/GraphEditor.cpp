@@ -229,7 +229,7 @@ void GraphEditor::removeSelection() {
 
 Document GraphEditor::clipOfSelection() const {
     Document clip = clipOf(m_session.document.get(), m_session.document.graph(), m_session.selection.get().nodes);
-    for (auto& node : clip.definitions.front().nodes) {
+    for (auto& node : clip.graphs.front().nodes) {
         if (!node->position) {
             node.edit().position = m_placement.positionOf(*node);
         }

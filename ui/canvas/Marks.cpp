@@ -1,7 +1,7 @@
 #include "ui/canvas/Marks.h"
 
 #include "engine/rules/Unknown.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/canvas/Saving.h"
 #include "ui/canvas/Wording.h"
 #include "ui/widgets/Text.h"
@@ -149,7 +149,7 @@ bool Marks::isUnknown(const Node& node) const {
 Divergence Marks::divergenceOf(const Node& node) const {
     const Executable* executable = m_runner.executables().current();
     if (executable == nullptr ||
-        (!executable->followsEditor && executable->definition().name != m_session.document.graph().name)) {
+        (!executable->followsEditor && executable->graph().name != m_session.document.graph().name)) {
         return Divergence::None;
     }
     if (executable->disabled.contains(node.name)) {

@@ -15,7 +15,7 @@ struct Badge {
     bool operator==(const Badge&) const = default;
 };
 
-/// How a node of the current executable differs from its definition.
+/// How a node of the current executable differs from its graph.
 enum class Divergence : std::uint8_t { None, Overridden, Disabled };
 
 /// What the canvas shows over the graph itself: times, findings and the executable's changes. Queries cost O(1) or
@@ -46,7 +46,7 @@ public:
     /// For the findings inside it.
     std::optional<Badge> badgeOf(const Scene& scene, const SceneCard& fold) const;
 
-    /// Unless the user has chosen, a profile's cards are and a document's are not.
+    /// Unless the user has chosen, a trace's cards are and a document's are not.
     bool coloursByTime() const { return m_coloursByTime.value_or(m_session.document.isReadOnly()); }
     void setColoursByTime(bool on);
     /// Of a card that has this share of the time.

@@ -1,7 +1,7 @@
 #include "ui/canvas/Wording.h"
 
 #include "engine/model/Extent.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/model/Session.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
@@ -93,7 +93,7 @@ QString cardTitle(const Node& node, const Session& session) {
     if (details == nullptr) {
         return qt(node.name);
     }
-    return details->name ? qt((*session.trace.profile())[details->name].brief) : kindLabel(node.kind());
+    return details->name ? qt((*session.trace.get())[details->name].brief) : kindLabel(node.kind());
 }
 
 QString cardSummary(const Node& node, const Session& session) {
@@ -113,7 +113,7 @@ QString cardSummary(const Node& node, const Session& session) {
     if (kernel == nullptr) {
         return details->size ? qt(*details->size) : QString();
     }
-    const WorkName* name = details->name ? &(*session.trace.profile())[details->name] : nullptr;
+    const WorkName* name = details->name ? &(*session.trace.get())[details->name] : nullptr;
     if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
         return qt(name->family);
     }

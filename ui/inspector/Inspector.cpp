@@ -13,7 +13,7 @@ Inspector::Inspector(Session& session, const Runner* runner, QWidget* parent)
       m_session(session),
       m_runner(runner),
       m_nodeForm(new Form),
-      m_definitionForm(new Form),
+      m_graphForm(new Form),
       m_otherForm(new Form) {
     identify(this, "inspector", tr("Inspector"));
     setWidgetResizable(true);
@@ -22,7 +22,7 @@ Inspector::Inspector(Session& session, const Runner* runner, QWidget* parent)
     auto* page = new QWidget;
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = columnLayout(page, {spacing::margin, spacing::normal, spacing::margin, spacing::normal});
-    for (Form* form : {m_nodeForm, m_definitionForm, m_otherForm}) {
+    for (Form* form : {m_nodeForm, m_graphForm, m_otherForm}) {
         layout->addWidget(form);
         form->hide();
     }
@@ -59,8 +59,8 @@ void Inspector::forgetPages() {
     m_subject.reset();
     m_nodeKind.reset();
     m_nodeForm->clear();
-    m_definitionForm->clear();
-    addDefinitionRows(*m_definitionForm, m_session);
+    m_graphForm->clear();
+    addGraphRows(*m_graphForm, m_session);
     follow();
 }
 
@@ -69,7 +69,7 @@ Form* Inspector::formFor(const Subject& subject) {
     m_otherForm->clear();
     if (subject.isGroup) {
         addGroupRows(*m_otherForm, m_session);
-    } else if (m_session.trace.profile()) {
+    } else if (m_session.trace.get()) {
         if (selection.edge) {
             addObservedEdgeRows(*m_otherForm, m_session, *selection.edge);
         } else if (subject.kind) {
@@ -88,7 +88,7 @@ Form* Inspector::formFor(const Subject& subject) {
     } else if (selection.buffer) {
         addBufferRows(*m_otherForm, m_session, *selection.buffer);
     } else {
-        return m_definitionForm;
+        return m_graphForm;
     }
     return m_otherForm;
 }

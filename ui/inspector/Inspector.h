@@ -9,7 +9,7 @@ namespace heddle::ui {
 class Form;
 class Runner;
 
-/// Shows and edits what is selected: a node, an edge, a buffer, several nodes, or else the definition.
+/// Shows and edits what is selected: a node, an edge, a buffer, several nodes, or else the graph.
 class Inspector : public QScrollArea {
     Q_OBJECT
 
@@ -38,7 +38,7 @@ private:
     const Runner* m_runner;
     /// Making rows takes most of a frame, so the two pages that come back most often are kept while hidden.
     Form* m_nodeForm;
-    Form* m_definitionForm;
+    Form* m_graphForm;
     Form* m_otherForm;
     Form* m_shown = nullptr;
     std::shared_ptr<NodeId> m_node;

@@ -148,9 +148,9 @@ void addWholeName(Form& form, const std::string& name) {
     form.addWidget(copy);
 }
 
-bool isAmbiguous(const Profile& profile, Ref<ObservedGraph> graph, NodeIndex node) {
-    return std::ranges::any_of(profile.ambiguous, [&](Ref<GpuSpan> span) {
-        return profile[span].node.index == node && profile[profile[span].launch].graph == graph;
+bool isAmbiguous(const Trace& trace, Ref<ObservedGraph> graph, NodeIndex node) {
+    return std::ranges::any_of(trace.ambiguous, [&](Ref<GpuSpan> span) {
+        return trace[span].node.index == node && trace[trace[span].launch].graph == graph;
     });
 }
 
@@ -161,7 +161,7 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
     const Node& node = session.document.topology().node(index);
     QString title = cardTitle(node, session);
     addTitle(form, kindIcon(node.kind()), qt(node.name), [title] { return title; });
-    if (isAmbiguous(*session.trace.profile(), shownGraphOf(session), index)) {
+    if (isAmbiguous(*session.trace.get(), shownGraphOf(session), index)) {
         form.addNote("ambiguous", [] {
             return Form::tr("These times are ambiguous: another node of the dump would fit the same spans.");
         });

@@ -70,7 +70,7 @@ void OperationDraft::change(const QString& field, const Change& apply) {
 
 void OperationDraft::addOtherNodes(Document& target) const {
     if (m_whole != nullptr) {
-        target.definitions = m_whole->definitions;
+        target.graphs = m_whole->graphs;
         target.streamPrograms = m_whole->streamPrograms;
         target.facts = m_whole->facts;
         target.signatures = m_whole->signatures;

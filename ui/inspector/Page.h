@@ -16,8 +16,8 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, const Shown
 void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
 void addBufferRows(Form& form, Session& session, const BufferName& name);
 void addGroupRows(Form& form, Session& session);
-void addDefinitionRows(Form& form, Session& session);
-/// In a profile, where nothing can be edited.
+void addGraphRows(Form& form, Session& session);
+/// In a trace, where nothing can be edited.
 void addObservedNodeRows(Form& form, Session& session, NodeId id);
 void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends);
 /// Opens a body of a child or conditional node.

@@ -120,7 +120,7 @@ QWidget* makeFindingCard(Session& session, const Finding& finding, FindingCard f
 
 void editOrThrow(Session& session, const QString& label, const DocumentChange& change) {
     Document edited = session.document.get();
-    change(edited, edited.definitions[session.document.definitionIndex()]);
+    change(edited, edited.graphs[session.document.graphIndex()]);
     session.document.edit(label, [&](Document& document, Graph& /*graph*/) { document = std::move(edited); });
 }
 

@@ -125,7 +125,7 @@ void LessonPlayer::finishTask() {
     ++m_task;
     beginTask();
     // The script can make this graph again, so leaving it loses nothing.
-    if (m_session.document.get().definitions.size() == scriptDocument().definitions.size() &&
+    if (m_session.document.get().graphs.size() == scriptDocument().graphs.size() &&
         isExactly(scriptDocument(), m_session.document.get(), m_session.document.graph())) {
         m_session.document.undoStack().setClean();
     }
@@ -234,7 +234,7 @@ bool LessonPlayer::checkAction() {
     const Workbench& workbench = m_runner.workbench();
     if (makesRun(action)) {
         const Document& script = task()->document;
-        if (!m_unclaimed || !isRunOf(*m_unclaimed, script, script.definitions.front()) ||
+        if (!m_unclaimed || !isRunOf(*m_unclaimed, script, script.graphs.front()) ||
             (m_unclaimed->started.mode == LaunchMode::Streams) != (action == LessonAction::RunOnStreams)) {
             return false;
         }
@@ -289,7 +289,7 @@ std::optional<LessonPlayer::Detour> LessonPlayer::findDetour() const {
     const auto& tasks = step().tasks;
     for (std::size_t index = m_task; index < tasks.size() && !tasks[index].action; ++index) {
         const Document& ahead = tasks[index].document;
-        for (const std::string& asked : departures(scriptDocument(), ahead, ahead.definitions.front())) {
+        for (const std::string& asked : departures(scriptDocument(), ahead, ahead.graphs.front())) {
             std::erase(phrases, asked);
         }
     }

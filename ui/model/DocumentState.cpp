@@ -27,13 +27,13 @@ public:
         discard(std::make_unique<std::array<Document, 2>>(std::array{std::move(m_before), std::move(m_after)}));
     }
 
-    void undo() override { m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_definition); }
-    void redo() override { m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_definition); }
+    void undo() override { m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_graphIndex); }
+    void redo() override { m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_graphIndex); }
     int id() const override { return m_merge.text.empty() ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* other) override {
         const auto& next = static_cast<const Step&>(*other);
-        if (next.m_merge != m_merge || next.m_epoch != m_epoch || next.m_definition != m_definition) {
+        if (next.m_merge != m_merge || next.m_epoch != m_epoch || next.m_graphIndex != m_graphIndex) {
             return false;
         }
         m_after = next.m_after;
@@ -44,7 +44,7 @@ private:
     DocumentState& m_state;
     Document m_before = m_state.m_document;
     Document m_after;
-    std::size_t m_definition = m_state.m_definition;
+    std::size_t m_graphIndex = m_state.m_graphIndex;
     MergeKey m_merge;
     int m_epoch = m_state.m_mergeEpoch;
     std::filesystem::path m_folder = m_state.folder();
@@ -53,22 +53,22 @@ private:
 void DocumentState::load(OpenedFile& file) {
     m_undo.clear();
     m_document = std::move(file.document);
-    m_profile = file.profile;
+    m_trace = file.trace;
     m_isRecorded = file.isRecording;
-    m_definition = file.definition;
+    m_graphIndex = file.graphIndex;
     m_topology = std::move(file.topology);
     m_linker = std::move(file.linker);
     m_usableFacts.reset();
     refresh();
 }
 
-void DocumentState::showDefinition(std::size_t index) {
-    if (index == m_definition) {
+void DocumentState::showGraph(std::size_t index) {
+    if (index == m_graphIndex) {
         return;
     }
-    if (m_profile) {
-        m_definition = std::min(index, m_document.definitions.size() - 1);
-        m_topology = topologyOf(m_profile, m_definition);
+    if (m_trace) {
+        m_graphIndex = std::min(index, m_document.graphs.size() - 1);
+        m_topology = topologyOf(m_trace, m_graphIndex);
         emit revised(true);
     } else {
         adopt(m_document, index);
@@ -82,8 +82,8 @@ bool DocumentState::edit(const QString& label, const DocumentChange& change, con
     }
     Document edited = m_document;
     try {
-        change(edited, edited.definitions[m_definition]);
-        if (edited.definitions.empty()) {
+        change(edited, edited.graphs[m_graphIndex]);
+        if (edited.graphs.empty()) {
             throw Error("A document needs at least one graph.");
         }
         resolve(edited, &m_document);
@@ -97,10 +97,10 @@ bool DocumentState::edit(const QString& label, const DocumentChange& change, con
     return true;
 }
 
-void DocumentState::adopt(Document document, std::size_t definition) {
-    definition = std::min(definition, document.definitions.size() - 1);
-    const bool turned = definition != m_definition || (document.definitions.size() != m_document.definitions.size() &&
-                                                       document.definitions[definition].name != graph().name);
+void DocumentState::adopt(Document document, std::size_t graphIndex) {
+    graphIndex = std::min(graphIndex, document.graphs.size() - 1);
+    const bool turned = graphIndex != m_graphIndex || (document.graphs.size() != m_document.graphs.size() &&
+                                                       document.graphs[graphIndex].name != graph().name);
     if (!m_isRecorded) {
         document.linked = m_linker.link(document);
     }
@@ -112,8 +112,8 @@ void DocumentState::adopt(Document document, std::size_t definition) {
         }
     }
     m_document = std::move(document);
-    m_definition = definition;
-    m_topology = makeDiscarded<Topology>(m_document.definitions[m_definition]);
+    m_graphIndex = graphIndex;
+    m_topology = makeDiscarded<Topology>(m_document.graphs[m_graphIndex]);
     refresh();
     emit revised(turned);
     emit edited();
@@ -134,14 +134,14 @@ void DocumentState::refresh() {
 }
 
 void DocumentState::setFacts(SourceFacts facts) {
-    if (m_profile || facts.sourceHash != m_document.codeHash()) {
+    if (m_trace || facts.sourceHash != m_document.codeHash()) {
         return;
     }
     Document next = m_document;
     const std::vector<std::string> notices = takeFacts(next, std::move(facts));
-    if (next.definitions != m_document.definitions || next.streamPrograms != m_document.streamPrograms ||
+    if (next.graphs != m_document.graphs || next.streamPrograms != m_document.streamPrograms ||
         (!m_isRecorded && m_linker.link(next) != next.linked)) {
-        adopt(std::move(next), m_definition);
+        adopt(std::move(next), m_graphIndex);
     } else {
         m_document.facts = std::move(next.facts);
         m_document.signatures = std::move(next.signatures);
@@ -165,7 +165,7 @@ void DocumentState::noteSaved(const std::filesystem::path& target) {
     }
     if (moved != m_document) {
         endMerge();
-        adopt(std::move(moved), m_definition);
+        adopt(std::move(moved), m_graphIndex);
     }
     relink();
     m_undo.setClean();
@@ -178,7 +178,7 @@ void DocumentState::allowFilesOutsideFolder() {
 
 void DocumentState::relink() {
     if (!m_isRecorded && m_linker.link(m_document) != m_document.linked) {
-        adopt(m_document, m_definition);
+        adopt(m_document, m_graphIndex);
     }
     watchLinkedFiles();
 }

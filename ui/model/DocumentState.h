@@ -22,16 +22,16 @@ public:
 
     /// Its formulas and linked files are always up to date: the files are watched, and a change counts as `edited`.
     const Document& get() const { return m_document; }
-    std::size_t definitionIndex() const { return m_definition; }
+    std::size_t graphIndex() const { return m_graphIndex; }
     const Graph& graph() const { return m_topology->graph(); }
     const Topology& topology() const { return *m_topology; }
     /// For work on another thread.
     const std::shared_ptr<const Topology>& sharedTopology() const { return m_topology; }
-    void showDefinition(std::size_t index);
+    void showGraph(std::size_t index);
 
-    /// The graphs of a profile cannot be edited, saved or run.
-    bool isReadOnly() const { return m_profile != nullptr; }
-    /// Whether it came from a recording or a profile, which saving the document must not overwrite.
+    /// The graphs of a trace cannot be edited, saved or run.
+    bool isReadOnly() const { return m_trace != nullptr; }
+    /// Whether it came from a recording or a trace, which saving the document must not overwrite.
     bool isRecorded() const { return m_isRecorded; }
     /// One undo step. If `change` throws Error, nothing changes, `problem` is emitted and the result is false.
     bool edit(const QString& label, const DocumentChange& change, const MergeKey& merge = {});
@@ -68,7 +68,7 @@ signals:
 private:
     class Step;
 
-    void adopt(Document document, std::size_t definition);
+    void adopt(Document document, std::size_t graphIndex);
     void refresh();
     void relink();
     void watchLinkedFiles();
@@ -76,9 +76,9 @@ private:
     Messages& m_messages;
     Document m_document;
     /// It holds the topologies of its graphs.
-    ProfilePointer m_profile;
+    TracePointer m_trace;
     bool m_isRecorded = false;
-    std::size_t m_definition = 0;
+    std::size_t m_graphIndex = 0;
     std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();
     std::optional<Shared<SourceFacts>> m_usableFacts;
     Linker m_linker;

@@ -99,9 +99,9 @@ RunRequest ExecutableList::runRequest(std::uint32_t launches) {
     Executable executable = ensureCurrent();
     // While the code is broken, an executable graph that has working code keeps it. Such a run is shown as stale.
     if (executable.followsEditor && (hasWorkingCode(m_document.get()) || !hasWorkingCode(executable.version))) {
-        takeDefinition(executable, m_document.get(), m_document.graph());
+        takeGraph(executable, m_document.get(), m_document.graph());
     }
-    requireRunnable(executable.version, executable.definition());
+    requireRunnable(executable.version, executable.graph());
     if (!executable.overrides.empty()) {
         requireRunnable(executable.version, effectiveGraph(executable));
     }
@@ -135,13 +135,13 @@ bool ExecutableList::isBehindEditor() const {
     }
     const Document& document = m_document.get();
     return !m_sent || !sameBuffers(*m_sent, document) ||
-           planUpdate({*m_sent, Topology(m_sent->definitions.front())}, {document, m_document.topology()}).method !=
+           planUpdate({*m_sent, Topology(m_sent->graphs.front())}, {document, m_document.topology()}).method !=
                UpdateMethod::None;
 }
 
 void ExecutableList::noteCaptured(const Document& document) {
     if (!ensureCurrent().followsEditor) {
-        takeDefinition(ensureCurrent(), document, document.definitions.front());
+        takeGraph(ensureCurrent(), document, document.graphs.front());
         emit changed();
     }
 }

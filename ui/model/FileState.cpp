@@ -7,7 +7,7 @@
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/model/Edits.h"
 #include "engine/model/LinkedPaths.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::ui {
 
@@ -45,14 +45,14 @@ void FileState::cancelOpening() {
 }
 
 void FileState::reread() {
-    if (!m_trace.profile()) {
+    if (!m_trace.get()) {
         return;
     }
     m_rereadAgain = std::exchange(m_rereading, true);
     if (m_rereadAgain) {
         return;
     }
-    const GraphName preferred = m_trace.profile()->graphs.empty() ? GraphName("") : m_document.graph().name;
+    const GraphName preferred = m_trace.get()->graphs.empty() ? GraphName("") : m_document.graph().name;
     inBackground(
         this, [path = m_path, joined = m_joinedPath, preferred] { return OpenedFile::read(path, joined, preferred); },
         [this, shown = m_shown](OpenedFile file) {
@@ -60,9 +60,9 @@ void FileState::reread() {
                 return;
             }
             m_rereading = false;
-            if (file.profile) {
-                emit profileReread(file);
-            } else if (!file.error.empty() && !m_trace.profile()->processes.empty()) {
+            if (file.trace) {
+                emit traceReread(file);
+            } else if (!file.error.empty() && !m_trace.get()->processes.empty()) {
                 // A recording that has only just begun may not be readable yet.
                 emit m_messages.problem(QString::fromStdString(file.error));
             }

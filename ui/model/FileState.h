@@ -24,7 +24,7 @@ public:
     void open(const FilePath& path, const FilePath& joinedPath = {});
     bool isOpening() const { return m_opening != 0; }
     void cancelOpening();
-    /// Reads a profile's file again as it grows. The graph, scope and selection stay.
+    /// Reads a trace's file again as it grows. The graph, scope and selection stay.
     void reread();
     bool isReading() const { return isOpening() || m_rereading; }
 
@@ -43,7 +43,7 @@ signals:
     void pathChanged();
     /// These two are for Session, which moves the contents into its parts.
     void fileRead(heddle::ui::OpenedFile& file);
-    void profileReread(heddle::ui::OpenedFile& file);
+    void traceReread(heddle::ui::OpenedFile& file);
 
 private:
     bool keepOutsideEdits();

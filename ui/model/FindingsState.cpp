@@ -8,7 +8,7 @@ namespace heddle::ui {
 void FindingsState::recheck(bool forget) {
     if (forget) {
         m_shown.clear();
-        m_ofProfile.clear();
+        m_ofTrace.clear();
     }
     m_isBehind = std::exchange(m_checking, true);
     m_isUnwanted = m_isBehind && (m_isUnwanted || forget);
@@ -18,11 +18,11 @@ void FindingsState::recheck(bool forget) {
 }
 
 void FindingsState::start() {
-    const ProfilePointer& profile = m_trace.profile();
+    const TracePointer& trace = m_trace.get();
     inBackground(
         this,
-        [profile, document = profile ? Document() : m_document.get(), topology = m_document.sharedTopology()] {
-            return profile ? check(*profile) : check(document, *topology);
+        [trace, document = trace ? Document() : m_document.get(), topology = m_document.sharedTopology()] {
+            return trace ? check(*trace) : check(document, *topology);
         },
         [this](std::vector<Finding> findings) {
             m_checking = std::exchange(m_isBehind, false);
@@ -30,7 +30,7 @@ void FindingsState::start() {
                 start();
             }
             if (!std::exchange(m_isUnwanted, false)) {
-                (m_trace.profile() ? m_ofProfile : m_shown) = std::move(findings);
+                (m_trace.get() ? m_ofTrace : m_shown) = std::move(findings);
                 pick();
                 emit changed();
             }
@@ -38,10 +38,10 @@ void FindingsState::start() {
 }
 
 void FindingsState::pick() {
-    if (m_trace.profile()) {
+    if (m_trace.get()) {
         m_shown.clear();
-        std::ranges::copy_if(m_ofProfile, std::back_inserter(m_shown),
-                             [this](const Finding& one) { return one.definition == m_document.definitionIndex(); });
+        std::ranges::copy_if(m_ofTrace, std::back_inserter(m_shown),
+                             [this](const Finding& one) { return one.graphIndex == m_document.graphIndex(); });
     }
 }
 

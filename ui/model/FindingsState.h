@@ -14,13 +14,13 @@ public:
 
     /// Those of the graph on show.
     const std::vector<Finding>& get() const { return m_shown; }
-    /// In a profile, those of every graph. Otherwise the same as `get`.
-    const std::vector<Finding>& all() const { return m_trace.profile() ? m_ofProfile : m_shown; }
+    /// In a trace, those of every graph. Otherwise the same as `get`.
+    const std::vector<Finding>& all() const { return m_trace.get() ? m_ofTrace : m_shown; }
     bool areCurrent() const { return !m_checking; }
 
     /// Runs the rules again. With `forget`, the present findings go at once, and Session emits `changed`.
     void recheck(bool forget);
-    /// Takes those of the graph on show from a profile's findings.
+    /// Takes those of the graph on show from a trace's findings.
     void pick();
 
 signals:
@@ -32,7 +32,7 @@ private:
     const DocumentState& m_document;
     const TraceState& m_trace;
     std::vector<Finding> m_shown;
-    std::vector<Finding> m_ofProfile;
+    std::vector<Finding> m_ofTrace;
     bool m_checking = false;
     /// Since the running check began, the document has changed, or has been replaced.
     bool m_isBehind = false;

@@ -7,21 +7,20 @@
 namespace heddle::ui {
 
 Ref<ObservedGraph> shownGraphOf(const Session& session) {
-    const bool exists =
-        session.trace.profile() && session.document.definitionIndex() < session.trace.profile()->graphs.size();
-    return exists ? Ref<ObservedGraph>{static_cast<std::uint32_t>(session.document.definitionIndex())}
+    const bool exists = session.trace.get() && session.document.graphIndex() < session.trace.get()->graphs.size();
+    return exists ? Ref<ObservedGraph>{static_cast<std::uint32_t>(session.document.graphIndex())}
                   : Ref<ObservedGraph>{};
 }
 
 const ObservedGraph* observedGraphOf(const Session& session) {
     const Ref<ObservedGraph> graph = shownGraphOf(session);
-    return graph ? &(*session.trace.profile())[graph] : nullptr;
+    return graph ? &(*session.trace.get())[graph] : nullptr;
 }
 
 const WorkName* workNameOf(const Session& session, NodeIndex node) {
     const ObservedGraph* graph = observedGraphOf(session);
     const bool isNamed = graph != nullptr && node < graph->nodes.size() && graph->nodes[node].name;
-    return isNamed ? &(*session.trace.profile())[graph->nodes[node].name] : nullptr;
+    return isNamed ? &(*session.trace.get())[graph->nodes[node].name] : nullptr;
 }
 
 bool knowsEdges(const Session& session) {
@@ -31,7 +30,7 @@ bool knowsEdges(const Session& session) {
 
 LaunchNumbers::LaunchNumbers(const Session& session) {
     if (const Ref<ObservedGraph> graph = shownGraphOf(session)) {
-        const auto& launches = session.trace.profile()->launches;
+        const auto& launches = session.trace.get()->launches;
         for (std::size_t index = 0; index < launches.size(); ++index) {
             if (launches[index].graph == graph) {
                 m_launches.push_back(index);

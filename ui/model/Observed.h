@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/model/Session.h"
 
-/// What the session's profile knows of the graph on show. Each is null or empty for a designed graph.
+/// What the session's trace knows of the graph on show. Each is null or empty for a designed graph.
 namespace heddle::ui {
 
 Ref<ObservedGraph> shownGraphOf(const Session& session);

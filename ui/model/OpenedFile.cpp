@@ -1,15 +1,15 @@
 #include "ui/model/OpenedFile.h"
 
 #include "engine/base/Error.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::ui {
 
-AnalysedRun analyseGraph(const Profile& profile, std::size_t graph) {
-    if (graph >= profile.graphs.size()) {
+AnalysedRun analyseGraph(const Trace& trace, std::size_t graph) {
+    if (graph >= trace.graphs.size()) {
         return {};
     }
-    const GraphRun traced = runOf(profile, {static_cast<std::uint32_t>(graph)});
+    const GraphRun traced = runOf(trace, {static_cast<std::uint32_t>(graph)});
     if (!traced.run || traced.run->launches.empty()) {
         return {};
     }
@@ -18,11 +18,11 @@ AnalysedRun analyseGraph(const Profile& profile, std::size_t graph) {
     return analysed;
 }
 
-std::shared_ptr<const Topology> topologyOf(const ProfilePointer& profile, std::size_t graph) {
-    if (graph >= profile->graphs.size()) {
-        return std::make_shared<Topology>(profile->document.definitions.front());
+std::shared_ptr<const Topology> topologyOf(const TracePointer& trace, std::size_t graph) {
+    if (graph >= trace->graphs.size()) {
+        return std::make_shared<Topology>(trace->document.graphs.front());
     }
-    return {profile, &profile->graphs[graph].topology};
+    return {trace, &trace->graphs[graph].topology};
 }
 
 std::filesystem::path recordingBeside(std::filesystem::path document) {
@@ -34,19 +34,19 @@ OpenedFile::OpenedFile(FileContents contents, const FilePath& path, const GraphN
       document(documentOf(contents)),
       linker(absolutePath(path).parent_path()),
       isRecording(!std::holds_alternative<Document>(contents)) {
-    if (auto* observed = std::get_if<ProfilePointer>(&contents)) {
-        profile = std::move(*observed);
-        const auto named = std::ranges::find(document.definitions, preferred, &Graph::name);
-        if (named != document.definitions.end()) {
-            definition = named - document.definitions.begin();
-        } else if (const Ref<ObservedGraph> busiest = busiestGraph(*profile)) {
-            definition = busiest.index;
+    if (auto* observed = std::get_if<TracePointer>(&contents)) {
+        trace = std::move(*observed);
+        const auto named = std::ranges::find(document.graphs, preferred, &Graph::name);
+        if (named != document.graphs.end()) {
+            graphIndex = named - document.graphs.begin();
+        } else if (const Ref<ObservedGraph> busiest = busiestGraph(*trace)) {
+            graphIndex = busiest.index;
         }
-        topology = topologyOf(profile, definition);
-        shown = analyseGraph(*profile, definition);
+        topology = topologyOf(trace, graphIndex);
+        shown = analyseGraph(*trace, graphIndex);
         return;
     }
-    topology = std::make_shared<Topology>(document.definitions.front());
+    topology = std::make_shared<Topology>(document.graphs.front());
     if (auto* runs = std::get_if<Recording>(&contents)) {
         setRecording(std::move(*runs));
     } else {

@@ -11,18 +11,18 @@ namespace heddle::ui {
 struct AnalysedRun {
     RunPointer run;
     std::shared_ptr<const RunAnalysis> analysis = run ? std::make_shared<const RunAnalysis>(analyse(*run)) : nullptr;
-    /// In a profile, the position in Profile::launches of each launch of the run.
+    /// In a trace, the position in Trace::launches of each launch of the run.
     std::vector<std::size_t> launches;
 };
-AnalysedRun analyseGraph(const Profile& profile, std::size_t graph);
-std::shared_ptr<const Topology> topologyOf(const ProfilePointer& profile, std::size_t graph);
+AnalysedRun analyseGraph(const Trace& trace, std::size_t graph);
+std::shared_ptr<const Topology> topologyOf(const TracePointer& trace, std::size_t graph);
 /// The recording that a document is shown with, if that file is there.
 std::filesystem::path recordingBeside(std::filesystem::path document);
 
 /// A file, with all that is slow to derive from it. It can be made on any thread.
 struct OpenedFile {
     OpenedFile() = default;
-    /// Of a profile, it prepares the graph of this name, or else the busiest.
+    /// Of a trace, it prepares the graph of this name, or else the busiest.
     OpenedFile(FileContents contents, const FilePath& path, const GraphName& preferred = GraphName(""));
     /// Never throws: a failure leaves `topology` null and says why in `error`.
     static OpenedFile read(const FilePath& path, const FilePath& joined, const GraphName& preferred = GraphName(""));
@@ -31,12 +31,12 @@ struct OpenedFile {
     FilePath path;
     FilePath joinedPath;
     Document document;
-    std::size_t definition = 0;
+    std::size_t graphIndex = 0;
     std::shared_ptr<const Topology> topology;
     Linker linker;
     bool isRecording = false;
     Recording recording;
-    ProfilePointer profile;
+    TracePointer trace;
     AnalysedRun shown;
     AnalysedRun baseline;
     std::string error;

@@ -28,7 +28,7 @@ public:
     void probe();
     bool isProbing() const { return m_inFlight && std::holds_alternative<ProbeJob>(*m_inFlight); }
     /// Runs the current executable, making one if there is none. One that follows the editor first takes the
-    /// definition on show.
+    /// graph on show.
     void run();
     /// Captures a stream program for real into the current executable and runs it, or runs it on plain streams.
     void runStreams(std::size_t program, LaunchMode mode);
@@ -59,7 +59,7 @@ signals:
     /// The session already shows the run. Its `update` says which update method it took and why.
     void finished(const heddle::RunPointer& run);
     void failed(const heddle::Failed& failure);
-    /// The one definition of `document` is what the driver made of the stream program.
+    /// The one graph of `document` is what the driver made of the stream program.
     void captured(std::size_t program, const heddle::Document& document);
 
 private:

@@ -1,13 +1,13 @@
 #include "ui/model/Session.h"
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::ui {
 
 Session::Session() {
     connect(&document, &DocumentState::revised, this, &Session::followDocument);
     connect(&files, &FileState::fileRead, this, &Session::showFile);
-    connect(&files, &FileState::profileReread, this, &Session::showGrownProfile);
+    connect(&files, &FileState::traceReread, this, &Session::showGrownTrace);
 }
 
 void Session::reset(FileContents contents, const FilePath& path) {
@@ -22,7 +22,7 @@ void Session::showFile(OpenedFile& file) {
     trace.load(file);
     selection.follow(true);
     findings.recheck(true);
-    emit trace.profileChanged();
+    emit trace.replaced();
     emit document.changed();
     emit files.pathChanged();
     emit selection.scopeChanged();
@@ -38,13 +38,13 @@ void Session::showFile(OpenedFile& file) {
 }
 
 /// The graph on show is found again by name, since its position may have moved or the user may have chosen another.
-void Session::showGrownProfile(OpenedFile& file) {
-    const auto& graphs = file.document.definitions;
+void Session::showGrownTrace(OpenedFile& file) {
+    const auto& graphs = file.document.graphs;
     const std::size_t same = std::ranges::find(graphs, document.graph().name, &Graph::name) - graphs.begin();
-    const bool stays = !trace.profile()->graphs.empty() && same < graphs.size();
-    if (stays && same != file.definition) {
-        file.definition = same;
-        file.topology = topologyOf(file.profile, same);
+    const bool stays = !trace.get()->graphs.empty() && same < graphs.size();
+    if (stays && same != file.graphIndex) {
+        file.graphIndex = same;
+        file.topology = topologyOf(file.trace, same);
         file.shown = {};
     }
     const Selection selected = selection.get();
@@ -52,7 +52,7 @@ void Session::showGrownProfile(OpenedFile& file) {
     trace.grow(file, stays);
     selection.follow(!stays);
     findings.recheck(false);
-    emit trace.profileChanged();
+    emit trace.replaced();
     emit document.changed();
     if (!stays) {
         emit selection.scopeChanged();
@@ -68,7 +68,7 @@ void Session::followDocument(bool turned) {
     const Scope scope = selection.scope();
     const Selection selected = selection.get();
     const bool wasStale = trace.runIsStale();
-    const bool inProfile = trace.profile() != nullptr;
+    const bool inProfile = trace.get() != nullptr;
     selection.follow(turned);
     trace.follow(turned);
     if (inProfile) {

@@ -26,7 +26,7 @@ public:
 
 private:
     void showFile(OpenedFile& file);
-    void showGrownProfile(OpenedFile& file);
+    void showGrownTrace(OpenedFile& file);
     void followDocument(bool turned);
 };
 

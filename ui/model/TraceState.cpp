@@ -1,15 +1,15 @@
 #include "ui/model/TraceState.h"
 
 #include "engine/predict/Plan.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::ui {
 namespace {
 
 /// Records of another process may arrive late and move positions, so a launch is found again by its time.
-std::optional<std::size_t> sameLaunch(const Profile& before, std::size_t launch, const Profile& after) {
-    const auto calledAt = [](const Profile& profile, const ObservedLaunch& one) {
-        return profile.origin + timeOf(profile, one);
+std::optional<std::size_t> sameLaunch(const Trace& before, std::size_t launch, const Trace& after) {
+    const auto calledAt = [](const Trace& trace, const ObservedLaunch& one) {
+        return trace.origin + timeOf(trace, one);
     };
     const Nanoseconds time = calledAt(before, before.launches[launch]);
     const auto found =
@@ -21,7 +21,7 @@ std::optional<std::size_t> sameLaunch(const Profile& before, std::size_t launch,
 
 void TraceState::load(OpenedFile& file) {
     m_analysing.cancel();
-    m_profile = file.profile;
+    m_trace = file.trace;
     m_journal = std::move(file.recording.journalEntries);
     m_shown = std::move(file.shown);
     m_baseline = std::move(file.baseline);
@@ -33,16 +33,16 @@ void TraceState::load(OpenedFile& file) {
 }
 
 void TraceState::grow(OpenedFile& file, bool keepsGraph) {
-    const ProfilePointer before = std::exchange(m_profile, file.profile);
+    const TracePointer before = std::exchange(m_trace, file.trace);
     m_topologyAtRun = m_document.sharedTopology();
     m_shown = std::move(file.shown);
     m_analysing.cancel();
     if (!run()) {
         startAnalysis();
     }
-    setLaunch(keepsGraph && m_launch ? sameLaunch(*before, *m_launch, *m_profile) : std::nullopt);
+    setLaunch(keepsGraph && m_launch ? sameLaunch(*before, *m_launch, *m_trace) : std::nullopt);
     if (m_moment) {
-        *m_moment += before->origin - m_profile->origin;
+        *m_moment += before->origin - m_trace->origin;
     }
 }
 
@@ -50,7 +50,7 @@ void TraceState::follow(bool turned) {
     if (turned) {
         m_topologyAtRun = m_document.sharedTopology();
     }
-    if (turned && m_profile) {
+    if (turned && m_trace) {
         m_shown = {};
         setLaunch(std::nullopt);
         startAnalysis();
@@ -59,14 +59,13 @@ void TraceState::follow(bool turned) {
 }
 
 void TraceState::startAnalysis() {
-    m_analysing.start(
-        [profile = m_profile, graph = m_document.definitionIndex()] { return analyseGraph(*profile, graph); },
-        [this](AnalysedRun analysed) {
-            m_shown = std::move(analysed);
-            setLaunch(m_launch);
-            emit launchChanged();
-            emit runChanged();
-        });
+    m_analysing.start([trace = m_trace, graph = m_document.graphIndex()] { return analyseGraph(*trace, graph); },
+                      [this](AnalysedRun analysed) {
+                          m_shown = std::move(analysed);
+                          setLaunch(m_launch);
+                          emit launchChanged();
+                          emit runChanged();
+                      });
 }
 
 void TraceState::showRun(RunPointer run, bool live) {
@@ -89,7 +88,7 @@ void TraceState::setBaseline(RunPointer run) {
 
 void TraceState::refreshStaleness() {
     m_comparing.cancel();
-    if (!run() || m_profile) {
+    if (!run() || m_trace) {
         m_runIsStale = false;
         return;
     }
@@ -125,15 +124,15 @@ const TracedLaunch* TraceState::shownLaunch() const {
 }
 
 void TraceState::selectLaunch(std::optional<std::size_t> launch) {
-    const std::size_t count = m_profile ? m_profile->launches.size() : run() ? run()->launches.size() : 0;
+    const std::size_t count = m_trace ? m_trace->launches.size() : run() ? run()->launches.size() : 0;
     if (launch == m_launch || (launch && *launch >= count)) {
         return;
     }
-    if (m_profile && launch) {
-        if (!m_profile->launches[*launch].graph) {
+    if (m_trace && launch) {
+        if (!m_trace->launches[*launch].graph) {
             return;
         }
-        m_document.showDefinition(m_profile->launches[*launch].graph.index);
+        m_document.showGraph(m_trace->launches[*launch].graph.index);
     }
     setLaunch(launch);
     emit launchChanged();
@@ -142,8 +141,8 @@ void TraceState::selectLaunch(std::optional<std::size_t> launch) {
 void TraceState::setLaunch(std::optional<std::size_t> launch) {
     m_launch = launch;
     m_launchOutsideRun.reset();
-    if (m_profile && launch && std::ranges::count(m_shown.launches, *launch) == 0) {
-        m_launchOutsideRun = tracedLaunchOf(*m_profile, m_profile->launches[*launch]);
+    if (m_trace && launch && std::ranges::count(m_shown.launches, *launch) == 0) {
+        m_launchOutsideRun = tracedLaunchOf(*m_trace, m_trace->launches[*launch]);
     }
 }
 
@@ -154,7 +153,7 @@ void TraceState::showMoment(std::optional<Nanoseconds> moment) {
 
 std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) const {
     const Topology& topology = m_document.topology();
-    if (m_profile && &run == m_shown.run.get()) {
+    if (m_trace && &run == m_shown.run.get()) {
         return topology.indexOf(node);
     }
     const Node* now = topology.find(node);
@@ -171,7 +170,7 @@ std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) con
 
 NodeId TraceState::nodeOfRun(const Run& run, NodeIndex index) const {
     const Topology& topology = m_document.topology();
-    if (m_profile && &run == m_shown.run.get()) {
+    if (m_trace && &run == m_shown.run.get()) {
         return topology.node(index).id;
     }
     const NodeName& name = run.topology.node(index).name;

@@ -5,7 +5,7 @@
 
 namespace heddle::ui {
 
-/// What was measured: the profile, the run and the baseline, and the launch and the moment that the user has chosen.
+/// What was measured: the trace, the run and the baseline, and the launch and the moment that the user has chosen.
 class TraceState : public QObject {
     Q_OBJECT
 
@@ -13,11 +13,11 @@ public:
     explicit TraceState(DocumentState& document) : m_document(document) {}
 
     /// A recorded program, or null. Its graphs are the document's, and `run` is that of the graph on show.
-    const ProfilePointer& profile() const { return m_profile; }
+    const TracePointer& get() const { return m_trace; }
     /// That of the recording that was opened, or that lay beside the document.
     const std::vector<JournalEntry>& recordedJournal() const { return m_journal; }
 
-    /// In a profile it is null for a graph that never ran, and while `isAnalysing`.
+    /// In a trace it is null for a graph that never ran, and while `isAnalysing`.
     const RunPointer& run() const { return m_shown.run; }
     const RunPointer& baseline() const { return m_baseline.run; }
     /// Null exactly when the run or the baseline is.
@@ -35,15 +35,15 @@ public:
     std::optional<NodeIndex> indexInRun(const Run& run, NodeId node) const;
     NodeId nodeOfRun(const Run& run, NodeIndex index) const;
 
-    /// A position in Profile::launches or, without a profile, in Run::launches. `std::nullopt` is the median launch.
+    /// A position in Trace::launches or, without a trace, in Run::launches. `std::nullopt` is the median launch.
     std::optional<std::size_t> launch() const { return m_launch; }
-    /// In a profile, this also turns to the launch's graph.
+    /// In a trace, this also turns to the launch's graph.
     void selectLaunch(std::optional<std::size_t> launch);
     /// The spans of the selected or else the median launch, in the nodes of `run`. Null if there are none.
     const TracedLaunch* shownLaunch() const;
     /// What `launch` calls the launch at this position in Run::launches.
-    std::size_t launchOfRun(std::size_t position) const { return m_profile ? m_shown.launches[position] : position; }
-    /// A point on the profile's clock, which every view with that axis marks.
+    std::size_t launchOfRun(std::size_t position) const { return m_trace ? m_shown.launches[position] : position; }
+    /// A point on the trace's clock, which every view with that axis marks.
     std::optional<Nanoseconds> moment() const { return m_moment; }
     /// Emits `momentChanged` even if it is the same, so that views scroll back to it.
     void showMoment(std::optional<Nanoseconds> moment);
@@ -54,8 +54,8 @@ public:
     void follow(bool turned);
 
 signals:
-    /// Any file was opened, or a profile has grown. It precedes the document's `changed` and `opened`.
-    void profileChanged();
+    /// Any file was opened, or a trace has grown. It precedes the document's `changed` and `opened`.
+    void replaced();
     /// The run, the baseline or the staleness changed.
     void runChanged();
     /// It also accompanies each `runChanged` that changes `shownLaunch`.
@@ -68,7 +68,7 @@ private:
     void refreshStaleness();
 
     DocumentState& m_document;
-    ProfilePointer m_profile;
+    TracePointer m_trace;
     std::vector<JournalEntry> m_journal;
     AnalysedRun m_shown;
     AnalysedRun m_baseline;

@@ -38,7 +38,7 @@ QString exampleBlurb(const QFileInfo& file) {
         const Document& document = documentOf(contents);
         const QString firstLine = qt(*document.source).section('\n', 0, 0);
         const bool recorded = file.dir().exists(file.completeBaseName() + ".hrec");
-        return qt(counted(document.definitions.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
+        return qt(counted(document.graphs.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
                (firstLine.startsWith("//")
                     ? " · " + firstLine.mid(2).section(QRegularExpression("[.:](\\s|$)"), 0, 0).trimmed()
                     : "");

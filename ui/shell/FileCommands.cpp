@@ -1,6 +1,6 @@
 #include "ui/shell/FileCommands.h"
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/shell/Examples.h"
 #include "ui/shell/export/ExportMenu.h"
 #include "ui/widgets/Text.h"
@@ -20,13 +20,12 @@ constexpr auto recentFilesKey = "recentFiles";
 FileCommands::FileCommands(Session& session, QWidget& window)
     : m_session(session), m_window(window), m_join(new QAction(this)) {
     const auto offerJoin = [this] {
-        const ProfileSource source =
-            m_session.trace.profile() ? m_session.trace.profile()->source : ProfileSource::Recorder;
-        m_join->setEnabled(source == ProfileSource::Dump || source == ProfileSource::Trace);
-        m_join->setText(source == ProfileSource::Trace ? tr("Join a dump…") : tr("Join a trace…"));
+        const TraceSource source = m_session.trace.get() ? m_session.trace.get()->source : TraceSource::Recorder;
+        m_join->setEnabled(source == TraceSource::Dump || source == TraceSource::ChromeTrace);
+        m_join->setText(source == TraceSource::ChromeTrace ? tr("Join a dump…") : tr("Join a trace…"));
     };
     offerJoin();
-    connect(&session.trace, &TraceState::profileChanged, this, offerJoin);
+    connect(&session.trace, &TraceState::replaced, this, offerJoin);
     connect(m_join, &QAction::triggered, this, &FileCommands::chooseAndJoin);
     connect(&session.files, &FileState::pathChanged, this, &FileCommands::remember);
 }
@@ -85,7 +84,7 @@ void FileCommands::chooseAndOpen() {
 }
 
 void FileCommands::chooseAndJoin() {
-    const bool wantsDump = m_session.trace.profile()->source == ProfileSource::Trace;
+    const bool wantsDump = m_session.trace.get()->source == TraceSource::ChromeTrace;
     const QString other = QFileDialog::getOpenFileName(
         &m_window, m_join->iconText(), folderForQt(m_session.document.folder()),
         wantsDump ? tr("Dumps (*.dot *.gv *.gz);;All files (*)") : tr("Traces (*.json *.gz);;All files (*)"));

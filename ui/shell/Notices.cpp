@@ -1,7 +1,7 @@
 #include "ui/shell/Notices.h"
 
 #include "engine/analysis/Reference.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/panels/source/ConsentBar.h"
 #include "ui/shell/Provenance.h"
 #include "ui/widgets/Text.h"
@@ -26,18 +26,18 @@ QString methodSentence(const Updated& update, bool isFirst) {
     return "Launched again. The executable graph needed no update.";
 }
 
-QString definitionSentence(const Updated& update) {
-    const QString time = qt(update.definitionTime);
-    switch (update.definition) {
-    case DefinitionChange::Mutated:
+QString graphSentence(const Updated& update) {
+    const QString time = qt(update.graphTime);
+    switch (update.graphChange) {
+    case GraphChange::Mutated:
         return QString("The driver's graph was changed in place, %1.").arg(time);
-    case DefinitionChange::Rebuilt:
+    case GraphChange::Rebuilt:
         return QString("The driver's graph was built again, %1. %2").arg(time, qt(update.rebuildReason));
-    case DefinitionChange::Built:
+    case GraphChange::Built:
         return QString("The driver's graph was built in %1.").arg(time);
-    case DefinitionChange::Captured:
+    case GraphChange::Captured:
         return QString("The driver's graph was captured from streams in %1.").arg(time);
-    case DefinitionChange::Kept:
+    case GraphChange::Kept:
         break;
     }
     return "The driver's graph was kept as it was.";
@@ -55,7 +55,7 @@ QString reasonsOf(const Updated& update) {
     if (update.planned < update.method) {
         lines << "Heddle tried a cheaper update method first, and the driver refused it.";
     }
-    lines << definitionSentence(update);
+    lines << graphSentence(update);
     return lines.join('\n');
 }
 
@@ -66,7 +66,7 @@ Notice methodNotice(const Run& run) {
     if (!run.update) {
         return {Notice::Tone::Good, "Launched."};
     }
-    const bool isFirst = run.update->definition == DefinitionChange::Built || run.started.version <= 1;
+    const bool isFirst = run.update->graphChange == GraphChange::Built || run.started.version <= 1;
     return {Notice::Tone::Good, methodSentence(*run.update, isFirst), reasonsOf(*run.update)};
 }
 
@@ -118,11 +118,11 @@ Notice noticeOf(const Failed& failure, Session& session) {
 }
 
 std::optional<Notice> noticeOfOpening(Session& session) {
-    if (const ProfilePointer& profile = session.trace.profile()) {
-        if (profile->warnings.empty()) {
+    if (const TracePointer& trace = session.trace.get()) {
+        if (trace->warnings.empty()) {
             return std::nullopt;
         }
-        return Notice{.text = qt(profile->warnings.front()),
+        return Notice{.text = qt(trace->warnings.front()),
                       .show = [&session] { emit session.messages.panelRequested("about"); },
                       .showCaption = "More"};
     }

@@ -66,7 +66,7 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
     connect(&session.messages, &Messages::findingsRequested, this, [this] { showPanel("findings"); });
     connect(&session.messages, &Messages::sourceLineRequested, this, [this] { showPanel("source"); });
     connect(&session.messages, &Messages::panelRequested, this, &Panels::showPanel);
-    connect(&session.trace, &TraceState::profileChanged, this, &Panels::chooseTabs);
+    connect(&session.trace, &TraceState::replaced, this, &Panels::chooseTabs);
     connect(&recorder, &ProgramRecorder::started, this, [this] { showPanel("output"); });
     connect(&recorder, &ProgramRecorder::stateChanged, this, &Panels::chooseTabs);
     chooseTabs();
@@ -84,23 +84,23 @@ void Panels::add(const QString& name, const QString& title, QWidget* panel) {
 }
 
 bool Panels::makesSense(const QString& name) const {
-    const ProfilePointer& profile = m_session.trace.profile();
+    const TracePointer& trace = m_session.trace.get();
     if (name == "output") {
         return m_recorder.isRunning() || m_recorder.isShown();
     }
-    if (name == "findings" || !profile) {
+    if (name == "findings" || !trace) {
         return name != "program" && name != "analysis";
     }
     if (name == "timeline") {
-        return std::ranges::any_of(profile->launches, [](const ObservedLaunch& each) { return !each.spans.empty(); });
+        return std::ranges::any_of(trace->launches, [](const ObservedLaunch& each) { return !each.spans.empty(); });
     }
     if (name == "program") {
-        return profile->source != ProfileSource::Dump;
+        return trace->source != TraceSource::Dump;
     }
     if (name == "memory" || name == "lifetimes") {
-        return profile->source == ProfileSource::Recorder;
+        return trace->source == TraceSource::Recorder;
     }
-    return name == "analysis" || (name == "nodes" && !profile->graphs.empty());
+    return name == "analysis" || (name == "nodes" && !trace->graphs.empty());
 }
 
 /// Ctrl+1 to Ctrl+9 go to the tabs that are there, in their order.

@@ -50,19 +50,19 @@ QString sourceOfNumbers(const Session& session) {
     return parts.join(" · ");
 }
 
-QString matchedRecords(const Profile& profile, const SpanTotals& spans) {
+QString matchedRecords(const Trace& trace, const SpanTotals& spans) {
     const std::uint64_t inGraphs = spans.matched + spans.unmatched;
     QStringList parts;
     if (spans.unmatched != 0) {
         parts << QString("%1 of %2 not matched to a node").arg(grouped(spans.unmatched), countOf(inGraphs, "record"));
     } else if (inGraphs != 0) {
-        parts << QString(profile.source == ProfileSource::Trace ? "%1 in graph launches"
-                         : inGraphs == 1                        ? "%1 matched to a node"
-                                                                : "All %1 matched to a node")
+        parts << QString(trace.source == TraceSource::ChromeTrace ? "%1 in graph launches"
+                         : inGraphs == 1                          ? "%1 matched to a node"
+                                                                  : "All %1 matched to a node")
                      .arg(countOf(inGraphs, "record"));
     }
-    if (!profile.ambiguous.empty()) {
-        parts << grouped(profile.ambiguous.size()) + " ambiguous";
+    if (!trace.ambiguous.empty()) {
+        parts << grouped(trace.ambiguous.size()) + " ambiguous";
     }
     if (spans.outsideGraphs != 0) {
         parts << (parts.isEmpty() ? countOf(spans.outsideGraphs, "record") : grouped(spans.outsideGraphs)) +

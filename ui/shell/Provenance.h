@@ -10,7 +10,7 @@ QString deviceDescription(const DeviceInfo& device);
 /// "Recorded on NVIDIA H100 · Driver 13.0 · CUPTI 13.0 · no records dropped".
 QString sourceOfNumbers(const Session& session);
 /// "All 361,500 records matched to a node".
-QString matchedRecords(const Profile& profile, const SpanTotals& spans);
+QString matchedRecords(const Trace& trace, const SpanTotals& spans);
 /// Empty unless the graph has edges that this GPU, or the one of the run on show, runs as default edges.
 QString overlapCaveat(const Session& session, const Runner& runner);
 /// Whether the run on show is of older code because the present code does not compile.

@@ -81,8 +81,8 @@ void StatusLine::refresh() {
                         : m_runner.isRunning()   ? tr("Running…")
                         : m_recorder.isRunning() ? tr("Recording…")
                                                  : QString());
-    if (m_session.trace.profile()) {
-        describeProfile(*m_session.trace.profile());
+    if (m_session.trace.get()) {
+        describeTrace(*m_session.trace.get());
         return;
     }
     m_counts->setText(countOf(graph.nodes.size(), "node") + " · " + countOf(graph.edges.size(), "edge") + " ·");
@@ -91,18 +91,18 @@ void StatusLine::refresh() {
     m_source->setText(sourceOfNumbers(m_session));
 }
 
-void StatusLine::describeProfile(const Profile& profile) {
-    QStringList counts{countOf(profile.graphs.size(), "graph"),
-                       profile.source == ProfileSource::Dump ? countOf(m_session.document.graph().nodes.size(), "node")
-                                                             : countOf(profile.launches.size(), "launch")};
-    if (profile.processes.size() > 1) {
-        counts.prepend(tr("%1 processes").arg(profile.processes.size()));
+void StatusLine::describeTrace(const Trace& trace) {
+    QStringList counts{countOf(trace.graphs.size(), "graph"),
+                       trace.source == TraceSource::Dump ? countOf(m_session.document.graph().nodes.size(), "node")
+                                                         : countOf(trace.launches.size(), "launch")};
+    if (trace.processes.size() > 1) {
+        counts.prepend(tr("%1 processes").arg(trace.processes.size()));
     }
     m_counts->setText(counts.join(" · ") + " ·");
     m_caveat->clear();
     // A file that is still being written is always cut short.
-    const bool warns = !profile.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown());
-    const auto& remarks = warns ? profile.warnings : profile.limits;
+    const bool warns = !trace.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown());
+    const auto& remarks = warns ? trace.warnings : trace.limits;
     QStringList lines;
     std::ranges::transform(remarks, std::back_inserter(lines), QString::fromStdString);
     m_about->setVisible(!remarks.empty());
@@ -110,8 +110,8 @@ void StatusLine::describeProfile(const Profile& profile) {
                            : tr("What this file cannot tell"));
     m_about->setIcon(severityIcon(warns ? Severity::Warning : Severity::Note));
     m_about->setToolTip(plainToolTip(lines.join('\n')));
-    m_source->setText(m_digest.whole().profile ? matchedRecords(*m_digest.whole().profile, m_digest.whole().spans)
-                                               : QString());
+    m_source->setText(m_digest.whole().trace ? matchedRecords(*m_digest.whole().trace, m_digest.whole().spans)
+                                             : QString());
 }
 
 } // namespace heddle::ui

@@ -22,7 +22,7 @@ public:
 
 private:
     void refresh();
-    void describeProfile(const Profile& profile);
+    void describeTrace(const Trace& trace);
 
     Session& m_session;
     Compiler& m_compiler;

@@ -112,16 +112,16 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
     pill->setFixedHeight(30);
     pill->setIconSize({14, 14});
     const auto follow = [&session, &recorder, pill] {
-        if (const ProfilePointer& profile = session.trace.profile()) {
+        if (const TracePointer& trace = session.trace.get()) {
             const bool isLive = recorder.isRunning() && recorder.isShown();
-            const QString devices = devicesTitle(*profile);
-            const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(profile->source)) +
+            const QString devices = devicesTitle(*trace);
+            const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(trace->source)) +
                                  (devices.isEmpty() ? "" : " · " + devices);
             pill->setText(plainCaption(pill->fontMetrics().elidedText(text, Qt::ElideRight, 270)));
             pill->setIcon(themedIcon("dot", isLive ? &Colours::good : &Colours::dim));
         }
     };
-    QObject::connect(&session.trace, &TraceState::profileChanged, pill, follow);
+    QObject::connect(&session.trace, &TraceState::replaced, pill, follow);
     QObject::connect(&recorder, &ProgramRecorder::stateChanged, pill, follow);
     QObject::connect(pill, &QPushButton::clicked, &session,
                      [&session] { emit session.messages.panelRequested("about"); });
@@ -143,10 +143,10 @@ TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder
     layout->addSpacing(spacing::normal);
     fillBox(layout, {designing.back(), observing.back()});
     const auto follow = [=, &session] {
-        std::ranges::for_each(session.trace.profile() ? designing : observing, &QWidget::hide);
-        std::ranges::for_each(session.trace.profile() ? observing : designing, &QWidget::show);
+        std::ranges::for_each(session.trace.get() ? designing : observing, &QWidget::hide);
+        std::ranges::for_each(session.trace.get() ? observing : designing, &QWidget::show);
     };
-    connect(&session.trace, &TraceState::profileChanged, this, follow);
+    connect(&session.trace, &TraceState::replaced, this, follow);
     follow();
 }
 

@@ -9,7 +9,7 @@ class QLabel;
 
 namespace heddle::ui {
 
-/// The file's name, the commands that are used most, the search and the GPU or, for a profile, its source.
+/// The file's name, the commands that are used most, the search and the GPU or, for a trace, its source.
 class TopBar : public QWidget {
     Q_OBJECT
 

@@ -19,8 +19,8 @@ QStackedWidget* makeStack(QWidget* first, QWidget* second) {
     return stack;
 }
 
-void explainNoGraph(EmptyMessage& message, const Profile& profile) {
-    if (profile.source == ProfileSource::Recorder) {
+void explainNoGraph(EmptyMessage& message, const Trace& trace) {
+    if (trace.source == TraceSource::Recorder) {
         message.setMessage(WorkArea::tr("No graph has been recorded"),
                            WorkArea::tr("A graph appears here once the program has instantiated it."));
     } else {
@@ -46,16 +46,16 @@ WorkArea::WorkArea(Session& session, Runner& runner, Canvas& canvas, const Diges
     setSizes({220, 400, 310});
 
     const auto follow = [=, this, &session] {
-        const ProfilePointer& profile = session.trace.profile();
-        left->setCurrentIndex(profile ? 1 : 0);
-        right->setCurrentIndex(profile && session.selection.get() == Selection{} ? 1 : 0);
-        m_centre->setCurrentIndex(profile && profile->graphs.empty() ? 1 : 0);
+        const TracePointer& trace = session.trace.get();
+        left->setCurrentIndex(trace ? 1 : 0);
+        right->setCurrentIndex(trace && session.selection.get() == Selection{} ? 1 : 0);
+        m_centre->setCurrentIndex(trace && trace->graphs.empty() ? 1 : 0);
         m_centre->currentWidget()->lower();
-        if (profile) {
-            explainNoGraph(*noGraph, *profile);
+        if (trace) {
+            explainNoGraph(*noGraph, *trace);
         }
     };
-    connect(&session.trace, &TraceState::profileChanged, this, follow);
+    connect(&session.trace, &TraceState::replaced, this, follow);
     connect(&session.selection, &SelectionState::changed, this, follow);
 }
 

@@ -1,7 +1,7 @@
 #include "ui/timeline/Timeline.h"
 
 #include "engine/analysis/NodeActivity.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/widgets/Text.h"
 
 #include <cmath>
@@ -110,8 +110,8 @@ Kind Track::kindOf(std::size_t span) const {
 
 QString Track::nameOf(std::size_t span) const {
     const auto node = spans()[span].node;
-    if (const Ref<WorkName> name = node && profile ? profile->graphs[graph].nodes[*node].name : Ref<WorkName>{}) {
-        return qt((*profile)[name].brief);
+    if (const Ref<WorkName> name = node && trace ? trace->graphs[graph].nodes[*node].name : Ref<WorkName>{}) {
+        return qt((*trace)[name].brief);
     }
     return node ? qt(run->topology.node(*node).name) : "unmatched " + qt(spell(spans()[span].kind));
 }
@@ -139,8 +139,8 @@ Timeline timelineOf(const Session& session) {
         return timeline;
     }
     addTrack(timeline, run, *shown);
-    timeline.tracks.front().profile = session.trace.profile();
-    timeline.tracks.front().graph = session.document.definitionIndex();
+    timeline.tracks.front().trace = session.trace.get();
+    timeline.tracks.front().graph = session.document.graphIndex();
     reserveMarks(timeline);
     if (const RunPointer& baseline = session.trace.baseline(); baseline && baseline != run) {
         const auto median = session.trace.baselineAnalysis()->medianLaunch;

@@ -14,7 +14,7 @@ struct Track {
     /// For each span, its place in Timeline::rows.
     std::vector<std::size_t> rowOfSpan;
     /// For the names of an observed graph's kernels. Null for a designed one.
-    ProfilePointer profile;
+    TracePointer trace;
     std::size_t graph = 0;
 
     const std::vector<Span>& spans() const { return launch->spans; }

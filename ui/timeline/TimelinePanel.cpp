@@ -57,8 +57,8 @@ void TimelinePanel::chooseLaunch(int number) {
 
 void TimelinePanel::explainAbsence() {
     const RunPointer& run = m_session.trace.run();
-    if (const ProfilePointer& profile = m_session.trace.profile()) {
-        const bool isComing = std::ranges::any_of(profile->launches, [&](const ObservedLaunch& launch) {
+    if (const TracePointer& trace = m_session.trace.get()) {
+        const bool isComing = std::ranges::any_of(trace->launches, [&](const ObservedLaunch& launch) {
             return launch.graph == shownGraphOf(m_session) && !launch.spans.empty();
         });
         m_empty->setMessage(isComing ? tr("Working out the times…") : tr("No traced launch"),

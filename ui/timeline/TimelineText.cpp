@@ -33,7 +33,7 @@ QString toolTipOf(const Timeline& timeline, const Block& block) {
         return QStringList{block.label + origin, extent, "Double-click to zoom in"}.join('\n');
     }
     QStringList lines{track.nameOf(block.span) + " · " + kindLabel(block.kind) + origin, extent};
-    if (span.node && track.profile) {
+    if (span.node && track.trace) {
         lines.front() += ' ' + qt(track.run->topology.node(*span.node).name);
     }
     if (!span.node) {
@@ -67,7 +67,7 @@ QString captionOf(const Track& track, const Session& session) {
         session.trace.launch().value_or(session.trace.launchOfRun(*session.trace.analysis()->medianLaunch));
     const LaunchNumbers numbers(session);
     QString caption = QString("%1 %2 of %3 · %4 from first start to last end")
-                          .arg(session.trace.profile() ? "Launch" : "Traced launch", grouped(numbers.numberOf(shown)),
+                          .arg(session.trace.get() ? "Launch" : "Traced launch", grouped(numbers.numberOf(shown)),
                                grouped(numbers.count()), qt(lengthOf(*track.launch)));
     if (run.droppedRecords != 0) {
         caption += " · " + qt(counted(run.droppedRecords, "record")) + " dropped";

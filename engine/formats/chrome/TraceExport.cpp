@@ -42,12 +42,12 @@ class TraceWriter {
 public:
     TraceWriter(const Measured& measured, const TextSink& sink)
         : m_sink(sink),
-          m_profile(*measured.profile),
+          m_trace(*measured.trace),
           m_isDesigned(measured.isDesigned),
-          m_tracks(traceTracksOf(m_profile)),
-          m_before(m_profile.graphs.size()) {
-        for (const Work& work : m_profile.works) {
-            m_workNames.push_back(jsonString(work.name ? m_profile[work.name].whole : spell(work.kind)));
+          m_tracks(traceTracksOf(m_trace)),
+          m_before(m_trace.graphs.size()) {
+        for (const Work& work : m_trace.works) {
+            m_workNames.push_back(jsonString(work.name ? m_trace[work.name].whole : spell(work.kind)));
             m_workArguments.push_back(traceArgumentsOf(work));
         }
     }
@@ -56,10 +56,10 @@ public:
         writeHeader();
         writeTrackNames();
         writeHostSpans();
-        for (std::uint32_t index = 0; index < m_profile.spans.size(); ++index) {
+        for (std::uint32_t index = 0; index < m_trace.spans.size(); ++index) {
             writeSpan({index});
         }
-        for (const ObservedLaunch& launch : m_profile.launches) {
+        for (const ObservedLaunch& launch : m_trace.launches) {
             writeArrows(launch);
         }
         m_text.resize(m_text.size() - 2);
@@ -79,7 +79,7 @@ private:
         add(R"({{"displayTimeUnit":"ns","otherData":{{"writer":"Heddle"{}}},"deviceProperties":[)",
             m_isDesigned ? R"(,"note":"The time between launches was not measured.")" : "");
         const std::vector<DeviceInfo> devices =
-            m_profile.processes.empty() ? std::vector<DeviceInfo>() : m_profile.processes.front().devices;
+            m_trace.processes.empty() ? std::vector<DeviceInfo>() : m_trace.processes.front().devices;
         for (std::size_t id = 0; id < devices.size(); ++id) {
             const DeviceInfo& device = devices[id];
             add(R"({}{{"id":{},"name":{},"totalGlobalMem":{},"computeMajor":{},"computeMinor":{},"numSms":{}}})",
@@ -115,16 +115,16 @@ private:
     }
 
     void writeHostSpans() {
-        std::vector<std::uint32_t> correlations(m_profile.hostSpans.size());
-        for (std::uint32_t index = 0; index < m_profile.launches.size(); ++index) {
-            if (const auto call = m_profile.launches[index].call) {
+        std::vector<std::uint32_t> correlations(m_trace.hostSpans.size());
+        for (std::uint32_t index = 0; index < m_trace.launches.size(); ++index) {
+            if (const auto call = m_trace.launches[index].call) {
                 correlations[call.index] = index + 1;
             }
         }
-        for (std::size_t index = 0; index < m_profile.hostSpans.size(); ++index) {
-            const HostSpan& span = m_profile.hostSpans[index];
+        for (std::size_t index = 0; index < m_trace.hostSpans.size(); ++index) {
+            const HostSpan& span = m_trace.hostSpans[index];
             openSpan(span.kind == HostSpanKind::Range ? "user_annotation" : "cuda_runtime",
-                     jsonString(span.label ? m_profile[span.label] : "call"), m_tracks.ofHostSpan[index], span.start,
+                     jsonString(span.label ? m_trace[span.label] : "call"), m_tracks.ofHostSpan[index], span.start,
                      span.end);
             m_text += correlations[index] == 0 ? "},\n"
                                                : fmt::format(R"(,"args":{{"correlation":{}}}}},)"
@@ -134,12 +134,12 @@ private:
     }
 
     void writeSpan(Ref<GpuSpan> ref) {
-        const GpuSpan& span = m_profile[ref];
-        const auto graph = span.launch ? m_profile[span.launch].graph : Ref<ObservedGraph>{};
-        const Node* node = span.node ? &m_profile[graph].topology.node(span.node.index) : nullptr;
+        const GpuSpan& span = m_trace[ref];
+        const auto graph = span.launch ? m_trace[span.launch].graph : Ref<ObservedGraph>{};
+        const Node* node = span.node ? &m_trace[graph].topology.node(span.node.index) : nullptr;
         const std::string workName = span.work ? m_workNames[span.work.index] : "\"unknown\"";
-        const Kind kind = node != nullptr ? node->kind() : span.work ? m_profile[span.work].kind : Kind::Kernel;
-        const ObservedStream stream = span.stream ? m_profile[span.stream] : ObservedStream{};
+        const Kind kind = node != nullptr ? node->kind() : span.work ? m_trace[span.work].kind : Kind::Kernel;
+        const ObservedStream stream = span.stream ? m_trace[span.stream] : ObservedStream{};
         openSpan(traceCategoryOf(kind), m_isDesigned && node != nullptr ? jsonString(node->name.text) : workName,
                  m_tracks.ofSpan[ref.index], span.start, span.end);
         add(R"(,"args":{{"device":{})", stream.device);
@@ -149,13 +149,12 @@ private:
             add(R"(,"correlation":{0},"launch":{0})", span.launch.index + 1);
         }
         if (graph) {
-            add(R"(,"graph":{},"graph id":{})", jsonString(m_profile[graph].topology.graph().name.text),
-                graph.index + 1);
+            add(R"(,"graph":{},"graph id":{})", jsonString(m_trace[graph].topology.graph().name.text), graph.index + 1);
         }
         if (node != nullptr) {
             add(R"(,"node":{},"graph node id":{})", jsonString(node->name.text), span.node.index + 1);
         }
-        m_text += std::ranges::binary_search(m_profile.ambiguous, ref) ? ",\"ambiguous\":true}},\n" : "}},\n";
+        m_text += std::ranges::binary_search(m_trace.ambiguous, ref) ? ",\"ambiguous\":true}},\n" : "}},\n";
     }
 
     /// It leaves from the start of its source, since under PDL the target starts before the source ends.
@@ -166,7 +165,7 @@ private:
             name, m_arrows, placeOf(fromTrack), exactMicroseconds(fromTime));
         add(R"({{"ph":"f","bp":"e","cat":"dependency","name":"{}","id":{},{},"ts":{}}},)"
             "\n",
-            name, m_arrows, placeOf(m_tracks.ofSpan[to.index]), exactMicroseconds(m_profile[to].start));
+            name, m_arrows, placeOf(m_tracks.ofSpan[to.index]), exactMicroseconds(m_trace[to].start));
     }
 
     static std::string_view edgeName(const Topology& topology, NodeIndex from, NodeIndex to) {
@@ -180,18 +179,18 @@ private:
         if (launch.spans.empty() || !launch.graph) {
             return;
         }
-        if (launch.call && m_profile[launch.call].start <= m_profile[launch.spans.front()].start) {
-            writeArrow("launch", m_tracks.ofHostSpan[launch.call.index], m_profile[launch.call].start,
+        if (launch.call && m_trace[launch.call].start <= m_trace[launch.spans.front()].start) {
+            writeArrow("launch", m_tracks.ofHostSpan[launch.call.index], m_trace[launch.call].start,
                        launch.spans.front());
         }
-        const Topology& topology = m_profile[launch.graph].topology;
+        const Topology& topology = m_trace[launch.graph].topology;
         auto& before = m_before[launch.graph.index];
         if (before.empty()) {
             before = spanPredecessors(topology, m_isDesigned ? HostNodes::LeaveSpans : HostNodes::LeaveNoSpan);
         }
         std::vector<Ref<GpuSpan>> latest(topology.size());
         for (const auto ref : launch.spans) {
-            const auto node = m_profile[ref].node;
+            const auto node = m_trace[ref].node;
             if (!node) {
                 continue;
             }
@@ -199,7 +198,7 @@ private:
                 // In a loop, only the first round follows the nodes in front of it.
                 if (const auto source = latest[from]; source && (!latest[node.index] || latest[node.index] < source)) {
                     writeArrow(edgeName(topology, from, node.index), m_tracks.ofSpan[source.index],
-                               m_profile[source].start, ref);
+                               m_trace[source].start, ref);
                 }
             }
             latest[node.index] = ref;
@@ -207,7 +206,7 @@ private:
     }
 
     const TextSink& m_sink;
-    const Profile& m_profile;
+    const Trace& m_trace;
     bool m_isDesigned;
     TraceTracks m_tracks;
     /// For each graph, once it is needed.
@@ -222,10 +221,10 @@ private:
 
 void exportTrace(const FileContents& contents, const TextSink& write) {
     const Measured measured = measuredIn(contents);
-    if (measured.profile->source == ProfileSource::Dump) {
+    if (measured.trace->source == TraceSource::Dump) {
         throw Error("a dump has no times; join it to a profiler's trace, or use heddle record");
     }
-    if (measured.profile->spans.empty() && measured.profile->hostSpans.empty()) {
+    if (measured.trace->spans.empty() && measured.trace->hostSpans.empty()) {
         throw Error("there are no spans to export, since nothing was traced");
     }
     TraceWriter(measured, write).write();

@@ -17,10 +17,10 @@ struct SpanLikeness {
     auto operator<=>(const SpanLikeness&) const = default;
 };
 
-SpanLikeness likenessOf(const Trace& trace, std::uint32_t span) {
-    const SpanOrigin& origin = trace.origins[span];
+SpanLikeness likenessOf(const ChromeTrace& chrome, std::uint32_t span) {
+    const SpanOrigin& origin = chrome.origins[span];
     return origin.graph != 0 && origin.node != 0 ? SpanLikeness{{}, origin.node, true}
-                                                 : SpanLikeness{trace.profile.spans[span].work, 0, origin.isInBody()};
+                                                 : SpanLikeness{chrome.trace.spans[span].work, 0, origin.isInBody()};
 }
 
 struct LaunchSignature {
@@ -44,35 +44,35 @@ Operation operationFor(const Work& work, const WorkName& name) {
 class RebuiltGraph {
 public:
     /// `nodes` counts those of all graphs.
-    RebuiltGraph(Trace& trace, const LaunchSignature& signature, std::size_t spans, std::uint64_t& nodes)
-        : m_trace(trace), m_allNodes(nodes) {
+    RebuiltGraph(ChromeTrace& chrome, const LaunchSignature& signature, std::size_t spans, std::uint64_t& nodes)
+        : m_chrome(chrome), m_allNodes(nodes) {
         std::uint64_t certain = 0;
         for (const auto& [work, count] : signature.counts) {
             certain += count;
         }
         limits::requireNodes(nodes + certain);
-        Profile& profile = trace.profile;
-        m_graph.name.text = fmt::format("graph {}", signature.graph != 0 ? signature.graph : profile.graphs.size() + 1);
+        Trace& trace = chrome.trace;
+        m_graph.name.text = fmt::format("graph {}", signature.graph != 0 ? signature.graph : trace.graphs.size() + 1);
         m_graph.nodes.reserve(std::min(spans, limits::nodes));
         m_details.reserve(std::min(spans, limits::nodes));
         m_ref =
-            addTo(profile.graphs,
+            addTo(trace.graphs,
                   ObservedGraph{.process = signature.process, .topology = Topology(), .edges = EdgeKnowledge::None});
-        m_executable = addTo(profile.executables, ObservedExecutable{m_ref, signature.process});
+        m_executable = addTo(trace.executables, ObservedExecutable{m_ref, signature.process});
     }
 
     void claim(std::size_t launch) {
-        m_trace.profile.launches[launch].graph = m_ref;
-        m_trace.profile.launches[launch].executable = m_executable;
+        m_chrome.trace.launches[launch].graph = m_ref;
+        m_chrome.trace.launches[launch].executable = m_executable;
         for (auto& [likeness, alike] : m_alike) {
             alike.used = 0;
         }
-        for (const std::uint32_t index : m_trace.spansOfLaunch[launch]) {
-            GpuSpan& span = m_trace.profile.spans[index];
-            const SpanLikeness likeness = likenessOf(m_trace, index);
+        for (const std::uint32_t index : m_chrome.spansOfLaunch[launch]) {
+            GpuSpan& span = m_chrome.trace.spans[index];
+            const SpanLikeness likeness = likenessOf(m_chrome, index);
             Alike& alike = m_alike[likeness];
             if (alike.used == alike.nodes.size()) {
-                alike.nodes.push_back(addNode(m_trace.profile[span.work]));
+                alike.nodes.push_back(addNode(m_chrome.trace[span.work]));
             }
             span.node = alike.nodes[alike.used];
             alike.used += likeness.isOneNode ? 0 : 1;
@@ -80,7 +80,7 @@ public:
     }
 
     void finish() {
-        ObservedGraph& graph = m_trace.profile.graphs[m_ref.index];
+        ObservedGraph& graph = m_chrome.trace.graphs[m_ref.index];
         graph.topology = Topology(std::move(m_graph));
         graph.nodes = std::move(m_details);
     }
@@ -95,7 +95,7 @@ private:
         limits::requireNodes(++m_allNodes);
         const auto index = static_cast<std::uint32_t>(m_graph.nodes.size());
         m_graph.nodes.emplace_back(Node{NodeId{index + 1}, NodeName("n" + std::to_string(index)),
-                                        operationFor(work, m_trace.profile[work.name])});
+                                        operationFor(work, m_chrome.trace[work.name])});
         m_details.push_back({.name = work.name,
                              .knowsLaunchSize = work.grid && work.block,
                              .registers = work.registers,
@@ -103,7 +103,7 @@ private:
         return {index};
     }
 
-    Trace& m_trace;
+    ChromeTrace& m_chrome;
     std::uint64_t& m_allNodes;
     Ref<ObservedGraph> m_ref;
     Ref<ObservedExecutable> m_executable;
@@ -112,11 +112,11 @@ private:
     std::map<SpanLikeness, Alike> m_alike;
 };
 
-LaunchSignature signatureOf(const Trace& trace, const std::vector<std::uint32_t>& spans) {
-    const ObservedStream& stream = trace.profile[trace.profile.spans[spans.front()].stream];
-    LaunchSignature signature{stream.process, stream.device, trace.origins[spans.front()].graph, {}};
+LaunchSignature signatureOf(const ChromeTrace& chrome, const std::vector<std::uint32_t>& spans) {
+    const ObservedStream& stream = chrome.trace[chrome.trace.spans[spans.front()].stream];
+    LaunchSignature signature{stream.process, stream.device, chrome.origins[spans.front()].graph, {}};
     for (const std::uint32_t index : spans) {
-        if (const SpanLikeness likeness = likenessOf(trace, index); !likeness.isOneNode) {
+        if (const SpanLikeness likeness = likenessOf(chrome, index); !likeness.isOneNode) {
             ++signature.counts[likeness.work];
         }
     }
@@ -125,30 +125,29 @@ LaunchSignature signatureOf(const Trace& trace, const std::vector<std::uint32_t>
 
 } // namespace
 
-void rebuildGraphs(Trace& trace) {
+void rebuildGraphs(ChromeTrace& chrome) {
     std::map<LaunchSignature, RebuiltGraph> graphs;
     std::uint64_t nodes = 0;
     bool hasIds = true;
-    for (std::size_t launch = 0; launch < trace.spansOfLaunch.size(); ++launch) {
-        const std::vector<std::uint32_t>& spans = trace.spansOfLaunch[launch];
-        if (spans.empty() || trace.profile.launches[launch].graph) {
+    for (std::size_t launch = 0; launch < chrome.spansOfLaunch.size(); ++launch) {
+        const std::vector<std::uint32_t>& spans = chrome.spansOfLaunch[launch];
+        if (spans.empty() || chrome.trace.launches[launch].graph) {
             continue;
         }
-        const LaunchSignature signature = signatureOf(trace, spans);
+        const LaunchSignature signature = signatureOf(chrome, spans);
         hasIds = hasIds && signature.graph != 0;
-        graphs.try_emplace(signature, trace, signature, spans.size(), nodes).first->second.claim(launch);
+        graphs.try_emplace(signature, chrome, signature, spans.size(), nodes).first->second.claim(launch);
     }
     for (auto& [signature, graph] : graphs) {
         graph.finish();
     }
     if (!graphs.empty()) {
-        trace.profile.limits.emplace_back(
+        chrome.trace.limits.emplace_back(
             "A trace has no edges, and no nodes that do no GPU work. For a critical path, open "
             "it together with a dump of the graph, or use heddle record.");
     }
     if (!hasIds) {
-        trace.profile.limits.emplace_back(
-            "This trace has no graph ids, so graphs with the same kernels appear as one.");
+        chrome.trace.limits.emplace_back("This trace has no graph ids, so graphs with the same kernels appear as one.");
     }
 }
 

@@ -47,7 +47,7 @@ bool isSpan(const TraceEvent& event) {
 
 class TraceCollector {
 public:
-    TraceCollector() : m_names(m_trace.profile) {}
+    TraceCollector() : m_names(m_chrome.trace) {}
 
     void add(const TraceEvent& event) {
         switch (event.category) {
@@ -71,22 +71,22 @@ public:
         }
     }
 
-    Trace finish(const TraceSurroundings& surroundings) && {
-        Profile& profile = m_trace.profile;
-        profile.source = ProfileSource::Trace;
-        profile.origin = surroundings.base;
+    ChromeTrace finish(const TraceSurroundings& surroundings) && {
+        Trace& trace = m_chrome.trace;
+        trace.source = TraceSource::ChromeTrace;
+        trace.origin = surroundings.base;
         for (const auto& [key, process] : m_processes) {
-            profile.processes[process.index].command = m_processNames[key];
+            trace.processes[process.index].command = m_processNames[key];
         }
         for (const auto& [key, thread] : m_threads) {
-            profile.threads[thread.index].name = m_threadNames[key];
+            trace.threads[thread.index].name = m_threadNames[key];
         }
-        profile.processes.resize(std::max<std::size_t>(profile.processes.size(), 1));
-        for (ObservedProcess& process : profile.processes) {
+        trace.processes.resize(std::max<std::size_t>(trace.processes.size(), 1));
+        for (ObservedProcess& process : trace.processes) {
             process.devices = surroundings.devices;
         }
-        groupByLaunch(m_trace, std::move(m_calls));
-        return std::move(m_trace);
+        groupByLaunch(m_chrome, std::move(m_calls));
+        return std::move(m_chrome);
     }
 
 private:
@@ -111,7 +111,7 @@ private:
                                                 event.bytes.value_or(0)};
         return interned(m_works, {reinterpret_cast<const char*>(key.data()), sizeof key}, [&] {
             const bool isKernel = kind == Kind::Kernel;
-            return addTo(m_trace.profile.works,
+            return addTo(m_chrome.trace.works,
                          Work{kind, name, isKernel ? event.grid : std::nullopt, isKernel ? event.block : std::nullopt,
                               event.registers, event.bytes ? std::optional(Bytes{*event.bytes}) : std::nullopt});
         });
@@ -122,10 +122,10 @@ private:
         const std::uint64_t id = event.stream ? *event.stream : numberInId(event.thread);
         Ref<ObservedStream>& stream = m_streams[{device, id}];
         if (!stream) {
-            stream = addTo(m_trace.profile.streams, ObservedStream{{0}, device, id});
+            stream = addTo(m_chrome.trace.streams, ObservedStream{{0}, device, id});
         }
-        m_trace.profile.spans.push_back({event.start, event.start + event.duration, workOf(event, kind), stream});
-        m_trace.origins.push_back({event.correlation, event.graph, event.node});
+        m_chrome.trace.spans.push_back({event.start, event.start + event.duration, workOf(event, kind), stream});
+        m_chrome.origins.push_back({event.correlation, event.graph, event.node});
     }
 
     const std::string& threadKey(const TraceEvent& event) {
@@ -133,25 +133,25 @@ private:
     }
 
     void addHostSpan(const TraceEvent& event) {
-        Profile& profile = m_trace.profile;
+        Trace& trace = m_chrome.trace;
         const auto thread = interned(m_threads, threadKey(event), [&] {
             const auto process = interned(m_processes, event.process, [&] {
-                return addTo(profile.processes, ObservedProcess{.id = numberInId(event.process)});
+                return addTo(trace.processes, ObservedProcess{.id = numberInId(event.process)});
             });
-            return addTo(profile.threads, ObservedThread{process, numberInId(event.thread), {}});
+            return addTo(trace.threads, ObservedThread{process, numberInId(event.thread), {}});
         });
         const Label label = interned(m_labels, event.name, [&] {
-            return Label{addTo(profile.labels, std::string(event.name)), kindOfCall(event.name)};
+            return Label{addTo(trace.labels, std::string(event.name)), kindOfCall(event.name)};
         });
         const bool isCall = event.category == TraceCategory::Call;
-        const auto span = addTo(profile.hostSpans, HostSpan{event.start, event.start + event.duration, label.text,
-                                                            thread, isCall ? label.kindAsCall : HostSpanKind::Range});
-        if (profile[span].kind == HostSpanKind::GraphLaunch || profile[span].kind == HostSpanKind::WorkLaunch) {
+        const auto span = addTo(trace.hostSpans, HostSpan{event.start, event.start + event.duration, label.text, thread,
+                                                          isCall ? label.kindAsCall : HostSpanKind::Range});
+        if (trace[span].kind == HostSpanKind::GraphLaunch || trace[span].kind == HostSpanKind::WorkLaunch) {
             m_calls.emplace_back(event.correlation.value_or(0), span);
         }
     }
 
-    Trace m_trace;
+    ChromeTrace m_chrome;
     NameTable m_names;
     TextMap<Ref<Work>> m_works;
     TextMap<Label> m_labels;
@@ -164,20 +164,20 @@ private:
     std::string m_key;
 };
 
-void noteWhatIsMissing(Profile& profile, const TraceSurroundings& surroundings) {
+void noteWhatIsMissing(Trace& trace, const TraceSurroundings& surroundings) {
     if (surroundings.isCut) {
-        profile.warnings.emplace_back("The trace is cut short. It shows the events before the cut.");
+        trace.warnings.emplace_back("The trace is cut short. It shows the events before the cut.");
     }
     if (surroundings.damagedEvents != 0) {
-        profile.warnings.push_back(
+        trace.warnings.push_back(
             fmt::format("Left out {} that could not be read.", counted(surroundings.damagedEvents, "event")));
     }
-    if (profile.spans.empty() && !surroundings.isCut) {
-        profile.warnings.emplace_back(
+    if (trace.spans.empty() && !surroundings.isCut) {
+        trace.warnings.emplace_back(
             "The trace has no GPU work in the form that PyTorch's profiler writes. Profile with "
             "ProfilerActivity.CUDA, or use heddle record.");
     }
-    profile.limits = {
+    trace.limits = {
         "A trace has no kernel arguments, updates or graph memory, so the rules that need them are silent."};
 }
 
@@ -199,7 +199,7 @@ void requireFewEnoughSpans(const FileStream& stream, std::uint64_t spansSoFar) {
 
 } // namespace
 
-Trace readTrace(FileStream& stream, std::size_t bracket) {
+ChromeTrace readTrace(FileStream& stream, std::size_t bracket) {
     TraceCollector collector;
     constexpr std::uint64_t maxUncounted = 2'000'000;
     std::uint64_t spans = 0;
@@ -210,14 +210,14 @@ Trace readTrace(FileStream& stream, std::size_t bracket) {
         limits::requireSpans(spans);
         collector.add(event);
     });
-    Trace trace = std::move(collector).finish(surroundings);
-    if (trace.profile.spans.empty() && trace.profile.hostSpans.empty() &&
+    ChromeTrace chrome = std::move(collector).finish(surroundings);
+    if (chrome.trace.spans.empty() && chrome.trace.hostSpans.empty() &&
         (surroundings.isCut || surroundings.damagedEvents != 0)) {
         throw FileError(stream.name(), surroundings.isCut ? "the trace is cut short before its first span"
                                                           : "the trace is damaged: none of its spans can be read");
     }
-    noteWhatIsMissing(trace.profile, surroundings);
-    return trace;
+    noteWhatIsMissing(chrome.trace, surroundings);
+    return chrome;
 }
 
 } // namespace heddle::importing

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/formats/FileStream.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::importing {
 
@@ -16,9 +16,9 @@ struct SpanOrigin {
     bool isInBody() const { return correlation == 0U; }
 };
 
-/// A profile with launches but no graphs yet, and not sealed.
-struct Trace {
-    Profile profile;
+/// A trace with launches but no graphs yet, and not sealed.
+struct ChromeTrace {
+    Trace trace;
     /// One for each span.
     std::vector<SpanOrigin> origins;
     /// For each launch, the positions of its spans, by start.
@@ -26,12 +26,12 @@ struct Trace {
 };
 
 /// From PyTorch's profiler, or from Heddle's own export. `bracket` comes from findTraceEvents. Throws FileError.
-Trace readTrace(FileStream& stream, std::size_t bracket);
+ChromeTrace readTrace(FileStream& stream, std::size_t bracket);
 
 /// Ties each span to the call that launched it. It fills in launches, and the process of each stream.
-void groupByLaunch(Trace& trace, std::vector<std::pair<std::uint64_t, Ref<HostSpan>>> correlatedCalls);
+void groupByLaunch(ChromeTrace& chrome, std::vector<std::pair<std::uint64_t, Ref<HostSpan>>> correlatedCalls);
 
 /// Gives each traced launch that has no graph one without edges, made from its spans.
-void rebuildGraphs(Trace& trace);
+void rebuildGraphs(ChromeTrace& chrome);
 
 } // namespace heddle::importing

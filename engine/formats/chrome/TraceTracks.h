@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -20,6 +20,6 @@ struct TraceTracks {
     std::vector<std::uint32_t> ofHostSpan;
 };
 
-TraceTracks traceTracksOf(const Profile& profile);
+TraceTracks traceTracksOf(const Trace& trace);
 
 } // namespace heddle

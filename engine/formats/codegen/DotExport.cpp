@@ -1,7 +1,7 @@
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/formats/codegen/Export.h"
-#include "engine/formats/codegen/ProfileDot.h"
 #include "engine/formats/codegen/SourceText.h"
+#include "engine/formats/codegen/TraceDot.h"
 #include "engine/model/Extent.h"
 
 #include <functional>
@@ -55,11 +55,11 @@ std::string dotDetail(const Node& node, const BufferFinder auto& buffers) {
                       node.operation);
 }
 
-std::string dotDetail(const Node& node, const NodeDetails& details, const Profile& profile) {
+std::string dotDetail(const Node& node, const NodeDetails& details, const Trace& trace) {
     if (node.kind() == Kind::Conditional || node.kind() == Kind::Other) {
-        return dotDetail(node, profile.document);
+        return dotDetail(node, trace.document);
     }
-    const std::string name = details.name ? profile[details.name].brief : std::string(spell(node.kind()));
+    const std::string name = details.name ? trace[details.name].brief : std::string(spell(node.kind()));
     if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && details.knowsLaunchSize) {
         return fmt::format("{}<<<{}, {}>>>", name, dotSides(kernel->grid), dotSides(kernel->block));
     }
@@ -185,10 +185,10 @@ std::string exportDot(const Document& document, const Graph& graph, const Run* r
     return DotWriter(graph, run, [&](NodeIndex index) { return dotDetail(*graph.nodes[index], buffers); }).write();
 }
 
-std::string exportDot(const Profile& profile, Ref<ObservedGraph> graph) {
-    const RunPointer run = runOf(profile, graph).run;
+std::string exportDot(const Trace& trace, Ref<ObservedGraph> graph) {
+    const RunPointer run = runOf(trace, graph).run;
     const auto describe = [&](NodeIndex index) {
-        return dotDetail(run->topology.node(index), profile[graph].nodes[index], profile);
+        return dotDetail(run->topology.node(index), trace[graph].nodes[index], trace);
     };
     return DotWriter(run->topology.graph(), run->launches.empty() ? nullptr : run.get(), describe).write();
 }

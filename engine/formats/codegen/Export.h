@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-/// A definition as a program or as DOT, described in docs/export.md.
+/// A graph as a program or as DOT, described in docs/export.md.
 namespace heddle {
 
 struct ExportPaths {

@@ -89,7 +89,7 @@ Outline::Outline(Language language, const Document& document, const Graph& graph
 
 std::string Outline::origin() const {
     const std::string file = pathAsUtf8(m_paths.document.filename());
-    return commentText(m_document.definitions.size() > 1
+    return commentText(m_document.graphs.size() > 1
                            ? fmt::format("The CUDA graph {} of {}", m_topology.graph().name.text, file)
                            : "The CUDA graph of " + file);
 }

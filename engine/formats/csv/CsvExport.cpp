@@ -28,17 +28,17 @@ std::string csvSize(const std::optional<Dim3>& size) {
 
 constexpr std::string_view workColumns = "kind,name,family,grid,block,registers,bytes,full_name";
 
-std::string workCells(const Profile& profile, const Work& work) {
+std::string workCells(const Trace& trace, const Work& work) {
     const WorkName none;
-    const WorkName& name = work.name ? profile[work.name] : none;
+    const WorkName& name = work.name ? trace[work.name] : none;
     return fmt::format("{},{},{},{},{},{},{},{}", spell(work.kind), csvText(name.brief), csvText(name.family),
                        csvSize(work.grid), csvSize(work.block), work.registers ? std::to_string(*work.registers) : "",
                        work.size ? std::to_string(work.size->value) : "", csvText(name.whole));
 }
 
-void writeNodeRows(const Profile& profile, const TextSink& write) {
+void writeNodeRows(const Trace& trace, const TextSink& write) {
     write(fmt::format("graph,node,parent,after,{}\r\n", workColumns));
-    for (const ObservedGraph& graph : profile.graphs) {
+    for (const ObservedGraph& graph : trace.graphs) {
         const Topology& topology = graph.topology;
         for (NodeIndex index = 0; index < topology.size(); ++index) {
             const NodeDetails& details = graph.nodes[index];
@@ -54,45 +54,45 @@ void writeNodeRows(const Profile& profile, const TextSink& write) {
             const auto parent = topology.parentOf(index);
             write(fmt::format(
                 "{},{},{},{},{}\r\n", csvText(topology.graph().name.text), csvText(topology.node(index).name.text),
-                parent ? csvText(topology.node(*parent).name.text) : "", csvText(after), workCells(profile, work)));
+                parent ? csvText(topology.node(*parent).name.text) : "", csvText(after), workCells(trace, work)));
         }
     }
 }
 
 /// From "graph" to "start_in_launch_us".
-std::string launchCells(const Profile& profile, const GpuSpan& span) {
+std::string launchCells(const Trace& trace, const GpuSpan& span) {
     if (!span.launch) {
         return ",,,";
     }
-    const ObservedLaunch& launch = profile[span.launch];
-    const Topology* topology = launch.graph ? &profile[launch.graph].topology : nullptr;
+    const ObservedLaunch& launch = trace[span.launch];
+    const Topology* topology = launch.graph ? &trace[launch.graph].topology : nullptr;
     return fmt::format("{},{},{},{}", topology != nullptr ? csvText(topology->graph().name.text) : "",
                        span.launch.index + 1,
                        topology != nullptr && span.node ? csvText(topology->node(span.node.index).name.text) : "",
-                       exactMicroseconds(span.start - profile[launch.spans.front()].start));
+                       exactMicroseconds(span.start - trace[launch.spans.front()].start));
 }
 
 void writeSpanRows(const Measured& measured, const TextSink& write) {
-    const Profile& profile = *measured.profile;
+    const Trace& trace = *measured.trace;
     std::vector<std::string> works;
-    works.reserve(profile.works.size());
-    for (const Work& work : profile.works) {
-        works.push_back(workCells(profile, work));
+    works.reserve(trace.works.size());
+    for (const Work& work : trace.works) {
+        works.push_back(workCells(trace, work));
     }
     write(
         fmt::format("start_us,duration_us,graph,launch,node,start_in_launch_us,ambiguous,process,device,stream,{}\r\n",
                     workColumns));
-    for (std::uint32_t index = 0; index < profile.spans.size(); ++index) {
-        const GpuSpan& span = profile.spans[index];
+    for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
+        const GpuSpan& span = trace.spans[index];
         std::string place = ",,";
         if (span.stream && !measured.isDesigned) {
-            const ObservedStream& stream = profile[span.stream];
-            place = fmt::format("{},{},{}", stream.process ? profile[stream.process].id : 0, stream.device, stream.id);
+            const ObservedStream& stream = trace[span.stream];
+            place = fmt::format("{},{},{}", stream.process ? trace[stream.process].id : 0, stream.device, stream.id);
         }
         write(fmt::format("{},{},{},{},{},{}\r\n", measured.isDesigned ? "" : exactMicroseconds(span.start),
-                          exactMicroseconds(span.end - span.start), launchCells(profile, span),
-                          std::ranges::binary_search(profile.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
-                          span.work ? works[span.work.index] : workCells(profile, {Kind::Other})));
+                          exactMicroseconds(span.end - span.start), launchCells(trace, span),
+                          std::ranges::binary_search(trace.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
+                          span.work ? works[span.work.index] : workCells(trace, {Kind::Other})));
     }
 }
 
@@ -100,12 +100,12 @@ void writeSpanRows(const Measured& measured, const TextSink& write) {
 
 void exportCsv(const FileContents& contents, const TextSink& write) {
     const Measured measured = measuredIn(contents);
-    if (!measured.profile->spans.empty()) {
+    if (!measured.trace->spans.empty()) {
         writeSpanRows(measured, write);
-    } else if (measured.isDesigned || measured.profile->graphs.empty()) {
+    } else if (measured.isDesigned || measured.trace->graphs.empty()) {
         throw Error("there are no spans to export, since no work on the GPU was traced");
     } else {
-        writeNodeRows(*measured.profile, write);
+        writeNodeRows(*measured.trace, write);
     }
 }
 

@@ -54,7 +54,7 @@ Dim3 takeDim3(std::string_view& rest) {
     return size;
 }
 
-void describeKernel(const DumpLabel& label, NameTable& names, const Profile& profile, DumpNode& node) {
+void describeKernel(const DumpLabel& label, NameTable& names, const Trace& trace, DumpNode& node) {
     const std::size_t nameAt = label.words.size() > 1 && label.words.front() == "KERNEL" ? 1 : 0;
     std::string text = nameAt < label.words.size() ? label.words[nameAt] : "kernel";
     if (nameAt + 1 < label.words.size() && label.words[nameAt + 1].starts_with("<<<")) {
@@ -71,7 +71,7 @@ void describeKernel(const DumpLabel& label, NameTable& names, const Profile& pro
         node.details.knowsLaunchSize = true;
     }
     node.details.name = names.kernel(trimmed(std::string_view(text).substr(0, launch)));
-    kernel.function = FunctionName(profile[node.details.name].whole);
+    kernel.function = FunctionName(trace[node.details.name].whole);
     kernel.cooperative = label("cooperative") == "1";
     const std::string_view priority = label("priority");
     std::from_chars(priority.data(), priority.data() + priority.size(), kernel.priority);
@@ -212,12 +212,12 @@ std::optional<std::uint64_t> graphNumberOf(std::string_view text) {
     return fits ? leadingNumber(text.substr(prefix.size())) : std::nullopt;
 }
 
-DumpNode describeDumpNode(const DotNode& dumped, NameTable& names, const Profile& profile) {
+DumpNode describeDumpNode(const DotNode& dumped, NameTable& names, const Trace& trace) {
     const DumpLabel label = parseDumpLabel(dumped.label);
     const Kind kind = kindOfDumped(label, dumped.shape);
     DumpNode node{.operation = defaultOperation(kind)};
     if (kind == Kind::Kernel) {
-        describeKernel(label, names, profile, node);
+        describeKernel(label, names, trace, node);
     } else if (kind == Kind::Memcpy) {
         describeMemcpy(label, names, node);
     } else if (kind == Kind::Memset) {

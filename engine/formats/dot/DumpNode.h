@@ -15,7 +15,7 @@ struct DumpNode {
 /// From "graph_6".
 std::optional<std::uint64_t> graphNumberOf(std::string_view text);
 
-/// A kind that is new to Heddle becomes Other. `names` must fill `profile`.
-DumpNode describeDumpNode(const DotNode& node, NameTable& names, const Profile& profile);
+/// A kind that is new to Heddle becomes Other. `names` must fill `trace`.
+DumpNode describeDumpNode(const DotNode& node, NameTable& names, const Trace& trace);
 
 } // namespace heddle::importing

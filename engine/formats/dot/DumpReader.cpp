@@ -49,8 +49,8 @@ void orderDependencies(std::vector<DotEdge>& edges) {
 /// One dump, whose clusters are the top level and the bodies, side by side.
 class DumpAssembler {
 public:
-    DumpAssembler(Profile& profile, NameTable& names, const std::string& fileName, std::size_t line)
-        : m_profile(profile), m_names(names), m_fileName(fileName), m_line(line) {}
+    DumpAssembler(Trace& trace, NameTable& names, const std::string& fileName, std::size_t line)
+        : m_trace(trace), m_names(names), m_fileName(fileName), m_line(line) {}
 
     /// `total` counts the nodes of the whole file.
     void add(DotGraph dot, std::uint64_t& total) {
@@ -113,7 +113,7 @@ private:
             }
             Level& level = levelNumbered(ownerOfDumped(node).value_or(0));
             places.emplace_back(&level, level.nodes.size());
-            level.nodes.push_back(describeDumpNode(node, m_names, m_profile));
+            level.nodes.push_back(describeDumpNode(node, m_names, m_trace));
         }
         orderDependencies(dot.edges);
         std::set<std::pair<std::uint32_t, std::uint32_t>> joined;
@@ -132,7 +132,7 @@ private:
     const Level& measure(std::uint64_t number, std::uint64_t depth) {
         refuseIf(depth > limits::nesting, tooDeep);
         if (!m_levels.contains(number)) {
-            m_profile.warnings.push_back(fmt::format("The dump lacks graph_{}, so that body is shown empty.", number));
+            m_trace.warnings.push_back(fmt::format("The dump lacks graph_{}, so that body is shown empty.", number));
         }
         Level& level = m_levels[number];
         if (level.depth) {
@@ -162,8 +162,8 @@ private:
         observed.nodes.reserve(m_levels[number].size);
         addLevel(m_levels[number], {}, graph, observed.nodes);
         observed.topology = Topology(std::move(graph));
-        nameBuffers(m_profile, observed, m_profile.document.buffers);
-        m_profile.graphs.push_back(std::move(observed));
+        nameBuffers(m_trace, observed, m_trace.document.buffers);
+        m_trace.graphs.push_back(std::move(observed));
     }
 
     void addLevel(Level& level, Scope scope, Graph& graph, std::vector<NodeDetails>& details) {
@@ -189,7 +189,7 @@ private:
         }
     }
 
-    Profile& m_profile;
+    Trace& m_trace;
     NameTable& m_names;
     const std::string& m_fileName;
     std::size_t m_line;
@@ -211,13 +211,13 @@ std::string whyNoDump(const DotPassage& passage, const std::optional<DotGraph>& 
            "cudaGraphDebugDotPrint or PyTorch's CUDAGraph.debug_dump";
 }
 
-void noteDumpLimits(Profile& profile) {
-    profile.limits = {"A dump has no edge types, so a programmatic (PDL) edge is shown as a default edge.",
-                      "A dump has no kernel arguments, so races and lifetimes cannot be checked."};
-    for (const ObservedGraph& graph : profile.graphs) {
+void noteDumpLimits(Trace& trace) {
+    trace.limits = {"A dump has no edge types, so a programmatic (PDL) edge is shown as a default edge.",
+                    "A dump has no kernel arguments, so races and lifetimes cannot be checked."};
+    for (const ObservedGraph& graph : trace.graphs) {
         for (NodeIndex index = 0; index < graph.topology.size(); ++index) {
             if (graph.topology.node(index).kind() == Kind::Kernel && !graph.nodes[index].knowsLaunchSize) {
-                profile.limits.emplace_back("This dump has no launch sizes; cudaGraphDebugDotFlagsVerbose adds them.");
+                trace.limits.emplace_back("This dump has no launch sizes; cudaGraphDebugDotFlagsVerbose adds them.");
                 return;
             }
         }
@@ -226,28 +226,28 @@ void noteDumpLimits(Profile& profile) {
 
 } // namespace
 
-Profile readDumps(const std::vector<DotPassage>& passages, const std::string& fileName) {
-    Profile profile{.source = ProfileSource::Dump, .processes = {ObservedProcess{}}};
-    NameTable names(profile);
+Trace readDumps(const std::vector<DotPassage>& passages, const std::string& fileName) {
+    Trace trace{.source = TraceSource::Dump, .processes = {ObservedProcess{}}};
+    NameTable names(trace);
     std::uint64_t nodes = 0;
     std::vector<std::pair<std::size_t, std::string>> leftOut;
     auto dots = parseDots(passages, fileName);
     for (std::size_t index = 0; index < passages.size(); ++index) {
         const DotPassage& passage = passages[index];
         if (auto& dot = dots[index]; dot && isCudaDump(*dot)) {
-            DumpAssembler(profile, names, fileName, passage.line).add(std::move(*dot), nodes);
+            DumpAssembler(trace, names, fileName, passage.line).add(std::move(*dot), nodes);
         } else {
             leftOut.emplace_back(passage.line, whyNoDump(passage, dot));
         }
     }
     for (const auto& [line, cause] : leftOut) {
-        if (profile.graphs.empty()) {
+        if (trace.graphs.empty()) {
             throw FileError(fileName, line, cause);
         }
-        profile.warnings.push_back(fmt::format("Line {} was left out: {}.", line, cause));
+        trace.warnings.push_back(fmt::format("Line {} was left out: {}.", line, cause));
     }
-    noteDumpLimits(profile);
-    return profile;
+    noteDumpLimits(trace);
+    return trace;
 }
 
 } // namespace heddle::importing

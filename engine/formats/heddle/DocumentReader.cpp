@@ -241,12 +241,12 @@ Document readRoot(const Cursor& root) {
         item.rejectOtherKeys();
     });
 
-    Graph& first = document.definitions.front() = GraphReader(vocabulary).read(root);
+    Graph& first = document.graphs.front() = GraphReader(vocabulary).read(root);
     readOptional(root, "name", first.name);
     std::set<GraphName> graphNames{first.name};
     root.forEach("definitions", [&](const Cursor& item) {
-        document.definitions.push_back(GraphReader(vocabulary).read(item));
-        document.definitions.back().name = claimName(item.required("name"), graphNames, "definition");
+        document.graphs.push_back(GraphReader(vocabulary).read(item));
+        document.graphs.back().name = claimName(item.required("name"), graphNames, "definition");
         item.rejectOtherKeys();
     });
     root.forEach("streams",

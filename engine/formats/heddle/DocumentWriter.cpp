@@ -150,8 +150,8 @@ std::string writeDocument(const Document& document) {
     for (const Buffer& buffer : document.buffers) {
         writeFields(root["buffers"].emplace_back(OutJson{{"id", buffer.name.text}}), buffer);
     }
-    writeGraph(root, document.definitions.front(), true);
-    for (const Graph& graph : std::span(document.definitions).subspan(1)) {
+    writeGraph(root, document.graphs.front(), true);
+    for (const Graph& graph : std::span(document.graphs).subspan(1)) {
         writeGraph(root["definitions"].emplace_back(), graph, false);
     }
     for (const StreamProgram& program : document.streamPrograms) {

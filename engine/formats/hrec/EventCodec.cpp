@@ -3,8 +3,8 @@
 namespace heddle {
 
 template <>
-struct LastValue<DefinitionChange> {
-    static constexpr auto value = DefinitionChange::Captured;
+struct LastValue<GraphChange> {
+    static constexpr auto value = GraphChange::Captured;
 };
 template <>
 struct LastValue<LogSource> {
@@ -42,8 +42,8 @@ void fields(auto& archive, Reason& reason) {
     archive(reason.method, reason.nodes, reason.message);
 }
 void fields(auto& archive, Updated& update) {
-    archive(update.method, update.planned, update.reasons, update.nodesUpdated, update.time, update.definition,
-            update.rebuildReason, update.definitionTime);
+    archive(update.method, update.planned, update.reasons, update.nodesUpdated, update.time, update.graphChange,
+            update.rebuildReason, update.graphTime);
 }
 void fields(auto& archive, Span& span) {
     archive(span.node, span.kind, span.start, span.end, span.iteration, span.trigger, span.waitStart, span.waitEnd);

@@ -59,7 +59,7 @@ RunPointer RunCollector::add(Event event) {
     } else if (auto* started = std::get_if<RunStarted>(&event)) {
         Document document = readDocument(started->document, "the run's graph");
         document.linked.files = started->files;
-        Topology topology(document.definitions.front());
+        Topology topology(document.graphs.front());
         m_open = std::make_shared<Run>(Run{m_device, std::move(*started), std::move(document), std::move(topology)});
     } else if (std::holds_alternative<Failed>(event)) {
         m_open.reset();

@@ -33,7 +33,7 @@ private:
 /// executable gets one that owns this list, and launches in flight get it from the executable.
 using Keeper = std::shared_ptr<std::vector<Reference>>;
 
-/// A definition's graph, or a child's copy.
+/// A graph's graph, or a child's copy.
 struct GraphOwner {
     CUgraph graph = nullptr;
     OwnerId id;

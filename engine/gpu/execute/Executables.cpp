@@ -67,20 +67,20 @@ void Executables::take(const step::LetGo& /*letGo*/) {
 
 void Executables::take(const step::Clone& clone) {
     const LiveExecutable& executable = known(clone.executable);
-    if (!executable.definitionOwner()) {
+    if (!executable.graphOwner()) {
         throw Error("That graph has been destroyed. Run builds it again.");
     }
-    if (const auto obstacle = whyNotClone(executable.definition().snapshot().topology)) {
+    if (const auto obstacle = whyNotClone(executable.driverGraph().snapshot().topology)) {
         throw Error(*obstacle);
     }
     Journal& journal = m_resources.journal();
     journal.step(StepKind::Clone, "clone", clone.executable);
     CUgraph graph = nullptr;
-    CU(cuGraphClone, &graph, executable.definition().handle());
+    CU(cuGraphClone, &graph, executable.driverGraph().handle());
     const std::string name = std::to_string(++m_clonesMade);
     auto owner = std::make_unique<ScopedOwner>(journal, OwnerMade{{}, OwnerKind::Clone, name, clone.executable});
     const OwnerId id = owner->id();
-    journal.note(HoldsCopied{executable.definitionOwner(), id});
+    journal.note(HoldsCopied{executable.graphOwner(), id});
     m_clones[id] = {Owned<CUgraph>(graph), std::move(owner), name};
 }
 
@@ -92,9 +92,9 @@ void Executables::take(const step::Destroy& destroy) {
         return;
     }
     for (auto& [id, executable] : m_executables) {
-        if (destroy.owner && executable.definitionOwner() == destroy.owner) {
+        if (destroy.owner && executable.graphOwner() == destroy.owner) {
             journal.step(StepKind::Destroy, "destroy graph", id);
-            executable.destroyDefinition();
+            executable.destroyGraph();
             return;
         }
         if (destroy.owner && executable.owner() == destroy.owner) {

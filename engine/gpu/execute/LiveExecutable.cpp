@@ -21,12 +21,12 @@ std::string_view meaningOf(CUgraphExecUpdateResult result) {
 }
 
 /// The order in which `definition` got its nodes, in terms of the graph that the plan leads to.
-std::vector<NodeIndex> inheritedOrder(const Definition& definition, const Plan& plan) {
+std::vector<NodeIndex> inheritedOrder(const DriverGraph& driverGraph, const Plan& plan) {
     std::vector<NodeIndex> next(plan.previous.size());
     for (NodeIndex index = 0; index < next.size(); ++index) {
         next[plan.previous[index].value()] = index;
     }
-    std::vector<NodeIndex> order = definition.creationOrder();
+    std::vector<NodeIndex> order = driverGraph.creationOrder();
     for (NodeIndex& index : order) {
         index = next[index];
     }
@@ -37,16 +37,16 @@ std::vector<NodeIndex> inheritedOrder(const Definition& definition, const Plan& 
 
 Updated LiveExecutable::follow(const ExecutableState& state) {
     Plan plan{UpdateMethod::Instantiate, {{UpdateMethod::Instantiate, {}, "There was no executable graph yet."}}};
-    if (m_executable && m_definition) {
+    if (m_executable && m_driverGraph) {
         plan = planUpdate(m_effective->view(), state.effective->view());
     } else if (m_executable) {
         plan.reasons.front().message =
             "A node update needs the node handles of the graph that was instantiated, and that graph was destroyed.";
     }
     Updated update{.method = plan.method, .planned = plan.method, .reasons = plan.reasons};
-    // Loading code is part of neither the definition's time nor the update's.
+    // Loading code is part of neither the graph's time nor the update's.
     const auto modules = m_resources.modules(*state.effective);
-    update.definitionTime = timeOf([&] { followDefinition(state.definition, update); });
+    update.graphTime = timeOf([&] { followGraph(state.withoutOverrides, update); });
 
     const std::vector<ExecutableNode> superseded = std::exchange(m_nodes, {});
     for (std::size_t index = 0; plan.method != UpdateMethod::Instantiate && index < plan.previous.size(); ++index) {
@@ -56,12 +56,12 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
         m_nodes[plan.changed[at]].overridden = false;
     }
     m_effective = state.effective;
-    m_bindings = m_definition->bindings();
+    m_bindings = m_driverGraph->bindings();
     applyUpdate(plan, update);
     if (update.method >= UpdateMethod::Graph) {
         m_supersededSince.reset();
     } else if (!m_supersededSince &&
-               (update.method == UpdateMethod::Node || update.definition == DefinitionChange::Mutated)) {
+               (update.method == UpdateMethod::Node || update.graphChange == GraphChange::Mutated)) {
         m_supersededSince = m_resources.journal().now();
     }
     applyDisabled(state.disabled, update);
@@ -69,35 +69,35 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
     return update;
 }
 
-void LiveExecutable::followDefinition(const SnapshotPointer& next, Updated& update) {
-    if (!m_definition) {
+void LiveExecutable::followGraph(const SnapshotPointer& next, Updated& update) {
+    if (!m_driverGraph) {
         m_resources.journal().step(StepKind::Build, "build", m_id);
-        m_definition = std::make_shared<Definition>(m_resources, next, next->topology.order(), m_id);
-        update.definition = DefinitionChange::Built;
+        m_driverGraph = std::make_shared<DriverGraph>(m_resources, next, next->topology.order(), m_id);
+        update.graphChange = GraphChange::Built;
         return;
     }
-    const Plan plan = planUpdate(m_definition->snapshot().view(), next->view());
+    const Plan plan = planUpdate(m_driverGraph->snapshot().view(), next->view());
     if (plan.method != UpdateMethod::None) {
         m_resources.journal().step(StepKind::Edit, labelOfEdit(next->topology, plan), m_id);
     }
-    std::optional<std::string> obstacle = whyNotMutate(m_definition->snapshot().topology, next->topology, plan);
+    std::optional<std::string> obstacle = whyNotMutate(m_driverGraph->snapshot().topology, next->topology, plan);
     std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
-    const bool rewired = m_definition->hasBeenRewired();
+    const bool rewired = m_driverGraph->hasBeenRewired();
     if (plan.method != UpdateMethod::Instantiate && !rewired) {
-        order = inheritedOrder(*m_definition, plan);
+        order = inheritedOrder(*m_driverGraph, plan);
     }
     if (!obstacle) {
         try {
-            m_definition->mutate(next, plan);
-            update.definition = plan.method == UpdateMethod::None ? DefinitionChange::Kept : DefinitionChange::Mutated;
+            m_driverGraph->mutate(next, plan);
+            update.graphChange = plan.method == UpdateMethod::None ? GraphChange::Kept : GraphChange::Mutated;
             return;
         } catch (const Error& error) {
             // If the fault lies with the graph itself, building it afresh reports that.
             obstacle = fmt::format("The driver refused to edit it. {}", error.what());
         }
     }
-    std::exchange(m_definition, std::make_shared<Definition>(m_resources, next, order, m_id))->retire();
-    update.definition = DefinitionChange::Rebuilt;
+    std::exchange(m_driverGraph, std::make_shared<DriverGraph>(m_resources, next, order, m_id))->retire();
+    update.graphChange = GraphChange::Rebuilt;
     update.rebuildReason = *obstacle;
     if (rewired && update.method < UpdateMethod::Instantiate) {
         update.method = update.planned = UpdateMethod::Instantiate;
@@ -142,16 +142,16 @@ void LiveExecutable::applyUpdate(const Plan& plan, Updated& update) {
         update.time = timeOf([&] { instantiate(); });
     }
     if (update.method >= UpdateMethod::Graph) {
-        adoptDefinition(update);
+        adoptGraph(update);
     }
 }
 
 void LiveExecutable::setNode(NodeIndex index, Updated& update) {
     const Node& node = m_effective->topology.node(index);
-    const bool overrides = m_definition->snapshot().topology.node(index).operation != node.operation;
+    const bool overrides = m_driverGraph->snapshot().topology.node(index).operation != node.operation;
     Attachments& attachments = m_resources.attachments();
     ExecutableNode& own = m_nodes[index];
-    const AttachmentId known = !overrides       ? m_definition->attachmentOf(index)
+    const AttachmentId known = !overrides       ? m_driverGraph->attachmentOf(index)
                                : own.overridden ? own.attachment
                                                 : AttachmentId{};
     NodeParams params(m_resources, m_effective->document, bindings(), node, known ? &attachments.at(known) : nullptr);
@@ -170,7 +170,7 @@ void LiveExecutable::setNode(NodeIndex index, Updated& update) {
 void LiveExecutable::updateGraph() {
     takeReferences([&] {
         CUgraphExecUpdateResultInfo info{};
-        const CUresult result = CU_RAW(cuGraphExecUpdate)(m_executable.get(), m_definition->handle(), &info);
+        const CUresult result = CU_RAW(cuGraphExecUpdate)(m_executable.get(), m_driverGraph->handle(), &info);
         if (result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
             throw Error(std::string(meaningOf(info.result)));
         }
@@ -181,37 +181,37 @@ void LiveExecutable::updateGraph() {
 void LiveExecutable::instantiate() {
     const Topology& topology = m_effective->topology;
     destroyExecutable();
-    m_instantiatedFrom = m_definition;
-    m_asInstantiated = m_definition->sharedSnapshot();
+    m_instantiatedFrom = m_driverGraph;
+    m_asInstantiated = m_driverGraph->sharedSnapshot();
     CUDA_GRAPH_INSTANTIATE_PARAMS params = instantiateParams(topology.graph().flags, m_resources.gpu().stream());
     takeReferences([&] {
         CUgraphExec executable = nullptr;
-        const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_definition->handle(), &params);
+        const CUresult result = CU_RAW(cuGraphInstantiateWithParams)(&executable, m_driverGraph->handle(), &params);
         for (NodeIndex index = 0; result != CUDA_SUCCESS && index < topology.size(); ++index) {
-            if (params.hErrNode_out == m_definition->handleOf(index)) {
+            if (params.hErrNode_out == m_driverGraph->handleOf(index)) {
                 onBehalfOf(topology.node(index).name, [&] { checkDriver(result, "cuGraphInstantiate"); });
             }
         }
         checkDriver(result, "cuGraphInstantiate");
         m_executable.reset(executable);
     });
-    const std::vector<std::uint32_t> traceIndexes = m_definition->traceIndexes();
+    const std::vector<std::uint32_t> traceIndexes = m_driverGraph->traceIndexes();
     m_nodes.resize(topology.size());
     for (NodeIndex index = 0; index < topology.size(); ++index) {
-        m_nodes[index] = {m_definition->handleOf(index), traceIndexes[index], index};
+        m_nodes[index] = {m_driverGraph->handleOf(index), traceIndexes[index], index};
     }
 }
 
-/// The executable now has the definition's parameters, so its overrides must be set again.
-void LiveExecutable::adoptDefinition(Updated& update) {
+/// The executable now has the graph's parameters, so its overrides must be set again.
+void LiveExecutable::adoptGraph(Updated& update) {
     update.nodesUpdated = 0;
-    const Topology& defined = m_definition->snapshot().topology;
-    const bool mayOverride = m_definition->sharedSnapshot() != m_effective;
+    const Topology& defined = m_driverGraph->snapshot().topology;
+    const bool mayOverride = m_driverGraph->sharedSnapshot() != m_effective;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
         if (mayOverride && defined.node(index).operation != m_effective->topology.node(index).operation) {
             onBehalfOf(defined.node(index).name, [&] { setNode(index, update); });
         } else {
-            m_nodes[index].attachment = m_definition->attachmentOf(index);
+            m_nodes[index].attachment = m_driverGraph->attachmentOf(index);
         }
     }
 }
@@ -239,7 +239,7 @@ void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& 
 
 void LiveExecutable::takeReferences(const std::function<void()>& call) {
     Attachments& attachments = m_resources.attachments();
-    const Topology& defined = m_definition->snapshot().topology;
+    const Topology& defined = m_driverGraph->snapshot().topology;
     const Keeper keeper = std::make_shared<std::vector<Reference>>();
     std::vector<AttachmentId> overrides;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
@@ -252,11 +252,11 @@ void LiveExecutable::takeReferences(const std::function<void()>& call) {
         }
     }
     const Nanoseconds time = m_resources.journal().now();
-    attachments.lend(keeper, m_definition->handle(), call);
+    attachments.lend(keeper, m_driverGraph->handle(), call);
     if (!m_owner) {
         m_owner.emplace(m_resources.journal(), OwnerMade{.kind = OwnerKind::Executable, .executable = m_id}, time);
     }
-    m_resources.journal().note(time, HoldsCopied{definitionOwner(), owner(), std::move(overrides)});
+    m_resources.journal().note(time, HoldsCopied{graphOwner(), owner(), std::move(overrides)});
     m_keeper = keeper;
     m_nodeUpdatesSinceGraphUpdate = 0;
 }
@@ -273,11 +273,11 @@ void LiveExecutable::releaseOld() {
         return;
     }
     Updated unreported;
-    adoptDefinition(unreported);
+    adoptGraph(unreported);
 }
 
-void LiveExecutable::destroyDefinition() {
-    m_definition.reset();
+void LiveExecutable::destroyGraph() {
+    m_driverGraph.reset();
     m_instantiatedFrom.reset();
 }
 

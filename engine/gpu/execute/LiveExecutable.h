@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/gpu/execute/Definition.h"
+#include "engine/gpu/execute/DriverGraph.h"
 #include "engine/gpu/execute/Workload.h"
 #include "engine/protocol/Requests.h"
 
@@ -9,7 +9,7 @@
 namespace heddle::cuda {
 
 struct ExecutableState {
-    SnapshotPointer definition;
+    SnapshotPointer withoutOverrides;
     /// The same nodes with the executable's overrides applied, or the same snapshot.
     SnapshotPointer effective;
     std::set<NodeName> disabled;
@@ -21,12 +21,12 @@ class LiveExecutable final : public Workload {
 public:
     LiveExecutable(Resources& resources, ExecutableId id) : m_resources(resources), m_id(id) {}
 
-    /// Edits the definition, then takes the cheapest update method that the driver accepts. Launches in flight keep
+    /// Edits the graph, then takes the cheapest update method that the driver accepts. Launches in flight keep
     /// what they had. After an exception, discard this object.
     Updated follow(const ExecutableState& state);
 
     /// The time since which the executable graph has held unused attachments that cuGraphExecUpdate would release.
-    std::optional<Nanoseconds> supersededSince() const { return m_definition ? m_supersededSince : std::nullopt; }
+    std::optional<Nanoseconds> supersededSince() const { return m_driverGraph ? m_supersededSince : std::nullopt; }
     /// Whether there are so many old attachments that a graph update costs less than the node updates that made them.
     bool hasPiledUp() const { return m_nodeUpdatesSinceGraphUpdate > 64 + m_nodes.size() / 16; }
     /// Releases the old attachments with cuGraphExecUpdate, since a node update moves no user object. Throws as
@@ -34,16 +34,16 @@ public:
     void releaseOld();
 
     /// Each destroys one of the graph and the executable graph, and keeps the other. The next `follow` instantiates.
-    void destroyDefinition();
+    void destroyGraph();
     void destroyExecutable();
 
     ExecutableId id() const { return m_id; }
     /// Zero for the one that has been destroyed.
     OwnerId owner() const { return m_owner ? m_owner->id() : OwnerId{}; }
-    OwnerId definitionOwner() const { return m_definition ? m_definition->owner() : OwnerId{}; }
+    OwnerId graphOwner() const { return m_driverGraph ? m_driverGraph->owner() : OwnerId{}; }
     CUgraphExec handle() const { return m_executable.get(); }
     std::uint32_t version() const { return m_version; }
-    const Definition& definition() const { return *m_definition; }
+    const DriverGraph& driverGraph() const { return *m_driverGraph; }
 
     const Snapshot& snapshot() const override { return *m_effective; }
     const Attachment& attachmentOf(NodeIndex index) const override;
@@ -64,14 +64,14 @@ private:
         bool overridden = false;
     };
 
-    void followDefinition(const SnapshotPointer& next, Updated& update);
+    void followGraph(const SnapshotPointer& next, Updated& update);
     void applyUpdate(const Plan& plan, Updated& update);
     void setNode(NodeIndex index, Updated& update);
-    /// Does an instantiation or a graph update, which moves the definition's user objects to the executable.
+    /// Does an instantiation or a graph update, which moves the graph's user objects to the executable.
     void takeReferences(const std::function<void()>& call);
     void updateGraph();
     void instantiate();
-    void adoptDefinition(Updated& update);
+    void adoptGraph(Updated& update);
     void applyDisabled(const std::set<NodeName>& disabled, Updated& update);
 
     Resources& m_resources;
@@ -80,8 +80,8 @@ private:
     Bindings m_bindings;
     SnapshotPointer m_asInstantiated;
     std::vector<ExecutableNode> m_nodes;
-    std::shared_ptr<Definition> m_definition;
-    std::shared_ptr<Definition> m_instantiatedFrom;
+    std::shared_ptr<DriverGraph> m_driverGraph;
+    std::shared_ptr<DriverGraph> m_instantiatedFrom;
     Keeper m_keeper;
     Owned<CUgraphExec> m_executable;
     /// After the executable, so that its end is noted before the driver can release anything.

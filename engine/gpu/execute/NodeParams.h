@@ -4,7 +4,7 @@
 
 namespace heddle::cuda {
 
-/// What the driver chose while it built one definition.
+/// What the driver chose while it built one graph.
 struct Bindings {
     std::map<BufferName, CUdeviceptr> allocations;
     std::map<NodeName, CUgraphConditionalHandle> conditions;

@@ -100,7 +100,7 @@ void Callbacks::entering(const KnownCall& known, const DriverCall& call) {
     call.entry = {.id = call.id, .traced = traced};
     if (known.area == CallArea::Graph) {
         m_executables.entering(call);
-        m_definitions.entering(call);
+        m_graphs.entering(call);
     } else if (known.area == CallArea::Memory) {
         m_allocations.entering(call);
     } else if (known.area == CallArea::ContextEnd) {
@@ -144,7 +144,7 @@ void Callbacks::returning(KnownCall& known, DriverCall& call) {
     const bool mayMoveCounters = known.area == CallArea::Memory || known.area == CallArea::Wait ||
                                  call.id == CALL_ID(cuGraphLaunch) || call.id == CALL_ID(cuGraphLaunch_ptsz);
     if (mayMoveCounters && call.succeeded()) {
-        m_allocations.sampleCounters(m_definitions.hasSeenAllocations());
+        m_allocations.sampleCounters(m_graphs.hasSeenAllocations());
     }
 }
 
@@ -157,7 +157,7 @@ void Callbacks::returned(KnownCall& known, const DriverCall& call) {
     switch (known.area) {
     case CallArea::Graph:
         m_executables.returned(call);
-        m_definitions.returned(call);
+        m_graphs.returned(call);
         return recordUserObjectCall(m_spool, call);
     case CallArea::Capture:
         return m_captures.returned(call);

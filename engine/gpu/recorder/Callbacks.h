@@ -32,8 +32,8 @@ private:
     Spool& m_spool;
     Tracing& m_tracing;
     Modules m_modules{m_spool};
-    Definitions m_definitions{m_spool, m_modules};
-    Executables m_executables{m_spool, m_definitions, m_modules, m_tracing};
+    Graphs m_graphs{m_spool, m_modules};
+    Executables m_executables{m_spool, m_graphs, m_modules, m_tracing};
     Captures m_captures{m_spool};
     Allocations m_allocations{m_spool, m_captures};
     CallTable m_calls;

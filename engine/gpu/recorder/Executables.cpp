@@ -58,7 +58,7 @@ void Executables::entering(const DriverCall& call) {
     case CALL_ID(cuGraphInstantiateWithFlags):
     case CALL_ID(cuGraphInstantiateWithParams):
     case CALL_ID(cuGraphInstantiateWithParams_ptsz):
-        call.entry.holdsTracing = m_definitions.hasSeenConditionals();
+        call.entry.holdsTracing = m_graphs.hasSeenConditionals();
         if (call.entry.holdsTracing) {
             m_tracing.holdForInstantiation(true);
         }
@@ -162,14 +162,14 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
     if (call.entry.holdsTracing) {
         m_tracing.holdForInstantiation(false);
     }
-    record.snapshot = m_definitions.snapshot(graph);
+    record.snapshot = m_graphs.snapshot(graph);
     if (call.succeeded()) {
         TOOLS(cuptiGetGraphExecId, *executable, &record.tracedAs);
         const std::scoped_lock lock(m_mutex);
         record.executable = {++m_last.value};
         m_known[*executable] = {record.executable};
     } else if (errorNode != nullptr && record.snapshot) {
-        record.errorNode = m_definitions.idIfIn(graph, *errorNode);
+        record.errorNode = m_graphs.idIfIn(graph, *errorNode);
     }
     m_spool.write(std::move(record));
     // The first launch of a new graph is a likely place for a crash.
@@ -179,12 +179,12 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
 void Executables::updated(const DriverCall& call, CUgraphExec executable, CUgraph graph,
                           CUgraphExecUpdateResultInfo outcome) {
     raw::GraphUpdate record{.call = call.call, .executable = find(executable), .clones = takeClones()};
-    record.snapshot = m_definitions.snapshot(graph);
+    record.snapshot = m_graphs.snapshot(graph);
     // After any other result, `outcome` may be whatever was on the program's stack.
     if (call.result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
         record.result = outcome.result;
-        record.errorNode = m_definitions.idIfIn(graph, outcome.errorNode);
-        record.errorFromNode = m_definitions.idIfIn(graph, outcome.errorFromNode);
+        record.errorNode = m_graphs.idIfIn(graph, outcome.errorNode);
+        record.errorFromNode = m_graphs.idIfIn(graph, outcome.errorFromNode);
     } else if (!call.succeeded()) {
         record.result = CU_GRAPH_EXEC_UPDATE_ERROR;
     }
@@ -200,7 +200,7 @@ void Executables::nodeUpdated(const DriverCall& call) {
         const CUgraphNodeParams& params = *call.as<NodeCall>().nodeParams;
         record.params = reader.read(params);
         if (params.type == CU_GRAPH_NODE_TYPE_GRAPH) {
-            record.child = m_definitions.snapshot(params.graph.graph);
+            record.child = m_graphs.snapshot(params.graph.graph);
         }
         break;
     }
@@ -217,7 +217,7 @@ void Executables::nodeUpdated(const DriverCall& call) {
         record.params = ParamsReader::readMemset(*call.as<cuGraphExecMemsetNodeSetParams_params>().memsetParams);
         break;
     case CALL_ID(cuGraphExecChildGraphNodeSetParams):
-        record.child = m_definitions.snapshot(call.as<cuGraphExecChildGraphNodeSetParams_params>().childGraph);
+        record.child = m_graphs.snapshot(call.as<cuGraphExecChildGraphNodeSetParams_params>().childGraph);
         break;
     case CALL_ID(cuGraphExecEventRecordNodeSetEvent):
     case CALL_ID(cuGraphExecEventWaitNodeSetEvent):

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/gpu/recorder/Definitions.h"
+#include "engine/gpu/recorder/Graphs.h"
 #include "engine/gpu/recorder/Tracing.h"
 
 namespace heddle::recorder {
@@ -8,8 +8,8 @@ namespace heddle::recorder {
 /// Follows executables from their instantiation, through updates and launches, to their end.
 class Executables {
 public:
-    Executables(Spool& spool, Definitions& definitions, Modules& modules, Tracing& tracing)
-        : m_spool(spool), m_definitions(definitions), m_modules(modules), m_tracing(tracing) {}
+    Executables(Spool& spool, Graphs& graphs, Modules& modules, Tracing& tracing)
+        : m_spool(spool), m_graphs(graphs), m_modules(modules), m_tracing(tracing) {}
 
     void entering(const DriverCall& call);
     void returned(const DriverCall& call);
@@ -31,7 +31,7 @@ private:
     void destroyed(const DriverCall& call);
 
     Spool& m_spool;
-    Definitions& m_definitions;
+    Graphs& m_graphs;
     Modules& m_modules;
     Tracing& m_tracing;
 

@@ -1,6 +1,6 @@
 #include "engine/layout/folding/FoldNames.h"
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <algorithm>
 
@@ -27,11 +27,11 @@ FoldNames::FoldNames(const Topology& topology) {
     }
 }
 
-FoldNames::FoldNames(const Profile& profile, const ObservedGraph& graph) {
+FoldNames::FoldNames(const Trace& trace, const ObservedGraph& graph) {
     std::array<WordIndex, 2> known;
     for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
         if (const Ref<WorkName> name = graph.nodes[node].name) {
-            add(graph.topology.node(node).kind(), profile[name].family, profile[name].brief, known);
+            add(graph.topology.node(node).kind(), trace[name].family, trace[name].brief, known);
         } else {
             add(graph.topology.node(node).kind(), workOf(graph.topology.node(node)), workOf(graph.topology.node(node)),
                 known);

@@ -4,13 +4,13 @@
 
 namespace heddle {
 
-struct Profile;
+struct Trace;
 
-/// Names folds after what is in them. It views the names in the graph or the profile, which must outlive it.
+/// Names folds after what is in them. It views the names in the graph or the trace, which must outlive it.
 class FoldNames {
 public:
     explicit FoldNames(const Topology& topology);
-    FoldNames(const Profile& profile, const ObservedGraph& graph);
+    FoldNames(const Trace& trace, const ObservedGraph& graph);
 
     /// The two kinds of work that most set these nodes apart from the rest of the graph: "gemm, attention …". O(nodes).
     std::string of(std::span<const NodeIndex> nodes) const;

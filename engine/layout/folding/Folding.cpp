@@ -1,7 +1,7 @@
 #include "engine/layout/folding/Folding.h"
 
 #include "engine/layout/folding/Folder.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <algorithm>
 #include <ranges>

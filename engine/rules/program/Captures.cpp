@@ -21,7 +21,7 @@ std::optional<FailedCall> culpritOf(const Evidence& evidence, const ObservedCapt
     const auto& failures = evidence.seen().failures;
     auto failure = std::ranges::lower_bound(failures, capture.start, {}, &FailedCall::time);
     for (; failure != failures.end() && failure->time <= capture.end.value_or(failure->time); ++failure) {
-        if (evidence.profile()[failure->thread].process == capture.process && failure->error != invalidatedError &&
+        if (evidence.trace()[failure->thread].process == capture.process && failure->error != invalidatedError &&
             failure->error.find("CAPTURE") != std::string::npos) {
             return *failure;
         }
@@ -69,7 +69,7 @@ Finding brokenCapture(const Evidence& evidence, const ObservedCapture& capture) 
 class EscapeJudge {
 public:
     EscapeJudge(const Evidence& evidence, const ObservedCapture& capture) : m_evidence(evidence), m_capture(capture) {
-        const ObservedGraph& graph = evidence.profile()[capture.graph];
+        const ObservedGraph& graph = evidence.trace()[capture.graph];
         for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
             for (const auto* allocation : reachedBy(graph.nodes[node], argumentsOf(graph.topology.node(node)))) {
                 m_firstUser.try_emplace(allocation, node);
@@ -78,7 +78,7 @@ public:
     }
 
     Finding judge(const WorkBesideCapture& work) const {
-        const Profile& profile = m_evidence.profile();
+        const Trace& trace = m_evidence.trace();
         const bool isOwnThread = work.thread == m_capture.thread;
         const auto reached = reachedBy(work.details, work.arguments);
         const auto shared = std::ranges::find_if(reached, [&](const auto* each) { return m_firstUser.contains(each); });
@@ -90,7 +90,7 @@ public:
                         .severity = isSuspect ? Severity::Warning : Severity::Note,
                         .moments = {{"its launch", work.time}, {"the capture's start", m_capture.start}}};
         finding.message = fmt::format("{} ran on another stream during {}, and is not in the graph.",
-                                      work.details.name         ? "The kernel " + profile[work.details.name].brief
+                                      work.details.name         ? "The kernel " + trace[work.details.name].brief
                                       : work.kind == Kind::Host ? "A host function"
                                                                 : fmt::format("A {}", spell(work.kind)),
                                       nameOfCapture(m_capture));
@@ -116,7 +116,7 @@ public:
 private:
     std::vector<const ObservedAllocation*> reachedBy(const NodeDetails& details,
                                                      std::span<const Argument> arguments) const {
-        return m_evidence.allocations().reachedBy(m_evidence.profile(), m_capture.process, details, arguments,
+        return m_evidence.allocations().reachedBy(m_evidence.trace(), m_capture.process, details, arguments,
                                                   *m_capture.end);
     }
 

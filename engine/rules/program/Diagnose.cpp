@@ -16,7 +16,7 @@ void addUnchecked(FindingSink& report, std::string message, std::string reason) 
 }
 
 void noteUnrecorded(const Evidence& evidence, FindingSink& report) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     const auto note = [&](Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, std::string message,
                           std::string reason) {
         report.add(evidence.about(graph, nodes,
@@ -26,16 +26,16 @@ void noteUnrecorded(const Evidence& evidence, FindingSink& report) {
                                    .reason = std::move(reason)}));
     };
     const auto isForDevice = [](const ObservedExecutable& each) { return each.flags.deviceLaunch; };
-    if (const auto first = std::ranges::find_if(profile.executables, isForDevice); first != profile.executables.end()) {
+    if (const auto first = std::ranges::find_if(trace.executables, isForDevice); first != trace.executables.end()) {
         note(first->graph, {},
              fmt::format("Launches that kernels make on the GPU are not recorded, and {} can be launched that way.",
-                         counted(std::ranges::count_if(profile.executables, isForDevice), "executable graph")),
+                         counted(std::ranges::count_if(trace.executables, isForDevice), "executable graph")),
              "The counts, times and findings cover only the launches that the host made.");
     }
-    for (std::uint32_t graph = 0; graph < profile.graphs.size(); ++graph) {
+    for (std::uint32_t graph = 0; graph < trace.graphs.size(); ++graph) {
         std::vector<NodeIndex> updatable;
-        for (NodeIndex node = 0; node < profile.graphs[graph].nodes.size() && updatable.size() < maxAlike; ++node) {
-            if (profile.graphs[graph].nodes[node].isDeviceUpdatable) {
+        for (NodeIndex node = 0; node < trace.graphs[graph].nodes.size() && updatable.size() < maxAlike; ++node) {
+            if (trace.graphs[graph].nodes[node].isDeviceUpdatable) {
                 updatable.push_back(node);
             }
         }
@@ -60,10 +60,10 @@ void noteLimitsOfSource(const Evidence& evidence, unsigned held, FindingSink& re
     std::vector<std::string_view> names;
     std::ranges::transform(rulesNotChecked(held), std::back_inserter(names), [](Rule rule) { return spell(rule); });
     const std::string skipped = fmt::format(" These rules were not checked: {}.", fmt::join(names, ", "));
-    const Profile& profile = evidence.profile();
-    if (!profile.observations) {
+    const Trace& trace = evidence.trace();
+    if (!trace.observations) {
         addUnchecked(report,
-                     profile.source == ProfileSource::Trace
+                     trace.source == TraceSource::ChromeTrace
                          ? "A trace has no edges, arguments or allocations, so no rule applies to it."
                          : "A dump has no edge types, arguments or calls, so only its structure was checked.",
                      "`heddle record` sees all of these." + skipped);
@@ -71,7 +71,7 @@ void noteLimitsOfSource(const Evidence& evidence, unsigned held, FindingSink& re
     }
     std::size_t kernels = 0;
     std::size_t unknown = 0;
-    for (const ObservedGraph& graph : profile.graphs) {
+    for (const ObservedGraph& graph : trace.graphs) {
         for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
             if (graph.topology.node(node).kind() == Kind::Kernel) {
                 ++kernels;
@@ -99,18 +99,17 @@ unsigned knowledgeOf(EdgeKnowledge edges) {
 } // namespace
 } // namespace diagnosis
 
-std::vector<Finding> check(const Profile& profile) {
+std::vector<Finding> check(const Trace& trace) {
     using namespace diagnosis;
-    const Evidence evidence(profile);
+    const Evidence evidence(trace);
     FindingSink report;
-    const BufferIndex buffers(profile.document);
-    unsigned held = profile.observations ? knowledgeOf(EdgeKnowledge::EndsAndTypes) | NeedsHostCalls : 0;
-    for (std::uint32_t index = 0; index < profile.graphs.size(); ++index) {
-        const ObservedGraph& graph = profile.graphs[index];
+    const BufferIndex buffers(trace.document);
+    unsigned held = trace.observations ? knowledgeOf(EdgeKnowledge::EndsAndTypes) | NeedsHostCalls : 0;
+    for (std::uint32_t index = 0; index < trace.graphs.size(); ++index) {
+        const ObservedGraph& graph = trace.graphs[index];
         const std::size_t earlier = report.findings().size();
         held |= knowledgeOf(graph.edges);
-        checkGraph(Subject(profile.document, buffers, graph.topology, &profile, &graph), knowledgeOf(graph.edges),
-                   report);
+        checkGraph(Subject(trace.document, buffers, graph.topology, &trace, &graph), knowledgeOf(graph.edges), report);
         for (Finding& finding : report.findings().subspan(earlier)) {
             // Heddle cannot edit the program, so a fix for a missing edge becomes advice.
             if (const auto fix = std::exchange(finding.fix, {});

@@ -5,23 +5,23 @@
 namespace heddle::diagnosis {
 namespace {
 
-const Observations& observationsOf(const Profile& profile) {
+const Observations& observationsOf(const Trace& trace) {
     static const Observations none;
-    return profile.observations ? *profile.observations : none;
+    return trace.observations ? *trace.observations : none;
 }
 
 } // namespace
 
-Evidence::Evidence(const Profile& profile)
-    : m_profile(profile),
-      m_seen(observationsOf(profile)),
+Evidence::Evidence(const Trace& trace)
+    : m_trace(trace),
+      m_seen(observationsOf(trace)),
       m_allocations(m_seen),
-      m_launches(profile.executables.size()),
-      m_edits(profile.executables.size()),
-      m_firstLaunchOfGraph(profile.graphs.size()),
-      m_captureOfGraph(profile.graphs.size()) {
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        const ObservedLaunch& launch = profile.launches[index];
+      m_launches(trace.executables.size()),
+      m_edits(trace.executables.size()),
+      m_firstLaunchOfGraph(trace.graphs.size()),
+      m_captureOfGraph(trace.graphs.size()) {
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        const ObservedLaunch& launch = trace.launches[index];
         if (launch.executable) {
             m_launches[launch.executable.index].push_back({index});
         }
@@ -40,11 +40,11 @@ Evidence::Evidence(const Profile& profile)
 }
 
 Ref<ObservedLaunch> Evidence::firstLaunchIn(Ref<ObservedExecutable> executable, TimeRange range) const {
-    const auto timeAt = [&](Ref<ObservedLaunch> launch) { return timeOf(m_profile, m_profile[launch]); };
+    const auto timeAt = [&](Ref<ObservedLaunch> launch) { return timeOf(m_trace, m_trace[launch]); };
     const auto& launches = launchesOf(executable);
     auto launch = std::ranges::lower_bound(launches, range.start, {}, timeAt);
     for (; launch != launches.end() && timeAt(*launch) < range.end; ++launch) {
-        if (m_profile[*launch].error.empty()) {
+        if (m_trace[*launch].error.empty()) {
             return *launch;
         }
     }
@@ -52,18 +52,18 @@ Ref<ObservedLaunch> Evidence::firstLaunchIn(Ref<ObservedExecutable> executable, 
 }
 
 std::vector<NodeSetting> Evidence::settingsOf(Ref<ObservedExecutable> executable) const {
-    const auto graph = m_profile[executable].graph;
-    const Nanoseconds made = m_profile[executable].made.value_or(Nanoseconds{});
+    const auto graph = m_trace[executable].graph;
+    const Nanoseconds made = m_trace[executable].made.value_or(Nanoseconds{});
     const ObservedCapture* capture = m_captureOfGraph[graph.index];
     const TimeRange given = capture && capture->start < made ? TimeRange{capture->start, capture->end.value_or(made)}
                                                              : TimeRange{made, made};
     std::vector<NodeSetting> current;
-    current.reserve(m_profile[graph].nodes.size());
-    for (NodeIndex node = 0; node < m_profile[graph].nodes.size(); ++node) {
+    current.reserve(m_trace[graph].nodes.size());
+    for (NodeIndex node = 0; node < m_trace[graph].nodes.size(); ++node) {
         current.push_back({executable,
                            node,
-                           &m_profile[graph].nodes[node],
-                           argumentsOf(m_profile[graph].topology.node(node)),
+                           &m_trace[graph].nodes[node],
+                           argumentsOf(m_trace[graph].topology.node(node)),
                            given,
                            {made, Nanoseconds::max()}});
     }
@@ -89,29 +89,29 @@ std::vector<NodeSetting> Evidence::settingsOf(Ref<ObservedExecutable> executable
 }
 
 std::string Evidence::nameOf(Ref<ObservedThread> thread) const {
-    const ObservedThread& named = m_profile[thread];
+    const ObservedThread& named = m_trace[thread];
     return fmt::format("thread {}{}", named.id, named.name.empty() ? "" : " (" + named.name + ")");
 }
 
 Moment Evidence::momentOf(Ref<ObservedLaunch> launch) const {
-    const Nanoseconds time = timeOf(m_profile, m_profile[launch]);
-    if (!m_profile[launch].executable) {
+    const Nanoseconds time = timeOf(m_trace, m_trace[launch]);
+    if (!m_trace[launch].executable) {
         return {"its launch", time};
     }
-    const auto& launches = launchesOf(m_profile[launch].executable);
+    const auto& launches = launchesOf(m_trace[launch].executable);
     return {fmt::format("launch {}", std::ranges::lower_bound(launches, launch) - launches.begin() + 1), time};
 }
 
 Finding Evidence::about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, Finding finding) const {
-    finding.definition = graph.index;
+    finding.graphIndex = graph.index;
     finding.nodes.reserve(nodes.size());
     for (const NodeIndex node : nodes) {
-        finding.nodes.push_back(m_profile[graph].topology.node(node).id);
+        finding.nodes.push_back(m_trace[graph].topology.node(node).id);
     }
     if (const auto launch = m_firstLaunchOfGraph[graph.index]; finding.moments.empty() && launch) {
         finding.moments.push_back(momentOf(launch));
-    } else if (finding.moments.empty() && m_profile[graph].time) {
-        finding.moments.push_back({"the instantiation", *m_profile[graph].time});
+    } else if (finding.moments.empty() && m_trace[graph].time) {
+        finding.moments.push_back({"the instantiation", *m_trace[graph].time});
     }
     return finding;
 }

@@ -19,12 +19,12 @@ struct NodeSetting {
     TimeRange inForce;
 };
 
-/// A profile, indexed for the rules. Where the source is not the recorder, the observations are empty.
+/// A trace, indexed for the rules. Where the source is not the recorder, the observations are empty.
 class Evidence {
 public:
-    explicit Evidence(const Profile& profile);
+    explicit Evidence(const Trace& trace);
 
-    const Profile& profile() const { return m_profile; }
+    const Trace& trace() const { return m_trace; }
     const Observations& seen() const { return m_seen; }
     const AllocationIndex& allocations() const { return m_allocations; }
 
@@ -38,7 +38,7 @@ public:
 
     /// "n3 (increment)".
     std::string nameOf(Ref<ObservedGraph> graph, NodeIndex node) const {
-        return observedNodeName(m_profile, m_profile[graph], node);
+        return observedNodeName(m_trace, m_trace[graph], node);
     }
     std::string nameOf(Ref<ObservedThread> thread) const;
     /// "launch 2", counting those of its executable.
@@ -47,7 +47,7 @@ public:
     Finding about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, Finding finding) const;
 
 private:
-    const Profile& m_profile;
+    const Trace& m_trace;
     const Observations& m_seen;
     AllocationIndex m_allocations;
     std::vector<std::vector<Ref<ObservedLaunch>>> m_launches;

@@ -6,11 +6,11 @@ namespace heddle::diagnosis {
 namespace {
 
 /// A node in a conditional's body may have no span because the body was not taken, so it is never among them.
-std::set<NodeIndex> nodesLeftRunning(const Profile& profile, const ObservedLaunch& launch) {
-    const Topology& topology = profile[launch.graph].topology;
+std::set<NodeIndex> nodesLeftRunning(const Trace& trace, const ObservedLaunch& launch) {
+    const Topology& topology = trace[launch.graph].topology;
     std::vector<bool> hasSpan(topology.size());
     for (const Ref<GpuSpan> span : launch.spans) {
-        if (const auto node = profile[span].node) {
+        if (const auto node = trace[span].node) {
             hasSpan[node.index] = true;
         }
     }
@@ -36,11 +36,11 @@ std::set<NodeIndex> nodesLeftRunning(const Profile& profile, const ObservedLaunc
 }
 
 /// Whether each kernel, memcpy and memset that the process launched outside graphs in this time left a span.
-bool eagerWorkFinished(const Profile& profile, Ref<ObservedProcess> process, TimeRange range) {
+bool eagerWorkFinished(const Trace& trace, Ref<ObservedProcess> process, TimeRange range) {
     std::ptrdiff_t launched = 0;
     Nanoseconds capturedUntil{};
-    for (const HostSpan& call : profile.hostSpans) {
-        if (profile[call.thread].process != process) {
+    for (const HostSpan& call : trace.hostSpans) {
+        if (trace[call.thread].process != process) {
             continue;
         }
         if (call.kind == HostSpanKind::Capture) {
@@ -49,39 +49,39 @@ bool eagerWorkFinished(const Profile& profile, Ref<ObservedProcess> process, Tim
             launched += call.start < range.end ? 1 : 0;
         }
     }
-    return launched <= std::ranges::count_if(profile.spans, [&](const GpuSpan& span) {
-               return !span.launch && span.start >= range.start && profile[span.stream].process == process;
+    return launched <= std::ranges::count_if(trace.spans, [&](const GpuSpan& span) {
+               return !span.launch && span.start >= range.start && trace[span.stream].process == process;
            });
 }
 
 /// A wait that succeeded shows that nothing had faulted by then.
-Nanoseconds lastGoodWait(const Profile& profile, Ref<ObservedProcess> process, Nanoseconds before) {
+Nanoseconds lastGoodWait(const Trace& trace, Ref<ObservedProcess> process, Nanoseconds before) {
     Nanoseconds last{};
-    for (const HostSpan& call : profile.hostSpans) {
+    for (const HostSpan& call : trace.hostSpans) {
         if (call.kind == HostSpanKind::Wait && call.start < before && call.end <= before &&
-            profile[call.thread].process == process) {
+            trace[call.thread].process == process) {
             last = std::max(last, call.end);
         }
     }
     return last;
 }
 
-Fault faultAt(const Profile& profile, const FailedCall& call) {
-    const auto process = profile[call.thread].process;
-    const Nanoseconds since = lastGoodWait(profile, process, call.time);
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        const ObservedLaunch& launch = profile.launches[index];
-        const Nanoseconds time = timeOf(profile, launch);
-        if (time < since || time >= call.time || !launch.graph || profile[launch.graph].process != process ||
+Fault faultAt(const Trace& trace, const FailedCall& call) {
+    const auto process = trace[call.thread].process;
+    const Nanoseconds since = lastGoodWait(trace, process, call.time);
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        const ObservedLaunch& launch = trace.launches[index];
+        const Nanoseconds time = timeOf(trace, launch);
+        if (time < since || time >= call.time || !launch.graph || trace[launch.graph].process != process ||
             !launch.error.empty()) {
             continue;
         }
         if (!launch.wasTraced) {
             break;
         }
-        if (auto running = nodesLeftRunning(profile, launch); !running.empty()) {
-            return eagerWorkFinished(profile, process, {since, time}) ? Fault{&call, {index}, std::move(running)}
-                                                                      : Fault{&call};
+        if (auto running = nodesLeftRunning(trace, launch); !running.empty()) {
+            return eagerWorkFinished(trace, process, {since, time}) ? Fault{&call, {index}, std::move(running)}
+                                                                    : Fault{&call};
         }
     }
     return {&call};
@@ -95,11 +95,11 @@ bool isFault(const FailedCall& failure) {
     return std::ranges::find(faults, failure.error) != faults.end();
 }
 
-std::map<Ref<ObservedProcess>, Fault> faultsOf(const Profile& profile, const Observations& seen) {
+std::map<Ref<ObservedProcess>, Fault> faultsOf(const Trace& trace, const Observations& seen) {
     std::map<Ref<ObservedProcess>, Fault> faults;
     for (const FailedCall& failure : seen.failures) {
-        if (const auto process = profile[failure.thread].process; isFault(failure) && !faults.contains(process)) {
-            faults[process] = faultAt(profile, failure);
+        if (const auto process = trace[failure.thread].process; isFault(failure) && !faults.contains(process)) {
+            faults[process] = faultAt(trace, failure);
         }
     }
     return faults;

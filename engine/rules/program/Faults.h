@@ -19,6 +19,6 @@ struct Fault {
     std::set<NodeIndex> running;
 };
 
-std::map<Ref<ObservedProcess>, Fault> faultsOf(const Profile& profile, const Observations& seen);
+std::map<Ref<ObservedProcess>, Fault> faultsOf(const Trace& trace, const Observations& seen);
 
 } // namespace heddle::diagnosis

@@ -8,20 +8,20 @@ namespace {
 
 /// The executable's first launch that the driver refused while the allocation was still there.
 Ref<ObservedLaunch> refusedRelaunchOf(const Evidence& evidence, const ObservedAllocation& allocation) {
-    const Profile& profile = evidence.profile();
-    const auto executable = profile[allocation.launch].executable;
+    const Trace& trace = evidence.trace();
+    const auto executable = trace[allocation.launch].executable;
     const auto& launches = evidence.launchesOf(executable);
     const auto next = std::ranges::upper_bound(launches, allocation.launch);
-    const bool isRefused = !profile[executable].flags.autoFree && next != launches.end() &&
-                           profile[*next].error == "CUDA_ERROR_INVALID_VALUE" &&
-                           allocation.isLiveAt(timeOf(profile, profile[*next]));
+    const bool isRefused = !trace[executable].flags.autoFree && next != launches.end() &&
+                           trace[*next].error == "CUDA_ERROR_INVALID_VALUE" &&
+                           allocation.isLiveAt(timeOf(trace, trace[*next]));
     return isRefused ? *next : Ref<ObservedLaunch>{};
 }
 
 Finding leakFinding(const Evidence& evidence, const std::vector<const ObservedAllocation*>& leaks) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     const ObservedAllocation& first = *leaks.front();
-    const ObservedLaunch& launch = profile[first.launch];
+    const ObservedLaunch& launch = trace[first.launch];
     Bytes total;
     for (const ObservedAllocation* leak : leaks) {
         total += leak->size;
@@ -37,7 +37,7 @@ Finding leakFinding(const Evidence& evidence, const std::vector<const ObservedAl
         "Destroying an executable graph frees nothing, a trim does not either, and auto-free acts only at the start of "
         "the next launch. Add a free node, or call cudaFree on what the last launch allocated.";
     finding.moments = {{"the first allocation", first.made},
-                       {"its executable graph's end", *profile[launch.executable].destroyed}};
+                       {"its executable graph's end", *trace[launch.executable].destroyed}};
     if (leaks.size() > 1) {
         finding.moments.push_back({"the last allocation", leaks.back()->made});
     }
@@ -47,14 +47,14 @@ Finding leakFinding(const Evidence& evidence, const std::vector<const ObservedAl
 } // namespace
 
 void checkRefusedRelaunches(const Evidence& evidence, FindingSink& report) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     std::set<std::pair<Ref<ObservedGraph>, Ref<Node>>> reported;
     for (const ObservedAllocation& allocation : evidence.seen().allocations) {
         const auto refused = allocation.launch ? refusedRelaunchOf(evidence, allocation) : Ref<ObservedLaunch>{};
-        if (!refused || !reported.emplace(profile[refused].graph, allocation.node).second) {
+        if (!refused || !reported.emplace(trace[refused].graph, allocation.node).second) {
             continue;
         }
-        const auto graph = profile[refused].graph;
+        const auto graph = trace[refused].graph;
         const Moment moment = evidence.momentOf(refused);
         report.add(evidence.about(
             graph, {allocation.node.index},
@@ -70,10 +70,10 @@ void checkRefusedRelaunches(const Evidence& evidence, FindingSink& report) {
 }
 
 void checkLeaks(const Evidence& evidence, FindingSink& report) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     std::map<Ref<ObservedProcess>, std::vector<const ObservedAllocation*>> leaks;
     for (const ObservedAllocation& allocation : evidence.seen().allocations) {
-        if (allocation.launch && !allocation.freed && profile[profile[allocation.launch].executable].destroyed) {
+        if (allocation.launch && !allocation.freed && trace[trace[allocation.launch].executable].destroyed) {
             leaks[allocation.process].push_back(&allocation);
         }
     }

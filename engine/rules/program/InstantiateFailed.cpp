@@ -44,8 +44,8 @@ bool allowsOneExecutable(const ObservedGraph& graph) {
            std::ranges::any_of(graph.nodes, &NodeDetails::isDeviceUpdatable);
 }
 
-bool hasLiveExecutable(const Profile& profile, const FailedInstantiation& failed) {
-    return std::ranges::any_of(profile.executables, [&](const ObservedExecutable& each) {
+bool hasLiveExecutable(const Trace& trace, const FailedInstantiation& failed) {
+    return std::ranges::any_of(trace.executables, [&](const ObservedExecutable& each) {
         return each.graph == failed.graph && each.made < failed.call.time &&
                each.destroyed.value_or(Nanoseconds::max()) > failed.call.time;
     });
@@ -76,7 +76,7 @@ std::optional<InstantiateCause> causeInCall(const FailedInstantiation& failed) {
 }
 
 InstantiateCause causeInGraph(const Evidence& evidence, const FailedInstantiation& failed) {
-    const ObservedGraph& graph = evidence.profile()[failed.graph];
+    const ObservedGraph& graph = evidence.trace()[failed.graph];
     if (graph.topology.hasCycle()) {
         return {"The graph's edges form a cycle.", "Remove one of them."};
     }
@@ -92,7 +92,7 @@ InstantiateCause causeInGraph(const Evidence& evidence, const FailedInstantiatio
     if (const auto unfit = findingsOf(checkDeviceLaunch, Topology(std::move(flagged))); !unfit.empty()) {
         return {unfit.front().message, unfit.front().reason, unfit.front().nodes};
     }
-    if (allowsOneExecutable(graph) && hasLiveExecutable(evidence.profile(), failed)) {
+    if (allowsOneExecutable(graph) && hasLiveExecutable(evidence.trace(), failed)) {
         return {"The graph already has an executable graph.",
                 "A graph with alloc, free, conditional or device-updatable nodes can have only one at a time. Destroy "
                 "the first, or update it."};
@@ -110,13 +110,13 @@ InstantiateCause causeInGraph(const Evidence& evidence, const FailedInstantiatio
 
 /// Whether the program got over it, or the failure only follows from one that another finding reports.
 bool isSecondary(const Evidence& evidence, const FailedInstantiation& failed) {
-    const auto process = evidence.profile()[failed.call.thread].process;
+    const auto process = evidence.trace()[failed.call.thread].process;
     if (!failed.graph) {
         return std::ranges::any_of(evidence.seen().captures, [&](const ObservedCapture& capture) {
             return capture.process == process && !capture.error.empty() && capture.start < failed.call.time;
         });
     }
-    return std::ranges::any_of(evidence.profile().executables, [&](const ObservedExecutable& each) {
+    return std::ranges::any_of(evidence.trace().executables, [&](const ObservedExecutable& each) {
         return each.graph == failed.graph && each.made > failed.call.time;
     });
 }
@@ -133,17 +133,17 @@ void checkInstantiations(const Evidence& evidence, FindingSink& report) {
         const InstantiateCause cause = inCall ? *inCall : causeInGraph(evidence, failed);
         const bool secondary = isSecondary(evidence, failed);
         const std::vector<Moment> moments{{failed.call.call, failed.call.time}};
-        const auto definition = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt;
+        const auto graphIndex = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt;
         report.add({.rule = Rule::InstantiateFailed,
                     .severity = secondary ? Severity::Note : Severity::Error,
                     .nodes = cause.nodes,
                     .message = fmt::format("{} failed with {}. {}", failed.call.call, failed.call.error, cause.text),
                     .reason = (secondary && failed.graph ? "The program then instantiated it. " : "") + cause.advice,
-                    .definition = definition,
+                    .graphIndex = graphIndex,
                     .moments = moments});
         if (failed.graph && !secondary) {
-            for (Finding& illegal : nodesIllegalInBodies(evidence.profile()[failed.graph].topology)) {
-                illegal.definition = definition;
+            for (Finding& illegal : nodesIllegalInBodies(evidence.trace()[failed.graph].topology)) {
+                illegal.graphIndex = graphIndex;
                 illegal.moments = moments;
                 report.add(std::move(illegal));
             }

@@ -6,7 +6,7 @@ namespace heddle::diagnosis {
 namespace {
 
 Finding pageableCopy(const Evidence& evidence, const NodeSetting& setting) {
-    const auto graph = evidence.profile()[setting.executable].graph;
+    const auto graph = evidence.trace()[setting.executable].graph;
     const NodeDetails& details = *setting.details;
     const bool reads = details.source.residence == Residence::Pageable;
     Finding finding{.rule = Rule::PageableCopy, .severity = Severity::Warning};
@@ -27,11 +27,11 @@ Finding pageableCopy(const Evidence& evidence, const NodeSetting& setting) {
 } // namespace
 
 void checkPageableCopies(const Evidence& evidence, FindingSink& report) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     std::set<std::pair<Ref<ObservedGraph>, NodeIndex>> reported;
-    for (std::uint32_t executable = 0; executable < profile.executables.size(); ++executable) {
-        const auto graph = profile.executables[executable].graph;
-        if (!graph || !profile[graph].topology.contains(Kind::Memcpy)) {
+    for (std::uint32_t executable = 0; executable < trace.executables.size(); ++executable) {
+        const auto graph = trace.executables[executable].graph;
+        if (!graph || !trace[graph].topology.contains(Kind::Memcpy)) {
             continue;
         }
         for (const NodeSetting& setting : evidence.settingsOf({executable})) {

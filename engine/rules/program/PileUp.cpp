@@ -24,11 +24,11 @@ struct Pile {
 };
 
 Pile pileOf(const Evidence& evidence, const ExecutableRefs& executables) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     Pile pile;
     std::priority_queue<Nanoseconds, std::vector<Nanoseconds>, std::greater<>> ends;
     for (std::size_t place = 0; place < executables.size(); ++place) {
-        const ObservedExecutable& executable = profile[executables[place]];
+        const ObservedExecutable& executable = trace[executables[place]];
         while (!ends.empty() && ends.top() <= *executable.made) {
             ends.pop();
         }
@@ -40,10 +40,10 @@ Pile pileOf(const Evidence& evidence, const ExecutableRefs& executables) {
         }
         const auto& launches = evidence.launchesOf(executables[place]);
         if (place + newerOnes < executables.size() && !launches.empty()) {
-            const Nanoseconds leftBehind = *profile[executables[place + newerOnes]].made;
-            if (timeOf(profile, profile[launches.back()]) > leftBehind) {
+            const Nanoseconds leftBehind = *trace[executables[place + newerOnes]].made;
+            if (timeOf(trace, trace[launches.back()]) > leftBehind) {
                 ++pile.revisited;
-            } else if (end > *profile[executables.back()].made) {
+            } else if (end > *trace[executables.back()].made) {
                 ++pile.abandoned;
             }
         }
@@ -54,13 +54,13 @@ Pile pileOf(const Evidence& evidence, const ExecutableRefs& executables) {
 } // namespace
 
 void checkPileUps(const Evidence& evidence, FindingSink& report) {
-    const Profile& profile = evidence.profile();
+    const Trace& trace = evidence.trace();
     std::map<Ref<ObservedGraph>, std::uint64_t> shapes;
     std::map<std::pair<Ref<ObservedProcess>, std::uint64_t>, ExecutableRefs> groups;
-    for (std::uint32_t index = 0; profile.observations && index < profile.executables.size(); ++index) {
-        const ObservedExecutable& executable = profile.executables[index];
+    for (std::uint32_t index = 0; trace.observations && index < trace.executables.size(); ++index) {
+        const ObservedExecutable& executable = trace.executables[index];
         if (!shapes.contains(executable.graph)) {
-            shapes[executable.graph] = shapeOf(profile[executable.graph].topology);
+            shapes[executable.graph] = shapeOf(trace[executable.graph].topology);
         }
         groups[{executable.process, shapes[executable.graph]}].push_back({index});
     }
@@ -70,8 +70,8 @@ void checkPileUps(const Evidence& evidence, FindingSink& report) {
         if (!piles && pile.live < leastLiveToNote) {
             continue;
         }
-        const ObservedExecutable& first = profile[executables.front()];
-        const Topology& topology = profile[first.graph].topology;
+        const ObservedExecutable& first = trace[executables.front()];
+        const Topology& topology = trace[first.graph].topology;
         report.add(evidence.about(
             first.graph, topology.size() == 0 ? std::vector<NodeIndex>{} : std::vector{topology.order().front()},
             {.rule = Rule::ExecutablesPileUp,

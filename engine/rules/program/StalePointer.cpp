@@ -26,18 +26,18 @@ struct StaleUse {
 class StaleFinder {
 public:
     explicit StaleFinder(const Evidence& evidence)
-        : m_evidence(evidence), m_profile(evidence.profile()), m_faults(faultsOf(m_profile, evidence.seen())) {}
+        : m_evidence(evidence), m_trace(evidence.trace()), m_faults(faultsOf(m_trace, evidence.seen())) {}
 
     /// One for each freed allocation: the surest use of it.
     std::vector<StaleUse> usesIn(Ref<ObservedExecutable> executable) const {
-        const ObservedGraph& graph = m_profile[m_profile[executable].graph];
+        const ObservedGraph& graph = m_trace[m_trace[executable].graph];
         std::map<const ObservedAllocation*, StaleUse> surest;
         for (const NodeSetting& setting : m_evidence.settingsOf(executable)) {
             if (const Kind kind = graph.topology.node(setting.node).kind();
                 kind == Kind::Alloc || kind == Kind::Free || graph.nodes[setting.node].isDeviceUpdatable) {
                 continue;
             }
-            const std::vector<Pointer> pointers = pointersOf(m_profile, *setting.details, setting.arguments);
+            const std::vector<Pointer> pointers = pointersOf(m_trace, *setting.details, setting.arguments);
             for (const Pointer& pointer : pointers) {
                 const auto use = staleUseOf(setting, pointer, pointers);
                 if (use && !isAllocatedBy(graph, pointer.address)) {
@@ -56,15 +56,15 @@ public:
 private:
     void addFault(StaleUse& use) const {
         const auto found = m_faults.find(use.allocation->process);
-        const Nanoseconds time = timeOf(m_profile, m_profile[use.launch]);
+        const Nanoseconds time = timeOf(m_trace, m_trace[use.launch]);
         if (found == m_faults.end() || found->second.call->time < time) {
             return;
         }
         const Fault& fault = found->second;
         use.laterFault = fault.call;
         if (fault.launch && !use.isReused && fault.running.contains(use.setting.node)) {
-            const ObservedLaunch& unfinished = m_profile[fault.launch];
-            const Nanoseconds called = timeOf(m_profile, unfinished);
+            const ObservedLaunch& unfinished = m_trace[fault.launch];
+            const Nanoseconds called = timeOf(m_trace, unfinished);
             use.faulted =
                 unfinished.executable == use.setting.executable && time <= called && called < use.setting.inForce.end;
         }
@@ -80,7 +80,7 @@ private:
 
     std::optional<StaleUse> staleUseOf(const NodeSetting& setting, const Pointer& pointer,
                                        const std::vector<Pointer>& all) const {
-        const auto process = m_profile[setting.executable].process;
+        const auto process = m_trace[setting.executable].process;
         const ObservedAllocation* allocation =
             m_evidence.allocations().latest(process, pointer.address, setting.given.end);
         if (!allocation || !allocation->freed) {
@@ -94,7 +94,7 @@ private:
         if (!launch) {
             return std::nullopt;
         }
-        const Nanoseconds time = timeOf(m_profile, m_profile[launch]);
+        const Nanoseconds time = timeOf(m_trace, m_trace[launch]);
         const ObservedAllocation* owner = m_evidence.allocations().latest(process, pointer.address, time);
         StaleUse use{setting, pointer, allocation, launch, owner != nullptr && owner->isLiveAt(time)};
         const ObservedAllocation* below = m_evidence.allocations().latest(process, pointer.address - 1, time);
@@ -113,7 +113,7 @@ private:
     }
 
     const Evidence& m_evidence;
-    const Profile& m_profile;
+    const Trace& m_trace;
     std::map<Ref<ObservedProcess>, Fault> m_faults;
 };
 
@@ -144,7 +144,7 @@ std::string consequenceOf(const StaleUse& use) {
 }
 
 Finding staleFinding(const Evidence& evidence, const StaleUse& use) {
-    const auto graph = evidence.profile()[use.launch].graph;
+    const auto graph = evidence.trace()[use.launch].graph;
     const Moment launch = evidence.momentOf(use.launch);
     const bool isSure = use.faulted || use.pointer.certainty == Certainty::Declared;
     Finding finding{.rule = Rule::StalePointer, .severity = severityOf(use)};
@@ -170,7 +170,7 @@ void checkStalePointers(const Evidence& evidence, FindingSink& report) {
     }
     const StaleFinder finder(evidence);
     std::set<Ref<ObservedProcess>> noted;
-    for (std::uint32_t executable = 0; executable < evidence.profile().executables.size(); ++executable) {
+    for (std::uint32_t executable = 0; executable < evidence.trace().executables.size(); ++executable) {
         for (const StaleUse& use : finder.usesIn({executable})) {
             Finding finding = staleFinding(evidence, use);
             if (finding.severity != Severity::Note || noted.insert(use.allocation->process).second) {

@@ -33,8 +33,8 @@ std::string listNodes(const Evidence& evidence, Ref<ObservedGraph> graph, const 
 }
 
 UpdateCause otherNodes(const Evidence& evidence, Ref<ObservedGraph> held, Ref<ObservedGraph> offered) {
-    const Topology& before = evidence.profile()[held].topology;
-    const Topology& after = evidence.profile()[offered].topology;
+    const Topology& before = evidence.trace()[held].topology;
+    const Topology& after = evidence.trace()[offered].topology;
     const bool grew = after.size() > before.size();
     UpdateCause cause{.graph = grew ? offered : held, .advice = sameTopologyAdvice};
     for (const AlignedNodes& pair : alignNodes(before, after)) {
@@ -59,7 +59,7 @@ std::string listDependencies(const Topology& topology, NodeIndex node, bool with
 /// Nodes are paired by their order of creation.
 std::optional<UpdateCause> differenceAt(const Evidence& evidence, const Topology& before, Ref<ObservedGraph> offered,
                                         NodeIndex node) {
-    const Topology& after = evidence.profile()[offered].topology;
+    const Topology& after = evidence.trace()[offered].topology;
     const auto was = before.predecessors(node);
     const auto is = after.predecessors(node);
     const std::string name = evidence.nameOf(offered, node);
@@ -90,7 +90,7 @@ std::optional<UpdateCause> differenceAt(const Evidence& evidence, const Topology
 }
 
 UpdateCause causeOfRefusal(const Evidence& evidence, const ObservedUpdate& update) {
-    const auto held = evidence.profile()[update.executable].graph;
+    const auto held = evidence.trace()[update.executable].graph;
     if (!update.offered) {
         return {held,
                 {update.node.index},
@@ -98,8 +98,8 @@ UpdateCause causeOfRefusal(const Evidence& evidence, const ObservedUpdate& updat
                 "A node update cannot change a node's type or context, or the dimensions and memory type of a memcpy "
                 "or a memset. Instantiate the graph again."};
     }
-    const Topology& before = evidence.profile()[held].topology;
-    const Topology& after = evidence.profile()[update.offered].topology;
+    const Topology& before = evidence.trace()[held].topology;
+    const Topology& after = evidence.trace()[update.offered].topology;
     if (before.size() != after.size()) {
         return otherNodes(evidence, held, update.offered);
     }
@@ -135,7 +135,7 @@ UpdateCause causeOfRefusal(const Evidence& evidence, const ObservedUpdate& updat
 
 void checkUpdates(const Evidence& evidence, FindingSink& report) {
     std::map<Ref<ObservedGraph>, Nanoseconds> lastInstantiated;
-    for (const ObservedExecutable& executable : evidence.profile().executables) {
+    for (const ObservedExecutable& executable : evidence.trace().executables) {
         lastInstantiated[executable.graph] = executable.made.value_or(Nanoseconds{});
     }
     std::set<std::string> said;
@@ -153,7 +153,7 @@ void checkUpdates(const Evidence& evidence, FindingSink& report) {
                         .severity = severity,
                         .message = fmt::format(
                             "An update of {} failed{}: {}.",
-                            evidence.profile()[evidence.profile()[update.executable].graph].topology.graph().name.text,
+                            evidence.trace()[evidence.trace()[update.executable].graph].topology.graph().name.text,
                             result, cause.text),
                         .reason = fmt::format("{}{}", isHandled ? "The program then instantiated the new graph. " : "",
                                               cause.advice),

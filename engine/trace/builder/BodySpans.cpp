@@ -56,12 +56,12 @@ struct LaunchWindows {
 
 } // namespace
 
-void placeBodySpans(Profile& profile, std::size_t firstSpan, const std::vector<BodySpan>& spans) {
+void placeBodySpans(Trace& trace, std::size_t firstSpan, const std::vector<BodySpan>& spans) {
     if (spans.empty()) {
         return;
     }
-    std::vector<std::optional<TimeRange>> extents(profile.launches.size());
-    for (const GpuSpan& span : std::span(profile.spans).subspan(firstSpan)) {
+    std::vector<std::optional<TimeRange>> extents(trace.launches.size());
+    for (const GpuSpan& span : std::span(trace.spans).subspan(firstSpan)) {
         if (span.launch) {
             auto& extent = extents[span.launch.index];
             extent = extent ? TimeRange{std::min(extent->start, span.start), std::max(extent->end, span.end)}
@@ -69,19 +69,19 @@ void placeBodySpans(Profile& profile, std::size_t firstSpan, const std::vector<B
         }
     }
     std::map<Ref<ObservedExecutable>, LaunchWindows> executables;
-    for (std::uint32_t index = 0; index < profile.launches.size(); ++index) {
-        if (const ObservedLaunch& launch = profile.launches[index]; launch.executable && launch.error.empty()) {
-            const Nanoseconds called = timeOf(profile, launch);
+    for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
+        if (const ObservedLaunch& launch = trace.launches[index]; launch.executable && launch.error.empty()) {
+            const Nanoseconds called = timeOf(trace, launch);
             executables[launch.executable].windows.push_back(
                 {extents[index].value_or(TimeRange{called, called}), {index}});
         }
     }
     for (auto& [executable, launches] : executables) {
         std::ranges::stable_sort(launches.windows, {}, [](const LaunchWindow& each) { return each.range.start; });
-        launches.opens = openersOf(profile[profile[executable].graph].topology);
+        launches.opens = openersOf(trace[trace[executable].graph].topology);
     }
     for (const BodySpan& body : spans) {
-        GpuSpan& span = profile.spans[body.span.index];
+        GpuSpan& span = trace.spans[body.span.index];
         span.launch = executables[body.executable].at(span.start, body.node);
     }
 }

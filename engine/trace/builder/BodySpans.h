@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::building {
 
@@ -14,6 +14,6 @@ struct BodySpan {
 
 /// Gives each its launch, by time: the launches of one executable never overlap. The spans from `firstSpan` on are
 /// those of this process.
-void placeBodySpans(Profile& profile, std::size_t firstSpan, const std::vector<BodySpan>& spans);
+void placeBodySpans(Trace& trace, std::size_t firstSpan, const std::vector<BodySpan>& spans);
 
 } // namespace heddle::building

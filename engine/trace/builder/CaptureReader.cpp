@@ -94,14 +94,14 @@ std::string CaptureReader::nameOf(raw::GraphId graph) const {
     return found == m_captureOfGraph.end() ? "" : m_context.seen().captures[found->second.index].name;
 }
 
-void CaptureReader::tie(const raw::Snapshot& definition, Ref<ObservedGraph> graph) {
-    std::set<raw::GraphId> graphs{definition.graph};
-    for (const raw::GraphNode& node : definition.nodes) {
+void CaptureReader::tie(const raw::Snapshot& snapshot, Ref<ObservedGraph> graph) {
+    std::set<raw::GraphId> graphs{snapshot.graph};
+    for (const raw::GraphNode& node : snapshot.nodes) {
         if (node.parent) {
             graphs.insert({static_cast<std::uint32_t>(node.id >> 32U)});
         }
     }
-    const auto own = m_captureOfGraph.find(definition.graph);
+    const auto own = m_captureOfGraph.find(snapshot.graph);
     for (const raw::GraphId id : graphs) {
         for (const Ref<ObservedCapture> each : capturesIn(id)) {
             if (ObservedCapture& capture = m_context.seen().captures[each.index]; !capture.graph) {

@@ -17,10 +17,10 @@ public:
     /// The open capture that the thread began or else, as when autograd's threads join in, the latest on the device.
     Ref<ObservedCapture> openFor(std::uint32_t thread, std::uint32_t device) const;
     void noteCopy(const raw::GraphCopied& copied);
-    /// The range that the definition was captured in. Empty if there is none.
+    /// The range that the graph was captured in. Empty if there is none.
     std::string nameOf(raw::GraphId graph) const;
-    /// Ties the captures of the definition and of its nested graphs to the first graph that is made of them.
-    void tie(const raw::Snapshot& definition, Ref<ObservedGraph> graph);
+    /// Ties the captures of the graph and of its nested graphs to the first graph that is made of them.
+    void tie(const raw::Snapshot& snapshot, Ref<ObservedGraph> graph);
 
 private:
     struct OpenCapture {

@@ -32,8 +32,8 @@ Ref<WorkName> Draft::nameOf(Kind kind, const std::string& text) {
     }
     Ref<WorkName>& name = names[text];
     if (!name) {
-        profile.names.push_back(kind == Kind::Kernel ? nameOfKernel(text) : WorkName{"", text, text, text});
-        name = lastOf(profile.names);
+        trace.names.push_back(kind == Kind::Kernel ? nameOfKernel(text) : WorkName{"", text, text, text});
+        name = lastOf(trace.names);
     }
     return name;
 }
@@ -41,8 +41,8 @@ Ref<WorkName> Draft::nameOf(Kind kind, const std::string& text) {
 Ref<std::string> Draft::labelOf(const std::string& text) {
     Ref<std::string>& label = labels[text];
     if (!label) {
-        profile.labels.push_back(text);
-        label = lastOf(profile.labels);
+        trace.labels.push_back(text);
+        label = lastOf(trace.labels);
     }
     return label;
 }
@@ -50,14 +50,14 @@ Ref<std::string> Draft::labelOf(const std::string& text) {
 Ref<ObservedGraph> Draft::addGraph(ObservedGraph graph) {
     nodes += graph.topology.size();
     limits::requireNodes(nodes);
-    profile.graphs.push_back(std::move(graph));
-    return lastOf(profile.graphs);
+    trace.graphs.push_back(std::move(graph));
+    return lastOf(trace.graphs);
 }
 
 Context::Context(Draft& draft) : m_draft(draft) {
-    draft.profile.processes.emplace_back();
+    draft.trace.processes.emplace_back();
     draft.seen.exited.emplace_back();
-    m_process = lastOf(draft.profile.processes);
+    m_process = lastOf(draft.trace.processes);
 }
 
 void Context::apply(const raw::Text& text) {
@@ -68,7 +68,7 @@ void Context::apply(const raw::Text& text) {
 
 void Context::apply(const raw::ThreadNamed& named) {
     const auto ref = thread(named.thread);
-    profile().threads[ref.index].name = named.name;
+    trace().threads[ref.index].name = named.name;
 }
 
 void Context::apply(const raw::Device& device) {
@@ -76,7 +76,7 @@ void Context::apply(const raw::Device& device) {
     if (device.ordinal >= maxDevices) {
         throw Contradiction("describes a GPU whose ordinal is too large");
     }
-    auto& devices = profile().processes[m_process.index].devices;
+    auto& devices = trace().processes[m_process.index].devices;
     devices.resize(std::max<std::size_t>(devices.size(), device.ordinal + 1));
     devices[device.ordinal] = {device.name,   device.capability,    device.multiprocessors,
                                device.memory, device.driverVersion, device.cuptiVersion};
@@ -92,8 +92,8 @@ const std::string& Context::text(raw::TextId id) const {
 Ref<ObservedThread> Context::thread(std::uint32_t id) {
     Ref<ObservedThread>& ref = m_threads[id];
     if (!ref) {
-        profile().threads.push_back({m_process, id, ""});
-        ref = lastOf(profile().threads);
+        trace().threads.push_back({m_process, id, ""});
+        ref = lastOf(trace().threads);
     }
     return ref;
 }
@@ -109,9 +109,9 @@ std::uint32_t Context::gpu(std::uint32_t ordinal) {
 }
 
 Ref<HostSpan> Context::addSpan(TimeRange range, std::uint32_t threadId, const std::string& label, HostSpanKind kind) {
-    profile().hostSpans.push_back({plausible(range.start), std::max(range.start, plausible(range.end)),
-                                   m_draft.labelOf(label), thread(threadId), kind});
-    return lastOf(profile().hostSpans);
+    trace().hostSpans.push_back({plausible(range.start), std::max(range.start, plausible(range.end)),
+                                 m_draft.labelOf(label), thread(threadId), kind});
+    return lastOf(trace().hostSpans);
 }
 
 Ref<HostSpan> Context::addCall(const raw::Call& call, HostSpanKind kind) {

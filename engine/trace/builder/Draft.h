@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-/// The parts of ProfileBuilder.
+/// The parts of TraceBuilder.
 namespace heddle::building {
 
 /// A record that cannot be true beside the earlier ones. It is left out, and the rest is read.
@@ -34,14 +34,14 @@ auto& lookUp(Map& map, const typename Map::key_type& key, std::string_view what)
     return found->second;
 }
 
-/// The profile so far, before `seal` and without the GPU's spans. All processes write to one.
+/// The trace so far, before `seal` and without the GPU's spans. All processes write to one.
 struct Draft {
-    Profile profile;
+    Trace trace;
     Observations seen;
     std::uint64_t nodes = 0;
     std::uint64_t spans = 0;
     std::uint32_t userObjects = 0;
-    std::uint32_t holdingDefinitions = 0;
+    std::uint32_t holdingGraphs = 0;
 
     /// A call that can move a GPU's free memory.
     struct MemoryCall {
@@ -71,7 +71,7 @@ public:
     explicit Context(Draft& draft);
 
     Draft& draft() const { return m_draft; }
-    Profile& profile() const { return m_draft.profile; }
+    Trace& trace() const { return m_draft.trace; }
     Observations& seen() const { return m_draft.seen; }
     Ref<ObservedProcess> process() const { return m_process; }
 

@@ -104,7 +104,7 @@ bool addCostsOnGpu(MemoryCalls calls, Observations& seen) {
     return true;
 }
 
-void addCosts(const Draft& draft, Observations& seen, Profile& profile) {
+void addCosts(const Draft& draft, Observations& seen, Trace& trace) {
     std::map<std::uint32_t, MemoryCalls> gpus;
     for (const Draft::MemoryCall& call : draft.memoryCalls) {
         gpus[call.device].push_back(call);
@@ -114,37 +114,36 @@ void addCosts(const Draft& draft, Observations& seen, Profile& profile) {
         isQuiet = addCostsOnGpu(std::move(calls), seen) && isQuiet;
     }
     if (!isQuiet) {
-        profile.limits.emplace_back("Other programs moved the GPU's free memory, so what instantiations and first "
-                                    "launches took of it is not known.");
+        trace.limits.emplace_back("Other programs moved the GPU's free memory, so what instantiations and first "
+                                  "launches took of it is not known.");
     }
 }
 
 /// `seal` sorts the launches. A graph's allocation is made at the very time of its launch.
-void findLaunchesAgain(const Profile& profile, const Draft& draft, Observations& seen) {
+void findLaunchesAgain(const Trace& trace, const Draft& draft, Observations& seen) {
     for (ObservedAllocation& allocation : seen.allocations) {
         if (allocation.launch) {
-            const auto executable = draft.profile[allocation.launch].executable;
-            const auto first = std::ranges::lower_bound(profile.launches, allocation.made, {},
-                                                        [&](const auto& launch) { return timeOf(profile, launch); });
-            const auto launch =
-                std::ranges::find(first, profile.launches.end(), executable, &ObservedLaunch::executable);
-            allocation.launch = {static_cast<std::uint32_t>(launch - profile.launches.begin())};
+            const auto executable = draft.trace[allocation.launch].executable;
+            const auto first = std::ranges::lower_bound(trace.launches, allocation.made, {},
+                                                        [&](const auto& launch) { return timeOf(trace, launch); });
+            const auto launch = std::ranges::find(first, trace.launches.end(), executable, &ObservedLaunch::executable);
+            allocation.launch = {static_cast<std::uint32_t>(launch - trace.launches.begin())};
         }
     }
 }
 
 } // namespace
 
-void sealWithObservations(Profile& profile, const Draft& draft) {
+void sealWithObservations(Trace& trace, const Draft& draft) {
     auto seen = std::make_shared<Observations>(draft.seen);
-    addCosts(draft, *seen, profile);
+    addCosts(draft, *seen, trace);
     std::optional<Nanoseconds> earliest;
     visitObservedTimes(*seen, [&](Nanoseconds time) { earliest = std::min(earliest.value_or(time), time); });
-    seal(profile, earliest);
-    visitObservedTimes(*seen, [&](Nanoseconds& time) { time -= profile.origin; });
-    findLaunchesAgain(profile, draft, *seen);
+    seal(trace, earliest);
+    visitObservedTimes(*seen, [&](Nanoseconds& time) { time -= trace.origin; });
+    findLaunchesAgain(trace, draft, *seen);
     sortByTime(*seen);
-    profile.observations = std::move(seen);
+    trace.observations = std::move(seen);
 }
 
 } // namespace heddle::building

@@ -4,7 +4,7 @@
 
 namespace heddle::building {
 
-/// Seals a copy of the draft's profile, which has its spans by now, and gives it the observations.
-void sealWithObservations(Profile& profile, const Draft& draft);
+/// Seals a copy of the draft's trace, which has its spans by now, and gives it the observations.
+void sealWithObservations(Trace& trace, const Draft& draft);
 
 } // namespace heddle::building

@@ -72,13 +72,13 @@ Ref<Node> positionOf(const raw::Snapshot& snapshot, raw::NodeId id) {
 } // namespace
 
 void GraphReader::apply(raw::Snapshot snapshot) {
-    m_definitions[snapshot.graph].snapshots.push_back(snapshot.id);
+    m_graphs[snapshot.graph].snapshots.push_back(snapshot.id);
     const raw::SnapshotId id = snapshot.id;
     m_snapshots.insert_or_assign(id, KeptSnapshot{std::move(snapshot), {}});
 }
 
 LastingMemory GraphReader::complete(ObservedGraph& graph) {
-    return nameBuffers(m_context.profile(), graph, m_context.profile().document.buffers,
+    return nameBuffers(m_context.trace(), graph, m_context.trace().document.buffers,
                        [this](std::uint64_t address) { return m_memory.placeOf(address); });
 }
 
@@ -92,8 +92,8 @@ Ref<ObservedGraph> GraphReader::graphFor(KeptSnapshot& kept, Nanoseconds time, c
     graph.time = time;
     kept.lasting = complete(graph);
     kept.graph = m_context.draft().addGraph(std::move(graph));
-    if (const auto earlier = std::exchange(m_definitions[id].latest, kept.graph); earlier && id) {
-        m_context.profile().graphs[earlier.index].supersededBy = kept.graph;
+    if (const auto earlier = std::exchange(m_graphs[id].latest, kept.graph); earlier && id) {
+        m_context.trace().graphs[earlier.index].supersededBy = kept.graph;
     }
     m_captures.tie(kept.snapshot, kept.graph);
     return kept.graph;
@@ -121,12 +121,12 @@ void GraphReader::apply(const raw::Instantiated& made) {
     if (!made.executable) {
         return noteFailure(made, graph, positionOf(kept.snapshot, made.errorNode));
     }
-    Profile& profile = m_context.profile();
-    profile.executables.push_back({graph, m_context.process(), flagsOf(made.flags), made.call.start, std::nullopt});
+    Trace& trace = m_context.trace();
+    trace.executables.push_back({graph, m_context.process(), flagsOf(made.flags), made.call.start, std::nullopt});
     m_context.seen().costs.push_back({m_context.gpu(made.device), {}, {}});
 
     Executable executable{
-        .ref = lastOf(profile.executables), .version = graph, .ordinal = made.device, .lasting = kept.lasting};
+        .ref = lastOf(trace.executables), .version = graph, .ordinal = made.device, .lasting = kept.lasting};
     for (NodeIndex node = 0; node < kept.snapshot.nodes.size(); ++node) {
         executable.nodes.emplace(kept.snapshot.nodes[node].id, node);
     }
@@ -139,10 +139,10 @@ void GraphReader::apply(const raw::Instantiated& made) {
 void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails details, std::span<const Argument> arguments,
                        Nanoseconds time) {
     auto& edits = m_context.seen().edits;
-    const Profile& profile = m_context.profile();
+    const Trace& trace = m_context.trace();
     const auto last = executable.lastEdits.find(node);
     const NodeEdit* edited = last != executable.lastEdits.end() ? &edits[last->second.index] : nullptr;
-    const ObservedGraph& first = profile[profile[executable.ref].graph];
+    const ObservedGraph& first = trace[trace[executable.ref].graph];
     if (!sameDetails(details, edited ? *edited->details : first.nodes[node]) ||
         !std::ranges::equal(arguments,
                             edited ? std::span(edited->arguments) : argumentsOf(first.topology.node(node)))) {
@@ -152,9 +152,9 @@ void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails detai
 }
 
 void GraphReader::adopt(Executable& executable, ObservedGraph offered, Nanoseconds time) {
-    Profile& profile = m_context.profile();
-    const auto first = profile[executable.ref].graph;
-    const Topology& held = profile[first].topology;
+    Trace& trace = m_context.trace();
+    const auto first = trace[executable.ref].graph;
+    const Topology& held = trace[first].topology;
     const std::vector<NodeIndex> partners = updatedNodes(held, std::nullopt, offered.topology);
     if (executable.versions.empty()) {
         executable.versions[hashOfKernels(held.graph())] = first;
@@ -178,16 +178,16 @@ void GraphReader::adopt(Executable& executable, ObservedGraph offered, Nanosecon
         executable.lasting = complete(version);
         const auto added = m_context.draft().addGraph(std::move(version));
         auto latest = executable.version;
-        while (profile[latest].supersededBy) {
-            latest = profile[latest].supersededBy;
+        while (trace[latest].supersededBy) {
+            latest = trace[latest].supersededBy;
         }
-        profile.graphs[latest.index].supersededBy = added;
+        trace.graphs[latest.index].supersededBy = added;
         executable.versions[hash] = added;
     } else if (held.contains(Kind::Alloc) || held.contains(Kind::Free)) {
         // The update moves the allocations. The version is not kept, and so neither are its buffers.
         std::vector<Buffer> buffers;
         version.topology = Topology(std::move(graph));
-        executable.lasting = nameBuffers(profile, version, buffers);
+        executable.lasting = nameBuffers(trace, version, buffers);
     }
     executable.version = executable.versions[hash];
 }
@@ -215,7 +215,7 @@ void GraphReader::apply(const raw::GraphUpdate& update) {
 
 void GraphReader::editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update) {
     ObservedGraph offered = graphOf(m_context, lookUp(m_snapshots, update.child, "a graph").snapshot, "");
-    const Topology& held = m_context.profile()[executable.version].topology;
+    const Topology& held = m_context.trace()[executable.version].topology;
     const std::vector<NodeIndex> partners = updatedNodes(held, child, offered.topology);
     for (NodeIndex source = 0; source < partners.size(); ++source) {
         m_spans.noteKernel(executable.ref, partners[source], offered.nodes[source].name);
@@ -243,7 +243,7 @@ void GraphReader::apply(const raw::NodeUpdate& update) {
         editChild(executable, node, update);
         return;
     }
-    const Kind kind = m_context.profile()[executable.version].topology.node(node).kind();
+    const Kind kind = m_context.trace()[executable.version].topology.node(node).kind();
     auto [operation, details] = describeNode(m_context, kind, update.params);
     m_spans.noteKernel(executable.ref, node, details.name);
     edit(executable, node, std::move(details), argumentsOf({.operation = std::move(operation)}), update.call.start);
@@ -261,7 +261,7 @@ void GraphReader::apply(const raw::NodeEnabled& enabled) {
 void GraphReader::apply(const raw::ExecutableDestroyed& destroyed) {
     m_context.addCall(destroyed.call, HostSpanKind::OtherCall);
     if (const auto entry = m_executables.extract(destroyed.executable)) {
-        m_context.profile().executables[entry.mapped().ref.index].destroyed = destroyed.call.end;
+        m_context.trace().executables[entry.mapped().ref.index].destroyed = destroyed.call.end;
     }
 }
 
@@ -270,7 +270,7 @@ void GraphReader::apply(const raw::GraphDestroyed& destroyed) {
     if (destroyed.call.error || !destroyed.graph) {
         return;
     }
-    if (const auto entry = m_definitions.extract(destroyed.graph)) {
+    if (const auto entry = m_graphs.extract(destroyed.graph)) {
         for (const raw::SnapshotId snapshot : entry.mapped().snapshots) {
             m_snapshots.erase(snapshot);
         }
@@ -300,7 +300,7 @@ void GraphReader::noteCost(const Executable& executable, std::optional<Bytes> Ex
 }
 
 void GraphReader::apply(const raw::GraphLaunched& launched) {
-    auto& launches = m_context.profile().launches;
+    auto& launches = m_context.trace().launches;
     launches.push_back({.call = m_context.addCall(launched.call, HostSpanKind::GraphLaunch),
                         .error = m_context.text(launched.call.error)});
     m_spans.noteLaunch(lastOf(launches), launched.call.correlation);

@@ -7,7 +7,7 @@
 
 namespace heddle::building {
 
-/// One process's definitions, executables, updates and launches.
+/// One process's graphs, executables, updates and launches.
 ///
 /// A program may update an executable before every launch. So an accepted update makes a new version of the graph only
 /// if it changes a kernel or a launch size; other changes are NodeEdits. All versions of an executable's graph have
@@ -34,7 +34,7 @@ private:
         Ref<ObservedGraph> graph;
         LastingMemory lasting;
     };
-    struct Definition {
+    struct KnownGraph {
         std::vector<raw::SnapshotId> snapshots;
         Ref<ObservedGraph> latest;
     };
@@ -64,7 +64,7 @@ private:
     MemoryReader& m_memory;
     SpanReader& m_spans;
     std::unordered_map<raw::SnapshotId, KeptSnapshot> m_snapshots;
-    std::unordered_map<raw::GraphId, Definition> m_definitions;
+    std::unordered_map<raw::GraphId, KnownGraph> m_graphs;
     std::unordered_map<raw::ExecId, Executable> m_executables;
 };
 

@@ -111,22 +111,22 @@ std::optional<BufferRef> MemoryReader::placeOf(std::uint64_t address) {
     if (!live.buffer) {
         // What another graph has left allocated is plain device memory to this one.
         const MemoryKind onDevice = allocation.kind == AllocationKind::Pooled ? MemoryKind::Pool : MemoryKind::Device;
-        live.buffer = addObservedBuffer(m_context.profile().document.buffers, allocation.size,
+        live.buffer = addObservedBuffer(m_context.trace().document.buffers, allocation.size,
                                         allocation.onHost ? MemoryKind::Pinned : onDevice);
     }
     return BufferRef{*live.buffer, address - allocation.address};
 }
 
 void MemoryReader::noteLaunch(Ref<ObservedLaunch> launch, const LastingMemory& memory) {
-    const Profile& profile = m_context.profile();
-    const Nanoseconds time = timeOf(profile, profile[launch]);
+    const Trace& trace = m_context.trace();
+    const Nanoseconds time = timeOf(trace, trace[launch]);
     for (const std::uint64_t address : memory.foreignFrees) {
         release(address, time, FreedBy::AnotherGraph);
     }
     for (const LastingMemory::Allocation& alloc : memory.unfreed) {
         add({.process = m_context.process(),
              .kind = AllocationKind::Graph,
-             .device = m_context.seen().costs[profile[launch].executable.index].device,
+             .device = m_context.seen().costs[trace[launch].executable.index].device,
              .address = alloc.address,
              .size = alloc.size,
              .made = time,
@@ -143,7 +143,7 @@ void MemoryReader::addReading(MemoryReading reading) {
 }
 
 void MemoryReader::apply(const raw::DeviceMemory& reading) {
-    const auto& devices = m_context.profile()[m_context.process()].devices;
+    const auto& devices = m_context.trace()[m_context.process()].devices;
     if (reading.device >= devices.size() || reading.free > devices[reading.device].memory) {
         // The GPU's size is not known, and so neither is its use.
         return;
@@ -168,9 +168,9 @@ void MemoryReader::apply(const raw::PoolMemory& reading) {
                 .releaseThreshold = reading.releaseThreshold});
 }
 
-std::uint32_t MemoryReader::definitionOf(raw::GraphId graph) {
-    std::uint32_t& number = m_definitions[graph];
-    number = number == 0 ? ++m_context.draft().holdingDefinitions : number;
+std::uint32_t MemoryReader::graphNumberOf(raw::GraphId graph) {
+    std::uint32_t& number = m_graphs[graph];
+    number = number == 0 ? ++m_context.draft().holdingGraphs : number;
     return number;
 }
 
@@ -189,32 +189,32 @@ void MemoryReader::apply(const raw::UserObjectChanged& changed) {
     m_context.seen().ownership.push_back({.time = changed.call.end,
                                           .change = changes.at(static_cast<std::size_t>(changed.action)),
                                           .object = lookUp(m_objects, changed.object, "a user object"),
-                                          .definition = ofGraph ? definitionOf(changed.graph) : 0,
+                                          .graph = ofGraph ? graphNumberOf(changed.graph) : 0,
                                           .count = changed.count});
 }
 
 void MemoryReader::noteCopy(const raw::GraphCopied& copied) {
-    if (m_definitions.contains(copied.from)) {
+    if (m_graphs.contains(copied.from)) {
         m_context.seen().ownership.push_back({.time = copied.call.end,
                                               .change = OwnershipChange::Cloned,
-                                              .definition = definitionOf(copied.to),
-                                              .original = definitionOf(copied.from)});
+                                              .graph = graphNumberOf(copied.to),
+                                              .original = graphNumberOf(copied.from)});
     }
 }
 
 void MemoryReader::noteDestroyed(const raw::GraphDestroyed& destroyed) {
-    if (const auto entry = m_definitions.extract(destroyed.graph)) {
+    if (const auto entry = m_graphs.extract(destroyed.graph)) {
         m_context.seen().ownership.push_back(
-            {.time = destroyed.call.end, .change = OwnershipChange::DefinitionDestroyed, .definition = entry.mapped()});
+            {.time = destroyed.call.end, .change = OwnershipChange::GraphDestroyed, .graph = entry.mapped()});
     }
 }
 
 void MemoryReader::noteAdoption(Nanoseconds time, Ref<ObservedExecutable> executable, raw::GraphId graph) {
-    if (m_definitions.contains(graph) || m_holdingExecutables.contains(executable)) {
+    if (m_graphs.contains(graph) || m_holdingExecutables.contains(executable)) {
         m_holdingExecutables.insert(executable);
         m_context.seen().ownership.push_back({.time = time,
                                               .change = OwnershipChange::Adopted,
-                                              .definition = definitionOf(graph),
+                                              .graph = graphNumberOf(graph),
                                               .executable = executable});
     }
 }

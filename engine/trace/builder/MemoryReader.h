@@ -40,7 +40,7 @@ private:
     void dropHold(std::uint32_t backing, Nanoseconds time);
     void release(std::uint64_t address, Nanoseconds time, FreedBy by);
     void addReading(MemoryReading reading);
-    std::uint32_t definitionOf(raw::GraphId graph);
+    std::uint32_t graphNumberOf(raw::GraphId graph);
 
     Context& m_context;
     /// By address.
@@ -51,7 +51,7 @@ private:
     std::unordered_map<std::uint32_t, std::uint32_t> m_holds;
     std::unordered_map<std::uint64_t, std::uint32_t> m_objects;
     /// Only those that hold, or have held, a user object.
-    std::unordered_map<raw::GraphId, std::uint32_t> m_definitions;
+    std::unordered_map<raw::GraphId, std::uint32_t> m_graphs;
     std::set<Ref<ObservedExecutable>> m_holdingExecutables;
 };
 

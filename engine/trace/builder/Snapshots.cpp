@@ -27,7 +27,7 @@ struct NodeDescriber {
         details.knowsArguments = params.arguments.has_value();
         details.isDeviceUpdatable = params.isDeviceUpdatable;
         kernel.arguments = rawArguments(params.arguments);
-        kernel.function = FunctionName(details.name ? context.profile()[details.name].whole : "");
+        kernel.function = FunctionName(details.name ? context.trace()[details.name].whole : "");
         kernel.grid = dimensionsOf(params.grid);
         kernel.block = dimensionsOf(params.block);
         kernel.sharedMemory = params.dynamicShared;

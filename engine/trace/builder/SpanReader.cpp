@@ -46,7 +46,7 @@ void numberNestedNodes(const Topology& topology, const raw::Snapshot& snapshot, 
 /// One pass over the records, which adds to a copy of the draft.
 class SpanReader::Pass {
 public:
-    Pass(const SpanReader& reader, Profile& profile) : m_reader(reader), m_profile(profile) {}
+    Pass(const SpanReader& reader, Trace& trace) : m_reader(reader), m_trace(trace) {}
 
     bool add(const raw::GpuRecord& record) {
         const auto work = m_reader.m_works.find(record.work);
@@ -54,20 +54,20 @@ public:
             return false;
         }
         GpuSpan span{record.start, record.end, work->second, streamOf(record), launchOf(record)};
-        m_profile.spans.push_back(span);
+        m_trace.spans.push_back(span);
         if (span.launch) {
-            tie(m_profile.spans.back(), record);
+            tie(m_trace.spans.back(), record);
         } else if (const auto executable = executableOf(record)) {
-            m_inBodies.push_back({lastOf(m_profile.spans), executable, nodeAt(executable, record.node)});
+            m_inBodies.push_back({lastOf(m_trace.spans), executable, nodeAt(executable, record.node)});
             m_bodyRecords.push_back(&record);
         }
         return true;
     }
 
     void finish(std::size_t firstSpan) {
-        placeBodySpans(m_profile, firstSpan, m_inBodies);
+        placeBodySpans(m_trace, firstSpan, m_inBodies);
         for (std::size_t index = 0; index < m_inBodies.size(); ++index) {
-            if (GpuSpan& span = m_profile.spans[m_inBodies[index].span.index]; span.launch) {
+            if (GpuSpan& span = m_trace.spans[m_inBodies[index].span.index]; span.launch) {
                 tie(span, *m_bodyRecords[index]);
             }
         }
@@ -77,8 +77,8 @@ private:
     Ref<ObservedStream> streamOf(const raw::GpuRecord& record) {
         Ref<ObservedStream>& stream = m_streams[std::uint64_t{record.device} << 32U | record.stream];
         if (!stream) {
-            m_profile.streams.push_back({m_reader.m_context.process(), record.device, record.stream});
-            stream = lastOf(m_profile.streams);
+            m_trace.streams.push_back({m_reader.m_context.process(), record.device, record.stream});
+            stream = lastOf(m_trace.streams);
         }
         return stream;
     }
@@ -100,8 +100,8 @@ private:
         // The call was not seen: it had not returned when the recording ended, or the GPU made it.
         Ref<ObservedLaunch>& launch = m_uncalled[record.correlation];
         if (!launch) {
-            m_profile.launches.push_back({executable, executable ? m_profile[executable].graph : Ref<ObservedGraph>{}});
-            launch = lastOf(m_profile.launches);
+            m_trace.launches.push_back({executable, executable ? m_trace[executable].graph : Ref<ObservedGraph>{}});
+            launch = lastOf(m_trace.launches);
         }
         return launch;
     }
@@ -113,12 +113,11 @@ private:
     }
 
     bool fits(const ObservedLaunch& launch, NodeIndex index, const Work& work) const {
-        const ObservedGraph& graph = m_profile[launch.graph];
+        const ObservedGraph& graph = m_trace[launch.graph];
         const Node& node = graph.topology.node(index);
         if (node.kind() == Kind::Memcpy || node.kind() == Kind::Memset) {
             // The driver runs some of these as kernels of its own: "memcpy128", "memset32".
-            return work.kind == node.kind() ||
-                   (work.name && m_profile[work.name].whole.starts_with(spell(node.kind())));
+            return work.kind == node.kind() || (work.name && m_trace[work.name].whole.starts_with(spell(node.kind())));
         }
         const auto* kernel = node.as<Kernel>();
         if (!kernel || work.kind != Kind::Kernel) {
@@ -131,32 +130,32 @@ private:
     }
 
     void tie(GpuSpan& span, const raw::GpuRecord& record) {
-        const ObservedLaunch& launch = m_profile[span.launch];
+        const ObservedLaunch& launch = m_trace[span.launch];
         const auto owner = executableOf(record);
         if (!launch.executable || (owner && owner != launch.executable)) {
             return;
         }
         const auto node = nodeAt(launch.executable, record.node);
-        if (node && fits(launch, node.index, m_profile[span.work])) {
+        if (node && fits(launch, node.index, m_trace[span.work])) {
             span.node = node;
-            span.work = asKind(span.work, m_profile[launch.graph].topology.node(node.index).kind());
+            span.work = asKind(span.work, m_trace[launch.graph].topology.node(node.index).kind());
         }
     }
 
     Ref<Work> asKind(Ref<Work> work, Kind kind) {
-        if (m_profile[work].kind == kind) {
+        if (m_trace[work].kind == kind) {
             return work;
         }
         Ref<Work>& recast = m_recast[{work, kind}];
         if (!recast) {
-            m_profile.works.push_back({.kind = kind, .name = m_profile[work].name});
-            recast = lastOf(m_profile.works);
+            m_trace.works.push_back({.kind = kind, .name = m_trace[work].name});
+            recast = lastOf(m_trace.works);
         }
         return recast;
     }
 
     const SpanReader& m_reader;
-    Profile& m_profile;
+    Trace& m_trace;
     std::unordered_map<std::uint64_t, Ref<ObservedStream>> m_streams;
     std::unordered_map<std::uint32_t, Ref<ObservedLaunch>> m_uncalled;
     std::map<std::pair<Ref<Work>, Kind>, Ref<Work>> m_recast;
@@ -173,8 +172,8 @@ void SpanReader::apply(const raw::WorkDefined& work) {
     } else {
         defined.size = work.size;
     }
-    m_context.profile().works.push_back(defined);
-    m_works[work.id] = lastOf(m_context.profile().works);
+    m_context.trace().works.push_back(defined);
+    m_works[work.id] = lastOf(m_context.trace().works);
 }
 
 void SpanReader::apply(const raw::GpuActivity& activity) {
@@ -189,7 +188,7 @@ void SpanReader::noteExecutable(Ref<ObservedExecutable> executable, const raw::S
     for (const raw::NodeClone& link : made.clones) {
         clones[link.original] = link.clone;
     }
-    const Topology& topology = m_context.profile()[m_context.profile()[executable].graph].topology;
+    const Topology& topology = m_context.trace()[m_context.trace()[executable].graph].topology;
     auto& nodes = m_numberings[executable].nodes;
     std::uint32_t next = 0;
     for (const NodeIndex node : topology.members({})) {
@@ -217,9 +216,9 @@ void SpanReader::noteKernel(Ref<ObservedExecutable> executable, NodeIndex node, 
     m_numberings[executable].otherKernels.emplace(node, name);
 }
 
-std::uint64_t SpanReader::addSpans(Profile& profile) const {
-    const std::size_t firstSpan = profile.spans.size();
-    Pass pass(*this, profile);
+std::uint64_t SpanReader::addSpans(Trace& trace) const {
+    const std::size_t firstSpan = trace.spans.size();
+    Pass pass(*this, trace);
     std::uint64_t leftOut = 0;
     for (const raw::GpuRecord& record : m_records) {
         const bool isTimed = isPlausible(record.start) && isPlausible(record.end) && record.start <= record.end;

@@ -19,8 +19,8 @@ public:
     /// The node was set to run this kernel, which its graph does not show.
     void noteKernel(Ref<ObservedExecutable> executable, NodeIndex node, Ref<WorkName> name);
 
-    /// `profile` is a copy of the draft's. Returns how many records were left out as contradictory.
-    std::uint64_t addSpans(Profile& profile) const;
+    /// `trace` is a copy of the draft's. Returns how many records were left out as contradictory.
+    std::uint64_t addSpans(Trace& trace) const;
 
 private:
     struct Numbering {

@@ -102,7 +102,7 @@ struct TracingChanged {
     TraceCause cause = TraceCause::Start;
 };
 
-/// A definition, as it was when the next record that names it was made. One that has not changed is not repeated.
+/// A graph, as it was when the next record that names it was made. One that has not changed is not repeated.
 struct Snapshot {
     SnapshotId id;
     GraphId graph;
@@ -118,7 +118,7 @@ struct Instantiated {
     /// 1 auto-free, 2 upload, 4 device launch, 8 node priority.
     std::uint64_t flags = 0;
     std::uint32_t device = 0;
-    /// From the definition's nodes to the ids in GpuRecord::node. Those of nested nodes are not the ids that records
+    /// From the graph's nodes to the ids in GpuRecord::node. Those of nested nodes are not the ids that records
     /// carry.
     std::vector<NodeClone> clones;
     /// CUPTI's id of the executable, which should be the upper half of GpuRecord::node.
@@ -147,7 +147,7 @@ struct GraphUpdate {
 struct NodeUpdate {
     Call call;
     ExecId executable;
-    /// In the definition that was instantiated.
+    /// In the graph that was instantiated.
     NodeId node = 0;
     /// Nothing if it failed. A kernel's cluster, priority and cooperative flag stay as they were, and are not given.
     Params params;

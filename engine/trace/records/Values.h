@@ -12,7 +12,7 @@ using WorkId = Id<struct WorkTag>;
 using SnapshotId = Id<struct SnapshotTag>;
 using ExecId = Id<struct ExecTag>;
 using CaptureId = Id<struct CaptureTag>;
-/// CUPTI's number for a definition.
+/// CUPTI's number for a graph.
 using GraphId = Id<struct RawGraphTag>;
 /// CUPTI's number for a node: its graph's in the upper half, and its index there in the lower.
 using NodeId = std::uint64_t;

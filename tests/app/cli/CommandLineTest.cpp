@@ -166,7 +166,7 @@ private slots:
         QVERIFY(refused.status == 1 && refused.out.isEmpty() && refused.err.contains("[cycle]"));
     }
 
-    void diffGivesTheRouteAndWhatChanged() {
+    void diffGivesTheUpdateMethodAndWhatChanged() {
         QCOMPARE(heddle("diff sample.heddle sample.heddle --json").json()["route"], "none");
         const QJsonObject edge = heddle("diff full.heddle sample.heddle --json").json();
         QCOMPARE(edge["route"], "instantiate");

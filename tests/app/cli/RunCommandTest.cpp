@@ -86,11 +86,11 @@ private slots:
         const Outcome run = heddle("run scale.heddle --sweep T=2048:128:x2 --launches 5 --json");
         const QJsonArray points = run.json()["points"].toArray();
         QVERIFY2(run.status == 1 && points.size() == 5, run.transcript());
-        QStringList routes;
+        QStringList methods;
         for (const auto point : points) {
-            routes << point.toObject()["route"].toString("refused");
+            methods << point.toObject()["route"].toString("refused");
         }
-        QCOMPARE(routes.join(' '), "refused instantiate node node node");
+        QCOMPARE(methods.join(' '), "refused instantiate node node node");
     }
 
     void aSweepOfTheSizeTakesLongerForMore() {

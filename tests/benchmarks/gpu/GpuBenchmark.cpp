@@ -23,7 +23,7 @@ Document chainOf(std::uint32_t nodes, EdgeType edges = EdgeType::Default) {
                                       : "cudaTriggerProgrammaticLaunchCompletion(); cudaGridDependencySynchronize(); ");
     document.facts = cuda::inspectSource(*document.source);
     document.buffers = {{BufferName("out"), ElementType::U32, 1}};
-    Graph& graph = document.definitions.front();
+    Graph& graph = document.graphs.front();
     for (std::uint32_t id = 1; id <= nodes; ++id) {
         const Kernel kernel{
             FunctionName("store"), {}, {}, {}, {BufferArgument{{BufferName("out")}}, Number::integer(id)}};
@@ -39,7 +39,7 @@ Document chainOf(std::uint32_t nodes, EdgeType edges = EdgeType::Default) {
 Document forkAndFetch() {
     Document document = chainOf(8);
     document.buffers.push_back({BufferName("host"), ElementType::U32, 1, MemoryKind::Pinned});
-    Graph& graph = document.definitions.front();
+    Graph& graph = document.graphs.front();
     graph.nodes.emplace_back(Node{{9}, NodeName("fetch"), Memcpy{{BufferName("out")}, {BufferName("host")}}});
     graph.edges = {{{8}, {9}}};
     for (const std::uint32_t first : {2U, 4U, 6U}) {
@@ -113,7 +113,7 @@ class GpuBenchmark : public QObject {
         CUgraphExec executable = nullptr;
         CUgraphNode last = nullptr;
         const double time = millisecondsOf([&] {
-            for (; value < document.definitions.front().nodes.size(); ++value) {
+            for (; value < document.graphs.front().nodes.size(); ++value) {
                 CUgraphNode previous = last;
                 CU(cuGraphAddKernelNode, &last, graph.get(), &previous, value == 0 ? 0 : 1, &params);
                 if (CUuserObject object = nullptr; withUserObjects) {
@@ -169,8 +169,8 @@ private slots:
                 receive(event);
             }
             QCOMPARE(m_failure.c_str(), "");
-            building.push_back(toMicroseconds(m_update.definitionTime) / 1000);
-            whole.push_back(toMicroseconds(m_update.definitionTime + m_update.time) / 1000);
+            building.push_back(toMicroseconds(m_update.graphTime) / 1000);
+            whole.push_back(toMicroseconds(m_update.graphTime + m_update.time) / 1000);
             worker.ask(DestroyRequest{{round}}, {});
             awaitCleanUp();
             peer.push_back(plainBuildAndInstantiate(document));

@@ -11,7 +11,7 @@ using namespace heddle::test;
 namespace {
 
 Comparison compared(const Document& before, const Document& after) {
-    return compareGraphs({before, Topology(before.definitions.front())}, {after, Topology(after.definitions.front())});
+    return compareGraphs({before, Topology(before.graphs.front())}, {after, Topology(after.graphs.front())});
 }
 
 QStringList differenceLines(const Document& before, const Document& after) {
@@ -24,7 +24,7 @@ QStringList differenceLines(const Document& before, const Document& after) {
 }
 
 Kernel& firstKernel(Document& document) {
-    return std::get<Kernel>(document.definitions.front().nodes.front().edit().operation);
+    return std::get<Kernel>(document.graphs.front().nodes.front().edit().operation);
 }
 
 } // namespace
@@ -35,7 +35,7 @@ class CompareTest : public QObject {
 private slots:
     void nodesAreMatchedByNameWhereverTheyStand() {
         Document moved = sketch("b a", "a>b");
-        moved.definitions.front().nodes.front().edit().position = Position{40, 80};
+        moved.graphs.front().nodes.front().edit().position = Position{40, 80};
         QCOMPARE(summarise(compared(sketch("a b", "a>b"), moved)), "No differences");
     }
 
@@ -59,7 +59,7 @@ private slots:
         after.source = std::string("\n");
         after.facts = SourceFacts{stableHash("\n"), {{.name = FunctionName("work"), .parameters = {{}, {"gain"}}}}};
         after.buffers.front().count = 512;
-        after.definitions.front().flags.upload = true;
+        after.graphs.front().flags.upload = true;
         QCOMPARE(
             differenceLines(before, after),
             (QStringList{"~ kernel a grid 1 → 8 × 2, cluster unset → 2, argument 1 x → x + 16, argument gain 2 → 0.5",

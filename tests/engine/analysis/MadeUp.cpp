@@ -38,7 +38,7 @@ std::optional<Nanoseconds> optionalUs(std::optional<double> microseconds) {
 
 Document sketch(const std::string& nodes, const std::string& edges) {
     Document document{.buffers = {{BufferName("x"), ElementType::F32, 256}}};
-    Graph& graph = document.definitions.front();
+    Graph& graph = document.graphs.front();
     std::map<std::string, NodeId> ids;
     std::istringstream nodeWords(nodes);
     for (std::string word; nodeWords >> word;) {
@@ -68,7 +68,7 @@ Run madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launche
     Run run{.device = {.name = "Made-up GPU", .capability = 90, .cuptiVersion = "13.0"},
             .started = {.executable = {1}, .version = 1, .document = writeDocument(document)},
             .document = document,
-            .topology = Topology(document.definitions.front()),
+            .topology = Topology(document.graphs.front()),
             .complete = true};
     for (MadeUpLaunch launch : launches) {
         std::ranges::stable_sort(launch, {}, &MadeUpSpan::start);

@@ -128,7 +128,7 @@ private slots:
 
     void aBranchInALoopCountsEveryBodyAndOnlyItsOwnTime() {
         Document document = sketch("loop:conditional loop/test loop/pick:conditional pick/yes pick/no", "test>pick");
-        auto& nodes = document.definitions.front().nodes;
+        auto& nodes = document.graphs.front().nodes;
         nodes[2].edit().operation = Conditional{ConditionType::IfElse};
         nodes[4].edit().scope.body = 1;
         const auto analysis = analyse(madeUpRun(

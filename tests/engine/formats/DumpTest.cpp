@@ -9,7 +9,7 @@ namespace heddle::test {
 class DumpTest : public QObject {
     Q_OBJECT
 
-    static ProfilePointer dump(const std::string& name) { return profileAt(corpusPath("dumps/" + name + ".dot")); }
+    static TracePointer dump(const std::string& name) { return traceAt(corpusPath("dumps/" + name + ".dot")); }
 
     static std::string chainOf(const std::vector<std::string>& kernels) {
         MadeUpEdges edges;
@@ -19,18 +19,18 @@ class DumpTest : public QObject {
         return dumpOf(clusterOf(1, kernels, edges));
     }
 
-    static std::pair<UpdateMethod, Comparison> diff(const ProfilePointer& before, const ProfilePointer& after) {
+    static std::pair<UpdateMethod, Comparison> diff(const TracePointer& before, const TracePointer& after) {
         const ComparableGraphs graphs = comparableGraphs(before->graphs[0], after->graphs[0]);
-        const Topology old(graphs.before.definitions[0]);
-        const Topology now(graphs.after.definitions[0]);
+        const Topology old(graphs.before.graphs[0]);
+        const Topology now(graphs.after.graphs[0]);
         return {planUpdate({graphs.before, old}, {graphs.after, now}).method,
                 compareGraphs({graphs.before, old}, {graphs.after, now})};
     }
 
 private slots:
     void aVerboseDumpGivesSizesAndAddresses() {
-        const ProfilePointer profile = dump("pitched.verbose");
-        const ObservedGraph& graph = profile->graphs.at(0);
+        const TracePointer trace = dump("pitched.verbose");
+        const ObservedGraph& graph = trace->graphs.at(0);
         const Kernel& kernel = *graph.topology.node(3).as<Kernel>();
         QCOMPARE(kernel.function.text, "tag(int*)");
         QVERIFY(kernel.grid == (Dim3{4, 3, 2}) && kernel.block == (Dim3{8, 4, 1}) &&
@@ -38,29 +38,29 @@ private slots:
         QVERIFY(graph.nodes[0].size == Bytes{16384} && graph.nodes[2].size == Bytes{1024});
         QVERIFY(graph.nodes[0].source.address == 0x7F7D73E00000U && graph.nodes[0].target.address == 0x7F7D73F00000U);
         QVERIFY(graph.nodes[1].source.residence == Residence::Pageable);
-        const ProfilePointer all = dump("all-kinds.verbose");
+        const TracePointer all = dump("all-kinds.verbose");
         QVERIFY(all->graphs[0].nodes[9].size == Bytes{8388608});
         QVERIFY(all->graphs[0].nodes[11].target.address == 0x302000000U);
     }
 
     void theDriversFormOfACopyIsRead() {
-        const ProfilePointer profile = dump("branches.verbose");
-        const NodeDetails& copy = profile->graphs.at(0).nodes.at(0);
-        QCOMPARE((*profile)[copy.name].whole, "Memcpy HtoD");
+        const TracePointer trace = dump("branches.verbose");
+        const NodeDetails& copy = trace->graphs.at(0).nodes.at(0);
+        QCOMPARE((*trace)[copy.name].whole, "Memcpy HtoD");
         QVERIFY(copy.size == Bytes{2097152} && copy.source.residence == Residence::Pinned);
         QVERIFY(copy.source.address == 0x7F233A800000U && copy.target.address == 0x7F231E400000U);
     }
 
     void aPlainDumpLeavesLaunchSizesUnknown() {
-        const ProfilePointer profile = dump("pitched.plain");
-        QVERIFY(!profile->graphs[0].nodes[3].knowsLaunchSize && profile->graphs[0].nodes[0].size == Bytes{16384});
-        QVERIFY(profile->graphs[0].edges == EdgeKnowledge::Ends);
-        QVERIFY(profile->limits.back().find("no launch sizes") != std::string::npos);
+        const TracePointer trace = dump("pitched.plain");
+        QVERIFY(!trace->graphs[0].nodes[3].knowsLaunchSize && trace->graphs[0].nodes[0].size == Bytes{16384});
+        QVERIFY(trace->graphs[0].edges == EdgeKnowledge::Ends);
+        QVERIFY(trace->limits.back().find("no launch sizes") != std::string::npos);
     }
 
     void bodiesBelongToTheirNodes() {
-        const ProfilePointer profile = dump("conditionals.verbose");
-        const Topology& topology = profile->graphs.at(0).topology;
+        const TracePointer trace = dump("conditionals.verbose");
+        const Topology& topology = trace->graphs.at(0).topology;
         QVERIFY(topology.node(1).as<Conditional>()->type == ConditionType::While);
         QVERIFY(topology.node(3).as<Conditional>()->type == ConditionType::IfElse);
         QCOMPARE(bodyCount(topology.node(4).operation), 3U);
@@ -69,13 +69,13 @@ private slots:
     }
 
     void dependenciesFollowTheDriversNumbers() {
-        const ProfilePointer profile = dump("all-kinds.verbose");
-        const auto before = profile->graphs[0].topology.predecessors(6);
+        const TracePointer trace = dump("all-kinds.verbose");
+        const auto before = trace->graphs[0].topology.predecessors(6);
         QVERIFY(before.size() == 2 && before[0].node == 5 && before[1].node == 4);
     }
 
     void otherFlagsAndRocmAreRead() {
-        const ProfilePointer profile = profileFrom(
+        const TracePointer trace = traceFrom(
             "digraph dot {\nsubgraph cluster_0 {\nlabel=\"graph_0\"graph[style=\"dashed\"];\n"
             "\"graph_0_node_0\"[shape=\"octagon\"label=\"0\nHOST\\<\\<\\<\\{2,3\\},64,0\\>\\>\\>\nnode handle: "
             "0x12\n\"];\n"
@@ -83,7 +83,7 @@ private slots:
             "| {cluster dim | (2,1,1)}\n| {priority | -2}}\"];\n"
             "\"graph_0_node_2\"[shape=\"rectangle\"label=\"2\nWAITEVENT\nStreamId:0\"];\n"
             "\"graph_0_node_3\"[shape=\"rectangle\"label=\"3\nEXT_SEMAS_SIGNAL\n\"];\n}\n}\n");
-        const Topology& topology = profile->graphs.at(0).topology;
+        const Topology& topology = trace->graphs.at(0).topology;
         QVERIFY(topology.node(0).as<Kernel>()->grid == (Dim3{2, 3, 1}));
         const Kernel& second = *topology.node(1).as<Kernel>();
         QVERIFY(second.grid == (Dim3{4, 5, 1}) && second.cluster == (Dim3{2, 1, 1}) && second.priority == -2);
@@ -92,7 +92,7 @@ private slots:
     }
 
     void aLongChainNeedsNoRecursion() {
-        const Counts counts = countsOf(profileFrom(chainOf(std::vector<std::string>(100'000, "k"))));
+        const Counts counts = countsOf(traceFrom(chainOf(std::vector<std::string>(100'000, "k"))));
         QVERIFY(counts.nodes == 100'000 && counts.edges == 99'999);
     }
 
@@ -114,9 +114,9 @@ private slots:
         QVERIFY(refusalOf("log\n" + replacedIn(good, "->", "-> ;")).contains(":11: this is not valid DOT"));
         for (const std::string_view open : {std::string_view("/*"), {"<"}, {"\"\0\" ->", 6}, {"/* { */ } x {"}}) {
             QVERIFY(refusalOf(replacedIn(good, "->", open)) != "opened");
-            QCOMPARE(countsOf(profileFrom(good)).edges, 1U);
+            QCOMPARE(countsOf(traceFrom(good)).edges, 1U);
         }
-        QCOMPARE(countsOf(profileFrom(replacedIn(good, "->", "/* \" } */ -> // }\n"))).edges, 1U);
+        QCOMPARE(countsOf(traceFrom(replacedIn(good, "->", "/* \" } */ -> // }\n"))).edges, 1U);
     }
 
     void whatOneDumpDoesNotTellIsNoDifference() {
@@ -128,10 +128,10 @@ private slots:
 
     void aDiffFindsTheOneChange() {
         const auto resized = diff(dump("pitched.verbose"),
-                                  profileFrom(replacedIn(corpusText("dumps/pitched.verbose.dot"), "4,3,2", "5,3,2")));
+                                  traceFrom(replacedIn(corpusText("dumps/pitched.verbose.dot"), "4,3,2", "5,3,2")));
         QVERIFY(resized.first == UpdateMethod::Node && resized.second.differences.size() == 1);
         const auto grown =
-            diff(profileFrom(chainOf({"a", "b", "c", "d"})), profileFrom(chainOf({"a", "x", "b", "c", "d"})));
+            diff(traceFrom(chainOf({"a", "b", "c", "d"})), traceFrom(chainOf({"a", "x", "b", "c", "d"})));
         QVERIFY(grown.first == UpdateMethod::Instantiate);
         QCOMPARE(std::ranges::count(grown.second.differences, Aspect::Node, &Difference::aspect), 1);
         QCOMPARE(grown.second.differences[0].title, "kernel n1");

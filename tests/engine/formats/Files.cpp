@@ -39,12 +39,12 @@ std::string replacedIn(const std::string& text, std::string_view from, std::stri
     return QByteArray::fromStdString(text).replace(QByteArrayView(from), QByteArrayView(to)).toStdString();
 }
 
-ProfilePointer profileAt(const std::string& path) {
-    return std::get<ProfilePointer>(openFile(path));
+TracePointer traceAt(const std::string& path) {
+    return std::get<TracePointer>(openFile(path));
 }
 
-ProfilePointer profileFrom(std::string_view bytes) {
-    return profileAt(fileWith(bytes));
+TracePointer traceFrom(std::string_view bytes) {
+    return traceAt(fileWith(bytes));
 }
 
 QString refusalOf(std::string_view bytes) {
@@ -61,7 +61,7 @@ QString fingerprintOf(const FileContents& contents) {
     std::string text = fmt::format("{} {} {} {} {} {} {} {} [{}]", counts.graphs, counts.nodes, counts.edges,
                                    counts.launches, counts.kernels, counts.memcpys, counts.memsets,
                                    counts.kernelTime.count(), fmt::join(counts.warnings, " "));
-    for (const auto& node : documentOf(contents).definitions.front().nodes) {
+    for (const auto& node : documentOf(contents).graphs.front().nodes) {
         const auto* kernel = node->as<Kernel>();
         text += kernel != nullptr ? fmt::format(" {} {}", kernel->function.text, kernel->grid.volume())
                                   : spell(node->kind());

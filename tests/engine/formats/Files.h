@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/formats/Counts.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/support/Suite.h"
 
 namespace heddle::test {
@@ -16,8 +16,8 @@ std::string fileWith(std::string_view bytes);
 std::string gzipped(std::string_view bytes);
 std::string replacedIn(const std::string& text, std::string_view from, std::string_view to);
 
-ProfilePointer profileAt(const std::string& path);
-ProfilePointer profileFrom(std::string_view bytes);
+TracePointer traceAt(const std::string& path);
+TracePointer traceFrom(std::string_view bytes);
 /// The message that opening gives, or "opened".
 QString refusalOf(std::string_view bytes);
 /// Every count, name and warning as text, for comparing two readings.

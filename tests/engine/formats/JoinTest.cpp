@@ -6,14 +6,14 @@ namespace heddle::test {
 class JoinTest : public QObject {
     Q_OBJECT
 
-    static ProfilePointer joined(const std::string& clusters, std::vector<std::string> kernels) {
+    static TracePointer joined(const std::string& clusters, std::vector<std::string> kernels) {
         kernels.push_back(callEvent("cudaGraphLaunch", 0, 1));
         return openTogether(fileWith(traceOf(kernels)), fileWith(dumpOf(clusters)));
     }
 
-    static std::vector<std::uint32_t> nodesOf(const Profile& profile) {
-        std::vector<std::uint32_t> nodes(profile.spans.size());
-        std::ranges::transform(profile.spans, nodes.begin(), [](const GpuSpan& span) { return span.node.index; });
+    static std::vector<std::uint32_t> nodesOf(const Trace& trace) {
+        std::vector<std::uint32_t> nodes(trace.spans.size());
+        std::ranges::transform(trace.spans, nodes.begin(), [](const GpuSpan& span) { return span.node.index; });
         return nodes;
     }
 
@@ -37,15 +37,15 @@ private slots:
     void everySpanFindsItsNodeAndEveryEdgeHolds() {
         QFETCH(QString, dump);
         const std::string workload = dump.section('.', 0, 0).toStdString();
-        const ProfilePointer profile =
+        const TracePointer trace =
             openTogether(corpusPath("dumps/" + dump.toStdString()), corpusPath("traces/" + workload + ".json.gz"));
-        const Topology& topology = profile->graphs.at(0).topology;
-        QVERIFY(profile->ambiguous.empty() && profile->launches.size() == 3);
-        for (const ObservedLaunch& launch : profile->launches) {
+        const Topology& topology = trace->graphs.at(0).topology;
+        QVERIFY(trace->ambiguous.empty() && trace->launches.size() == 3);
+        for (const ObservedLaunch& launch : trace->launches) {
             QCOMPARE(launch.spans.size(), topology.size());
             std::vector<const GpuSpan*> spans(topology.size());
             for (const auto ref : launch.spans) {
-                const GpuSpan& span = (*profile)[ref];
+                const GpuSpan& span = (*trace)[ref];
                 QVERIFY(span.node && spans[span.node.index] == nullptr);
                 spans[span.node.index] = &span;
             }
@@ -59,44 +59,42 @@ private slots:
     }
 
     void identicalBranchesAreAmbiguousUntilTheyMeet() {
-        const ProfilePointer profile =
+        const TracePointer trace =
             joined(clusterOf(1, {"a", "b", "a", "b", "a"}, {{0, 1}, {2, 3}, {1, 4}, {3, 4}}),
                    {kernelEvent("a", 1, 1, 1, 7), kernelEvent("a", 2, 1, 1, 8), kernelEvent("b", 3, 1, 1, 8),
                     kernelEvent("b", 4, 1, 1, 7), kernelEvent("a", 6, 1, 1, 7)});
-        QCOMPARE(nodesOf(*profile), (std::vector<std::uint32_t>{0, 2, 3, 1, 4}));
-        QVERIFY(profile->ambiguous == (std::vector<Ref<GpuSpan>>{{0}, {1}, {2}, {3}}));
+        QCOMPARE(nodesOf(*trace), (std::vector<std::uint32_t>{0, 2, 3, 1, 4}));
+        QVERIFY(trace->ambiguous == (std::vector<Ref<GpuSpan>>{{0}, {1}, {2}, {3}}));
     }
 
     void whatFollowsOnAStreamTellsLikeNodesApart() {
-        const ProfilePointer profile = joined(clusterOf(1, {"a", "b", "a", "c"}, {{0, 1}, {2, 3}}),
-                                              {kernelEvent("a", 1, 1, 1, 8), kernelEvent("c", 3, 1, 1, 8),
-                                               kernelEvent("a", 5, 1, 1, 7), kernelEvent("b", 7, 1, 1, 7)});
-        QCOMPARE(nodesOf(*profile), (std::vector<std::uint32_t>{2, 3, 0, 1}));
-        QVERIFY(profile->ambiguous.empty());
+        const TracePointer trace = joined(clusterOf(1, {"a", "b", "a", "c"}, {{0, 1}, {2, 3}}),
+                                          {kernelEvent("a", 1, 1, 1, 8), kernelEvent("c", 3, 1, 1, 8),
+                                           kernelEvent("a", 5, 1, 1, 7), kernelEvent("b", 7, 1, 1, 7)});
+        QCOMPARE(nodesOf(*trace), (std::vector<std::uint32_t>{2, 3, 0, 1}));
+        QVERIFY(trace->ambiguous.empty());
     }
 
     void childrenAreFollowedAndStrangersStayUnmatched() {
-        const ProfilePointer profile =
-            joined(clusterOf(1, {"a", "graph_2", "a"}, {{0, 1}, {1, 2}}) + clusterOf(2, {"a"}),
-                   {kernelEvent("a", 1, 1, 1), kernelEvent("a", 2, 1, 1), kernelEvent("a", 3, 1, 1),
-                    kernelEvent("z", 4, 1, 1)});
-        QCOMPARE(nodesOf(*profile), (std::vector<std::uint32_t>{0, 3, 2, Ref<Node>::none}));
+        const TracePointer trace = joined(clusterOf(1, {"a", "graph_2", "a"}, {{0, 1}, {1, 2}}) + clusterOf(2, {"a"}),
+                                          {kernelEvent("a", 1, 1, 1), kernelEvent("a", 2, 1, 1),
+                                           kernelEvent("a", 3, 1, 1), kernelEvent("z", 4, 1, 1)});
+        QCOMPARE(nodesOf(*trace), (std::vector<std::uint32_t>{0, 3, 2, Ref<Node>::none}));
     }
 
     void aLaunchTakesTheGraphThatFitsIt() {
-        const ProfilePointer profile = joined(clusterOf(1, {"a"}) + clusterOf(2, {"a", "b"}, {{0, 1}}),
-                                              {kernelEvent("a", 1, 1, 1), kernelEvent("b", 2, 1, 1)});
-        QCOMPARE(profile->launches.at(0).graph.index, 1U);
+        const TracePointer trace = joined(clusterOf(1, {"a"}) + clusterOf(2, {"a", "b"}, {{0, 1}}),
+                                          {kernelEvent("a", 1, 1, 1), kernelEvent("b", 2, 1, 1)});
+        QCOMPARE(trace->launches.at(0).graph.index, 1U);
     }
 
     void aRareKernelDoesNotOutweighTheRest() {
         const std::string others = clusterOf(1, {"rare", "a", "b", "x", "y"}) + clusterOf(2, {"c"});
         const std::vector spans{kernelEvent("rare", 1, 1, 1), kernelEvent("a", 2, 1, 1), kernelEvent("b", 3, 1, 1),
                                 kernelEvent("c", 4, 1, 1)};
-        const ProfilePointer alone = joined(others + clusterOf(3, {"a", "b", "c"}), spans);
+        const TracePointer alone = joined(others + clusterOf(3, {"a", "b", "c"}), spans);
         QVERIFY(alone->launches.at(0).graph.index == 2 && alone->ambiguous.empty());
-        const ProfilePointer tied =
-            joined(others + clusterOf(3, {"a", "b", "c"}) + clusterOf(4, {"a", "b", "c"}), spans);
+        const TracePointer tied = joined(others + clusterOf(3, {"a", "b", "c"}) + clusterOf(4, {"a", "b", "c"}), spans);
         QVERIFY(tied->launches.at(0).graph.index == 2 && tied->ambiguous.size() == 3);
     }
 

@@ -1,5 +1,5 @@
 #include "engine/base/Files.h"
-#include "engine/formats/codegen/ProfileDot.h"
+#include "engine/formats/codegen/TraceDot.h"
 #include "engine/formats/hrec/EventCodec.h"
 #include "engine/formats/hrec/Frames.h"
 #include "engine/formats/hrec/RecordingFile.h"
@@ -44,12 +44,12 @@ private slots:
 
     void utf16KeepsEveryCharacter() {
         const std::string text = dumpOf(clusterOf(1, {"é€😀"}));
-        QCOMPARE(profileFrom(utf16(text, QStringEncoder::Utf16LE, true))->names.at(0).whole, "é€😀");
+        QCOMPARE(traceFrom(utf16(text, QStringEncoder::Utf16LE, true))->names.at(0).whole, "é€😀");
         // One of the two has a character astride the end of the first part that is read.
         for (const char* shift : {"", "x"}) {
             const std::string name = shift + QString("😀").repeated(40'000).toStdString();
             const std::string dump = utf16(dumpOf(clusterOf(1, {name})), QStringEncoder::Utf16BE, true);
-            QVERIFY(profileFrom(dump)->names.at(0).whole == name);
+            QVERIFY(traceFrom(dump)->names.at(0).whole == name);
         }
     }
 
@@ -69,7 +69,7 @@ private slots:
             "buffers": [{"id": "x", "type": "f32", "count": 1024.0}],
             "nodes": [{"id": "k", "kind": "kernel", "function": "k", "grid": [1e3], "block": 2.56e2, "priority": -1.0,
                        "at": [4.0, -2e1]}]})")));
-        const Node& node = *document.definitions[0].nodes[0];
+        const Node& node = *document.graphs[0].nodes[0];
         QCOMPARE(document.buffers[0].count, 1024U);
         QVERIFY(node.as<Kernel>()->grid.x == 1000 && node.as<Kernel>()->block.x == 256);
         QVERIFY(node.as<Kernel>()->priority == -1 && node.position == (Position{4, -20}));
@@ -77,7 +77,7 @@ private slots:
             QVERIFY(refusalOf(R"({"heddle": 1, "buffers": [{"id": "x", "type": "u8", "count": )" + count + "}]}")
                         .contains("must be a whole number"));
         }
-        const ProfilePointer trace = profileFrom(R"([{"ph": "X", "cat": "kernel", "name": "k", "ts": 1, "dur": 1,
+        const TracePointer trace = traceFrom(R"([{"ph": "X", "cat": "kernel", "name": "k", "ts": 1, "dur": 1,
             "args": {"grid": [1e3, 2.0, 1], "block": [1.28E2, 1, 1]}}])");
         QVERIFY(trace->works.at(0).grid == (Dim3{1000, 2, 1}) && trace->works[0].block == (Dim3{128, 1, 1}));
     }
@@ -118,15 +118,15 @@ private slots:
 
     void severalDumpsAreSeveralGraphs() {
         const std::string dump = corpusText("dumps/nested-children.plain.dot");
-        const ProfilePointer profile = profileFrom(dump + "next\n" + dump.substr(0, 300) + "\n" + dump);
-        QVERIFY(countsOf(profile).graphs == 2 && countsOf(profile).nodes == 22);
-        QVERIFY(profile->document.definitions[0].name != profile->document.definitions[1].name);
-        QVERIFY(profile->warnings.at(0).find("cut short") != std::string::npos);
+        const TracePointer trace = traceFrom(dump + "next\n" + dump.substr(0, 300) + "\n" + dump);
+        QVERIFY(countsOf(trace).graphs == 2 && countsOf(trace).nodes == 22);
+        QVERIFY(trace->document.graphs[0].name != trace->document.graphs[1].name);
+        QVERIFY(trace->warnings.at(0).find("cut short") != std::string::npos);
     }
 
     void aNameOver16KiBIsKeptWhole() {
         const std::string name(40'000, 'n');
-        QCOMPARE(profileFrom(dumpOf(clusterOf(1, {name})))->names.at(0).whole, name);
+        QCOMPARE(traceFrom(dumpOf(clusterOf(1, {name})))->names.at(0).whole, name);
     }
 
     void aBareArrayIsATrace() {
@@ -139,15 +139,15 @@ private slots:
         const std::string trace = corpusText("traces/pdl.json.gz");
         std::size_t spans = 0;
         for (std::size_t length = trace.find("\"kernel\""); length < trace.size(); length += 199) {
-            const ProfilePointer profile = profileFrom(trace.substr(0, length));
-            QVERIFY(profile->warnings.at(0).find("cut short") != std::string::npos);
-            QVERIFY(profile->spans.size() >= spans);
-            spans = profile->spans.size();
+            const TracePointer trace = traceFrom(trace.substr(0, length));
+            QVERIFY(trace->warnings.at(0).find("cut short") != std::string::npos);
+            QVERIFY(trace->spans.size() >= spans);
+            spans = trace->spans.size();
         }
         QCOMPARE(spans, 24U);
         const std::string packed = readExactly(corpusPath("traces/encoder.json.gz"));
-        const ProfilePointer profile = profileFrom(packed.substr(0, packed.size() / 2));
-        QVERIFY(!profile->spans.empty() && profile->spans.size() < 360 && profile->warnings.size() == 1);
+        const TracePointer trace = traceFrom(packed.substr(0, packed.size() / 2));
+        QVERIFY(!trace->spans.empty() && trace->spans.size() < 360 && trace->warnings.size() == 1);
     }
 
     void aRecordingOfAProgramOpensUpToAnyCut() {
@@ -156,14 +156,14 @@ private slots:
         };
         const std::string start = writeRecording({}) + frame(0, raw::RecordingBegan{{"train"}});
         const std::string whole = start + frame(0, raw::ProgramEnded{});
-        const auto saysCut = [](const ProfilePointer& profile) {
-            return std::ranges::any_of(profile->warnings, [](const std::string& text) {
+        const auto saysCut = [](const TracePointer& trace) {
+            return std::ranges::any_of(trace->warnings, [](const std::string& text) {
                 return text.find("is cut short") != std::string::npos;
             });
         };
-        QVERIFY(profileFrom(gzipped(whole))->source == ProfileSource::Recorder && !saysCut(profileFrom(whole)));
+        QVERIFY(traceFrom(gzipped(whole))->source == TraceSource::Recorder && !saysCut(traceFrom(whole)));
         for (std::size_t length = start.size(); length < whole.size(); ++length) {
-            QVERIFY(saysCut(profileFrom(whole.substr(0, length))));
+            QVERIFY(saysCut(traceFrom(whole.substr(0, length))));
         }
     }
 
@@ -178,7 +178,7 @@ private slots:
             {dump.substr(0, 200), "cut short"},
             {dump.substr(20), "part of a DOT dump"},
             {gzipped(dump).substr(0, 30), "cut short"},
-            {exportDot(*profileFrom(dump), {0}), "Heddle exported"},
+            {exportDot(*traceFrom(dump), {0}), "Heddle exported"},
             {"NVIDIA Tegra Profiler Report 2024@5@1\n", "Nsight Systems report"},
             {"NVR\0\x02\0\0\0"s, "Nsight Compute report"},
             {"SQLite format 3\0\x10"s, "heddle record"},

@@ -1,6 +1,6 @@
 #include "engine/formats/SpanExport.h"
 #include "engine/base/Error.h"
-#include "engine/formats/codegen/ProfileDot.h"
+#include "engine/formats/codegen/TraceDot.h"
 #include "tests/engine/formats/Files.h"
 
 #include <QJsonArray>
@@ -14,7 +14,7 @@ namespace heddle::test {
 class SpanExportTest : public QObject {
     Q_OBJECT
 
-    static ProfilePointer joined(const std::string& name) {
+    static TracePointer joined(const std::string& name) {
         return openTogether(corpusPath("dumps/" + name + ".verbose.dot"), corpusPath("traces/" + name + ".json.gz"));
     }
 
@@ -70,14 +70,14 @@ private slots:
     void eachEdgeIsAnArrowAndNoTrackOverlaps() {
         QCOMPARE(arrowsIn(joined("branches")), 3 * 44);
         QCOMPARE(arrowsIn(joined("pdl")), 3 * 7);
-        QCOMPARE(arrowsIn(profileAt(corpusPath("traces/pdl.json.gz"))), 0);
+        QCOMPARE(arrowsIn(traceAt(corpusPath("traces/pdl.json.gz"))), 0);
         QVERIFY(arrowsIn(designed()) > 0);
     }
 
     void anExportedTraceReadsBack() {
         for (const FileContents& contents : {FileContents(joined("encoder")), designed()}) {
             const Counts before = countsOf(contents);
-            const Counts after = countsOf(profileFrom(textOf(exportTrace, contents)));
+            const Counts after = countsOf(traceFrom(textOf(exportTrace, contents)));
             QVERIFY(after.kernels == before.kernels && after.memsets == before.memsets &&
                     after.launches == before.launches);
             QCOMPARE(after.kernelTime.count(), before.kernelTime.count());
@@ -94,26 +94,26 @@ private slots:
             total += row.section(',', 1, 1).toDouble();
         }
         QCOMPARE(total, 1665.465);
-        QCOMPARE(rowsOf(profileAt(corpusPath("dumps/all-kinds.plain.dot"))).value(7), "graph 4,n6,,n4 n5,empty,,,,,,,");
+        QCOMPARE(rowsOf(traceAt(corpusPath("dumps/all-kinds.plain.dot"))).value(7), "graph 4,n6,,n4 n5,empty,,,,,,,");
         QVERIFY(rowsOf(designed()).value(1).startsWith(','));
     }
 
     void namesStayText() {
-        const ProfilePointer profile =
-            profileFrom(traceOf({kernelEvent("=SUM(1,\\\"2\\\")", 0, 1, 1), kernelEvent("@x", 1, 1, 2)}));
-        QVERIFY(rowsOf(profile).value(1).endsWith(",\"'=SUM(1,\"\"2\"\")\""));
-        QVERIFY(!rowsOf(profile).join(',').contains(",=") && !rowsOf(profile).join(',').contains(",@"));
-        QCOMPARE(profileFrom(textOf(exportTrace, profile))->names.at(0).whole, "=SUM(1,\"2\")");
+        const TracePointer trace =
+            traceFrom(traceOf({kernelEvent("=SUM(1,\\\"2\\\")", 0, 1, 1), kernelEvent("@x", 1, 1, 2)}));
+        QVERIFY(rowsOf(trace).value(1).endsWith(",\"'=SUM(1,\"\"2\"\")\""));
+        QVERIFY(!rowsOf(trace).join(',').contains(",=") && !rowsOf(trace).join(',').contains(",@"));
+        QCOMPARE(traceFrom(textOf(exportTrace, trace))->names.at(0).whole, "=SUM(1,\"2\")");
     }
 
     void dotShowsOnlyWhatIsKnown() {
-        const QString plain = exportDot(*profileAt(corpusPath("dumps/pitched.plain.dot")), {0}).c_str();
+        const QString plain = exportDot(*traceAt(corpusPath("dumps/pitched.plain.dot")), {0}).c_str();
         QVERIFY(plain.contains("Memcpy DtoD, 16 KiB") && !plain.contains("<<<"));
         QCOMPARE(QString(exportDot(*joined("pdl"), {0}).c_str()).count("overlap"), 7);
     }
 
     void filesWithoutTimesAreRefused() {
-        QVERIFY_THROWS_EXCEPTION(Error, textOf(exportTrace, profileAt(corpusPath("dumps/pdl.plain.dot"))));
+        QVERIFY_THROWS_EXCEPTION(Error, textOf(exportTrace, traceAt(corpusPath("dumps/pdl.plain.dot"))));
         QVERIFY_THROWS_EXCEPTION(Error, textOf(exportCsv, Document{}));
     }
 };

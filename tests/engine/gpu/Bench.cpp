@@ -174,7 +174,7 @@ RunPointer run(const Executable& executable, std::uint32_t launches) {
 }
 
 RunPointer run(const Document& document, ExecutableId id, std::uint32_t launches) {
-    return run(Executable{id, {}, withOnly(document, document.definitions.front())}, launches);
+    return run(Executable{id, {}, withOnly(document, document.graphs.front())}, launches);
 }
 
 Document documentWith(std::string_view members) {
@@ -219,16 +219,16 @@ std::vector<Span> spansOf(const Run& run, const std::string& node) {
     return spans;
 }
 
-std::string topologyMismatch(const cuda::Definition& definition) {
-    const Topology& model = definition.snapshot().topology;
+std::string topologyMismatch(const cuda::DriverGraph& driverGraph) {
+    const Topology& model = driverGraph.snapshot().topology;
     std::vector<Scope> scopes(1);
     for (NodeIndex index = 0; index < model.size(); ++index) {
         const Node& node = model.node(index);
         std::vector<cuda::Dependency> expected;
         for (const auto& from : model.predecessors(index)) {
-            expected.push_back({definition.handleOf(from.node), from.type});
+            expected.push_back({driverGraph.handleOf(from.node), from.type});
         }
-        CUgraphNode handle = definition.handleOf(index);
+        CUgraphNode handle = driverGraph.handleOf(index);
         if (cuda::kindOfNode(handle) != node.kind() || cuda::dependenciesOf(handle) != expected) {
             return "the kind or the dependencies of " + node.name.text;
         }
@@ -239,9 +239,9 @@ std::string topologyMismatch(const cuda::Definition& definition) {
     for (const Scope scope : scopes) {
         std::vector<CUgraphNode> expected;
         for (const NodeIndex index : model.members(scope)) {
-            expected.push_back(definition.handleOf(index));
+            expected.push_back(driverGraph.handleOf(index));
         }
-        if (!std::ranges::is_permutation(expected, cuda::nodesOf(definition.handleOf(scope)))) {
+        if (!std::ranges::is_permutation(expected, cuda::nodesOf(driverGraph.handleOf(scope)))) {
             return "the nodes of a level";
         }
     }

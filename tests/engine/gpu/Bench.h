@@ -49,6 +49,6 @@ std::vector<double> valuesOf(const Run& run, const std::string& buffer);
 std::vector<Span> spansOf(const Run& run, const std::string& node);
 
 /// Where the driver's own nodes, kinds and ordered dependencies differ from the model; empty if nowhere.
-std::string topologyMismatch(const cuda::Definition& definition);
+std::string topologyMismatch(const cuda::DriverGraph& driverGraph);
 
 } // namespace heddle::test

@@ -87,10 +87,10 @@ private slots:
             RandomGraph random(seed);
             for (int step = 0; step < 50; ++step) {
                 random.edit();
-                for (const auto& node : random.state().definition().nodes) {
+                for (const auto& node : random.state().driverGraph().nodes) {
                     kinds.insert(node->kind());
                 }
-                for (const Edge& edge : random.state().definition().edges) {
+                for (const Edge& edge : random.state().driverGraph().edges) {
                     forms.insert(edge.type);
                 }
             }

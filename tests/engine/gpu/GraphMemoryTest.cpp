@@ -36,14 +36,14 @@ class GraphMemoryTest : public QObject {
                              R"("nodes": [{{"id": "make", "kind": "alloc", "buffer": "temp"}},
                {{"id": "set", "kind": "memset", "buffer": "temp", "value": {}}}], "edges": [{{"from": "make", "to": "set"}}])",
                              value))};
-        state.version.definitions.front().flags.autoFree = autoFree;
+        state.version.graphs.front().flags.autoFree = autoFree;
         return state;
     }
 
     /// Three temporaries, side by side or one after another.
     static Document temporaries(Bytes size, bool chained) {
         Document document = documentWith(R"("nodes": [])");
-        Graph& graph = document.definitions.front();
+        Graph& graph = document.graphs.front();
         for (std::uint32_t number = 0; number < 3; ++number) {
             const BufferName name(fmt::format("t{}", number));
             document.buffers.push_back({name, ElementType::U8, size.value, MemoryKind::Graph});

@@ -9,7 +9,7 @@ namespace heddle::test {
 class LifetimeTest : public QObject {
     Q_OBJECT
 
-    Graph& graph() { return m_state.version.definitions.front(); }
+    Graph& graph() { return m_state.version.graphs.front(); }
     NodeId id(const std::string& name) { return graph().find(NodeName(name))->id; }
     void setDigit(const std::string& name, int digit) {
         std::get<Kernel>(editNode(graph(), id(name)).operation).arguments[1] = Number::integer(digit);
@@ -89,16 +89,16 @@ private slots:
         take(step::SetAutoRelease{true});
     }
 
-    void theOnlyDefinitionReleasesEverything() {
+    void theOnlyGraphReleasesEverything() {
         take(step::Destroy{newest(OwnerKind::Executable)});
         QCOMPARE(fate(newest("one")), "graph");
-        take(step::Destroy{newest(OwnerKind::Definition)});
+        take(step::Destroy{newest(OwnerKind::Graph)});
         QCOMPARE(fate(newest("one")), "released");
         QCOMPARE(fate(newest("copy")), "released");
     }
 
-    void anExecutableOutlivesItsDefinition() {
-        take(step::Destroy{newest(OwnerKind::Definition)});
+    void anExecutableOutlivesItsGraph() {
+        take(step::Destroy{newest(OwnerKind::Graph)});
         QCOMPARE(fate(newest("copy")), "executable graph");
         take(step::Launch{m_state.id});
         QCOMPARE(valueOf("b"), 12U);
@@ -237,7 +237,7 @@ private slots:
 
     void aRefusedChangeRollsItsAttachmentBack() {
         Executable broken = m_state;
-        std::get<Kernel>(broken.version.definitions[0].nodes[1].edit().operation).block = {2048};
+        std::get<Kernel>(broken.version.graphs[0].nodes[1].edit().operation).block = {2048};
         QVERIFY(tryRun(broken).failure);
         QVERIFY(history().holdsOf(newest("two")).empty());
         QCOMPARE(fate(newest("two")), "released");

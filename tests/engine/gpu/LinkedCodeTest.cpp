@@ -103,7 +103,7 @@ private slots:
                 R"("source": "__global__ void k(float4* x) {{}} __global__ void k(int) {{}}", "buffers": [{{"id": "x", "type": "f32", "count": 8}}],
                    "nodes": [{{"id": "n", "kind": "kernel", "function": "{}", "grid": 1, "block": 1, "args": [{{"buffer": "x", "offset": {}}}]}}])",
                 function, offset));
-            const auto findings = check(document, Topology(document.definitions[0]));
+            const auto findings = check(document, Topology(document.graphs[0]));
             return findings.empty() ? QString() : QString::fromStdString(findings[0].message + findings[0].reason);
         };
         QCOMPARE(firstFinding("k(float4*)", 4), "");

@@ -60,14 +60,14 @@ private slots:
     void anEmptyNodeJoinsAnyNumberOfNodes() {
         for (const int count : {0, 1, 2, 3, 5}) {
             Document document;
-            Graph& graph = document.definitions.front();
+            Graph& graph = document.graphs.front();
             const NodeId join = addNode(graph, {.operation = Empty{}});
             for (int arm = 0; arm < count; ++arm) {
                 addEdge(graph, {addNode(graph, {.operation = Empty{}}), join});
             }
-            const auto& definition = workspace().executable(run(document)->started.executable).definition();
-            QCOMPARE(std::ssize(cuda::dependenciesOf(definition.handleOf(0))), count);
-            QCOMPARE(topologyMismatch(definition), "");
+            const auto& driverGraph = workspace().executable(run(document)->started.executable).driverGraph();
+            QCOMPARE(std::ssize(cuda::dependenciesOf(driverGraph.handleOf(0))), count);
+            QCOMPARE(topologyMismatch(driverGraph), "");
         }
     }
 
@@ -140,7 +140,7 @@ private slots:
         QCOMPARE(valuesOf(*result, "a")[0], 7777);
         QCOMPARE(spansOf(*result, "step").size(), 4U);
         QCOMPARE(spansOf(*result, "step").at(3).iteration, 3U);
-        std::get<Conditional>(document.definitions[0].nodes[1].edit().operation).initial = 0;
+        std::get<Conditional>(document.graphs[0].nodes[1].edit().operation).initial = 0;
         QCOMPARE(valuesOf(*run(document), "a")[0], 0);
     }
 
@@ -155,7 +155,7 @@ private slots:
                                              {.deviceLaunch = true},
                                              {.autoFree = true, .nodePriority = true}}) {
             Document document = flags.deviceLaunch ? plain : escaping;
-            document.definitions[0].flags = flags;
+            document.graphs[0].flags = flags;
             QCOMPARE(valuesOf(*run(document, freshId(), 3), flags.deviceLaunch ? "a" : "temp")[0], 4);
         }
     }

@@ -15,8 +15,7 @@ class OwnKernelTest : public QObject {
     using Values = std::vector<double>;
 
     static bool isUnknown(const Document& document) {
-        return std::ranges::count(check(document, Topology(document.definitions[0])), Rule::NotChecked,
-                                  &Finding::rule) > 0;
+        return std::ranges::count(check(document, Topology(document.graphs[0])), Rule::NotChecked, &Finding::rule) > 0;
     }
 
 private slots:
@@ -67,7 +66,7 @@ private slots:
             QCOMPARE(valuesOf(*result, "y"), (Values{-16.5, -14.5, -12.5, -10.5}));
             QCOMPARE(spansOf(*result, "a").size(), 1U);
             QVERIFY(isUnknown(document));
-            auto& kernel = std::get<Kernel>(document.definitions[0].nodes[0].edit().operation);
+            auto& kernel = std::get<Kernel>(document.graphs[0].nodes[0].edit().operation);
             kernel.reads = {{{BufferName("x")}}};
             kernel.writes = {{{BufferName("y")}}};
             QVERIFY(!isUnknown(document));

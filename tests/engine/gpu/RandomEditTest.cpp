@@ -19,13 +19,13 @@ cuda::SnapshotPointer snapshotOfRun(const Run& run) {
 /// it.
 bool acceptsCheaperMethod(const Run& before, const Run& after) {
     cuda::Resources& resources = workspace().resources();
-    const cuda::Definition old(resources, snapshotOfRun(before), before.topology.order());
+    const cuda::DriverGraph old(resources, snapshotOfRun(before), before.topology.order());
     CUgraphExec raw = nullptr;
     CU(cuGraphInstantiate, &raw, old.handle(),
        before.topology.graph().flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0);
     const cuda::Owned<CUgraphExec> executable(raw);
     if (after.update->method == UpdateMethod::Instantiate) {
-        const cuda::Definition next(resources, snapshotOfRun(after), after.topology.order());
+        const cuda::DriverGraph next(resources, snapshotOfRun(after), after.topology.order());
         CUgraphExecUpdateResultInfo info{};
         return before.topology.graph().flags == after.topology.graph().flags &&
                CU_RAW(cuGraphExecUpdate)(raw, next.handle(), &info) == CUDA_SUCCESS;
@@ -77,7 +77,7 @@ std::string differenceFrom(const Run& live, const Run& fresh) {
             return fmt::format("In the {} executable: {}", run == &live ? "live" : "fresh", fault);
         }
     }
-    const std::string mismatch = topologyMismatch(workspace().executable(live.started.executable).definition());
+    const std::string mismatch = topologyMismatch(workspace().executable(live.started.executable).driverGraph());
     return mismatch.empty() ? "" : "The driver disagrees about " + mismatch;
 }
 
@@ -179,7 +179,7 @@ private:
     void count(const RunPointer& before, const RunPointer& after) {
         const Updated& update = *after->update;
         ++m_counts[fmt::format("update method {}", spell(update.method))];
-        m_counts["definitions rebuilt"] += update.definition == DefinitionChange::Rebuilt ? 1 : 0;
+        m_counts["definitions rebuilt"] += update.graphChange == GraphChange::Rebuilt ? 1 : 0;
         for (const auto kind : spellings(Kind{})) {
             m_counts[fmt::format("graphs with {}", kind)] += after->topology.contains(*parseEnum<Kind>(kind)) ? 1 : 0;
         }

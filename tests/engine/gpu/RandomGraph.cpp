@@ -111,7 +111,7 @@ void RandomGraph::changeSource() {
 /// Applies the rules' own fixes for races and lifetimes. False if anything else is wrong.
 bool RandomGraph::repair() {
     for (int round = 0; round < 12; ++round) {
-        takeDefinition(m_state, Document(document()), Graph(graph()));
+        takeGraph(m_state, Document(document()), Graph(graph()));
         const auto findings = check(document(), Topology(graph()));
         const auto wrong = std::ranges::find(findings, Severity::Error, &Finding::severity);
         if (wrong == findings.end()) {
@@ -136,7 +136,7 @@ bool RandomGraph::repair() {
 }
 
 bool RandomGraph::isDeterministic() const {
-    const Graph& current = m_state.definition();
+    const Graph& current = m_state.withoutOverrides();
     return current.nodes.size() <= 40 && std::ranges::all_of(current.nodes, [&](const Shared<Node>& node) {
                const auto* kernel = node->as<Kernel>();
                if (kernel == nullptr || kernel->function.text != "choose") {

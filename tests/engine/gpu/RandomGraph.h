@@ -21,7 +21,7 @@ private:
 
     std::uint64_t below(std::uint64_t bound) { return m_random() % bound; }
     Document& document() { return m_state.version; }
-    Graph& graph() { return document().definitions.front(); }
+    Graph& graph() { return document().graphs.front(); }
     /// Throws Error, which abandons the edit, if no node qualifies. Scaffolding never does.
     Node anyNode(std::initializer_list<Kind> kinds = {});
     Scope anyScope();

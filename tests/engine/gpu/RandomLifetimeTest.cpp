@@ -112,7 +112,7 @@ private:
     }
 
     void edit(Executable& state) {
-        Graph& graph = state.version.definitions.front();
+        Graph& graph = state.version.graphs.front();
         const auto operation = [&](const char* name) -> Operation& {
             return editNode(graph, graph.find(NodeName(name))->id).operation;
         };

@@ -46,7 +46,7 @@ private slots:
         for (const auto mode : spellings(CaptureMode{})) {
             const Outcome outcome = issue(programOf(diamond, mode));
             QCOMPARE(outcome.failure.value_or(Failed{}).message, "");
-            QCOMPARE(edgesOf(outcome.captured->definitions[0]),
+            QCOMPARE(edgesOf(outcome.captured->graphs[0]),
                      "make-full-fill fill-full-left fill-full-right left-full-fetch right-full-fetch fetch-full-add "
                      "add-full-drop ");
             QCOMPARE(valuesOf(*outcome.run, "host"), (std::vector<double>{43, 5, 5, 5}));
@@ -69,7 +69,7 @@ private slots:
                    {{"stream": 0, "id": "c", "kind": "kernel", "function": "consume", "grid": 1, "block": 32, "args": ["a", "b"],
                      "programmatic": {}}})",
                 programmatic));
-            QCOMPARE(edgesOf(issue(document).captured.value().definitions[0]),
+            QCOMPARE(edgesOf(issue(document).captured.value().graphs[0]),
                      programmatic ? "p-programmatic-c " : "p-full-c ");
             for (const LaunchMode mode : {LaunchMode::Graph, LaunchMode::Streams}) {
                 const RunPointer result = issue(document, mode).run;
@@ -107,7 +107,7 @@ private slots:
             const Outcome outcome = issue(document, LaunchMode::Graph, id);
             serve(DestroyRequest{id});
             const std::string expected = predicted.problems.empty() ? edgesOf(predicted.graph) : "refused";
-            const std::string actual = outcome.failure ? "refused" : edgesOf(outcome.captured->definitions[0]);
+            const std::string actual = outcome.failure ? "refused" : edgesOf(outcome.captured->graphs[0]);
             ++(outcome.failure ? refused : captured);
             if (actual != expected && ++wrong <= 4) {
                 document.source = {};

@@ -120,7 +120,7 @@ private slots:
         runAfter([&] { m_driver->press("live"); });
         const Run& run = runAfter([&] { setArgument("consumer", 3, "3"); });
         QCOMPARE(run.update->method, UpdateMethod::Node);
-        QCOMPARE(run.update->definition, DefinitionChange::Mutated);
+        QCOMPARE(run.update->graphChange, GraphChange::Mutated);
         QCOMPARE(wrongElements(run, 3), 0);
         QVERIFY(!overlapsInAnyLaunch(run));
         keepPicture("full");

@@ -33,7 +33,7 @@ class SoakTest : public QObject {
         for (int left = edits; left > 0 && m_failure.empty(); --left) {
             const BufferName name(fmt::format("buffer{}", ++m_edits));
             m_state.version.buffers = {{name, ElementType::U32, 1U << 18U}};
-            std::get<Kernel>(m_state.version.definitions[0].nodes[0].edit().operation).arguments = {
+            std::get<Kernel>(m_state.version.graphs[0].nodes[0].edit().operation).arguments = {
                 BufferArgument{{name}}, Number::integer(m_edits)};
             if (left == 1) {
                 m_workspace->serve(runRequestFor(m_state, 1));

@@ -7,7 +7,7 @@ namespace heddle::test {
 class UpdateTest : public QObject {
     Q_OBJECT
 
-    Graph& graph() { return m_executable.version.definitions.front(); }
+    Graph& graph() { return m_executable.version.graphs.front(); }
     NodeId id(const std::string& name) { return graph().find(NodeName(name))->id; }
     template <class T>
     T& operation(const std::string& name) {
@@ -22,15 +22,15 @@ class UpdateTest : public QObject {
         run(m_executable);
     }
 
-    /// The update method, how the definition changed, and an element of buffer a: "node, mutated: 173".
+    /// The update method, how the graph changed, and an element of buffer a: "node, mutated: 173".
     QString follow(std::size_t element = 0) {
         constexpr std::array changes{"kept", "mutated", "rebuilt", "built"};
         const RunPointer result = run(m_executable);
         const Updated& update = *result->update;
         return QString::fromStdString(
             fmt::format("{}{}, {}: {}{}", spell(update.method), update.method == update.planned ? "" : " (unplanned)",
-                        changes.at(static_cast<std::size_t>(update.definition)), valuesOf(*result, "a").at(element),
-                        topologyMismatch(workspace().executable(m_executable.id).definition())));
+                        changes.at(static_cast<std::size_t>(update.graphChange)), valuesOf(*result, "a").at(element),
+                        topologyMismatch(workspace().executable(m_executable.id).driverGraph())));
     }
 
     Executable m_executable;
@@ -55,7 +55,7 @@ private slots:
         QCOMPARE(follow(), "node, mutated: 34");
     }
 
-    void aNewShapeMutatesTheDefinitionAndInstantiates() {
+    void aNewShapeMutatesTheGraphAndInstantiates() {
         spliceNode(graph(), {id("one"), id("two")}, addNode(graph(), {{}, NodeName("nine"), appending(9)}));
         QCOMPARE(follow(), "instantiate, mutated: 1923");
         removeNodes(graph(), {id("two")});
@@ -63,10 +63,10 @@ private slots:
         QCOMPARE(follow(), "instantiate, mutated: 319");
     }
 
-    void aDefinitionThatAllocatesIsRebuiltToLoseANode() {
+    void aGraphThatAllocatesIsRebuiltToLoseANode() {
         addEdge(graph(), {addNode(graph(), {{}, {}, Alloc{BufferName("temp")}}), id("one")});
         QCOMPARE(follow(), "instantiate, rebuilt: 123");
-        CUgraphNode last = workspace().executable(m_executable.id).definition().handleOf(2);
+        CUgraphNode last = workspace().executable(m_executable.id).driverGraph().handleOf(2);
         QVERIFY(CU_RAW(cuGraphDestroyNode)(last) != CUDA_SUCCESS);
         removeNodes(graph(), {id("three")});
         QCOMPARE(follow(), "instantiate, rebuilt: 12");
@@ -98,7 +98,7 @@ private slots:
 
     void aRefusedRequestNamesTheNodeAndCostsNothing() {
         Executable broken = m_executable;
-        std::get<Kernel>(broken.version.definitions[0].nodes[1].edit().operation).block = {2048};
+        std::get<Kernel>(broken.version.graphs[0].nodes[1].edit().operation).block = {2048};
         const Outcome outcome = tryRun(broken);
         QCOMPARE(outcome.failure.value().kind, FailureKind::Refused);
         QCOMPARE(outcome.failure->nodes.at(0).text, "two");
@@ -125,7 +125,7 @@ private slots:
         QCOMPARE(follow(), "node, mutated: 6");
     }
 
-    void aRewiredDefinitionHasNoStandIn() {
+    void aRewiredGraphHasNoStandIn() {
         start(R"("nodes": [{"id": "c", "kind": "conditional", "type": "if", "default": 0, "bodies": [
             {"nodes": [{"id": "p", "kind": "memset", "buffer": "a", "value": 4}]}]},
             {"id": "other", "kind": "memset", "buffer": "b", "value": 1}, {"id": "last", "kind": "empty"}],

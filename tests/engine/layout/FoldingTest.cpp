@@ -1,7 +1,7 @@
 #include "engine/layout/folding/FoldNames.h"
 #include "engine/layout/folding/FoldTimes.h"
 #include "engine/layout/folding/FoldedView.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/support/LargeGraphs.h"
 #include "tests/support/Suite.h"
 
@@ -166,7 +166,7 @@ private slots:
 
     void everyShapeFoldsIntoSmallLevels() {
         for (std::size_t shape = 0; shape < spellings(GraphShape{}).size(); ++shape) {
-            QCOMPARE(faultOfFolding(largeDocument(static_cast<GraphShape>(shape), 20'000).definitions.front()), "");
+            QCOMPARE(faultOfFolding(largeDocument(static_cast<GraphShape>(shape), 20'000).graphs.front()), "");
         }
     }
 
@@ -189,8 +189,8 @@ private slots:
     }
 
     void shapesWithNoBottleneckFoldToo() {
-        QCOMPARE(outlineOf(largeDocument(GraphShape::Comb, 200).definitions.front()), "100x(..)");
-        QCOMPARE(outlineOf(largeDocument(GraphShape::FanOut, 200).definitions.front()), ".199|(.)");
+        QCOMPARE(outlineOf(largeDocument(GraphShape::Comb, 200).graphs.front()), "100x(..)");
+        QCOMPARE(outlineOf(largeDocument(GraphShape::FanOut, 200).graphs.front()), ".199|(.)");
         GraphMaker mesh;
         for (std::uint32_t row = 0; row < 30; ++row) {
             for (std::uint32_t column = 0; column < 3; ++column) {
@@ -256,7 +256,7 @@ private slots:
     }
 
     void onlyARepeatThatStandsOutIsSlow() {
-        const Folding folding = fold(Topology(largeDocument(GraphShape::Repeating, 200).definitions.front()));
+        const Folding folding = fold(Topology(largeDocument(GraphShape::Repeating, 200).graphs.front()));
         const Part& layers = folding.cardsOf().front();
         const FoldTimes times(folding, [](NodeIndex node) { return node == 130 ? 110us : node == 50 ? 20us : 10us; });
         QCOMPARE(times.of(layers.nodes), 2110us);

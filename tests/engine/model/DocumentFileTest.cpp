@@ -33,7 +33,7 @@ private slots:
         const Document document = readDocument(everything, "all.heddle");
         QCOMPARE(QString::fromStdString(writeDocument(document)),
                  QString::fromUtf8(everything.data(), everything.size()));
-        const Kernel& kernel = *document.definitions[0].nodes[0]->as<Kernel>();
+        const Kernel& kernel = *document.graphs[0].nodes[0]->as<Kernel>();
         QVERIFY((kernel.block == Dim3{3, 4, 1}));
         QCOMPARE(std::get<BufferArgument>(kernel.arguments[1]).count, 2U);
         QCOMPARE(*document.source, "// \"µ\"\n");

@@ -9,7 +9,7 @@ namespace heddle::test {
 class EditsTest : public QObject {
     Q_OBJECT
 
-    Graph& graph() { return m_document.definitions.front(); }
+    Graph& graph() { return m_document.graphs.front(); }
     NodeId id(const std::string& name) { return graph().find(NodeName(name))->id; }
     std::string edges() {
         std::string text;
@@ -89,12 +89,12 @@ private slots:
     }
 
     void referencesFollowARename() {
-        const std::size_t clone = cloneDefinition(m_document, 0);
+        const std::size_t clone = cloneGraph(m_document, 0);
         renameNode(graph(), id("if"), NodeName("choice"));
         renameBuffer(m_document, BufferName("x"), BufferName("y"));
         QCOMPARE(conditionOf("k"), "choice");
-        QVERIFY(m_document.definitions[clone].find(NodeName("if")) != nullptr);
-        QCOMPARE(buffersUsed(m_document.definitions[clone].find(NodeName("k"))->operation).at(0).text, "y");
+        QVERIFY(m_document.graphs[clone].find(NodeName("if")) != nullptr);
+        QCOMPARE(buffersUsed(m_document.graphs[clone].find(NodeName("k"))->operation).at(0).text, "y");
         QVERIFY_THROWS_EXCEPTION(Error, renameNode(graph(), id("a"), NodeName("k")));
     }
 };

@@ -21,7 +21,7 @@ class FormulaTest : public QObject {
             return error.what();
         }
     }
-    static const Kernel& kernelOf(const Document& document) { return *document.definitions[0].nodes[0]->as<Kernel>(); }
+    static const Kernel& kernelOf(const Document& document) { return *document.graphs[0].nodes[0]->as<Kernel>(); }
 
 private slots:
     void arithmeticFollowsTheUsualRules() {
@@ -65,7 +65,7 @@ private slots:
 
     void aNumberThatIsOverwrittenLosesItsFormula() {
         Document document = parsed(sample);
-        std::get<Kernel>(editNode(document.definitions[0], NodeId{1}).operation).grid.x = 9;
+        std::get<Kernel>(editNode(document.graphs[0], NodeId{1}).operation).grid.x = 9;
         setConstant(document, "N", "512");
         QCOMPARE(kernelOf(document).grid.x, 9U);
     }

@@ -22,7 +22,7 @@ class DriverFaultsTest : public QObject {
 
     static bool warnsOf(const QString& graph, std::string_view shape) {
         const Document document = readDocument(R"({"heddle": 1, )" + graph.toStdString().substr(1), "test");
-        return std::ranges::any_of(driverFaultsIn(Topology(document.definitions.front())),
+        return std::ranges::any_of(driverFaultsIn(Topology(document.graphs.front())),
                                    [&](const DriverFault& fault) { return fault.shape.starts_with(shape); });
     }
 

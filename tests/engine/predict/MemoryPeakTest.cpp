@@ -18,13 +18,13 @@ std::uint64_t peakOf(const std::string& nodes, const std::string& edges, const s
         document.buffers.push_back(
             {BufferName(std::to_string(index)), ElementType::U8, sizes[index], MemoryKind::Graph});
     }
-    for (auto& node : document.definitions.front().nodes) {
+    for (auto& node : document.graphs.front().nodes) {
         if (node->kind() == Kind::Alloc || node->kind() == Kind::Free) {
             const BufferName name(node->name.text.substr(1));
             *bufferNames(node.edit().operation).front() = name;
         }
     }
-    return graphMemoryPeak(document, Topology(document.definitions.front())).value;
+    return graphMemoryPeak(document, Topology(document.graphs.front())).value;
 }
 
 struct RandomGraph {

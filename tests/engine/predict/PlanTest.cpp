@@ -22,7 +22,7 @@ class PlanTest : public QObject {
         "edges": [{"from": "k", "to": "l"}, {"from": "set", "to": "copy"}, {"from": "rows", "to": "copy"}])";
 
     static Plan planBetween(const Document& before, const Document& after) {
-        return planUpdate({before, Topology(before.definitions[0])}, {after, Topology(after.definitions[0])});
+        return planUpdate({before, Topology(before.graphs[0])}, {after, Topology(after.graphs[0])});
     }
 
 private slots:
@@ -90,14 +90,14 @@ private slots:
     void aKernelThatBecomesCooperativeIsEnabledAgain() {
         Executable executable{.version = parsed(base), .disabled = {NodeName("k")}};
         const Document next = parsed(QString(base).replace(R"("args": [1])", R"("cooperative": true)").toStdString());
-        takeDefinition(executable, next, next.definitions[0]);
+        takeGraph(executable, next, next.graphs[0]);
         QVERIFY(executable.disabled.empty() && whyNotDisable(executable, NodeName("k")));
     }
 
     void manyChangesAreOneWholeUpdate() {
         Document before;
         for (int index = 0; index < 100; ++index) {
-            addNode(before.definitions[0], {.operation = Kernel{}});
+            addNode(before.graphs[0], {.operation = Kernel{}});
         }
         Document after = before;
         after.source = std::string("new code");
@@ -107,7 +107,7 @@ private slots:
     void anExecutableOverridesOnlyWhatANodeCanCarry() {
         Executable executable{.version = parsed(base)};
         const NodeName name("k");
-        Kernel kernel = *executable.definition().find(name)->as<Kernel>();
+        Kernel kernel = *executable.graph().find(name)->as<Kernel>();
         kernel.grid = {16};
         QVERIFY(!whyNotOverride(executable, name, kernel));
         executable.overrides[name] = kernel;
@@ -118,7 +118,7 @@ private slots:
 
         executable.disabled = {name, NodeName("set")};
         const Document next = parsed(R"("nodes": [{"id": "set", "kind": "memset", "buffer": "x", "value": 0}])");
-        takeDefinition(executable, next, next.definitions[0]);
+        takeGraph(executable, next, next.graphs[0]);
         QVERIFY(executable.overrides.empty() && executable.disabled == std::set{NodeName("set")});
     }
 };

@@ -29,13 +29,13 @@ private slots:
         QFETCH(const QString, nodes);
         QFETCH(const QString, edges);
         const Document document = sketch(nodes.toStdString(), edges.toStdString());
-        QTEST(isTimedOnCopies(Topology(document.definitions.front())), "copied");
+        QTEST(isTimedOnCopies(Topology(document.graphs.front())), "copied");
     }
 
     void aGraphIsTimedWhereHeddleCostsItLeast() {
         using enum TimingMethod;
         const auto methodFor = [](const char* nodes, bool hasCupti, bool isHelper) {
-            return timingMethodFor(Topology(sketch(nodes, "").definitions.front()), hasCupti, isHelper);
+            return timingMethodFor(Topology(sketch(nodes, "").graphs.front()), hasCupti, isHelper);
         };
         QCOMPARE(methodFor("a", true, false), BareExecutables);
         QCOMPARE(methodFor("a:alloc f:free", true, false), OwnExecutable);

@@ -1,6 +1,6 @@
 #include "engine/base/Error.h"
 #include "engine/formats/OpenFile.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/engine/gpu/recorder/RecordRun.h"
 #include "tests/engine/protocol/SshServer.h"
 
@@ -34,13 +34,13 @@ class RemoteRecordTest : public QObject {
                 "LD_LIBRARY_PATH=" + m_mock.environment.value("LD_LIBRARY_PATH")};
     }
 
-    static ProfilePointer profileIn(const QString& path) try {
-        return std::get<ProfilePointer>(openFile(path.toStdString()));
+    static TracePointer traceIn(const QString& path) try {
+        return std::get<TracePointer>(openFile(path.toStdString()));
     } catch (const Error&) {
-        return std::make_shared<Profile>();
+        return std::make_shared<Trace>();
     }
 
-    ProfilePointer arrived() const { return profileIn(m_server->local("run.hrec")); }
+    TracePointer arrived() const { return traceIn(m_server->local("run.hrec")); }
     bool hostIsTidy() const { return QDir(m_server->home("tmp")).isEmpty(); }
 
     std::optional<SshServer> m_server;
@@ -139,7 +139,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(kept + ".control"), 30'000);
         QVERIFY(!arrived()->launches.empty());
         QVERIFY(contentsOf(kept).startsWith(contentsOf(m_server->local("run.hrec"))));
-        QVERIFY(profileIn(kept)->launches.size() >= arrived()->launches.size());
+        QVERIFY(traceIn(kept)->launches.size() >= arrived()->launches.size());
     }
 
     void aFullDiskHereLeavesTheRecordingOnTheHost() {

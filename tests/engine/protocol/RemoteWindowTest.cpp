@@ -172,12 +172,12 @@ private slots:
             QString("CUDA_HOME='%1' LD_LIBRARY_PATH='%2' '%3' endless")
                 .arg(mock.environment.value("CUDA_HOME"), mock.environment.value("LD_LIBRARY_PATH"), mockProgram()),
             m_server->local("run.hrec"));
-        QTRY_VERIFY_WITH_TIMEOUT(!driver.session().trace.profile()->launches.empty(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!driver.session().trace.get()->launches.empty(), 30'000);
         QCOMPARE(driver.text("profileSource"), "Recording now · Mock GPU");
         m_server->dropConnections();
         awaitToast(driver, "The connection to gpubox dropped");
         driver.settle();
-        QVERIFY(!driver.session().trace.profile()->launches.empty());
+        QVERIFY(!driver.session().trace.get()->launches.empty());
     }
 
     void aRecordingThatCannotLogInSaysWhy() {

@@ -41,7 +41,7 @@ class SignaturesTest : public QObject {
         }
         return texts.join(' ');
     }
-    static QString passed(const Document& document) { return passed(document.definitions[0].nodes.back()->operation); }
+    static QString passed(const Document& document) { return passed(document.graphs[0].nodes.back()->operation); }
 
 private slots:
     void argumentsFollowTheirParameters_data() {
@@ -93,13 +93,13 @@ private slots:
         setFormula(operation, "args/0", "N", evaluateConstants(document.constants));
         document.streamPrograms = {{.steps = {{0, StreamWork{NodeName("work"), operation}}}}};
         Executable executable{.version = document, .overrides = {{NodeName("step"), operation}}};
-        cloneDefinition(document, 0);
+        cloneGraph(document, 0);
 
         takeFacts(document, factsFor("float* p, float* r, const float* s, int n"));
         setConstant(document, "N", "9");
-        takeDefinition(executable, document, document.definitions[0]);
+        takeGraph(executable, document, document.graphs[0]);
         QCOMPARE(passed(document), "z y x 9");
-        QCOMPARE(passed(document.definitions[1].nodes[0]->operation), "z y x 9");
+        QCOMPARE(passed(document.graphs[1].nodes[0]->operation), "z y x 9");
         QCOMPARE(passed(std::get<StreamWork>(document.streamPrograms[0].steps[0].call).operation), "z y x 9");
         QCOMPARE(passed(executable.overrides.at(NodeName("step"))), "z y x 9");
     }

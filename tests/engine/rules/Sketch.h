@@ -45,7 +45,7 @@ struct Sketch {
         buffer("pinned").memory = MemoryKind::Pinned;
     }
 
-    Graph& graph() { return document.definitions.front(); }
+    Graph& graph() { return document.graphs.front(); }
     Buffer& buffer(const std::string& name) {
         return document.buffers.emplace_back(Buffer{BufferName(name), ElementType::F32, 256});
     }

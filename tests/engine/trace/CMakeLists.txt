@@ -1,5 +1,5 @@
 heddle_tests(trace
-    SUITES JournalTest ProfileBuilderTest ProfileRulesTest ProgramAnalysisTest RealProgramsTest
+    SUITES JournalTest TraceBuilderTest ProgramRulesTest ProgramAnalysisTest RealProgramsTest
            ScheduleTest
     SOURCES Script.cpp
     LINKS heddle_rules heddle_formats heddle_predict heddle_test_made_up)

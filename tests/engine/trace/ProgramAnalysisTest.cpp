@@ -22,8 +22,8 @@ private slots:
             script.now += 1000;
             script.span(timed, script.launch(timed), 0, "a", script.now + 5, script.now + 5 + length);
         }
-        const auto profile = profileOf(script);
-        const auto groups = graphsByShape(*profile);
+        const auto trace = traceOf(script);
+        const auto groups = graphsByShape(*trace);
         QCOMPARE(groups.size(), 2U);
         QCOMPARE(groups[0].graphs.size(), 2U);
         QCOMPARE(groups[0].launches, 201U);
@@ -31,7 +31,7 @@ private slots:
         QCOMPARE(times.p99, us(198));
         QCOMPARE(times.median, us(100.5));
         QCOMPARE(times.slowestLaunch.index, 1U);
-        QCOMPARE(busiestGraph(*profile).index, 1U);
+        QCOMPARE(busiestGraph(*trace).index, 1U);
     }
 
     void countsOverlapOnceAndGapsApart() {
@@ -43,16 +43,16 @@ private slots:
         script.span(executable, launch, 1, "b", 12, 50);
         script.span(executable, launch, 2, "a", 53, 58);
         script.span({}, 999, 0, "outside", 100, 101);
-        const auto profile = profileOf(script);
-        const KernelTotals totals = totalsByKernel(*profile, Ref<ObservedGraph>{0});
+        const auto trace = traceOf(script);
+        const KernelTotals totals = totalsByKernel(*trace, Ref<ObservedGraph>{0});
         QCOMPARE(totals.rows.size(), 2U);
         QCOMPARE(totals.rows[0].name, "b");
         QCOMPARE(totals.rows[0].reported, us(38));
         QCOMPARE(totals.rows[0].added, us(30));
         QCOMPARE(totals.rows[1].count, 2U);
         QCOMPARE(totals.gaps, us(3));
-        QCOMPARE(spanTotalsOf(*profile).busy, us(46));
-        QCOMPARE(spanTotalsOf(*profile).outsideGraphs, 1U);
+        QCOMPARE(spanTotalsOf(*trace).busy, us(46));
+        QCOMPARE(spanTotalsOf(*trace).outsideGraphs, 1U);
     }
 
     void blamesIdleTimeOnTheInnermostRange() {
@@ -71,13 +71,13 @@ private slots:
         script.now = 6000;
         script.launch(executable);
         run(8000, 8010);
-        const auto profile = profileOf(script);
-        const auto periods = idlePeriodsOf(*profile);
+        const auto trace = traceOf(script);
+        const auto periods = idlePeriodsOf(*trace);
         QCOMPARE(periods.size(), 2U);
         QCOMPARE(periods[0].idle, us(5070 - 120 - 200));
-        QCOMPARE(causeOf(*profile, periods[0]), "schedule");
+        QCOMPARE(causeOf(*trace, periods[0]), "schedule");
         QCOMPARE(periods[1].idle, us(30));
-        QCOMPARE(causeOf(*profile, periods[1]), "already launched");
+        QCOMPARE(causeOf(*trace, periods[1]), "already launched");
     }
 
     void attributesMemoryToCapturesAndKeepsTheRestApart() {
@@ -98,7 +98,7 @@ private slots:
         script.instantiate(nodes);
         script.add(raw::DeviceMemory{us(100), 0, {600 * mebibyte}});
 
-        const MemoryUse use = memoryUseOf(*profileOf(script));
+        const MemoryUse use = memoryUseOf(*traceOf(script));
         QCOMPARE(use.graphs[0].captured.value, 22 * mebibyte);
         QCOMPARE(use.graphs[0].lent.value, 20 * mebibyte);
         QCOMPARE(use.graphs[0].own().value, 24 * mebibyte);
@@ -115,12 +115,12 @@ private slots:
         Script second(2);
         first.instantiate(first.snapshot({first.kernel("a")}), 0, raw::FreeMemory{{500 * mebibyte}, {400 * mebibyte}});
         second.allocate(heap, 100 * mebibyte);
-        QVERIFY(!memoryUseOf(*profileOf({&first, &second})).graphs[0].instantiation);
-        QCOMPARE(memoryUseOf(*profileOf(first)).graphs[0].instantiation->value, 100 * mebibyte);
+        QVERIFY(!memoryUseOf(*traceOf({&first, &second})).graphs[0].instantiation);
+        QCOMPARE(memoryUseOf(*traceOf(first)).graphs[0].instantiation->value, 100 * mebibyte);
 
         first.instantiate(first.snapshot({first.kernel("b")}), 0, raw::FreeMemory{{400 * mebibyte}, {450 * mebibyte}});
-        QVERIFY(!memoryUseOf(*profileOf(first)).graphs[0].instantiation);
-        QCOMPARE(profileOf(first)->limits.size(), 1U);
+        QVERIFY(!memoryUseOf(*traceOf(first)).graphs[0].instantiation);
+        QCOMPARE(traceOf(first)->limits.size(), 1U);
     }
 };
 

@@ -1,6 +1,6 @@
 #include "tests/engine/trace/Script.h"
 
-#include "engine/trace/ProfileBuilder.h"
+#include "engine/trace/TraceBuilder.h"
 #include "tests/engine/analysis/MadeUp.h"
 
 #include <cstring>
@@ -146,8 +146,8 @@ void Script::exit() {
     add(raw::ProcessEnded{us(now)});
 }
 
-ProfilePointer profileOf(const std::vector<const Script*>& scripts) {
-    ProfileBuilder builder;
+TracePointer traceOf(const std::vector<const Script*>& scripts) {
+    TraceBuilder builder;
     for (const Script* script : scripts) {
         builder.add(script->event());
     }

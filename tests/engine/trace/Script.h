@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "engine/trace/records/Records.h"
 
 #include <map>
@@ -74,9 +74,9 @@ private:
 };
 
 /// Of a recording that has its end.
-ProfilePointer profileOf(const std::vector<const Script*>& scripts);
-inline ProfilePointer profileOf(const Script& script) {
-    return profileOf({&script});
+TracePointer traceOf(const std::vector<const Script*>& scripts);
+inline TracePointer traceOf(const Script& script) {
+    return traceOf({&script});
 }
 
 } // namespace heddle::test

@@ -1,5 +1,5 @@
 #include "engine/model/Edits.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/support/LargeGraphs.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/canvas/Samples.h"
@@ -31,26 +31,26 @@ Document layeredSample() {
 }
 
 /// Made-up times: each node takes 10 µs, but n51, in the seventh layer, takes 90 µs.
-ProfilePointer layeredProfile(EdgeKnowledge edges) {
-    auto profile = std::make_shared<Profile>();
-    profile->processes.emplace_back();
-    profile->streams.push_back({.process = {0}});
-    profile->names.push_back(
+TracePointer layeredTrace(EdgeKnowledge edges) {
+    auto trace = std::make_shared<Trace>();
+    trace->processes.emplace_back();
+    trace->streams.push_back({.process = {0}});
+    trace->names.push_back(
         {.whole = "void at::elementwise_kernel<Mul>(int)", .brief = "Mul", .family = "elementwise_kernel"});
-    profile->works.push_back({.name = {0}});
-    Graph graph = layeredSample().definitions.front();
+    trace->works.push_back({.name = {0}});
+    Graph graph = layeredSample().graphs.front();
     graph.edges.resize(edges == EdgeKnowledge::None ? 0 : graph.edges.size());
-    profile->graphs.push_back({.process = {0},
-                               .topology = Topology(graph),
-                               .nodes = std::vector<NodeDetails>(graph.nodes.size(), {.name = {0}}),
-                               .edges = edges});
-    profile->executables.push_back({.graph = {0}, .process = {0}});
-    profile->launches.push_back({.executable = {0}, .graph = {0}});
+    trace->graphs.push_back({.process = {0},
+                             .topology = Topology(graph),
+                             .nodes = std::vector<NodeDetails>(graph.nodes.size(), {.name = {0}}),
+                             .edges = edges});
+    trace->executables.push_back({.graph = {0}, .process = {0}});
+    trace->launches.push_back({.executable = {0}, .graph = {0}});
     for (std::uint32_t node = 0; node < graph.nodes.size(); ++node) {
-        profile->spans.push_back({100us * node, 100us * node + (node == 50 ? 90us : 10us), {0}, {0}, {0}, {node}});
+        trace->spans.push_back({100us * node, 100us * node + (node == 50 ? 90us : 10us), {0}, {0}, {0}, {node}});
     }
-    seal(*profile);
-    return profile;
+    seal(*trace);
+    return trace;
 }
 
 const ui::SceneCard& layersOf(WindowDriver& driver) {
@@ -165,7 +165,7 @@ private slots:
     void aFindingOpensTheWayToItsRepeat() {
         Document document = layeredSample();
         for (std::uint32_t first = 2; first < 242; first += 8) {
-            document.definitions.front().edges.push_back({{first}, {first + 2}});
+            document.graphs.front().edges.push_back({{first}, {first + 2}});
         }
         WindowDriver driver;
         load(driver, document);
@@ -184,7 +184,7 @@ private slots:
 
     void aClickInTheTimelineOpensTheWay() {
         WindowDriver driver;
-        driver.session().reset(layeredProfile(EdgeKnowledge::EndsAndTypes));
+        driver.session().reset(layeredTrace(EdgeKnowledge::EndsAndTypes));
         QVERIFY(!layersOf(driver).shownCopy);
         driver.showPanel("timeline");
         auto& timeline = dynamic_cast<ui::TimelineView&>(driver.widget("timelineView"));
@@ -228,7 +228,7 @@ private slots:
 
     void aProfileShowsTimesAndItsSlowRepeatButNoEditing() {
         WindowDriver driver;
-        driver.session().reset(layeredProfile(EdgeKnowledge::EndsAndTypes));
+        driver.session().reset(layeredTrace(EdgeKnowledge::EndsAndTypes));
         const QString tip = foldToolTip(driver.canvas().scene(), layersOf(driver), driver.canvas().marks());
         QVERIFY2(tip.contains("30 × Mul") && tip.contains("2.48 ms") && tip.contains("repeat 7 takes 2.0 ×"),
                  qPrintable(tip));
@@ -255,7 +255,7 @@ private slots:
 
     void aGraphFromATraceSaysThatItsEdgesAreUnknown() {
         WindowDriver driver;
-        driver.session().reset(layeredProfile(EdgeKnowledge::None));
+        driver.session().reset(layeredTrace(EdgeKnowledge::None));
         QCOMPARE(breadcrumbNote(driver), "242 nodes shown as 3 · in running order: a trace has no edges");
         driver.canvas().folds().unfoldAll();
         QCOMPARE(driver.cardOf("n1").top(), driver.cardOf("n2").top());

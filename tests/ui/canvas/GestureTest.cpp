@@ -212,8 +212,8 @@ private slots:
         QVERIFY(m_driver->session().selection.scope().isTop());
     }
 
-    void definitionsAreClonedRenamedSwitchedAndDeleted() {
-        const auto& definitions = m_driver->session().document.get().definitions;
+    void graphsAreClonedRenamedSwitchedAndDeleted() {
+        const auto& graphs = m_driver->session().document.get().graphs;
         m_driver->command("clone graph");
         m_driver->answerDialog([&] { m_driver->command("rename graph"); },
                                [](QWidget& dialog) {
@@ -222,13 +222,13 @@ private slots:
                                });
         m_driver->selectNode("a");
         m_driver->key(Qt::Key_Delete);
-        QCOMPARE(definitions.at(1).name.text, "fast");
+        QCOMPARE(graphs.at(1).name.text, "fast");
         QCOMPARE(edges(), "b>c c>fetch");
         m_driver->press("breadcrumb.definition");
         m_driver->chooseFromMenu("main");
         QCOMPARE(edges(), "a>b b>c c>fetch");
         m_driver->command("delete graph");
-        QCOMPARE(definitions.size(), 1U);
+        QCOMPARE(graphs.size(), 1U);
         QCOMPARE(edges(), "b>c c>fetch");
     }
 };

@@ -13,13 +13,13 @@ namespace {
 
 Document withFirstEdge(EdgeType type) {
     Document document = chainSample();
-    document.definitions.front().edges.front().type = type;
+    document.graphs.front().edges.front().type = type;
     return document;
 }
 
 /// Made-up times: a runs 120 µs, and b, if it may, works 30 µs beside it and then waits.
 RunPointer madeUpRun(const Document& document, Nanoseconds total, int capability = 90) {
-    const bool early = document.definitions.front().edges.front().type != EdgeType::Default;
+    const bool early = document.graphs.front().edges.front().type != EdgeType::Default;
     const Span producer{.node = 0, .start = 0us, .end = 120us, .trigger = 20us};
     const Span consumer = early ? Span{.node = 1, .start = 20us, .end = 140us, .waitStart = 50us, .waitEnd = 120us}
                                 : Span{.node = 1, .start = 120us, .end = 170us};
@@ -59,9 +59,9 @@ private slots:
         QCOMPARE(firstEdgeLabel(driver), "PDL saves 28.0 µs");
 
         Document otherGrid = withFirstEdge(EdgeType::Default);
-        std::get<Kernel>(otherGrid.definitions.front().nodes[2].edit().operation).grid.x = 2;
+        std::get<Kernel>(otherGrid.graphs.front().nodes[2].edit().operation).grid.x = 2;
         Document otherEdge = withFirstEdge(EdgeType::Default);
-        otherEdge.definitions.front().edges[1].type = EdgeType::Programmatic;
+        otherEdge.graphs.front().edges[1].type = EdgeType::Programmatic;
         for (const Document& document : {otherGrid, otherEdge}) {
             driver.session().trace.setBaseline(madeUpRun(document, 173us));
             QCOMPARE(firstEdgeLabel(driver), overlap);
@@ -92,7 +92,7 @@ private slots:
         QVERIFY(!driver.session().trace.baseline());
     }
 
-    void theRouteIsExplainedOnRequest() {
+    void theUpdateMethodIsExplainedOnRequest() {
         WindowDriver driver;
         load(driver);
         auto run = std::make_shared<Run>(*madeUpRun(chainSample(), 170us));
@@ -106,7 +106,7 @@ private slots:
 
     void aFindingInsideABodyShowsOnTheNodeThatHoldsIt() {
         Document document;
-        Graph& graph = document.definitions.front();
+        Graph& graph = document.graphs.front();
         const NodeId child = addNode(graph, {.operation = Child{}});
         const NodeId fine = addNode(graph, {.operation = Empty{}});
         addNode(graph, {.operation = Memset{.target = {BufferName("missing")}}, .scope = {child}});

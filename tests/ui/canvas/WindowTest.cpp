@@ -278,7 +278,7 @@ private slots:
     void aLargeDocumentOpensReadablyAndCanBeEdited() {
         constexpr std::uint32_t count = 10'000;
         Document document;
-        Graph& graph = document.definitions.front();
+        Graph& graph = document.graphs.front();
         for (std::uint32_t id = 1; id <= count; ++id) {
             graph.nodes.emplace_back(Node{NodeId{id}, NodeName(fmt::format("n{}", id)), Empty{}});
             if (id > 1) {

@@ -17,12 +17,12 @@ const Kernel& pasteLaunchInto(Document& target) {
         })json",
                                  "from");
     from.facts = SourceFacts{from.codeHash(), {{.name = FunctionName("f"), .file = "k.cu"}}};
-    const Graph& graph = from.definitions.front();
+    const Graph& graph = from.graphs.front();
     ui::writeClipboard(ui::clipOf(from, graph, {graph.nodes[0]->id}), "/project/a");
     const Graph fragment = ui::adoptClip(target, ui::readClipboard("/project/b"));
-    insertNodes(target.definitions.front(), fragment, {}, {});
+    insertNodes(target.graphs.front(), fragment, {}, {});
     resolve(target);
-    return *target.definitions.front().nodes.back()->as<Kernel>();
+    return *target.graphs.front().nodes.back()->as<Kernel>();
 }
 
 } // namespace
@@ -41,7 +41,7 @@ private slots:
         pasteLaunchInto(target);
         QVERIFY(target.constants == once.constants && target.build == once.build && target.buffers == once.buffers);
         setConstant(target, "N", "512");
-        QCOMPARE(target.definitions.front().nodes.back()->as<Kernel>()->grid.x, 2U);
+        QCOMPARE(target.graphs.front().nodes.back()->as<Kernel>()->grid.x, 2U);
     }
 
     void aNameWithAnotherMeaningChangesNoNumber() {

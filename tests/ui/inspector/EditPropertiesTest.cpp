@@ -38,7 +38,7 @@ public:
             [&] { computeAnyNumber(document, graph); },
             [&] { document.source = anyName() + "\n\t" + anyName() + std::string(below(3), '\n'); },
             [&] { graph.flags.autoFree = !graph.flags.autoFree; },
-            [&] { cloneDefinition(document, below(document.definitions.size())); }};
+            [&] { cloneGraph(document, below(document.graphs.size())); }};
         oneOf(edits)();
     }
 
@@ -148,8 +148,7 @@ private slots:
             QCOMPARE(writeDocument(opened), text);
             QVERIFY2(opened.buffers == saved.buffers && opened.constants == saved.constants, text.c_str());
             QCOMPARE(*opened.source, *saved.source);
-            QVERIFY2(std::ranges::equal(opened.definitions, saved.definitions, {}, nodesByName, nodesByName),
-                     text.c_str());
+            QVERIFY2(std::ranges::equal(opened.graphs, saved.graphs, {}, nodesByName, nodesByName), text.c_str());
         }
         QVERIFY(session.document.undoStack().count() > 40);
     }
@@ -175,7 +174,7 @@ private slots:
                 states.push_back(writeDocument(session.document.get()));
             }
             QCOMPARE(writeDocument(session.document.get()), states[at]);
-            session.document.showDefinition(editor.below(session.document.get().definitions.size()));
+            session.document.showGraph(editor.below(session.document.get().graphs.size()));
         }
         session.document.undoStack().setIndex(0);
         QCOMPARE(writeDocument(session.document.get()), states.front());

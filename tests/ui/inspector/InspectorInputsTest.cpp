@@ -107,8 +107,8 @@ private slots:
         Document next = document;
         next.constants[0].formula = "32";
         Executable executable{.overrides = {{NodeName("node"), operation}}};
-        addNode(next.definitions[0], {.name = NodeName("node"), .operation = reads("x")});
-        takeDefinition(executable, next, next.definitions[0]);
+        addNode(next.graphs[0], {.name = NodeName("node"), .operation = reads("x")});
+        takeGraph(executable, next, next.graphs[0]);
         QVERIFY(std::get<Kernel>(executable.overrides.at(NodeName("node"))).arguments[0] == pointer("x", 32));
 
         pick(form, "argument.0", "y");

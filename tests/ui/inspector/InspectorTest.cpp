@@ -216,7 +216,7 @@ private slots:
         QVERIFY(findShown<QWidget>(bench.panel, "finding") == nullptr);
     }
 
-    void aBufferAndTheDefinitionAreEditedToo() {
+    void aBufferAndTheGraphAreEditedToo() {
         InspectorBench bench(reads("x"));
         bench.session.selection.select({.buffer = BufferName("x")});
         pick(bench.panel, "field.pattern", "ramp");

@@ -73,7 +73,7 @@ private slots:
         press(bench.panel, "makeDefinition");
         QCOMPARE(bench.edges(), QStringList{"kernel~early"});
         press(bench.panel, "makeDefinition");
-        QCOMPARE(bench.session.document.definitionIndex(), 1U);
+        QCOMPARE(bench.session.document.graphIndex(), 1U);
     }
 
     void theModeDecidesAboutABlockingAllocation() {
@@ -110,10 +110,10 @@ private slots:
         auto& verdict = shown<QLabel>(bench.panel, "captureVerdict");
         auto& times = *bench.panel.findChild<QLabel*>("captureTimes");
         press(bench.panel, "capture");
-        Document answer{.definitions = {predictCapture(bench.program()).graph}};
+        Document answer{.graphs = {predictCapture(bench.program()).graph}};
         emit bench.runner.captured(0, answer);
         QCOMPARE(verdict.text(), "Captured. The driver's graph equals the prediction.");
-        answer.definitions[0].edges.pop_back();
+        answer.graphs[0].edges.pop_back();
         emit bench.runner.captured(0, answer);
         QCOMPARE(verdict.text(), "The driver's graph differs from the prediction.");
         const auto run = std::make_shared<Run>();

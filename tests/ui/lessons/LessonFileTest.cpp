@@ -128,7 +128,7 @@ private slots:
         const Lesson lesson = readLesson(shippedLesson("03-fork-and-join"));
         const Document& forked = lesson.steps[1].tasks.back().document;
         Document own = forked;
-        Graph& graph = own.definitions.front();
+        Graph& graph = own.graphs.front();
         const NodeId blur = graph.find(NodeName("blur"))->id;
         std::ranges::reverse(graph.edges);
         editNode(graph, blur).position = {900, 900};
@@ -152,7 +152,7 @@ private slots:
             const double length = toMicroseconds(estimateOffScript(lesson.start, graph, runs)->length);
             return length > microseconds - 1 && length < microseconds + 15;
         };
-        Graph graph = lesson.start.definitions.front();
+        Graph graph = lesson.start.graphs.front();
         const auto idOf = [&](const char* name) { return graph.find(NodeName(name))->id; };
         removeEdge(graph, {idOf("blur"), idOf("sharpen")});
         QVERIFY(isAbout(graph, 70));

@@ -97,7 +97,7 @@ private slots:
         QCOMPARE(driver.session().document.graph().nodes.size(), 5U);
         driver.press("redo");
         driver.key(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(readDocument(bytesIn(document()), "saved").definitions.front().nodes.size(), 6U);
+        QCOMPARE(readDocument(bytesIn(document()), "saved").graphs.front().nodes.size(), 6U);
         QTRY_VERIFY(QDir(drafts()).isEmpty());
     }
 

@@ -134,7 +134,7 @@ private slots:
                             [](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Cancel)->click(); });
         driver.press("disk.decline");
         driver.key(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(readDocument(bytesIn(path()), "mine").definitions.front().nodes.size(), 6U);
+        QCOMPARE(readDocument(bytesIn(path()), "mine").graphs.front().nodes.size(), 6U);
         QVERIFY(bytesIn(m_folder->filePath("graph-outside-edit.heddle")).find("theirs") != std::string::npos);
         QVERIFY2(driver.toast().contains("graph-outside-edit.heddle"), qPrintable(driver.toast()));
     }
@@ -146,7 +146,7 @@ private slots:
         QTRY_COMPARE(questionIn(driver, "disk"), "graph.heddle has been moved or deleted.");
         QVERIFY(driver.window().isWindowModified());
         driver.press("disk.accept");
-        QCOMPARE(readDocument(bytesIn(path()), "again").definitions.front().nodes.size(), 5U);
+        QCOMPARE(readDocument(bytesIn(path()), "again").graphs.front().nodes.size(), 5U);
         QCOMPARE(questionIn(driver, "disk"), "");
     }
 };

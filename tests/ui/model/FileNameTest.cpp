@@ -45,7 +45,7 @@ private slots:
         open(driver);
         driver.addNode("empty");
         driver.key(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(documentOf(openFile(document)).definitions.front().nodes.size(), 6U);
+        QCOMPARE(documentOf(openFile(document)).graphs.front().nodes.size(), 6U);
         QCOMPARE(std::distance(std::filesystem::directory_iterator("."), {}), 2);
         QVERIFY(ui::FileCommands::recentFiles().at(0) == std::filesystem::current_path() / document);
 
@@ -89,11 +89,11 @@ private slots:
     void namesInARecordingStayOnOneLine() {
         WindowDriver driver;
         openAndSettle(driver, resourcePath("../tests/data/odd-names.hrec"));
-        const auto& graphs = driver.session().document.get().definitions;
+        const auto& graphs = driver.session().document.get().graphs;
         QVERIFY(std::ranges::any_of(
             graphs, [](const Graph& graph) { return graph.name.text.find('\n') != std::string::npos; }));
         for (std::size_t index = 0; index < graphs.size(); ++index) {
-            driver.session().document.showDefinition(index);
+            driver.session().document.showGraph(index);
             driver.settle();
             for (const QPushButton* button : driver.window().findChildren<QPushButton*>()) {
                 QVERIFY2(!button->text().contains('\n'), qPrintable(button->objectName()));

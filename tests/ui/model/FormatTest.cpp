@@ -1,5 +1,5 @@
 #include "engine/formats/hrec/RecordingFile.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/app/cli/Program.h"
 #include "tests/ui/model/Files.h"
 
@@ -25,10 +25,10 @@ private slots:
 
     void documentsOfFormatOneOpen() {
         const auto kinds = std::get<Document>(openFile(HEDDLE_FORMAT_ONE "every-kind.heddle"));
-        QCOMPARE(kinds.definitions.size(), 4U);
+        QCOMPARE(kinds.graphs.size(), 4U);
         QCOMPARE(kinds.buffers.size(), 16U);
         QCOMPARE(kinds.find(BufferName("out"))->count, 1024U);
-        const Graph& graph = kinds.definitions.front();
+        const Graph& graph = kinds.graphs.front();
         std::set<Kind> seen;
         for (const auto& node : graph.nodes) {
             seen.insert(node->kind());
@@ -58,9 +58,9 @@ private slots:
     void aRecordingOfAProgramOfFormatOneOpens() {
         WindowDriver driver;
         openAndSettle(driver, HEDDLE_FORMAT_ONE "program.hrec");
-        const ProfilePointer& profile = driver.session().trace.profile();
-        QVERIFY(profile && profile->warnings.empty());
-        QCOMPARE(profile->launches.size(), 4U);
+        const TracePointer& trace = driver.session().trace.get();
+        QVERIFY(trace && trace->warnings.empty());
+        QCOMPARE(trace->launches.size(), 4U);
         QCOMPARE(driver.session().trace.analysis()->unmatchedSpans, 0U);
     }
 

@@ -19,10 +19,10 @@ using namespace heddle::ui;
 
 namespace {
 
-Document twoDefinitions(const Document& first, const Document& second) {
+Document twoGraphs(const Document& first, const Document& second) {
     Document document = first;
-    document.definitions.push_back(second.definitions.front());
-    document.definitions.back().name = GraphName("other");
+    document.graphs.push_back(second.graphs.front());
+    document.graphs.back().name = GraphName("other");
     return document;
 }
 
@@ -78,7 +78,7 @@ private slots:
         stage.press("executableAdd");
         stage.press("definitionClone");
         stage.press("executableAdd");
-        QCOMPARE(stage.session.document.get().definitions.size(), 2U);
+        QCOMPARE(stage.session.document.get().graphs.size(), 2U);
         QCOMPARE(stage.runner.executables().all().size(), 2U);
         const ExecutableId second = stage.runner.executables().currentId();
         clickRow(stage.find<QTreeWidget>("executableList"), 0);
@@ -88,7 +88,7 @@ private slots:
         QCOMPARE(stage.runner.executables().currentId(), second);
         QVERIFY(!stage.find<QCheckBox>("executableFollows").isChecked());
         clickRow(stage.find<QTreeWidget>("definitionList"), 0);
-        QCOMPARE(stage.session.document.definitionIndex(), 0U);
+        QCOMPARE(stage.session.document.graphIndex(), 0U);
     }
 
     void u11AnOverrideChangesOneExecutableOnly() {
@@ -102,7 +102,7 @@ private slots:
         stage.typeGrid("8");
         QCOMPARE(std::get<Kernel>(stage.runner.executables().all()[1].overrides.at(NodeName("b"))).grid.x, 8U);
         QVERIFY(stage.runner.executables().all()[0].overrides.empty());
-        QVERIFY(stage.session.document.get().definitions == before.definitions);
+        QVERIFY(stage.session.document.get().graphs == before.graphs);
         QCOMPARE(stage.difference(1), "overridden: grid 1 → 8");
         stage.picture("executables");
         stage.panel->resize(1280, 200);
@@ -138,8 +138,8 @@ private slots:
         QVERIFY(stage.difference(0).isEmpty() && stage.words().contains("Update method: none"));
     }
 
-    void u2UpdatingFromAnotherDefinitionShowsItsRouteFirst() {
-        ExecutablesStage stage(twoDefinitions(sketch("a"), sketch("a b", "a>b")));
+    void u2UpdatingFromAnotherGraphShowsItsUpdateMethodFirst() {
+        ExecutablesStage stage(twoGraphs(sketch("a"), sketch("a b", "a>b")));
         stage.press("executableAdd");
         QTest::keyClick(&stage.find<QComboBox>("executableSource"), Qt::Key_Down);
         QVERIFY(stage.words().contains("Update method: instantiation"));
@@ -171,7 +171,7 @@ private slots:
 
     void compareExplainsAnotherDependencyOrder() {
         const CompareStage stage(
-            twoDefinitions(sketch("a b:memset join", "a>join b>join"), sketch("a b:memset join", "b>join a>join")));
+            twoGraphs(sketch("a b:memset join", "a>join b>join"), sketch("a b:memset join", "b>join a>join")));
         QVERIFY(stage.details().contains("Same nodes and edges, different dependency order"));
         QTest::keyClick(&stage.find<QComboBox>("compareOld"), Qt::Key_Down);
         QVERIFY(stage.details().contains("needs no change") && stage.words().contains("No differences"));

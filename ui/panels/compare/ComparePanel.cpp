@@ -66,7 +66,7 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
     identify(m_choices[Before], "compareOld", tr("The old graph"));
     identify(m_choices[After], "compareNew", tr("The new graph"));
     identify(m_summary, "compareSummary", tr("Count of differences"));
-    identify(m_method, "compareRoute", tr("Update method"));
+    identify(m_method, "compareMethod", tr("Update method"));
     identify(m_details, "compareDetails", tr("Differences, and the reasons for the update method"));
     layOut();
     m_summary->setText(tr("Comparing…"));
@@ -116,8 +116,8 @@ void ComparePanel::refresh() {
     for (const Side side : bothSides) {
         auto chosen = std::ranges::find(sources, m_chosen.at(side), &CompareSource::label);
         if (chosen == sources.end()) {
-            chosen = side == Before ? sources.begin()
-                                    : std::ranges::find(sources, shownDefinitionLabel, &CompareSource::label);
+            chosen =
+                side == Before ? sources.begin() : std::ranges::find(sources, shownGraphLabel, &CompareSource::label);
         }
         documents.at(side) = chosen->take();
         QComboBox* choices = m_choices.at(side);
@@ -154,7 +154,7 @@ void ComparePanel::compareWithFile(const FilePath& path, Side side) {
         [this, side, name = displayName(path).section('/', -2)](std::variant<Document, QString> outcome) {
             --m_reading;
             if (auto* document = std::get_if<Document>(&outcome)) {
-                m_chosen.at(side) = name + ": " + qt(document->definitions.front().name);
+                m_chosen.at(side) = name + ": " + qt(document->graphs.front().name);
                 m_files[name] = std::move(*document);
                 invalidate();
             } else {

@@ -19,7 +19,7 @@ class ComparePanel : public LazyPanel {
 public:
     ComparePanel(Session& session, Runner& runner, QWidget* parent = nullptr);
 
-    /// Reads the file on another thread, and puts its first definition on that side.
+    /// Reads the file on another thread, and puts its first graph on that side.
     void compareWithFile(const FilePath& path, Side side);
     bool isBusy() const { return m_comparing || m_reading != 0 || (isVisible() && isOutdated()); }
 

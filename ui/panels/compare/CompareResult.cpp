@@ -89,8 +89,8 @@ std::optional<Mark> CompareResult::Link::mark() const {
 
 CompareResult compareDocuments(std::array<Document, 2> documents) {
     CompareResult result{std::move(documents)};
-    const Topology before(result.documents[Before].definitions.front());
-    const Topology after(result.documents[After].definitions.front());
+    const Topology before(result.documents[Before].graphs.front());
+    const Topology after(result.documents[After].graphs.front());
     result.comparison = compareGraphs({result.documents[Before], before}, {result.documents[After], after});
     result.plan = planUpdate({result.documents[Before], before}, {result.documents[After], after});
     Merger merger(result);

@@ -33,7 +33,7 @@ struct CompareResult {
         std::optional<Mark> mark() const;
     };
 
-    /// Each holds one definition, which keeps that side's nodes alive.
+    /// Each holds one graph, which keeps that side's nodes alive.
     std::array<Document, 2> documents;
     Comparison comparison;
     Plan plan;

@@ -18,15 +18,14 @@ std::vector<CompareSource> compareSources(const Session& session, const Runner& 
     if (const RunPointer& run = session.trace.run()) {
         add("Last run", run->document, run->topology.graph());
     }
-    const std::size_t firstDefinition = sources.size();
-    for (const Graph& graph : document.definitions) {
+    const std::size_t firstGraph = sources.size();
+    for (const Graph& graph : document.graphs) {
         add("Graph " + qt(graph.name), document, graph);
     }
     // There is nothing to learn from the one on show against itself.
-    const auto shown =
-        sources.begin() + static_cast<std::ptrdiff_t>(firstDefinition + session.document.definitionIndex());
+    const auto shown = sources.begin() + static_cast<std::ptrdiff_t>(firstGraph + session.document.graphIndex());
     std::rotate(shown, shown + 1, sources.end());
-    add(shownDefinitionLabel, document, session.document.graph());
+    add(shownGraphLabel, document, session.document.graph());
     for (const Executable& executable : runner.executables().all()) {
         sources.push_back({"Executable graph " + qt(executable.name),
                            [&executable] { return withOnly(executable.version, effectiveGraph(executable)); }});
@@ -36,7 +35,7 @@ std::vector<CompareSource> compareSources(const Session& session, const Runner& 
                            [&document, &program] { return withOnly(document, predictCapture(program).graph); }});
     }
     for (const auto& [name, file] : files) {
-        for (const Graph& graph : file.definitions) {
+        for (const Graph& graph : file.graphs) {
             add(name + ": " + qt(graph.name), file, graph);
         }
     }

@@ -12,7 +12,7 @@ using PreparedPoint = std::variant<RunRequest, std::string>;
 PreparedPoint preparePoint(const Sweeper::Plan& plan, const Number& value) {
     try {
         const Executable executable{.id = {1}, .version = withConstant(plan.document, plan.constant, value)};
-        const std::vector<Finding> findings = check(executable.version, Topology(executable.definition()));
+        const std::vector<Finding> findings = check(executable.version, Topology(executable.graph()));
         if (const auto refusal = std::ranges::find_if(findings, preventsRun); refusal != findings.end()) {
             return refusal->message;
         }

@@ -13,7 +13,7 @@ class Sweeper : public QObject {
 
 public:
     struct Plan {
-        /// With one definition.
+        /// With one graph.
         Document document;
         std::string constant;
         std::vector<Number> values;

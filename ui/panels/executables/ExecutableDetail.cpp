@@ -73,7 +73,7 @@ QLayout* ExecutableDetail::makeNodesColumn() {
     identify(m_source, "executableSource", tr("Graph to update from"));
     m_source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_source->setMinimumContentsLength(10);
-    identify(m_method, "executableRoute", tr("Planned update method"));
+    identify(m_method, "executableMethod", tr("Planned update method"));
     identify(m_nodes, "executableNodes", tr("Nodes of the executable graph"));
     keepCellsOnOneLine(m_nodes);
     m_nodes->setModel(&m_model);
@@ -121,10 +121,9 @@ void ExecutableDetail::change(const std::function<void(Executable&)>& apply) {
 Executable ExecutableDetail::updated() const {
     Executable executable = *m_runner.executables().current();
     const Graph* source = m_session.document.get().find(GraphName(utf8(m_source->currentText())));
-    takeDefinition(executable, m_session.document.get(), source ? *source : m_session.document.graph());
+    takeGraph(executable, m_session.document.get(), source ? *source : m_session.document.graph());
     // The next Run would otherwise undo this update.
-    executable.followsEditor =
-        executable.followsEditor && executable.definition().name == m_session.document.graph().name;
+    executable.followsEditor = executable.followsEditor && executable.graph().name == m_session.document.graph().name;
     return executable;
 }
 
@@ -132,18 +131,18 @@ void ExecutableDetail::refresh() {
     const Executable executable = *upcomingExecutable(m_session, m_runner);
     m_follows->setChecked(executable.followsEditor);
     m_model.show(executable);
-    listDefinitions();
+    listGraphs();
     showPlannedMethod();
     followSelection();
     showNode();
 }
 
-void ExecutableDetail::listDefinitions() {
+void ExecutableDetail::listGraphs() {
     const Executable& executable = *m_runner.executables().current();
     const bool isAnother = std::exchange(m_shown, executable.id) != executable.id;
-    const QString chosen = isAnother ? qt(executable.definition().name) : m_source->currentText();
+    const QString chosen = isAnother ? qt(executable.graph().name) : m_source->currentText();
     m_source->clear();
-    for (const Graph& graph : m_session.document.get().definitions) {
+    for (const Graph& graph : m_session.document.get().graphs) {
         m_source->addItem(qt(graph.name));
     }
     m_source->setCurrentIndex(std::max(m_source->findText(chosen), 0));
@@ -176,7 +175,7 @@ void ExecutableDetail::followSelection() {
 
 void ExecutableDetail::showNode() {
     const auto executable = upcomingExecutable(m_session, m_runner);
-    const Node* node = executable ? executable->definition().find(m_node) : nullptr;
+    const Node* node = executable ? executable->graph().find(m_node) : nullptr;
     const bool settable = node && canBeSet(node->kind());
     m_nodeTitle->setText(node ? tr("%1 in %2 only").arg(oneLine(qt(m_node)), oneLine(qt(executable->name)))
                               : tr("Override a node"));
@@ -192,7 +191,7 @@ void ExecutableDetail::showNode() {
     if (settable) {
         const auto overridden = executable->overrides.find(m_node);
         m_form->display(overridden == executable->overrides.end() ? node->operation : overridden->second,
-                        executable->version, executable->version.currentFacts(), &executable->definition());
+                        executable->version, executable->version.currentFacts(), &executable->graph());
     }
 }
 
@@ -205,7 +204,7 @@ void ExecutableDetail::overrideNode(const OperationEdit& edit) {
         emit m_session.messages.problem(qt(*refusal));
     } else {
         executable->overrides[m_node] = edit.operation;
-        if (executable->definition().find(m_node)->operation == edit.operation) {
+        if (executable->graph().find(m_node)->operation == edit.operation) {
             executable->overrides.erase(m_node);
         }
         m_runner.executables().change(std::move(*executable));

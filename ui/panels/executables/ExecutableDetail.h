@@ -31,9 +31,9 @@ private:
     QWidget* makeOverrideColumn();
     /// Does nothing without a current executable.
     void change(const std::function<void(Executable&)>& apply);
-    /// The current executable after taking the definition that is chosen to update from.
+    /// The current executable after taking the graph that is chosen to update from.
     Executable updated() const;
-    void listDefinitions();
+    void listGraphs();
     void showPlannedMethod();
     void showNode();
     void followSelection();

@@ -13,20 +13,20 @@ std::optional<Executable> upcomingExecutable(const Session& session, const Runne
     }
     Executable executable = *current;
     if (executable.followsEditor) {
-        takeDefinition(executable, session.document.get(), session.document.graph());
+        takeGraph(executable, session.document.get(), session.document.graph());
     }
     return executable;
 }
 
 void ExecutableNodes::show(const Executable& executable) {
     const auto sameName = [](const Shared<Node>& a, const Shared<Node>& b) { return a->name == b->name; };
-    const bool sameRows = std::ranges::equal(executable.definition().nodes, m_executable.definition().nodes, sameName);
+    const bool sameRows = std::ranges::equal(executable.graph().nodes, m_executable.graph().nodes, sameName);
     if (!sameRows) {
         beginResetModel();
     }
     m_executable = executable;
-    const Graph* definition = m_session.document.get().find(executable.definition().name);
-    m_definition = Topology(definition ? *definition : executable.definition());
+    const Graph* designed = m_session.document.get().find(executable.graph().name);
+    m_designed = Topology(designed ? *designed : executable.graph());
     if (!sameRows) {
         endResetModel();
     } else if (rowCount() != 0) {
@@ -35,13 +35,13 @@ void ExecutableNodes::show(const Executable& executable) {
 }
 
 std::optional<int> ExecutableNodes::rowOf(const NodeName& name) const {
-    const auto& nodes = m_executable.definition().nodes;
+    const auto& nodes = m_executable.graph().nodes;
     const auto found = std::ranges::find_if(nodes, [&](const Shared<Node>& node) { return node->name == name; });
     return found == nodes.end() ? std::nullopt : std::optional(static_cast<int>(found - nodes.begin()));
 }
 
 int ExecutableNodes::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_executable.definition().nodes.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_executable.graph().nodes.size());
 }
 
 int ExecutableNodes::columnCount(const QModelIndex& parent) const {
@@ -55,9 +55,9 @@ QString ExecutableNodes::differenceOf(const Node& node) const {
     if (m_executable.disabled.contains(node.name)) {
         parts << "disabled";
     }
-    if (const auto defined = m_definition.indexOf(node.name); !defined) {
+    if (const auto defined = m_designed.indexOf(node.name); !defined) {
         parts << "no longer in the graph";
-    } else if (const auto changes = changedFields(m_definition.node(*defined).operation,
+    } else if (const auto changes = changedFields(m_designed.node(*defined).operation,
                                                   isOverridden ? overridden->second : node.operation,
                                                   m_executable.version.currentFacts());
                !changes.empty()) {
@@ -117,7 +117,7 @@ QVariant ExecutableNodes::headerData(int section, Qt::Orientation orientation, i
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return section == NodeColumn ? "Enabled nodes" : "Difference from " + qt(m_executable.definition().name);
+    return section == NodeColumn ? "Enabled nodes" : "Difference from " + qt(m_executable.graph().name);
 }
 
 } // namespace heddle::ui

@@ -7,7 +7,7 @@
 namespace heddle::ui {
 
 /// The nodes of the current executable: whether each is enabled, and how it differs from the node of that name in its
-/// definition as the document has it now.
+/// graph as the document has it now.
 class ExecutableNodes : public QAbstractTableModel {
 public:
     enum Column : std::uint8_t { NodeColumn, DifferenceColumn };
@@ -16,7 +16,7 @@ public:
 
     /// Keeps the views' places if the nodes are the same ones.
     void show(const Executable& executable);
-    const Node& nodeAt(int row) const { return *m_executable.definition().nodes[row]; }
+    const Node& nodeAt(int row) const { return *m_executable.graph().nodes[row]; }
     std::optional<int> rowOf(const NodeName& name) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -32,10 +32,10 @@ private:
     Session& m_session;
     Runner& m_runner;
     Executable m_executable;
-    Topology m_definition;
+    Topology m_designed;
 };
 
-/// The current executable as the next Run would have it: one that follows the editor has the definition on show.
+/// The current executable as the next Run would have it: one that follows the editor has the graph on show.
 std::optional<Executable> upcomingExecutable(const Session& session, const Runner& runner);
 
 } // namespace heddle::ui

@@ -1,6 +1,6 @@
 #include "ui/panels/executables/ExecutablesPanel.h"
 
-#include "ui/canvas/Definitions.h"
+#include "ui/canvas/GraphCommands.h"
 #include "ui/panels/executables/ExecutableDetail.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
@@ -54,7 +54,7 @@ QString executableState(const Executable& executable) {
     for (const auto& [name, operation] : executable.overrides) {
         changed.insert(name);
     }
-    const QString origin = executable.followsEditor ? "follows the editor" : "from " + qt(executable.definition().name);
+    const QString origin = executable.followsEditor ? "follows the editor" : "from " + qt(executable.graph().name);
     return changed.empty() ? origin : origin + " · " + qt(counted(changed.size(), "change"));
 }
 
@@ -64,16 +64,16 @@ ExecutablesPanel::ExecutablesPanel(Session& session, Runner& runner, QWidget* pa
     : LazyPanel(parent),
       m_session(session),
       m_runner(runner),
-      m_definitions(new QTreeWidget),
+      m_graphs(new QTreeWidget),
       m_executables(new QTreeWidget),
       m_run(makeButton(tr("Run"), "executableRun", Role::Link)),
       m_destroy(makeButton(tr("Destroy"), "executableDestroy", Role::Link)),
       m_pages(new QStackedWidget),
       m_detail(new ExecutableDetail(session, runner)) {
     identify(this, "executablesPanel", tr("Executables"));
-    identify(m_definitions, "definitionList", tr("Graphs"));
+    identify(m_graphs, "definitionList", tr("Graphs"));
     identify(m_executables, "executableList", tr("Executables"));
-    keepCellsOnOneLine(m_definitions);
+    keepCellsOnOneLine(m_graphs);
     keepCellsOnOneLine(m_executables);
     auto* clone = makeButton(tr("Clone"), "definitionClone", Role::Link);
     clone->setToolTip(tr("Make an independent copy of the graph on show."));
@@ -86,20 +86,20 @@ ExecutablesPanel::ExecutablesPanel(Session& session, Runner& runner, QWidget* pa
     m_pages->addWidget(m_detail);
 
     rowLayout(this, {}, 0,
-              {makeListColumn(tr("Graphs"), m_definitions, {clone}, 190),
+              {makeListColumn(tr("Graphs"), m_graphs, {clone}, 190),
                makeDivider(Qt::Vertical),
                makeListColumn(tr("Executables"), m_executables, {add, m_run, m_destroy}, 270),
                makeDivider(Qt::Vertical),
                {m_pages, 1}});
 
-    connect(clone, &QPushButton::clicked, this, [this] { cloneShownDefinition(m_session.document); });
+    connect(clone, &QPushButton::clicked, this, [this] { cloneShownGraph(m_session.document); });
     connect(add, &QPushButton::clicked, &runner.executables(), &ExecutableList::add);
     connect(m_run, &QPushButton::clicked, &runner, &Runner::run);
     connect(m_destroy, &QPushButton::clicked, this,
             [this] { m_runner.executables().remove(m_runner.executables().currentId()); });
-    connect(m_definitions, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+    connect(m_graphs, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item) {
-            m_session.document.showDefinition(m_definitions->indexOfTopLevelItem(item));
+            m_session.document.showGraph(m_graphs->indexOfTopLevelItem(item));
         }
     });
     connect(m_executables, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
@@ -114,7 +114,7 @@ ExecutablesPanel::ExecutablesPanel(Session& session, Runner& runner, QWidget* pa
 }
 
 void ExecutablesPanel::refresh() {
-    listDefinitions();
+    listGraphs();
     listExecutables();
     const bool hasCurrent = m_runner.executables().current() != nullptr;
     m_run->setEnabled(hasCurrent);
@@ -125,12 +125,12 @@ void ExecutablesPanel::refresh() {
     }
 }
 
-void ExecutablesPanel::listDefinitions() {
+void ExecutablesPanel::listGraphs() {
     std::vector<QStringList> rows;
-    for (const Graph& graph : m_session.document.get().definitions) {
+    for (const Graph& graph : m_session.document.get().graphs) {
         rows.push_back({qt(graph.name), qt(counted(graph.nodes.size(), "node"))});
     }
-    fillList(m_definitions, rows, static_cast<int>(m_session.document.definitionIndex()));
+    fillList(m_graphs, rows, static_cast<int>(m_session.document.graphIndex()));
 }
 
 void ExecutablesPanel::listExecutables() {

@@ -11,7 +11,7 @@ namespace heddle::ui {
 
 class ExecutableDetail;
 
-/// The document's definitions, the executables made from them, and the current executable in detail.
+/// The document's graphs, the executables made from them, and the current executable in detail.
 class ExecutablesPanel : public LazyPanel {
     Q_OBJECT
 
@@ -20,12 +20,12 @@ public:
 
 private:
     void refresh() override;
-    void listDefinitions();
+    void listGraphs();
     void listExecutables();
 
     Session& m_session;
     Runner& m_runner;
-    QTreeWidget* m_definitions;
+    QTreeWidget* m_graphs;
     QTreeWidget* m_executables;
     QPushButton* m_run;
     QPushButton* m_destroy;

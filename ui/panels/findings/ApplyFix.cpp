@@ -1,6 +1,6 @@
 #include "ui/panels/findings/ApplyFix.h"
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/widgets/Text.h"
 
 #include <algorithm>
@@ -10,12 +10,12 @@ namespace {
 
 /// A moment that is a launch of the graph on show also selects that launch.
 void turnToMoment(Session& session, Nanoseconds time) {
-    const Profile& profile = *session.trace.profile();
-    const auto launch = std::ranges::find_if(profile.launches, [&](const ObservedLaunch& each) {
-        return each.graph.index == session.document.definitionIndex() && timeOf(profile, each) == time;
+    const Trace& trace = *session.trace.get();
+    const auto launch = std::ranges::find_if(trace.launches, [&](const ObservedLaunch& each) {
+        return each.graph.index == session.document.graphIndex() && timeOf(trace, each) == time;
     });
-    if (launch != profile.launches.end()) {
-        session.trace.selectLaunch(launch - profile.launches.begin());
+    if (launch != trace.launches.end()) {
+        session.trace.selectLaunch(launch - trace.launches.begin());
     }
     session.trace.showMoment(time);
 }
@@ -40,10 +40,10 @@ void applyFix(Session& session, const Finding& finding) {
 }
 
 void revealFinding(Session& session, const Finding& finding) {
-    if (finding.definition) {
-        session.document.showDefinition(*finding.definition);
+    if (finding.graphIndex) {
+        session.document.showGraph(*finding.graphIndex);
     }
-    if (session.trace.profile() && !finding.moments.empty()) {
+    if (session.trace.get() && !finding.moments.empty()) {
         turnToMoment(session, finding.moments.front().time);
     }
     const int line = finding.nodes.empty() ? finding.line : 0;

@@ -10,7 +10,7 @@ void applyFix(Session& session, const Finding& finding);
 /// Selects what the finding is about and brings it into view.
 void revealFinding(Session& session, const Finding& finding);
 
-/// What a finding offers: its fixes, and in a profile the way to each of its moments.
+/// What a finding offers: its fixes, and in a trace the way to each of its moments.
 struct FindingAction {
     QString label;
     /// For its button: "fix", "otherFix" or "showMoment".

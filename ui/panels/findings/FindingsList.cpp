@@ -101,7 +101,7 @@ void drawElided(QPainter& painter, const QRect& box, const QString& text, TextSt
 }
 
 bool isOfShownGraph(const Session& session, const Finding& finding) {
-    return finding.definition.value_or(session.document.definitionIndex()) == session.document.definitionIndex();
+    return finding.graphIndex.value_or(session.document.graphIndex()) == session.document.graphIndex();
 }
 
 class FindingDelegate : public QStyledItemDelegate {

@@ -6,7 +6,7 @@
 
 namespace heddle::ui {
 
-/// The findings of the definition on show, or word that there are none.
+/// The findings of the graph on show, or word that there are none.
 class FindingsPanel : public QStackedWidget {
     Q_OBJECT
 

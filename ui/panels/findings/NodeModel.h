@@ -7,7 +7,7 @@
 
 namespace heddle::ui {
 
-/// One row for each node of the definition on show, at any depth. A cell is worked out when it is asked for.
+/// One row for each node of the graph on show, at any depth. A cell is worked out when it is asked for.
 class NodeModel : public QAbstractTableModel {
     Q_OBJECT
 

@@ -24,7 +24,7 @@ private:
     const Session& m_session;
     std::vector<std::string> m_words;
     std::vector<Found> m_inKinds;
-    /// By position in Profile::names.
+    /// By position in Trace::names.
     std::unordered_map<std::uint32_t, Found> m_inNames;
 };
 

@@ -19,7 +19,7 @@ constexpr double narrowestBar = 5;
 
 QColor ownerColour(OwnerKind kind) {
     switch (kind) {
-    case OwnerKind::Definition:
+    case OwnerKind::Graph:
         return colours().neutral;
     case OwnerKind::Clone:
         return colours().host;

@@ -67,7 +67,7 @@ void PlanSummary::showPlan(std::shared_ptr<const PlannedGraph> planned) {
 
 void PlanSummary::showMeasured() {
     const Workbench& workbench = m_runner.workbench();
-    // A profile's launches are of many graphs, which share one counter.
+    // A trace's launches are of many graphs, which share one counter.
     const auto launch = m_session.document.isReadOnly() ? std::nullopt : lastMeasuredLaunch(workbench.history());
     m_measured->setText(launch ? qt(launch->counters.used) : "–");
     m_measured->setToolTip(

@@ -11,14 +11,14 @@
 namespace heddle::ui {
 namespace {
 
-QString observedTitle(const Profile& profile, Ref<ObservedGraph> graph, NodeIndex node) {
-    const Ref<WorkName> name = profile[graph].nodes[node].name;
-    const QString id = qt(profile[graph].topology.node(node).name);
-    return name ? qt(profile[name].brief) + " · " + id : id;
+QString observedTitle(const Trace& trace, Ref<ObservedGraph> graph, NodeIndex node) {
+    const Ref<WorkName> name = trace[graph].nodes[node].name;
+    const QString id = qt(trace[graph].topology.node(node).name);
+    return name ? qt(trace[name].brief) + " · " + id : id;
 }
 
 void revealSpan(Session& session, Ref<GpuSpan> ref) {
-    const GpuSpan& span = (*session.trace.profile())[ref];
+    const GpuSpan& span = (*session.trace.get())[ref];
     if (span.launch && span.node) {
         session.trace.selectLaunch(span.launch.index);
         session.selection.reveal({.nodes = {session.document.topology().node(span.node.index).id}});
@@ -38,8 +38,8 @@ std::function<void(Session&)> revealPeriod(const IdlePeriod& period) {
 TableRow edgeRow(const AnalysisSubject& subject, const Overlap& overlap) {
     const Topology& topology = subject.run->topology;
     const EdgeEnds ends{topology.node(overlap.from).id, topology.node(overlap.to).id};
-    return {{{observedTitle(*subject.profile, subject.graph, overlap.from)},
-             {observedTitle(*subject.profile, subject.graph, overlap.to)},
+    return {{{observedTitle(*subject.trace, subject.graph, overlap.from)},
+             {observedTitle(*subject.trace, subject.graph, overlap.to)},
              overlap.overlap > Nanoseconds{} ? timeCell(overlap.overlap) : TableCell{QObject::tr("none"), 0},
              timeCell(overlap.after)},
             [ends](Session& session) { session.selection.reveal({.edge = ends}); }};
@@ -48,20 +48,20 @@ TableRow edgeRow(const AnalysisSubject& subject, const Overlap& overlap) {
 /// The run to compare with, and the names of its nodes.
 struct OtherRun {
     RunPointer run;
-    ProfilePointer profile;
+    TracePointer trace;
     Ref<ObservedGraph> graph;
 
     QString titleOf(NodeIndex node) const {
-        return profile ? observedTitle(*profile, graph, node) : qt(run->topology.node(node).name);
+        return trace ? observedTitle(*trace, graph, node) : qt(run->topology.node(node).name);
     }
 };
 
 OtherRun readOtherRun(const FilePath& file, const Topology& like) {
     const FileContents contents = openFile(file);
     OtherRun other;
-    if (const auto* profile = std::get_if<ProfilePointer>(&contents)) {
-        other = {.profile = *profile, .graph = counterpartOf(like, **profile)};
-        other.run = runOf(**profile, other.graph).run;
+    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
+        other = {.trace = *trace, .graph = counterpartOf(like, **trace)};
+        other.run = runOf(**trace, other.graph).run;
     } else if (const auto* recording = std::get_if<Recording>(&contents)) {
         other.run = recording->latest();
     }
@@ -80,7 +80,7 @@ TableRow comparisonRow(const AnalysisSubject& subject, const OtherRun& other, co
                             : node.withinSpread                            ? QObject::tr("within the spread")
                             : node.after->duration < node.before->duration ? QObject::tr("faster")
                                                                            : QObject::tr("slower");
-    TableRow row{{{node.after ? observedTitle(*subject.profile, subject.graph, node.after->node)
+    TableRow row{{{node.after ? observedTitle(*subject.trace, subject.graph, node.after->node)
                               : other.titleOf(node.before->node)},
                   side(node.before),
                   side(node.after),
@@ -97,18 +97,18 @@ TableRow comparisonRow(const AnalysisSubject& subject, const OtherRun& other, co
 } // namespace
 
 Table kernelsTable(const AnalysisSubject& subject, KernelGrouping grouping, bool wholeProgram) {
-    const Profile& profile = *subject.profile;
+    const Trace& trace = *subject.trace;
     const Ref<ObservedGraph> graph = wholeProgram ? Ref<ObservedGraph>{} : subject.graph;
-    const KernelTotals totals = totalsByKernel(profile, graph, grouping);
+    const KernelTotals totals = totalsByKernel(trace, graph, grouping);
     if (totals.rows.empty()) {
-        return {profile.source == ProfileSource::Dump
+        return {trace.source == TraceSource::Dump
                     ? QObject::tr("A dump has no times. Join a trace of the same program, from the File menu.")
                 : graph ? QObject::tr("No launch of this graph was traced.")
                         : QObject::tr("No work on a GPU was traced.")};
     }
     Table table{
         QObject::tr("%1: %2 of work, and %3 of gaps inside launches.")
-            .arg(graph ? QObject::tr("All launches of %1").arg(qt(profile[graph].topology.graph().name))
+            .arg(graph ? QObject::tr("All launches of %1").arg(qt(trace[graph].topology.graph().name))
                        : QObject::tr("The whole program"),
                  qt(totals.added), qt(totals.gaps)),
         {{QObject::tr("Kernel")},
@@ -124,7 +124,7 @@ Table kernelsTable(const AnalysisSubject& subject, KernelGrouping grouping, bool
         table.rows.push_back({{{qt(row.name)},
                                countCell(row.count),
                                timeCell(row.reported / static_cast<std::int64_t>(row.count)),
-                               timeCell(profile[row.longest].end - profile[row.longest].start),
+                               timeCell(trace[row.longest].end - trace[row.longest].start),
                                timeCell(row.reported),
                                timeCell(row.added),
                                shareCell(row.added, totals.added + totals.gaps)},
@@ -134,7 +134,7 @@ Table kernelsTable(const AnalysisSubject& subject, KernelGrouping grouping, bool
 }
 
 Table edgesTable(const AnalysisSubject& subject) {
-    const EdgeKnowledge known = subject.graph ? (*subject.profile)[subject.graph].edges : EdgeKnowledge::None;
+    const EdgeKnowledge known = subject.graph ? (*subject.trace)[subject.graph].edges : EdgeKnowledge::None;
     if (known == EdgeKnowledge::None || !subject.run) {
         return {QObject::tr("This needs a graph's edges and its times: a recording, or a dump joined with a trace.")};
     }
@@ -165,8 +165,8 @@ Table edgesTable(const AnalysisSubject& subject) {
 }
 
 Table idleTable(const AnalysisSubject& subject, bool byCause) {
-    const Profile& profile = *subject.profile;
-    std::vector<IdlePeriod> periods = idlePeriodsOf(profile);
+    const Trace& trace = *subject.trace;
+    std::vector<IdlePeriod> periods = idlePeriodsOf(trace);
     if (periods.empty()) {
         return {QObject::tr("Idle time lies between traced launches, and there are fewer than two.")};
     }
@@ -183,9 +183,9 @@ Table idleTable(const AnalysisSubject& subject, bool byCause) {
                                                    {QObject::tr("Median"), {}, 100},
                                                    {QObject::tr("Longest"), {}, 100},
                                                    {QObject::tr("Idle in all"), {}, 220}});
-        for (const IdleCause& cause : idleByCause(profile, periods)) {
+        for (const IdleCause& cause : idleByCause(trace, periods)) {
             table.rows.push_back({{{qt(causeName(cause.cause))},
-                                   {processTitle(profile, cause.process)},
+                                   {processTitle(trace, cause.process)},
                                    countCell(cause.periods),
                                    timeCell(cause.median),
                                    timeCell(cause.longest.idle),
@@ -201,8 +201,8 @@ Table idleTable(const AnalysisSubject& subject, bool byCause) {
             periods.resize(maxPeriods);
         }
         for (const IdlePeriod& period : periods) {
-            table.rows.push_back({{{qt(causeName(causeOf(profile, period)))},
-                                   {processTitle(profile, period.process)},
+            table.rows.push_back({{{qt(causeName(causeOf(trace, period)))},
+                                   {processTitle(trace, period.process)},
                                    timeCell(period.range.start),
                                    timeCell(period.idle)},
                                   revealPeriod(period)});

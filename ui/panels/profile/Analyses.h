@@ -4,13 +4,13 @@
 #include "ui/model/FilePath.h"
 #include "ui/panels/profile/Table.h"
 
-/// The engine's analyses of a profile as tables. All are made off the UI thread.
+/// The engine's analyses of a trace as tables. All are made off the UI thread.
 namespace heddle::ui {
 
 /// The session as it was when a table was asked for.
 struct AnalysisSubject {
-    ProfilePointer profile;
-    /// None if the profile has no graphs.
+    TracePointer trace;
+    /// None if the trace has no graphs.
     Ref<ObservedGraph> graph;
     /// Null if the graph was never traced.
     RunPointer run;
@@ -28,8 +28,8 @@ Table comparisonTable(const AnalysisSubject& subject, const FilePath& otherFile)
 Table sourceTable(const AnalysisSubject& subject);
 
 /// "Recording", "Dump", "Trace" or "Dump and trace".
-QString sourceTitle(ProfileSource source);
+QString sourceTitle(TraceSource source);
 /// The names of its GPUs, each once. Empty if the source has none.
-QString devicesTitle(const Profile& profile);
+QString devicesTitle(const Trace& trace);
 
 } // namespace heddle::ui

@@ -7,7 +7,7 @@
 namespace heddle::ui {
 namespace {
 
-QString memorySummary(const Profile& profile, const MemoryUse& use) {
+QString memorySummary(const Trace& trace, const MemoryUse& use) {
     constexpr std::size_t maxOfEach = 2;
     QStringList sentences;
     for (const DeviceMemoryUse& device : std::span(use.devices).first(std::min(use.devices.size(), maxOfEach))) {
@@ -21,7 +21,7 @@ QString memorySummary(const Profile& profile, const MemoryUse& use) {
              std::span(use.processes).first(std::min(use.processes.size(), 4 * maxOfEach))) {
             if (process.captured != Bytes{}) {
                 sentences
-                    << QObject::tr("%1 captured %2.").arg(processTitle(profile, process.process), qt(process.captured));
+                    << QObject::tr("%1 captured %2.").arg(processTitle(trace, process.process), qt(process.captured));
             }
         }
     }
@@ -42,11 +42,11 @@ QString memorySummary(const Profile& profile, const MemoryUse& use) {
 } // namespace
 
 Table memoryTable(const AnalysisSubject& subject) {
-    const Profile& profile = *subject.profile;
-    const MemoryUse use = memoryUseOf(profile);
-    const bool isRecorded = profile.source == ProfileSource::Recorder;
+    const Trace& trace = *subject.trace;
+    const MemoryUse use = memoryUseOf(trace);
+    const bool isRecorded = trace.source == TraceSource::Recorder;
     Table table{
-        isRecorded ? memorySummary(profile, use)
+        isRecorded ? memorySummary(trace, use)
                    : QObject::tr("Only a recording sees allocations. This file shows only the memory of alloc nodes."),
         {{QObject::tr("Graph")},
          {QObject::tr("Captured"),
@@ -72,7 +72,7 @@ Table memoryTable(const AnalysisSubject& subject) {
     for (const GraphMemoryUse& graph : use.graphs) {
         if (isRecorded || graph.allocNodePeak != Bytes{}) {
             table.rows.push_back(
-                {{{qt(profile[graph.graph].topology.graph().name)},
+                {{{qt(trace[graph.graph].topology.graph().name)},
                   seen(graph.captured),
                   bytesCell(graph.instantiation),
                   bytesCell(graph.firstLaunch),
@@ -81,7 +81,7 @@ Table memoryTable(const AnalysisSubject& subject) {
                   seen(graph.borrowed),
                   seen(graph.outside),
                   seen(graph.own())},
-                 [index = graph.graph.index](Session& session) { session.document.showDefinition(index); }});
+                 [index = graph.graph.index](Session& session) { session.document.showGraph(index); }});
         }
     }
     if (table.rows.empty()) {

@@ -13,7 +13,7 @@ namespace heddle::ui {
 
 class LatestJob;
 
-/// The analyses of a profile, one table at a time. Choosing a row goes to its node, edge or moment.
+/// The analyses of a trace, one table at a time. Choosing a row goes to its node, edge or moment.
 class AnalysisPanel : public LazyPanel {
     Q_OBJECT
 

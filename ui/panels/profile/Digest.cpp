@@ -6,11 +6,11 @@
 namespace heddle::ui {
 namespace {
 
-Digest::OfGraph digestGraph(const ProfilePointer& profile, Ref<ObservedGraph> graph) {
-    Digest::OfGraph digest{profile, graph, totalsByKernel(*profile, graph)};
-    for (std::uint32_t index = 0; graph && index < profile->launches.size(); ++index) {
-        const ObservedLaunch& launch = profile->launches[index];
-        if (const auto extent = launch.graph == graph ? extentOf(*profile, launch) : std::nullopt) {
+Digest::OfGraph digestGraph(const TracePointer& trace, Ref<ObservedGraph> graph) {
+    Digest::OfGraph digest{trace, graph, totalsByKernel(*trace, graph)};
+    for (std::uint32_t index = 0; graph && index < trace->launches.size(); ++index) {
+        const ObservedLaunch& launch = trace->launches[index];
+        if (const auto extent = launch.graph == graph ? extentOf(*trace, launch) : std::nullopt) {
             digest.launches.emplace_back(Ref<ObservedLaunch>{index}, extent->length());
         }
     }
@@ -21,7 +21,7 @@ Digest::OfGraph digestGraph(const ProfilePointer& profile, Ref<ObservedGraph> gr
 
 Digest::Digest(Session& session, QObject* parent)
     : QObject(parent), m_session(session), m_wholeJob(new LatestJob(this)), m_graphJob(new LatestJob(this)) {
-    connect(&session.trace, &TraceState::profileChanged, this, &Digest::followProfile);
+    connect(&session.trace, &TraceState::replaced, this, &Digest::followTrace);
     connect(&session.document, &DocumentState::changed, this, &Digest::followGraph);
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_whole = {};
@@ -30,15 +30,13 @@ Digest::Digest(Session& session, QObject* parent)
     });
 }
 
-void Digest::followProfile() {
-    if (!m_session.trace.profile()) {
+void Digest::followTrace() {
+    if (!m_session.trace.get()) {
         m_wholeJob->cancel();
         return;
     }
     m_wholeJob->start(
-        [profile = m_session.trace.profile()] {
-            return Whole{profile, graphsByShape(*profile), spanTotalsOf(*profile)};
-        },
+        [trace = m_session.trace.get()] { return Whole{trace, graphsByShape(*trace), spanTotalsOf(*trace)}; },
         [this](Whole whole) {
             m_whole = std::move(whole);
             emit changed();
@@ -46,12 +44,12 @@ void Digest::followProfile() {
 }
 
 void Digest::followGraph() {
-    if (!m_session.trace.profile()) {
+    if (!m_session.trace.get()) {
         m_graphJob->cancel();
         return;
     }
     m_graphJob->start(
-        [profile = m_session.trace.profile(), graph = shownGraphOf(m_session)] { return digestGraph(profile, graph); },
+        [trace = m_session.trace.get(), graph = shownGraphOf(m_session)] { return digestGraph(trace, graph); },
         [this](OfGraph graph) {
             m_graph = std::move(graph);
             emit changed();
@@ -61,7 +59,7 @@ void Digest::followGraph() {
 const GraphSummary* Digest::summary() const {
     for (const ShapeGroup& group : m_whole.groups) {
         for (const GraphSummary& summary : group.graphs) {
-            if ((*m_whole.profile)[summary.graph].topology.graph().name == m_session.document.graph().name) {
+            if ((*m_whole.trace)[summary.graph].topology.graph().name == m_session.document.graph().name) {
                 return &summary;
             }
         }

@@ -8,21 +8,21 @@ namespace heddle::ui {
 
 class LatestJob;
 
-/// The figures of the session's profile that several views show, worked out once, on another thread. The last ones
-/// stay while those of a grown profile are on their way.
+/// The figures of the session's trace that several views show, worked out once, on another thread. The last ones
+/// stay while those of a grown trace are on their way.
 class Digest : public QObject {
     Q_OBJECT
 
 public:
     struct Whole {
         /// What the references below are into. Null until the first figures of a file arrive.
-        ProfilePointer profile;
+        TracePointer trace;
         std::vector<ShapeGroup> groups;
         SpanTotals spans;
     };
     struct OfGraph {
-        ProfilePointer profile;
-        /// None for a profile without graphs, and then `totals` are of all its spans.
+        TracePointer trace;
+        /// None for a trace without graphs, and then `totals` are of all its spans.
         Ref<ObservedGraph> graph;
         KernelTotals totals;
         /// The traced launches in order, each with its time on the GPU.
@@ -40,7 +40,7 @@ signals:
     void changed();
 
 private:
-    void followProfile();
+    void followTrace();
     void followGraph();
 
     Session& m_session;

@@ -72,12 +72,12 @@ QString timesLine(const std::optional<LaunchTimes>& times) {
                  : QString();
 }
 
-QString countsLine(const Profile& profile, std::optional<NodeIndex> nodes, std::size_t launches) {
+QString countsLine(const Trace& trace, std::optional<NodeIndex> nodes, std::size_t launches) {
     QStringList parts;
     if (nodes) {
         parts << countOf(*nodes, "node");
     }
-    if (profile.source != ProfileSource::Dump) {
+    if (trace.source != TraceSource::Dump) {
         parts << (launches == 0 ? GraphList::tr("never launched") : countOf(launches, "launch"));
     }
     return parts.join(" · ");
@@ -119,7 +119,7 @@ GraphList::GraphList(Session& session, const Digest& digest, QWidget* parent)
 void GraphList::fill() {
     const Digest::Whole& whole = m_digest.whole();
     const bool isFirst = !m_filledFrom;
-    if (std::exchange(m_filledFrom, whole.profile) == whole.profile) {
+    if (std::exchange(m_filledFrom, whole.trace) == whole.trace) {
         return;
     }
     const QSignalBlocker quiet(this);
@@ -129,16 +129,16 @@ void GraphList::fill() {
     std::map<Ref<ObservedProcess>, std::map<const ShapeGroup*, std::vector<const GraphSummary*>>> processes;
     for (const ShapeGroup& group : whole.groups) {
         for (const GraphSummary& graph : group.graphs) {
-            processes[(*whole.profile)[graph.graph].process][&group].push_back(&graph);
+            processes[(*whole.trace)[graph.graph].process][&group].push_back(&graph);
         }
     }
     for (const auto& [process, groups] : processes) {
         QTreeWidgetItem* parent = invisibleRootItem();
         if (processes.size() > 1) {
-            const QString title = processTitle(*whole.profile, process);
+            const QString title = processTitle(*whole.trace, process);
             parent = new QTreeWidgetItem(this, {title});
             parent->setData(0, groupKeyRole, title);
-            parent->setToolTip(0, plainToolTip(process ? qt((*whole.profile)[process].command) : QString()));
+            parent->setToolTip(0, plainToolTip(process ? qt((*whole.trace)[process].command) : QString()));
             parent->setFlags(Qt::ItemIsEnabled);
             parent->setExpanded(!m_collapsed.contains(title));
         }
@@ -160,8 +160,8 @@ void GraphList::fill() {
 
 void GraphList::addGroup(QTreeWidgetItem& parent, const ShapeGroup& group,
                          const std::vector<const GraphSummary*>& graphs) {
-    const Profile& profile = *m_filledFrom;
-    const Topology& first = profile[graphs.front()->graph].topology;
+    const Trace& trace = *m_filledFrom;
+    const Topology& first = trace[graphs.front()->graph].topology;
     QTreeWidgetItem* owner = &parent;
     if (graphs.size() > 1) {
         std::size_t launches = 0;
@@ -170,17 +170,17 @@ void GraphList::addGroup(QTreeWidgetItem& parent, const ShapeGroup& group,
         }
         // The group's own times are of all processes together.
         owner = addGraphRow(parent, tr("%1, same topology").arg(countOf(graphs.size(), "graph")),
-                            {countsLine(profile, first.size(), launches),
+                            {countsLine(trace, first.size(), launches),
                              graphs.size() == group.graphs.size() ? timesLine(group.times) : QString()});
         owner->setData(0, groupKeyRole, qt(first.graph().name));
         owner->setFlags(Qt::ItemIsEnabled);
         owner->setExpanded(!m_collapsed.contains(qt(first.graph().name)));
     }
     for (const GraphSummary* graph : graphs) {
-        const QString name = qt(profile[graph->graph].topology.graph().name);
+        const QString name = qt(trace[graph->graph].topology.graph().name);
         const auto nodes = graphs.size() == 1 ? std::optional(first.size()) : std::nullopt;
         m_graphs[name] =
-            addGraphRow(*owner, name, {countsLine(profile, nodes, graph->launches), timesLine(graph->times)});
+            addGraphRow(*owner, name, {countsLine(trace, nodes, graph->launches), timesLine(graph->times)});
     }
 }
 
@@ -213,10 +213,10 @@ void GraphList::choose(const QTreeWidgetItem* item) {
     if (item == nullptr || item->data(0, groupKeyRole).isValid()) {
         return;
     }
-    const auto& graphs = m_session.document.get().definitions;
+    const auto& graphs = m_session.document.get().graphs;
     if (const auto graph = std::ranges::find(graphs, GraphName(utf8(item->text(0))), &Graph::name);
         graph != graphs.end()) {
-        m_session.document.showDefinition(graph - graphs.begin());
+        m_session.document.showGraph(graph - graphs.begin());
     }
 }
 
@@ -228,8 +228,8 @@ QWidget* makeGraphColumn(Session& session, const Digest& digest) {
     none->setIndent(spacing::normal);
     columnLayout(column, {spacing::normal, 14, spacing::tight, 0}, 6,
                  {heading, none, {new GraphList(session, digest), 1}});
-    QObject::connect(&session.trace, &TraceState::profileChanged, none, [&session, none] {
-        none->setVisible(session.trace.profile() && session.trace.profile()->graphs.empty());
+    QObject::connect(&session.trace, &TraceState::replaced, none, [&session, none] {
+        none->setVisible(session.trace.get() && session.trace.get()->graphs.empty());
     });
     return column;
 }

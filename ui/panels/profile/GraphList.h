@@ -6,7 +6,7 @@
 
 namespace heddle::ui {
 
-/// A profile's graphs by process and by shape, each with its launches and times. Choosing one shows it.
+/// A trace's graphs by process and by shape, each with its launches and times. Choosing one shows it.
 class GraphList : public QTreeWidget {
     Q_OBJECT
 
@@ -22,8 +22,8 @@ private:
 
     Session& m_session;
     const Digest& m_digest;
-    ProfilePointer m_filledFrom;
-    /// By name, which outlasts the growth of a profile.
+    TracePointer m_filledFrom;
+    /// By name, which outlasts the growth of a trace.
     QHash<QString, QTreeWidgetItem*> m_graphs;
     QSet<QString> m_collapsed;
 };

@@ -64,7 +64,7 @@ QString basisOf(const Digest::OfGraph& digest) {
                    ? Overview::tr("In its one traced launch")
                    : Overview::tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()));
     }
-    if (digest.profile->source == ProfileSource::Dump) {
+    if (digest.trace->source == TraceSource::Dump) {
         return Overview::tr("A dump has no times");
     }
     if (digest.graph) {
@@ -102,14 +102,14 @@ void Overview::refresh() {
         discardWidget(std::exchange(m_page, nullptr));
     }
     const Digest::OfGraph& digest = m_digest.ofGraph();
-    if (!m_session.trace.profile() || !digest.profile) {
+    if (!m_session.trace.get() || !digest.trace) {
         return;
     }
     m_page = new QWidget;
     auto* column = columnLayout(m_page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight);
     const bool isTimed = !digest.totals.rows.empty();
     column->addWidget(makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title));
-    const bool isDump = m_session.trace.profile()->source == ProfileSource::Dump;
+    const bool isDump = m_session.trace.get()->source == TraceSource::Dump;
     column->addWidget(makeRemark(basisOf(digest), "overview.basis"));
     column->addSpacing(spacing::normal);
     addShares(*column, isTimed ? sharesOfTime() : sharesOfNodes());
@@ -206,14 +206,12 @@ void Overview::addTopFinding(QVBoxLayout& column) {
 void Overview::selectFamily(const QString& family) {
     Selection selection;
     // A memcpy's direction is known from its span, where its node may not have it.
-    if (const Digest::OfGraph& digest = m_digest.ofGraph(); !digest.launches.empty() &&
-                                                            digest.profile == m_session.trace.profile() &&
-                                                            digest.graph == shownGraphOf(m_session)) {
-        const Profile& profile = *digest.profile;
-        for (const Ref<GpuSpan> ref : profile[digest.launches.front().first].spans) {
-            const GpuSpan& span = profile[ref];
-            if (span.node && span.work && profile[span.work].name &&
-                qt(profile[profile[span.work].name].family) == family) {
+    if (const Digest::OfGraph& digest = m_digest.ofGraph();
+        !digest.launches.empty() && digest.trace == m_session.trace.get() && digest.graph == shownGraphOf(m_session)) {
+        const Trace& trace = *digest.trace;
+        for (const Ref<GpuSpan> ref : trace[digest.launches.front().first].spans) {
+            const GpuSpan& span = trace[ref];
+            if (span.node && span.work && trace[span.work].name && qt(trace[trace[span.work].name].family) == family) {
                 selection.nodes.insert(m_session.document.topology().node(span.node.index).id);
             }
         }

@@ -14,14 +14,14 @@ namespace heddle::ui {
 namespace {
 
 /// The commonest in colour of a few, so that thousands of kernels do not look like the one copy that precedes them.
-ProgramEntry typicalEntry(const Profile& profile, const ProgramLane& lane, std::size_t first, std::size_t last) {
+ProgramEntry typicalEntry(const Trace& trace, const ProgramLane& lane, std::size_t first, std::size_t last) {
     constexpr std::size_t samples = 5;
     const auto sample = [&](std::size_t each) {
         return ProgramEntry{lane.content, lane.entries[first + (last - first) * (2 * each + 1) / (2 * samples)]};
     };
     std::array<QRgb, samples> seen{};
     for (std::size_t each = 0; each < samples; ++each) {
-        seen.at(each) = colourOf(profile, sample(each)).rgb();
+        seen.at(each) = colourOf(trace, sample(each)).rgb();
     }
     return sample(std::ranges::max_element(seen, {}, [&](QRgb colour) { return std::ranges::count(seen, colour); }) -
                   seen.begin());
@@ -43,7 +43,7 @@ std::vector<ProgramBlock> blocksOf(const ProgramLanes& program, const ProgramLan
                           last - first,
                           range});
         if (last - first > 2 && blocks.back().box.width() > 2 * narrowestSpan) {
-            blocks.back().entry = typicalEntry(*program.profile, lane, first, last);
+            blocks.back().entry = typicalEntry(*program.trace, lane, first, last);
         }
     });
     return blocks;
@@ -68,23 +68,22 @@ const QStaticText& ProgramBlockPainter::labelFitting(const std::string& text, do
     return *label;
 }
 
-void ProgramBlockPainter::paint(QPainter& painter, const Profile& profile, const ProgramBlock& block,
-                                const QRectF& row) {
+void ProgramBlockPainter::paint(QPainter& painter, const Trace& trace, const ProgramBlock& block, const QRectF& row) {
     constexpr double inset = 5;
     constexpr double lineHeight = 15;
     constexpr double narrowestLabel = 26;
     constexpr double narrowestCount = 70;
-    paintSpanBox(painter, block.box.adjusted(0, 0, block.box.width() > 4 ? -1 : -0.5, 0),
-                 colourOf(profile, block.entry), block.count > 1);
+    paintSpanBox(painter, block.box.adjusted(0, 0, block.box.width() > 4 ? -1 : -0.5, 0), colourOf(trace, block.entry),
+                 block.count > 1);
     const QRectF room = (block.box & row).adjusted(inset, 0, -inset / 2, 0);
     if (room.width() < (block.count > 1 ? narrowestCount : narrowestLabel) || room.height() < lineHeight) {
         return;
     }
-    painter.setPen(isBackdrop(profile, block.entry) ? colours().text : colours().onAccent);
+    painter.setPen(isBackdrop(trace, block.entry) ? colours().text : colours().onAccent);
     if (block.count == 1) {
         painter.drawStaticText(QPointF(room.left(), room.center().y() - lineHeight / 2),
-                               labelFitting(labelOf(profile, block.entry), room.width()));
-    } else if (const QString count = countOf(block.count, nounOf(profile, block.entry));
+                               labelFitting(labelOf(trace, block.entry), room.width()));
+    } else if (const QString count = countOf(block.count, nounOf(trace, block.entry));
                static_cast<double>(count.size()) * 7 < room.width()) {
         painter.drawText(room, Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine, count);
     }

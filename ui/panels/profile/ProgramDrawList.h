@@ -27,8 +27,8 @@ std::vector<ProgramBlock> blocksOf(const ProgramLanes& program, const ProgramLan
 /// Paints blocks, and keeps their labels shaped: shaping them anew would cost more than all the rest of a frame.
 class ProgramBlockPainter {
 public:
-    void paint(QPainter& painter, const Profile& profile, const ProgramBlock& block, const QRectF& row);
-    /// Labels are remembered by their addresses in the profile.
+    void paint(QPainter& painter, const Trace& trace, const ProgramBlock& block, const QRectF& row);
+    /// Labels are remembered by their addresses in the trace.
     void forget() { m_labels.clear(); }
 
 private:

@@ -70,16 +70,16 @@ struct ProcessPackers {
 using Packers = std::map<Ref<ObservedProcess>, ProcessPackers>;
 
 void packGpuWork(ProgramLanes& program, Packers& packers) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     const auto deviceOf = [&](const GpuSpan& span) -> DevicePackers& {
-        const ObservedStream stream = span.stream ? profile[span.stream] : ObservedStream{};
+        const ObservedStream stream = span.stream ? trace[span.stream] : ObservedStream{};
         return packers[stream.process].devices[stream.device];
     };
-    for (std::uint32_t index = 0; index < profile.spans.size(); ++index) {
-        const GpuSpan& span = profile.spans[index];
+    for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
+        const GpuSpan& span = trace.spans[index];
         DevicePackers& device = deviceOf(span);
         (span.launch ? device.inGraphs : device.outside).add(index, {span.start, span.end});
-        if (span.launch && profile[span.launch].spans.front().index == index) {
+        if (span.launch && trace[span.launch].spans.front().index == index) {
             device.launches.add(span.launch.index, program.extents[span.launch.index]);
         }
         program.length = std::max(program.length, span.end);
@@ -87,29 +87,29 @@ void packGpuWork(ProgramLanes& program, Packers& packers) {
 }
 
 void packHostWork(ProgramLanes& program, Packers& packers) {
-    const Profile& profile = *program.profile;
-    for (std::uint32_t index = 0; index < profile.hostSpans.size(); ++index) {
-        const HostSpan& span = profile.hostSpans[index];
+    const Trace& trace = *program.trace;
+    for (std::uint32_t index = 0; index < trace.hostSpans.size(); ++index) {
+        const HostSpan& span = trace.hostSpans[index];
         ThreadPackers& thread =
-            packers[span.thread ? profile[span.thread].process : Ref<ObservedProcess>{}].threads[span.thread];
+            packers[span.thread ? trace[span.thread].process : Ref<ObservedProcess>{}].threads[span.thread];
         (span.kind == HostSpanKind::Range ? thread.ranges : thread.calls).add(index, {span.start, span.end});
         thread.graphLaunches += span.kind == HostSpanKind::GraphLaunch ? 1 : 0;
         program.length = std::max(program.length, span.end);
     }
 }
 
-QString threadTitle(const Profile& profile, Ref<ObservedThread> thread) {
+QString threadTitle(const Trace& trace, Ref<ObservedThread> thread) {
     if (!thread) {
         return "Host";
     }
-    return profile[thread].name.empty() ? QString("Thread %1").arg(profile[thread].id) : qt(profile[thread].name);
+    return trace[thread].name.empty() ? QString("Thread %1").arg(trace[thread].id) : qt(trace[thread].name);
 }
 
 void addProcessLanes(ProgramLanes& program, Ref<ObservedProcess> process, ProcessPackers& packers) {
-    const Profile& profile = *program.profile;
+    const Trace& trace = *program.trace;
     auto& lanes = program.lanes;
-    const QString command = process ? qt(profile[process].command).simplified() : QString();
-    lanes.push_back({.label = processTitle(profile, process) + (command.isEmpty() ? "" : " · " + command)});
+    const QString command = process ? qt(trace[process].command).simplified() : QString();
+    lanes.push_back({.label = processTitle(trace, process) + (command.isEmpty() ? "" : " · " + command)});
     for (auto& [ordinal, device] : packers.devices) {
         const QString gpu = packers.devices.size() > 1 ? QString(", GPU %1").arg(ordinal) : QString();
         device.launches.moveTo(lanes, LaneContent::Launches, "Launches" + gpu);
@@ -123,7 +123,7 @@ void addProcessLanes(ProgramLanes& program, Ref<ObservedProcess> process, Proces
     }
     std::ranges::stable_sort(threads, std::greater(), [](const auto& each) { return each.second->graphLaunches; });
     for (const auto& [thread, packer] : threads) {
-        const QString title = threadTitle(profile, thread);
+        const QString title = threadTitle(trace, thread);
         const bool hasCalls = !packer->calls.isEmpty();
         packer->calls.moveTo(lanes, LaneContent::HostSpans, title);
         packer->ranges.moveTo(lanes, LaneContent::HostSpans, hasCalls ? "  its ranges" : title);
@@ -134,10 +134,10 @@ void addProcessLanes(ProgramLanes& program, Ref<ObservedProcess> process, Proces
 
 TimeRange ProgramLanes::rangeOf(LaneContent content, std::uint32_t entry) const {
     if (content == LaneContent::GpuSpans) {
-        return {profile->spans[entry].start, profile->spans[entry].end};
+        return {trace->spans[entry].start, trace->spans[entry].end};
     }
     if (content == LaneContent::HostSpans) {
-        return {profile->hostSpans[entry].start, profile->hostSpans[entry].end};
+        return {trace->hostSpans[entry].start, trace->hostSpans[entry].end};
     }
     return extents[entry];
 }
@@ -153,13 +153,13 @@ std::size_t ProgramLaneSpans::firstEndingAfter(Nanoseconds time) const {
     return first + ended;
 }
 
-ProgramLanes programLanesOf(const ProfilePointer& profile) {
-    ProgramLanes program{.profile = profile};
-    program.extents.reserve(profile->launches.size());
-    for (const ObservedLaunch& launch : profile->launches) {
+ProgramLanes programLanesOf(const TracePointer& trace) {
+    ProgramLanes program{.trace = trace};
+    program.extents.reserve(trace->launches.size());
+    for (const ObservedLaunch& launch : trace->launches) {
         const TimeRange call =
-            launch.call ? TimeRange{(*profile)[launch.call].start, (*profile)[launch.call].end} : TimeRange{};
-        program.extents.push_back(extentOf(*profile, launch).value_or(call));
+            launch.call ? TimeRange{(*trace)[launch.call].start, (*trace)[launch.call].end} : TimeRange{};
+        program.extents.push_back(extentOf(*trace, launch).value_or(call));
     }
     Packers packers;
     packGpuWork(program, packers);
@@ -170,8 +170,8 @@ ProgramLanes programLanesOf(const ProfilePointer& profile) {
     return program;
 }
 
-QString processTitle(const Profile& profile, Ref<ObservedProcess> process) {
-    return process && profile[process].id != 0 ? QString("Process %1").arg(profile[process].id) : "The program";
+QString processTitle(const Trace& trace, Ref<ObservedProcess> process) {
+    return process && trace[process].id != 0 ? QString("Process %1").arg(trace[process].id) : "The program";
 }
 
 } // namespace heddle::ui

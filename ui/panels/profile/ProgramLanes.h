@@ -1,12 +1,12 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 #include <QString>
 
 namespace heddle::ui {
 
-/// What a lane's entries are positions in: Profile::launches, Profile::spans or Profile::hostSpans.
+/// What a lane's entries are positions in: Trace::launches, Trace::spans or Trace::hostSpans.
 enum class LaneContent : std::uint8_t { Heading, Launches, GpuSpans, HostSpans };
 
 /// One row of a whole program's timeline. Its entries are in order and do not overlap.
@@ -23,9 +23,9 @@ struct ProgramLane {
     std::vector<Nanoseconds> sampledEnds;
 };
 
-/// Everything that a profile timed, by process. It takes four bytes a span.
+/// Everything that a trace timed, by process. It takes four bytes a span.
 struct ProgramLanes {
-    ProfilePointer profile;
+    TracePointer trace;
     std::vector<ProgramLane> lanes;
     /// One for each launch. That of an untraced launch is its call's.
     std::vector<TimeRange> extents;
@@ -35,7 +35,7 @@ struct ProgramLanes {
 };
 
 /// O(spans log lanes).
-ProgramLanes programLanesOf(const ProfilePointer& profile);
+ProgramLanes programLanesOf(const TracePointer& trace);
 
 /// A lane as `forEachBlock` reads it.
 struct ProgramLaneSpans {
@@ -49,6 +49,6 @@ struct ProgramLaneSpans {
 };
 
 /// "Process 4711", or "The program" where the source has no id.
-QString processTitle(const Profile& profile, Ref<ObservedProcess> process);
+QString processTitle(const Trace& trace, Ref<ObservedProcess> process);
 
 } // namespace heddle::ui

@@ -2,7 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/formats/hrec/RecordingTarget.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "ui/model/GpuProgram.h"
 #include "ui/widgets/Text.h"
 
@@ -34,10 +34,10 @@ bool isAssignment(const QString& word) {
     return word.contains(assignment);
 }
 
-ProfilePointer nothingRecorded() {
-    auto profile = std::make_shared<Profile>();
-    seal(*profile);
-    return profile;
+TracePointer nothingRecorded() {
+    auto trace = std::make_shared<Trace>();
+    seal(*trace);
+    return trace;
 }
 
 } // namespace

@@ -12,15 +12,15 @@ struct ProgramEntry {
     std::uint32_t index = 0;
 };
 
-/// It lives as long as the profile.
-const std::string& labelOf(const Profile& profile, ProgramEntry entry);
-QColor colourOf(const Profile& profile, ProgramEntry entry);
+/// It lives as long as the trace.
+const std::string& labelOf(const Trace& trace, ProgramEntry entry);
+QColor colourOf(const Trace& trace, ProgramEntry entry);
 /// Whether it is drawn faint, with light text: it only frames other things.
-bool isBackdrop(const Profile& profile, ProgramEntry entry);
+bool isBackdrop(const Trace& trace, ProgramEntry entry);
 /// The launch that it is, belongs to or made.
-Ref<ObservedLaunch> launchOf(const Profile& profile, ProgramEntry entry);
+Ref<ObservedLaunch> launchOf(const Trace& trace, ProgramEntry entry);
 QString toolTipOf(const ProgramLanes& program, ProgramEntry entry);
 /// "launch", "span" or "call".
-std::string_view nounOf(const Profile& profile, ProgramEntry entry);
+std::string_view nounOf(const Trace& trace, ProgramEntry entry);
 
 } // namespace heddle::ui

@@ -21,7 +21,7 @@ std::pair<Nanoseconds, Nanoseconds> sidesOf(const TimeScale& scale) {
 ProgramView::ProgramView(Session& session, QWidget* parent)
     : TimeView(parent), m_session(session), m_job(new LatestJob(this)) {
     identify(this, "programView", tr("Timeline of the whole program"));
-    connect(&session.trace, &TraceState::profileChanged, this, &ProgramView::follow);
+    connect(&session.trace, &TraceState::replaced, this, &ProgramView::follow);
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_program = {};
         m_painter.forget();
@@ -44,8 +44,8 @@ void ProgramView::showEvent(QShowEvent* /*event*/) {
 }
 
 void ProgramView::follow() {
-    if (isVisible() && m_session.trace.profile() && !isCurrent()) {
-        m_job->start([profile = m_session.trace.profile()] { return programLanesOf(profile); },
+    if (isVisible() && m_session.trace.get() && !isCurrent()) {
+        m_job->start([trace = m_session.trace.get()] { return programLanesOf(trace); },
                      [this](ProgramLanes program) { adopt(std::move(program)); });
     } else {
         m_job->cancel();
@@ -154,7 +154,7 @@ QString ProgramView::toolTipAt(QPointF point) const {
         return block ? toolTipOf(m_program, block->entry) : QString();
     }
     return tr("%1\n%2, from %3\nDouble-click to zoom in")
-        .arg(countOf(block->count, nounOf(*m_program.profile, block->entry)), qt(block->range.length()),
+        .arg(countOf(block->count, nounOf(*m_program.trace, block->entry)), qt(block->range.length()),
              qt(block->range.start));
 }
 
@@ -175,8 +175,8 @@ NodeId ProgramView::nodeOf(const ProgramBlock& block) const {
     if (block.count > 1 || block.entry.content != LaneContent::GpuSpans || !isCurrent()) {
         return {};
     }
-    const GpuSpan& span = m_program.profile->spans[block.entry.index];
-    const bool isShown = span.node && span.launch && (*m_program.profile)[span.launch].graph == shownGraphOf(m_session);
+    const GpuSpan& span = m_program.trace->spans[block.entry.index];
+    const bool isShown = span.node && span.launch && (*m_program.trace)[span.launch].graph == shownGraphOf(m_session);
     return isShown ? m_session.document.topology().node(span.node.index).id : NodeId{};
 }
 
@@ -190,7 +190,7 @@ void ProgramView::click(QPointF point, bool /*extends*/) {
         const Nanoseconds time = std::min(scale().timeAt(point.x()), block->range.end - Nanoseconds(1));
         block->entry.index = lane.entries[ProgramLaneSpans{m_program, lane}.firstEndingAfter(time)];
     }
-    const Ref<ObservedLaunch> launch = block ? launchOf(*m_program.profile, block->entry) : Ref<ObservedLaunch>{};
+    const Ref<ObservedLaunch> launch = block ? launchOf(*m_program.trace, block->entry) : Ref<ObservedLaunch>{};
     m_session.trace.selectLaunch(launch ? std::optional<std::size_t>(launch.index) : std::nullopt);
     const NodeId node = block ? nodeOf(*block) : NodeId{};
     m_session.selection.reveal(node ? Selection{.nodes = {node}} : Selection{});
@@ -207,7 +207,7 @@ void ProgramView::paintLane(QPainter& painter, std::size_t lane) {
     const QRectF row = rowOf(lane);
     const bool marksNodes = m_session.selection.hovered() || !m_session.selection.get().nodes.empty();
     for (const ProgramBlock& block : blocksOfLane(lane)) {
-        m_painter.paint(painter, *m_program.profile, block, row);
+        m_painter.paint(painter, *m_program.trace, block, row);
         const NodeId node = marksNodes ? nodeOf(block) : NodeId{};
         if ((node && node == m_session.selection.hovered()) || (m_hovered && block.box.contains(*m_hovered))) {
             painter.fillRect(block.box, withAlpha(colours().text, 0.2));
@@ -266,9 +266,9 @@ void ProgramView::paintRows(QPainter& painter) {
         paintMoment(painter);
     }
     painter.setClipping(false);
-    paintFootnoteIfRoom(painter, tr("%1 on the GPU · %2 on the host")
-                                     .arg(countOf(m_program.profile->spans.size(), "span"),
-                                          grouped(m_program.profile->hostSpans.size())));
+    paintFootnoteIfRoom(
+        painter, tr("%1 on the GPU · %2 on the host")
+                     .arg(countOf(m_program.trace->spans.size(), "span"), grouped(m_program.trace->hostSpans.size())));
 }
 
 } // namespace heddle::ui

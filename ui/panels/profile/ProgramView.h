@@ -8,7 +8,7 @@ namespace heddle::ui {
 
 class LatestJob;
 
-/// A whole profile on one axis: for each process its launches, their nodes, other GPU work and its threads. A frame
+/// A whole trace on one axis: for each process its launches, their nodes, other GPU work and its threads. A frame
 /// costs what its pixels do. While hidden, it does no work.
 class ProgramView : public TimeView {
     Q_OBJECT
@@ -44,7 +44,7 @@ private:
     void showLaunches();
     void revealLaunch();
     void revealMoment();
-    bool isCurrent() const { return m_program.profile && m_program.profile == m_session.trace.profile(); }
+    bool isCurrent() const { return m_program.trace && m_program.trace == m_session.trace.get(); }
     QRectF rowOf(std::size_t lane) const;
     std::size_t firstLaneBelow(double y) const;
     std::vector<ProgramBlock> blocksBeside(QPointF point) const;

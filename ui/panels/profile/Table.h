@@ -40,7 +40,7 @@ struct Table {
     /// The column whose numbers are also drawn as bars.
     std::optional<int> barColumn;
     /// What it was made from.
-    ProfilePointer profile;
+    TracePointer trace;
 };
 
 class TableModel : public QAbstractTableModel {

@@ -52,7 +52,7 @@ CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner, QWidget* paren
     });
     connect(&runner, &Runner::captured, this, [this](std::size_t /*program*/, const Document& document) {
         if (m_awaited == LaunchMode::Graph) {
-            m_results.captured = document.definitions.front();
+            m_results.captured = document.graphs.front();
             follow();
         }
     });

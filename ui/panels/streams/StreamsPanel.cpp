@@ -102,7 +102,7 @@ QLayout* StreamsPanel::makeToolbar() {
     addStep->setMenu(stepActions);
 
     m_define->setToolTip(tr("Add the resulting graph to the document as an ordinary graph"));
-    connect(m_define, &QPushButton::clicked, this, &StreamsPanel::makeDefinition);
+    connect(m_define, &QPushButton::clicked, this, &StreamsPanel::makeGraph);
     connect(m_capture, &QPushButton::clicked, this, [this] { m_status->run(LaunchMode::Graph); });
     connect(m_runPlain, &QPushButton::clicked, this, [this] { m_status->run(LaunchMode::Streams); });
 
@@ -149,21 +149,21 @@ QWidget* StreamsPanel::makeStepEditor() {
     return area;
 }
 
-void StreamsPanel::makeDefinition() {
+void StreamsPanel::makeGraph() {
     Session& session = m_state->session();
     Graph made = m_status->resultingGraph();
     std::size_t place = 0;
     session.document.edit(tr("Add the captured graph"), [&](Document& document, Graph& graph) {
         made.name.text = uniqueName(m_state->program().name.text,
                                     [&](const std::string& name) { return document.find(GraphName(name)) != nullptr; });
-        if (document.definitions.size() == 1 && graph.nodes.empty()) {
+        if (document.graphs.size() == 1 && graph.nodes.empty()) {
             graph = made;
         } else {
-            place = document.definitions.size();
-            document.definitions.push_back(made);
+            place = document.graphs.size();
+            document.graphs.push_back(made);
         }
     });
-    session.document.showDefinition(place);
+    session.document.showGraph(place);
 }
 
 void StreamsPanel::follow() {

@@ -24,7 +24,7 @@ private:
     QLayout* makeToolbar();
     QWidget* makeViews();
     QWidget* makeStepEditor();
-    void makeDefinition();
+    void makeGraph();
     void follow();
 
     Runner& m_runner;

@@ -53,7 +53,7 @@ void ExportMenu::enableFormats() {
         action->setEnabled(!m_session.document.isReadOnly());
     }
     for (QAction* action : std::as_const(m_spans)) {
-        action->setEnabled(m_session.trace.profile() || m_session.trace.run());
+        action->setEnabled(m_session.trace.get() || m_session.trace.run());
     }
 }
 
@@ -61,10 +61,10 @@ ExportJob ExportMenu::jobFor(ExportFormat format, const FilePath& output) const 
     const FilePath document = m_session.files.path().empty() ? FilePath("untitled.heddle") : m_session.files.path();
     return {format,
             m_session.document.get(),
-            m_session.document.definitionIndex(),
+            m_session.document.graphIndex(),
             m_session.trace.runIsStale() ? nullptr : m_session.trace.run(),
             {absolutePath(document), absolutePath(output)},
-            m_session.trace.profile()};
+            m_session.trace.get()};
 }
 
 void ExportMenu::exportAs(ExportFormat format, const QString& filter, const QString& suffix) {
@@ -87,7 +87,7 @@ void ExportMenu::exportSpans(SpanExporter exporter, const QString& filter, const
         return;
     }
     const FileContents contents =
-        m_session.trace.profile() ? FileContents(m_session.trace.profile()) : Recording{{m_session.trace.run()}};
+        m_session.trace.get() ? FileContents(m_session.trace.get()) : Recording{{m_session.trace.run()}};
     const auto write = [=, inputs = m_session.files.inputFiles()] {
         OutputFile output(OutputTarget(path, inputs));
         exporter(contents, std::bind_front(&OutputFile::write, &output));

@@ -8,7 +8,7 @@
 
 namespace heddle::ui {
 
-/// Exports the definition on show, or the measured spans. A failure becomes the session's `problem`.
+/// Exports the graph on show, or the measured spans. A failure becomes the session's `problem`.
 class ExportMenu : public QMenu {
     Q_OBJECT
 

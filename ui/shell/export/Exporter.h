@@ -20,12 +20,12 @@ struct ExportJob {
     ExportFormat format = ExportFormat::Cpp;
     /// Linked, and for a program compiled.
     Document document;
-    std::size_t definition = 0;
+    std::size_t graphIndex = 0;
     /// Null, or the run whose times the nodes show.
     RunPointer run;
     ExportPaths paths;
-    /// Null, or the profile whose document this is. Its own times are then shown.
-    ProfilePointer profile;
+    /// Null, or the trace whose document this is. Its own times are then shown.
+    TracePointer trace;
 };
 
 /// The contents of the output file. A picture needs a QApplication, and runs its events while nodes are laid out.

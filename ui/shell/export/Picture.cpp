@@ -29,16 +29,16 @@ constexpr double leastSectionWidth = 200;
 Picture::Picture(const ExportJob& job) : m_title(displayName(job.paths.document.stem())) {
     // A recording has its own copies of the linked files.
     const bool isAsRecorded = job.run && job.run->document == job.document;
-    m_session.reset(job.profile    ? job.profile
+    m_session.reset(job.trace      ? job.trace
                     : isAsRecorded ? FileContents(Recording{{job.run}})
                                    : job.document,
                     job.paths.document);
     // The job has read them already, so the user has agreed.
-    if (!job.profile && job.document.linked.problems.empty()) {
+    if (!job.trace && job.document.linked.problems.empty()) {
         m_session.document.allowFilesOutsideFolder();
     }
-    m_session.document.showDefinition(job.definition);
-    if (job.run && !job.profile) {
+    m_session.document.showGraph(job.graphIndex);
+    if (job.run && !job.trace) {
         m_session.trace.showRun(job.run, false);
     }
     arrange();
@@ -67,7 +67,7 @@ QString Picture::captionOf(Scope scope) const {
     if (!knowsEdges(m_session)) {
         parts << "in running order: a trace has no edges";
     }
-    if (m_session.document.get().definitions.size() > 1) {
+    if (m_session.document.get().graphs.size() > 1) {
         parts.insert(1, qt(m_session.document.graph().name));
     }
     if (const RunAnalysis* analysis = m_session.trace.analysis(); analysis != nullptr && analysis->total) {

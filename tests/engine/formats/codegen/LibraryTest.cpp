@@ -36,7 +36,7 @@ class LibraryTest : public QObject {
     QTemporaryDir m_folder;
 
 private slots:
-    void findingsFollowTheConstantsAndTheDefinition() {
+    void findingsFollowTheConstantsAndTheGraph() {
         Document document(writeSets());
         QVERIFY(document.check().empty());
         document.setConstant("N", "3 * 4");

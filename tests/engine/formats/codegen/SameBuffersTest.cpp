@@ -9,7 +9,7 @@ using namespace heddle::test;
 
 namespace {
 
-/// One definition, and one way to run it outside Heddle.
+/// One graph, and one way to run it outside Heddle.
 struct Trial {
     QString document;
     QString definition;

@@ -1,6 +1,6 @@
 #include "engine/formats/OpenFile.h"
 #include "engine/predict/MemoryPeak.h"
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 #include "tests/engine/formats/codegen/Programs.h"
 #include "tests/engine/gpu/RequireGpu.h"
 #include "tests/support/Suite.h"
@@ -131,12 +131,12 @@ private slots:
         const QString& path = m_documents[index];
         const auto document = std::get<Document>(openFile(path.toStdString()));
         const QString recording = folderOf(path).filePath("run.hrec");
-        const auto profile = std::get<ProfilePointer>(openFile(recording.toStdString()));
-        const Topology designed(document.definitions.front());
-        QVERIFY(!profile->graphs.empty());
-        for (const ObservedGraph& recorded : profile->graphs) {
+        const auto trace = std::get<TracePointer>(openFile(recording.toStdString()));
+        const Topology designed(document.graphs.front());
+        QVERIFY(!trace->graphs.empty());
+        for (const ObservedGraph& recorded : trace->graphs) {
             QCOMPARE(shapeOf(recorded.topology), shapeOf(designed));
-            QCOMPARE(graphMemoryPeak(BufferIndex(profile->document), recorded.topology).value,
+            QCOMPARE(graphMemoryPeak(BufferIndex(trace->document), recorded.topology).value,
                      graphMemoryPeak(BufferIndex(document), designed).value);
         }
         const QStringList found = sharedFindings(recording);

@@ -205,7 +205,7 @@ void setUp(bool withClock) {
         });
 }
 
-void profile(CUgraphExec executable) {
+void trace(CUgraphExec executable) {
     // As a profiler that loads CUPTI at run time would.
     reinterpret_cast<decltype(cuptiActivityEnable)*>(dlsym(RTLD_DEFAULT, "cuptiActivityEnable"))(
         CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
@@ -233,7 +233,7 @@ void run() {
         cuptiSubscribe_v2(&handle, [](auto...) { ++launchCalls; }, nullptr, nullptr);
         cuptiEnableCallback(1, handle, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch);
     }
-    profile(executable);
+    trace(executable);
     launch(executable, 1);
     std::printf("%d kernels, %d callbacks\n", kernels, launchCalls);
 }

@@ -92,7 +92,7 @@ private slots:
         bench.set("hideReleased", "false");
     }
 
-    void eachOwnerIsDestroyedAloneAndALaunchNeedsNoDefinition() {
+    void eachOwnerIsDestroyedAloneAndALaunchNeedsNoGraph() {
         MemoryBench& bench = *m_bench;
         bench.act("cloneDefinition");
         bench.destroy("graph");
@@ -145,7 +145,7 @@ private slots:
 
     void tenThousandVersionsScrollAndZoom() {
         constexpr std::uint32_t count = 10'000;
-        std::vector<JournalEntry> journalEntries{{{}, OwnerMade{{1}, OwnerKind::Definition}}};
+        std::vector<JournalEntry> journalEntries{{{}, OwnerMade{{1}, OwnerKind::Graph}}};
         for (std::uint32_t version = 1; version <= count; ++version) {
             const Nanoseconds time = std::chrono::milliseconds(version);
             journalEntries.push_back({time, StepTaken{StepKind::Edit, "edit scale"}});

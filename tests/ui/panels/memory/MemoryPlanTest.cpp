@@ -12,7 +12,7 @@ namespace {
 struct Planned {
     Document document;
 
-    Graph& graph() { return document.definitions.front(); }
+    Graph& graph() { return document.graphs.front(); }
     NodeId allocate(std::uint64_t bytes) {
         const BufferName name(std::to_string(document.buffers.size()));
         document.buffers.push_back({name, ElementType::U8, bytes, MemoryKind::Graph});

@@ -10,13 +10,13 @@
 
 namespace heddle::test {
 
-/// The real window, with ways to read what it shows of a profile.
+/// The real window, with ways to read what it shows of a trace.
 class ProfileDriver : public WindowDriver {
 public:
     using WindowDriver::WindowDriver;
 
-    void show(Profile profile) {
-        session().reset(sealed(std::move(profile)));
+    void show(Trace trace) {
+        session().reset(sealed(std::move(trace)));
         settle();
     }
     void open(const QString& path, const QString& joinedPath = {}) {

@@ -89,12 +89,12 @@ private slots:
         ProfileDriver driver;
         dropOn(driver, {trace, dump});
         QCOMPARE(driver.text("profileSource"), "Dump and trace");
-        const ProfilePointer joined = driver.session().trace.profile();
+        const TracePointer joined = driver.session().trace.get();
         dropOn(driver, {dump, dump});
         QVERIFY2(driver.toast().contains("pair.dot"), qPrintable(driver.toast()));
         dropOn(driver, {dump, trace, trace});
         QVERIFY(driver.toast().startsWith("Open one file, or two"));
-        QCOMPARE(driver.session().trace.profile(), joined);
+        QCOMPARE(driver.session().trace.get(), joined);
     }
 
     void aTraceAloneOffersNothingThatNeedsEdges() {
@@ -114,7 +114,7 @@ private slots:
         const QTemporaryDir folder;
         ProfileDriver driver;
         driver.open(written(folder, "cut.json", pairTrace(3).chopped(40)));
-        QCOMPARE(driver.toast(), QString::fromStdString(driver.session().trace.profile()->warnings.at(0)));
+        QCOMPARE(driver.toast(), QString::fromStdString(driver.session().trace.get()->warnings.at(0)));
         QVERIFY(driver.text("status.about").contains("warning"));
         driver.press("toast.show");
         QCOMPARE(driver.row("analysis.table", 0).front(), "Warning");
@@ -206,10 +206,10 @@ private slots:
     }
 
     void aFindingLeadsToItsGraphNodeAndMoment() {
-        Profile profile = madeUpServer();
-        profile.graphs[3].nodes[1].waits = false;
+        Trace trace = madeUpServer();
+        trace.graphs[3].nodes[1].waits = false;
         ProfileDriver driver;
-        driver.show(std::move(profile));
+        driver.show(std::move(trace));
         QCOMPARE(driver.session().findings.all().front().rule, Rule::PdlWithoutWait);
         QVERIFY(driver.session().findings.get().empty());
         driver.press("showNode");

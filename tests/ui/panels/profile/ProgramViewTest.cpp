@@ -10,8 +10,8 @@ using namespace std::chrono_literals;
 
 namespace {
 
-ui::ProgramView& programOf(ProfileDriver& driver, Profile profile) {
-    driver.show(std::move(profile));
+ui::ProgramView& programOf(ProfileDriver& driver, Trace trace) {
+    driver.show(std::move(trace));
     driver.showPanel("program");
     return driver.find<ui::ProgramView>("programView");
 }

@@ -86,7 +86,7 @@ private slots:
                          "There is no folder “" + folder.filePath("absent") + "”.", "ready",
                          "train.py cannot be written: it exists and is not a recording, so choose another name."}));
         QCOMPARE(warnsOfGpu, !driver.window().runner().gpu().unavailableReason().isEmpty());
-        QVERIFY(!driver.session().trace.profile());
+        QVERIFY(!driver.session().trace.get());
     }
 
     void theProgramRunsInItsFolderAndItsOutputAndStatusShow() {
@@ -121,7 +121,7 @@ private slots:
         record(driver, folder,
                QString("CUDA_HOME='%1' LD_LIBRARY_PATH='%2' '%3' endless")
                    .arg(mock.environment.value("CUDA_HOME"), mock.environment.value("LD_LIBRARY_PATH"), mockProgram()));
-        const auto launches = [&] { return driver.session().trace.profile()->launches.size(); };
+        const auto launches = [&] { return driver.session().trace.get()->launches.size(); };
         WindowDriver::waitUntil([&] { return launches() > 0; }, "a launch");
         driver.clickRow("graphList", "graph 1");
         const NodeId node = driver.session().document.graph().nodes.front()->id;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle::test {
 
@@ -10,11 +10,11 @@ namespace heddle::test {
 ///
 /// A worker takes a step each millisecond, small and large by turns, inside the range "step". Before step 6 it spends
 /// 5 ms in "schedule", and in that step, the fourth launch of "small", store takes 30 µs more.
-Profile madeUpServer(std::uint32_t steps = 20);
+Trace madeUpServer(std::uint32_t steps = 20);
 
 /// One launch of a chain of kernels that take 2 µs each. The whole name of only the last one has "Needle" in it.
-Profile madeUpChain(std::uint32_t nodes);
+Trace madeUpChain(std::uint32_t nodes);
 
-ProfilePointer sealed(Profile profile);
+TracePointer sealed(Trace trace);
 
 } // namespace heddle::test

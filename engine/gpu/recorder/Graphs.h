@@ -7,9 +7,9 @@
 namespace heddle::recorder {
 
 /// Reads the program's graphs from the driver, and follows the calls that set what the driver has no getter for.
-class Definitions {
+class Graphs {
 public:
-    Definitions(Spool& spool, Modules& modules) : m_spool(spool), m_modules(modules) {}
+    Graphs(Spool& spool, Modules& modules) : m_spool(spool), m_modules(modules) {}
 
     void entering(const DriverCall& call);
     void returned(const DriverCall& call);

@@ -14,12 +14,12 @@ constexpr std::uint32_t topologyChanged = 2;
 
 /// "error stale-pointer n0; note escaped-capture", without what was not checked.
 QString verdictOn(const Script& script) {
-    const auto profile = profileOf(script);
+    const auto trace = traceOf(script);
     QStringList parts;
-    for (const Finding& finding : check(*profile)) {
+    for (const Finding& finding : check(*trace)) {
         std::string text = std::string(spell(finding.severity)) + " " + std::string(spell(finding.rule));
         for (const NodeId node : finding.nodes) {
-            text += " " + profile->graphs[*finding.definition].topology.find(node)->name.text;
+            text += " " + trace->graphs[*finding.graphIndex].topology.find(node)->name.text;
         }
         if (finding.rule != Rule::NotChecked) {
             parts << QString::fromStdString(finding.moments.empty() ? text + " with no moment" : text);
@@ -29,7 +29,7 @@ QString verdictOn(const Script& script) {
 }
 
 bool says(const Script& script, const std::string& part) {
-    return std::ranges::any_of(check(*profileOf(script)), [&](const Finding& finding) {
+    return std::ranges::any_of(check(*traceOf(script)), [&](const Finding& finding) {
         return (finding.message + finding.reason).find(part) != std::string::npos;
     });
 }
@@ -55,7 +55,7 @@ raw::GraphNode freeAt(std::uint64_t address, const std::vector<std::uint32_t>& a
 
 } // namespace
 
-class ProfileRulesTest : public QObject {
+class ProgramRulesTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -354,16 +354,16 @@ private slots:
         const raw::MemcpyParams copy{{heap, raw::MemoryKind::Device}, {2 * heap + 8, raw::MemoryKind::Device}, {32}};
         script.instantiate({allocAt(heap), Script::node(Kind::Memset, {0}, set), Script::node(Kind::Memcpy, {1}, copy),
                             script.kernel(takesPointer, {2}, {words({2 * heap + 16})}), freeAt(heap, {3})});
-        const auto profile = profileOf(script);
-        const Topology& topology = profile->graphs.at(0).topology;
-        const Buffer* own = profile->document.find(topology.node(0).as<Alloc>()->buffer);
+        const auto trace = traceOf(script);
+        const Topology& topology = trace->graphs.at(0).topology;
+        const Buffer* own = trace->document.find(topology.node(0).as<Alloc>()->buffer);
         QVERIFY(own != nullptr && own->memory == MemoryKind::Graph && own->size() == Bytes{mebibyte});
         QVERIFY(topology.node(4).as<Free>()->buffer == own->name);
-        QVERIFY(extentOf(*topology.node(1).as<Memset>(), profile->document) == (Extent{{64}, {40}, 1, {40}}));
-        QVERIFY(extentsOf(*topology.node(2).as<Memcpy>(), profile->document)->to == (Extent{{8}, {32}, 1, {32}}));
+        QVERIFY(extentOf(*topology.node(1).as<Memset>(), trace->document) == (Extent{{64}, {40}, 1, {40}}));
+        QVERIFY(extentsOf(*topology.node(2).as<Memcpy>(), trace->document)->to == (Extent{{8}, {32}, 1, {32}}));
         const auto& word = std::get<RawArgument>(topology.node(3).as<Kernel>()->arguments.at(0)).pointers.at(0);
         QVERIFY(word.target.offset == 16 && word.certainty == Certainty::Declared);
-        QVERIFY(profile->document.find(word.target.buffer)->size() == Bytes{4 * mebibyte});
+        QVERIFY(trace->document.find(word.target.buffer)->size() == Bytes{4 * mebibyte});
         QCOMPARE(verdictOn(script), "");
     }
 
@@ -408,5 +408,5 @@ private slots:
     }
 };
 
-HEDDLE_TEST(ProfileRulesTest)
-#include "ProfileRulesTest.moc"
+HEDDLE_TEST(ProgramRulesTest)
+#include "ProgramRulesTest.moc"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/trace/Profile.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
 /// As exportDot for a document, with short kernel names and the times of the graph's launches.
-std::string exportDot(const Profile& profile, Ref<ObservedGraph> graph);
+std::string exportDot(const Trace& trace, Ref<ObservedGraph> graph);
 
 } // namespace heddle

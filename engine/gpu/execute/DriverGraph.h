@@ -6,11 +6,11 @@
 namespace heddle::cuda {
 
 /// A CUgraph that mirrors a snapshot, node for node. Nodes are addressed by their index in that snapshot.
-class Definition {
+class DriverGraph {
 public:
     /// Adds the nodes in `order`, in which a node comes after its parent and after the allocations that it uses.
-    Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
-               ExecutableId executable = {});
+    DriverGraph(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+                ExecutableId executable = {});
 
     /// The plan leads from its snapshot to `next`. After an exception, the graph must be retired.
     void mutate(SnapshotPointer next, const Plan& plan);

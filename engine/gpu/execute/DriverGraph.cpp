@@ -1,4 +1,4 @@
-#include "engine/gpu/execute/Definition.h"
+#include "engine/gpu/execute/DriverGraph.h"
 
 #include "engine/predict/Mutation.h"
 
@@ -7,24 +7,24 @@
 
 namespace heddle::cuda {
 
-Definition::Definition(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
-                       ExecutableId executable)
+DriverGraph::DriverGraph(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+                         ExecutableId executable)
     : m_resources(resources),
       m_snapshot(std::move(snapshot)),
       m_executable(executable),
       m_slots(m_snapshot->topology.size()),
-      m_owner(resources.journal(), {.kind = OwnerKind::Definition, .executable = executable}) {
+      m_owner(resources.journal(), {.kind = OwnerKind::Graph, .executable = executable}) {
     bindConditions();
     addNodes(order);
 }
 
-GraphOwner Definition::ownerOf(NodeIndex index) const {
+GraphOwner DriverGraph::ownerOf(NodeIndex index) const {
     const auto child = holdingChild(m_snapshot->topology, index);
     return child ? GraphOwner{m_slots[*child].bodies.front(), m_slots[*child].childCopy}
                  : GraphOwner{handle(), owner()};
 }
 
-void Definition::retire() {
+void DriverGraph::retire() {
     for (Slot& slot : m_slots) {
         if (slot.attachment) {
             const Attachment& attachment = m_resources.attachments().at(slot.attachment);
@@ -35,11 +35,11 @@ void Definition::retire() {
     m_owner.end();
 }
 
-CUgraph Definition::handleOf(Scope scope) const {
+CUgraph DriverGraph::handleOf(Scope scope) const {
     return scope.isTop() ? handle() : m_slots[m_snapshot->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
 }
 
-void Definition::listWantedDependencies(NodeIndex index, std::vector<Dependency>& dependencies) const {
+void DriverGraph::listWantedDependencies(NodeIndex index, std::vector<Dependency>& dependencies) const {
     dependencies.clear();
     for (const auto& from : m_snapshot->topology.predecessors(index)) {
         dependencies.push_back({handleOf(from.node), from.type});
@@ -47,7 +47,7 @@ void Definition::listWantedDependencies(NodeIndex index, std::vector<Dependency>
 }
 
 /// All handles belong to the top level, so that a kernel at any depth, added at any time, can be given one.
-void Definition::bindConditions() {
+void DriverGraph::bindConditions() {
     m_bindings.conditions.clear();
     for (NodeIndex index = 0; m_snapshot->topology.contains(Kind::Conditional) && index < m_slots.size(); ++index) {
         const Node& node = m_snapshot->topology.node(index);
@@ -60,7 +60,7 @@ void Definition::bindConditions() {
     }
 }
 
-void Definition::addNodes(std::span<const NodeIndex> order) {
+void DriverGraph::addNodes(std::span<const NodeIndex> order) {
     Lookups lookups(m_resources, m_snapshot->document);
     std::vector<Dependency> dependencies;
     std::vector<NodeIndex> unwired;
@@ -80,7 +80,7 @@ void Definition::addNodes(std::span<const NodeIndex> order) {
     }
 }
 
-void Definition::addNode(NodeIndex index, std::span<const Dependency> dependencies, Lookups& lookups) {
+void DriverGraph::addNode(NodeIndex index, std::span<const Dependency> dependencies, Lookups& lookups) {
     const Node& node = m_snapshot->topology.node(index);
     NodeParams params(lookups, m_bindings, node);
     Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_snapshot->document, node);
@@ -98,7 +98,7 @@ void Definition::addNode(NodeIndex index, std::span<const Dependency> dependenci
     }
 }
 
-void Definition::setNode(NodeIndex index, const Node& node) {
+void DriverGraph::setNode(NodeIndex index, const Node& node) {
     NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
     Attachments& attachments = m_resources.attachments();
     Reference prepared = attachments.prepare(params.takeAttachment(), m_snapshot->document, node);
@@ -114,7 +114,7 @@ void Definition::setNode(NodeIndex index, const Node& node) {
     }
 }
 
-void Definition::removeNodes(const Plan& plan) {
+void DriverGraph::removeNodes(const Plan& plan) {
     const Topology& topology = m_snapshot->topology;
     const std::vector<bool> kept = keptNodes(topology, plan);
     // Destroying a child graph node destroys its copy of the graph, which releases that copy's user objects.
@@ -137,7 +137,7 @@ void Definition::removeNodes(const Plan& plan) {
 }
 
 /// The driver lists dependencies in the order that they were added, and cuGraphExecUpdate pairs them by that order.
-void Definition::rewire(NodeIndex index) {
+void DriverGraph::rewire(NodeIndex index) {
     const std::vector<Dependency> present = dependenciesOf(handleOf(index));
     std::vector<Dependency> wanted;
     listWantedDependencies(index, wanted);
@@ -150,7 +150,7 @@ void Definition::rewire(NodeIndex index) {
     addDependencies(graph, handleOf(index), {missing, wanted.end()});
 }
 
-void Definition::mutate(SnapshotPointer next, const Plan& plan) {
+void DriverGraph::mutate(SnapshotPointer next, const Plan& plan) {
     m_rewired = m_rewired ||
                 (plan.method == UpdateMethod::Instantiate && !onlyAppends(m_snapshot->topology, next->topology, plan));
     removeNodes(plan);
@@ -172,7 +172,7 @@ void Definition::mutate(SnapshotPointer next, const Plan& plan) {
     }
 }
 
-std::vector<NodeIndex> Definition::creationOrder() const {
+std::vector<NodeIndex> DriverGraph::creationOrder() const {
     std::vector<NodeIndex> order(m_slots.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](NodeIndex index) { return m_slots[index].serial; });
@@ -181,7 +181,7 @@ std::vector<NodeIndex> Definition::creationOrder() const {
 
 /// Undocumented, so each match is checked. The top level has an index for every node that it ever had. Then, for each
 /// child or conditional in the order of creation, come the live nodes of all its bodies, and then what those nest.
-std::vector<std::uint32_t> Definition::traceIndexes() const {
+std::vector<std::uint32_t> DriverGraph::traceIndexes() const {
     const Topology& topology = m_snapshot->topology;
     const auto byCreation = [&](Scope scope) {
         std::vector<NodeIndex> members(topology.members(scope).begin(), topology.members(scope).end());

@@ -1,4 +1,4 @@
-#include "engine/trace/ProfileBuilder.h"
+#include "engine/trace/TraceBuilder.h"
 
 #include "engine/trace/builder/Finish.h"
 #include "engine/trace/builder/GraphReader.h"
@@ -45,8 +45,8 @@ public:
 
     const SpanReader& spans() const { return m_spans; }
 
-    void markWaits(Profile& profile) const {
-        for (ObservedGraph& graph : profile.graphs) {
+    void markWaits(Trace& trace) const {
+        for (ObservedGraph& graph : trace.graphs) {
             if (graph.process != m_context.process() || m_waits.empty()) {
                 continue;
             }
@@ -60,7 +60,7 @@ public:
 
 private:
     void apply(const raw::ProcessBegan& began) {
-        ObservedProcess& process = m_context.profile().processes[m_context.process().index];
+        ObservedProcess& process = m_context.trace().processes[m_context.process().index];
         process.id = began.id;
         process.command = began.name;
     }
@@ -97,17 +97,17 @@ private:
 };
 
 /// The traced launches that left no span, though their graphs have work that always runs.
-std::size_t lostLaunchesOf(const Profile& profile) {
-    std::vector<bool> hasSpans(profile.launches.size());
-    for (const GpuSpan& span : profile.spans) {
+std::size_t lostLaunchesOf(const Trace& trace) {
+    std::vector<bool> hasSpans(trace.launches.size());
+    for (const GpuSpan& span : trace.spans) {
         if (span.launch) {
             hasSpans[span.launch.index] = true;
         }
     }
     std::size_t lost = 0;
-    for (std::size_t index = 0; index < profile.launches.size(); ++index) {
-        if (const ObservedLaunch& launch = profile.launches[index]; launch.wasTraced && !hasSpans[index]) {
-            const Topology& topology = profile[launch.graph].topology;
+    for (std::size_t index = 0; index < trace.launches.size(); ++index) {
+        if (const ObservedLaunch& launch = trace.launches[index]; launch.wasTraced && !hasSpans[index]) {
+            const Topology& topology = trace[launch.graph].topology;
             const auto isKernel = [&](NodeIndex node) { return topology.node(node).kind() == Kind::Kernel; };
             lost += std::ranges::any_of(topology.members({}), isKernel) ? 1 : 0;
         }
@@ -118,7 +118,7 @@ std::size_t lostLaunchesOf(const Profile& profile) {
 } // namespace
 } // namespace building
 
-struct ProfileBuilder::State {
+struct TraceBuilder::State {
     building::Draft draft;
     std::map<std::uint32_t, building::ProcessReader> processes;
     bool hasRecords = false;
@@ -131,7 +131,7 @@ struct ProfileBuilder::State {
     void read(std::uint32_t process, raw::Record& record) {
         std::visit(Overloaded{[&](raw::RecordingBegan& each) { began = std::move(each); },
                               [&](raw::ProgramEnded& each) { ended = each; },
-                              [&](raw::Notice& each) { building::addOnce(draft.profile.warnings, each.message); },
+                              [&](raw::Notice& each) { building::addOnce(draft.trace.warnings, each.message); },
                               [&](raw::Dropped& each) {
                                   dropped.records = saturatingSum(dropped.records, each.records);
                                   dropped.unfinished = saturatingSum(dropped.unfinished, each.unfinished);
@@ -142,10 +142,10 @@ struct ProfileBuilder::State {
                    record);
     }
 
-    void addWarnings(Profile& profile, std::uint64_t badSpans, std::size_t lostLaunches) const {
+    void addWarnings(Trace& trace, std::uint64_t badSpans, std::size_t lostLaunches) const {
         const auto warnIf = [&](bool applies, std::string warning) {
             if (applies) {
-                profile.warnings.push_back(std::move(warning));
+                trace.warnings.push_back(std::move(warning));
             }
         };
         warnIf(!ended, "The recording has no end: the file is cut short, the program is still running, or the recorder "
@@ -167,12 +167,12 @@ struct ProfileBuilder::State {
     }
 };
 
-ProfileBuilder::ProfileBuilder() : m_state(std::make_unique<State>()) {}
-ProfileBuilder::ProfileBuilder(ProfileBuilder&& other) noexcept = default;
-ProfileBuilder& ProfileBuilder::operator=(ProfileBuilder&& other) noexcept = default;
-ProfileBuilder::~ProfileBuilder() = default;
+TraceBuilder::TraceBuilder() : m_state(std::make_unique<State>()) {}
+TraceBuilder::TraceBuilder(TraceBuilder&& other) noexcept = default;
+TraceBuilder& TraceBuilder::operator=(TraceBuilder&& other) noexcept = default;
+TraceBuilder::~TraceBuilder() = default;
 
-void ProfileBuilder::add(const Observed& event) {
+void TraceBuilder::add(const Observed& event) {
     for (std::string_view bytes = event.records; !bytes.empty();) {
         auto record = raw::takeRecord(bytes);
         if (!record) {
@@ -189,30 +189,30 @@ void ProfileBuilder::add(const Observed& event) {
     }
 }
 
-void ProfileBuilder::warn(std::string warning) {
-    m_state->draft.profile.warnings.push_back(std::move(warning));
+void TraceBuilder::warn(std::string warning) {
+    m_state->draft.trace.warnings.push_back(std::move(warning));
 }
 
-bool ProfileBuilder::isEmpty() const {
+bool TraceBuilder::isEmpty() const {
     return !m_state->hasRecords;
 }
 
-ProfilePointer ProfileBuilder::finish() const {
-    auto profile = std::make_shared<Profile>(m_state->draft.profile);
-    profile->spans.reserve(m_state->draft.spans);
+TracePointer TraceBuilder::finish() const {
+    auto trace = std::make_shared<Trace>(m_state->draft.trace);
+    trace->spans.reserve(m_state->draft.spans);
     std::uint64_t badSpans = 0;
     for (const auto& [number, process] : m_state->processes) {
-        badSpans += process.spans().addSpans(*profile);
-        process.markWaits(*profile);
+        badSpans += process.spans().addSpans(*trace);
+        process.markWaits(*trace);
     }
-    for (ObservedProcess& process : profile->processes) {
+    for (ObservedProcess& process : trace->processes) {
         if (m_state->began && process.id == m_state->began->programId) {
             process.command = fmt::format("{}", fmt::join(m_state->began->command, " "));
         }
     }
-    m_state->addWarnings(*profile, badSpans, building::lostLaunchesOf(*profile));
-    building::sealWithObservations(*profile, m_state->draft);
-    return profile;
+    m_state->addWarnings(*trace, badSpans, building::lostLaunchesOf(*trace));
+    building::sealWithObservations(*trace, m_state->draft);
+    return trace;
 }
 
 } // namespace heddle

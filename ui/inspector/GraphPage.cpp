@@ -7,7 +7,7 @@
 namespace heddle::ui {
 namespace {
 
-void renameDefinition(Document& document, Graph& graph, const GraphName& name) {
+void renameGraph(Document& document, Graph& graph, const GraphName& name) {
     if (name.text.empty()) {
         throw Error("A graph needs a name.");
     }
@@ -19,13 +19,12 @@ void renameDefinition(Document& document, Graph& graph, const GraphName& name) {
 
 } // namespace
 
-void addDefinitionRows(Form& form, Session& session) {
+void addGraphRows(Form& form, Session& session) {
     addTitle(
         form, themedIcon("child"), Form::tr("graph"), [&session] { return qt(session.document.graph().name); },
         [&session](const QString& name) {
-            editOrThrow(session, Form::tr("Rename graph"), [&](Document& document, Graph& graph) {
-                renameDefinition(document, graph, GraphName(utf8(name)));
-            });
+            editOrThrow(session, Form::tr("Rename graph"),
+                        [&](Document& document, Graph& graph) { renameGraph(document, graph, GraphName(utf8(name))); });
         });
     form.addNote("hint", [] { return Form::tr("Select a node, an edge or a buffer to edit it here."); });
     form.addHeading(Form::tr("Instantiate with"));

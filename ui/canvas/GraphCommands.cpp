@@ -1,4 +1,4 @@
-#include "ui/canvas/Definitions.h"
+#include "ui/canvas/GraphCommands.h"
 
 #include "engine/base/Error.h"
 #include "engine/model/Edits.h"
@@ -6,21 +6,21 @@
 
 namespace heddle::ui {
 
-void addDefinition(DocumentState& state) {
+void addGraph(DocumentState& state) {
     state.edit("Add a graph", [](Document& document, Graph&) {
         const auto isTaken = [&](const std::string& name) { return document.find(GraphName(name)) != nullptr; };
-        document.definitions.push_back({.name = GraphName(uniqueName("graph", isTaken))});
+        document.graphs.push_back({.name = GraphName(uniqueName("graph", isTaken))});
     });
-    state.showDefinition(state.get().definitions.size() - 1);
+    state.showGraph(state.get().graphs.size() - 1);
 }
 
-void cloneShownDefinition(DocumentState& state) {
+void cloneShownGraph(DocumentState& state) {
     state.edit("Clone the graph",
-               [&](Document& document, Graph&) { cloneDefinition(document, state.definitionIndex()); });
-    state.showDefinition(state.get().definitions.size() - 1);
+               [&](Document& document, Graph&) { cloneGraph(document, state.withoutOverridesIndex()); });
+    state.showGraph(state.get().graphs.size() - 1);
 }
 
-void renameShownDefinition(DocumentState& state, const QString& name) {
+void renameShownGraph(DocumentState& state, const QString& name) {
     state.edit("Rename the graph", [wanted = GraphName(utf8(name.trimmed()))](Document& document, Graph& graph) {
         if (wanted.text.empty()) {
             throw Error("A graph needs a name.");
@@ -32,9 +32,9 @@ void renameShownDefinition(DocumentState& state, const QString& name) {
     });
 }
 
-void removeShownDefinition(DocumentState& state) {
+void removeShownGraph(DocumentState& state) {
     state.edit("Delete the graph", [&](Document& document, Graph&) {
-        document.definitions.erase(document.definitions.begin() + static_cast<std::ptrdiff_t>(state.definitionIndex()));
+        document.graphs.erase(document.graphs.begin() + static_cast<std::ptrdiff_t>(state.withoutOverridesIndex()));
     });
 }
 

@@ -1,4 +1,4 @@
-#include "engine/trace/ProfileBuilder.h"
+#include "engine/trace/TraceBuilder.h"
 #include "engine/analysis/GraphList.h"
 #include "engine/analysis/Idle.h"
 #include "engine/analysis/MemoryUse.h"
@@ -20,12 +20,12 @@ using namespace heddle::test;
 namespace {
 
 /// The node of each span, launch by launch: "0 1 | 0 ?".
-QString tiesOf(const Profile& profile) {
+QString tiesOf(const Trace& trace) {
     QStringList launches;
-    for (const ObservedLaunch& launch : profile.launches) {
+    for (const ObservedLaunch& launch : trace.launches) {
         QStringList nodes;
         for (const auto span : launch.spans) {
-            nodes << (profile[span].node ? QString::number(profile[span].node.index) : "?");
+            nodes << (trace[span].node ? QString::number(trace[span].node.index) : "?");
         }
         launches << nodes.join(' ');
     }
@@ -62,16 +62,16 @@ Script busyProgram() {
     return script;
 }
 
-void deriveEverything(const Profile& profile) {
-    check(profile);
-    graphsByShape(profile);
-    idleByCause(profile, idlePeriodsOf(profile));
-    memoryUseOf(profile);
+void deriveEverything(const Trace& trace) {
+    check(trace);
+    graphsByShape(trace);
+    idleByCause(trace, idlePeriodsOf(trace));
+    memoryUseOf(trace);
     History history;
-    for (const JournalEntry& journalEntry : journalOf(profile)) {
+    for (const JournalEntry& journalEntry : journalOf(trace)) {
         history.add(journalEntry);
     }
-    const RunPointer run = runOf(profile, busiestGraph(profile)).run;
+    const RunPointer run = runOf(trace, busiestGraph(trace)).run;
     for (const TracedLaunch& launch : run->launches) {
         slackIn(run->topology, launch);
     }
@@ -79,7 +79,7 @@ void deriveEverything(const Profile& profile) {
 
 } // namespace
 
-class ProfileBuilderTest : public QObject {
+class TraceBuilderTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -92,13 +92,13 @@ private slots:
             script->instantiate({script->kernel("a")});
         }
         second.instantiate({second.kernel("b")});
-        const auto profile = profileOf({&first, &second});
-        QCOMPARE(profile->processes.size(), 2U);
-        QCOMPARE(profile->observations->gpus.size(), 1U);
-        QCOMPARE(profile->document.definitions[0].name.text, "batch 8");
-        QCOMPARE(profile->document.definitions[1].name.text, "batch 8 (2)");
-        QCOMPARE(profile->document.definitions[2].name.text, "graph 3");
-        QVERIFY(profile->warnings.empty());
+        const auto trace = traceOf({&first, &second});
+        QCOMPARE(trace->processes.size(), 2U);
+        QCOMPARE(trace->observations->gpus.size(), 1U);
+        QCOMPARE(trace->document.graphs[0].name.text, "batch 8");
+        QCOMPARE(trace->document.graphs[1].name.text, "batch 8 (2)");
+        QCOMPARE(trace->document.graphs[2].name.text, "graph 3");
+        QVERIFY(trace->warnings.empty());
     }
 
     void numbersNestedNodesDepthFirst() {
@@ -115,7 +115,7 @@ private slots:
         script.span(executable, launch, 4, "a0", 10, 11);
         script.span(executable, launch, 8, "not y", 15, 16);
         script.span(executable, launch, 99, "r3", 17, 18);
-        QCOMPARE(tiesOf(*profileOf(script)), "4 9 8 ? ?");
+        QCOMPARE(tiesOf(*traceOf(script)), "4 9 8 ? ?");
     }
 
     void placesLoopBodiesByTimeThoughLaunchesWereQueued() {
@@ -128,7 +128,7 @@ private slots:
         for (const double start : {10, 12, 30}) {
             script.span(executable, 0, 2, "body", start, start + 1);
         }
-        QCOMPARE(tiesOf(*profileOf(script)), "2 2 1 | 2 1");
+        QCOMPARE(tiesOf(*traceOf(script)), "2 2 1 | 2 1");
     }
 
     void takesTheDriversOwnKernelForACopy() {
@@ -137,9 +137,9 @@ private slots:
         const auto launch = script.launch(executable);
         script.span(executable, launch, 0, "memcpy128", 10, 11);
         script.span(executable, launch, 1, "gemm", 12, 13);
-        const auto profile = profileOf(script);
-        QCOMPARE(tiesOf(*profile), "0 ?");
-        QCOMPARE((*profile)[profile->spans[0].work].kind, Kind::Memcpy);
+        const auto trace = traceOf(script);
+        QCOMPARE(tiesOf(*trace), "0 ?");
+        QCOMPARE((*trace)[trace->spans[0].work].kind, Kind::Memcpy);
     }
 
     void makesAVersionOnlyForOtherKernels() {
@@ -151,12 +151,12 @@ private slots:
             script.span(executable, script.launch(executable), 0, name, start, start + 1);
             start += 10;
         }
-        const auto profile = profileOf(script);
-        QCOMPARE(profile->graphs.size(), 2U);
-        QCOMPARE(profile->graphs[0].supersededBy.index, 1U);
-        QCOMPARE(profile->launches[2].graph.index, 0U);
-        QCOMPARE(profile->launches[3].graph.index, 1U);
-        QCOMPARE(tiesOf(*profile), "0 | 0 | 0 | 0");
+        const auto trace = traceOf(script);
+        QCOMPARE(trace->graphs.size(), 2U);
+        QCOMPARE(trace->graphs[0].supersededBy.index, 1U);
+        QCOMPARE(trace->launches[2].graph.index, 0U);
+        QCOMPARE(trace->launches[3].graph.index, 1U);
+        QCOMPARE(tiesOf(*trace), "0 | 0 | 0 | 0");
     }
 
     void keepsTheSlowestLaunchInASample() {
@@ -166,7 +166,7 @@ private slots:
             const double start = 1000 + 10 * launch;
             script.span(executable, script.launch(executable), 0, "a", start, start + (launch == 37 ? 9 : 1));
         }
-        const GraphRun run = runOf(*profileOf(script), {0}, 10);
+        const GraphRun run = runOf(*traceOf(script), {0}, 10);
         QCOMPARE(run.launches.size(), 10U);
         QCOMPARE(std::ranges::count(run.launches, Ref<ObservedLaunch>{37}), 1);
     }
@@ -176,14 +176,14 @@ private slots:
         script.add(raw::Dropped{.records = 12});
         script.instantiate({script.kernel("a", {5})});
         script.instantiate({script.kernel("b")});
-        ProfileBuilder builder;
+        TraceBuilder builder;
         builder.add(script.event());
-        const auto profile = builder.finish();
-        QCOMPARE(profile->graphs.size(), 1U);
-        QCOMPARE(profile->warnings.size(), 3U);
-        QVERIFY(profile->warnings[0].find("no end") != std::string::npos);
-        QVERIFY(profile->warnings[1].find("dropped 12 records") != std::string::npos);
-        QVERIFY(profile->warnings[2].find("has an edge from a node that is not") != std::string::npos);
+        const auto trace = builder.finish();
+        QCOMPARE(trace->graphs.size(), 1U);
+        QCOMPARE(trace->warnings.size(), 3U);
+        QVERIFY(trace->warnings[0].find("no end") != std::string::npos);
+        QVERIFY(trace->warnings[1].find("dropped 12 records") != std::string::npos);
+        QVERIFY(trace->warnings[2].find("has an edge from a node that is not") != std::string::npos);
     }
 
     void infersThatTheExecutableReleasesAUserObject() {
@@ -197,7 +197,7 @@ private slots:
         script.destroy(executable);
         History history;
         std::vector<Nanoseconds> releases;
-        for (const JournalEntry& journalEntry : journalOf(*profileOf(script))) {
+        for (const JournalEntry& journalEntry : journalOf(*traceOf(script))) {
             history.add(journalEntry);
             if (std::holds_alternative<Released>(journalEntry.what)) {
                 releases.push_back(journalEntry.time);
@@ -217,19 +217,19 @@ private slots:
                 damaged.records[random() % damaged.records.size()] =
                     static_cast<char>(random() % (round % 2 == 0 ? 8 : 256));
             }
-            ProfileBuilder builder;
+            TraceBuilder builder;
             try {
                 builder.add(damaged);
             } catch (const Error& error) {
                 builder.warn(error.what());
             }
-            const auto profile = builder.finish();
-            deriveEverything(*profile);
-            withSpans += profile->spans.empty() ? 0 : 1;
+            const auto trace = builder.finish();
+            deriveEverything(*trace);
+            withSpans += trace->spans.empty() ? 0 : 1;
         }
         QVERIFY(withSpans > 500);
     }
 };
 
-HEDDLE_TEST(ProfileBuilderTest)
-#include "ProfileBuilderTest.moc"
+HEDDLE_TEST(TraceBuilderTest)
+#include "TraceBuilderTest.moc"

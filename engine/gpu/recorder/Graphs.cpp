@@ -1,4 +1,4 @@
-#include "engine/gpu/recorder/Definitions.h"
+#include "engine/gpu/recorder/Graphs.h"
 
 #include "engine/gpu/recorder/Nvtx.h"
 #include "engine/gpu/recorder/ParamsReader.h"
@@ -26,9 +26,9 @@ ConditionType conditionTypeOf(const CUDA_CONDITIONAL_NODE_PARAMS& params) {
 
 } // namespace
 
-class Definitions::Walk {
+class Graphs::Walk {
 public:
-    explicit Walk(Definitions& owner) : m_owner(owner), m_reader(owner.m_spool) {}
+    explicit Walk(Graphs& owner) : m_owner(owner), m_reader(owner.m_spool) {}
 
     std::optional<std::vector<raw::GraphNode>> of(CUgraph graph) {
         if (!addGraph(graph, std::nullopt, 0)) {
@@ -123,14 +123,14 @@ private:
         return {};
     }
 
-    Definitions& m_owner;
+    Graphs& m_owner;
     ParamsReader m_reader;
     std::vector<raw::GraphNode> m_nodes;
     std::vector<CUgraphNode> m_handles;
     std::unordered_map<CUgraphNode, std::uint32_t> m_positions;
 };
 
-raw::SnapshotId Definitions::snapshot(CUgraph graph) {
+raw::SnapshotId Graphs::snapshot(CUgraph graph) {
     const OwnRange range("Heddle: reading a graph");
     const RelaxedCapture relaxed;
     auto nodes = graph != nullptr ? Walk(*this).of(graph) : std::nullopt;
@@ -150,19 +150,19 @@ raw::SnapshotId Definitions::snapshot(CUgraph graph) {
     return last.id;
 }
 
-raw::NodeId Definitions::idIfIn(CUgraph graph, CUgraphNode node) {
+raw::NodeId Graphs::idIfIn(CUgraph graph, CUgraphNode node) {
     const RelaxedCapture relaxed;
     Walk walk(*this);
     return graph != nullptr && node != nullptr && walk.of(graph) && walk.met(node) ? idOf(node) : 0;
 }
 
-void Definitions::entering(const DriverCall& call) {
+void Graphs::entering(const DriverCall& call) {
     if (call.id == CALL_ID(cuGraphDestroy)) {
         call.entry.graph = idOf(call.as<cuGraphDestroy_params>().hGraph);
     }
 }
 
-void Definitions::returned(const DriverCall& call) {
+void Graphs::returned(const DriverCall& call) {
     if (!call.succeeded()) {
         return;
     }
@@ -197,7 +197,7 @@ void Definitions::returned(const DriverCall& call) {
     }
 }
 
-void Definitions::nodeAdded(const DriverCall& call, CUgraphNode node, CUgraph graph, const CUgraphNodeParams& params) {
+void Graphs::nodeAdded(const DriverCall& call, CUgraphNode node, CUgraph graph, const CUgraphNodeParams& params) {
     if (params.type == CU_GRAPH_NODE_TYPE_GRAPH) {
         m_spool.write(raw::GraphCopied{call.call, idOf(params.graph.graph), idOf(graph), true});
     }
@@ -216,7 +216,7 @@ void Definitions::nodeAdded(const DriverCall& call, CUgraphNode node, CUgraph gr
     m_hasConditionals = true;
 }
 
-void Definitions::forget(raw::GraphId graph) {
+void Graphs::forget(raw::GraphId graph) {
     const raw::NodeId first = raw::NodeId{graph.value} << 32U;
     const std::scoped_lock lock(m_mutex);
     m_written.erase(graph);

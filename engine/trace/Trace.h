@@ -5,10 +5,10 @@
 #include <limits>
 
 /// What is known of someone else's program, from the recorder, a DOT dump or a profiler's trace. The parts refer to
-/// each other by their positions in Profile's lists. Times count from Profile::origin.
+/// each other by their positions in Trace's lists. Times count from Trace::origin.
 namespace heddle {
 
-/// A position in the list of T, or none. Four bytes, since a profile holds millions.
+/// A position in the list of T, or none. Four bytes, since a trace holds millions.
 template <class T>
 struct Ref {
     static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
@@ -88,15 +88,15 @@ enum class EdgeKnowledge : std::uint8_t {
     EndsAndTypes
 };
 
-/// One version of one definition. Its Kernel::function is the whole demangled name, and its node names are short ids.
+/// One version of one graph. Its Kernel::function is the whole demangled name, and its node names are short ids.
 struct ObservedGraph {
     Ref<ObservedProcess> process;
-    /// Its name, unique in the profile, is the NVTX range that it was captured in, or "graph 3".
+    /// Its name, unique in the trace, is the NVTX range that it was captured in, or "graph 3".
     Topology topology;
     /// One for each node.
     std::vector<NodeDetails> nodes;
     EdgeKnowledge edges = EdgeKnowledge::EndsAndTypes;
-    /// The later version of the same definition, if there is one.
+    /// The later version of the same graph, if there is one.
     Ref<ObservedGraph> supersededBy;
     /// When it was instantiated, or offered as an update.
     std::optional<Nanoseconds> time;
@@ -165,13 +165,13 @@ struct GpuSpan {
     Ref<Node> node;
 };
 
-enum class ProfileSource : std::uint8_t { Recorder, Dump, Trace, DumpAndTrace };
+enum class TraceSource : std::uint8_t { Recorder, Dump, ChromeTrace, DumpAndTrace };
 
 /// Captures, updates, memory and user objects, which only the recorder sees. In Observations.h.
 struct Observations;
 
-struct Profile {
-    ProfileSource source = ProfileSource::Recorder;
+struct Trace {
+    TraceSource source = TraceSource::Recorder;
     /// On the source's own clock.
     Nanoseconds origin{};
     std::vector<ObservedProcess> processes;
@@ -194,7 +194,7 @@ struct Profile {
     std::vector<std::string> warnings;
     /// What this format cannot tell. Each is a sentence.
     std::vector<std::string> limits;
-    /// Its definitions are `graphs`, in their order; or one empty graph. `seal` sets them. Its buffers are the
+    /// Its graphs are `graphs`, in their order; or one empty graph. `seal` sets them. Its buffers are the
     /// allocations that nodes point into.
     Document document;
 
@@ -211,13 +211,13 @@ struct Profile {
     const HostSpan& operator[](Ref<HostSpan> ref) const { return hostSpans[ref.index]; }
 };
 
-using ProfilePointer = std::shared_ptr<const Profile>;
+using TracePointer = std::shared_ptr<const Trace>;
 
 /// A reader's last step. It fills in the lists in any order and on its own clock, with GpuSpan::launch set and
 /// ObservedLaunch::spans empty. This sorts them, mends the references, moves time to start at zero, gives each launch
 /// its spans and each graph a unique name, and makes the document. `observations` must be added afterwards.
 /// Throws Error for a reference that leads nowhere. Zero is no later than `earliest`.
-void seal(Profile& profile, std::optional<Nanoseconds> earliest = {});
+void seal(Trace& trace, std::optional<Nanoseconds> earliest = {});
 
 struct TimeRange {
     Nanoseconds start{};
@@ -227,11 +227,11 @@ struct TimeRange {
 };
 
 /// From its first start to its last end on the GPU. Nothing if it was not traced. O(its spans).
-std::optional<TimeRange> extentOf(const Profile& profile, const ObservedLaunch& launch);
+std::optional<TimeRange> extentOf(const Trace& trace, const ObservedLaunch& launch);
 /// When it was called, or else when it began on the GPU.
-Nanoseconds timeOf(const Profile& profile, const ObservedLaunch& launch);
+Nanoseconds timeOf(const Trace& trace, const ObservedLaunch& launch);
 /// The launch alone, with times that count from its first span.
-TracedLaunch tracedLaunchOf(const Profile& profile, const ObservedLaunch& launch);
+TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch);
 
 /// The position of the element that was added last.
 template <class T>
@@ -247,9 +247,9 @@ struct GraphRun {
     /// One for each of Run::launches.
     std::vector<Ref<ObservedLaunch>> launches;
 };
-GraphRun runOf(const Profile& profile, Ref<ObservedGraph> graph, std::size_t maxSpans = 500'000);
+GraphRun runOf(const Trace& trace, Ref<ObservedGraph> graph, std::size_t maxSpans = 500'000);
 
 /// The graph with the most time on the GPU; without spans, the one with the most launches, and then nodes.
-Ref<ObservedGraph> busiestGraph(const Profile& profile);
+Ref<ObservedGraph> busiestGraph(const Trace& trace);
 
 } // namespace heddle
