@@ -58,8 +58,8 @@ Exit checkCommand(const Input& input, Format format) {
     const FileContents contents = openWithWarning(input.file);
     Findings findings;
     std::string text;
-    if (const auto* trace = std::get_if<TracePointer>(&contents); trace != nullptr && input.settings.empty()) {
-        findings = findingsOf(**trace);
+    if (!hasCode(contents) && input.settings.empty()) {
+        findings = findingsOf(*traceOf(contents));
         text = findingsText(findings, observedFindingText);
     } else {
         Document document = preparedDocument(contents, input);

@@ -43,7 +43,7 @@ void printDiff(const GraphView& before, const GraphView& after, const std::vecto
 const ObservedGraph& graphToDiff(const FileContents& contents, const std::optional<std::string>& name,
                                  const std::string& file) {
     const auto* trace = std::get_if<TracePointer>(&contents);
-    if (trace == nullptr) {
+    if (hasCode(contents)) {
         throw FileError(file, "holds a designed graph, whose buffers and code have no counterpart in another program's "
                               "graph; compare two documents, or two dumps or recordings of programs");
     }
@@ -97,7 +97,7 @@ void diffDesigned(Document before, Document after, const DiffOptions& options, F
 Exit diffCommand(const DiffOptions& options, Format format) {
     const FileContents before = openWithWarning(options.oldFile);
     const FileContents after = openWithWarning(options.newInput.file);
-    if (std::holds_alternative<TracePointer>(before) || std::holds_alternative<TracePointer>(after)) {
+    if (!hasCode(before) || !hasCode(after)) {
         diffObserved(before, after, options, format);
     } else {
         const Input oldInput{.file = options.oldFile, .allowOutside = options.newInput.allowOutside};

@@ -37,9 +37,14 @@ void exportSpans(const ExportOptions& options) {
         throw CommandError(Exit::BadInput, "--definition: a trace or a table holds every graph of the file");
     }
     const FileContents contents = openForExport(options);
+    if (!traceOf(contents)) {
+        throw FileError(options.input.file,
+                        "a document has no measured times; run it with \"heddle run -o run.hrec\", and export that");
+    }
     OutputFile output(claimExport(options, documentOf(contents)));
     try {
-        (options.format == "csv" ? exportCsv : exportTrace)(contents, std::bind_front(&OutputFile::write, &output));
+        (options.format == "csv" ? exportCsv : exportTrace)(*traceOf(contents),
+                                                            std::bind_front(&OutputFile::write, &output));
     } catch (const OutputError&) {
         throw;
     } catch (const Error& error) {
@@ -55,11 +60,9 @@ void exportGraph(const ExportOptions& options) {
         job.document = openCompiled(options.input);
     } else {
         const FileContents contents = openForExport(options);
-        const auto* recording = std::get_if<Recording>(&contents);
-        const auto* trace = std::get_if<TracePointer>(&contents);
         job.document = isProgram(job.format) ? preparedDocument(contents, options.input) : documentOf(contents);
-        job.run = recording != nullptr ? recording->latest() : nullptr;
-        job.trace = trace != nullptr ? *trace : nullptr;
+        job.run = traceOf(contents) ? latestRun(traceOf(contents)) : nullptr;
+        job.trace = hasCode(contents) ? nullptr : traceOf(contents);
     }
     const bool isStream = claimExport(options, job.document).file.empty();
     // A program that goes to a stream is taken to land in the working folder.

@@ -75,7 +75,7 @@ FileContents openWithWarning(const std::string& file) {
 }
 
 Document preparedDocument(const FileContents& contents, const Input& input) {
-    if (std::holds_alternative<TracePointer>(contents)) {
+    if (!hasCode(contents)) {
         throw FileError(input.file, "shows another program's graphs, without their kernels' code or buffers, so Heddle "
                                     "cannot run them or write them as a program; it can report on them, and export "
                                     "them to dot, svg, png, trace or csv");
@@ -83,7 +83,7 @@ Document preparedDocument(const FileContents& contents, const Input& input) {
     Document document = documentOf(contents);
     applySettings(input, document);
     LinkedFiles onDisk = linkerOf(input).link(document);
-    if (std::holds_alternative<Recording>(contents)) {
+    if (traceOf(contents)) {
         // It holds data and compiled code by hash alone.
         for (LinkedFile& file : document.linked.files) {
             if (const LinkedFile* same = onDisk.find(file.path); same != nullptr && *same == file) {

@@ -25,8 +25,7 @@ Job jobOf(const Document& document, const RunOptions& options, std::vector<Buffe
     return {file, std::move(request), findingsOf(document, program, !options.plain)};
 }
 
-std::variant<RunPointer, Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu,
-                                         RunCollector& collector) {
+std::optional<Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu, RunCollector& collector) {
     std::optional<std::chrono::milliseconds> limit;
     if (options.timeoutSeconds) {
         limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*options.timeoutSeconds));
@@ -35,16 +34,14 @@ std::variant<RunPointer, Failed> perform(const Job& job, const RunOptions& optio
     if (failure && failure->kind == FailureKind::Unavailable) {
         throw CommandError(Exit::Unavailable, failure->message);
     }
-    RunPointer result;
+    const auto before = collector.latest();
     for (Event& event : events) {
-        if (RunPointer run = collector.add(std::move(event))) {
-            result = std::move(run);
-        }
+        collector.gather(std::move(event));
     }
-    if (failure || !result) {
-        return failure.value_or(Failed{FailureKind::Lost, "The GPU process did not report the run."});
+    if (!failure && collector.latest() == before) {
+        return Failed{FailureKind::Lost, "The GPU process did not report the run."};
     }
-    return result;
+    return failure;
 }
 
 } // namespace heddle::cli

@@ -3,7 +3,7 @@
 #include "app/cli/Findings.h"
 #include "app/cli/GpuClient.h"
 #include "engine/formats/hrec/RunCollector.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 namespace heddle::cli {
 
@@ -18,8 +18,7 @@ struct Job {
 Job jobOf(const Document& document, const RunOptions& options, std::vector<BufferName> wholeBuffers = {});
 
 /// The run, or why it failed. Throws CommandError if there is no GPU.
-std::variant<RunPointer, Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu,
-                                         RunCollector& collector);
+std::optional<Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu, RunCollector& collector);
 
 Exit sweepCommand(const RunOptions& options, Format format);
 

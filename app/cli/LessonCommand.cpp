@@ -53,9 +53,9 @@ public:
         }
     }
 
-    Recording record(const LessonTask& task) {
+    std::string record(const LessonTask& task) {
         act(task, *task.action);
-        return {.runs = {m_run}, .journalEntries = m_gpu.journalEntries()};
+        return writeRecording(m_run, {}, m_gpu.journalEntries());
     }
 
 private:
@@ -88,11 +88,10 @@ private:
             ask(ApplyRequest{std::get<RunRequest>(job.request)});
             return;
         }
-        const auto outcome = perform(job, options, m_gpu, m_collector);
-        if (const auto* failure = std::get_if<Failed>(&outcome)) {
+        if (const auto failure = perform(job, options, m_gpu, m_collector)) {
             throw CommandError(Exit::Failed, failure->message);
         }
-        m_run = std::get<RunPointer>(outcome);
+        m_run = latestRun(share(m_collector.take()));
     }
 
     void ask(const Request& request) {
@@ -116,7 +115,7 @@ void recordLesson(const Lesson& lesson, std::uint32_t launches, const Paths& inp
         try {
             for (const LessonTask& task : step.tasks) {
                 if (task.action) {
-                    files[lesson.cover.folder / task.recording] = writeRecording(recorder.record(task));
+                    files[lesson.cover.folder / task.recording] = recorder.record(task);
                 } else {
                     recorder.edit(task);
                 }
@@ -147,9 +146,9 @@ bool reviewLesson(const Lesson& lesson) {
         for (const LessonTask& task : step.tasks) {
             try {
                 if (task.action) {
-                    const Recording recording = readTaskRecording(lesson, task);
-                    evidence = {recording.latest(), makesRun(*task.action) ? evidence.run : evidence.baseline,
-                                historyFrom(recording.journalEntries)};
+                    const TracePointer recording = readTaskRecording(lesson, task);
+                    evidence = {latestRun(recording), makesRun(*task.action) ? evidence.run : evidence.baseline,
+                                historyFrom(recording->journalEntries)};
                 }
             } catch (const Error& error) {
                 problems.emplace_back(error.what());

@@ -2,7 +2,7 @@
 
 #include "app/cli/Commands.h"
 #include "engine/base/OutputFile.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 namespace heddle::cli {
 

@@ -14,7 +14,7 @@ void analyseShown(Report& report) {
     if (report.program && !report.program->knowsEdges()) {
         report.analysis.criticalPath.clear();
     } else if (const auto median = report.analysis.medianLaunch) {
-        report.slack = slackIn(report.run->topology, report.run->launches[*median]);
+        report.slack = slackIn(report.run->topology, report.run->launch(*median));
     }
 }
 
@@ -60,53 +60,42 @@ Report reportOn(const Document& document, const Graph& graph) {
             .memoryPlan = describe(planMemory(document, topology), topology)};
 }
 
-Report reportOn(const Recording& recording, const RunPointer& run) {
-    Report report{.graph = run->topology.graph().name,
-                  .memoryPeak = graphMemoryPeak(run->document, run->topology),
-                  .run = run,
-                  .warnings = warningsOf(recording),
-                  .memoryPlan = describe(planMemory(run->document, run->topology), run->topology)};
-    analyseShown(report);
-    if (report.analysis.medianLaunch) {
-        report.launch = *report.analysis.medianLaunch + 1;
-    }
-    if (recording.baseline && recording.baseline != run) {
-        report.baseline = recording.baseline;
-        report.difference = compareWithBaseline(report.analysis, analyse(*recording.baseline));
-    }
-    for (const RunPointer& each : recording.runs) {
-        for (const TracedLaunch& launch : each->launches) {
-            report.busy = report.busy.value_or(Nanoseconds{}) + busyTimeOf(launch);
-            for (const Span& span : launch.spans) {
-                ++(span.node ? report.matchedSpans : report.unmatchedSpans);
-            }
-        }
-    }
-    return report;
-}
-
 Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph) {
     const SpanTotals spans = spanTotalsOf(*trace);
-    const GraphRun run = runOf(*trace, graph);
-    Report report{.graph = graph ? (*trace)[graph].topology.graph().name : GraphName(),
-                  .busy = trace->spans.empty() ? std::nullopt : std::optional(spans.busy),
+    const RunPointer run = graph ? runOf(trace, graph) : std::make_shared<Run>();
+    Report report{.graph = graph ? run->topology.graph().name : GraphName(),
                   .matchedSpans = spans.matched,
                   .unmatchedSpans = spans.unmatched,
-                  .run = run.run,
-                  .program = programReportOn(trace, graph)};
-    report.program->spansOutsideGraphs = spans.outsideGraphs;
-    report.memoryPeak = graphMemoryPeakOf(report.program->memory);
+                  .run = run};
+    if (!trace->hasCode()) {
+        report.busy = trace->spans.empty() ? std::nullopt : std::optional(spans.busy);
+        report.program = programReportOn(trace, graph);
+        report.program->spansOutsideGraphs = spans.outsideGraphs;
+        report.memoryPeak = graphMemoryPeakOf(report.program->memory);
+    }
     analyseShown(report);
     if (const auto median = report.analysis.medianLaunch) {
-        report.launch = report.program->launchNumbers[run.launches[*median].index];
+        report.launch = report.program ? report.program->launchNumbers[run->launches[*median].index] : *median + 1;
+    }
+    if (trace->hasCode()) {
+        report.memoryPeak = graphMemoryPeak(run->document, run->topology);
+        report.warnings = trace->warnings;
+        report.memoryPlan = describe(planMemory(run->document, run->topology), run->topology);
+        for (const ObservedLaunch& launch : trace->launches) {
+            report.busy = report.busy.value_or(Nanoseconds{}) + busyTimeOf(tracedLaunchOf(*trace, launch));
+        }
+    }
+    if (trace->baseline && trace->baseline != graph) {
+        report.baseline = runOf(trace, trace->baseline);
+        report.difference = compareWithBaseline(report.analysis, analyse(*report.baseline));
     }
     return report;
 }
 
-void narrowTo(Report& report, TracedLaunch launch, std::size_t number) {
-    auto run = std::make_shared<Run>(*report.run);
-    run->launches = {std::move(launch)};
-    report.run = run;
+void narrowTo(Report& report, Ref<ObservedLaunch> launch, std::size_t number) {
+    const auto held = std::make_shared<std::pair<RunPointer, Run>>(report.run, *report.run);
+    held->second.launches = {launch};
+    report.run = {held, &held->second};
     report.launch = number;
     report.isOneLaunch = true;
     analyseShown(report);

@@ -73,11 +73,9 @@ struct Report {
 };
 
 Report reportOn(const Document& document, const Graph& graph);
-/// `run` is one of the recording's.
-Report reportOn(const Recording& recording, const RunPointer& run);
 Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph);
 /// Details this launch alone, in place of the median of all.
-void narrowTo(Report& report, TracedLaunch launch, std::size_t number);
+void narrowTo(Report& report, Ref<ObservedLaunch> launch, std::size_t number);
 
 /// A kernel's brief name, or another node's kind.
 std::string workOf(const Report& report, NodeIndex node);

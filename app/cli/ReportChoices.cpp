@@ -46,7 +46,7 @@ void chooseObservedLaunch(Report& report, const std::string& choice) {
         refuseChoice("--launch", fmt::format("launch {} of \"{}\" was not traced", number, report.graph.text));
     }
     program.detailedKernels = totalsByKernel(trace, launch.spans);
-    narrowTo(report, tracedLaunchOf(trace, launch), number);
+    narrowTo(report, {static_cast<std::uint32_t>(&launch - trace.launches.data())}, number);
 }
 
 NodeIndex nodeCalled(const Report& report, const std::string& name) {
@@ -72,7 +72,11 @@ void chooseLaunch(Report& report, const std::string& choice) {
         return;
     }
     const auto& launches = report.run->launches;
-    const std::size_t slowest = std::ranges::max_element(launches, {}, lengthOf) - launches.begin() + 1;
+    const std::size_t slowest = std::ranges::max_element(launches, {},
+                                                         [&trace = *report.run->trace](auto launch) {
+                                                             return lengthOf(tracedLaunchOf(trace, trace[launch]));
+                                                         }) -
+                                launches.begin() + 1;
     const std::size_t number = launchNumberOf(choice, launches.size(), slowest);
     narrowTo(report, launches[number - 1], number);
 }
@@ -100,7 +104,7 @@ WhatIfReport askWhatIf(const Report& report, const std::vector<std::string>& cha
         }
     }
     try {
-        result.estimate = estimate(report.run->topology, report.run->launches[*report.analysis.medianLaunch], question);
+        result.estimate = estimate(report.run->topology, report.run->launch(*report.analysis.medianLaunch), question);
     } catch (const Error& error) {
         refuseChoice("--what-if", error.what());
     }

@@ -9,36 +9,40 @@ namespace {
 
 /// The last run of the executable that kept the GPU busy longest. The baseline is there to be compared with, so it
 /// is chosen only if nothing else can be.
-RunPointer busiestRun(const Recording& recording, const ReportOptions& options) {
+Ref<ObservedGraph> busiestRun(const Trace& trace, const ReportOptions& options) {
     std::map<std::pair<std::uint32_t, ExecutableId>, Nanoseconds> busy;
-    std::vector<RunPointer> candidates;
-    for (const RunPointer& run : recording.runs) {
-        for (const TracedLaunch& launch : run->launches) {
-            busy[{run->started.process, run->started.executable}] += busyTimeOf(launch);
+    std::vector<const Run*> candidates;
+    for (const Run& run : trace.runs) {
+        for (std::size_t launch = 0; launch < run.launches.size(); ++launch) {
+            busy[{run.started.process, run.started.executable}] += busyTimeOf(run.launch(launch));
         }
-        if (!options.graphName || run->topology.graph().name.text == *options.graphName) {
-            candidates.push_back(run);
+        if (!options.graphName || run.topology.graph().name.text == *options.graphName) {
+            candidates.push_back(&run);
         }
     }
     if (candidates.empty()) {
         throw FileError(options.input.file,
                         fmt::format("no graph called \"{}\" was run", options.graphName.value_or("")));
     }
-    return *std::ranges::max_element(candidates.rbegin(), candidates.rend(), {}, [&](const RunPointer& run) {
-        return std::pair(run != recording.baseline, busy[{run->started.process, run->started.executable}]);
-    });
+    return (*std::ranges::max_element(candidates.rbegin(), candidates.rend(), {},
+                                      [&](const Run* run) {
+                                          return std::pair(run->graph != trace.baseline,
+                                                           busy[{run->started.process, run->started.executable}]);
+                                      }))
+        ->graph;
 }
 
 Report reportOnFile(const ReportOptions& options) {
     const FileContents contents = options.graph ? openJoined(options.input, *options.graph) : openInput(options.input);
-    const auto* recording = std::get_if<Recording>(&contents);
-    const std::size_t runs = recording ? recording->runs.size() : 0;
+    const std::size_t runs = traceOf(contents) ? traceOf(contents)->runs.size() : 0;
     if (options.run && (*options.run == 0 || *options.run > runs)) {
         throw FileError(options.input.file,
                         fmt::format("there is no run {}; it holds {}", *options.run, counted(runs, "run")));
     }
-    if (recording) {
-        return reportOn(*recording, options.run ? recording->runs[*options.run - 1] : busiestRun(*recording, options));
+    if (runs > 0) {
+        return reportOn(traceOf(contents), options.run
+                                               ? Ref<ObservedGraph>{static_cast<std::uint32_t>(*options.run - 1)}
+                                               : busiestRun(*traceOf(contents), options));
     }
     if (const auto* trace = std::get_if<TracePointer>(&contents)) {
         if (!options.graphName) {

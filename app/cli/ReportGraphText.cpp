@@ -28,7 +28,7 @@ std::optional<Nanoseconds> gapBefore(const Report& report, NodeIndex node) {
 std::string launchSummaryText(const Report& report) {
     const ProgramReport& program = *report.program;
     const LaunchTimes& times = *program.detailed.times;
-    const TracedLaunch& launch = report.run->launches[*report.analysis.medianLaunch];
+    const TracedLaunch launch = report.run->launch(*report.analysis.medianLaunch);
     Nanoseconds reported{};
     for (const Span& span : launch.spans) {
         reported += span.duration();

@@ -22,18 +22,18 @@ void admit(const Job& job) {
     }
 }
 
-Recording performAll(const std::vector<Job>& jobs, const RunOptions& options) {
+TracePointer performAll(const std::vector<Job>& jobs, const RunOptions& options) {
     GpuClient gpu(options.input.machine);
     RunCollector collector;
-    std::vector<RunPointer> runs;
     for (const Job& job : jobs) {
-        const auto outcome = perform(job, options, gpu, collector);
-        if (const auto* failure = std::get_if<Failed>(&outcome)) {
+        if (const auto failure = perform(job, options, gpu, collector)) {
             throw CommandError(Exit::Failed, fmt::format("the run of {} failed. {}", job.file, failure->message));
         }
-        runs.push_back(std::get<RunPointer>(outcome));
     }
-    return {.runs = std::move(runs), .journalEntries = gpu.journalEntries()};
+    Trace trace = collector.take();
+    trace.baseline = options.baseline ? Ref<ObservedGraph>{0} : Ref<ObservedGraph>{};
+    trace.journalEntries = gpu.journalEntries();
+    return share(std::move(trace));
 }
 
 /// Lists on standard error the buffers that differ from their references.
@@ -74,14 +74,14 @@ Exit runCommand(const RunOptions& options, Format format) {
     jobs.push_back(jobOf(document, options, std::move(whole)));
     std::ranges::for_each(jobs, admit);
 
-    Recording recording = performAll(jobs, options);
-    recording.baseline = options.baseline ? recording.runs.front() : nullptr;
+    const TracePointer trace = performAll(jobs, options);
+    const RunPointer run = latestRun(trace);
     if (options.output) {
-        writeOutput(*options.output, writeRecording(recording));
+        writeOutput(*options.output, writeRecording(run, runOf(trace, trace->baseline), trace->journalEntries));
     }
-    printReport(reportOn(recording, recording.latest()), format);
-    saveBuffers(saves, *recording.latest());
-    return matchesReferences(*recording.latest()) && !hasErrors(jobs.back().findings) ? Exit::Fine : Exit::Failed;
+    printReport(reportOn(trace, run->graph), format);
+    saveBuffers(saves, *run);
+    return matchesReferences(*run) && !hasErrors(jobs.back().findings) ? Exit::Fine : Exit::Failed;
 }
 
 } // namespace heddle::cli

@@ -34,11 +34,10 @@ public:
             refusal != job.findings.end()) {
             return {.value = value, .problem = refusal->message};
         }
-        const auto outcome = perform(job, m_options, m_gpu, m_collector);
-        if (const auto* failure = std::get_if<Failed>(&outcome)) {
+        if (const auto failure = perform(job, m_options, m_gpu, m_collector)) {
             return {.value = value, .problem = failure->message};
         }
-        SweepPoint point = measuredPoint(value, *std::get<RunPointer>(outcome));
+        SweepPoint point = measuredPoint(value, *latestRun(share(m_collector.take())));
         if (point.problem.empty() && hasErrors(job.findings)) {
             point.problem = std::ranges::find(job.findings, Severity::Error, &ListedFinding::severity)->message;
         }

@@ -27,18 +27,17 @@ struct NodeSamples {
     std::vector<std::uint32_t> executions;
 };
 
-std::vector<std::optional<NodeTimes>> timeNodes(const Run& run) {
-    std::vector<NodeSamples> samples(run.topology.size());
-    for (const TracedLaunch& launch : run.launches) {
-        const auto activities = activityIn(run.topology, launch);
-        for (NodeIndex node = 0; node < activities.size(); ++node) {
-            if (activities[node].executions != 0) {
-                samples[node].durations.push_back(activities[node].duration);
-                samples[node].added.push_back(activities[node].added);
-                samples[node].executions.push_back(activities[node].executions);
-            }
+void sampleNodes(const std::vector<NodeActivity>& activities, std::vector<NodeSamples>& samples) {
+    for (NodeIndex node = 0; node < activities.size(); ++node) {
+        if (activities[node].executions != 0) {
+            samples[node].durations.push_back(activities[node].duration);
+            samples[node].added.push_back(activities[node].added);
+            samples[node].executions.push_back(activities[node].executions);
         }
     }
+}
+
+std::vector<std::optional<NodeTimes>> timeNodes(std::vector<NodeSamples> samples) {
     std::vector<std::optional<NodeTimes>> times(samples.size());
     for (NodeIndex node = 0; node < samples.size(); ++node) {
         auto& [durations, added, executions] = samples[node];
@@ -80,21 +79,6 @@ Overlap medianOverlap(std::vector<Overlap> samples) {
     return median;
 }
 
-std::vector<Overlap> timeOverlaps(const Run& run) {
-    std::map<std::pair<NodeIndex, NodeIndex>, std::vector<Overlap>> samples;
-    for (const TracedLaunch& launch : run.launches) {
-        for (const SpanOverlap& overlap : overlapsIn(run.document, run.topology, launch)) {
-            samples[{overlap.times.to, overlap.times.from}].push_back(overlap.times);
-        }
-    }
-    std::vector<Overlap> medians;
-    medians.reserve(samples.size());
-    for (auto& [ends, all] : samples) {
-        medians.push_back(medianOverlap(std::move(all)));
-    }
-    return medians;
-}
-
 void addCriticalPath(const Topology& topology, const TracedLaunch& launch, RunAnalysis& analysis) {
     for (const CriticalStep& step : criticalPathOf(topology, activityIn(topology, launch))) {
         analysis.criticalStep[step.node] = analysis.criticalPath.size();
@@ -122,24 +106,35 @@ const Overlap* RunAnalysis::overlapInto(NodeIndex consumer) const {
 }
 
 RunAnalysis analyse(const Run& run) {
-    RunAnalysis analysis{.total = spreadOf(run.totals), .nodes = timeNodes(run), .overlaps = timeOverlaps(run)};
-    for (const auto& times : analysis.nodes) {
-        analysis.longestNode = std::max(analysis.longestNode, times ? times->duration.median : Nanoseconds{});
-    }
+    RunAnalysis analysis{.total = spreadOf(run.totals)};
+    std::vector<NodeSamples> nodes(run.topology.size());
+    std::map<std::pair<NodeIndex, NodeIndex>, std::vector<Overlap>> overlaps;
     std::vector<Nanoseconds> lengths;
-    for (const TracedLaunch& launch : run.launches) {
+    for (std::size_t position = 0; position < run.launches.size(); ++position) {
+        const TracedLaunch launch = run.launch(position);
+        sampleNodes(activityIn(run.topology, launch), nodes);
+        for (const SpanOverlap& overlap : overlapsIn(run.document, run.topology, launch)) {
+            overlaps[{overlap.times.to, overlap.times.from}].push_back(overlap.times);
+        }
         lengths.push_back(lengthOf(launch));
         analysis.busyInAllLaunches += busyTimeOf(launch);
         for (const Span& span : launch.spans) {
             ++(span.node ? analysis.matchedSpans : analysis.unmatchedSpans);
         }
     }
+    analysis.nodes = timeNodes(std::move(nodes));
+    for (const auto& times : analysis.nodes) {
+        analysis.longestNode = std::max(analysis.longestNode, times ? times->duration.median : Nanoseconds{});
+    }
+    for (auto& [ends, samples] : overlaps) {
+        analysis.overlaps.push_back(medianOverlap(std::move(samples)));
+    }
     analysis.tracedTotal = spreadOf(lengths);
     analysis.medianLaunch = placeOfMedian(lengths);
     analysis.criticalStep.resize(run.topology.size());
     analysis.criticalPredecessor.resize(run.topology.size());
     if (analysis.medianLaunch) {
-        const TracedLaunch& median = run.launches[*analysis.medianLaunch];
+        const TracedLaunch median = run.launch(*analysis.medianLaunch);
         analysis.busy = busyTimeOf(median);
         addCriticalPath(run.topology, median, analysis);
     }

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/Overlap.h"
 #include "engine/analysis/Spread.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 namespace heddle {
 

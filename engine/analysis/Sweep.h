@@ -2,7 +2,7 @@
 
 #include "engine/analysis/Spread.h"
 #include "engine/model/Formulas.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 /// Running a graph at many values of one constant.
 namespace heddle {

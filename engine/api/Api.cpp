@@ -64,7 +64,7 @@ Results publicResults(const std::vector<Event>& events) {
 
 auto designedDocumentIn(const std::filesystem::path& file) {
     const FileContents contents = openFile(file);
-    if (std::holds_alternative<TracePointer>(contents)) {
+    if (!hasCode(contents)) {
         throw FileError(file.string(), "this shows another program's graphs, without the code and buffers to check or "
                                        "run them; the library opens documents and their recordings");
     }

@@ -8,7 +8,8 @@
 namespace heddle {
 namespace {
 
-void countGraph(const Graph& graph, Counts& counts) {
+void countGraph(const Graph& graph, const Folding& folding, Counts& counts) {
+    counts.topLevelCards += folding.cardsOf().size();
     ++counts.graphs;
     counts.nodes += graph.nodes.size();
     counts.edges += graph.edges.size();
@@ -20,9 +21,31 @@ void countGraph(const Graph& graph, Counts& counts) {
     }
 }
 
-void countDesigned(const Topology& topology, Counts& counts) {
-    countGraph(topology.graph(), counts);
-    counts.topLevelCards += fold(topology).cardsOf().size();
+void countGraphs(const Trace& trace, Counts& counts) {
+    std::map<GraphName, const Topology*> lastVersions;
+    for (const Run& run : trace.runs) {
+        lastVersions[run.topology.graph().name] = &run.topology;
+    }
+    for (const auto& [name, topology] : lastVersions) {
+        countGraph(topology->graph(), fold(*topology), counts);
+    }
+    for (const ObservedGraph& graph : trace.graphs) {
+        if (lastVersions.empty() && !graph.supersededBy) {
+            countGraph(graph.topology.graph(), fold(graph), counts);
+        }
+    }
+}
+
+std::uint64_t launchesIn(const Trace& trace) {
+    std::uint64_t launches = std::ranges::count(trace.launches, "", &ObservedLaunch::error);
+    for (const Run& run : trace.runs) {
+        if (run.started.mode != LaunchMode::Graph) {
+            launches -= run.launches.size();
+        } else if (run.launches.empty()) {
+            launches += run.totals.size();
+        }
+    }
+    return launches;
 }
 
 void countSpan(Kind kind, Nanoseconds duration, Counts& counts) {
@@ -35,17 +58,12 @@ void countSpan(Kind kind, Nanoseconds duration, Counts& counts) {
 }
 
 void countTrace(const Trace& trace, Counts& counts) {
-    counts.source = trace.source == TraceSource::Recorder ? "recording"
-                    : trace.source == TraceSource::Dump   ? "dump"
-                                                          : "trace";
+    constexpr std::array sources{"recording", "dump", "trace", "trace", "recording"};
+    counts.source = sources.at(static_cast<std::size_t>(trace.source));
     counts.limits = trace.limits;
-    for (const ObservedGraph& graph : trace.graphs) {
-        if (!graph.supersededBy) {
-            countGraph(graph.topology.graph(), counts);
-            counts.topLevelCards += fold(graph).cardsOf().size();
-        }
-    }
-    counts.launches = std::ranges::count_if(trace.launches, [](const auto& launch) { return launch.error.empty(); });
+    counts.runs = trace.runs.size();
+    counts.launches = launchesIn(trace);
+    countGraphs(trace, counts);
     for (const GpuSpan& span : trace.spans) {
         const Kind own = span.work ? trace[span.work].kind : Kind::Other;
         countSpan(span.node ? trace[trace[span.launch].graph].topology.node(span.node.index).kind() : own,
@@ -53,54 +71,20 @@ void countTrace(const Trace& trace, Counts& counts) {
     }
 }
 
-void countRun(const Run& run, Counts& counts) {
-    ++counts.runs;
-    if (run.started.mode == LaunchMode::Graph) {
-        counts.launches += run.launches.empty() ? run.totals.size() : run.launches.size();
-    }
-    for (const TracedLaunch& launch : run.launches) {
-        for (const Span& span : launch.spans) {
-            countSpan(span.node ? run.topology.node(*span.node).kind() : span.kind, span.duration(), counts);
-        }
-    }
-}
-
 } // namespace
 
-std::vector<std::string> warningsOf(const Recording& recording) {
-    if (recording.readProblem.empty()) {
-        return {};
-    }
-    return {fmt::format("Only the start of the recording was read: {}.", recording.readProblem)};
-}
-
 std::vector<std::string> warningsOf(const FileContents& contents) {
-    return std::visit(Overloaded{[](const Document& /*document*/) { return std::vector<std::string>(); },
-                                 [](const Recording& recording) { return warningsOf(recording); },
-                                 [](const TracePointer& trace) { return trace->warnings; }},
-                      contents);
+    return traceOf(contents) ? traceOf(contents)->warnings : std::vector<std::string>();
 }
 
 Counts countsOf(const FileContents& contents) {
-    Counts counts{.source = std::holds_alternative<Document>(contents) ? "document" : "recording",
-                  .warnings = warningsOf(contents)};
-    if (const auto* document = std::get_if<Document>(&contents)) {
-        for (const Graph& graph : document->graphs) {
-            countDesigned(Topology(graph), counts);
-        }
+    Counts counts{.source = "document", .warnings = warningsOf(contents)};
+    if (const TracePointer trace = traceOf(contents)) {
+        countTrace(*trace, counts);
         return counts;
     }
-    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
-        countTrace(**trace, counts);
-        return counts;
-    }
-    std::map<GraphName, const Topology*> lastVersions;
-    for (const RunPointer& run : std::get<Recording>(contents).runs) {
-        lastVersions[run->topology.graph().name] = &run->topology;
-        countRun(*run, counts);
-    }
-    for (const auto& [name, topology] : lastVersions) {
-        countDesigned(*topology, counts);
+    for (const Graph& graph : documentOf(contents).graphs) {
+        countGraph(graph, fold(Topology(graph)), counts);
     }
     return counts;
 }

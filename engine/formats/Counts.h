@@ -35,6 +35,5 @@ Counts countsOf(const FileContents& contents);
 
 /// What is missing from the file, such as after a cut, in whole sentences.
 std::vector<std::string> warningsOf(const FileContents& contents);
-std::vector<std::string> warningsOf(const Recording& recording);
 
 } // namespace heddle

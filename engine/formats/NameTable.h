@@ -6,12 +6,6 @@
 namespace heddle::importing {
 
 /// Appends to one of a trace's lists.
-template <class T>
-Ref<T> addTo(std::vector<T>& list, T item) {
-    list.push_back(std::move(item));
-    return lastOf(list);
-}
-
 /// Adds each distinct name to a trace once, so that it is demangled once.
 class NameTable {
 public:

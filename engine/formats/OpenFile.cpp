@@ -1,17 +1,14 @@
 #include "engine/formats/OpenFile.h"
 
 #include "engine/base/Limits.h"
-#include "engine/formats/Counts.h"
 #include "engine/formats/Join.h"
 #include "engine/formats/LogMarks.h"
 #include "engine/formats/OtherFormats.h"
-#include "engine/formats/RecordSurvey.h"
 #include "engine/formats/Text.h"
 #include "engine/formats/chrome/TraceText.h"
 #include "engine/formats/dot/DumpReader.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/hrec/RecordingFile.h"
-#include "engine/trace/TraceBuilder.h"
 
 #include <nlohmann/json.hpp>
 
@@ -31,25 +28,6 @@ std::string readUpToGzipFault(FileStream& stream) try {
     return stream.isCut() ? "its gzip data is cut short" : "";
 } catch (const DamagedGzip&) {
     return "its gzip data is damaged";
-}
-
-FileContents readHrec(FileStream& stream) {
-    const std::string gzipFault = readUpToGzipFault(stream);
-    RecordSurvey survey;
-    TraceBuilder builder;
-    Recording recording = readRecording(
-        stream.buffer(), stream.name(), [&](const Observed& event) { builder.add(event); },
-        [&](std::uint32_t process, std::string_view records) { survey.add(process, records); });
-    if (!gzipFault.empty()) {
-        recording.readProblem = gzipFault;
-    }
-    if (!recording.runs.empty()) {
-        return recording;
-    }
-    for (std::string& warning : warningsOf(recording)) {
-        builder.warn(std::move(warning));
-    }
-    return builder.finish();
 }
 
 /// A log may start with a brace too, and a document's source may mention a digraph.
@@ -111,7 +89,8 @@ auto readNaming(const std::filesystem::path& path, const Read& read) try {
 ReadFile readAnyFile(const std::filesystem::path& path) {
     FileStream stream(path);
     if (looksLikeRecording(stream.buffer())) {
-        return readHrec(stream);
+        const std::string gzipFault = readUpToGzipFault(stream);
+        return FileContents(readRecording(stream.buffer(), stream.name(), gzipFault));
     }
     if (const auto explanation = explainOtherFormat(stream.buffer())) {
         throw FileError(stream.name(), *explanation);
@@ -124,7 +103,7 @@ ReadFile readAnyFile(const std::filesystem::path& path) {
 
 TracePointer sealed(Trace trace) {
     seal(trace);
-    return std::make_shared<const Trace>(std::move(trace));
+    return share(std::move(trace));
 }
 
 TracePointer sealed(ChromeTrace chrome) {
@@ -176,10 +155,17 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
 }
 
 const Document& documentOf(const FileContents& contents) {
-    return *std::visit(Overloaded{[](const Document& document) { return &document; },
-                                  [](const Recording& recording) { return &recording.runs.back()->document; },
-                                  [](const TracePointer& trace) { return &trace->document; }},
-                       contents);
+    const auto* document = std::get_if<Document>(&contents);
+    return document != nullptr ? *document : std::get<TracePointer>(contents)->document;
+}
+
+TracePointer traceOf(const FileContents& contents) {
+    const auto* trace = std::get_if<TracePointer>(&contents);
+    return trace != nullptr ? *trace : nullptr;
+}
+
+bool hasCode(const FileContents& contents) {
+    return !traceOf(contents) || traceOf(contents)->hasCode();
 }
 
 } // namespace heddle

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/predict/History.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 /// A lesson's texts hold no measured number. They name figures in braces, as {total} or {time scale}.
 namespace heddle {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Recording.h"
+#include "engine/trace/Trace.h"
 
 #include <filesystem>
 
@@ -94,6 +94,6 @@ bool isLesson(const std::filesystem::path& path);
 
 /// The latest run as of that action, and all that had happened by then. Throws FileError if the file cannot be read,
 /// or is not of the graph that the script has there.
-Recording readTaskRecording(const Lesson& lesson, const LessonTask& task);
+TracePointer readTaskRecording(const Lesson& lesson, const LessonTask& task);
 
 } // namespace heddle

@@ -224,14 +224,14 @@ Lesson readLesson(const std::filesystem::path& path) {
     });
 }
 
-Recording readTaskRecording(const Lesson& lesson, const LessonTask& task) {
+TracePointer readTaskRecording(const Lesson& lesson, const LessonTask& task) {
     const std::string file = (lesson.cover.folder / task.recording).string();
-    Recording recording = readRecording(readFile(file), file);
-    if (!recording.readProblem.empty()) {
-        throw FileError(file, recording.readProblem);
+    TracePointer recording = readRecording(readFile(file), file);
+    if (!recording->warnings.empty() || recording->runs.empty()) {
+        throw FileError(file, recording->warnings.empty() ? "this holds no run" : recording->warnings.front());
     }
     const LessonTask& ran = runBehind(lesson, task);
-    const Run& run = *recording.latest();
+    const Run& run = recording->runs.back();
     if (!isRunOf(run, ran.document, ran.document.graphs.front()) ||
         (run.started.mode == LaunchMode::Streams) != (ran.action == LessonAction::RunOnStreams)) {
         throw FileError(file, "this is the recording of another graph; record the lesson again");

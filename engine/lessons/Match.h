@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 /// Whether a learner's graph is the script's. In a document with a stream program, the graph that counts is the one
 /// that its calls would be captured as.

@@ -28,7 +28,7 @@ std::optional<Nanoseconds> replayedWithoutEdges(const TimedRun& timed) {
         change.without.push_back(
             {*topology.indexOf(difference.nodes.front()), *topology.indexOf(difference.nodes.back())});
     }
-    return estimate(topology, timed.run->launches[*timed.analysis.medianLaunch], change).estimated;
+    return estimate(topology, timed.run->launch(*timed.analysis.medianLaunch), change).estimated;
 }
 
 struct RecordedTime {
@@ -81,7 +81,7 @@ std::optional<RecordedTime> recordedTimeOf(const Node& node, const Graph& graph,
 /// From the end of a node to the start of the next.
 Nanoseconds usualGap(const TimedRun& timed) {
     std::vector<Nanoseconds> gaps;
-    for (const auto& slack : slackIn(timed.run->topology, timed.run->launches[*timed.analysis.medianLaunch])) {
+    for (const auto& slack : slackIn(timed.run->topology, timed.run->launch(*timed.analysis.medianLaunch))) {
         if (slack && slack->gap) {
             gaps.push_back(*slack->gap);
         }

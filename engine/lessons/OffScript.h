@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 #include <span>
 

@@ -124,6 +124,8 @@ void startAtZero(Trace& trace, std::optional<Nanoseconds> earliest) {
     trace.origin += shift;
 }
 
+} // namespace
+
 void nameGraphs(Trace& trace) {
     std::unordered_set<std::string> taken;
     std::unordered_map<std::string, std::size_t> uses;
@@ -147,7 +149,13 @@ void nameGraphs(Trace& trace) {
     }
 }
 
-} // namespace
+TracePointer share(Trace trace) {
+    const auto shared = std::make_shared<Trace>(std::move(trace));
+    for (Run& run : shared->runs) {
+        run.trace = shared.get();
+    }
+    return shared;
+}
 
 void seal(Trace& trace, std::optional<Nanoseconds> earliest) {
     requireReferences(trace);

@@ -1,22 +1,10 @@
 #pragma once
 
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
-#include <limits>
-
-/// What is known of someone else's program, from the recorder, a DOT dump or a profiler's trace. The parts refer to
-/// each other by their positions in Trace's lists. Times count from Trace::origin.
+/// The one store of what was seen or measured: of Heddle's own runs, or of a program by the recorder, a DOT dump or a
+/// profiler. The parts refer to each other by their positions in Trace's lists. Times count from Trace::origin.
 namespace heddle {
-
-/// A position in the list of T, or none. Four bytes, since a trace holds millions.
-template <class T>
-struct Ref {
-    static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
-    std::uint32_t index = none;
-
-    explicit operator bool() const { return index != none; }
-    auto operator<=>(const Ref&) const = default;
-};
 
 struct ObservedProcess {
     std::uint64_t id = 0;
@@ -165,7 +153,15 @@ struct GpuSpan {
     Ref<Node> node;
 };
 
-enum class TraceSource : std::uint8_t { Recorder, Dump, ChromeTrace, DumpAndTrace };
+/// When a kernel called the PDL trigger and the wait, as in Span.
+struct PdlStamps {
+    Ref<GpuSpan> span;
+    std::optional<Nanoseconds> trigger;
+    std::optional<Nanoseconds> waitStart;
+    std::optional<Nanoseconds> waitEnd;
+};
+
+enum class TraceSource : std::uint8_t { Recorder, Dump, ChromeTrace, DumpAndTrace, Runs };
 
 /// Captures, updates, memory and user objects, which only the recorder sees. In Observations.h.
 struct Observations;
@@ -188,15 +184,28 @@ struct Trace {
     std::vector<HostSpan> hostSpans;
     /// Sorted. Spans that a dump was joined to by order alone, where another node would have fitted as well.
     std::vector<Ref<GpuSpan>> ambiguous;
+    /// By span, in times that count from the start of its launch.
+    std::vector<PdlStamps> stamps;
+    /// One for each graph if Heddle ran them, and otherwise empty. Use `runOf`.
+    std::vector<Run> runs;
+    /// The graph whose run the others are compared with.
+    Ref<ObservedGraph> baseline;
+    /// Memory and lifetimes in the workspace that made the runs.
+    std::vector<JournalEntry> journalEntries;
     /// Null unless the source is the recorder.
     std::shared_ptr<const Observations> observations;
     /// What is missing from this file, such as a cut or dropped records. Each is a sentence.
     std::vector<std::string> warnings;
     /// What this format cannot tell. Each is a sentence.
     std::vector<std::string> limits;
-    /// Its graphs are `graphs`, in their order; or one empty graph. `seal` sets them. Its buffers are the
-    /// allocations that nodes point into.
+    /// That of the last run. A program's has `graphs` in their order, or one empty graph; `seal` sets them. Its buffers
+    /// are then the allocations that nodes point into.
     Document document;
+
+    /// Whether `document` has the code and buffers to edit and run its graphs.
+    bool hasCode() const { return !runs.empty(); }
+    /// If not, the launches only follow each other, and no figure may rest on their distance.
+    bool knowsTimeBetweenLaunches() const { return runs.empty(); }
 
     const ObservedProcess& operator[](Ref<ObservedProcess> ref) const { return processes[ref.index]; }
     const ObservedThread& operator[](Ref<ObservedThread> ref) const { return threads[ref.index]; }
@@ -211,13 +220,17 @@ struct Trace {
     const HostSpan& operator[](Ref<HostSpan> ref) const { return hostSpans[ref.index]; }
 };
 
-using TracePointer = std::shared_ptr<const Trace>;
+/// Makes it immutable, and ties its runs to it.
+TracePointer share(Trace trace);
 
 /// A reader's last step. It fills in the lists in any order and on its own clock, with GpuSpan::launch set and
 /// ObservedLaunch::spans empty. This sorts them, mends the references, moves time to start at zero, gives each launch
 /// its spans and each graph a unique name, and makes the document. `observations` must be added afterwards.
 /// Throws Error for a reference that leads nowhere. Zero is no later than `earliest`.
 void seal(Trace& trace, std::optional<Nanoseconds> earliest = {});
+
+/// The part of `seal` that makes the names of the graphs unique.
+void nameGraphs(Trace& trace);
 
 struct TimeRange {
     Nanoseconds start{};
@@ -232,22 +245,6 @@ std::optional<TimeRange> extentOf(const Trace& trace, const ObservedLaunch& laun
 Nanoseconds timeOf(const Trace& trace, const ObservedLaunch& launch);
 /// The launch alone, with times that count from its first span.
 TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch);
-
-/// The position of the element that was added last.
-template <class T>
-Ref<T> lastOf(const std::vector<T>& list) {
-    return {static_cast<std::uint32_t>(list.size() - 1)};
-}
-
-/// The graph's traced launches as a run, so that every view and analysis of a run serves it too. It has no untraced
-/// totals. Past `maxSpans` it takes launches at even intervals, with the slowest always among them.
-/// Where the source has no edge types, an edge whose kernels overlapped is programmatic in the run.
-struct GraphRun {
-    RunPointer run;
-    /// One for each of Run::launches.
-    std::vector<Ref<ObservedLaunch>> launches;
-};
-GraphRun runOf(const Trace& trace, Ref<ObservedGraph> graph, std::size_t maxSpans = 500'000);
 
 /// The graph with the most time on the GPU; without spans, the one with the most launches, and then nodes.
 Ref<ObservedGraph> busiestGraph(const Trace& trace);

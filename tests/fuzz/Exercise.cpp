@@ -52,7 +52,7 @@ void exerciseHistory(const std::vector<JournalEntry>& journalEntries) {
 
 void exerciseRun(const Run& run) {
     if (const auto median = analyse(run).medianLaunch) {
-        slackIn(run.topology, run.launches[*median]);
+        slackIn(run.topology, run.launch(*median));
     }
 }
 
@@ -64,23 +64,21 @@ void exerciseContents(const Document& document) {
     }
 }
 
-void exerciseContents(const Recording& recording) {
-    exerciseContents(recording.latest()->document);
-    for (const RunPointer& run : recording.runs) {
-        exerciseRun(*run);
-    }
-    exerciseHistory(recording.journalEntries);
-}
-
 void exerciseContents(const TracePointer& trace) {
-    check(*trace);
+    trace->hasCode() ? exerciseContents(trace->document) : static_cast<void>(check(*trace));
     graphsByShape(*trace);
     totalsByKernel(*trace);
     spanTotalsOf(*trace);
     idleByCause(*trace, idlePeriodsOf(*trace));
     memoryUseOf(*trace);
-    exerciseRun(*runOf(*trace, busiestGraph(*trace)).run);
+    if (const RunPointer run = runOf(trace, busiestGraph(*trace))) {
+        exerciseRun(*run);
+    }
+    std::ranges::for_each(trace->runs, exerciseRun);
+    exerciseHistory(trace->journalEntries);
     exerciseHistory(journalOf(*trace));
+    mayRefuse([&] { exportTrace(*trace, [](std::string_view /*text*/) {}); });
+    mayRefuse([&] { exportCsv(*trace, [](std::string_view /*text*/) {}); });
 }
 
 } // namespace
@@ -96,8 +94,6 @@ std::optional<FileContents> openBytes(std::string_view bytes) {
 void exercise(const FileContents& contents) {
     countsOf(contents);
     std::visit([](const auto& each) { exerciseContents(each); }, contents);
-    mayRefuse([&] { exportTrace(contents, [](std::string_view /*text*/) {}); });
-    mayRefuse([&] { exportCsv(contents, [](std::string_view /*text*/) {}); });
 }
 
 void exerciseWith(std::string_view bytes, const std::string& partner) {

@@ -1,7 +1,7 @@
 #include "engine/base/Error.h"
 #include "engine/formats/hrec/RunCollector.h"
 #include "engine/protocol/Link.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 #include "tests/fuzz/Mutate.h"
 
 namespace heddle::fuzz {

@@ -69,8 +69,8 @@ bool FoldedGraph::isWhole(Stretch nodes, const std::set<NodeId>& ids) const {
 }
 
 Folds::Folds(Session& session) : m_session(session) {
-    connect(&session.trace, &TraceState::replaced, this, [this] {
-        if (!m_session.trace.get()) {
+    connect(&session.trace, &TraceState::loaded, this, [this] {
+        if (!m_session.document.observed()) {
             m_subject = {};
         }
     });
@@ -93,9 +93,9 @@ std::shared_ptr<const FoldedScope> Folds::pictureOf(Scope scope) const {
 }
 
 void Folds::follow() {
-    const std::tuple subject(m_session.trace.get() ? "observed " + displayName(m_session.files.path()) : "designed",
-                             m_session.trace.get() ? 0 : m_session.document.graphIndex(),
-                             m_session.document.graph().name);
+    const std::tuple subject(
+        m_session.document.observed() ? "observed " + displayName(m_session.files.path()) : "designed",
+        m_session.document.observed() ? 0 : m_session.document.graphIndex(), m_session.document.graph().name);
     if (std::exchange(m_subject, subject) != m_subject) {
         ++m_generation;
         m_choices.clear();
@@ -177,7 +177,7 @@ void Folds::work() {
 
 void Folds::refold() {
     m_working = true;
-    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.trace.get(),
+    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.document.observed(),
                       observed = observedGraphOf(m_session)] {
         return observed != nullptr ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed))
                                    : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));

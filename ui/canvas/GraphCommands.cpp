@@ -15,8 +15,7 @@ void addGraph(DocumentState& state) {
 }
 
 void cloneShownGraph(DocumentState& state) {
-    state.edit("Clone the graph",
-               [&](Document& document, Graph&) { cloneGraph(document, state.withoutOverridesIndex()); });
+    state.edit("Clone the graph", [&](Document& document, Graph&) { cloneGraph(document, state.graphIndex()); });
     state.showGraph(state.get().graphs.size() - 1);
 }
 
@@ -34,7 +33,7 @@ void renameShownGraph(DocumentState& state, const QString& name) {
 
 void removeShownGraph(DocumentState& state) {
     state.edit("Delete the graph", [&](Document& document, Graph&) {
-        document.graphs.erase(document.graphs.begin() + static_cast<std::ptrdiff_t>(state.withoutOverridesIndex()));
+        document.graphs.erase(document.graphs.begin() + static_cast<std::ptrdiff_t>(state.graphIndex()));
     });
 }
 

@@ -93,7 +93,7 @@ QString cardTitle(const Node& node, const Session& session) {
     if (details == nullptr) {
         return qt(node.name);
     }
-    return details->name ? qt((*session.trace.get())[details->name].brief) : kindLabel(node.kind());
+    return details->name ? qt((*session.document.observed())[details->name].brief) : kindLabel(node.kind());
 }
 
 QString cardSummary(const Node& node, const Session& session) {
@@ -113,7 +113,7 @@ QString cardSummary(const Node& node, const Session& session) {
     if (kernel == nullptr) {
         return details->size ? qt(*details->size) : QString();
     }
-    const WorkName* name = details->name ? &(*session.trace.get())[details->name] : nullptr;
+    const WorkName* name = details->name ? &(*session.document.observed())[details->name] : nullptr;
     if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
         return qt(name->family);
     }

@@ -69,7 +69,7 @@ Form* Inspector::formFor(const Subject& subject) {
     m_otherForm->clear();
     if (subject.isGroup) {
         addGroupRows(*m_otherForm, m_session);
-    } else if (m_session.trace.get()) {
+    } else if (m_session.document.observed()) {
         if (selection.edge) {
             addObservedEdgeRows(*m_otherForm, m_session, *selection.edge);
         } else if (subject.kind) {

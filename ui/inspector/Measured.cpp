@@ -25,7 +25,7 @@ std::function<QString()> tracedHeading(const Session& session) {
 }
 
 QString titleInRun(const Session& session, NodeIndex node) {
-    return session.trace.get() ? nodeTitle(session, node) : qt(session.trace.run()->topology.node(node).name);
+    return session.document.observed() ? nodeTitle(session, node) : qt(session.trace.run()->topology.node(node).name);
 }
 
 std::optional<NodeIndex> measuredIndex(const Session& session, NodeId id) {

@@ -161,7 +161,7 @@ void addObservedNodeRows(Form& form, Session& session, NodeId id) {
     const Node& node = session.document.topology().node(index);
     QString title = cardTitle(node, session);
     addTitle(form, kindIcon(node.kind()), qt(node.name), [title] { return title; });
-    if (isAmbiguous(*session.trace.get(), shownGraphOf(session), index)) {
+    if (isAmbiguous(*session.document.observed(), shownGraphOf(session), index)) {
         form.addNote("ambiguous", [] {
             return Form::tr("These times are ambiguous: another node of the dump would fit the same spans.");
         });

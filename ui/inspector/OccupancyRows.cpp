@@ -28,7 +28,7 @@ std::optional<DeviceInfo> knownDevice(const Session& session, const Runner* runn
     if (observed == nullptr || !observed->process) {
         return std::nullopt;
     }
-    const auto& devices = (*session.trace.get())[observed->process].devices;
+    const auto& devices = (*session.document.observed())[observed->process].devices;
     const auto known = std::ranges::find_if(devices, &DeviceInfo::capability);
     return known != devices.end() ? *known : DeviceInfo{"unknown GPU"};
 }

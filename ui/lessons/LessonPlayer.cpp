@@ -71,8 +71,8 @@ void LessonPlayer::start(Lesson lesson) {
         for (const LessonTask& task : each.tasks) {
             try {
                 if (task.action) {
-                    Recording recording = readTaskRecording(m_lesson, task);
-                    m_recordedRuns.push_back(recording.latest());
+                    TracePointer recording = readTaskRecording(m_lesson, task);
+                    m_recordedRuns.push_back(latestRun(recording));
                     m_recordings[task.recording] = std::move(recording);
                 }
             } catch (const Error& error) {
@@ -198,15 +198,16 @@ void LessonPlayer::noteRun(const RunPointer& run) {
 
 void LessonPlayer::replay() {
     const auto& found = m_recordings.at(task()->recording);
-    const auto* recording = std::get_if<Recording>(&found);
+    const auto* recording = std::get_if<TracePointer>(&found);
     m_trouble = recording != nullptr ? std::string() : std::get<std::string>(found);
     if (makesRun(*task()->action)) {
-        noteRun(recording != nullptr ? recording->latest() : nullptr);
+        noteRun(recording != nullptr ? latestRun(*recording) : nullptr);
         if (m_evidence.run) {
             m_played.push_back({m_evidence.run, m_session.trace.baseline()});
         }
     }
-    m_runner.workbench().showRecorded(recording != nullptr ? recording->journalEntries : std::vector<JournalEntry>());
+    m_runner.workbench().showRecorded(recording != nullptr ? (*recording)->journalEntries
+                                                           : std::vector<JournalEntry>());
     m_evidence.history = recording != nullptr ? std::make_shared<History>(m_runner.workbench().history()) : nullptr;
     m_evidenceIsLive = false;
     finishTask();

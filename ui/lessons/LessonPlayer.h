@@ -85,7 +85,7 @@ private:
     QTimer m_checkSoon;
     Lesson m_lesson;
     /// By LessonTask::recording: the recording, or why there is none.
-    std::map<std::filesystem::path, std::variant<Recording, std::string>> m_recordings;
+    std::map<std::filesystem::path, std::variant<TracePointer, std::string>> m_recordings;
     std::vector<RunPointer> m_recordedRuns;
     std::vector<Played> m_played;
     Phase m_phase = Phase::Closed;

@@ -53,7 +53,7 @@ private:
 void DocumentState::load(OpenedFile& file) {
     m_undo.clear();
     m_document = std::move(file.document);
-    m_trace = file.trace;
+    m_trace = file.isObserved() ? file.trace : nullptr;
     m_isRecorded = file.isRecording;
     m_graphIndex = file.graphIndex;
     m_topology = std::move(file.topology);

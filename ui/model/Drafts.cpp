@@ -28,7 +28,7 @@ Restored readDraft(const QString& draft, const FilePath& path) {
         restored.edited = readDocument(readFile(QFileInfo(draft).filesystemFilePath()), draft.toStdString());
         if (!path.empty()) {
             FileContents contents = openFile(path);
-            if (!std::holds_alternative<TracePointer>(contents)) {
+            if (hasCode(contents)) {
                 restored.saved = std::move(contents);
             }
         }

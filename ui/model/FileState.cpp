@@ -45,7 +45,7 @@ void FileState::cancelOpening() {
 }
 
 void FileState::reread() {
-    if (!m_trace.get()) {
+    if (!m_document.isReadOnly()) {
         return;
     }
     m_rereadAgain = std::exchange(m_rereading, true);
@@ -60,7 +60,7 @@ void FileState::reread() {
                 return;
             }
             m_rereading = false;
-            if (file.trace) {
+            if (file.isObserved()) {
                 emit traceReread(file);
             } else if (!file.error.empty() && !m_trace.get()->processes.empty()) {
                 // A recording that has only just begun may not be readable yet.
@@ -139,12 +139,8 @@ bool FileState::saveRecording(const FilePath& path) {
         emit m_messages.problem(tr("There is no run to save yet. Press Run first."));
         return false;
     }
-    Recording recording{.runs = {m_trace.run()}, .baseline = m_trace.baseline()};
-    recording.journalEntries = m_journalToSave ? m_journalToSave() : m_trace.recordedJournal();
-    if (recording.baseline && recording.baseline != m_trace.run()) {
-        recording.runs.insert(recording.runs.begin(), recording.baseline);
-    }
-    return write(path, writeRecording(recording), m_document.isRecorded());
+    const std::vector<JournalEntry> journal = m_journalToSave ? m_journalToSave() : m_trace.recordedJournal();
+    return write(path, writeRecording(m_trace.run(), m_trace.baseline(), journal), m_document.isRecorded());
 }
 
 } // namespace heddle::ui

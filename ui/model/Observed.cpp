@@ -7,20 +7,21 @@
 namespace heddle::ui {
 
 Ref<ObservedGraph> shownGraphOf(const Session& session) {
-    const bool exists = session.trace.get() && session.document.graphIndex() < session.trace.get()->graphs.size();
+    const bool exists =
+        session.document.observed() && session.document.graphIndex() < session.document.observed()->graphs.size();
     return exists ? Ref<ObservedGraph>{static_cast<std::uint32_t>(session.document.graphIndex())}
                   : Ref<ObservedGraph>{};
 }
 
 const ObservedGraph* observedGraphOf(const Session& session) {
     const Ref<ObservedGraph> graph = shownGraphOf(session);
-    return graph ? &(*session.trace.get())[graph] : nullptr;
+    return graph ? &(*session.document.observed())[graph] : nullptr;
 }
 
 const WorkName* workNameOf(const Session& session, NodeIndex node) {
     const ObservedGraph* graph = observedGraphOf(session);
     const bool isNamed = graph != nullptr && node < graph->nodes.size() && graph->nodes[node].name;
-    return isNamed ? &(*session.trace.get())[graph->nodes[node].name] : nullptr;
+    return isNamed ? &(*session.document.observed())[graph->nodes[node].name] : nullptr;
 }
 
 bool knowsEdges(const Session& session) {
@@ -29,16 +30,12 @@ bool knowsEdges(const Session& session) {
 }
 
 LaunchNumbers::LaunchNumbers(const Session& session) {
-    if (const Ref<ObservedGraph> graph = shownGraphOf(session)) {
-        const auto& launches = session.trace.get()->launches;
-        for (std::size_t index = 0; index < launches.size(); ++index) {
-            if (launches[index].graph == graph) {
-                m_launches.push_back(index);
-            }
+    const auto& launches = session.trace.get()->launches;
+    const Ref<ObservedGraph> graph = session.trace.graph();
+    for (std::size_t index = 0; graph && index < launches.size(); ++index) {
+        if (launches[index].graph == graph) {
+            m_launches.push_back(index);
         }
-    } else if (session.trace.run()) {
-        m_launches.resize(session.trace.run()->launches.size());
-        std::iota(m_launches.begin(), m_launches.end(), 0);
     }
 }
 

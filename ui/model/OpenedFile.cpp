@@ -5,17 +5,19 @@
 
 namespace heddle::ui {
 
-AnalysedRun analyseGraph(const Trace& trace, std::size_t graph) {
-    if (graph >= trace.graphs.size()) {
-        return {};
-    }
-    const GraphRun traced = runOf(trace, {static_cast<std::uint32_t>(graph)});
-    if (!traced.run || traced.run->launches.empty()) {
-        return {};
-    }
-    AnalysedRun analysed{traced.run};
-    std::ranges::transform(traced.launches, std::back_inserter(analysed.launches), &Ref<ObservedLaunch>::index);
-    return analysed;
+namespace {
+
+void showRunsOf(const TracePointer& trace, OpenedFile& file) {
+    file.trace = trace;
+    file.shown = AnalysedRun{latestRun(trace)};
+    file.baseline = AnalysedRun{runOf(trace, trace->baseline)};
+}
+
+} // namespace
+
+AnalysedRun analyseGraph(const TracePointer& trace, std::size_t graph) {
+    const RunPointer run = runOf(trace, {static_cast<std::uint32_t>(graph)});
+    return {run && !run->launches.empty() ? run : nullptr};
 }
 
 std::shared_ptr<const Topology> topologyOf(const TracePointer& trace, std::size_t graph) {
@@ -29,13 +31,13 @@ std::filesystem::path recordingBeside(std::filesystem::path document) {
     return document.replace_extension(".hrec");
 }
 
-OpenedFile::OpenedFile(FileContents contents, const FilePath& path, const GraphName& preferred)
+OpenedFile::OpenedFile(const FileContents& contents, const FilePath& path, const GraphName& preferred)
     : path(path),
       document(documentOf(contents)),
       linker(absolutePath(path).parent_path()),
       isRecording(!std::holds_alternative<Document>(contents)) {
-    if (auto* observed = std::get_if<TracePointer>(&contents)) {
-        trace = std::move(*observed);
+    if (!hasCode(contents)) {
+        trace = traceOf(contents);
         const auto named = std::ranges::find(document.graphs, preferred, &Graph::name);
         if (named != document.graphs.end()) {
             graphIndex = named - document.graphs.begin();
@@ -43,21 +45,15 @@ OpenedFile::OpenedFile(FileContents contents, const FilePath& path, const GraphN
             graphIndex = busiest.index;
         }
         topology = topologyOf(trace, graphIndex);
-        shown = analyseGraph(*trace, graphIndex);
+        shown = analyseGraph(trace, graphIndex);
         return;
     }
     topology = std::make_shared<Topology>(document.graphs.front());
-    if (auto* runs = std::get_if<Recording>(&contents)) {
-        setRecording(std::move(*runs));
+    if (isRecording) {
+        showRunsOf(traceOf(contents), *this);
     } else {
         document.linked = linker.link(document);
     }
-}
-
-void OpenedFile::setRecording(Recording runs) {
-    recording = std::move(runs);
-    shown = AnalysedRun{recording.latest()};
-    baseline = AnalysedRun{recording.baseline};
 }
 
 OpenedFile OpenedFile::read(const FilePath& path, const FilePath& joined, const GraphName& preferred) {
@@ -66,9 +62,8 @@ OpenedFile OpenedFile::read(const FilePath& path, const FilePath& joined, const 
         file = OpenedFile(joined.empty() ? openFile(path) : openTogether(path, joined), path, preferred);
         file.joinedPath = joined;
         if (std::error_code absent; !file.isRecording && is_regular_file(recordingBeside(path), absent)) {
-            FileContents contents = openFile(recordingBeside(path));
-            if (auto* runs = std::get_if<Recording>(&contents)) {
-                file.setRecording(std::move(*runs));
+            if (const TracePointer beside = traceOf(openFile(recordingBeside(path))); beside && beside->hasCode()) {
+                showRunsOf(beside, file);
             }
         }
     } catch (const Error& error) {

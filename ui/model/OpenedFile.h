@@ -11,10 +11,9 @@ namespace heddle::ui {
 struct AnalysedRun {
     RunPointer run;
     std::shared_ptr<const RunAnalysis> analysis = run ? std::make_shared<const RunAnalysis>(analyse(*run)) : nullptr;
-    /// In a trace, the position in Trace::launches of each launch of the run.
-    std::vector<std::size_t> launches;
 };
-AnalysedRun analyseGraph(const Trace& trace, std::size_t graph);
+/// Empty if the graph has no traced launch.
+AnalysedRun analyseGraph(const TracePointer& trace, std::size_t graph);
 std::shared_ptr<const Topology> topologyOf(const TracePointer& trace, std::size_t graph);
 /// The recording that a document is shown with, if that file is there.
 std::filesystem::path recordingBeside(std::filesystem::path document);
@@ -23,10 +22,10 @@ std::filesystem::path recordingBeside(std::filesystem::path document);
 struct OpenedFile {
     OpenedFile() = default;
     /// Of a trace, it prepares the graph of this name, or else the busiest.
-    OpenedFile(FileContents contents, const FilePath& path, const GraphName& preferred = GraphName(""));
+    OpenedFile(const FileContents& contents, const FilePath& path, const GraphName& preferred = GraphName(""));
     /// Never throws: a failure leaves `topology` null and says why in `error`.
     static OpenedFile read(const FilePath& path, const FilePath& joined, const GraphName& preferred = GraphName(""));
-    void setRecording(Recording runs);
+    bool isObserved() const { return trace && !trace->hasCode(); }
 
     FilePath path;
     FilePath joinedPath;
@@ -35,7 +34,7 @@ struct OpenedFile {
     std::shared_ptr<const Topology> topology;
     Linker linker;
     bool isRecording = false;
-    Recording recording;
+    /// Null for a document that has no recording beside it.
     TracePointer trace;
     AnalysedRun shown;
     AnalysedRun baseline;

@@ -10,8 +10,8 @@ Session::Session() {
     connect(&files, &FileState::traceReread, this, &Session::showGrownTrace);
 }
 
-void Session::reset(FileContents contents, const FilePath& path) {
-    OpenedFile file(std::move(contents), path);
+void Session::reset(const FileContents& contents, const FilePath& path) {
+    OpenedFile file(contents, path);
     files.cancelOpening();
     showFile(file);
 }
@@ -22,7 +22,7 @@ void Session::showFile(OpenedFile& file) {
     trace.load(file);
     selection.follow(true);
     findings.recheck(true);
-    emit trace.replaced();
+    emit trace.loaded();
     emit document.changed();
     emit files.pathChanged();
     emit selection.scopeChanged();
@@ -32,9 +32,6 @@ void Session::showFile(OpenedFile& file) {
     emit trace.launchChanged();
     emit trace.momentChanged();
     emit document.opened();
-    if (const std::string& problem = file.recording.readProblem; !problem.empty()) {
-        emit messages.problem(tr("The recording is shown as far as it can be read: %1.").arg(problem.c_str()));
-    }
 }
 
 /// The graph on show is found again by name, since its position may have moved or the user may have chosen another.
@@ -52,7 +49,7 @@ void Session::showGrownTrace(OpenedFile& file) {
     trace.grow(file, stays);
     selection.follow(!stays);
     findings.recheck(false);
-    emit trace.replaced();
+    emit trace.loaded();
     emit document.changed();
     if (!stays) {
         emit selection.scopeChanged();
@@ -68,10 +65,10 @@ void Session::followDocument(bool turned) {
     const Scope scope = selection.scope();
     const Selection selected = selection.get();
     const bool wasStale = trace.runIsStale();
-    const bool inProfile = trace.get() != nullptr;
+    const bool isObserved = document.isReadOnly();
     selection.follow(turned);
     trace.follow(turned);
-    if (inProfile) {
+    if (isObserved) {
         findings.pick();
     } else {
         findings.recheck(turned);
@@ -86,10 +83,10 @@ void Session::followDocument(bool turned) {
     if (turned || scope != selection.scope()) {
         emit selection.scopeChanged();
     }
-    if (inProfile || selected != selection.get()) {
+    if (isObserved || selected != selection.get()) {
         emit selection.changed();
     }
-    if (inProfile) {
+    if (isObserved) {
         emit trace.runChanged();
         emit trace.launchChanged();
     }

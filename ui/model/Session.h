@@ -13,7 +13,7 @@ public:
     Session();
 
     /// Replaces everything, history included. A recording brings its runs and its document.
-    void reset(FileContents contents = Document{}, const FilePath& path = {});
+    void reset(const FileContents& contents = Document{}, const FilePath& path = {});
     /// Whether a file is being read or its findings or times are being computed.
     bool isBusy() const { return files.isReading() || !findings.areCurrent() || trace.isAnalysing(); }
 

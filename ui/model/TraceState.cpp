@@ -21,8 +21,8 @@ std::optional<std::size_t> sameLaunch(const Trace& before, std::size_t launch, c
 
 void TraceState::load(OpenedFile& file) {
     m_analysing.cancel();
-    m_trace = file.trace;
-    m_journal = std::move(file.recording.journalEntries);
+    m_trace = file.trace ? file.trace : share({});
+    m_journal = m_trace->journalEntries;
     m_shown = std::move(file.shown);
     m_baseline = std::move(file.baseline);
     m_topologyAtRun = m_document.sharedTopology();
@@ -50,7 +50,7 @@ void TraceState::follow(bool turned) {
     if (turned) {
         m_topologyAtRun = m_document.sharedTopology();
     }
-    if (turned && m_trace) {
+    if (turned && m_document.isReadOnly()) {
         m_shown = {};
         setLaunch(std::nullopt);
         startAnalysis();
@@ -59,7 +59,7 @@ void TraceState::follow(bool turned) {
 }
 
 void TraceState::startAnalysis() {
-    m_analysing.start([trace = m_trace, graph = m_document.graphIndex()] { return analyseGraph(*trace, graph); },
+    m_analysing.start([trace = m_trace, graph = m_document.graphIndex()] { return analyseGraph(trace, graph); },
                       [this](AnalysedRun analysed) {
                           m_shown = std::move(analysed);
                           setLaunch(m_launch);
@@ -73,9 +73,10 @@ void TraceState::showRun(RunPointer run, bool live) {
     m_runIsLive = live;
     m_topologyAtRun = m_document.sharedTopology();
     m_runIsStale = false;
-    if (!m_shown.run || m_launch >= m_shown.run->launches.size()) {
-        m_launch.reset();
-    }
+    m_trace = m_shown.run ? traceOf(m_shown.run) : share({});
+    const bool keepsLaunch =
+        m_launch && m_launch < m_trace->launches.size() && m_trace->launches[*m_launch].graph == graph();
+    setLaunch(keepsLaunch ? m_launch : std::nullopt);
     refreshStaleness();
     emit runChanged();
     emit launchChanged();
@@ -88,7 +89,7 @@ void TraceState::setBaseline(RunPointer run) {
 
 void TraceState::refreshStaleness() {
     m_comparing.cancel();
-    if (!run() || m_trace) {
+    if (!run() || m_document.isReadOnly()) {
         m_runIsStale = false;
         return;
     }
@@ -108,31 +109,17 @@ void TraceState::refreshStaleness() {
     });
 }
 
-const TracedLaunch* TraceState::shownLaunch() const {
-    if (!run()) {
-        return nullptr;
-    }
-    if (m_launchOutsideRun) {
-        return &*m_launchOutsideRun;
-    }
-    for (std::size_t i = 0; m_launch && i < run()->launches.size(); ++i) {
-        if (launchOfRun(i) == m_launch) {
-            return &run()->launches[i];
-        }
-    }
-    return analysis()->medianLaunch ? &run()->launches[*analysis()->medianLaunch] : nullptr;
+Ref<ObservedGraph> TraceState::graph() const {
+    const Ref<ObservedGraph> shown{static_cast<std::uint32_t>(m_document.graphIndex())};
+    return run() ? run()->graph : shown.index < m_trace->graphs.size() ? shown : Ref<ObservedGraph>{};
 }
 
 void TraceState::selectLaunch(std::optional<std::size_t> launch) {
-    const std::size_t count = m_trace ? m_trace->launches.size() : run() ? run()->launches.size() : 0;
-    if (launch == m_launch || (launch && *launch >= count)) {
+    if (launch == m_launch || (launch && (*launch >= m_trace->launches.size() || !m_trace->launches[*launch].graph))) {
         return;
     }
-    if (m_trace && launch) {
-        if (!m_trace->launches[*launch].graph) {
-            return;
-        }
-        m_document.showGraph(m_trace->launches[*launch].graph.index);
+    if (const auto its = launch ? m_trace->launches[*launch].graph : graph(); its != graph()) {
+        m_document.isReadOnly() ? m_document.showGraph(its.index) : showRun(runOf(m_trace, its), m_runIsLive);
     }
     setLaunch(launch);
     emit launchChanged();
@@ -140,9 +127,10 @@ void TraceState::selectLaunch(std::optional<std::size_t> launch) {
 
 void TraceState::setLaunch(std::optional<std::size_t> launch) {
     m_launch = launch;
-    m_launchOutsideRun.reset();
-    if (m_trace && launch && std::ranges::count(m_shown.launches, *launch) == 0) {
-        m_launchOutsideRun = tracedLaunchOf(*m_trace, m_trace->launches[*launch]);
+    m_shownLaunch.reset();
+    if (run() && (launch || analysis()->medianLaunch)) {
+        const std::size_t shown = launch ? *launch : launchOfRun(*analysis()->medianLaunch);
+        m_shownLaunch = tracedLaunchOf(*m_trace, m_trace->launches[shown]);
     }
 }
 
@@ -153,7 +141,7 @@ void TraceState::showMoment(std::optional<Nanoseconds> moment) {
 
 std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) const {
     const Topology& topology = m_document.topology();
-    if (m_trace && &run == m_shown.run.get()) {
+    if (m_document.isReadOnly() && &run == m_shown.run.get()) {
         return topology.indexOf(node);
     }
     const Node* now = topology.find(node);
@@ -170,7 +158,7 @@ std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) con
 
 NodeId TraceState::nodeOfRun(const Run& run, NodeIndex index) const {
     const Topology& topology = m_document.topology();
-    if (m_trace && &run == m_shown.run.get()) {
+    if (m_document.isReadOnly() && &run == m_shown.run.get()) {
         return topology.node(index).id;
     }
     const NodeName& name = run.topology.node(index).name;

@@ -12,12 +12,14 @@ class TraceState : public QObject {
 public:
     explicit TraceState(DocumentState& document) : m_document(document) {}
 
-    /// A recorded program, or null. Its graphs are the document's, and `run` is that of the graph on show.
+    /// Never null. It is the trace of `run`, or else that of the file, or else empty. `runChanged` follows each change.
     const TracePointer& get() const { return m_trace; }
+    /// In that trace, the graph on show. None if it has no graphs.
+    Ref<ObservedGraph> graph() const;
     /// That of the recording that was opened, or that lay beside the document.
     const std::vector<JournalEntry>& recordedJournal() const { return m_journal; }
 
-    /// In a trace it is null for a graph that never ran, and while `isAnalysing`.
+    /// It is null for a graph that never ran, and while `isAnalysing`.
     const RunPointer& run() const { return m_shown.run; }
     const RunPointer& baseline() const { return m_baseline.run; }
     /// Null exactly when the run or the baseline is.
@@ -35,14 +37,14 @@ public:
     std::optional<NodeIndex> indexInRun(const Run& run, NodeId node) const;
     NodeId nodeOfRun(const Run& run, NodeIndex index) const;
 
-    /// A position in Trace::launches or, without a trace, in Run::launches. `std::nullopt` is the median launch.
+    /// A position in Trace::launches. `std::nullopt` is the median launch.
     std::optional<std::size_t> launch() const { return m_launch; }
-    /// In a trace, this also turns to the launch's graph.
+    /// This also turns to the launch's graph or run.
     void selectLaunch(std::optional<std::size_t> launch);
     /// The spans of the selected or else the median launch, in the nodes of `run`. Null if there are none.
-    const TracedLaunch* shownLaunch() const;
+    const TracedLaunch* shownLaunch() const { return m_shownLaunch ? &*m_shownLaunch : nullptr; }
     /// What `launch` calls the launch at this position in Run::launches.
-    std::size_t launchOfRun(std::size_t position) const { return m_trace ? m_shown.launches[position] : position; }
+    std::size_t launchOfRun(std::size_t position) const { return run()->launches[position].index; }
     /// A point on the trace's clock, which every view with that axis marks.
     std::optional<Nanoseconds> moment() const { return m_moment; }
     /// Emits `momentChanged` even if it is the same, so that views scroll back to it.
@@ -55,7 +57,7 @@ public:
 
 signals:
     /// Any file was opened, or a trace has grown. It precedes the document's `changed` and `opened`.
-    void replaced();
+    void loaded();
     /// The run, the baseline or the staleness changed.
     void runChanged();
     /// It also accompanies each `runChanged` that changes `shownLaunch`.
@@ -68,7 +70,7 @@ private:
     void refreshStaleness();
 
     DocumentState& m_document;
-    TracePointer m_trace;
+    TracePointer m_trace = share({});
     std::vector<JournalEntry> m_journal;
     AnalysedRun m_shown;
     AnalysedRun m_baseline;
@@ -77,8 +79,7 @@ private:
     bool m_runIsLive = false;
     bool m_runIsStale = false;
     std::optional<std::size_t> m_launch;
-    /// The selected launch, if the run does not hold it.
-    std::optional<TracedLaunch> m_launchOutsideRun;
+    std::optional<TracedLaunch> m_shownLaunch;
     std::optional<Nanoseconds> m_moment;
     LatestJob m_analysing{this};
     LatestJob m_comparing{this};

@@ -29,7 +29,7 @@ Workbench::Workbench(Session& session, QObject* parent) : QObject(parent), m_ses
     m_idle.setSingleShot(true);
     m_idle.setInterval(predictedIdleness);
     connect(&m_idle, &QTimer::timeout, this, [this] { receive(m_predictor->idle()); });
-    connect(&session.trace, &TraceState::replaced, this, [this] {
+    connect(&session.trace, &TraceState::loaded, this, [this] {
         m_recorded.reset();
         ++m_generation;
         emit changed();
@@ -59,7 +59,7 @@ const Workbench::ShownJournal& Workbench::shown() const {
     }
     if (!m_recorded) {
         m_recorded.emplace().add(m_session.trace.recordedJournal());
-        if (const TracePointer& trace = m_session.trace.get()) {
+        if (const TracePointer& trace = m_session.document.observed()) {
             m_recorded->add(journalOf(*trace));
         }
     }

@@ -134,7 +134,7 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
     graph->addSeparator();
     QAction* addBuffer =
         graph->addAction(tr("Add a buffer"), this, [this] { addAndSelectBuffer(m_session.selection); });
-    connect(&m_session.trace, &TraceState::replaced, addBuffer,
+    connect(&m_session.trace, &TraceState::loaded, addBuffer,
             [this, addBuffer] { addBuffer->setEnabled(!m_session.document.isReadOnly()); });
     QAction* removeBuffer =
         graph->addAction(tr("Delete the buffer"), this, [this] { removeSelectedBuffer(m_session.selection); });
@@ -181,7 +181,7 @@ QWidget* MainWindow::makeWorkbench() {
     down->setSizes({6000, 4000});
     // A trace without graphs has all that it shows in the panels.
     connect(&m_session.document, &DocumentState::opened, down, [this, down, wasBare = false]() mutable {
-        const TracePointer& trace = m_session.trace.get();
+        const TracePointer& trace = m_session.document.observed();
         const bool isBare = trace && trace->graphs.empty() && !trace->spans.empty();
         if (std::exchange(wasBare, isBare) != isBare) {
             down->setSizes(isBare ? QList{3800, 6200} : QList{6000, 4000});

@@ -118,10 +118,7 @@ Notice noticeOf(const Failed& failure, Session& session) {
 }
 
 std::optional<Notice> noticeOfOpening(Session& session) {
-    if (const TracePointer& trace = session.trace.get()) {
-        if (trace->warnings.empty()) {
-            return std::nullopt;
-        }
+    if (const TracePointer& trace = session.trace.get(); !trace->warnings.empty()) {
         return Notice{.text = qt(trace->warnings.front()),
                       .show = [&session] { emit session.messages.panelRequested("about"); },
                       .showCaption = "More"};

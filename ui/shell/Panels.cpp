@@ -66,7 +66,7 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
     connect(&session.messages, &Messages::findingsRequested, this, [this] { showPanel("findings"); });
     connect(&session.messages, &Messages::sourceLineRequested, this, [this] { showPanel("source"); });
     connect(&session.messages, &Messages::panelRequested, this, &Panels::showPanel);
-    connect(&session.trace, &TraceState::replaced, this, &Panels::chooseTabs);
+    connect(&session.trace, &TraceState::loaded, this, &Panels::chooseTabs);
     connect(&recorder, &ProgramRecorder::started, this, [this] { showPanel("output"); });
     connect(&recorder, &ProgramRecorder::stateChanged, this, &Panels::chooseTabs);
     chooseTabs();
@@ -84,7 +84,7 @@ void Panels::add(const QString& name, const QString& title, QWidget* panel) {
 }
 
 bool Panels::makesSense(const QString& name) const {
-    const TracePointer& trace = m_session.trace.get();
+    const TracePointer& trace = m_session.document.observed();
     if (name == "output") {
         return m_recorder.isRunning() || m_recorder.isShown();
     }

@@ -81,8 +81,8 @@ void StatusLine::refresh() {
                         : m_runner.isRunning()   ? tr("Running…")
                         : m_recorder.isRunning() ? tr("Recording…")
                                                  : QString());
-    if (m_session.trace.get()) {
-        describeTrace(*m_session.trace.get());
+    if (m_session.document.observed()) {
+        describeTrace(*m_session.document.observed());
         return;
     }
     m_counts->setText(countOf(graph.nodes.size(), "node") + " · " + countOf(graph.edges.size(), "edge") + " ·");

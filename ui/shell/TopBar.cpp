@@ -112,7 +112,7 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
     pill->setFixedHeight(30);
     pill->setIconSize({14, 14});
     const auto follow = [&session, &recorder, pill] {
-        if (const TracePointer& trace = session.trace.get()) {
+        if (const TracePointer& trace = session.document.observed()) {
             const bool isLive = recorder.isRunning() && recorder.isShown();
             const QString devices = devicesTitle(*trace);
             const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(trace->source)) +
@@ -121,7 +121,7 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
             pill->setIcon(themedIcon("dot", isLive ? &Colours::good : &Colours::dim));
         }
     };
-    QObject::connect(&session.trace, &TraceState::replaced, pill, follow);
+    QObject::connect(&session.trace, &TraceState::loaded, pill, follow);
     QObject::connect(&recorder, &ProgramRecorder::stateChanged, pill, follow);
     QObject::connect(pill, &QPushButton::clicked, &session,
                      [&session] { emit session.messages.panelRequested("about"); });
@@ -143,10 +143,10 @@ TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder
     layout->addSpacing(spacing::normal);
     fillBox(layout, {designing.back(), observing.back()});
     const auto follow = [=, &session] {
-        std::ranges::for_each(session.trace.get() ? designing : observing, &QWidget::hide);
-        std::ranges::for_each(session.trace.get() ? observing : designing, &QWidget::show);
+        std::ranges::for_each(session.document.observed() ? designing : observing, &QWidget::hide);
+        std::ranges::for_each(session.document.observed() ? observing : designing, &QWidget::show);
     };
-    connect(&session.trace, &TraceState::replaced, this, follow);
+    connect(&session.trace, &TraceState::loaded, this, follow);
     follow();
 }
 

@@ -46,7 +46,7 @@ WorkArea::WorkArea(Session& session, Runner& runner, Canvas& canvas, const Diges
     setSizes({220, 400, 310});
 
     const auto follow = [=, this, &session] {
-        const TracePointer& trace = session.trace.get();
+        const TracePointer& trace = session.document.observed();
         left->setCurrentIndex(trace ? 1 : 0);
         right->setCurrentIndex(trace && session.selection.get() == Selection{} ? 1 : 0);
         m_centre->setCurrentIndex(trace && trace->graphs.empty() ? 1 : 0);
@@ -55,7 +55,7 @@ WorkArea::WorkArea(Session& session, Runner& runner, Canvas& canvas, const Diges
             explainNoGraph(*noGraph, *trace);
         }
     };
-    connect(&session.trace, &TraceState::replaced, this, follow);
+    connect(&session.trace, &TraceState::loaded, this, follow);
     connect(&session.selection, &SelectionState::changed, this, follow);
 }
 

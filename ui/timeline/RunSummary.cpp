@@ -60,7 +60,7 @@ void RunSummary::fit() {
 
 void RunSummary::showTotal() {
     const RunPointer& run = m_trace.run();
-    const bool isObserved = m_trace.get() != nullptr;
+    const bool isObserved = !m_trace.get()->hasCode() && !m_trace.get()->processes.empty();
     const auto total = !run ? std::nullopt : isObserved ? m_trace.analysis()->tracedTotal : m_trace.analysis()->total;
     QStringList source;
     if (run) {

@@ -139,13 +139,13 @@ Timeline timelineOf(const Session& session) {
         return timeline;
     }
     addTrack(timeline, run, *shown);
-    timeline.tracks.front().trace = session.trace.get();
+    timeline.tracks.front().trace = session.document.observed();
     timeline.tracks.front().graph = session.document.graphIndex();
     reserveMarks(timeline);
     if (const RunPointer& baseline = session.trace.baseline(); baseline && baseline != run) {
         const auto median = session.trace.baselineAnalysis()->medianLaunch;
-        if (median && !baseline->launches[*median].spans.empty()) {
-            addTrack(timeline, baseline, baseline->launches[*median]);
+        if (median && !baseline->launch(*median).spans.empty()) {
+            addTrack(timeline, baseline, baseline->launch(*median));
         }
     }
     return timeline;

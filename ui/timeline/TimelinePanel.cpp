@@ -57,7 +57,7 @@ void TimelinePanel::chooseLaunch(int number) {
 
 void TimelinePanel::explainAbsence() {
     const RunPointer& run = m_session.trace.run();
-    if (const TracePointer& trace = m_session.trace.get()) {
+    if (const TracePointer& trace = m_session.document.observed()) {
         const bool isComing = std::ranges::any_of(trace->launches, [&](const ObservedLaunch& launch) {
             return launch.graph == shownGraphOf(m_session) && !launch.spans.empty();
         });

@@ -67,8 +67,8 @@ QString captionOf(const Track& track, const Session& session) {
         session.trace.launch().value_or(session.trace.launchOfRun(*session.trace.analysis()->medianLaunch));
     const LaunchNumbers numbers(session);
     QString caption = QString("%1 %2 of %3 · %4 from first start to last end")
-                          .arg(session.trace.get() ? "Launch" : "Traced launch", grouped(numbers.numberOf(shown)),
-                               grouped(numbers.count()), qt(lengthOf(*track.launch)));
+                          .arg(session.document.observed() ? "Launch" : "Traced launch",
+                               grouped(numbers.numberOf(shown)), grouped(numbers.count()), qt(lengthOf(*track.launch)));
     if (run.droppedRecords != 0) {
         caption += " · " + qt(counted(run.droppedRecords, "record")) + " dropped";
     }

@@ -1,5 +1,4 @@
 #include "engine/base/Error.h"
-#include "engine/formats/Measured.h"
 #include "engine/formats/SpanExport.h"
 #include "engine/formats/Text.h"
 #include "engine/formats/chrome/TraceTracks.h"
@@ -40,12 +39,8 @@ std::string traceArgumentsOf(const Work& work) {
 
 class TraceWriter {
 public:
-    TraceWriter(const Measured& measured, const TextSink& sink)
-        : m_sink(sink),
-          m_trace(*measured.trace),
-          m_isDesigned(measured.isDesigned),
-          m_tracks(traceTracksOf(m_trace)),
-          m_before(m_trace.graphs.size()) {
+    TraceWriter(const Trace& trace, const TextSink& sink)
+        : m_sink(sink), m_trace(trace), m_tracks(traceTracksOf(m_trace)), m_before(m_trace.graphs.size()) {
         for (const Work& work : m_trace.works) {
             m_workNames.push_back(jsonString(work.name ? m_trace[work.name].whole : spell(work.kind)));
             m_workArguments.push_back(traceArgumentsOf(work));
@@ -77,7 +72,7 @@ private:
 
     void writeHeader() {
         add(R"({{"displayTimeUnit":"ns","otherData":{{"writer":"Heddle"{}}},"deviceProperties":[)",
-            m_isDesigned ? R"(,"note":"The time between launches was not measured.")" : "");
+            m_trace.knowsTimeBetweenLaunches() ? "" : R"(,"note":"The time between launches was not measured.")");
         const std::vector<DeviceInfo> devices =
             m_trace.processes.empty() ? std::vector<DeviceInfo>() : m_trace.processes.front().devices;
         for (std::size_t id = 0; id < devices.size(); ++id) {
@@ -140,10 +135,10 @@ private:
         const std::string workName = span.work ? m_workNames[span.work.index] : "\"unknown\"";
         const Kind kind = node != nullptr ? node->kind() : span.work ? m_trace[span.work].kind : Kind::Kernel;
         const ObservedStream stream = span.stream ? m_trace[span.stream] : ObservedStream{};
-        openSpan(traceCategoryOf(kind), m_isDesigned && node != nullptr ? jsonString(node->name.text) : workName,
+        openSpan(traceCategoryOf(kind), m_trace.hasCode() && node != nullptr ? jsonString(node->name.text) : workName,
                  m_tracks.ofSpan[ref.index], span.start, span.end);
         add(R"(,"args":{{"device":{})", stream.device);
-        m_text += m_isDesigned ? ",\"function\":" + workName : fmt::format(",\"stream\":{}", stream.id);
+        m_text += m_trace.hasCode() ? ",\"function\":" + workName : fmt::format(",\"stream\":{}", stream.id);
         m_text += span.work ? m_workArguments[span.work.index] : "";
         if (span.launch) {
             add(R"(,"correlation":{0},"launch":{0})", span.launch.index + 1);
@@ -186,7 +181,7 @@ private:
         const Topology& topology = m_trace[launch.graph].topology;
         auto& before = m_before[launch.graph.index];
         if (before.empty()) {
-            before = spanPredecessors(topology, m_isDesigned ? HostNodes::LeaveSpans : HostNodes::LeaveNoSpan);
+            before = spanPredecessors(topology, m_trace.hasCode() ? HostNodes::LeaveSpans : HostNodes::LeaveNoSpan);
         }
         std::vector<Ref<GpuSpan>> latest(topology.size());
         for (const auto ref : launch.spans) {
@@ -207,7 +202,6 @@ private:
 
     const TextSink& m_sink;
     const Trace& m_trace;
-    bool m_isDesigned;
     TraceTracks m_tracks;
     /// For each graph, once it is needed.
     std::vector<std::vector<std::vector<NodeIndex>>> m_before;
@@ -219,15 +213,14 @@ private:
 
 } // namespace
 
-void exportTrace(const FileContents& contents, const TextSink& write) {
-    const Measured measured = measuredIn(contents);
-    if (measured.trace->source == TraceSource::Dump) {
+void exportTrace(const Trace& trace, const TextSink& write) {
+    if (trace.source == TraceSource::Dump) {
         throw Error("a dump has no times; join it to a profiler's trace, or use heddle record");
     }
-    if (measured.trace->spans.empty() && measured.trace->hostSpans.empty()) {
+    if (trace.spans.empty() && trace.hostSpans.empty()) {
         throw Error("there are no spans to export, since nothing was traced");
     }
-    TraceWriter(measured, write).write();
+    TraceWriter(trace, write).write();
 }
 
 } // namespace heddle

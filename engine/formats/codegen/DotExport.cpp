@@ -185,10 +185,10 @@ std::string exportDot(const Document& document, const Graph& graph, const Run* r
     return DotWriter(graph, run, [&](NodeIndex index) { return dotDetail(*graph.nodes[index], buffers); }).write();
 }
 
-std::string exportDot(const Trace& trace, Ref<ObservedGraph> graph) {
-    const RunPointer run = runOf(trace, graph).run;
+std::string exportDot(const TracePointer& trace, Ref<ObservedGraph> graph) {
+    const RunPointer run = runOf(trace, graph);
     const auto describe = [&](NodeIndex index) {
-        return dotDetail(run->topology.node(index), trace[graph].nodes[index], trace);
+        return dotDetail(run->topology.node(index), (*trace)[graph].nodes[index], *trace);
     };
     return DotWriter(run->topology.graph(), run->launches.empty() ? nullptr : run.get(), describe).write();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Document.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
 
 #include <filesystem>
 

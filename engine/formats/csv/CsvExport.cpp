@@ -1,5 +1,4 @@
 #include "engine/base/Error.h"
-#include "engine/formats/Measured.h"
 #include "engine/formats/SpanExport.h"
 #include "engine/formats/Text.h"
 
@@ -72,8 +71,7 @@ std::string launchCells(const Trace& trace, const GpuSpan& span) {
                        exactMicroseconds(span.start - trace[launch.spans.front()].start));
 }
 
-void writeSpanRows(const Measured& measured, const TextSink& write) {
-    const Trace& trace = *measured.trace;
+void writeSpanRows(const Trace& trace, const TextSink& write) {
     std::vector<std::string> works;
     works.reserve(trace.works.size());
     for (const Work& work : trace.works) {
@@ -85,11 +83,12 @@ void writeSpanRows(const Measured& measured, const TextSink& write) {
     for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
         const GpuSpan& span = trace.spans[index];
         std::string place = ",,";
-        if (span.stream && !measured.isDesigned) {
+        if (span.stream && !trace.hasCode()) {
             const ObservedStream& stream = trace[span.stream];
             place = fmt::format("{},{},{}", stream.process ? trace[stream.process].id : 0, stream.device, stream.id);
         }
-        write(fmt::format("{},{},{},{},{},{}\r\n", measured.isDesigned ? "" : exactMicroseconds(span.start),
+        write(fmt::format("{},{},{},{},{},{}\r\n",
+                          trace.knowsTimeBetweenLaunches() ? exactMicroseconds(span.start) : "",
                           exactMicroseconds(span.end - span.start), launchCells(trace, span),
                           std::ranges::binary_search(trace.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
                           span.work ? works[span.work.index] : workCells(trace, {Kind::Other})));
@@ -98,14 +97,13 @@ void writeSpanRows(const Measured& measured, const TextSink& write) {
 
 } // namespace
 
-void exportCsv(const FileContents& contents, const TextSink& write) {
-    const Measured measured = measuredIn(contents);
-    if (!measured.trace->spans.empty()) {
-        writeSpanRows(measured, write);
-    } else if (measured.isDesigned || measured.trace->graphs.empty()) {
+void exportCsv(const Trace& trace, const TextSink& write) {
+    if (!trace.spans.empty()) {
+        writeSpanRows(trace, write);
+    } else if (trace.hasCode() || trace.graphs.empty()) {
         throw Error("there are no spans to export, since no work on the GPU was traced");
     } else {
-        writeNodeRows(*measured.trace, write);
+        writeNodeRows(trace, write);
     }
 }
 

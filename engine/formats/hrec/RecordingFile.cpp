@@ -6,6 +6,7 @@
 #include "engine/formats/hrec/Frames.h"
 #include "engine/formats/hrec/RecordingSurvey.h"
 #include "engine/formats/hrec/RunCollector.h"
+#include "engine/trace/TraceBuilder.h"
 
 #include <fmt/format.h>
 
@@ -32,10 +33,8 @@ void fields(auto& archive, FrameCount& count) {
 
 class RecordingReader {
 public:
-    RecordingReader(const std::string& fileName, const ObservedHandler& onObserved)
-        : m_fileName(fileName), m_onObserved(onObserved) {}
-
-    Recording read(std::string_view frames) && {
+    TracePointer read(std::string_view frames, const std::string& fileName, const std::string& readProblem) && {
+        std::string problem;
         try {
             while (const auto payload = takeFrame(frames)) {
                 readFrame(*payload);
@@ -45,30 +44,33 @@ public:
         } catch (const LimitError&) {
             throw;
         } catch (const Error& error) {
-            m_recording.readProblem = fmt::format("it is damaged: {}", error.what());
+            problem = fmt::format("it is damaged: {}", error.what());
         }
-        const bool endsInRun = keepUnfinished();
-        const bool isEmpty = m_recording.runs.empty() && !m_hasObserved;
-        if (m_recording.readProblem.empty() && (!frames.empty() || m_framesDue > 0 || endsInRun || isEmpty)) {
-            m_recording.readProblem = "it is cut short";
+        const bool endsInRun = m_collector.keepUnfinished();
+        const bool isEmpty = !m_collector.latest() && !m_hasObserved;
+        if (problem.empty() && (!frames.empty() || m_framesDue > 0 || endsInRun || isEmpty)) {
+            problem = "it is cut short";
         }
         if (isEmpty) {
-            throw FileError(m_fileName, "the recording holds no run; " + m_recording.readProblem);
+            throw FileError(fileName, "the recording holds no run; " + problem);
         }
-        if (!m_recording.readProblem.empty() && !m_recording.runs.empty()) {
-            // The collector made it, and nobody else has seen it yet.
-            std::const_pointer_cast<Run>(m_recording.latest())->complete = false;
-        }
-        return std::move(m_recording);
+        return finish(readProblem.empty() ? problem : readProblem);
     }
 
 private:
-    bool keepUnfinished() {
-        const RunPointer run = m_collector.takeUnfinished();
-        if (run) {
-            m_recording.runs.push_back(run);
+    TracePointer finish(const std::string& problem) {
+        Trace trace = m_collector.take();
+        if (!problem.empty()) {
+            trace.warnings.push_back(fmt::format("Only the start of the recording was read: {}.", problem));
+            m_program.warn(trace.warnings.back());
         }
-        return run != nullptr;
+        if (trace.runs.empty()) {
+            return m_program.finish();
+        }
+        trace.runs.back().complete &= problem.empty();
+        trace.baseline = m_baseline;
+        trace.journalEntries = std::move(m_journalEntries);
+        return share(std::move(trace));
     }
 
     void readFrame(std::string_view payload) {
@@ -87,23 +89,23 @@ private:
     void readEvent(Event event) {
         // The run of a recording that was cut may have been saved again, as the baseline of another.
         if (std::holds_alternative<BaselinePinned>(event)) {
-            keepUnfinished();
-            m_recording.baseline = m_recording.latest();
+            m_collector.keepUnfinished();
+            m_baseline = m_collector.latest();
         } else if (auto* journalBatch = std::get_if<JournalBatch>(&event)) {
-            std::ranges::move(journalBatch->journalEntries, std::back_inserter(m_recording.journalEntries));
-        } else if (const auto* observed = std::get_if<Observed>(&event); observed != nullptr && m_onObserved) {
-            m_onObserved(*observed);
+            std::ranges::move(journalBatch->journalEntries, std::back_inserter(m_journalEntries));
+        } else if (const auto* observed = std::get_if<Observed>(&event)) {
+            m_program.add(*observed);
             m_hasObserved = true;
-        } else if (RunPointer run = m_collector.add(std::move(event))) {
-            m_recording.runs.push_back(std::move(run));
+        } else {
+            m_collector.gather(std::move(event));
         }
     }
 
-    const std::string& m_fileName;
-    const ObservedHandler& m_onObserved;
-    bool m_hasObserved = false;
-    Recording m_recording;
     RunCollector m_collector;
+    Ref<ObservedGraph> m_baseline;
+    std::vector<JournalEntry> m_journalEntries;
+    TraceBuilder m_program;
+    bool m_hasObserved = false;
     /// How many more there must be.
     std::uint64_t m_framesDue = 0;
 };
@@ -114,8 +116,7 @@ bool looksLikeRecording(std::string_view bytes) {
     return !bytes.empty() && recordingMagic.starts_with(bytes.substr(0, recordingMagic.size()));
 }
 
-Recording readRecording(std::string_view bytes, const std::string& fileName, const ObservedHandler& onObserved,
-                        const ObservedSurvey& surveyObserved) {
+TracePointer readRecording(std::string_view bytes, const std::string& fileName, const std::string& readProblem) {
     if (!looksLikeRecording(bytes) || bytes.size() <= recordingMagic.size()) {
         throw FileError(fileName, "this is not a Heddle recording, or it is cut short inside its header");
     }
@@ -125,21 +126,25 @@ Recording readRecording(std::string_view bytes, const std::string& fileName, con
     }
     bytes.remove_prefix(recordingMagic.size() + 1);
     try {
-        surveyRecording(bytes, surveyObserved);
-        return RecordingReader(fileName, onObserved).read(bytes);
+        surveyRecording(bytes);
+        return RecordingReader().read(bytes, fileName, readProblem);
     } catch (const LimitError& error) {
         throw FileError(fileName, error.what());
     }
 }
 
-std::string writeRecording(const Recording& recording) {
+std::string writeRecording(const RunPointer& latest, const RunPointer& baseline,
+                           std::span<const JournalEntry> journalEntries) {
     std::string bytes;
     FrameCount count;
     const auto append = [&](const Event& event) {
         bytes += makeFrame(encodeEvent(event), Compression::WhereItPays);
         ++count.frames;
     };
-    for (const RunPointer& run : recording.runs) {
+    for (const RunPointer& run : {baseline, latest != baseline ? latest : nullptr}) {
+        if (!run) {
+            continue;
+        }
         append(run->device);
         append(run->started);
         if (run->update) {
@@ -148,16 +153,18 @@ std::string writeRecording(const Recording& recording) {
         std::ranges::for_each(run->log, append);
         std::ranges::for_each(run->buffers, append);
         append(TimedLaunches{run->totals});
-        std::ranges::for_each(run->launches, append);
+        for (std::size_t position = 0; position < run->launches.size(); ++position) {
+            append(run->launch(position));
+        }
         if (run->complete) {
             append(RunEnded{run->droppedRecords});
         }
-        if (run == recording.baseline) {
+        if (run == baseline) {
             append(BaselinePinned{});
         }
     }
     constexpr std::size_t entriesInFrame = 4096;
-    for (std::span rest(recording.journalEntries); !rest.empty();) {
+    for (std::span rest = journalEntries; !rest.empty();) {
         const auto part = rest.first(std::min(rest.size(), entriesInFrame));
         append(JournalBatch{{part.begin(), part.end()}});
         rest = rest.subspan(part.size());

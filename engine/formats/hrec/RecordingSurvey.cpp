@@ -2,6 +2,8 @@
 
 #include "engine/base/Archive.h"
 #include "engine/formats/hrec/Frames.h"
+#include "engine/formats/hrec/RecordSurvey.h"
+#include "engine/trace/Events.h"
 
 namespace heddle {
 namespace {
@@ -17,7 +19,8 @@ void fields(Decoder& archive, ObservedView& observed) {
 
 } // namespace
 
-void surveyRecording(std::string_view frames, const ObservedSurvey& surveyObserved) try {
+void surveyRecording(std::string_view frames) try {
+    RecordSurvey records;
     limits::requireInputBytes(payloadSizeOf(frames));
     std::uint64_t spans = 0;
     std::uint64_t entries = 0;
@@ -32,10 +35,10 @@ void surveyRecording(std::string_view frames, const ObservedSurvey& surveyObserv
         } else if (kind == indexIn<Event, JournalBatch>()) {
             decoder(list);
             entries = saturatingSum(entries, list.length);
-        } else if (kind == indexIn<Event, Observed>() && surveyObserved) {
+        } else if (kind == indexIn<Event, Observed>()) {
             ObservedView observed;
             decoder(observed);
-            surveyObserved(observed.process, observed.records);
+            records.add(observed.process, observed.records);
         }
         entries = saturatingSum(entries, 1);
         limits::requireSpans(spans);

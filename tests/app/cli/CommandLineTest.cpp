@@ -60,14 +60,14 @@ private slots:
         writeSample("cycle.heddle", "\"edges\": [", "\"edges\": [{\"from\": \"fetch\", \"to\": \"clear\"},");
         write("idle.heddle", "{\"heddle\": 1, \"nodes\": [{\"id\": \"idle\", \"kind\": \"empty\"}]}");
         const RunPointer baseline = shared(pipelineRun(EdgeType::Default));
-        const Recording recording{{baseline, shared(pipelineRun(EdgeType::Programmatic))}, baseline};
-        write("made-up.hrec", QByteArray::fromStdString(writeRecording(recording)));
+        const RunPointer run = shared(pipelineRun(EdgeType::Programmatic));
+        write("made-up.hrec", QByteArray::fromStdString(writeRecording(run, baseline)));
     }
 
     void everyCommandSaysThatARecordingLacksItsLastFrame() {
         const RunPointer run = shared(pipelineRun(EdgeType::Default));
-        const std::string pinned = writeRecording({{run}, run});
-        const std::size_t lastFrame = pinned.size() - writeRecording({{run}}).size();
+        const std::string pinned = writeRecording(run, run);
+        const std::size_t lastFrame = pinned.size() - writeRecording(run).size();
         write("cut.hrec", QByteArray::fromStdString(pinned.substr(0, pinned.size() - lastFrame)));
         for (const QString command : {"info", "check", "report"}) {
             const Outcome cut = heddle(command + " cut.hrec --json");

@@ -94,11 +94,11 @@ private slots:
     void aReportGivesTheReferenceVerdict() {
         Document document = sketch("a");
         document.buffers = {{.name = BufferName("y"), .count = 4, .columns = 2, .reference = "y.npy"}};
-        Run run = madeUpRun(document, {}, {10});
+        MadeUpRun run = madeUpRun(document, {}, {10});
         run.started.document = writeDocument(document);
         run.buffers = {madeUpBuffer("y", {1, 2, 3, 4})};
         run.buffers[0].reference = {.mismatches = 1, .worstIndex = 2, .worstError = 0.4, .actual = 3, .expected = 5};
-        m_project->write("run.hrec", QByteArray::fromStdString(writeRecording({{shared(run)}})));
+        m_project->write("run.hrec", QByteArray::fromStdString(writeRecording(shared(run))));
         const Outcome text = heddle("report run.hrec");
         QVERIFY2(text.out.contains("differs from y.npy in 1 of 4 elements; the worst is [1, 0]: 3, not 5"),
                  text.transcript());

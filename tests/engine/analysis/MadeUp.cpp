@@ -2,6 +2,8 @@
 
 #include "engine/base/Hash.h"
 #include "engine/formats/heddle/DocumentFile.h"
+#include "engine/formats/hrec/RecordingFile.h"
+#include "engine/formats/hrec/RunCollector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -64,26 +66,27 @@ Nanoseconds us(double microseconds) {
     return Nanoseconds(std::llround(microseconds * 1000));
 }
 
-Run madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launches, const std::vector<double>& totals) {
-    Run run{.device = {.name = "Made-up GPU", .capability = 90, .cuptiVersion = "13.0"},
-            .started = {.executable = {1}, .version = 1, .document = writeDocument(document)},
-            .document = document,
-            .topology = Topology(document.graphs.front()),
-            .complete = true};
+MadeUpRun madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launches,
+                    const std::vector<double>& totals) {
+    const Topology topology(document.graphs.front());
+    RunCollector collector;
+    collector.add(DeviceInfo{.name = "Made-up GPU", .capability = 90, .cuptiVersion = "13.0"});
+    collector.add(RunStarted{
+        .executable = {1}, .version = 1, .document = writeDocument(document), .files = document.linked.files});
     for (MadeUpLaunch launch : launches) {
         std::ranges::stable_sort(launch, {}, &MadeUpSpan::start);
-        std::map<std::string, std::uint32_t> executions;
-        run.launches.emplace_back();
+        TracedLaunch traced;
         for (const MadeUpSpan& span : launch) {
-            const auto node = run.topology.indexOf(NodeName(span.node));
-            run.launches.back().spans.push_back({node, node ? run.topology.node(*node).kind() : Kind::Kernel,
-                                                 us(span.start), us(span.end), executions[span.node]++,
-                                                 optionalUs(span.trigger), optionalUs(span.waitStart),
-                                                 optionalUs(span.waitEnd)});
+            traced.spans.push_back({topology.indexOf(NodeName(span.node)), Kind::Kernel, us(span.start), us(span.end),
+                                    0, optionalUs(span.trigger), optionalUs(span.waitStart), optionalUs(span.waitEnd)});
         }
+        collector.add(traced);
     }
-    std::ranges::transform(totals, std::back_inserter(run.totals), us);
-    return run;
+    TimedLaunches timed;
+    std::ranges::transform(totals, std::back_inserter(timed.totals), us);
+    collector.add(timed);
+    const RunPointer run = collector.add(RunEnded{});
+    return {*run, run};
 }
 
 BufferContents madeUpBuffer(const std::string& name, const std::vector<float>& values) {
@@ -97,11 +100,16 @@ BufferContents madeUpBuffer(const std::string& name, const std::vector<float>& v
             .mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size())};
 }
 
-RunPointer shared(Run run) {
-    return std::make_shared<const Run>(std::move(run));
+RunPointer shared(MadeUpRun run) {
+    return std::make_shared<const MadeUpRun>(std::move(run));
 }
 
-Run pipelineRun(EdgeType edge) {
+TracePointer recordingOf(const RunPointer& run, const RunPointer& baseline,
+                         const std::vector<JournalEntry>& journalEntries) {
+    return readRecording(writeRecording(run, baseline, journalEntries), "made-up.hrec");
+}
+
+MadeUpRun pipelineRun(EdgeType edge) {
     const bool full = edge == EdgeType::Default;
     const Document document =
         sketch("upload:memcpy produce consume reduce", full ? "upload>produce produce>consume consume>reduce"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/Recording.h"
+#include "engine/trace/Trace.h"
 
 /// Graphs and runs with made-up times, for tests of what is derived from them.
 namespace heddle::test {
@@ -22,14 +22,22 @@ struct MadeUpSpan {
 };
 using MadeUpLaunch = std::vector<MadeUpSpan>;
 
+/// A run that a test may change, and that keeps its trace alive.
+struct MadeUpRun : Run {
+    RunPointer original;
+};
+
 /// Spans get their kinds, order and iterations as the GPU process would give them.
-Run madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launches,
-              const std::vector<double>& totals = {});
+MadeUpRun madeUpRun(const Document& document, const std::vector<MadeUpLaunch>& launches,
+                    const std::vector<double>& totals = {});
 BufferContents madeUpBuffer(const std::string& name, const std::vector<float>& values);
-RunPointer shared(Run run);
+RunPointer shared(MadeUpRun run);
+/// As it reads from a file.
+TracePointer recordingOf(const RunPointer& run, const RunPointer& baseline = {},
+                         const std::vector<JournalEntry>& journalEntries = {});
 
 /// An upload, then a producer that runs 120 µs and triggers at 20, a consumer that works 30 µs, waits and works 20,
 /// and a reduction.
-Run pipelineRun(EdgeType edge);
+MadeUpRun pipelineRun(EdgeType edge);
 
 } // namespace heddle::test

@@ -21,10 +21,10 @@ QString pathOf(const Run& run) {
 
 QString lanesText(const Run& run) {
     QStringList lanes;
-    for (const Lane& lane : lanesOf(run.topology, run.launches.front())) {
+    for (const Lane& lane : lanesOf(run.topology, run.launch(0))) {
         QStringList names;
         for (const std::size_t span : lane.spans) {
-            const auto node = run.launches.front().spans[span].node;
+            const auto node = run.launch(0).spans[span].node;
             names << (node ? QString::fromStdString(run.topology.node(*node).name.text) : "?");
         }
         lanes << (lane.depth == 0 ? "" : "+") + names.join(' ');
@@ -91,7 +91,7 @@ private slots:
 
     void theCriticalPathFollowsEdgesNotTime() {
         // "aside" ends just before "last" starts, but nothing joins them.
-        const Run run =
+        const MadeUpRun run =
             madeUpRun(sketch("root short long join:empty off last aside tail:free",
                              "root>short root>long short>join long>join join>off off>last last>tail"),
                       {{{"root", 0, 5}, {"short", 6, 10}, {"long", 6, 40}, {"aside", 0, 44}, {"last", 45, 50}}});
@@ -106,16 +106,16 @@ private slots:
     }
 
     void nestedNodesAreTimedByWhatIsInside() {
-        const Run run = madeUpRun(sketch("first loop:conditional loop/step loop/inner:child inner/x inner/y last",
-                                         "first>loop step>inner x~y loop>last"),
-                                  {{{"first", 0, 9},
-                                    {"step", 10, 20},
-                                    {"x", 21, 30},
-                                    {"y", 25, 32},
-                                    {"step", 40, 50},
-                                    {"x", 51, 60},
-                                    {"y", 55, 62},
-                                    {"last", 70, 80}}});
+        const MadeUpRun run = madeUpRun(sketch("first loop:conditional loop/step loop/inner:child inner/x inner/y last",
+                                               "first>loop step>inner x~y loop>last"),
+                                        {{{"first", 0, 9},
+                                          {"step", 10, 20},
+                                          {"x", 21, 30},
+                                          {"y", 25, 32},
+                                          {"step", 40, 50},
+                                          {"x", 51, 60},
+                                          {"y", 55, 62},
+                                          {"last", 70, 80}}});
         const auto analysis = analyse(run);
         QCOMPARE(pathOf(run), "first loop step inner x y last");
         QVERIFY(analysis.isCritical(1, 6));

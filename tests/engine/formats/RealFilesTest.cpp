@@ -130,7 +130,7 @@ private slots:
     }
 
     void aBareArrayIsATrace() {
-        const std::string trace = corpusText("traces/pdl.json.gz");
+        const std::string text = corpusText("traces/pdl.json.gz");
         const std::size_t start = trace.find('[', trace.find("traceEvents"));
         QCOMPARE(reading(trace.substr(start, trace.rfind(']') + 1 - start)), reading(trace));
     }
@@ -138,8 +138,8 @@ private slots:
     void aTraceOpensUpToAnyCut() {
         const std::string trace = corpusText("traces/pdl.json.gz");
         std::size_t spans = 0;
-        for (std::size_t length = trace.find("\"kernel\""); length < trace.size(); length += 199) {
-            const TracePointer trace = traceFrom(trace.substr(0, length));
+        for (std::size_t length = text.find("\"kernel\""); length < text.size(); length += 199) {
+            const TracePointer trace = traceFrom(text.substr(0, length));
             QVERIFY(trace->warnings.at(0).find("cut short") != std::string::npos);
             QVERIFY(trace->spans.size() >= spans);
             spans = trace->spans.size();

@@ -22,7 +22,7 @@ class SpanExportTest : public QObject {
 
     static std::string textOf(decltype(exportCsv) exporter, const FileContents& contents) {
         std::string text;
-        exporter(contents, [&](std::string_view piece) { text += piece; });
+        exporter(*traceOf(contents), [&](std::string_view piece) { text += piece; });
         return text;
     }
 
@@ -114,7 +114,7 @@ private slots:
 
     void filesWithoutTimesAreRefused() {
         QVERIFY_THROWS_EXCEPTION(Error, textOf(exportTrace, traceAt(corpusPath("dumps/pdl.plain.dot"))));
-        QVERIFY_THROWS_EXCEPTION(Error, textOf(exportCsv, Document{}));
+        QVERIFY_THROWS_EXCEPTION(Error, textOf(exportCsv, share({})));
     }
 };
 

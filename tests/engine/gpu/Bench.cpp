@@ -214,9 +214,15 @@ std::vector<double> valuesOf(const Run& run, const std::string& buffer) {
 std::vector<Span> spansOf(const Run& run, const std::string& node) {
     std::vector<Span> spans;
     std::ranges::copy_if(
-        run.launches.at(0).spans, std::back_inserter(spans),
+        run.launch(0).spans, std::back_inserter(spans),
         [index = run.topology.indexOf(NodeName(node)).value()](const Span& span) { return span.node == index; });
     return spans;
+}
+
+std::vector<TracedLaunch> launchesOf(const Run& run) {
+    std::vector<TracedLaunch> launches(run.launches.size());
+    std::ranges::generate(launches, [&, position = 0U]() mutable { return run.launch(position++); });
+    return launches;
 }
 
 std::string topologyMismatch(const cuda::DriverGraph& driverGraph) {

@@ -3,7 +3,7 @@
 #include "engine/gpu/Workspace.h"
 #include "engine/predict/Executable.h"
 #include "engine/predict/History.h"
-#include "engine/trace/Recording.h"
+#include "engine/trace/Trace.h"
 #include "tests/engine/gpu/RequireGpu.h"
 
 /// Drives the GPU engine inside the test's own process, so that a test can also ask the driver directly.
@@ -47,6 +47,7 @@ std::uint32_t firstElementOf(const Document& document, const std::string& buffer
 std::vector<double> valuesOf(const Run& run, const std::string& buffer);
 /// Of the run's first traced launch.
 std::vector<Span> spansOf(const Run& run, const std::string& node);
+std::vector<TracedLaunch> launchesOf(const Run& run);
 
 /// Where the driver's own nodes, kinds and ordered dependencies differ from the model; empty if nowhere.
 std::string topologyMismatch(const cuda::DriverGraph& driverGraph);

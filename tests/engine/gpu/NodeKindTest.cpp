@@ -27,7 +27,7 @@ private slots:
     void anEmptyGraphRuns() {
         const RunPointer empty = run(Document{}, freshId(), 3);
         QCOMPARE(empty->totals.size(), 3U);
-        QVERIFY(empty->launches.at(0).spans.empty());
+        QVERIFY(empty->launch(0).spans.empty());
     }
 
     void aKernelSeesItsWholeLaunchShape() {
@@ -96,7 +96,7 @@ private slots:
             append("k1", 1), append("k2", 2), append("k3", 3), append("k4", 4), append("k5", 5))));
         QCOMPARE(valuesOf(*result, "a")[0], 12345);
         std::string order;
-        for (const Span& span : result->launches.at(0).spans) {
+        for (const Span& span : result->launch(0).spans) {
             order += result->topology.node(span.node.value()).name.text;
         }
         QCOMPARE(order, "k1k2k3k4k5");
@@ -174,7 +174,7 @@ private slots:
             QVERIFY(std::abs(valuesOf(*result, "result").at(at) - rod[at]) < 1e-5);
         }
         QCOMPARE(spansOf(*result, "diffuse").size(), 40U);
-        QCOMPARE(std::ranges::count(result->launches.at(0).spans, std::optional<NodeIndex>(), &Span::node), 0);
+        QCOMPARE(std::ranges::count(result->launch(0).spans, std::optional<NodeIndex>(), &Span::node), 0);
     }
 
     void bisectionFindsTheRootOfTwo() {

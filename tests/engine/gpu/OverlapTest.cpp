@@ -31,8 +31,10 @@ private slots:
                          {{"id": "c", "kind": "kernel", "function": "consume", "grid": 1, "block": 32, "args": ["a", "b"]}}],
                "edges": [{{"from": "p", "to": "c", "type": "{}"}}])",
             type.toStdString()));
-        Run result = *run(document, freshId(), 9);
-        std::ranges::sort(result.launches, {}, [](const TracedLaunch& launch) { return launch.spans.back().end; });
+        const RunPointer measured = run(document, freshId(), 9);
+        Run result = *measured;
+        std::ranges::sort(result.launches, {},
+                          [&trace = *result.trace](auto launch) { return extentOf(trace, trace[launch])->length(); });
         std::swap(result.launches[0], result.launches[4]);
         const Span producer = spansOf(result, "p").at(0);
         const Span consumer = spansOf(result, "c").at(0);

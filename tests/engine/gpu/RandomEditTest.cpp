@@ -49,15 +49,15 @@ std::string faultOfSpans(const Run& run) {
     if (qEnvironmentVariableIsSet("HEDDLE_NO_CUPTI")) {
         return {};
     }
-    if (std::ranges::any_of(run.launches, cuda::hasUntiedSpan)) {
+    if (std::ranges::any_of(launchesOf(run), cuda::hasUntiedSpan)) {
         return "A span is tied to no node. " + (run.log.empty() ? "" : run.log.back().text);
     }
     for (const NodeIndex index : run.topology.members({})) {
         const Node& node = run.topology.node(index);
         const bool runs = node.kind() == Kind::Kernel && std::ranges::count(run.started.disabled, node.name) == 0;
-        if (runs && std::ranges::count(run.launches.at(0).spans, index, &Span::node) != 1) {
+        if (runs && std::ranges::count(run.launch(0).spans, index, &Span::node) != 1) {
             return fmt::format("{} has {} spans, and {} records were dropped.", node.name.text,
-                               std::ranges::count(run.launches.at(0).spans, index, &Span::node), run.droppedRecords);
+                               std::ranges::count(run.launch(0).spans, index, &Span::node), run.droppedRecords);
         }
     }
     return {};

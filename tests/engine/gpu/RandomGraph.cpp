@@ -136,7 +136,7 @@ bool RandomGraph::repair() {
 }
 
 bool RandomGraph::isDeterministic() const {
-    const Graph& current = m_state.withoutOverrides();
+    const Graph& current = m_state.graph();
     return current.nodes.size() <= 40 && std::ranges::all_of(current.nodes, [&](const Shared<Node>& node) {
                const auto* kernel = node->as<Kernel>();
                if (kernel == nullptr || kernel->function.text != "choose") {

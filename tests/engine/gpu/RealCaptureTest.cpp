@@ -76,7 +76,7 @@ private slots:
                 const auto overlaps = [](const TracedLaunch& launch) {
                     return launch.spans.at(1).start < launch.spans[0].end;
                 };
-                QCOMPARE(std::ranges::any_of(result->launches, overlaps), programmatic);
+                QCOMPARE(std::ranges::any_of(launchesOf(*result), overlaps), programmatic);
                 QCOMPARE(valuesOf(*result, "b")[0], 8);
             }
         }

@@ -68,8 +68,9 @@ class RunInWindowTest : public QObject {
     }
 
     static bool overlapsInAnyLaunch(const Run& run) {
-        return std::ranges::any_of(
-            run.launches, [](const TracedLaunch& launch) { return launch.spans.at(1).start < launch.spans[0].end; });
+        return std::ranges::any_of(run.launches, [&trace = *run.trace](auto launch) {
+            return trace[trace[launch].spans.at(1)].start < trace[trace[launch].spans[0]].end;
+        });
     }
 
     void keepPicture(const QString& name) {

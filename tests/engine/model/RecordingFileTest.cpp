@@ -10,43 +10,49 @@ namespace heddle::test {
 class RecordingFileTest : public QObject {
     Q_OBJECT
 
+    static TracedLaunch launch() {
+        const Kind kind = readDocument(everything, "").graphs.front().nodes.front()->kind();
+        return {{{0, kind, Nanoseconds(0), Nanoseconds(9), 0, Nanoseconds(3)},
+                 {{}, Kind::Memset, Nanoseconds(4), Nanoseconds(5)},
+                 {0, kind, Nanoseconds(9), Nanoseconds(20), 1, {}, Nanoseconds(10), Nanoseconds(12)}}};
+    }
+
     static RunPointer madeUpRun(int total) {
         RunCollector collector;
         collector.add(DeviceInfo{"Test GPU", 90});
         collector.add(RunStarted{.document = std::string(everything)});
         collector.add(TimedLaunches{{Nanoseconds(total)}});
-        collector.add(TracedLaunch{{{0, Kind::Kernel, Nanoseconds(-5), Nanoseconds(9), 2, Nanoseconds(3)}, {}}});
+        collector.add(launch());
         return collector.add(RunEnded{4});
     }
 
     static std::string twoRuns() {
         const RunPointer first = madeUpRun(100);
-        return writeRecording({{first, madeUpRun(70)}, first});
+        return writeRecording(madeUpRun(70), first);
     }
 
 private slots:
     void runsAndTheBaselineSurviveTheFile() {
-        const Recording recording = readRecording(twoRuns(), "r.hrec");
-        QCOMPARE(recording.readProblem, "");
-        QCOMPARE(recording.baseline->totals.at(0).count(), 100);
-        QCOMPARE(recording.latest()->totals.at(0).count(), 70);
-        QVERIFY(recording.latest()->launches.at(0).spans == madeUpRun(0)->launches[0].spans);
-        QCOMPARE(recording.latest()->device.name, "Test GPU");
-        QCOMPARE(recording.latest()->droppedRecords, 4U);
+        const TracePointer recording = readRecording(twoRuns(), "r.hrec");
+        QVERIFY(recording->warnings.empty());
+        QCOMPARE(runOf(recording, recording->baseline)->totals.at(0).count(), 100);
+        QCOMPARE(latestRun(recording)->totals.at(0).count(), 70);
+        QVERIFY(latestRun(recording)->launch(0).spans == launch().spans);
+        QCOMPARE(latestRun(recording)->device.name, "Test GPU");
+        QCOMPARE(latestRun(recording)->droppedRecords, 4U);
     }
 
     void aRecordingCutAtAnyByteOpensUpToTheCutOrIsRefused() {
-        Recording whole = readRecording(twoRuns(), "r.hrec");
-        whole.journalEntries = {{Nanoseconds(1), Released{}}};
-        const std::string bytes = writeRecording(whole);
+        const std::vector<JournalEntry> journal{{Nanoseconds(1), Released{}}};
+        const std::string bytes = writeRecording(madeUpRun(70), madeUpRun(100), journal);
         std::size_t runs = 0;
         for (std::size_t length = 0; length < bytes.size(); ++length) {
             try {
-                const Recording recording = readRecording(bytes.substr(0, length), "r.hrec");
-                QVERIFY(recording.runs.size() >= runs);
-                QCOMPARE(recording.readProblem, "it is cut short");
-                QVERIFY(!recording.latest()->complete);
-                runs = recording.runs.size();
+                const TracePointer recording = readRecording(bytes.substr(0, length), "r.hrec");
+                QVERIFY(recording->runs.size() >= runs);
+                QVERIFY(recording->warnings.at(0).ends_with("it is cut short."));
+                QVERIFY(!latestRun(recording)->complete);
+                runs = recording->runs.size();
             } catch (const FileError& error) {
                 QVERIFY2(QString(error.what()).contains("cut short"), error.what());
                 QCOMPARE(runs, 0U);
@@ -57,10 +63,10 @@ private slots:
 
     void aRunThatWasCutSurvivesAsABaseline() {
         const std::string bytes = twoRuns();
-        const RunPointer cut = readRecording(bytes.substr(0, bytes.size() - 1), "r.hrec").latest();
-        const Recording again = readRecording(writeRecording({{cut, madeUpRun(5)}, cut}), "r.hrec");
-        QVERIFY(again.readProblem.empty() && again.runs.size() == 2 && again.baseline == again.runs[0]);
-        QCOMPARE(again.baseline->totals.at(0).count(), 70);
+        const RunPointer cut = latestRun(readRecording(bytes.substr(0, bytes.size() - 1), "r.hrec"));
+        const TracePointer again = readRecording(writeRecording(madeUpRun(5), cut), "r.hrec");
+        QVERIFY(again->warnings.empty() && again->runs.size() == 2 && again->baseline.index == 0);
+        QCOMPARE(again->runs[0].totals.at(0).count(), 70);
     }
 
     void aChangedByteIsNeverReadAsData() {
@@ -69,7 +75,7 @@ private slots:
             std::string bytes = whole;
             bytes[at] ^= 0x10;
             try {
-                QVERIFY(!readRecording(bytes, "r.hrec").readProblem.empty());
+                QVERIFY(!readRecording(bytes, "r.hrec")->warnings.empty());
             } catch (const FileError& error) {
                 QVERIFY(QString(error.what()).startsWith("r.hrec: "));
             }

@@ -108,9 +108,9 @@ private slots:
         const Outcome run = m_server->heddle({"run", "idle.heddle", "--host", "gpubox", "-o", "run.hrec", "--json"},
                                              m_server->laptopHeddle());
         QVERIFY(says(run, 0, ""));
-        const RunPointer recorded = readRecording(file, "example").latest();
+        const RunPointer recorded = latestRun(readRecording(file, "example"));
         QCOMPARE(run.json()["device"].toString().toStdString(), recorded->device.name);
-        QVERIFY(readRecording(contentsOf(m_server->local("run.hrec")).toStdString(), "copy").latest()->totals ==
+        QVERIFY(latestRun(readRecording(contentsOf(m_server->local("run.hrec")).toStdString(), "copy"))->totals ==
                 recorded->totals);
         QVERIFY(!m_server->sshCalls().contains("idle"));
 

@@ -11,18 +11,18 @@ using namespace heddle::test;
 namespace {
 
 /// Each node starts 1 µs after its last dependency. The long branch takes 40 µs and the short one 10.
-Run diamondRun() {
+MadeUpRun diamondRun() {
     return madeUpRun(sketch("top long short join", "top>long top>short long>join short>join"),
                      {{{"top", 0, 10}, {"long", 11, 51}, {"short", 11, 21}, {"join", 52, 62}}});
 }
 
 /// Each kernel starts when the one before has passed its wait, and then adds 30 µs.
-Run overlappingRun() {
+MadeUpRun overlappingRun() {
     return madeUpRun(sketch("a b c", "a~b b~c"), {{{"a", 0, 30}, {"b", 2, 60}, {"c", 30, 90}}});
 }
 
 Nanoseconds estimated(const Run& run, const WhatIf& change) {
-    return estimate(run.topology, run.launches.front(), change).estimated;
+    return estimate(run.topology, run.launch(0), change).estimated;
 }
 
 Topology chainOf(const std::string& functions) {
@@ -42,8 +42,8 @@ class ScheduleTest : public QObject {
 
 private slots:
     void onlyTheShortBranchHasSlack() {
-        const Run run = diamondRun();
-        const auto slack = slackIn(run.topology, run.launches.front());
+        const MadeUpRun run = diamondRun();
+        const auto slack = slackIn(run.topology, run.launch(0));
         for (const NodeIndex node : {0, 1, 3}) {
             QCOMPARE(slack[node]->slack, us(0));
         }
@@ -53,7 +53,7 @@ private slots:
     }
 
     void aFasterNodeHelpsUntilAnotherBranchIsLonger() {
-        const Run run = diamondRun();
+        const MadeUpRun run = diamondRun();
         QCOMPARE(estimated(run, {}), us(62));
         QCOMPARE(estimated(run, {.faster = {{1, 2}}}), us(42));
         QCOMPARE(estimated(run, {.faster = {{1, 40}}}), us(32));
@@ -62,7 +62,7 @@ private slots:
     }
 
     void anEdgeThatIsGoneFreesItsTarget() {
-        const Run run = diamondRun();
+        const MadeUpRun run = diamondRun();
         QCOMPARE(estimated(run, {.without = {{1, 3}}}), us(51));
         QCOMPARE(estimated(run, {.without = {{0, 1}}}), us(51));
         QCOMPARE(estimated(run, {.without = {{2, 3}}}), us(62));
@@ -71,20 +71,20 @@ private slots:
     }
 
     void waitingIsNotSpedUp() {
-        const Run run = overlappingRun();
+        const MadeUpRun run = overlappingRun();
         QCOMPARE(estimated(run, {}), us(90));
         QCOMPARE(estimated(run, {.faster = {{1, 2}}}), us(75));
         QCOMPARE(estimated(run, {.faster = {{0, 3}, {1, 3}, {2, 3}}}), us(30));
-        for (const auto& node : slackIn(run.topology, run.launches.front())) {
+        for (const auto& node : slackIn(run.topology, run.launch(0))) {
             QCOMPARE(node->slack, us(0));
         }
     }
 
     void aFasterNodeInsideABodyShortensWhatHoldsIt() {
-        const Run run =
+        const MadeUpRun run =
             madeUpRun(sketch("box:child box/x box/y end", "box>end"), {{{"x", 0, 20}, {"y", 0, 14}, {"end", 21, 25}}});
         QCOMPARE(estimated(run, {.faster = {{1, 2}}}), us(19));
-        QCOMPARE(slackIn(run.topology, run.launches.front())[2]->slack, us(6));
+        QCOMPARE(slackIn(run.topology, run.launch(0))[2]->slack, us(6));
     }
 
     void alignsAroundInsertedAndReplacedNodes() {
@@ -103,8 +103,8 @@ private slots:
 
     void putsTheNodeThatChangedMostFirst() {
         const Document document = sketch("a b c", "a>b b>c");
-        const Run before = madeUpRun(document, {{{"a", 0, 10}, {"b", 10, 30}, {"c", 30, 40}}});
-        const Run after = madeUpRun(document, {{{"a", 0, 11}, {"b", 11, 16}, {"c", 16, 26}}});
+        const MadeUpRun before = madeUpRun(document, {{{"a", 0, 10}, {"b", 10, 30}, {"c", 30, 40}}});
+        const MadeUpRun after = madeUpRun(document, {{{"a", 0, 11}, {"b", 11, 16}, {"c", 16, 26}}});
         const RunComparison comparison = compareRuns(before, analyse(before), after, analyse(after));
         QCOMPARE(comparison.launch->difference, us(-14));
         QCOMPARE(comparison.nodes[0].after->node, 1U);

@@ -71,9 +71,9 @@ void deriveEverything(const Trace& trace) {
     for (const JournalEntry& journalEntry : journalOf(trace)) {
         history.add(journalEntry);
     }
-    const RunPointer run = runOf(trace, busiestGraph(trace)).run;
-    for (const TracedLaunch& launch : run->launches) {
-        slackIn(run->topology, launch);
+    const RunPointer run = runOf(share(trace), busiestGraph(trace));
+    for (std::size_t launch = 0; run && launch < run->launches.size(); ++launch) {
+        slackIn(run->topology, run->launch(launch));
     }
 }
 
@@ -166,9 +166,9 @@ private slots:
             const double start = 1000 + 10 * launch;
             script.span(executable, script.launch(executable), 0, "a", start, start + (launch == 37 ? 9 : 1));
         }
-        const GraphRun run = runOf(*traceOf(script), {0}, 10);
-        QCOMPARE(run.launches.size(), 10U);
-        QCOMPARE(std::ranges::count(run.launches, Ref<ObservedLaunch>{37}), 1);
+        const RunPointer run = runOf(traceOf(script), {0}, 10);
+        QCOMPARE(run->launches.size(), 10U);
+        QCOMPARE(std::ranges::count(run->launches, Ref<ObservedLaunch>{37}), 1);
     }
 
     void saysWhatIsMissingOrContradictory() {

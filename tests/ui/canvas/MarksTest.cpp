@@ -95,7 +95,8 @@ private slots:
     void theUpdateMethodIsExplainedOnRequest() {
         WindowDriver driver;
         load(driver);
-        auto run = std::make_shared<Run>(*madeUpRun(chainSample(), 170us));
+        const RunPointer measured = madeUpRun(chainSample(), 170us);
+        auto run = std::make_shared<Run>(*measured);
         run->update =
             Updated{UpdateMethod::Node, UpdateMethod::Node, {{UpdateMethod::Node, {}, "The gain changed."}}, 1, 9us};
         emit driver.window().runner().finished(run);

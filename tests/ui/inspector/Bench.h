@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/engine/analysis/MadeUp.h"
 #include "tests/engine/rules/Sketch.h"
 #include "tests/support/Suite.h"
 #include "ui/model/Session.h"
@@ -103,12 +104,8 @@ inline void showOverlappedPair(ui::Session& session) {
     const NodeId producer = sketch.add("producer", writes("x"));
     sketch.edge(producer, sketch.add("consumer", maps("x", "y", "waitMap")), EdgeType::Programmatic);
     session.reset(withSource(sketch));
-    auto run = std::make_shared<Run>();
-    run->document = session.document.get();
-    run->topology = session.document.topology();
-    run->launches = {{{{.node = 0, .end = 120us, .trigger = 19us},
-                       {.node = 1, .start = 20us, .end = 141us, .waitStart = 50us, .waitEnd = 120us}}}};
-    run->totals = {143us};
+    const RunPointer run = shared(
+        madeUpRun(session.document.get(), {{{"producer", 0, 120, 19}, {"consumer", 20, 141, {}, 50, 120}}}, {143}));
     session.trace.showRun(run, true);
 }
 

@@ -210,9 +210,9 @@ private slots:
         QCOMPARE(labelText(bench.panel, "figure.Limited by"), "registers");
         QCOMPARE(shown<QWidget>(bench.panel, "waves").accessibleDescription(),
                  "1 full wave of 792 blocks. Tail of 8 blocks on 8 of 132 SMs");
-        const auto run = std::make_shared<Run>();
-        run->device = {"Tesla T4", 75, 40};
-        bench.session.trace.showRun(run, false);
+        MadeUpRun run = madeUpRun(Document(), {});
+        run.device = {"Tesla T4", 75, 40};
+        bench.session.trace.showRun(shared(run), false);
         QCOMPARE(heading(), "OCCUPANCY · TESLA T4");
         QCOMPARE(labelText(bench.panel, "figure.Waves"), "5.00");
     }

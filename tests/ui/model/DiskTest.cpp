@@ -77,7 +77,7 @@ private slots:
         session.files.open(path());
         QTRY_VERIFY(!session.isBusy());
         session.document.edit("Rename", [](Document& /*document*/, Graph& graph) { graph.name.text = "renamed"; });
-        session.trace.showRun(readRecording(bytesIn(HEDDLE_FORMAT_ONE "run.hrec"), "run").latest(), false);
+        session.trace.showRun(latestRun(readRecording(bytesIn(HEDDLE_FORMAT_ONE "run.hrec"), "run")), false);
         const QSignalSpy problems(&session.messages, &ui::Messages::problem);
         QVERIFY(!onFullDisk([&] { return session.files.save(path()) || session.files.saveRecording(path()); }));
         QCOMPARE(problems.size(), 2);

@@ -77,11 +77,10 @@ private slots:
         QTest::addRow("run") << newer("run.hrec");
         QTest::addRow("program") << newer("program.hrec");
 
-        Recording mixed = readRecording(bytesIn(HEDDLE_FORMAT_ONE "run.hrec"), "run");
-        const auto last = std::make_shared<Run>(*mixed.latest());
+        const RunPointer first = latestRun(readRecording(bytesIn(HEDDLE_FORMAT_ONE "run.hrec"), "run"));
+        const auto last = std::make_shared<Run>(*first);
         last->started.document = R"({"heddle": 2})";
-        mixed.runs.push_back(last);
-        QTest::addRow("document in a later run") << QByteArray::fromStdString(writeRecording(mixed));
+        QTest::addRow("document in a later run") << QByteArray::fromStdString(writeRecording(last, first));
     }
 
     void aNewerFileIsRefusedByVersionAndNoneOfItIsShown() {

@@ -13,7 +13,7 @@ private slots:
         session.selection.select({.nodes = {session.document.topology().node(0).id}});
         const QString path = resourcePath("examples/pytorch-encoder.hrec");
         QStringList order;
-        connect(&session.trace, &ui::TraceState::replaced, [&] {
+        connect(&session.trace, &ui::TraceState::loaded, [&] {
             order << "profile";
             QVERIFY(session.document.isReadOnly() && session.trace.run() && session.files.path() == ui::FilePath(path));
             QVERIFY(session.selection.get().nodes.empty() && !session.findings.areCurrent());

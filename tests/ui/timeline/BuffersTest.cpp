@@ -17,12 +17,12 @@ using namespace heddle::ui;
 namespace {
 
 /// "input" is the same in every run. "x" is a wave whose elements from 100 on are multiplied by `gain`.
-Run waveRun(float gain) {
+MadeUpRun waveRun(float gain) {
     std::vector<float> wave(256);
     for (std::size_t index = 0; index < wave.size(); ++index) {
         wave[index] = std::sin(static_cast<float>(index) / 20) * (index < 100 ? 1 : gain);
     }
-    Run run = madeUpRun(sketch("a"), {});
+    MadeUpRun run = madeUpRun(sketch("a"), {});
     run.buffers = {madeUpBuffer("x", wave), madeUpBuffer("input", {0.1F, 2, 3.9F})};
     return run;
 }
@@ -71,12 +71,12 @@ private slots:
     }
 
     void aLargeBufferSaysWhatTheTableLacks() {
-        Run run = madeUpRun(sketch("a"), {});
+        MadeUpRun run = madeUpRun(sketch("a"), {});
         run.buffers = {madeUpBuffer("x", std::vector<float>(100'000))};
         for (int bucket = 0; bucket < 2048; ++bucket) {
             run.buffers[0].buckets.push_back({-bucket % 37 * 1.0, bucket / 20 == 50 ? NAN : 1.0 * bucket / 10});
         }
-        const PanelStage<BuffersPanel> stage(Recording{{shared(run)}});
+        const PanelStage<BuffersPanel> stage(recordingOf(shared(run)));
         stage.panel->resize(1280, 200);
         stage.picture("buffers-large");
         QVERIFY(stage.words().contains("first 65536 elements"));
@@ -86,9 +86,9 @@ private slots:
     }
 
     void theLogShowsEachLineAsPlainTextWithItsSource() {
-        Run run = madeUpRun(sketch("a"), {});
+        MadeUpRun run = madeUpRun(sketch("a"), {});
         run.log = {{LogSource::Kernel, "<b>one</b>\ntwo\n"}, {LogSource::HostNode, "x: 1, 2"}};
-        PanelStage<LogPanel> stage(Recording{{shared(run)}});
+        PanelStage<LogPanel> stage(recordingOf(shared(run)));
         const auto& text = stage.find<QPlainTextEdit>("logText");
         QCOMPARE(text.toPlainText(), "kernel  <b>one</b>\nkernel  two\nhost    x: 1, 2");
         run.log = {{LogSource::Kernel, std::string(100'000, '\n')}};

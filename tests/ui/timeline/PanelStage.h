@@ -18,7 +18,7 @@ struct PanelStage {
     std::unique_ptr<Panel> panel;
 
     PanelStage() : PanelStage(FileContents()) {}
-    explicit PanelStage(FileContents contents) {
+    explicit PanelStage(const FileContents& contents) {
         ui::theme();
         if constexpr (std::is_constructible_v<Panel, ui::Session&, ui::Runner&>) {
             panel = std::make_unique<Panel>(session, runner);
@@ -27,7 +27,7 @@ struct PanelStage {
         } else {
             panel = std::make_unique<Panel>(session);
         }
-        session.reset(std::move(contents));
+        session.reset(contents);
         panel->resize(1600, 335);
         panel->show();
         panel->activateWindow();
@@ -65,12 +65,11 @@ struct PanelStage {
     }
 };
 
-inline Recording withBaseline(Run run, Run baseline) {
-    const RunPointer pinned = shared(std::move(baseline));
-    return {{pinned, shared(std::move(run))}, pinned};
+inline TracePointer withBaseline(MadeUpRun run, MadeUpRun baseline) {
+    return recordingOf(shared(std::move(run)), shared(std::move(baseline)));
 }
 
-inline Recording pipelineRecording() {
+inline TracePointer pipelineRecording() {
     return withBaseline(pipelineRun(EdgeType::Programmatic), pipelineRun(EdgeType::Default));
 }
 

@@ -34,7 +34,7 @@ struct TimelineStage : PanelStage<TimelinePanel> {
     }
 };
 
-Run loopRun(int iterations) {
+MadeUpRun loopRun(int iterations) {
     MadeUpLaunch launch{{"clear", 0, 8}};
     for (int index = 0; index < iterations; ++index) {
         launch.push_back({"step", 10.0 + 30 * index, 30.0 + 30 * index});
@@ -55,7 +55,7 @@ private slots:
     void saysHowToGetData() {
         TimelineStage stage;
         QVERIFY(stage.words().contains("Press Run"));
-        Run untraced = madeUpRun(sketch("a"), {}, {5});
+        MadeUpRun untraced = madeUpRun(sketch("a"), {}, {5});
         untraced.device.tracingProblem = "Another profiler has CUPTI.";
         stage.session.trace.showRun(shared(untraced), true);
         QVERIFY(stage.words().contains("Another profiler has CUPTI.") && !stage.view().isVisible());
@@ -156,14 +156,14 @@ private slots:
 
     void theMedianLaunchIsShownUntilAnotherIsChosen() {
         const TimelineStage stage(
-            Recording{{shared(madeUpRun(sketch("a"), {{{"a", 0, 90}}, {{"a", 0, 10}}, {{"a", 0, 50}}}))}});
+            recordingOf(shared(madeUpRun(sketch("a"), {{{"a", 0, 90}}, {{"a", 0, 10}}, {{"a", 0, 50}}}))));
         QCOMPARE(stage.block("a").duration, "50.0 µs");
         QTest::keyClick(&stage.find<QSpinBox>("timelineLaunch"), Qt::Key_Up);
         QCOMPARE(stage.block("a").duration, "90.0 µs");
     }
 
     void aLoopLightsUpItsIterations() {
-        TimelineStage stage(Recording{{shared(loopRun(6))}});
+        TimelineStage stage(recordingOf(shared(loopRun(6))));
         stage.session.selection.select({{stage.id("loop")}});
         QVERIFY(stage.block("step #6").selected && stage.block("test").selected && !stage.block("report").selected);
         QCOMPARE(stage.view().drawList().labels.back().text, "Host");
@@ -171,7 +171,7 @@ private slots:
     }
 
     void tinySpansMergeAndNoneIsLost() {
-        const TimelineStage stage(Recording{{shared(loopRun(50'000))}});
+        const TimelineStage stage(recordingOf(shared(loopRun(50'000))));
         QCOMPARE(stage.view().drawList().blocks.size(), 3U);
         const Block merged = stage.block("100,000 spans");
         QCOMPARE(merged.count, 100'000U);
@@ -190,7 +190,7 @@ private slots:
             nodes += fmt::format(" k{}", index);
             launch.push_back({fmt::format("k{}", index), 0.1 * index, 50.0 + index % 7});
         }
-        TimelineStage stage(Recording{{shared(madeUpRun(sketch(nodes), {launch}))}});
+        TimelineStage stage(recordingOf(shared(madeUpRun(sketch(nodes), {launch}))));
         QVERIFY(stage.view().drawList().blocks.size() < 20 && stage.block("k150").box.isNull());
         stage.session.selection.reveal({{stage.id("k150")}});
         QVERIFY(QRectF(stage.view().viewport()->rect()).contains(stage.block("k150").box));

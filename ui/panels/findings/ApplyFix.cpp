@@ -10,7 +10,7 @@ namespace {
 
 /// A moment that is a launch of the graph on show also selects that launch.
 void turnToMoment(Session& session, Nanoseconds time) {
-    const Trace& trace = *session.trace.get();
+    const Trace& trace = *session.document.observed();
     const auto launch = std::ranges::find_if(trace.launches, [&](const ObservedLaunch& each) {
         return each.graph.index == session.document.graphIndex() && timeOf(trace, each) == time;
     });
@@ -43,7 +43,7 @@ void revealFinding(Session& session, const Finding& finding) {
     if (finding.graphIndex) {
         session.document.showGraph(*finding.graphIndex);
     }
-    if (session.trace.get() && !finding.moments.empty()) {
+    if (session.document.observed() && !finding.moments.empty()) {
         turnToMoment(session, finding.moments.front().time);
     }
     const int line = finding.nodes.empty() ? finding.line : 0;

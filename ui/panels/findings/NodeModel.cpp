@@ -162,13 +162,14 @@ QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
     const NodeTimes* times = column >= TimeColumn ? timesOf(row.id) : nullptr;
     switch (column) {
     case OrderColumn:
-        return m_session.trace.get() ? qt(node.name) : QString::number(row.place);
+        return m_session.document.observed() ? qt(node.name) : QString::number(row.place);
     case NameColumn:
         return cardTitle(node, m_session);
     case KindColumn:
         return kindLabel(node.kind());
     case SummaryColumn:
-        return m_session.trace.get() ? observedSummary(m_session, index) : summaryText(node, m_session.document.get());
+        return m_session.document.observed() ? observedSummary(m_session, index)
+                                             : summaryText(node, m_session.document.get());
     case AfterColumn:
         return dependencyText(m_session.document.topology(), index);
     case TimeColumn:
@@ -233,7 +234,7 @@ QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int rol
         return static_cast<int>(alignmentOf(section));
     }
     if (role == Qt::ToolTipRole && section == TimeColumn) {
-        return m_session.trace.get() ? tr("The median of the traced launches.")
+        return m_session.document.observed() ? tr("The median of the traced launches.")
                : m_session.trace.run()
                    ? plainToolTip(
                          tr("The median of the launches traced on %1.").arg(qt(m_session.trace.run()->device.name)))

@@ -65,11 +65,11 @@ void NodeTable::setFilter(const QString& words) {
 /// The icon tells the kind too, so it is the first to give way to what a node does.
 void NodeTable::fitKindColumn() {
     constexpr int narrow = 1400;
-    setColumnHidden(NodeModel::KindColumn, m_session.trace.get() != nullptr || width() < narrow);
+    setColumnHidden(NodeModel::KindColumn, m_session.document.observed() != nullptr || width() < narrow);
 }
 
 void NodeTable::showWhatIsKnown() {
-    const bool isObserved = m_session.trace.get() != nullptr;
+    const bool isObserved = m_session.document.observed() != nullptr;
     const bool isTimed = !isObserved || m_session.trace.run();
     fitKindColumn();
     setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));

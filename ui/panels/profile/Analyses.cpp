@@ -18,7 +18,7 @@ QString observedTitle(const Trace& trace, Ref<ObservedGraph> graph, NodeIndex no
 }
 
 void revealSpan(Session& session, Ref<GpuSpan> ref) {
-    const GpuSpan& span = (*session.trace.get())[ref];
+    const GpuSpan& span = (*session.document.observed())[ref];
     if (span.launch && span.node) {
         session.trace.selectLaunch(span.launch.index);
         session.selection.reveal({.nodes = {session.document.topology().node(span.node.index).id}});
@@ -59,11 +59,11 @@ struct OtherRun {
 OtherRun readOtherRun(const FilePath& file, const Topology& like) {
     const FileContents contents = openFile(file);
     OtherRun other;
-    if (const auto* trace = std::get_if<TracePointer>(&contents)) {
-        other = {.trace = *trace, .graph = counterpartOf(like, **trace)};
-        other.run = runOf(**trace, other.graph).run;
-    } else if (const auto* recording = std::get_if<Recording>(&contents)) {
-        other.run = recording->latest();
+    if (const TracePointer trace = traceOf(contents); !hasCode(contents)) {
+        other = {.trace = trace, .graph = counterpartOf(like, *trace)};
+        other.run = runOf(trace, other.graph);
+    } else if (trace) {
+        other.run = latestRun(trace);
     }
     if (!other.run || other.run->launches.empty()) {
         throw FileError(file.string(), "it has no traced launch of a graph like this one");

@@ -78,7 +78,7 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     rowLayout(this, {spacing::normal, spacing::normal, spacing::normal, 0}, spacing::margin, {m_pages, {right, 1}});
 
     connect(m_pages, &QListWidget::currentRowChanged, this, &AnalysisPanel::turnPage);
-    connect(&session.trace, &TraceState::replaced, this, &LazyPanel::invalidate);
+    connect(&session.trace, &TraceState::loaded, this, &LazyPanel::invalidate);
     connect(&session.trace, &TraceState::runChanged, this, [this] {
         const bool isOfOneGraph = page() == Page::Kernels || page() == Page::Edges || page() == Page::Against;
         if (isOfOneGraph && (m_run != m_session.trace.run() || m_graph != m_session.document.graphIndex())) {
@@ -87,8 +87,9 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     });
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_otherFile.clear();
-        const bool isTimed = m_session.trace.get() && !m_session.trace.get()->spans.empty();
-        m_pages->setCurrentRow(static_cast<int>(isTimed || !m_session.trace.get() ? Page::Kernels : Page::About));
+        const bool isTimed = m_session.document.observed() && !m_session.document.observed()->spans.empty();
+        m_pages->setCurrentRow(
+            static_cast<int>(isTimed || !m_session.document.observed() ? Page::Kernels : Page::About));
         turnPage();
     });
     turnPage();
@@ -167,7 +168,7 @@ void AnalysisPanel::turnPage() {
 }
 
 std::function<Table()> AnalysisPanel::tableMaker() const {
-    const AnalysisSubject subject{m_session.trace.get(), shownGraphOf(m_session), m_session.trace.run()};
+    const AnalysisSubject subject{m_session.document.observed(), shownGraphOf(m_session), m_session.trace.run()};
     switch (page()) {
     case Page::Kernels:
         return std::bind_front(kernelsTable, subject, static_cast<KernelGrouping>(m_grouping->currentIndex()),
@@ -187,12 +188,12 @@ std::function<Table()> AnalysisPanel::tableMaker() const {
 }
 
 void AnalysisPanel::refresh() {
-    if (!m_session.trace.get()) {
+    if (!m_session.document.observed()) {
         return;
     }
     m_run = m_session.trace.run();
     m_graph = m_session.document.graphIndex();
-    m_job->start(tableMaker(), [this, trace = m_session.trace.get()](Table table) {
+    m_job->start(tableMaker(), [this, trace = m_session.document.observed()](Table table) {
         table.trace = trace;
         display(std::move(table));
     });
@@ -221,7 +222,7 @@ void AnalysisPanel::display(Table table) {
 void AnalysisPanel::reveal(const QModelIndex& index) {
     // A table of a trace that has since grown names positions that may have moved.
     if (const auto go = m_model->table().rows[index.row()].reveal;
-        go && m_model->table().trace == m_session.trace.get()) {
+        go && m_model->table().trace == m_session.document.observed()) {
         go(m_session);
     }
 }

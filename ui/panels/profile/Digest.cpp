@@ -21,7 +21,7 @@ Digest::OfGraph digestGraph(const TracePointer& trace, Ref<ObservedGraph> graph)
 
 Digest::Digest(Session& session, QObject* parent)
     : QObject(parent), m_session(session), m_wholeJob(new LatestJob(this)), m_graphJob(new LatestJob(this)) {
-    connect(&session.trace, &TraceState::replaced, this, &Digest::followTrace);
+    connect(&session.trace, &TraceState::loaded, this, &Digest::followTrace);
     connect(&session.document, &DocumentState::changed, this, &Digest::followGraph);
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_whole = {};
@@ -31,12 +31,12 @@ Digest::Digest(Session& session, QObject* parent)
 }
 
 void Digest::followTrace() {
-    if (!m_session.trace.get()) {
+    if (!m_session.document.observed()) {
         m_wholeJob->cancel();
         return;
     }
     m_wholeJob->start(
-        [trace = m_session.trace.get()] { return Whole{trace, graphsByShape(*trace), spanTotalsOf(*trace)}; },
+        [trace = m_session.document.observed()] { return Whole{trace, graphsByShape(*trace), spanTotalsOf(*trace)}; },
         [this](Whole whole) {
             m_whole = std::move(whole);
             emit changed();
@@ -44,12 +44,12 @@ void Digest::followTrace() {
 }
 
 void Digest::followGraph() {
-    if (!m_session.trace.get()) {
+    if (!m_session.document.observed()) {
         m_graphJob->cancel();
         return;
     }
     m_graphJob->start(
-        [trace = m_session.trace.get(), graph = shownGraphOf(m_session)] { return digestGraph(trace, graph); },
+        [trace = m_session.document.observed(), graph = shownGraphOf(m_session)] { return digestGraph(trace, graph); },
         [this](OfGraph graph) {
             m_graph = std::move(graph);
             emit changed();

@@ -228,8 +228,8 @@ QWidget* makeGraphColumn(Session& session, const Digest& digest) {
     none->setIndent(spacing::normal);
     columnLayout(column, {spacing::normal, 14, spacing::tight, 0}, 6,
                  {heading, none, {new GraphList(session, digest), 1}});
-    QObject::connect(&session.trace, &TraceState::replaced, none, [&session, none] {
-        none->setVisible(session.trace.get() && session.trace.get()->graphs.empty());
+    QObject::connect(&session.trace, &TraceState::loaded, none, [&session, none] {
+        none->setVisible(session.document.observed() && session.document.observed()->graphs.empty());
     });
     return column;
 }

@@ -51,7 +51,7 @@ std::optional<std::size_t> LaunchStrip::launchAt(double x) const {
 }
 
 std::optional<std::size_t> LaunchStrip::shownPosition() const {
-    if (!m_session.trace.run() || m_digest.ofGraph().trace != m_session.trace.get()) {
+    if (!m_session.trace.run() || m_digest.ofGraph().trace != m_session.document.observed()) {
         return std::nullopt;
     }
     const auto& launches = m_digest.ofGraph().launches;
@@ -64,7 +64,7 @@ std::optional<std::size_t> LaunchStrip::shownPosition() const {
 
 void LaunchStrip::pick(std::optional<std::size_t> position) {
     const Digest::OfGraph& digest = m_digest.ofGraph();
-    if (position && *position < digest.launches.size() && digest.trace == m_session.trace.get()) {
+    if (position && *position < digest.launches.size() && digest.trace == m_session.document.observed()) {
         m_session.trace.selectLaunch(digest.launches[*position].first.index);
     }
 }
@@ -134,7 +134,7 @@ QWidget* makeLaunchPanel(Session& session, const Digest& digest) {
     footer->hide();
 
     const auto times = [&session, &digest] {
-        const GraphSummary* summary = digest.whole().trace == session.trace.get() ? digest.summary() : nullptr;
+        const GraphSummary* summary = digest.whole().trace == session.document.observed() ? digest.summary() : nullptr;
         return summary != nullptr ? summary->times : std::nullopt;
     };
     QObject::connect(&digest, &Digest::changed, footer, [=, &session, &digest] {

@@ -102,14 +102,14 @@ void Overview::refresh() {
         discardWidget(std::exchange(m_page, nullptr));
     }
     const Digest::OfGraph& digest = m_digest.ofGraph();
-    if (!m_session.trace.get() || !digest.trace) {
+    if (!m_session.document.observed() || !digest.trace) {
         return;
     }
     m_page = new QWidget;
     auto* column = columnLayout(m_page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight);
     const bool isTimed = !digest.totals.rows.empty();
     column->addWidget(makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title));
-    const bool isDump = m_session.trace.get()->source == TraceSource::Dump;
+    const bool isDump = m_session.document.observed()->source == TraceSource::Dump;
     column->addWidget(makeRemark(basisOf(digest), "overview.basis"));
     column->addSpacing(spacing::normal);
     addShares(*column, isTimed ? sharesOfTime() : sharesOfNodes());
@@ -206,8 +206,9 @@ void Overview::addTopFinding(QVBoxLayout& column) {
 void Overview::selectFamily(const QString& family) {
     Selection selection;
     // A memcpy's direction is known from its span, where its node may not have it.
-    if (const Digest::OfGraph& digest = m_digest.ofGraph();
-        !digest.launches.empty() && digest.trace == m_session.trace.get() && digest.graph == shownGraphOf(m_session)) {
+    if (const Digest::OfGraph& digest = m_digest.ofGraph(); !digest.launches.empty() &&
+                                                            digest.trace == m_session.document.observed() &&
+                                                            digest.graph == shownGraphOf(m_session)) {
         const Trace& trace = *digest.trace;
         for (const Ref<GpuSpan> ref : trace[digest.launches.front().first].spans) {
             const GpuSpan& span = trace[ref];

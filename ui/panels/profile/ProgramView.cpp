@@ -21,7 +21,7 @@ std::pair<Nanoseconds, Nanoseconds> sidesOf(const TimeScale& scale) {
 ProgramView::ProgramView(Session& session, QWidget* parent)
     : TimeView(parent), m_session(session), m_job(new LatestJob(this)) {
     identify(this, "programView", tr("Timeline of the whole program"));
-    connect(&session.trace, &TraceState::replaced, this, &ProgramView::follow);
+    connect(&session.trace, &TraceState::loaded, this, &ProgramView::follow);
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_program = {};
         m_painter.forget();
@@ -44,8 +44,8 @@ void ProgramView::showEvent(QShowEvent* /*event*/) {
 }
 
 void ProgramView::follow() {
-    if (isVisible() && m_session.trace.get() && !isCurrent()) {
-        m_job->start([trace = m_session.trace.get()] { return programLanesOf(trace); },
+    if (isVisible() && m_session.document.observed() && !isCurrent()) {
+        m_job->start([trace = m_session.document.observed()] { return programLanesOf(trace); },
                      [this](ProgramLanes program) { adopt(std::move(program)); });
     } else {
         m_job->cancel();

@@ -44,7 +44,7 @@ private:
     void showLaunches();
     void revealLaunch();
     void revealMoment();
-    bool isCurrent() const { return m_program.trace && m_program.trace == m_session.trace.get(); }
+    bool isCurrent() const { return m_program.trace && m_program.trace == m_session.document.observed(); }
     QRectF rowOf(std::size_t lane) const;
     std::size_t firstLaneBelow(double y) const;
     std::vector<ProgramBlock> blocksBeside(QPointF point) const;

@@ -53,7 +53,7 @@ void ExportMenu::enableFormats() {
         action->setEnabled(!m_session.document.isReadOnly());
     }
     for (QAction* action : std::as_const(m_spans)) {
-        action->setEnabled(m_session.trace.get() || m_session.trace.run());
+        action->setEnabled(m_session.document.observed() || m_session.trace.run());
     }
 }
 
@@ -64,7 +64,7 @@ ExportJob ExportMenu::jobFor(ExportFormat format, const FilePath& output) const 
             m_session.document.graphIndex(),
             m_session.trace.runIsStale() ? nullptr : m_session.trace.run(),
             {absolutePath(document), absolutePath(output)},
-            m_session.trace.get()};
+            m_session.document.observed()};
 }
 
 void ExportMenu::exportAs(ExportFormat format, const QString& filter, const QString& suffix) {
@@ -86,11 +86,9 @@ void ExportMenu::exportSpans(SpanExporter exporter, const QString& filter, const
     if (path.empty()) {
         return;
     }
-    const FileContents contents =
-        m_session.trace.get() ? FileContents(m_session.trace.get()) : Recording{{m_session.trace.run()}};
-    const auto write = [=, inputs = m_session.files.inputFiles()] {
+    const auto write = [=, trace = m_session.trace.get(), inputs = m_session.files.inputFiles()] {
         OutputFile output(OutputTarget(path, inputs));
-        exporter(contents, std::bind_front(&OutputFile::write, &output));
+        exporter(*trace, std::bind_front(&OutputFile::write, &output));
         output.finish();
     };
     inBackground(

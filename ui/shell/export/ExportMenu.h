@@ -23,7 +23,7 @@ signals:
     void exported(const QString& path);
 
 private:
-    using SpanExporter = void (*)(const FileContents&, const TextSink&);
+    using SpanExporter = void (*)(const Trace&, const TextSink&);
 
     void exportAs(ExportFormat format, const QString& filter, const QString& suffix);
     /// On another thread, since there may be millions.

@@ -14,7 +14,7 @@ std::string exportedBytes(const ExportJob& job) {
         return exportPython(job.document, graph, job.paths);
     case ExportFormat::Dot:
         return job.trace && !job.trace->graphs.empty()
-                   ? exportDot(*job.trace, {static_cast<std::uint32_t>(job.graphIndex)})
+                   ? exportDot(job.trace, {static_cast<std::uint32_t>(job.graphIndex)})
                    : exportDot(job.document, graph, job.run.get());
     case ExportFormat::Svg:
         return Picture(job).svg().toStdString();

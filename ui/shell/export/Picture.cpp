@@ -28,9 +28,9 @@ constexpr double leastSectionWidth = 200;
 
 Picture::Picture(const ExportJob& job) : m_title(displayName(job.paths.document.stem())) {
     // A recording has its own copies of the linked files.
-    const bool isAsRecorded = job.run && job.run->document == job.document;
+    const bool isAsRecorded = job.run && job.run->trace->document == job.document;
     m_session.reset(job.trace      ? job.trace
-                    : isAsRecorded ? FileContents(Recording{{job.run}})
+                    : isAsRecorded ? FileContents(traceOf(job.run))
                                    : job.document,
                     job.paths.document);
     // The job has read them already, so the user has agreed.

@@ -120,8 +120,8 @@ private slots:
         }
 
         QVERIFY(!menu.findChild<QAction*>("export-csv")->isEnabled());
-        session.trace.showRun(
-            std::get<Recording>(openFile(resourcePath("examples/pdl-overlap.hrec").toStdString())).latest(), false);
+        session.trace.showRun(latestRun(traceOf(openFile(resourcePath("examples/pdl-overlap.hrec").toStdString()))),
+                              false);
         const QSignalSpy written(&menu, &ui::ExportMenu::exported);
         choose("csv");
         choose("trace");

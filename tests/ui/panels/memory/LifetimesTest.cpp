@@ -1,4 +1,5 @@
 #include "engine/model/Edits.h"
+#include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/panels/memory/Bench.h"
 #include "ui/panels/memory/OwnerChart.h"
@@ -21,12 +22,9 @@ class LifetimesTest : public QObject {
         return labels.join(", ");
     }
 
-    void openRecorded(std::vector<JournalEntry> journalEntries) {
-        auto run = std::make_shared<Run>(Run{.device = {.name = "Made-up GPU"},
-                                             .document = m_bench->session().document.get(),
-                                             .topology = m_bench->session().document.topology(),
-                                             .complete = true});
-        m_bench->session().reset(Recording{.runs = {run}, .journalEntries = std::move(journalEntries)}, "made-up.hrec");
+    void openRecorded(const std::vector<JournalEntry>& journalEntries) {
+        const RunPointer run = shared(madeUpRun(m_bench->session().document.get(), {}));
+        m_bench->session().reset(recordingOf(run, {}, journalEntries), "made-up.hrec");
         m_bench->settle();
     }
 

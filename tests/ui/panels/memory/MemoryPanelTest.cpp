@@ -1,4 +1,5 @@
-#include "engine/trace/Recording.h"
+#include "engine/trace/Run.h"
+#include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/panels/memory/Bench.h"
 #include "tests/ui/panels/memory/Scripted.h"
@@ -63,12 +64,8 @@ private slots:
         Scripted script;
         script.launch().escape(1).sample(graphMemory, 160, 160, 160).step(StepKind::Refused, {}, {1});
         script.free(graphMemory, 1).launch().escape(2);
-        auto run = std::make_shared<Run>(Run{.device = {.name = "Made-up GPU"},
-                                             .document = bench.session().document.get(),
-                                             .topology = bench.session().document.topology(),
-                                             .complete = true});
-        bench.session().reset(Recording{.runs = {run}, .journalEntries = script.history.journalEntries()},
-                              "made-up.hrec");
+        const RunPointer run = shared(madeUpRun(bench.session().document.get(), {}));
+        bench.session().reset(recordingOf(run, {}, script.history.journalEntries()), "made-up.hrec");
         bench.settle();
         QCOMPARE(bench.widget("counterChart").accessibleDescription(), "Recorded on Made-up GPU");
         QVERIFY(bench.textOf("memoryNotes").contains("3. Relaunch refused\nresult is still allocated"));
@@ -125,10 +122,8 @@ private slots:
         Scripted script;
         script.add(AttachmentMade{{1}, NodeName("work_a"), 1}).launch().sample(graphMemory, 32, 32, 32);
         script.launch().launch().launch().launch().launch().launch();
-        auto run = std::make_shared<Run>(
-            Run{.document = bench.session().document.get(), .topology = bench.session().document.topology()});
-        bench.session().reset(Recording{.runs = {run}, .journalEntries = script.history.journalEntries()},
-                              "made-up.hrec");
+        const RunPointer run = shared(madeUpRun(bench.session().document.get(), {}));
+        bench.session().reset(recordingOf(run, {}, script.history.journalEntries()), "made-up.hrec");
         bench.settle();
         auto& counters = shown<ui::StepChart>("counterChart");
         const double before = counters.xOf(std::chrono::seconds(3));

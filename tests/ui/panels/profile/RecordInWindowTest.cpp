@@ -86,7 +86,7 @@ private slots:
                          "There is no folder “" + folder.filePath("absent") + "”.", "ready",
                          "train.py cannot be written: it exists and is not a recording, so choose another name."}));
         QCOMPARE(warnsOfGpu, !driver.window().runner().gpu().unavailableReason().isEmpty());
-        QVERIFY(!driver.session().trace.get());
+        QVERIFY(!driver.session().document.observed());
     }
 
     void theProgramRunsInItsFolderAndItsOutputAndStatusShow() {

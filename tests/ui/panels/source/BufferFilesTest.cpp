@@ -14,7 +14,7 @@ class BufferFilesTest : public QObject {
     /// Shows a made-up run in which y is 2i + 1.
     static void showResult(ProjectWindow& window, const std::optional<ReferenceCheck>& check) {
         const Document& document = window.session().document.get();
-        Run run = madeUpRun(document, {}, {10});
+        MadeUpRun run = madeUpRun(document, {}, {10});
         run.started.files = document.linked.files;
         run.buffers = {summarise(document.buffers[0], rampBytes(1024, 1, 0).toStdString()),
                        summarise(document.buffers[1], rampBytes(1024, 2, 1).toStdString())};

@@ -4,7 +4,7 @@
 #include <map>
 #include <string_view>
 
-namespace heddle::importing {
+namespace heddle {
 
 /// Holds the recording of a program to the limits before anything is built from it. Of a large record it reads only
 /// the lengths of its lists.
@@ -24,4 +24,4 @@ private:
     std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint64_t> m_unused;
 };
 
-} // namespace heddle::importing
+} // namespace heddle

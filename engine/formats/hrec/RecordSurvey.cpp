@@ -1,9 +1,9 @@
-#include "engine/formats/RecordSurvey.h"
+#include "engine/formats/hrec/RecordSurvey.h"
 
 #include "engine/base/Archive.h"
 #include "engine/trace/records/Records.h"
 
-namespace heddle::importing {
+namespace heddle {
 namespace {
 
 /// The fields of a raw::GraphNode up to the length of its dependencies.
@@ -86,4 +86,4 @@ void RecordSurvey::addRecord(std::uint32_t process, std::uint64_t kind, std::str
     }
 }
 
-} // namespace heddle::importing
+} // namespace heddle

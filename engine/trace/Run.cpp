@@ -35,10 +35,11 @@ LaunchRefs chooseLaunches(const Trace& trace, Ref<ObservedGraph> graph, std::siz
     return chosen;
 }
 
-Topology withSeenOverlaps(const Topology& topology, const std::vector<TracedLaunch>& launches) {
+Topology withSeenOverlaps(const Topology& topology, const Run& run) {
     Graph graph = topology.graph();
     bool changed = false;
-    for (const TracedLaunch& launch : launches) {
+    for (std::size_t position = 0; position < run.launches.size(); ++position) {
+        const TracedLaunch launch = run.launch(position);
         std::vector<const Span*> first(topology.size());
         for (const Span& span : launch.spans) {
             if (span.node && span.iteration == 0 && span.kind == Kind::Kernel) {
@@ -76,6 +77,7 @@ TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch) {
     const Nanoseconds origin = trace[launch.spans.front()].start;
     std::vector<std::uint32_t> iterations(launch.graph ? trace[launch.graph].topology.size() : 0);
     traced.spans.reserve(launch.spans.size());
+    auto stamps = std::ranges::lower_bound(trace.stamps, launch.spans.front(), {}, &PdlStamps::span);
     for (const auto ref : launch.spans) {
         const GpuSpan& seen = trace[ref];
         Span& span = traced.spans.emplace_back(Span{.start = seen.start - origin, .end = seen.end - origin});
@@ -86,28 +88,48 @@ TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch) {
         } else if (seen.work) {
             span.kind = trace[seen.work].kind;
         }
+        if (stamps != trace.stamps.end() && stamps->span == ref) {
+            span.trigger = stamps->trigger;
+            span.waitStart = stamps->waitStart;
+            span.waitEnd = stamps->waitEnd;
+            ++stamps;
+        }
     }
     return traced;
 }
 
-GraphRun runOf(const Trace& trace, Ref<ObservedGraph> graph, std::size_t maxSpans) {
-    auto run = std::make_shared<Run>();
-    run->complete = true;
-    if (!graph) {
-        return {run, {}};
+TracedLaunch Run::launch(std::size_t position) const {
+    return tracedLaunchOf(*trace, (*trace)[launches.at(position)]);
+}
+
+const BufferContents* Run::find(const BufferName& name) const {
+    const auto found = std::ranges::find(buffers, name, &BufferContents::name);
+    return found == buffers.end() ? nullptr : &*found;
+}
+
+RunPointer runOf(const TracePointer& trace, Ref<ObservedGraph> graph, std::size_t maxSpans) {
+    if (graph.index >= trace->graphs.size()) {
+        return nullptr;
     }
-    LaunchRefs launches = chooseLaunches(trace, graph, maxSpans);
-    run->launches.reserve(launches.size());
-    for (const auto launch : launches) {
-        run->launches.push_back(tracedLaunchOf(trace, trace[launch]));
+    if (!trace->runs.empty()) {
+        return {trace, &trace->runs[graph.index]};
     }
-    const ObservedGraph& observed = trace[graph];
-    run->device = deviceOf(trace, launches);
-    run->topology =
-        observed.edges == EdgeKnowledge::Ends ? withSeenOverlaps(observed.topology, run->launches) : observed.topology;
-    run->document.buffers = trace.document.buffers;
-    run->document.graphs = {run->topology.graph()};
-    return {run, std::move(launches)};
+    const auto held = std::make_shared<std::pair<TracePointer, Run>>(trace, Run());
+    Run& run = held->second;
+    run.trace = trace.get();
+    run.graph = graph;
+    const ObservedGraph& observed = (*trace)[graph];
+    run.launches = chooseLaunches(*trace, graph, maxSpans);
+    run.device = deviceOf(*trace, run.launches);
+    run.topology = observed.edges == EdgeKnowledge::Ends ? withSeenOverlaps(observed.topology, run) : observed.topology;
+    run.document.buffers = trace->document.buffers;
+    run.document.graphs = {run.topology.graph()};
+    run.complete = true;
+    return {held, &run};
+}
+
+RunPointer latestRun(const TracePointer& trace) {
+    return trace->runs.empty() ? nullptr : runOf(trace, lastOf(trace->graphs));
 }
 
 Ref<ObservedGraph> busiestGraph(const Trace& trace) {
