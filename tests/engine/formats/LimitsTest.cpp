@@ -61,7 +61,7 @@ private slots:
     }
 
     void graphsThatOnlyUpdateAnExecutableAddNoNodes() {
-        importing::RecordSurvey survey;
+        RecordSurvey survey;
         for (std::uint32_t id = 1; id < 5; ++id) {
             survey.add(1, snapshotOf(id, 1'500'000) + raw::encodeRecord(raw::GraphUpdate{.snapshot = {id}}));
         }

@@ -130,13 +130,13 @@ private slots:
     }
 
     void aBareArrayIsATrace() {
-        const std::string text = corpusText("traces/pdl.json.gz");
+        const std::string trace = corpusText("traces/pdl.json.gz");
         const std::size_t start = trace.find('[', trace.find("traceEvents"));
         QCOMPARE(reading(trace.substr(start, trace.rfind(']') + 1 - start)), reading(trace));
     }
 
     void aTraceOpensUpToAnyCut() {
-        const std::string trace = corpusText("traces/pdl.json.gz");
+        const std::string text = corpusText("traces/pdl.json.gz");
         std::size_t spans = 0;
         for (std::size_t length = text.find("\"kernel\""); length < text.size(); length += 199) {
             const TracePointer trace = traceFrom(text.substr(0, length));
@@ -178,7 +178,7 @@ private slots:
             {dump.substr(0, 200), "cut short"},
             {dump.substr(20), "part of a DOT dump"},
             {gzipped(dump).substr(0, 30), "cut short"},
-            {exportDot(*traceFrom(dump), {0}), "Heddle exported"},
+            {exportDot(traceFrom(dump), {0}), "Heddle exported"},
             {"NVIDIA Tegra Profiler Report 2024@5@1\n", "Nsight Systems report"},
             {"NVR\0\x02\0\0\0"s, "Nsight Compute report"},
             {"SQLite format 3\0\x10"s, "heddle record"},

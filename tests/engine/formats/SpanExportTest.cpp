@@ -59,7 +59,7 @@ private slots:
         for (const auto exporter : {exportTrace, exportCsv}) {
             std::size_t longest = 0;
             std::size_t total = 0;
-            exporter(joined("pdl"), [&](std::string_view piece) {
+            exporter(*joined("pdl"), [&](std::string_view piece) {
                 longest = std::max(longest, piece.size());
                 total += piece.size();
             });
@@ -107,9 +107,9 @@ private slots:
     }
 
     void dotShowsOnlyWhatIsKnown() {
-        const QString plain = exportDot(*traceAt(corpusPath("dumps/pitched.plain.dot")), {0}).c_str();
+        const QString plain = exportDot(traceAt(corpusPath("dumps/pitched.plain.dot")), {0}).c_str();
         QVERIFY(plain.contains("Memcpy DtoD, 16 KiB") && !plain.contains("<<<"));
-        QCOMPARE(QString(exportDot(*joined("pdl"), {0}).c_str()).count("overlap"), 7);
+        QCOMPARE(QString(exportDot(joined("pdl"), {0}).c_str()).count("overlap"), 7);
     }
 
     void filesWithoutTimesAreRefused() {

@@ -87,10 +87,10 @@ private slots:
             RandomGraph random(seed);
             for (int step = 0; step < 50; ++step) {
                 random.edit();
-                for (const auto& node : random.state().driverGraph().nodes) {
+                for (const auto& node : random.state().graph().nodes) {
                     kinds.insert(node->kind());
                 }
-                for (const Edge& edge : random.state().driverGraph().edges) {
+                for (const Edge& edge : random.state().graph().edges) {
                     forms.insert(edge.type);
                 }
             }

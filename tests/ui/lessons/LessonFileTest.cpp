@@ -56,7 +56,7 @@ std::vector<RunPointer> recordedRunsOf(const Lesson& lesson) {
     std::vector<RunPointer> runs;
     runs.reserve(lesson.steps.size());
     for (const LessonStep& step : lesson.steps) {
-        runs.push_back(readTaskRecording(lesson, step.tasks.back()).latest());
+        runs.push_back(latestRun(readTaskRecording(lesson, step.tasks.back())));
     }
     return runs;
 }

@@ -144,7 +144,7 @@ private slots:
         QTest::keyClick(&stage.find<QComboBox>("executableSource"), Qt::Key_Down);
         QVERIFY(stage.words().contains("Update method: instantiation"));
         stage.press("executableUpdate");
-        QCOMPARE(stage.runner.executables().all()[0].definition().nodes.size(), 2U);
+        QCOMPARE(stage.runner.executables().all()[0].graph().nodes.size(), 2U);
         QVERIFY(!stage.runner.executables().all()[0].followsEditor);
     }
 
