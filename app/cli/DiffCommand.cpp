@@ -2,7 +2,7 @@
 #include "app/cli/Input.h"
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
-#include "engine/analysis/Comparable.h"
+#include "engine/analysis/Compare.h"
 #include "engine/model/Signatures.h"
 
 #include <fmt/format.h>
@@ -10,7 +10,8 @@
 namespace heddle::cli {
 namespace {
 
-std::string diffText(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown) {
+std::string diffText(const Comparison& comparison) {
+    const Plan& plan = comparison.plan;
     Table differences("lll");
     for (const Difference& difference : comparison.differences) {
         differences.add({std::string(signOf(difference.mark)), difference.title, describe(difference.fields)});
@@ -24,20 +25,19 @@ std::string diffText(const Plan& plan, const Comparison& comparison, const std::
     if (comparison.sameShapeInAnotherOrder()) {
         text += fmt::format("\n{}", dependencyOrderExplanation);
     }
-    if (!unknown.empty()) {
+    if (!comparison.unknown.empty()) {
         text += "\nA costlier update method may be needed, because the files lack some details:";
     }
-    for (const std::string& sentence : unknown) {
+    for (const std::string& sentence : comparison.unknown) {
         text += "\n  " + oneLine(sentence);
     }
     return text;
 }
 
-void printDiff(const GraphView& before, const GraphView& after, const std::vector<std::string>& unknown,
-               Format format) {
-    const Plan plan = planUpdate(before, after);
+void printDiff(const ComparedGraph& before, const ComparedGraph& after, Format format) {
     const Comparison comparison = compareGraphs(before, after);
-    printResult(format == Format::Json ? jsonOf(plan, comparison, unknown) : diffText(plan, comparison, unknown));
+    printResult(format == Format::Json ? jsonOf(comparison.plan, comparison, comparison.unknown)
+                                       : diffText(comparison));
 }
 
 const ObservedGraph& graphToDiff(const FileContents& contents, const std::optional<std::string>& name,
@@ -66,9 +66,8 @@ void diffObserved(const FileContents& oldContents, const FileContents& newConten
             fmt::format(R"(heddle: comparing "{}" with "{}"; --old-definition and --new-definition pick others.)",
                         before.topology.graph().name.text, after.topology.graph().name.text));
     }
-    const ComparableGraphs graphs = comparableGraphs(before, after);
-    printDiff({graphs.before, Topology(graphs.before.graphs.front())},
-              {graphs.after, Topology(graphs.after.graphs.front())}, graphs.unknown, format);
+    printDiff({documentOf(oldContents), before.topology, &before}, {documentOf(newContents), after.topology, &after},
+              format);
 }
 
 void diffDesigned(Document before, Document after, const DiffOptions& options, Format format) {
@@ -89,7 +88,7 @@ void diffDesigned(Document before, Document after, const DiffOptions& options, F
                 "heddle: {} does not compile, so it has no executable graph; heddle check says why.", file));
         }
     }
-    printDiff({before, oldTopology}, {after, newTopology}, {}, format);
+    printDiff({before, oldTopology}, {after, newTopology}, format);
 }
 
 } // namespace

@@ -2,11 +2,13 @@
 
 #include "engine/analysis/CompareInputs.h"
 #include "engine/analysis/FieldText.h"
+#include "engine/analysis/KnownParts.h"
 #include "engine/model/Fields.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -87,25 +89,27 @@ Difference nodeDifference(Mark mark, const Node& node, std::vector<FieldChange> 
         mark, Aspect::Node, fmt::format("{} {}", spell(node.kind()), node.name.text), {node.name}, std::move(fields)};
 }
 
-void compareNodes(const Topology& before, const Topology& after, const SourceFacts* facts, Differences& out) {
-    for (const auto& node : before.graph().nodes) {
-        if (!after.indexOf(node->name)) {
-            out.push_back(nodeDifference(Mark::Removed, *node));
+void compareNodes(const Topology& before, const Topology& after, const NodePairs& pairs, const SourceFacts* facts,
+                  Differences& out) {
+    for (NodeIndex old = 0; old < before.size(); ++old) {
+        if (!pairs.next[old]) {
+            out.push_back(nodeDifference(Mark::Removed, before.node(old)));
         }
     }
-    for (const auto& node : after.graph().nodes) {
-        const auto old = before.indexOf(node->name);
+    for (NodeIndex index = 0; index < after.size(); ++index) {
+        const Node& node = after.node(index);
+        const auto old = pairs.previous[index];
         if (!old) {
-            out.push_back(nodeDifference(Mark::Added, *node));
+            out.push_back(nodeDifference(Mark::Added, node));
             continue;
         }
-        auto fields = changedFields(before.node(*old).operation, node->operation, facts);
-        const FieldChange place{"place", placeText(before, before.node(*old)), placeText(after, *node)};
+        auto fields = changedFields(before.node(*old).operation, node.operation, facts);
+        const FieldChange place{"place", placeText(before, before.node(*old)), placeText(after, node)};
         if (place.before != place.after) {
             fields.push_back(place);
         }
         if (!fields.empty()) {
-            out.push_back(nodeDifference(Mark::Changed, *node, std::move(fields)));
+            out.push_back(nodeDifference(Mark::Changed, node, std::move(fields)));
         }
     }
 }
@@ -160,10 +164,10 @@ std::vector<std::string> dependencyNames(const Topology& topology, NodeIndex nod
     return names;
 }
 
-void compareOrders(const Topology& before, const Topology& after, Differences& out) {
+void compareOrders(const Topology& before, const Topology& after, const NodePairs& pairs, Differences& out) {
     for (NodeIndex node = 0; node < after.size(); ++node) {
         const NodeName& name = after.node(node).name;
-        const auto old = before.indexOf(name);
+        const auto old = pairs.previous[node];
         if (!old) {
             continue;
         }
@@ -208,6 +212,57 @@ bool altersShape(const Difference& difference) {
            });
 }
 
+/// Paired nodes have one name.
+Comparison comparePaired(const GraphView& before, const GraphView& after, NodePairs pairs) {
+    Differences out;
+    compareNodes(before.topology, after.topology, pairs, after.document.currentFacts(), out);
+    compareEdges(before.topology, after.topology, out);
+    compareOrders(before.topology, after.topology, pairs, out);
+    compareBuffers(before.document, after.document, out);
+    if (auto flags = differingFields(before.topology.graph().flags, after.topology.graph().flags); !flags.empty()) {
+        out.push_back({Mark::Changed, Aspect::Flags, "instantiate flags", {}, std::move(flags)});
+    }
+    compareInputs(before.document, after.document, out);
+    Plan plan = planUpdate(before, after, pairs);
+    return {std::move(pairs), std::move(out), std::move(plan)};
+}
+
+/// The graph without what the other side does not know. It lists the buffers that its nodes then name in `buffers`.
+/// `nameOf` gives what the comparison calls a node.
+Topology reducedTo(const KnownParts& known, const ComparedGraph& side, const std::function<NodeName(NodeIndex)>& nameOf,
+                   std::vector<Buffer>& buffers) {
+    constexpr std::uint64_t everything = std::numeric_limits<std::uint64_t>::max();
+    buffers = {{BufferName("device"), ElementType::U8, everything},
+               {BufferName("host"), ElementType::U8, everything, MemoryKind::Pinned}};
+    const NodeDetails none;
+    Graph graph = side.topology.graph();
+    for (NodeIndex index = 0; index < graph.nodes.size(); ++index) {
+        const Node& node = side.topology.node(index);
+        const NodeDetails& details = side.observed != nullptr ? side.observed->nodes[index] : none;
+        Node reduced{node.id, nameOf(index), known.of(node, details), node.scope};
+        if (node.kind() == Kind::Alloc && known.addresses) {
+            buffers.push_back({BufferName(reduced.name.text), ElementType::U8, details.size.value_or(Bytes{}).value,
+                               MemoryKind::Graph});
+            reduced.operation = Alloc{buffers.back().name};
+        }
+        graph.nodes[index] = std::move(reduced);
+    }
+    graph.edges.resize(known.edges ? graph.edges.size() : 0);
+    if (!known.edgeTypes) {
+        graph.flags = {};
+        std::ranges::for_each(graph.edges, [](Edge& edge) { edge.type = EdgeType::Default; });
+    }
+    if (!known.dependencyOrder()) {
+        std::ranges::sort(graph.edges, {}, &Edge::ends);
+    }
+    return Topology(std::move(graph));
+}
+
+/// Files and JSON spell the default edge type "full".
+std::string_view shownValue(const FieldChange& change, const std::string& value) {
+    return change.field == "type" && value == spell(EdgeType::Default) ? edgeTypeName(EdgeType::Default) : value;
+}
+
 } // namespace
 
 bool Comparison::sameShapeInAnotherOrder() const {
@@ -215,17 +270,27 @@ bool Comparison::sameShapeInAnotherOrder() const {
            std::ranges::none_of(differences, altersShape);
 }
 
-Comparison compareGraphs(const GraphView& before, const GraphView& after) {
-    Differences out;
-    compareNodes(before.topology, after.topology, after.document.currentFacts(), out);
-    compareEdges(before.topology, after.topology, out);
-    compareOrders(before.topology, after.topology, out);
-    compareBuffers(before.document, after.document, out);
-    if (auto flags = differingFields(before.topology.graph().flags, after.topology.graph().flags); !flags.empty()) {
-        out.push_back({Mark::Changed, Aspect::Flags, "instantiate flags", {}, std::move(flags)});
+Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after) {
+    const KnownParts known(before, after);
+    const bool areDesigns = before.observed == nullptr && after.observed == nullptr;
+    const NodePairs pairs = pairNodes(before.topology, after.topology, {areDesigns, known.edges});
+    if (areDesigns) {
+        return comparePaired({before.document, before.topology}, {after.document, after.topology}, pairs);
     }
-    compareInputs(before.document, after.document, out);
-    return {std::move(out)};
+    const auto newName = [&](NodeIndex node) { return after.topology.node(node).name; };
+    const auto oldName = [&](NodeIndex node) {
+        return pairs.next[node] ? newName(*pairs.next[node]) : nameOfRemoved(before.topology.node(node).name);
+    };
+    Document oldMemory;
+    Document newMemory;
+    Comparison comparison = comparePaired({oldMemory, reducedTo(known, before, oldName, oldMemory.buffers)},
+                                          {newMemory, reducedTo(known, after, newName, newMemory.buffers)}, pairs);
+    comparison.unknown = known.unknown();
+    return comparison;
+}
+
+NodeName nameOfRemoved(const NodeName& name) {
+    return NodeName("old " + name.text);
 }
 
 std::vector<FieldChange> changedFields(const Operation& before, const Operation& after, const SourceFacts* facts) {
@@ -241,7 +306,8 @@ std::vector<FieldChange> changedFields(const Operation& before, const Operation&
 std::string describe(const std::vector<FieldChange>& changes) {
     std::string text;
     for (const FieldChange& change : changes) {
-        text += fmt::format("{}{} {} → {}", text.empty() ? "" : ", ", change.field, change.before, change.after);
+        text += fmt::format("{}{} {} → {}", text.empty() ? "" : ", ", change.field, shownValue(change, change.before),
+                            shownValue(change, change.after));
     }
     return text;
 }

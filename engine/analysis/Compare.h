@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/predict/Plan.h"
+#include "engine/trace/Trace.h"
 
 namespace heddle {
 
@@ -29,23 +30,38 @@ struct Difference {
     Aspect aspect = Aspect::Node;
     /// "kernel first", "edge first → second", "buffer x".
     std::string title;
-    /// The node, or an edge's two ends.
+    /// The node, or an edge's two ends, by their names in the new graph. A program's node that is gone is "old n7".
     std::vector<NodeName> nodes;
     /// Only for a change.
     std::vector<FieldChange> fields;
 };
 
+/// One side of a comparison.
+struct ComparedGraph {
+    const Document& document;
+    const Topology& topology;
+    /// Null for a design.
+    const ObservedGraph* observed = nullptr;
+};
+
 struct Comparison {
+    NodePairs pairs;
     /// By aspect.
     std::vector<Difference> differences;
+    /// How an executable graph of the old side can follow the new. It means nothing unless both sides have edges.
+    Plan plan;
+    /// What could differ without showing, since one side does not tell it. Each is a sentence.
+    std::vector<std::string> unknown;
 
     /// Both graphs have the same nodes and edges, yet some node lists its dependencies in another order.
     bool sameShapeInAnotherOrder() const;
 };
 
-/// Matches nodes, buffers and constants by name, and linked files by path. Positions on the canvas do not count.
-/// O((nodes + edges) log edges).
-Comparison compareGraphs(const GraphView& before, const GraphView& after);
+/// Matches nodes with `pairNodes`, buffers and constants by name, and linked files by path. Positions on the canvas do
+/// not count, and what one side does not know is left out of both. O((nodes + edges) log edges) after the pairing.
+Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after);
+/// What a program's node is called once it is gone, since a node of the new graph may have its name.
+NodeName nameOfRemoved(const NodeName& name);
 
 /// The fields in which two operations differ, or their kinds. `facts` gives arguments their names, and may be null.
 std::vector<FieldChange> changedFields(const Operation& before, const Operation& after, const SourceFacts* facts);

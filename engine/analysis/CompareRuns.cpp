@@ -1,6 +1,6 @@
 #include "engine/analysis/CompareRuns.h"
 
-#include "engine/analysis/Align.h"
+#include "engine/predict/NodePairs.h"
 
 #include <algorithm>
 #include <tuple>
@@ -32,15 +32,25 @@ std::vector<std::uint64_t> sortedSignatures(const Topology& topology) {
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis) {
     RunComparison comparison{differenceOf(beforeAnalysis.tracedTotal, afterAnalysis.tracedTotal), {}};
-    for (const AlignedNodes& pair : alignNodes(before.topology, after.topology)) {
-        NodeComparison node{sideOf(beforeAnalysis, pair.before), sideOf(afterAnalysis, pair.after)};
+    const auto add = [&](std::optional<NodeIndex> old, std::optional<NodeIndex> now) {
+        NodeComparison node{sideOf(beforeAnalysis, old), sideOf(afterAnalysis, now)};
         if (node.before && node.after) {
-            node.withinSpread = differenceOf(beforeAnalysis.timesOf(node.before->node)->duration,
-                                             afterAnalysis.timesOf(node.after->node)->duration)
-                                    ->withinSpread;
+            node.withinSpread =
+                differenceOf(beforeAnalysis.timesOf(*old)->duration, afterAnalysis.timesOf(*now)->duration)
+                    ->withinSpread;
         }
         if (node.before || node.after) {
             comparison.nodes.push_back(node);
+        }
+    };
+    const NodePairs pairs =
+        pairNodes(before.topology, after.topology, {.areNamed = before.trace->hasCode() && after.trace->hasCode()});
+    for (const NodeIndex node : after.topology.order()) {
+        add(pairs.previous[node], node);
+    }
+    for (const NodeIndex old : before.topology.order()) {
+        if (!pairs.next[old]) {
+            add(old, std::nullopt);
         }
     }
     std::ranges::stable_sort(comparison.nodes, std::greater(),
@@ -57,16 +67,13 @@ Ref<ObservedGraph> counterpartOf(const Topology& topology, const Trace& other) {
     }
     const auto wanted = sortedSignatures(topology);
     Ref<ObservedGraph> best;
-    std::tuple<double, bool, std::size_t> bestFit;
+    std::tuple<bool, double, bool, std::size_t> bestFit;
     for (std::uint32_t graph = 0; graph < other.graphs.size(); ++graph) {
-        if (traced[graph] == 0) {
-            continue;
-        }
         const Topology& candidate = other.graphs[graph].topology;
         std::vector<std::uint64_t> common;
         std::ranges::set_intersection(wanted, sortedSignatures(candidate), std::back_inserter(common));
         const double share = static_cast<double>(common.size()) / std::max({topology.size(), candidate.size(), 1U});
-        const std::tuple fit(share, candidate.graph().name == topology.graph().name, traced[graph]);
+        const std::tuple fit(traced[graph] > 0, share, candidate.graph().name == topology.graph().name, traced[graph]);
         if (!best || fit > bestFit) {
             best = {graph};
             bestFit = fit;

@@ -29,11 +29,12 @@ struct RunComparison {
     std::vector<NodeComparison> nodes;
 };
 
-/// Pairs nodes by their kinds and kernels, in the graphs' order, so that one inserted node does not shift the rest.
+/// Pairs nodes with `pairNodes`, so that one inserted node does not shift the rest.
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis);
 
-/// The traced graph of `other` to compare with: the one with the most kernels in common and, of those, the same name.
+/// The graph of `other` to compare with: a traced one if there is any, with the most kernels in common and, of those,
+/// the same name.
 Ref<ObservedGraph> counterpartOf(const Topology& topology, const Trace& other);
 
 } // namespace heddle

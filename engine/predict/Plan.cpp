@@ -12,37 +12,28 @@ namespace {
 using Pairing = std::vector<std::optional<NodeIndex>>;
 using Neighbour = Topology::Neighbour;
 
-Pairing pairByName(const Topology& before, const Topology& after) {
-    Pairing previous(after.size());
-    for (NodeIndex index = 0; index < after.size(); ++index) {
-        previous[index] = before.indexOf(after.node(index).name);
-    }
-    return previous;
-}
-
 /// The driver knows no names, so nodes that names leave unpaired may simply have been renamed.
-Pairing pairRestByOrder(const Topology& before, const Topology& after, Pairing previous) {
+NodePairs pairRestByOrder(const Topology& before, const Topology& after, NodePairs pairs) {
     auto candidate = before.order().begin();
     for (const NodeIndex index : after.order()) {
-        if (!previous[index]) {
-            candidate = std::find_if(candidate, before.order().end(),
-                                     [&](NodeIndex old) { return !after.indexOf(before.node(old).name); });
-            previous[index] = *candidate++;
+        if (!pairs.previous[index]) {
+            candidate = std::find_if(candidate, before.order().end(), [&](NodeIndex old) { return !pairs.next[old]; });
+            pairs.add(*candidate, index);
         }
     }
-    return previous;
+    return pairs;
 }
 
 /// Collects the differences in topology, which need a new instantiation.
 class ShapeComparison {
 public:
-    ShapeComparison(const Topology& before, const Topology& after, Pairing pairing)
-        : previous(std::move(pairing)), m_before(before), m_after(after), m_next(before.size()) {
+    ShapeComparison(const Topology& before, const Topology& after, const NodePairs& pairs)
+        : previous(pairs.previous), m_before(before), m_after(after), m_next(before.size()) {
         for (const NodeIndex index : after.order()) {
             compareNode(index);
         }
         for (NodeIndex old = 0; old < before.size(); ++old) {
-            if (!m_next[old] && !after.indexOf(before.node(old).name)) {
+            if (!pairs.next[old]) {
                 add({before.node(old).name}, "{} was removed: an update cannot change the number of nodes.");
             }
         }
@@ -126,15 +117,15 @@ private:
     Pairing m_next;
 };
 
-ShapeComparison compareShapes(const Topology& before, const Topology& after) {
-    ShapeComparison byName(before, after, pairByName(before, after));
-    if (!byName.reasons.empty() && before.size() == after.size()) {
-        ShapeComparison renamed(before, after, pairRestByOrder(before, after, pairByName(before, after)));
+ShapeComparison compareShapes(const Topology& before, const Topology& after, const NodePairs& pairs) {
+    ShapeComparison given(before, after, pairs);
+    if (!given.reasons.empty() && before.size() == after.size()) {
+        ShapeComparison renamed(before, after, pairRestByOrder(before, after, pairs));
         if (renamed.reasons.empty()) {
             return renamed;
         }
     }
-    return byName;
+    return given;
 }
 
 /// A new allocation size or default takes a new graph, whose allocations have new addresses. The driver does not
@@ -168,8 +159,13 @@ std::size_t maxNodesToSet(std::size_t nodes) {
 } // namespace
 
 Plan planUpdate(const GraphView& before, const GraphView& after) {
+    return planUpdate(before, after,
+                      pairNodes(before.topology, after.topology, {.areNamed = true, .isForUpdate = true}));
+}
+
+Plan planUpdate(const GraphView& before, const GraphView& after, const NodePairs& pairs) {
     const NodeChanges changes(before, after);
-    ShapeComparison shape = compareShapes(before.topology, after.topology);
+    ShapeComparison shape = compareShapes(before.topology, after.topology, pairs);
     Plan plan{.reasons = std::move(shape.reasons), .previous = std::move(shape.previous)};
     if (before.topology.graph().flags != after.topology.graph().flags) {
         const Reason reason{UpdateMethod::Instantiate,

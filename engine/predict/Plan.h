@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Document.h"
-#include "engine/model/Topology.h"
+#include "engine/predict/NodePairs.h"
 
 namespace heddle {
 
@@ -44,6 +44,8 @@ struct Plan {
 };
 
 /// The cheapest update method that the driver accepts and applies correctly. O(nodes + edges).
+Plan planUpdate(const GraphView& before, const GraphView& after, const NodePairs& pairs);
+/// For graphs whose nodes users named.
 Plan planUpdate(const GraphView& before, const GraphView& after);
 
 } // namespace heddle

@@ -36,6 +36,7 @@ void TraceState::grow(OpenedFile& file, bool keepsGraph) {
     const TracePointer before = std::exchange(m_trace, file.trace);
     m_topologyAtRun = m_document.sharedTopology();
     m_shown = std::move(file.shown);
+    pairWithBaseline();
     m_analysing.cancel();
     if (!run()) {
         startAnalysis();
@@ -52,6 +53,7 @@ void TraceState::follow(bool turned) {
     }
     if (turned && m_document.isReadOnly()) {
         m_shown = {};
+        pairWithBaseline();
         setLaunch(std::nullopt);
         startAnalysis();
     }
@@ -59,9 +61,11 @@ void TraceState::follow(bool turned) {
 }
 
 void TraceState::startAnalysis() {
-    m_analysing.start([trace = m_trace, graph = m_document.graphIndex()] { return analyseGraph(trace, graph); },
+    m_analysing.start([trace = m_trace, index = m_document.graphIndex()] { return analyseGraph(trace, index); },
                       [this](AnalysedRun analysed) {
-                          m_shown = std::move(analysed);
+                          const bool isPinned =
+                              baseline() && baseline()->trace == m_trace.get() && baseline()->graph == graph();
+                          m_shown = isPinned ? m_baseline : std::move(analysed);
                           setLaunch(m_launch);
                           emit launchChanged();
                           emit runChanged();
@@ -83,8 +87,19 @@ void TraceState::showRun(RunPointer run, bool live) {
 }
 
 void TraceState::setBaseline(RunPointer run) {
-    m_baseline = run == m_shown.run ? m_shown : AnalysedRun{std::move(run)};
+    setAnalysedBaseline(run == m_shown.run ? m_shown : AnalysedRun{std::move(run)});
+}
+
+void TraceState::setAnalysedBaseline(AnalysedRun run) {
+    m_baseline = std::move(run);
+    pairWithBaseline();
     emit runChanged();
+}
+
+void TraceState::pairWithBaseline() {
+    if (baseline() && m_document.isReadOnly()) {
+        m_baselinePairs = pairNodes(baseline()->topology, m_document.topology(), {});
+    }
 }
 
 void TraceState::refreshStaleness() {
@@ -141,8 +156,12 @@ void TraceState::showMoment(std::optional<Nanoseconds> moment) {
 
 std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) const {
     const Topology& topology = m_document.topology();
-    if (m_document.isReadOnly() && &run == m_shown.run.get()) {
-        return topology.indexOf(node);
+    if (m_document.isReadOnly()) {
+        const auto index = topology.indexOf(node);
+        if (!index || &run == m_shown.run.get()) {
+            return index;
+        }
+        return &run == baseline().get() ? m_baselinePairs.previous[*index] : std::nullopt;
     }
     const Node* now = topology.find(node);
     if (now == nullptr) {
@@ -158,8 +177,12 @@ std::optional<NodeIndex> TraceState::indexInRun(const Run& run, NodeId node) con
 
 NodeId TraceState::nodeOfRun(const Run& run, NodeIndex index) const {
     const Topology& topology = m_document.topology();
-    if (m_document.isReadOnly() && &run == m_shown.run.get()) {
-        return topology.node(index).id;
+    if (m_document.isReadOnly()) {
+        if (&run == m_shown.run.get()) {
+            return topology.node(index).id;
+        }
+        const auto partner = &run == baseline().get() ? m_baselinePairs.next[index] : std::nullopt;
+        return partner ? topology.node(*partner).id : NodeId{};
     }
     const NodeName& name = run.topology.node(index).name;
     if (const auto now = topology.indexOf(name)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/predict/NodePairs.h"
 #include "ui/model/DocumentState.h"
 #include "ui/model/LatestJob.h"
 
@@ -33,7 +34,10 @@ public:
     void showRun(RunPointer run, bool live);
     /// Null unpins the baseline.
     void setBaseline(RunPointer run);
-    /// These match by name, and follow nodes renamed since the run.
+    /// A program's graph can have the run of any other graph or file as its baseline.
+    void setAnalysedBaseline(AnalysedRun run);
+    /// In a design these match by name, and follow nodes renamed since the run. In a program they know only `run` and
+    /// `baseline`, whose nodes pair by content.
     std::optional<NodeIndex> indexInRun(const Run& run, NodeId node) const;
     NodeId nodeOfRun(const Run& run, NodeIndex index) const;
 
@@ -68,12 +72,15 @@ private:
     void startAnalysis();
     void setLaunch(std::optional<std::size_t> launch);
     void refreshStaleness();
+    void pairWithBaseline();
 
     DocumentState& m_document;
     TracePointer m_trace = share({});
     std::vector<JournalEntry> m_journal;
     AnalysedRun m_shown;
     AnalysedRun m_baseline;
+    /// From the baseline to a program's graph on show.
+    NodePairs m_baselinePairs;
     /// The graph as it was named when the run arrived.
     std::shared_ptr<const Topology> m_topologyAtRun = m_document.sharedTopology();
     bool m_runIsLive = false;

@@ -1,4 +1,4 @@
-#include "engine/analysis/Align.h"
+#include "engine/predict/NodePairs.h"
 #include "engine/predict/UpdatePairing.h"
 #include "engine/rules/program/Evidence.h"
 
@@ -37,11 +37,9 @@ UpdateCause otherNodes(const Evidence& evidence, Ref<ObservedGraph> held, Ref<Ob
     const Topology& after = evidence.trace()[offered].topology;
     const bool grew = after.size() > before.size();
     UpdateCause cause{.graph = grew ? offered : held, .advice = sameTopologyAdvice};
-    for (const AlignedNodes& pair : alignNodes(before, after)) {
-        if (grew ? !pair.before : !pair.after) {
-            cause.nodes.push_back(grew ? *pair.after : *pair.before);
-        }
-    }
+    const NodePairs pairs = pairNodes(before, after, {.isForUpdate = true});
+    std::ranges::copy_if((grew ? after : before).order(), std::back_inserter(cause.nodes),
+                         [&](NodeIndex node) { return !(grew ? pairs.previous : pairs.next)[node]; });
     cause.text =
         fmt::format("the new graph {} {}, and so has {} against the executable graph's {}", grew ? "adds" : "lacks",
                     listNodes(evidence, cause.graph, cause.nodes), counted(after.size(), "node"), before.size());

@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(differenceLines(before, after),
                  (QStringList{"− empty gone", "+ host new", "~ empty k kind kernel → empty",
                               "~ kernel m place top level → body 0 of c", "− edge b → gone",
-                              "~ edge a → b type full → programmatic", "+ edge b → new"}));
+                              "~ edge a → b type default → programmatic", "+ edge b → new"}));
         QCOMPARE(summarise(compared(before, after)), "2 added, 2 removed, 3 changed");
     }
 

@@ -1,4 +1,3 @@
-#include "engine/analysis/Comparable.h"
 #include "engine/analysis/Compare.h"
 #include "tests/engine/formats/Files.h"
 
@@ -20,11 +19,11 @@ class DumpTest : public QObject {
     }
 
     static std::pair<UpdateMethod, Comparison> diff(const TracePointer& before, const TracePointer& after) {
-        const ComparableGraphs graphs = comparableGraphs(before->graphs[0], after->graphs[0]);
-        const Topology old(graphs.before.graphs[0]);
-        const Topology now(graphs.after.graphs[0]);
-        return {planUpdate({graphs.before, old}, {graphs.after, now}).method,
-                compareGraphs({graphs.before, old}, {graphs.after, now})};
+        const auto sideOf = [](const Trace& trace) {
+            return ComparedGraph{trace.document, trace.graphs[0].topology, trace.graphs.data()};
+        };
+        const Comparison comparison = compareGraphs(sideOf(*before), sideOf(*after));
+        return {comparison.plan.method, comparison};
     }
 
 private slots:
@@ -135,6 +134,20 @@ private slots:
         QVERIFY(grown.first == UpdateMethod::Instantiate);
         QCOMPARE(std::ranges::count(grown.second.differences, Aspect::Node, &Difference::aspect), 1);
         QCOMPARE(grown.second.differences[0].title, "kernel n1");
+    }
+
+    void kernelsThatChangePlacesNeedNodeUpdatesSinceTheDriverPairsByPosition() {
+        const auto [method, comparison] =
+            diff(traceFrom(chainOf({"a", "b", "c"})), traceFrom(chainOf({"c", "a", "b"})));
+        QVERIFY(method == UpdateMethod::Node);
+        QCOMPARE(describe(comparison.differences.at(0).fields), "function a → c");
+    }
+
+    void aRemovedNodeIsNotTakenForTheOneThatNowHasItsName() {
+        const auto [method, comparison] = diff(traceFrom(chainOf({"a", "x", "b"})), traceFrom(chainOf({"a", "b"})));
+        QCOMPARE(comparison.differences.at(0).title, "kernel old n1");
+        QCOMPARE(comparison.differences.back().title, "edge n0 → n1");
+        QVERIFY(comparison.plan.reasons.at(0).message.starts_with("old n1 was removed"));
     }
 };
 

@@ -1,7 +1,7 @@
 #include "engine/analysis/Schedule.h"
-#include "engine/analysis/Align.h"
 #include "engine/analysis/CompareRuns.h"
 #include "engine/base/Error.h"
+#include "engine/predict/NodePairs.h"
 #include "tests/engine/analysis/MadeUp.h"
 #include "tests/support/Suite.h"
 
@@ -89,16 +89,28 @@ private slots:
 
     void alignsAroundInsertedAndReplacedNodes() {
         const auto text = [](const std::string& before, const std::string& after) {
-            std::string pairs;
-            for (const AlignedNodes& pair : alignNodes(chainOf(before), chainOf(after))) {
-                pairs += {pair.before ? before[*pair.before] : '-', pair.after ? after[*pair.after] : '-', ' '};
+            const NodePairs pairs = pairNodes(chainOf(before), chainOf(after), {});
+            std::string listed;
+            for (std::size_t node = 0; node < after.size(); ++node) {
+                listed += {pairs.previous[node] ? before[*pairs.previous[node]] : '-', after[node], ' '};
             }
-            return pairs;
+            for (std::size_t old = 0; old < before.size(); ++old) {
+                listed += pairs.next[old] ? "" : std::string{before[old], '-', ' '};
+            }
+            return listed;
         };
-        QCOMPARE(text("abcabc", "abxcayc"), "aa bb cc aa cc -x by ");
+        QCOMPARE(text("abcabc", "abxcayc"), "aa bb -x cc aa by cc ");
         QCOMPARE(text("xab", "ab"), "aa bb x- ");
-        QCOMPARE(text("abcx", "xabc"), "aa bb cc xx ");
+        QCOMPARE(text("abcx", "xabc"), "xx aa bb cc ");
         QCOMPARE(text("", "a"), "-a ");
+    }
+
+    void timesPairByNameAndARenamedNodeByItsPlace() {
+        const MadeUpRun before = madeUpRun(sketch("a b c"), {{{"a", 0, 10}, {"b", 10, 30}, {"c", 30, 60}}});
+        const MadeUpRun after = madeUpRun(sketch("b a z"), {{{"b", 0, 20}, {"a", 20, 30}, {"z", 30, 60}}});
+        const RunComparison comparison = compareRuns(before, analyse(before), after, analyse(after));
+        QCOMPARE(comparison.nodes.size(), 3U);
+        QCOMPARE(comparison.nodes[0].difference(), us(0));
     }
 
     void putsTheNodeThatChangedMostFirst() {

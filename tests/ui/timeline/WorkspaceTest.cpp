@@ -150,7 +150,7 @@ private slots:
 
     void compareFollowsEditsSinceTheBaseline() {
         CompareStage stage(pipelineRecording());
-        QVERIFY(stage.details().startsWith("~ edge produce → consume: type full → programmatic"));
+        QVERIFY(stage.details().startsWith("~ edge produce → consume: type default → programmatic"));
         QVERIFY(stage.words().contains("Update method: instantiation"));
         stage.session.document.edit("Edit", [&](Document&, Graph& graph) {
             removeNodes(graph, {stage.id("reduce")});
