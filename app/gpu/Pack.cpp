@@ -1,6 +1,5 @@
-#include "app/gpu/Pack.h"
 
-#include "app/gpu/Record.h"
+#include "app/gpu/Commands.h"
 #include "engine/base/Demangle.h"
 #include "engine/protocol/record/RecordFiles.h"
 #include "engine/protocol/record/RecordProgram.h"
@@ -34,7 +33,9 @@ std::vector<std::filesystem::path> loadedLibraries() {
     return libraries;
 }
 
-int writeArchive() {
+} // namespace
+
+int packCommand() {
     const SpoolFolder stage({});
     const std::filesystem::path& top = stage.path();
     create_directories(top / "bin");
@@ -52,13 +53,7 @@ int writeArchive() {
     while (!status) {
         status = tar.wait(std::chrono::seconds(1));
     }
-    return *status;
-}
-
-} // namespace
-
-int packCommand() {
-    return writeArchive() == 0 ? 0 : 2;
+    return *status == 0 ? 0 : 2;
 }
 
 } // namespace heddle::recorder

@@ -1,5 +1,4 @@
-#include "app/gpu/Record.h"
-
+#include "app/gpu/Commands.h"
 #include "app/gpu/RecordMerger.h"
 #include "engine/gpu/driver/Toolkit.h"
 #include "engine/protocol/record/RecordProgram.h"
@@ -12,16 +11,6 @@ namespace {
 
 constexpr const char* driverHook = "CUDA_INJECTION64_PATH";
 constexpr const char* nvtxHook = "NVTX_INJECTION64_PATH";
-
-std::optional<std::filesystem::path> firstFile(const std::filesystem::path& root,
-                                               std::initializer_list<const char*> folders, const char* name) {
-    for (const char* folder : folders) {
-        if (auto path = (root / folder / name).lexically_normal(); access(path.c_str(), R_OK) == 0) {
-            return path;
-        }
-    }
-    return std::nullopt;
-}
 
 bool isSet(const char* variable) {
     const char* value = std::getenv(variable);
@@ -75,22 +64,21 @@ int record(RecordOptions options, const std::string& title) {
 
 std::filesystem::path recorderLibrary() {
     const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    const auto library = firstFile(programs, {"../lib", HEDDLE_LIBRARY_FOLDER, "."}, "libheddle-record.so");
-    if (!library) {
-        throw cuda::Unavailable(
-            fmt::format("libheddle-record.so is missing from {}", (programs.parent_path() / "lib").string()));
+    for (const char* folder : {"../lib", HEDDLE_LIBRARY_FOLDER, "."}) {
+        if (auto path = (programs / folder / "libheddle-record.so").lexically_normal();
+            access(path.c_str(), R_OK) == 0) {
+            return path;
+        }
     }
-    return *library;
+    throw cuda::Unavailable(
+        fmt::format("libheddle-record.so is missing from {}", (programs.parent_path() / "lib").string()));
 }
 
 int recordHere(const RecordOptions& options, const std::string& title) try {
     return endLike(record(options, title));
-} catch (const cuda::Unavailable& error) {
-    printMessage(error.what());
-    return 3;
 } catch (const std::exception& error) {
     printMessage(error.what());
-    return 2;
+    return dynamic_cast<const cuda::Unavailable*>(&error) != nullptr ? 3 : 2;
 }
 
 int recordCommand(int argc, char** argv) try {

@@ -1,6 +1,7 @@
 #include "app/gpu/RecordCodeReader.h"
 
 #include "engine/base/ChildProcess.h"
+#include "engine/gpu/compile/Elf.h"
 #include "engine/gpu/driver/Toolkit.h"
 #include "engine/trace/records/Protocol.h"
 
@@ -24,23 +25,13 @@ constexpr auto limitAfterProgram = 20s;
 constexpr std::size_t longestList = 100'000;
 
 /// Those of `wanted` whose code is in the cubin.
-std::vector<std::string> kernelsIn(const Descriptor& cubin, const std::set<std::string, std::less<>>& wanted) {
-    constexpr std::string_view codePrefix = ".text.";
+std::vector<std::string> kernelsIn(const Descriptor& cubin, const std::set<std::string>& wanted) {
     elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(cubin.number(), ELF_C_READ_MMAP, nullptr), elf_end);
+    const auto sections = cuda::sectionsOf(elf.get());
     std::vector<std::string> found;
-    std::size_t names = 0;
-    if (!elf || elf_getshdrstrndx(elf.get(), &names) != 0) {
-        return found;
-    }
-    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-        GElf_Shdr header{};
-        const char* text = gelf_getshdr(section, &header) ? elf_strptr(elf.get(), names, header.sh_name) : nullptr;
-        const std::string_view name = text != nullptr ? text : "";
-        if (name.starts_with(codePrefix) && wanted.contains(name.substr(codePrefix.size()))) {
-            found.emplace_back(name.substr(codePrefix.size()));
-        }
-    }
+    std::ranges::copy_if(wanted, std::back_inserter(found),
+                         [&](const std::string& symbol) { return sections.contains(".text." + symbol); });
     return found;
 }
 
@@ -123,7 +114,7 @@ void CodeReader::work() try {
 }
 
 CodeReader::Answers CodeReader::answer(const Question& question) const {
-    const std::set<std::string, std::less<>> wanted(question.symbols.begin(), question.symbols.end());
+    const std::set<std::string> wanted(question.symbols.begin(), question.symbols.end());
     Answers answers;
     for (std::uint32_t number = 0;; ++number) {
         const std::string file = moduleFile(question.stem, number);

@@ -1,6 +1,6 @@
 #include "app/gpu/RecordMerger.h"
 
-#include "engine/base/Error.h"
+#include "engine/base/Archive.h"
 #include "engine/predict/DriverFaults.h"
 #include "engine/trace/builder/Snapshots.h"
 #include "engine/trace/records/Protocol.h"
@@ -14,12 +14,6 @@ namespace {
 constexpr std::size_t usualPiece = std::size_t{4} << 20U;
 /// A frame holds no more.
 constexpr std::size_t largestPiece = std::size_t{1} << 29U;
-
-template <class T>
-bool isKind(std::string_view record) {
-    static const auto index = static_cast<char>(raw::Record(T{}).index());
-    return record.front() == index;
-}
 
 } // namespace
 
@@ -82,7 +76,7 @@ void SpoolMerger::passOnWanted(const std::string& stem, Process& process) {
 void SpoolMerger::tally(std::string_view records, Process& process) try {
     while (!records.empty()) {
         // Most of the bytes, and nothing to count.
-        if (isKind<raw::GpuActivity>(records)) {
+        if (records.front() == static_cast<char>(indexIn<raw::Record, raw::GpuActivity>())) {
             raw::skipRecord(records);
         } else if (const auto record = raw::takeRecord(records)) {
             std::visit(Overloaded{[&](const raw::Instantiated& made) { m_executables += made.executable ? 1 : 0; },
@@ -139,9 +133,8 @@ std::string SpoolMerger::summary() const {
     if (m_processes.empty()) {
         return "the program did not use CUDA";
     }
-    return fmt::format("{} and {} {} in {} {}{}", counted(m_executables, "executable graph"), m_launches,
-                       m_launches == 1 ? "launch" : "launches", m_processes.size(),
-                       m_processes.size() == 1 ? "process" : "processes",
+    return fmt::format("{} and {} in {}{}", counted(m_executables, "executable graph"), counted(m_launches, "launch"),
+                       counted(m_processes.size(), "process"),
                        m_dropped > 0 ? "; CUPTI dropped " + counted(m_dropped, "record") : "");
 }
 

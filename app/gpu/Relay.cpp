@@ -1,6 +1,5 @@
-#include "app/gpu/Relay.h"
 
-#include "app/gpu/Record.h"
+#include "app/gpu/Commands.h"
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/protocol/record/PipedChild.h"
 #include "engine/protocol/record/RecordFiles.h"

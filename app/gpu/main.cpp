@@ -1,7 +1,5 @@
-#include "app/gpu/Devices.h"
-#include "app/gpu/Pack.h"
-#include "app/gpu/Record.h"
-#include "app/gpu/Relay.h"
+#include "app/gpu/Commands.h"
+#include "engine/base/Descriptor.h"
 #include "engine/gpu/Workspace.h"
 #include "engine/protocol/Link.h"
 
@@ -21,19 +19,15 @@ class Streams {
 public:
     Streams() : m_link(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
         const int output = memfd_create("kernel-output", 0);
-        if (m_link < 0 || output < 0 || fcntl(output, F_SETFL, O_APPEND) < 0 || dup2(output, STDOUT_FILENO) < 0) {
+        if (!m_link || output < 0 || fcntl(output, F_SETFL, O_APPEND) < 0 || dup2(output, STDOUT_FILENO) < 0) {
             throw heddle::Error("its standard output cannot be redirected");
         }
         close(output);
     }
 
     void send(std::string_view bytes) const {
-        while (!bytes.empty()) {
-            const ssize_t written = write(m_link, bytes.data(), bytes.size());
-            if (written < 0 && errno != EINTR) {
-                _exit(0);
-            }
-            bytes.remove_prefix(std::max<ssize_t>(written, 0));
+        if (!m_link.write(bytes)) {
+            _exit(0);
         }
     }
 
@@ -50,7 +44,7 @@ public:
 
     /// An endless kernel must not outlive whoever asked for it, and the main thread is then stuck in the driver.
     void exitWhenAbandoned() const {
-        std::thread([link = m_link] {
+        std::thread([link = m_link.number()] {
             pollfd watched{link, 0, 0};
             while (poll(&watched, 1, -1) < 0 && errno == EINTR) {
             }
@@ -59,7 +53,7 @@ public:
     }
 
 private:
-    int m_link;
+    heddle::Descriptor m_link;
 };
 
 /// Answers one request, whatever it is, with every GPU.

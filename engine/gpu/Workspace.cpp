@@ -98,8 +98,8 @@ void Workspace::tidy(Nanoseconds idleFor) {
         // Only a lost context throws here. The next request fails in the same way, and reports it.
         return;
     }
-    if (std::vector<JournalEntry> journalEntries = m_resources->journal().take(); !journalEntries.empty()) {
-        m_outlet.emitEvent(JournalBatch{std::move(journalEntries)});
+    if (std::vector<JournalEntry> entries = m_resources->journal().take(); !entries.empty()) {
+        m_outlet.emitEvent(JournalBatch{std::move(entries)});
     }
 }
 
@@ -187,7 +187,8 @@ void Workspace::handle(const RunRequest& request) {
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
     if (timingOf(state) == TimingMethod::ProcessWithoutCupti) {
-        offerHelpers(options, request, document);
+        m_helpers.follow(request, document);
+        options.helpers = &m_helpers;
     }
     const Document asWritten = withOnly(document, effectiveOf(document));
     run(request.executable, state,
@@ -197,24 +198,6 @@ void Workspace::handle(const RunRequest& request) {
 
 TimingMethod Workspace::timingOf(const ExecutableState& state) const {
     return timingMethodFor(state.effective->topology, m_gpu->tracer() != nullptr, isHelper());
-}
-
-void Workspace::offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document) {
-    Bytes buffers;
-    for (const Buffer& buffer : document.buffers) {
-        buffers += buffer.size();
-    }
-    const auto requestFor = [&request](std::uint32_t launches) {
-        RunRequest part = request;
-        part.launches = launches;
-        return part;
-    };
-    options.timeApart = [this, requestFor, buffers](std::uint32_t launches) {
-        return m_helpers.time(requestFor(launches), buffers);
-    };
-    options.traceApart = [this, requestFor, buffers](std::uint32_t launches) {
-        return m_helpers.trace(requestFor(launches), buffers);
-    };
 }
 
 void Workspace::handle(const ApplyRequest& request) {
@@ -280,9 +263,7 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Written
             executables().launcher().runBatch(executable, launches, batch);
         };
         options.timing = timingOf(state);
-        options.makeBare = [&] {
-            return std::make_unique<BareExecutable>(resources(), *state.effective, state.disabled);
-        };
+        options.disabled = state.disabled;
         measure(resources(), executable, options, m_outlet);
     });
 }

@@ -48,7 +48,6 @@ private:
     ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
     SnapshotPointer snapshotOf(const Document& document, Graph graph);
     TimingMethod timingOf(const ExecutableState& state) const;
-    void offerHelpers(MeasureOptions& options, const RunRequest& request, const Document& document);
     void run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options);
     void startRun(RunStarted started, const Written& asWritten);
     Failed describe(const std::exception& error) const;

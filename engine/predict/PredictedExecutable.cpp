@@ -149,17 +149,4 @@ void PredictedExecutable::releaseOld() {
     }
 }
 
-bool PredictedExecutable::destroy(OwnerId destroyed) {
-    if (destroyed == graphOwner()) {
-        m_journal.step(StepKind::Destroy, "destroy graph", m_id);
-        m_graph.reset();
-    } else if (destroyed == owner()) {
-        m_journal.step(StepKind::Destroy, "destroy executable graph", m_id);
-        m_executable.reset();
-    } else {
-        return false;
-    }
-    return true;
-}
-
 } // namespace heddle

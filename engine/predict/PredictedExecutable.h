@@ -14,8 +14,8 @@ public:
     void follow(const Document& document);
     /// Does nothing unless something has been superseded.
     void releaseOld();
-    /// False if that is neither its graph nor the executable itself.
-    bool destroy(OwnerId destroyed);
+    void destroyGraph() { m_graph.reset(); }
+    void destroyExecutable() { m_executable.reset(); }
 
     OwnerId owner() const { return m_executable ? m_executable->id() : OwnerId{}; }
     OwnerId graphOwner() const { return m_graph ? m_graph->id() : OwnerId{}; }

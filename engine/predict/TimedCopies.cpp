@@ -22,8 +22,12 @@ bool isTimedOnCopies(const Topology& topology) {
     return varies && topology.size() <= maxNodes && escapingBuffers(topology).empty();
 }
 
+bool mustTraceFirstLaunch(const Topology& topology, bool hasCupti) {
+    return hasCupti && topology.contains(Kind::Conditional);
+}
+
 TimingMethod timingMethodFor(const Topology& topology, bool hasCupti, bool isHelper) {
-    if (hasCupti && topology.contains(Kind::Conditional)) {
+    if (mustTraceFirstLaunch(topology, hasCupti)) {
         return isHelper ? TimingMethod::OwnExecutable : TimingMethod::ProcessWithoutCupti;
     }
     // The graph memory of a second executable graph would show in the pool.

@@ -14,6 +14,10 @@ std::set<BufferName> escapingBuffers(const Topology& topology);
 /// take too long to make, and each copy of one that leaves memory allocated would keep its own.
 bool isTimedOnCopies(const Topology& topology);
 
+/// Whether CUPTI must be tracing when the graph is instantiated and first launched. A loop body reports each iteration
+/// only if tracing was on at instantiation.
+bool mustTraceFirstLaunch(const Topology& topology, bool hasCupti);
+
 /// What the untraced launches of a run are timed on.
 enum class TimingMethod : std::uint8_t {
     /// The executable graph that the user sees. Its user objects add over a microsecond to each launch.

@@ -2,6 +2,7 @@
 
 #include "engine/formats/hrec/EventCodec.h"
 #include "engine/formats/hrec/Frames.h"
+#include "engine/protocol/Members.h"
 
 #include <fmt/format.h>
 
@@ -40,41 +41,8 @@ void fields(auto& archive, DestroyRequest& request) {
 
 namespace step {
 
-void fields(auto& archive, Launch& step) {
-    archive(step.executable, step.hold);
-}
-void fields(auto& archive, Clone& step) {
-    archive(step.executable);
-}
-void fields(auto& archive, Destroy& step) {
-    archive(step.owner);
-}
-void fields(auto& archive, SetAutoRelease& step) {
-    archive(step.on);
-}
-void fields(auto& archive, Trim& step) {
-    archive(step.source);
-}
-void fields(auto& archive, ResetHigh& step) {
-    archive(step.source);
-}
-void fields(auto& archive, MakePool& step) {
-    archive(step.settings);
-}
-void fields(auto& archive, ConfigurePool& step) {
-    archive(step.source, step.settings);
-}
-void fields(auto& archive, DestroyPool& step) {
-    archive(step.source);
-}
-void fields(auto& archive, Allocate& step) {
-    archive(step.source, step.size);
-}
-void fields(auto& archive, Free& step) {
-    archive(step.allocation, step.byGraph);
-}
-void fields(auto& archive, Read& step) {
-    archive(step.allocation);
+void fields(auto& archive, HasMembers auto& step) {
+    archiveMembers(archive, step);
 }
 
 } // namespace step

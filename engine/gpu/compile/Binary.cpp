@@ -29,7 +29,7 @@ T fieldAt(std::string_view bytes, std::uint64_t offset) {
 }
 
 enum class Attribute : std::uint8_t {
-    MostThreads = 0x05,
+    MaxThreads = 0x05,
     Parameter = 0x17,
     Registers = 0x2f,
     Cluster = 0x3d,
@@ -53,7 +53,7 @@ void applyAttribute(KernelFacts& kernel, Attribute attribute, std::string_view v
         const std::size_t ordinal = fieldAt<std::uint16_t>(value, 4);
         kernel.parameters.resize(std::max(kernel.parameters.size(), ordinal + 1));
         kernel.parameters[ordinal].size = {attribute == Attribute::Parameter ? word(2) >> 18U : word(2) & 0xffffU};
-    } else if (attribute == Attribute::MostThreads) {
+    } else if (attribute == Attribute::MaxThreads) {
         kernel.maxThreads = Dim3{word(0), word(1), word(2)}.volume();
     } else if (attribute == Attribute::Cluster) {
         kernel.requiredCluster = Dim3{word(0), word(1), word(2)};
@@ -62,17 +62,7 @@ void applyAttribute(KernelFacts& kernel, Attribute attribute, std::string_view v
 
 class CubinReader {
 public:
-    explicit CubinReader(std::string_view bytes) : m_bytes(bytes), m_image(bytes) {
-        std::size_t names = 0;
-        elf_getshdrstrndx(m_image.handle(), &names);
-        for (Elf_Scn* section = nullptr; (section = elf_nextscn(m_image.handle(), section)) != nullptr;) {
-            GElf_Shdr header{};
-            const char* name = gelf_getshdr(section, &header) != nullptr
-                                   ? elf_strptr(m_image.handle(), names, header.sh_name)
-                                   : nullptr;
-            m_sections[name != nullptr ? name : ""] = header;
-        }
-    }
+    explicit CubinReader(std::string_view bytes) : m_bytes(bytes), m_image(bytes) {}
 
     std::vector<KernelFacts> kernels() const {
         constexpr unsigned entryFlag = 0x10;
@@ -116,7 +106,7 @@ private:
 
     std::string_view m_bytes;
     ElfImage m_image;
-    std::map<std::string, GElf_Shdr> m_sections;
+    std::map<std::string, GElf_Shdr> m_sections = sectionsOf(m_image.handle());
 };
 
 std::string imageOfEntry(std::string_view entry) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <gelf.h>
+
+#include <map>
 #include <memory>
 #include <string>
-
-struct Elf;
+#include <vector>
 
 namespace heddle::cuda {
 
@@ -11,14 +13,16 @@ namespace heddle::cuda {
 class ElfImage {
 public:
     explicit ElfImage(std::string_view bytes);
-    ElfImage(const ElfImage&) = delete;
-    ElfImage& operator=(const ElfImage&) = delete;
 
     Elf* handle() const { return m_elf.get(); }
 
 private:
-    std::string m_bytes;
+    /// libelf takes them as writable. They stay in place if this object moves.
+    std::vector<char> m_bytes;
     std::unique_ptr<Elf, int (*)(Elf*)> m_elf;
 };
+
+/// By name. None for null.
+std::map<std::string, GElf_Shdr> sectionsOf(Elf* elf);
 
 } // namespace heddle::cuda

@@ -175,8 +175,4 @@ SourceFacts inspectCode(const Code& code) {
     return facts;
 }
 
-SourceFacts inspectSource(const std::string& source) {
-    return inspectCode({source});
-}
-
 } // namespace heddle::cuda

@@ -7,7 +7,6 @@ namespace heddle::cuda {
 
 /// Compiles for the code's architecture, or else for Hopper, so that a document's facts are the same on every machine.
 SourceFacts inspectCode(const Code& code);
-SourceFacts inspectSource(const std::string& source);
 
 /// The code, less the template instances that its compiled files already hold.
 Code withoutInstancesIn(Code code, const SourceFacts& facts);

@@ -31,10 +31,6 @@ void checkNvrtc(nvrtcResult result) {
     }
 }
 
-struct DestroyProgram {
-    void operator()(nvrtcProgram program) const { NVRTC(nvrtcDestroyProgram)(&program); }
-};
-
 std::string fetchOutput(nvrtcProgram program, decltype(nvrtcGetPTXSize)* getSize, decltype(nvrtcGetPTX)* get) {
     std::size_t size = 0;
     checkNvrtc(getSize(program, &size));
@@ -127,7 +123,7 @@ CompileOutput compileWithNvrtc(const CompileJob& job) {
 
     nvrtcProgram program = nullptr;
     checkNvrtc(NVRTC(nvrtcCreateProgram)(&program, unit.main.c_str(), "heddle.cu", 0, nullptr, nullptr));
-    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, DestroyProgram> owner(program);
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, NVRTC(nvrtcDestroyProgram));
     for (const std::string& expression : expressions) {
         checkNvrtc(NVRTC(nvrtcAddNameExpression)(program, expression.c_str()));
     }

@@ -49,28 +49,6 @@ std::string_view faultOf(CUresult result) {
     }
 }
 
-void Destroy::operator()(CUgraph graph) const {
-    CU_RAW(cuGraphDestroy)(graph);
-}
-void Destroy::operator()(CUgraphExec executable) const {
-    CU_RAW(cuGraphExecDestroy)(executable);
-}
-void Destroy::operator()(CUmodule module) const {
-    CU_RAW(cuModuleUnload)(module);
-}
-void Destroy::operator()(CUevent event) const {
-    CU_RAW(cuEventDestroy)(event);
-}
-void Destroy::operator()(CUstream stream) const {
-    CU_RAW(cuStreamDestroy)(stream);
-}
-void Destroy::operator()(CUmemoryPool pool) const {
-    CU_RAW(cuMemPoolDestroy)(pool);
-}
-void Destroy::operator()(CUuserObject object) const {
-    CU_RAW(cuUserObjectRelease)(object, 1);
-}
-
 Owned<CUgraph> makeGraph() {
     CUgraph graph = nullptr;
     CU(cuGraphCreate, &graph, 0);

@@ -38,14 +38,14 @@ namespace heddle::cuda {
 
 /// Results are ignored: destroying fails only once the context is lost, and then the process ends.
 struct Destroy {
-    void operator()(CUgraph graph) const;
-    void operator()(CUgraphExec executable) const;
-    void operator()(CUmodule module) const;
-    void operator()(CUevent event) const;
-    void operator()(CUstream stream) const;
-    void operator()(CUmemoryPool pool) const;
+    void operator()(CUgraph graph) const { CU_RAW(cuGraphDestroy)(graph); }
+    void operator()(CUgraphExec executable) const { CU_RAW(cuGraphExecDestroy)(executable); }
+    void operator()(CUmodule module) const { CU_RAW(cuModuleUnload)(module); }
+    void operator()(CUevent event) const { CU_RAW(cuEventDestroy)(event); }
+    void operator()(CUstream stream) const { CU_RAW(cuStreamDestroy)(stream); }
+    void operator()(CUmemoryPool pool) const { CU_RAW(cuMemPoolDestroy)(pool); }
     /// Gives up one reference.
-    void operator()(CUuserObject object) const;
+    void operator()(CUuserObject object) const { CU_RAW(cuUserObjectRelease)(object, 1); }
 };
 
 template <class Handle>

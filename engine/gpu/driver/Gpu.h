@@ -6,8 +6,10 @@
 
 namespace heddle::cuda {
 
-/// All but what concerns tracing. It needs no context.
-DeviceInfo describeDevice(int ordinal);
+/// Every visible GPU, in the driver's order, with no context made on any. Throws Error.
+std::vector<DeviceInfo> listDevices();
+/// Hides all but that one of the visible GPUs from this process. Call it before the driver starts.
+void useOnlyDevice(std::uint32_t ordinal);
 
 /// The first visible GPU, with its context current on the constructing thread. It must outlive every other handle.
 class Gpu {

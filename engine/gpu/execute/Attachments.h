@@ -33,7 +33,7 @@ private:
 /// executable gets one that owns this list, and launches in flight get it from the executable.
 using Keeper = std::shared_ptr<std::vector<Reference>>;
 
-/// A graph's graph, or a child's copy.
+/// A top-level graph, or a child graph node's copy of its graph.
 struct GraphOwner {
     CUgraph graph = nullptr;
     OwnerId id;

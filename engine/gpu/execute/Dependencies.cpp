@@ -1,5 +1,7 @@
 #include "engine/gpu/execute/Dependencies.h"
 
+#include "engine/gpu/toolkit/NodeTypes.h"
+
 namespace heddle::cuda {
 namespace {
 
@@ -38,17 +40,16 @@ CUgraphNode addDriverNode(CUgraph graph, std::span<const Dependency> dependencie
     return node;
 }
 
-void addDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> dependencies) {
-    for (const Dependency& dependency : dependencies) {
-        const CUgraphEdgeData data = edgeDataOf(dependency.type);
-        CU(cuGraphAddDependencies, graph, &dependency.from, &node, &data, 1);
-    }
-}
-
-void removeDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> dependencies) {
-    for (const Dependency& dependency : dependencies) {
+void setDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> wanted) {
+    const std::vector<Dependency> present = dependenciesOf(node);
+    const auto [stale, missing] = std::ranges::mismatch(present, wanted);
+    for (const Dependency& dependency : std::span(stale, present.end())) {
         const CUgraphEdgeData data = edgeDataOf(dependency.type);
         CU(cuGraphRemoveDependencies, graph, &dependency.from, &node, &data, 1);
+    }
+    for (const Dependency& dependency : std::span(missing, wanted.end())) {
+        const CUgraphEdgeData data = edgeDataOf(dependency.type);
+        CU(cuGraphAddDependencies, graph, &dependency.from, &node, &data, 1);
     }
 }
 
@@ -74,20 +75,9 @@ std::vector<CUgraphNode> nodesOf(CUgraph graph) {
 }
 
 Kind kindOfNode(CUgraphNode node) {
-    static const std::map<CUgraphNodeType, Kind> kinds{{CU_GRAPH_NODE_TYPE_KERNEL, Kind::Kernel},
-                                                       {CU_GRAPH_NODE_TYPE_MEMCPY, Kind::Memcpy},
-                                                       {CU_GRAPH_NODE_TYPE_MEMSET, Kind::Memset},
-                                                       {CU_GRAPH_NODE_TYPE_HOST, Kind::Host},
-                                                       {CU_GRAPH_NODE_TYPE_EMPTY, Kind::Empty},
-                                                       {CU_GRAPH_NODE_TYPE_EVENT_RECORD, Kind::EventRecord},
-                                                       {CU_GRAPH_NODE_TYPE_WAIT_EVENT, Kind::EventWait},
-                                                       {CU_GRAPH_NODE_TYPE_MEM_ALLOC, Kind::Alloc},
-                                                       {CU_GRAPH_NODE_TYPE_MEM_FREE, Kind::Free},
-                                                       {CU_GRAPH_NODE_TYPE_GRAPH, Kind::Child},
-                                                       {CU_GRAPH_NODE_TYPE_CONDITIONAL, Kind::Conditional}};
     CUgraphNodeType type{};
     CU(cuGraphNodeGetType, node, &type);
-    return kinds.contains(type) ? kinds.at(type) : Kind::Other;
+    return toolkit::kindOfType(type);
 }
 
 } // namespace heddle::cuda

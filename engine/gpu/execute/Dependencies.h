@@ -13,8 +13,8 @@ struct Dependency {
 };
 
 CUgraphNode addDriverNode(CUgraph graph, std::span<const Dependency> dependencies, CUgraphNodeParams& params);
-void addDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> dependencies);
-void removeDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> dependencies);
+/// Leaves them in this order: the driver lists them as they were added, and cuGraphExecUpdate pairs them by that.
+void setDependencies(CUgraph graph, CUgraphNode node, std::span<const Dependency> wanted);
 
 /// These three read the driver's own record, in its order.
 std::vector<Dependency> dependenciesOf(CUgraphNode node);

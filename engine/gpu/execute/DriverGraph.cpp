@@ -136,18 +136,10 @@ void DriverGraph::removeNodes(const Plan& plan) {
     }
 }
 
-/// The driver lists dependencies in the order that they were added, and cuGraphExecUpdate pairs them by that order.
 void DriverGraph::rewire(NodeIndex index) {
-    const std::vector<Dependency> present = dependenciesOf(handleOf(index));
     std::vector<Dependency> wanted;
     listWantedDependencies(index, wanted);
-    if (present == wanted) {
-        return;
-    }
-    const auto [stale, missing] = std::ranges::mismatch(present, wanted);
-    CUgraph graph = handleOf(m_snapshot->topology.node(index).scope);
-    removeDependencies(graph, handleOf(index), {stale, present.end()});
-    addDependencies(graph, handleOf(index), {missing, wanted.end()});
+    setDependencies(handleOf(m_snapshot->topology.node(index).scope), handleOf(index), wanted);
 }
 
 void DriverGraph::mutate(SnapshotPointer next, const Plan& plan) {

@@ -1,24 +1,17 @@
 #include "engine/gpu/execute/Executables.h"
 
-#include "engine/gpu/measure/TracingRules.h"
+#include "engine/predict/TimedCopies.h"
 
 namespace heddle::cuda {
 
-LiveExecutable& Executables::known(ExecutableId id) {
-    if (!m_executables.contains(id)) {
-        throw Error("That executable graph does not exist yet. Run the graph first.");
-    }
-    return m_executables.at(id);
-}
-
 bool Executables::needsTracedLaunch(const LiveExecutable& executable) const {
     return executable.owner() && !m_untraced.contains(executable.id()) &&
-           mustTraceFirstLaunch(m_resources.gpu(), executable.snapshot().topology);
+           mustTraceFirstLaunch(executable.snapshot().topology, m_resources.gpu().tracer() != nullptr);
 }
 
 void Executables::change(ExecutableId id, const ExecutableState& state,
                          const std::function<void(LiveExecutable&, const Updated&)>& work) {
-    LiveExecutable& executable = m_executables.try_emplace(id, m_resources, id).first->second;
+    LiveExecutable& executable = m_table.executables.try_emplace(id, m_resources, id).first->second;
     const bool holding = m_launcher.isHolding();
     try {
         m_resources.gpu().setTracing(!holding);
@@ -27,7 +20,7 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
         }
         const Updated update = executable.follow(state);
         if (holding && update.method == UpdateMethod::Instantiate &&
-            mustTraceFirstLaunch(m_resources.gpu(), state.effective->topology)) {
+            mustTraceFirstLaunch(state.effective->topology, m_resources.gpu().tracer() != nullptr)) {
             m_untraced.insert(id);
         }
         m_resources.memory().sample();
@@ -36,24 +29,14 @@ void Executables::change(ExecutableId id, const ExecutableState& state,
         if (!holding) {
             CU_RAW(cuStreamSynchronize)(m_resources.gpu().stream());
         }
-        m_executables.erase(id);
+        m_table.executables.erase(id);
         throw;
     }
 }
 
-void Executables::destroy(ExecutableId id) {
-    if (m_executables.contains(id)) {
-        m_resources.journal().step(StepKind::Destroy, "destroy graph and executable graph", id);
-        m_executables.erase(id);
-    }
-}
-
 void Executables::take(const step::Launch& launch) {
-    LiveExecutable& executable = known(launch.executable);
-    if (!executable.owner()) {
-        throw Error("That executable graph has been destroyed. Run instantiates it again.");
-    }
-    for (const auto& [id, other] : m_executables) {
+    LiveExecutable& executable = m_table.launchable(launch.executable);
+    for (const auto& [id, other] : m_table.executables) {
         if (launch.hold && !isHolding() && needsTracedLaunch(other)) {
             m_launcher.uploadTraced(other);
         }
@@ -61,53 +44,12 @@ void Executables::take(const step::Launch& launch) {
     m_launcher.launch(executable, {.hold = launch.hold, .traced = needsTracedLaunch(executable)});
 }
 
-void Executables::take(const step::LetGo& /*letGo*/) {
-    m_launcher.letGo();
-}
-
 void Executables::take(const step::Clone& clone) {
-    const LiveExecutable& executable = known(clone.executable);
-    if (!executable.graphOwner()) {
-        throw Error("That graph has been destroyed. Run builds it again.");
-    }
-    if (const auto obstacle = whyNotClone(executable.driverGraph().snapshot().topology)) {
-        throw Error(*obstacle);
-    }
-    Journal& journal = m_resources.journal();
-    journal.step(StepKind::Clone, "clone", clone.executable);
-    CUgraph graph = nullptr;
-    CU(cuGraphClone, &graph, executable.driverGraph().handle());
-    const std::string name = std::to_string(++m_clonesMade);
-    auto owner = std::make_unique<ScopedOwner>(journal, OwnerMade{{}, OwnerKind::Clone, name, clone.executable});
-    const OwnerId id = owner->id();
-    journal.note(HoldsCopied{executable.graphOwner(), id});
-    m_clones[id] = {Owned<CUgraph>(graph), std::move(owner), name};
-}
-
-void Executables::take(const step::Destroy& destroy) {
-    Journal& journal = m_resources.journal();
-    if (m_clones.contains(destroy.owner)) {
-        journal.step(StepKind::Destroy, "destroy clone " + m_clones[destroy.owner].name);
-        m_clones.erase(destroy.owner);
-        return;
-    }
-    for (auto& [id, executable] : m_executables) {
-        if (destroy.owner && executable.graphOwner() == destroy.owner) {
-            journal.step(StepKind::Destroy, "destroy graph", id);
-            executable.destroyGraph();
-            return;
-        }
-        if (destroy.owner && executable.owner() == destroy.owner) {
-            journal.step(StepKind::Destroy, "destroy executable graph", id);
-            executable.destroyExecutable();
-            return;
-        }
-    }
-    throw Error("Only a graph, a clone or an executable graph that still exists can be destroyed.");
-}
-
-void Executables::take(const step::SetAutoRelease& autoRelease) {
-    m_autoRelease = autoRelease.on;
+    m_table.clone(clone.executable, [&] {
+        CUgraph graph = nullptr;
+        CU(cuGraphClone, &graph, at(clone.executable).driverGraph().handle());
+        return std::shared_ptr<void>(Owned<CUgraph>(graph));
+    });
 }
 
 void Executables::take(const step::Synchronize& /*synchronize*/) {
@@ -125,7 +67,7 @@ void Executables::releaseOldIfDue(Nanoseconds idleFor) {
 }
 
 void Executables::releaseOld(const std::function<bool(const LiveExecutable&)>& due) {
-    for (auto entry = m_executables.begin(); entry != m_executables.end();) {
+    for (auto entry = m_table.executables.begin(); entry != m_table.executables.end();) {
         try {
             if (entry->second.supersededSince() && due(entry->second)) {
                 entry->second.releaseOld();
@@ -133,7 +75,7 @@ void Executables::releaseOld(const std::function<bool(const LiveExecutable&)>& d
             ++entry;
         } catch (const Error& error) {
             m_resources.journal().step(StepKind::Refused, error.what(), entry->first);
-            entry = m_executables.erase(entry);
+            entry = m_table.executables.erase(entry);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/gpu/execute/Launcher.h"
+#include "engine/protocol/ExecutableTable.h"
 
 namespace heddle::cuda {
 
@@ -12,22 +13,22 @@ public:
     static constexpr auto idleBeforeRelease = std::chrono::milliseconds(200);
     static constexpr auto longestWaitForRelease = std::chrono::milliseconds(500);
 
-    explicit Executables(Resources& resources) : m_resources(resources), m_launcher(resources) {}
+    explicit Executables(Resources& resources)
+        : m_resources(resources), m_table(resources.journal()), m_launcher(resources) {}
 
     Launcher& launcher() { return m_launcher; }
     bool isHolding() const { return m_launcher.isHolding(); }
-    const LiveExecutable& at(ExecutableId id) const { return m_executables.at(id); }
+    const LiveExecutable& at(ExecutableId id) const { return m_table.executables.at(id); }
     /// Makes it if need be. If `work` throws, the executable is discarded.
     void change(ExecutableId id, const ExecutableState& state,
                 const std::function<void(LiveExecutable&, const Updated&)>& work);
-    /// Ignores an executable that does not exist, and discards one that refuses.
-    void destroy(ExecutableId id);
+    void destroy(ExecutableId id) { m_table.destroy(id); }
 
     void take(const step::Launch& launch);
-    void take(const step::LetGo& letGo);
+    void take(const step::LetGo& /*letGo*/) { m_launcher.letGo(); }
     void take(const step::Clone& clone);
-    void take(const step::Destroy& destroy);
-    void take(const step::SetAutoRelease& autoRelease);
+    void take(const step::Destroy& destroy) { m_table.destroy(destroy.owner); }
+    void take(const step::SetAutoRelease& autoRelease) { m_autoRelease = autoRelease.on; }
     void take(const step::Synchronize& synchronize);
 
     void releaseOldIfDue(Nanoseconds idleFor);
@@ -35,22 +36,13 @@ public:
     void releaseOld(const std::function<bool(const LiveExecutable&)>& due);
 
 private:
-    struct Clone {
-        Owned<CUgraph> graph;
-        std::unique_ptr<ScopedOwner> owner;
-        std::string name;
-    };
-
-    LiveExecutable& known(ExecutableId id);
     bool needsTracedLaunch(const LiveExecutable& executable) const;
 
     Resources& m_resources;
-    std::map<ExecutableId, LiveExecutable> m_executables;
+    ExecutableTable<LiveExecutable> m_table;
     /// Instantiated while tracing was off, so that their loops would not report each iteration.
     std::set<ExecutableId> m_untraced;
-    std::map<OwnerId, Clone> m_clones;
     Launcher m_launcher;
-    std::uint32_t m_clonesMade = 0;
     bool m_autoRelease = true;
 };
 

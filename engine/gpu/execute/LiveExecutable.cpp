@@ -20,7 +20,7 @@ std::string_view meaningOf(CUgraphExecUpdateResult result) {
     return meanings[std::cmp_less(static_cast<int>(result), meanings.size()) ? result : 0];
 }
 
-/// The order in which `definition` got its nodes, in terms of the graph that the plan leads to.
+/// The order in which `driverGraph` got its nodes, in terms of the graph that the plan leads to.
 std::vector<NodeIndex> inheritedOrder(const DriverGraph& driverGraph, const Plan& plan) {
     std::vector<NodeIndex> next(plan.previous.size());
     for (NodeIndex index = 0; index < next.size(); ++index) {
@@ -80,7 +80,7 @@ void LiveExecutable::followGraph(const SnapshotPointer& next, Updated& update) {
     if (plan.method != UpdateMethod::None) {
         m_resources.journal().step(StepKind::Edit, labelOfEdit(next->topology, plan), m_id);
     }
-    std::optional<std::string> obstacle = whyNotMutate(m_driverGraph->snapshot().topology, next->topology, plan);
+    std::optional<std::string> obstacle = whyNotMutate(defined(), next->topology, plan);
     std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
     const bool rewired = m_driverGraph->hasBeenRewired();
     if (plan.method != UpdateMethod::Instantiate && !rewired) {
@@ -148,7 +148,7 @@ void LiveExecutable::applyUpdate(const Plan& plan, Updated& update) {
 
 void LiveExecutable::setNode(NodeIndex index, Updated& update) {
     const Node& node = m_effective->topology.node(index);
-    const bool overrides = m_driverGraph->snapshot().topology.node(index).operation != node.operation;
+    const bool overrides = defined().node(index).operation != node.operation;
     Attachments& attachments = m_resources.attachments();
     ExecutableNode& own = m_nodes[index];
     const AttachmentId known = !overrides       ? m_driverGraph->attachmentOf(index)
@@ -205,11 +205,10 @@ void LiveExecutable::instantiate() {
 /// The executable now has the graph's parameters, so its overrides must be set again.
 void LiveExecutable::adoptGraph(Updated& update) {
     update.nodesUpdated = 0;
-    const Topology& defined = m_driverGraph->snapshot().topology;
     const bool mayOverride = m_driverGraph->sharedSnapshot() != m_effective;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
-        if (mayOverride && defined.node(index).operation != m_effective->topology.node(index).operation) {
-            onBehalfOf(defined.node(index).name, [&] { setNode(index, update); });
+        if (mayOverride && defined().node(index).operation != m_effective->topology.node(index).operation) {
+            onBehalfOf(defined().node(index).name, [&] { setNode(index, update); });
         } else {
             m_nodes[index].attachment = m_driverGraph->attachmentOf(index);
         }
@@ -239,13 +238,12 @@ void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& 
 
 void LiveExecutable::takeReferences(const std::function<void()>& call) {
     Attachments& attachments = m_resources.attachments();
-    const Topology& defined = m_driverGraph->snapshot().topology;
     const Keeper keeper = std::make_shared<std::vector<Reference>>();
     std::vector<AttachmentId> overrides;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
         ExecutableNode& node = m_nodes[index];
         node.overridden =
-            node.overridden && defined.node(index).operation != m_effective->topology.node(index).operation;
+            node.overridden && defined().node(index).operation != m_effective->topology.node(index).operation;
         if (node.overridden && node.attachment) {
             keeper->push_back(attachments.share(node.attachment));
             overrides.push_back(node.attachment);

@@ -44,6 +44,8 @@ public:
     CUgraphExec handle() const { return m_executable.get(); }
     std::uint32_t version() const { return m_version; }
     const DriverGraph& driverGraph() const { return *m_driverGraph; }
+    /// The graph without this executable graph's overrides.
+    const Topology& defined() const { return m_driverGraph->snapshot().topology; }
 
     const Snapshot& snapshot() const override { return *m_effective; }
     const Attachment& attachmentOf(NodeIndex index) const override;

@@ -1,5 +1,6 @@
 #include "engine/gpu/execute/NodeParams.h"
 
+#include "engine/gpu/toolkit/NodeTypes.h"
 #include "engine/model/Extent.h"
 
 #include <cstring>
@@ -33,6 +34,7 @@ void NodeParams::fill() {
     // The driver refuses a struct in which any unused byte is not zero.
     std::memset(&m_raw, 0, sizeof m_raw);
     std::visit([this](const auto& operation) { this->fill(operation); }, m_node.operation);
+    m_raw.type = toolkit::nodeTypes.at(m_node.operation.index());
 }
 
 CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
@@ -72,7 +74,6 @@ void NodeParams::fill(const Kernel& kernel) {
             addressOf((**declared)[index].start);
         }
     }
-    m_raw.type = CU_GRAPH_NODE_TYPE_KERNEL;
     auto& launch = m_raw.kernel;
     launch.func = known.function;
     launch.gridDimX = narrowed(kernel.grid.x);
@@ -86,7 +87,6 @@ void NodeParams::fill(const Kernel& kernel) {
 }
 
 void NodeParams::fill(const Memcpy& copy) {
-    m_raw.type = CU_GRAPH_NODE_TYPE_MEMCPY;
     m_raw.memcpy.copyCtx = m_resources.gpu().context();
     CUDA_MEMCPY3D& rows = m_raw.memcpy.copyParams;
     rows.srcMemoryType = rows.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
@@ -109,7 +109,6 @@ void NodeParams::fill(const Memset& set) {
         throw Error(fmt::format("a memset cannot write {} into {}", toText(set.value), set.target.buffer.text));
     }
     const Extent extent = extentOf(set, m_document).value();
-    m_raw.type = CU_GRAPH_NODE_TYPE_MEMSET;
     m_raw.memset.dst = addressOf(set.target);
     m_raw.memset.pitch = extent.pitch.value;
     m_raw.memset.value = pattern->bits;
@@ -126,29 +125,21 @@ void NodeParams::fill(const Host& host) {
         m_attachment.host = std::make_shared<HostFunction>(host, pinned ? *used : Buffer{},
                                                            pinned ? m_resources.storage(*used) : nullptr);
     }
-    m_raw.type = CU_GRAPH_NODE_TYPE_HOST;
     m_raw.host.fn = HostFunction::call;
     m_raw.host.userData = m_attachment.host.get();
 }
 
-void NodeParams::fill(const Empty& /*empty*/) {
-    m_raw.type = CU_GRAPH_NODE_TYPE_EMPTY;
-}
-
 void NodeParams::fill(const EventRecord& record) {
     m_attachment.event = m_resources.event(record.event);
-    m_raw.type = CU_GRAPH_NODE_TYPE_EVENT_RECORD;
     m_raw.eventRecord.event = m_attachment.event.get();
 }
 
 void NodeParams::fill(const EventWait& wait) {
     m_attachment.event = m_resources.event(wait.event);
-    m_raw.type = CU_GRAPH_NODE_TYPE_WAIT_EVENT;
     m_raw.eventWait.event = m_attachment.event.get();
 }
 
 void NodeParams::fill(const Alloc& alloc) {
-    m_raw.type = CU_GRAPH_NODE_TYPE_MEM_ALLOC;
     m_raw.alloc.poolProps.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
     m_raw.alloc.poolProps.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
     m_raw.alloc.poolProps.location.id = m_resources.gpu().device();
@@ -156,19 +147,16 @@ void NodeParams::fill(const Alloc& alloc) {
 }
 
 void NodeParams::fill(const Free& free) {
-    m_raw.type = CU_GRAPH_NODE_TYPE_MEM_FREE;
     m_raw.free.dptr = addressOf({free.buffer});
 }
 
 void NodeParams::fill(const Child& /*child*/) {
     // The driver copies this graph; the copy is then filled and edited in place, like a conditional's body.
     m_emptyChild = makeGraph();
-    m_raw.type = CU_GRAPH_NODE_TYPE_GRAPH;
     m_raw.graph.graph = m_emptyChild.get();
 }
 
 void NodeParams::fill(const Conditional& conditional) {
-    m_raw.type = CU_GRAPH_NODE_TYPE_CONDITIONAL;
     m_raw.conditional.handle = conditionOf(m_node.name);
     m_raw.conditional.type = conditional.type == ConditionType::While    ? CU_GRAPH_COND_TYPE_WHILE
                              : conditional.type == ConditionType::Switch ? CU_GRAPH_COND_TYPE_SWITCH

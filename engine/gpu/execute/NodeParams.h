@@ -58,7 +58,7 @@ private:
     void fill(const Memcpy& copy);
     void fill(const Memset& set);
     void fill(const Host& host);
-    void fill(const Empty& empty);
+    static void fill(const Empty& /*empty*/) {}
     void fill(const EventRecord& record);
     void fill(const EventWait& wait);
     void fill(const Alloc& alloc);

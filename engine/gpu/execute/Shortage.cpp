@@ -5,17 +5,13 @@
 namespace heddle::cuda {
 namespace {
 
-const Buffer& allocatedBy(const Snapshot& snapshot, const Node& node) {
-    return *snapshot.document.find(node.as<Alloc>()->buffer);
-}
-
 std::string describePeak(const Snapshot& snapshot) {
     constexpr std::size_t maxNamed = 6;
     const MemoryPeak peak = findMemoryPeak(snapshot.document, snapshot.topology);
     std::vector<const Buffer*> buffers;
     buffers.reserve(peak.allocs.size());
     for (const NodeIndex index : peak.allocs) {
-        buffers.push_back(&allocatedBy(snapshot, snapshot.topology.node(index)));
+        buffers.push_back(snapshot.document.find(snapshot.topology.node(index).as<Alloc>()->buffer));
     }
     std::ranges::stable_sort(buffers, std::greater(), &Buffer::size);
     std::vector<std::string> named;

@@ -11,20 +11,29 @@ namespace {
 constexpr const char* helperVariable = "HEDDLE_IS_HELPER";
 constexpr Bytes maxKept{std::uint64_t{256} << 20U};
 
+} // namespace
+
+void Helpers::follow(const RunRequest& request, const Document& document) {
+    m_request = {.document = request.document, .disabled = request.disabled, .files = request.files};
+    m_buffers = {};
+    for (const Buffer& buffer : document.buffers) {
+        m_buffers += buffer.size();
+    }
+}
+
 template <class Wanted>
-std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, bool traces, RunRequest request, Bytes buffers) {
+std::vector<Wanted> Helpers::eventsOfRun(std::optional<Worker>& worker, std::uint32_t launches) {
     if (!worker) {
         std::vector<std::string> variables{fmt::format("{}=1", helperVariable)};
-        if (!traces) {
+        if (&worker == &m_timer) {
             variables.emplace_back("HEDDLE_NO_CUPTI=1");
         }
         worker.emplace(std::move(variables));
     }
-    request.executable = {1};
-    request.wholeBuffers.clear();
-    std::vector<Event> events = worker->ask(request, {});
+    m_request.launches = launches;
+    std::vector<Event> events = worker->ask(m_request, {});
     const auto* failure = std::get_if<Failed>(&events.back());
-    if (failure != nullptr || buffers > maxKept) {
+    if (failure != nullptr || m_buffers > maxKept) {
         worker.reset();
     }
     if (failure != nullptr) {
@@ -39,26 +48,24 @@ std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, bool traces, RunR
     return wanted;
 }
 
-} // namespace
-
 bool isHelper() {
     return std::getenv(helperVariable) != nullptr;
 }
 
-TimedLaunches Helpers::time(RunRequest request, Bytes buffers) {
+TimedLaunches Helpers::time(std::uint32_t launches) {
     TimedLaunches all;
-    for (const auto& timed : eventsOfRun<TimedLaunches>(m_timer, false, std::move(request), buffers)) {
+    for (const auto& timed : eventsOfRun<TimedLaunches>(m_timer, launches)) {
         all.totals.insert(all.totals.end(), timed.totals.begin(), timed.totals.end());
     }
     return all;
 }
 
-std::vector<TracedLaunch> Helpers::trace(const RunRequest& request, Bytes buffers) {
-    const auto attempt = [&] { return eventsOfRun<TracedLaunch>(m_tracer, true, request, buffers); };
+std::vector<TracedLaunch> Helpers::trace(std::uint32_t launches) {
+    const auto attempt = [&] { return eventsOfRun<TracedLaunch>(m_tracer, launches); };
     if (m_tracer) {
         try {
-            if (auto launches = attempt(); std::ranges::none_of(launches, hasUntiedSpan)) {
-                return launches;
+            if (auto traced = attempt(); std::ranges::none_of(traced, hasUntiedSpan)) {
+                return traced;
             }
         } catch (const Error&) {
             return attempt();

@@ -8,17 +8,25 @@ namespace heddle::cuda {
 bool isHelper();
 
 /// Two more heddle-gpu processes, each started when it is first needed, for what CUPTI gets wrong.
-/// Each makes the whole run again with buffers of its own, whose size in all is `buffers`. Both throw Error with the
-/// other process's reason, such as a lack of memory.
+/// Each makes the whole run again, with buffers of its own. Both throw Error with the other process's reason, such as a
+/// lack of memory.
 class Helpers {
 public:
+    /// The run that they are to repeat, and its document.
+    void follow(const RunRequest& request, const Document& document);
+
     /// In a process that never loads CUPTI.
-    TimedLaunches time(RunRequest request, Bytes buffers);
+    TimedLaunches time(std::uint32_t launches);
     /// In a process that starts afresh if CUPTI makes it fault, or describes a kernel in a body as one of an executable
     /// that is gone.
-    std::vector<TracedLaunch> trace(const RunRequest& request, Bytes buffers);
+    std::vector<TracedLaunch> trace(std::uint32_t launches);
 
 private:
+    template <class Wanted>
+    std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, std::uint32_t launches);
+
+    RunRequest m_request;
+    Bytes m_buffers;
     std::optional<Worker> m_timer;
     std::optional<Worker> m_tracer;
 };

@@ -1,7 +1,7 @@
 #include "engine/gpu/measure/Measure.h"
 
+#include "engine/gpu/measure/BareExecutable.h"
 #include "engine/gpu/measure/SpanMatcher.h"
-#include "engine/gpu/measure/TracingRules.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
@@ -22,7 +22,7 @@ public:
           m_escaping(escapingBuffers(m_snapshot.topology)) {}
 
     void run() {
-        m_gpu.setTracing(mustTraceFirstLaunch(m_gpu, m_snapshot.topology));
+        m_gpu.setTracing(mustTraceFirstLaunch(m_snapshot.topology, m_gpu.tracer() != nullptr));
         runBatch(1, [&] { launchForResults(m_options.wholeBuffers); });
         const std::uint32_t launches = m_options.launches;
         const bool isBare = m_options.timing == TimingMethod::BareExecutables;
@@ -70,7 +70,7 @@ private:
 
     bool timeApart() try {
         if (m_options.launches > 0) {
-            m_outlet.emitEvent(m_options.timeApart(m_options.launches));
+            m_outlet.emitEvent(m_options.helpers->time(m_options.launches));
         }
         return true;
     } catch (const Error& error) {
@@ -82,7 +82,7 @@ private:
     }
 
     void traceTheRestApart() try {
-        for (const TracedLaunch& launch : std::exchange(m_traceApart, nullptr)(m_leftToTrace)) {
+        for (const TracedLaunch& launch : std::exchange(m_tracingHelpers, nullptr)->trace(m_leftToTrace)) {
             m_outlet.emitEvent(launch);
             --m_leftToTrace;
         }
@@ -145,7 +145,7 @@ private:
         // They are kept, so that each lies elsewhere.
         std::vector<std::unique_ptr<BareExecutable>> copies;
         for (std::uint32_t copy = 0; copy < count; ++copy) {
-            copies.push_back(m_options.makeBare());
+            copies.push_back(std::make_unique<BareExecutable>(m_resources, m_snapshot, m_options.disabled));
             // This launch uploads it. After cuGraphUpload, or a first launch on an idle GPU, a branching graph can stay
             // slower.
             m_resources.stopwatch().pause();
@@ -215,7 +215,7 @@ private:
             std::vector<Activity> activities = tracer.take();
             const auto stamps = table ? table->read(activities) : std::unordered_map<std::uint64_t, KernelStamps>();
             const TracedLaunch traced = matchSpans(m_workload, activities, stamps);
-            if (m_traceApart && hasUntiedSpan(traced)) {
+            if (m_tracingHelpers != nullptr && hasUntiedSpan(traced)) {
                 traceTheRestApart();
             }
             if (m_leftToTrace == 0) {
@@ -237,7 +237,8 @@ private:
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;
     bool m_hasEscaped = false;
-    std::function<std::vector<TracedLaunch>(std::uint32_t)> m_traceApart = m_options.traceApart;
+    /// Null once they have been asked to trace.
+    Helpers* m_tracingHelpers = m_options.helpers;
     std::uint32_t m_leftToTrace = m_options.launches;
     std::uint64_t m_dropped = 0;
     int m_unmatchedLogged = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/gpu/execute/Workload.h"
-#include "engine/gpu/measure/BareExecutable.h"
+#include "engine/gpu/measure/Helpers.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <functional>
@@ -20,14 +20,12 @@ struct MeasureOptions {
     /// The CPU's calls are much of what plain streams cost, so their launches are timed with no pause between.
     LaunchMode mode = LaunchMode::Graph;
     TimingMethod timing = TimingMethod::OwnExecutable;
-    /// Needed for TimingMethod::BareExecutables.
-    std::function<std::unique_ptr<BareExecutable>()> makeBare;
+    /// For TimingMethod::BareExecutables.
+    std::set<NodeName> disabled;
     /// If set, it is given each batch of launches to run, and takes over what the last of them leaves allocated.
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
-    /// Needed for TimingMethod::ProcessWithoutCupti.
-    std::function<TimedLaunches(std::uint32_t launches)> timeApart;
-    /// If set, it stands in for the traced launches once a span fits no node.
-    std::function<std::vector<TracedLaunch>(std::uint32_t launches)> traceApart;
+    /// For TimingMethod::ProcessWithoutCupti. They also take over the traced launches once a span fits no node.
+    Helpers* helpers = nullptr;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

@@ -2,20 +2,12 @@
 
 #include "engine/gpu/recorder/Nvtx.h"
 #include "engine/gpu/recorder/ParamsReader.h"
+#include "engine/gpu/toolkit/NodeTypes.h"
 
 #include <algorithm>
 
 namespace heddle::recorder {
 namespace {
-
-Kind kindOfNode(CUgraphNodeType type) {
-    // In the order of CUgraphNodeType.
-    constexpr std::array kinds{Kind::Kernel, Kind::Memcpy,    Kind::Memset,      Kind::Host,       Kind::Child,
-                               Kind::Empty,  Kind::EventWait, Kind::EventRecord, Kind::Other,      Kind::Other,
-                               Kind::Alloc,  Kind::Free,      Kind::Other,       Kind::Conditional};
-    static_assert(kinds.size() == CU_GRAPH_NODE_TYPE_CONDITIONAL + 1);
-    return static_cast<std::size_t>(type) < kinds.size() ? kinds[type] : Kind::Other;
-}
 
 ConditionType conditionTypeOf(const CUDA_CONDITIONAL_NODE_PARAMS& params) {
     if (params.type == CU_GRAPH_COND_TYPE_IF) {
@@ -77,7 +69,7 @@ private:
     raw::GraphNode describe(CUgraphNode handle) {
         raw::GraphNode node{.id = idOf(handle), .dependencies = dependenciesOf(handle)};
         if (CUgraphNodeType type{}; DRIVER_OK(cuGraphNodeGetType, handle, &type)) {
-            node.kind = kindOfNode(type);
+            node.kind = toolkit::kindOfType(type);
             node.params = m_reader.read(handle, type);
         }
         const auto* kernel = std::get_if<raw::KernelParams>(&node.params);

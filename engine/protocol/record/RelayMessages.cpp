@@ -1,7 +1,7 @@
 #include "engine/protocol/record/RelayMessages.h"
 
-#include "engine/base/Archive.h"
 #include "engine/formats/hrec/Frames.h"
+#include "engine/protocol/Members.h"
 
 namespace heddle::recorder::relay {
 
@@ -10,23 +10,8 @@ using heddle::fields;
 void fields(auto& archive, Start& start) {
     archive(start.command, start.folder, start.environment, start.settings, start.title);
 }
-void fields(auto& archive, Signal& signal) {
-    archive(signal.number);
-}
-void fields(auto& archive, SetTracing& tracing) {
-    archive(tracing.on);
-}
-void fields(auto& archive, Keeping& keeping) {
-    archive(keeping.path);
-}
-void fields(auto& archive, Recorded& recorded) {
-    archive(recorded.bytes);
-}
-void fields(auto& archive, Printed& printed) {
-    archive(printed.isError, printed.bytes);
-}
-void fields(auto& archive, Ended& ended) {
-    archive(ended.waitStatus);
+void fields(auto& archive, HasMembers auto& message) {
+    archiveMembers(archive, message);
 }
 
 std::string frame(const Message& message) {

@@ -21,7 +21,7 @@ Document chainOf(std::uint32_t nodes, EdgeType edges = EdgeType::Default) {
                                   edges == EdgeType::Default
                                       ? ""
                                       : "cudaTriggerProgrammaticLaunchCompletion(); cudaGridDependencySynchronize(); ");
-    document.facts = cuda::inspectSource(*document.source);
+    document.facts = cuda::inspectCode({*document.source});
     document.buffers = {{BufferName("out"), ElementType::U32, 1}};
     Graph& graph = document.graphs.front();
     for (std::uint32_t id = 1; id <= nodes; ++id) {

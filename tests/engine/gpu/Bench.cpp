@@ -178,7 +178,7 @@ RunPointer run(const Document& document, ExecutableId id, std::uint32_t launches
 }
 
 Document documentWith(std::string_view members) {
-    static const SourceFacts facts = cuda::inspectSource(benchSource);
+    static const SourceFacts facts = cuda::inspectCode({benchSource});
     Document document = readDocument(fmt::format(R"({{"heddle": 1, {}}})", members), "test");
     document.source = std::string(benchSource);
     document.facts = facts;

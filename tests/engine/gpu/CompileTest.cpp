@@ -23,13 +23,13 @@ class CompileTest : public QObject {
 
 private slots:
     void parametersHaveTheirRealTypesAndNames() {
-        const SourceFacts facts = cuda::inspectSource(R"(using Real = double; struct Pair { int a; float* b; };
+        const SourceFacts facts = cuda::inspectCode({R"(using Real = double; struct Pair { int a; float* b; };
             // __global__ void commentedOut(int x) {}
             extern "C" __global__ void plain(const Real* __restrict__ in, float* out, size_t n, bool, unsigned char k) {}
             namespace deep { __global__ void __launch_bounds__(128) mangled(const float* const* table, Pair pair) {} }
             template <class T> __global__ void generic(const T* in) {}
             template __global__ void generic<short>(const short*);
-            extern "C" __global__ void nothing(void) {})");
+            extern "C" __global__ void nothing(void) {})"});
         QCOMPARE(facts.kernels.size(), 4U);
         QCOMPARE(describe(facts.kernels[0]),
                  "3: plain(const double* in:8, float* out:8, unsigned long n:8, bool :1, unsigned char k:1)");
@@ -41,12 +41,12 @@ private slots:
     }
 
     void aWaitIsFoundThroughCallsAndNotInComments() {
-        const SourceFacts facts = cuda::inspectSource(R"(
+        const SourceFacts facts = cuda::inspectCode({R"(
             __noinline__ __device__ void helper() { cudaGridDependencySynchronize(); }
             __global__ void waits() { helper(); }
             __global__ void triggers() { /* cudaGridDependencySynchronize(); */ cudaTriggerProgrammaticLaunchCompletion(); }
             __global__ void __cluster_dims__(2, 2, 1) tiled(float* out) {
-                __shared__ float tile[256]; tile[threadIdx.x] = *out; __syncthreads(); *out = tile[255 - threadIdx.x]; })");
+                __shared__ float tile[256]; tile[threadIdx.x] = *out; __syncthreads(); *out = tile[255 - threadIdx.x]; })"});
         QVERIFY(facts.kernels.at(0).waits && !facts.kernels[0].triggers);
         QVERIFY(!facts.kernels.at(1).waits && facts.kernels[1].triggers);
         QCOMPARE(facts.kernels.at(2).staticSharedMemory.value, 1024U);
@@ -54,14 +54,14 @@ private slots:
     }
 
     void anErrorHasItsLine() {
-        const SourceFacts facts = cuda::inspectSource("__global__ void k() {\n  int unused;\n  missing = 1;\n}");
+        const SourceFacts facts = cuda::inspectCode({"__global__ void k() {\n  int unused;\n  missing = 1;\n}"});
         QVERIFY(!facts.compiled() && facts.kernels.empty());
         QCOMPARE(facts.diagnostics.at(0).line, 3);
         QCOMPARE(facts.diagnostics[0].message, "identifier \"missing\" is undefined");
-        const SourceFacts warned = cuda::inspectSource("__global__ void k() {\n  int error;\n}");
+        const SourceFacts warned = cuda::inspectCode({"__global__ void k() {\n  int error;\n}"});
         QVERIFY(warned.compiled());
         QCOMPARE(warned.diagnostics.at(0).severity, Severity::Warning);
-        QVERIFY(!cuda::inspectSource("#include <no_such_header>").compiled());
+        QVERIFY(!cuda::inspectCode({"#include <no_such_header>"}).compiled());
     }
 
     void belowHopperProgrammaticCodeCompilesAndItsEdgesAreFull() {

@@ -73,7 +73,7 @@ private slots:
         for (const std::string& source :
              {"#include \"" + path + "\"", "#define F <" + path + ">\n#include F",
               "/**/ # /**/ include <../../../../../../.." + path + ">", "#inc\\\nlude <" + path + ">"}) {
-            const SourceFacts facts = cuda::inspectSource(source);
+            const SourceFacts facts = cuda::inspectCode({source});
             QVERIFY(!facts.compiled() && std::ranges::count(facts.requestedFiles, path) == 1);
             QVERIFY2(facts.diagnostics.at(0).message.find("secretWord") == std::string::npos &&
                          facts.diagnostics[0].line > 0 &&
@@ -85,14 +85,14 @@ private slots:
 
     void anIncludeThatIsSkippedIsNotRefused() {
         QVERIFY(
-            cuda::inspectSource("#ifndef __CUDACC_RTC__\n#include \"../host.h\"\n#include HEADER\n#endif").compiled());
+            cuda::inspectCode({"#ifndef __CUDACC_RTC__\n#include \"../host.h\"\n#include HEADER\n#endif"}).compiled());
     }
 
     void memoryThatNoArgumentNamesMakesAKernelUnknown() {
-        const SourceFacts facts = cuda::inspectSource(
-            "__managed__ int total;\nstruct Table { float* p; };\n"
-            "__global__ void managed() { total = 1; }\n__global__ void table(const Table* t) { *t->p = 1; }\n"
-            "__global__ void vectors(const float4* in, float4* out) { *out = *in; }");
+        const SourceFacts facts = cuda::inspectCode(
+            {"__managed__ int total;\nstruct Table { float* p; };\n"
+             "__global__ void managed() { total = 1; }\n__global__ void table(const Table* t) { *t->p = 1; }\n"
+             "__global__ void vectors(const float4* in, float4* out) { *out = *in; }"});
         QVERIFY(isUnknown({}, &facts.kernels.at(0)) && isUnknown({}, &facts.kernels.at(1)));
         QVERIFY(!isUnknown({}, &facts.kernels.at(2)));
     }
@@ -134,7 +134,7 @@ private slots:
         const std::string source =
             "__device__ int counter;\nnamespace { __global__ void hidden(int n) { counter = n; } }\n"
             "static __global__ void own(float* x) { *x = sinf(*x); printf(\"x\"); }";
-        const SourceFacts facts = cuda::inspectSource(source);
+        const SourceFacts facts = cuda::inspectCode({source});
         const std::string ptx = cuda::compileWithNvrtc({{source}, cuda::stampPrelude(cuda::Stamping::On)}).ptx;
         for (const char* name : {"hidden", "own"}) {
             const KernelFacts* kernel = facts.find(FunctionName(name));

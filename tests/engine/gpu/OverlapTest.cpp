@@ -65,7 +65,7 @@ private slots:
         QFETCH(const QString, body);
         Document document;
         document.source = "__device__ int seen; __global__ void k(int* x) {" + body.toStdString() + "}";
-        document.facts = cuda::inspectSource(*document.source);
+        document.facts = cuda::inspectCode({*document.source});
         const auto hasStamps = [&](cuda::Stamping stamping) {
             const KernelFacts& kernel = document.facts.value()->kernels.front();
             const auto module = workspace().resources().module(document, kernel, stamping);

@@ -38,7 +38,7 @@ extern "C" __global__ void tick(cudaGraphConditionalHandle handle, unsigned* cou
 void useSource(Document& document, std::size_t variant) {
     static const std::array sources{std::string("#define SALT 31") + randomSource,
                                     std::string("#define SALT 37") + randomSource};
-    static const std::array facts{cuda::inspectSource(sources[0]), cuda::inspectSource(sources[1])};
+    static const std::array facts{cuda::inspectCode({sources[0]}), cuda::inspectCode({sources[1]})};
     document.source = sources.at(variant);
     document.facts = facts.at(variant);
 }

@@ -78,7 +78,7 @@ private slots:
             "test");
         m_state.version.source =
             std::string("__global__ void fill(unsigned* out, unsigned n) { out[blockIdx.x * 256 + threadIdx.x] = n; }");
-        m_state.version.facts = cuda::inspectSource(*m_state.version.source);
+        m_state.version.facts = cuda::inspectCode({*m_state.version.source});
     }
 
     /// Short enough to run under compute-sanitizer.

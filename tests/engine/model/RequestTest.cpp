@@ -36,6 +36,20 @@ private slots:
         QVERIFY(bytesFor("") > 100'000);
     }
 
+    void aStepArrivesWithAllItsMembers() {
+        const auto sent = []<class Step>(const Step& step) {
+            RequestReader reader;
+            reader.feed(RequestWriter().frame(StepRequest{step}));
+            return std::get<Step>(std::get<StepRequest>(reader.next().value()).step);
+        };
+        QCOMPARE(sent(step::Trim{{7}}).source.value, 7U);
+        QVERIFY(!sent(step::SetAutoRelease{false}).on);
+        QCOMPARE(sent(step::MakePool{{.sizeLimit = {64}}}).settings.sizeLimit.value, 64U);
+        const step::Allocate allocate = sent(step::Allocate{{3}, {4096}});
+        QCOMPARE(allocate.source.value, 3U);
+        QCOMPARE(allocate.size.value, 4096U);
+    }
+
     void aChangeToTextThatWasNeverSentIsRefused() {
         RequestWriter writer;
         const RunRequest request{.document = linesFrom(0, 3)};

@@ -32,6 +32,13 @@ private slots:
         QTEST(isTimedOnCopies(Topology(document.graphs.front())), "copied");
     }
 
+    void onlyAConditionalNeedsTracingFromItsInstantiation() {
+        const Topology loop(sketch("loop:conditional", "").graphs.front());
+        QVERIFY(mustTraceFirstLaunch(loop, true));
+        QVERIFY(!mustTraceFirstLaunch(loop, false));
+        QVERIFY(!mustTraceFirstLaunch(Topology(sketch("a", "").graphs.front()), true));
+    }
+
     void aGraphIsTimedWhereHeddleCostsItLeast() {
         using enum TimingMethod;
         const auto methodFor = [](const char* nodes, bool hasCupti, bool isHelper) {

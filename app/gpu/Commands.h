@@ -11,6 +11,14 @@ int recordCommand(int argc, char** argv);
 /// The same, for options that say to record. The summary calls the recording `title`.
 int recordHere(const RecordOptions& options, const std::string& title);
 
+/// `heddle-gpu relay`: records the program that `heddle record --host` names over the standard streams, and sends back
+/// its output and its recording. If the link is lost it ends the program, and keeps its own copy of the recording.
+int relayCommand();
+
+/// `heddle-gpu pack`: writes to standard output a .tar.gz of this program, the recorder, and the libraries that another
+/// machine may lack. Gives the exit status.
+int packCommand();
+
 /// Throws Error if it is missing.
 std::filesystem::path recorderLibrary();
 
