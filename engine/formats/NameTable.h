@@ -5,7 +5,6 @@
 
 namespace heddle::importing {
 
-/// Appends to one of a trace's lists.
 /// Adds each distinct name to a trace once, so that it is demangled once.
 class NameTable {
 public:

@@ -74,11 +74,11 @@ void CommandSearch::findNodes(const QString& query) {
     const auto offer = [&](NodeIndex index) {
         const Node& node = topology.node(index);
         const auto* kernel = node.as<Kernel>();
-        const QString detail =
-            m_session.document.observed()
-                ? qt(node.name)
-                : kindLabel(node.kind()).toLower() + (kernel != nullptr ? ' ' + qt(kernel->function) : "");
-        m_results.push_back({kindIcon(node.kind()), cardTitle(node, m_session), detail,
+        const QString title = cardTitle(node, m_session);
+        const QString detail = title != qt(node.name) ? qt(node.name)
+                                                      : kindLabel(node.kind()).toLower() +
+                                                            (kernel != nullptr ? ' ' + qt(kernel->function) : "");
+        m_results.push_back({kindIcon(node.kind()), title, detail,
                              [this, id = node.id] { m_session.selection.reveal({.nodes = {id}}); }});
     };
     const auto named = topology.indexOf(NodeName(utf8(query)));
@@ -96,16 +96,15 @@ void CommandSearch::findNodes(const QString& query) {
 void CommandSearch::findInDocument(const QStringList& words) {
     findNodes(words.join(' '));
     const auto& graphs = m_session.document.get().graphs;
-    for (std::size_t index = 0;
-         m_session.document.observed() && index < graphs.size() && m_results.size() < 2 * maxNodes; ++index) {
-        if (hasEveryWord(qt(graphs[index].name), words)) {
+    for (std::size_t index = 0; index < graphs.size() && m_results.size() < 2 * maxNodes; ++index) {
+        if (graphs.size() > 1 && hasEveryWord(qt(graphs[index].name), words)) {
             m_results.push_back({themedIcon("child"), qt(graphs[index].name),
                                  tr("graph · %1").arg(countOf(graphs[index].nodes.size(), "node")),
                                  [this, index] { m_session.document.showGraph(index); }});
         }
     }
     for (const Buffer& buffer : m_session.document.get().buffers) {
-        if (!m_session.document.observed() && hasEveryWord(qt(buffer.name) + " buffer", words)) {
+        if (!m_session.document.isReadOnly() && hasEveryWord(qt(buffer.name) + " buffer", words)) {
             m_results.push_back(
                 {{}, qt(buffer.name), tr("buffer · %1").arg(qt(buffer.size())), [this, name = buffer.name] {
                      m_session.selection.reveal({.buffer = name});

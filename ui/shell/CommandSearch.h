@@ -9,7 +9,7 @@ class QMenuBar;
 
 namespace heddle::ui {
 
-/// Finds nodes, by their whole kernel names too, buffers, a trace's graphs and every enabled command of the menus.
+/// Finds nodes, by their whole kernel names too, buffers, graphs and every enabled command of the menus.
 /// A command is also found by the CUDA name for what it does. The results drop down over the window.
 class CommandSearch : public QLineEdit {
     Q_OBJECT

@@ -20,8 +20,7 @@ constexpr auto recentFilesKey = "recentFiles";
 FileCommands::FileCommands(Session& session, QWidget& window)
     : m_session(session), m_window(window), m_join(new QAction(this)) {
     const auto offerJoin = [this] {
-        const TraceSource source =
-            m_session.document.observed() ? m_session.document.observed()->source : TraceSource::Recorder;
+        const TraceSource source = m_session.trace.get()->source;
         m_join->setEnabled(source == TraceSource::Dump || source == TraceSource::ChromeTrace);
         m_join->setText(source == TraceSource::ChromeTrace ? tr("Join a dump…") : tr("Join a trace…"));
     };
@@ -85,7 +84,7 @@ void FileCommands::chooseAndOpen() {
 }
 
 void FileCommands::chooseAndJoin() {
-    const bool wantsDump = m_session.document.observed()->source == TraceSource::ChromeTrace;
+    const bool wantsDump = m_session.trace.get()->source == TraceSource::ChromeTrace;
     const QString other = QFileDialog::getOpenFileName(
         &m_window, m_join->iconText(), folderForQt(m_session.document.folder()),
         wantsDump ? tr("Dumps (*.dot *.gv *.gz);;All files (*)") : tr("Traces (*.json *.gz);;All files (*)"));

@@ -181,8 +181,8 @@ QWidget* MainWindow::makeWorkbench() {
     down->setSizes({6000, 4000});
     // A trace without graphs has all that it shows in the panels.
     connect(&m_session.document, &DocumentState::opened, down, [this, down, wasBare = false]() mutable {
-        const TracePointer& trace = m_session.document.observed();
-        const bool isBare = trace && trace->graphs.empty() && !trace->spans.empty();
+        const TracePointer& trace = m_session.trace.get();
+        const bool isBare = trace->graphs.empty() && !trace->spans.empty();
         if (std::exchange(wasBare, isBare) != isBare) {
             down->setSizes(isBare ? QList{3800, 6200} : QList{6000, 4000});
         }

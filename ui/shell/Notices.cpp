@@ -130,7 +130,7 @@ std::optional<Notice> noticeOfOpening(Session& session) {
                               .arg(qt(counted(outside.size(), "file"))),
                       .show = [&session] { emit session.messages.panelRequested("source"); }};
     }
-    if (const RunPointer& run = session.trace.run()) {
+    if (const RunPointer& run = session.trace.run(); run && !session.document.isReadOnly()) {
         return Notice{Notice::Tone::Plain, QString("The times on show were recorded on %1.").arg(qt(run->device.name))};
     }
     return std::nullopt;

@@ -25,15 +25,33 @@
 #include <QTabBar>
 
 namespace heddle::ui {
+namespace {
+
+bool hasTracedLaunch(const Trace& trace) {
+    return std::ranges::any_of(trace.launches, [](const ObservedLaunch& launch) { return !launch.spans.empty(); });
+}
+
+bool hasCalls(const Trace& trace) {
+    return trace.observations != nullptr;
+}
+
+bool hasTimes(const Trace& trace) {
+    return hasCalls(trace) || !trace.spans.empty() || !trace.hostSpans.empty();
+}
+
+bool hasGraph(const Trace& trace) {
+    return !trace.graphs.empty();
+}
+
+bool hasMemory(const Trace& trace) {
+    return hasCalls(trace) || std::ranges::count(trace.document.buffers, MemoryKind::Graph, &Buffer::memory) > 0;
+}
+
+} // namespace
 
 Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Digest& digest, ProgramRecorder& recorder,
                QWidget* parent)
-    : QWidget(parent),
-      m_session(session),
-      m_recorder(recorder),
-      m_analysis(new AnalysisPanel(session)),
-      m_tabs(new QTabBar),
-      m_pages(new QStackedWidget) {
+    : QWidget(parent), m_analysis(new AnalysisPanel(session)), m_tabs(new QTabBar), m_pages(new QStackedWidget) {
     identify(m_tabs, "panelTabs", tr("Panels"));
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
@@ -41,22 +59,29 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
     // No one panel may dictate how small the window can be.
     m_pages->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_pages->setMinimumHeight(110);
-    add("timeline", tr("Timeline"), makeLaunchPanel(session, digest));
-    add("program", tr("Program"), new ProgramView(session));
-    add("analysis", tr("Analysis"), m_analysis);
-    add("findings", tr("Findings"), new FindingsPanel(session));
-    add("nodes", tr("Nodes"), makeNodePanel(session));
-    add("buffers", tr("Buffers"), new BuffersPanel(session, runner));
-    add("source", tr("Source"), new SourcePanel(session, compiler));
-    add("constants", tr("Constants"), new ConstantsPanel(session.document, runner));
-    add("log", tr("Log"), new LogPanel(session.trace));
-    add("streams", tr("Streams"), new StreamsPanel(session, runner));
-    add("executables", tr("Executables"), new ExecutablesPanel(session, runner));
-    add("compare", tr("Compare"), new ComparePanel(session, runner));
+    const auto always = [] { return true; };
+    const auto canEdit = [&session] { return !session.document.isReadOnly(); };
+    // A graph that can be run keeps its tabs before its first Run, so that they do not move.
+    const auto ifTraceHas = [=, &session](bool (*has)(const Trace&)) {
+        return [=, &session] { return canEdit() || has(*session.trace.get()); };
+    };
     auto* steps = new StepAxis(runner.workbench(), this);
-    add("memory", tr("Memory"), new MemoryPanel(session, runner, *steps));
-    add("lifetimes", tr("Lifetimes"), new LifetimesPanel(session, runner, *steps));
-    add("output", tr("Output"), new OutputPanel(recorder));
+    add("timeline", tr("Timeline"), makeLaunchPanel(session, digest), ifTraceHas(hasTracedLaunch));
+    add("program", tr("Program"), new ProgramView(session), ifTraceHas(hasTimes));
+    add("analysis", tr("Analysis"), m_analysis, always);
+    add("findings", tr("Findings"), new FindingsPanel(session), always);
+    add("nodes", tr("Nodes"), makeNodePanel(session), ifTraceHas(hasGraph));
+    add("buffers", tr("Buffers"), new BuffersPanel(session, runner), canEdit);
+    add("source", tr("Source"), new SourcePanel(session, compiler), canEdit);
+    add("constants", tr("Constants"), new ConstantsPanel(session.document, runner), canEdit);
+    add("log", tr("Log"), new LogPanel(session.trace), canEdit);
+    add("streams", tr("Streams"), new StreamsPanel(session, runner), canEdit);
+    add("executables", tr("Executables"), new ExecutablesPanel(session, runner), canEdit);
+    add("compare", tr("Compare"), new ComparePanel(session, runner), ifTraceHas(hasGraph));
+    add("memory", tr("Memory"), new MemoryPanel(session, runner, *steps), ifTraceHas(hasMemory));
+    add("lifetimes", tr("Lifetimes"), new LifetimesPanel(session, runner, *steps), ifTraceHas(hasCalls));
+    add("output", tr("Output"), new OutputPanel(recorder),
+        [&recorder] { return recorder.isRunning() || recorder.isShown(); });
 
     auto* header =
         rowLayout(nullptr, {5, 0, spacing::margin, 0}, spacing::margin, {m_tabs, {new RunSummary(session.trace), 1}});
@@ -72,8 +97,9 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
     chooseTabs();
 }
 
-void Panels::add(const QString& name, const QString& title, QWidget* panel) {
+void Panels::add(const QString& name, const QString& title, QWidget* panel, std::function<bool()> isOffered) {
     m_names << name;
+    m_isOffered.push_back(std::move(isOffered));
     m_pages->addWidget(panel);
     m_tabs->setTabData(m_tabs->addTab(title), name);
     m_actions << new QAction(title, this);
@@ -83,32 +109,12 @@ void Panels::add(const QString& name, const QString& title, QWidget* panel) {
     });
 }
 
-bool Panels::makesSense(const QString& name) const {
-    const TracePointer& trace = m_session.document.observed();
-    if (name == "output") {
-        return m_recorder.isRunning() || m_recorder.isShown();
-    }
-    if (name == "findings" || !trace) {
-        return name != "program" && name != "analysis";
-    }
-    if (name == "timeline") {
-        return std::ranges::any_of(trace->launches, [](const ObservedLaunch& each) { return !each.spans.empty(); });
-    }
-    if (name == "program") {
-        return trace->source != TraceSource::Dump;
-    }
-    if (name == "memory" || name == "lifetimes") {
-        return trace->source == TraceSource::Recorder;
-    }
-    return name == "analysis" || (name == "nodes" && !trace->graphs.empty());
-}
-
 /// Ctrl+1 to Ctrl+9 go to the tabs that are there, in their order.
 void Panels::chooseTabs() {
-    const bool keepsTab = makesSense(m_names[m_tabs->currentIndex()]);
+    const bool keepsTab = m_isOffered[m_tabs->currentIndex()]();
     int shown = 0;
     for (int index = 0; index < m_tabs->count(); ++index) {
-        const bool shows = makesSense(m_names[index]);
+        const bool shows = m_isOffered[index]();
         if (shows && !m_tabs->isTabVisible(index)) {
             m_tabs->setTabVisible(index, true);
         }
@@ -130,7 +136,7 @@ void Panels::chooseTabs() {
 }
 
 bool Panels::showPanel(const QString& name) {
-    const bool isPage = makesSense("analysis") && m_analysis->showPage(name);
+    const bool isPage = m_analysis->showPage(name);
     const auto index = static_cast<int>(m_names.indexOf(isPage ? "analysis" : name.toLower()));
     const bool exists = index >= 0 && m_tabs->isTabVisible(index);
     if (exists) {

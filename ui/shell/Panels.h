@@ -15,7 +15,7 @@ class AnalysisPanel;
 class Digest;
 class ProgramRecorder;
 
-/// The tabs under the canvas: those that make sense for what is open.
+/// The tabs under the canvas: those that have something to show.
 class Panels : public QWidget {
     Q_OBJECT
 
@@ -31,17 +31,15 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void add(const QString& name, const QString& title, QWidget* panel);
-    bool makesSense(const QString& name) const;
+    void add(const QString& name, const QString& title, QWidget* panel, std::function<bool()> isOffered);
     void chooseTabs();
 
-    const Session& m_session;
-    const ProgramRecorder& m_recorder;
     AnalysisPanel* m_analysis;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
+    /// These three have one for each tab.
     QStringList m_names;
-    /// One for each tab.
+    std::vector<std::function<bool()>> m_isOffered;
     QList<QAction*> m_actions;
 };
 

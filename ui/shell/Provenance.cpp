@@ -56,9 +56,11 @@ QString matchedRecords(const Trace& trace, const SpanTotals& spans) {
     if (spans.unmatched != 0) {
         parts << QString("%1 of %2 not matched to a node").arg(grouped(spans.unmatched), countOf(inGraphs, "record"));
     } else if (inGraphs != 0) {
-        parts << QString(trace.source == TraceSource::ChromeTrace ? "%1 in graph launches"
-                         : inGraphs == 1                          ? "%1 matched to a node"
-                                                                  : "All %1 matched to a node")
+        const bool hasEdges =
+            std::ranges::any_of(trace.graphs, [](const auto& graph) { return graph.edges != EdgeKnowledge::None; });
+        parts << QString(!hasEdges       ? "%1 in graph launches"
+                         : inGraphs == 1 ? "%1 matched to a node"
+                                         : "All %1 matched to a node")
                      .arg(countOf(inGraphs, "record"));
     }
     if (!trace.ambiguous.empty()) {
@@ -72,8 +74,12 @@ QString matchedRecords(const Trace& trace, const SpanTotals& spans) {
 }
 
 QString overlapCaveat(const Session& session, const Runner& runner) {
-    const auto isOld = [](const DeviceInfo& device) { return !device.overlapsProgrammaticEdges(); };
-    const DeviceInfo* old = runner.gpu().device() && isOld(*runner.gpu().device()) ? &*runner.gpu().device() : nullptr;
+    const auto isOld = [](const DeviceInfo& device) {
+        return device.capability != 0 && !device.overlapsProgrammaticEdges();
+    };
+    const DeviceInfo* old = !session.document.isReadOnly() && runner.gpu().device() && isOld(*runner.gpu().device())
+                                ? &*runner.gpu().device()
+                                : nullptr;
     if (session.trace.run() && isOld(session.trace.run()->device)) {
         old = &session.trace.run()->device;
     }

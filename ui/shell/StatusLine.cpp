@@ -81,37 +81,40 @@ void StatusLine::refresh() {
                         : m_runner.isRunning()   ? tr("Running…")
                         : m_recorder.isRunning() ? tr("Recording…")
                                                  : QString());
-    if (m_session.document.observed()) {
-        describeTrace(*m_session.document.observed());
-        return;
-    }
-    m_counts->setText(countOf(graph.nodes.size(), "node") + " · " + countOf(graph.edges.size(), "edge") + " ·");
-    m_about->hide();
-    m_caveat->setText(overlapCaveat(m_session, m_runner));
-    m_source->setText(sourceOfNumbers(m_session));
-}
-
-void StatusLine::describeTrace(const Trace& trace) {
-    QStringList counts{countOf(trace.graphs.size(), "graph"),
-                       trace.source == TraceSource::Dump ? countOf(m_session.document.graph().nodes.size(), "node")
-                                                         : countOf(trace.launches.size(), "launch")};
+    const Trace& trace = *m_session.trace.get();
+    QStringList counts;
     if (trace.processes.size() > 1) {
-        counts.prepend(tr("%1 processes").arg(trace.processes.size()));
+        counts << countOf(trace.processes.size(), "process");
+    }
+    if (!m_session.document.isReadOnly()) {
+        counts << countOf(graph.nodes.size(), "node") << countOf(graph.edges.size(), "edge");
+    } else {
+        const bool isTimed = !trace.hostSpans.empty() || !trace.spans.empty() || trace.observations;
+        counts << countOf(trace.graphs.size(), "graph")
+               << (isTimed ? countOf(trace.launches.size(), "launch") : countOf(graph.nodes.size(), "node"));
     }
     m_counts->setText(counts.join(" · ") + " ·");
-    m_caveat->clear();
+    m_caveat->setText(overlapCaveat(m_session, m_runner));
+    m_source->setText(!m_session.document.isReadOnly() ? sourceOfNumbers(m_session)
+                      : m_digest.whole().trace         ? matchedRecords(*m_digest.whole().trace, m_digest.whole().spans)
+                                                       : QString());
+    showRemarks(trace);
+}
+
+void StatusLine::showRemarks(const Trace& trace) {
     // A file that is still being written is always cut short.
     const bool warns = !trace.warnings.empty() && !(m_recorder.isRunning() && m_recorder.isShown());
     const auto& remarks = warns ? trace.warnings : trace.limits;
     QStringList lines;
     std::ranges::transform(remarks, std::back_inserter(lines), QString::fromStdString);
     m_about->setVisible(!remarks.empty());
+    if (remarks.empty()) {
+        return;
+    }
     m_about->setText(warns ? tr("%1 about this file").arg(countOf(remarks.size(), "warning"))
                            : tr("What this file cannot tell"));
     m_about->setIcon(severityIcon(warns ? Severity::Warning : Severity::Note));
     m_about->setToolTip(plainToolTip(lines.join('\n')));
-    m_source->setText(m_digest.whole().trace ? matchedRecords(*m_digest.whole().trace, m_digest.whole().spans)
-                                             : QString());
 }
 
 } // namespace heddle::ui

@@ -22,7 +22,7 @@ public:
 
 private:
     void refresh();
-    void describeTrace(const Trace& trace);
+    void showRemarks(const Trace& trace);
 
     Session& m_session;
     Compiler& m_compiler;

@@ -97,7 +97,8 @@ QWidget* makeObservingButtons(const TopBar::Commands& commands, const ProgramRec
     QWidget* row = makeButtonGroups(
         {{record, stop},
          {buttonFor(commands.fold, TopBar::tr("Fold all"), "fold"), buttonFor(commands.fit, TopBar::tr("Fit"), "fit")},
-         {buttonFor(commands.colour, TopBar::tr("Colour by time"), "colour")}});
+         {buttonFor(commands.colour, TopBar::tr("Colour by time"), "colour")},
+         {buttonFor(commands.running.pin, TopBar::tr("Pin as baseline"), "pinGraph")}});
     stop->hide();
     QObject::connect(&recorder, &ProgramRecorder::stateChanged, row, [=, &recorder, action = commands.recording.stop] {
         record->setVisible(!recorder.isRunning());
@@ -112,14 +113,15 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
     pill->setFixedHeight(30);
     pill->setIconSize({14, 14});
     const auto follow = [&session, &recorder, pill] {
-        if (const TracePointer& trace = session.document.observed()) {
-            const bool isLive = recorder.isRunning() && recorder.isShown();
-            const QString devices = devicesTitle(*trace);
-            const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(trace->source)) +
-                                 (devices.isEmpty() ? "" : " · " + devices);
-            pill->setText(plainCaption(pill->fontMetrics().elidedText(text, Qt::ElideRight, 270)));
-            pill->setIcon(themedIcon("dot", isLive ? &Colours::good : &Colours::dim));
+        if (!session.document.isReadOnly()) {
+            return;
         }
+        const bool isLive = recorder.isRunning() && recorder.isShown();
+        const QString devices = devicesTitle(*session.trace.get());
+        const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(session.trace.get()->source)) +
+                             (devices.isEmpty() ? "" : " · " + devices);
+        pill->setText(plainCaption(pill->fontMetrics().elidedText(text, Qt::ElideRight, 270)));
+        pill->setIcon(themedIcon("dot", isLive ? &Colours::good : &Colours::dim));
     };
     QObject::connect(&session.trace, &TraceState::loaded, pill, follow);
     QObject::connect(&recorder, &ProgramRecorder::stateChanged, pill, follow);
@@ -143,8 +145,8 @@ TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder
     layout->addSpacing(spacing::normal);
     fillBox(layout, {designing.back(), observing.back()});
     const auto follow = [=, &session] {
-        std::ranges::for_each(session.document.observed() ? designing : observing, &QWidget::hide);
-        std::ranges::for_each(session.document.observed() ? observing : designing, &QWidget::show);
+        std::ranges::for_each(session.document.isReadOnly() ? designing : observing, &QWidget::hide);
+        std::ranges::for_each(session.document.isReadOnly() ? observing : designing, &QWidget::show);
     };
     connect(&session.trace, &TraceState::loaded, this, follow);
     follow();

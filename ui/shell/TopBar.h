@@ -9,7 +9,8 @@ class QLabel;
 
 namespace heddle::ui {
 
-/// The file's name, the commands that are used most, the search and the GPU or, for a trace, its source.
+/// The file's name, the commands that are used most, the search and the GPU or, where nothing can be run, the source of
+/// the numbers.
 class TopBar : public QWidget {
     Q_OBJECT
 

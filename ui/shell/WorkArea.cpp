@@ -20,7 +20,7 @@ QStackedWidget* makeStack(QWidget* first, QWidget* second) {
 }
 
 void explainNoGraph(EmptyMessage& message, const Trace& trace) {
-    if (trace.source == TraceSource::Recorder) {
+    if (trace.observations) {
         message.setMessage(WorkArea::tr("No graph has been recorded"),
                            WorkArea::tr("A graph appears here once the program has instantiated it."));
     } else {
@@ -46,14 +46,12 @@ WorkArea::WorkArea(Session& session, Runner& runner, Canvas& canvas, const Diges
     setSizes({220, 400, 310});
 
     const auto follow = [=, this, &session] {
-        const TracePointer& trace = session.document.observed();
-        left->setCurrentIndex(trace ? 1 : 0);
-        right->setCurrentIndex(trace && session.selection.get() == Selection{} ? 1 : 0);
-        m_centre->setCurrentIndex(trace && trace->graphs.empty() ? 1 : 0);
+        const bool isReadOnly = session.document.isReadOnly();
+        left->setCurrentIndex(isReadOnly ? 1 : 0);
+        right->setCurrentIndex(isReadOnly && session.selection.get() == Selection{} ? 1 : 0);
+        m_centre->setCurrentIndex(isReadOnly && session.trace.get()->graphs.empty() ? 1 : 0);
         m_centre->currentWidget()->lower();
-        if (trace) {
-            explainNoGraph(*noGraph, *trace);
-        }
+        explainNoGraph(*noGraph, *session.trace.get());
     };
     connect(&session.trace, &TraceState::loaded, this, follow);
     connect(&session.selection, &SelectionState::changed, this, follow);

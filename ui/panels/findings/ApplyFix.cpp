@@ -10,9 +10,9 @@ namespace {
 
 /// A moment that is a launch of the graph on show also selects that launch.
 void turnToMoment(Session& session, Nanoseconds time) {
-    const Trace& trace = *session.document.observed();
+    const Trace& trace = *session.trace.get();
     const auto launch = std::ranges::find_if(trace.launches, [&](const ObservedLaunch& each) {
-        return each.graph.index == session.document.graphIndex() && timeOf(trace, each) == time;
+        return each.graph == session.trace.graph() && timeOf(trace, each) == time;
     });
     if (launch != trace.launches.end()) {
         session.trace.selectLaunch(launch - trace.launches.begin());
@@ -43,7 +43,7 @@ void revealFinding(Session& session, const Finding& finding) {
     if (finding.graphIndex) {
         session.document.showGraph(*finding.graphIndex);
     }
-    if (session.document.observed() && !finding.moments.empty()) {
+    if (!finding.moments.empty()) {
         turnToMoment(session, finding.moments.front().time);
     }
     const int line = finding.nodes.empty() ? finding.line : 0;

@@ -13,7 +13,7 @@ FindingsPanel::FindingsPanel(Session& session, QWidget* parent) : QStackedWidget
     const auto follow = [this, &session, message] {
         message->setMessage(
             session.findings.areCurrent() ? tr("No findings") : tr("Checking…"),
-            session.document.observed()
+            session.document.isReadOnly()
                 ? tr("Heddle looks for races, missing waits, stale pointers, leaks, failed updates and "
                      "broken captures. A rule that needs what this file lacks stays silent.")
                 : tr("Heddle checks for cycles, races, lifetimes, launch sizes and arguments as you edit. "

@@ -37,17 +37,15 @@ Qt::Alignment alignmentOf(int column) {
     return (isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
 }
 
-QString summaryText(const Node& node, const Document& document) {
-    const QString function = node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) : QString();
-    const QString summary = cardSummary(node, document);
-    return summary.startsWith(function) ? summary : function + " · " + summary;
-}
-
-QString observedSummary(const Session& session, NodeIndex index) {
+/// What the card says, after the kernel's name; or that name alone, if it is long enough to have a brief form.
+QString summaryText(const Session& session, NodeIndex index) {
     if (const WorkName* name = workNameOf(session, index); name != nullptr && name->whole != name->brief) {
         return qt(name->whole);
     }
-    return cardSummary(session.document.topology().node(index), session);
+    const Node& node = session.document.topology().node(index);
+    const QString function = node.kind() == Kind::Kernel ? qt(node.as<Kernel>()->function) : QString();
+    const QString summary = cardSummary(node, session);
+    return summary.startsWith(function) || cardTitle(node, session) == function ? summary : function + " · " + summary;
 }
 
 } // namespace
@@ -162,14 +160,13 @@ QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
     const NodeTimes* times = column >= TimeColumn ? timesOf(row.id) : nullptr;
     switch (column) {
     case OrderColumn:
-        return m_session.document.observed() ? qt(node.name) : QString::number(row.place);
+        return cardTitle(node, m_session) != qt(node.name) ? qt(node.name) : QString::number(row.place);
     case NameColumn:
         return cardTitle(node, m_session);
     case KindColumn:
         return kindLabel(node.kind());
     case SummaryColumn:
-        return m_session.document.observed() ? observedSummary(m_session, index)
-                                             : summaryText(node, m_session.document.get());
+        return summaryText(m_session, index);
     case AfterColumn:
         return dependencyText(m_session.document.topology(), index);
     case TimeColumn:
@@ -234,11 +231,11 @@ QVariant NodeModel::headerData(int section, Qt::Orientation orientation, int rol
         return static_cast<int>(alignmentOf(section));
     }
     if (role == Qt::ToolTipRole && section == TimeColumn) {
-        return m_session.document.observed() ? tr("The median of the traced launches.")
-               : m_session.trace.run()
-                   ? plainToolTip(
-                         tr("The median of the launches traced on %1.").arg(qt(m_session.trace.run()->device.name)))
-                   : tr("Run the graph to measure its nodes.");
+        const RunPointer& run = m_session.trace.run();
+        return !run ? tr("Run the graph to measure its nodes.")
+               : run->device.name.empty()
+                   ? tr("The median of the traced launches.")
+                   : plainToolTip(tr("The median of the launches traced on %1.").arg(qt(run->device.name)));
     }
     if (role != Qt::DisplayRole) {
         return {};

@@ -65,17 +65,17 @@ void NodeTable::setFilter(const QString& words) {
 /// The icon tells the kind too, so it is the first to give way to what a node does.
 void NodeTable::fitKindColumn() {
     constexpr int narrow = 1400;
-    setColumnHidden(NodeModel::KindColumn, m_session.document.observed() != nullptr || width() < narrow);
+    setColumnHidden(NodeModel::KindColumn, m_session.document.isReadOnly() || width() < narrow);
 }
 
 void NodeTable::showWhatIsKnown() {
-    const bool isObserved = m_session.document.observed() != nullptr;
-    const bool isTimed = !isObserved || m_session.trace.run();
+    const bool isReadOnly = m_session.document.isReadOnly();
+    const bool isTimed = !isReadOnly || m_session.trace.run();
     fitKindColumn();
     setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));
     horizontalHeader()->setSectionResizeMode(NodeModel::AfterColumn,
-                                             isObserved ? QHeaderView::Interactive : QHeaderView::Stretch);
-    if (isObserved && knowsEdges(m_session)) {
+                                             isReadOnly ? QHeaderView::Interactive : QHeaderView::Stretch);
+    if (isReadOnly && knowsEdges(m_session)) {
         setColumnWidth(NodeModel::AfterColumn, 130);
     }
     for (int column = NodeModel::TimeColumn; column <= NodeModel::CriticalColumn; ++column) {
@@ -83,7 +83,7 @@ void NodeTable::showWhatIsKnown() {
     }
     if (m_session.document.topology().size() != 0) {
         m_empty->setMessage(tr("No node matches"), tr("Every word must be in a node's name, kind or kernel."));
-    } else if (isObserved) {
+    } else if (isReadOnly) {
         m_empty->setMessage(tr("No nodes"), tr("There is no graph here, or it is empty."));
     } else {
         m_empty->setMessage(tr("No nodes yet"), tr("Drag one from the palette, or double-click the canvas."));

@@ -7,9 +7,11 @@
 namespace heddle::ui {
 namespace {
 
-/// Why `write` failed; empty if it did not.
-QString attemptExport(const std::function<void()>& write) try {
-    write();
+/// Why it failed; empty if it did not. The suggested name of a C++ export may well be that of one of the `inputs`.
+QString attemptExport(const FilePath& path, const Paths& inputs, const std::function<void(OutputFile&)>& write) try {
+    OutputFile output(OutputTarget(path, inputs));
+    write(output);
+    output.finish();
     return {};
 } catch (const OutputError& error) {
     return ExportMenu::tr("It cannot be written: %1.").arg(error.cause());
@@ -22,78 +24,60 @@ QString attemptExport(const std::function<void()>& write) try {
 ExportMenu::ExportMenu(Session& session, AskWhere askWhere, QWidget* parent)
     : QMenu(tr("Export"), parent), m_session(session), m_askWhere(std::move(askWhere)) {
     setObjectName("exportMenu");
-    const auto add = [this](ExportFormat format, const QString& label, const QString& suffix) {
-        const QString filter = QString("%1 (*.%2)").arg(label, suffix);
-        addAction(label + "…", this, [=, this] {
-            exportAs(format, filter, suffix);
-        })->setObjectName("export-" + qt(spell(format)));
+    const auto add = [this](const QString& name, const QString& label, const QString& suffix, auto write) {
+        QAction* action = addAction(label + "…", this, [=, this] {
+            if (const FilePath path = m_askWhere(tr("Export"), QString("%1 (*.%2)").arg(label, suffix), suffix);
+                !path.empty()) {
+                write(path);
+            }
+        });
+        action->setObjectName("export-" + name);
+        return action;
     };
-    add(ExportFormat::Cpp, tr("CUDA C++"), "cu");
-    add(ExportFormat::Python, tr("Python with cuda.core"), "py");
-    m_programs = actions();
-    addSeparator();
-    add(ExportFormat::Dot, tr("Graphviz DOT"), "dot");
-    add(ExportFormat::Svg, tr("SVG picture"), "svg");
-    add(ExportFormat::Png, tr("PNG picture"), "png");
-    addSeparator();
-    const auto addSpans = [this](SpanExporter exporter, const QString& name, const QString& label,
-                                 const QString& suffix) {
-        m_spans << addAction(label + "…", this,
-                             [=, this] { exportSpans(exporter, QString("%1 (*.%2)").arg(label, suffix), suffix); });
-        m_spans.back()->setObjectName("export-" + name);
+    const auto addGraph = [&](ExportFormat format, const QString& label, const QString& suffix) {
+        return add(qt(spell(format)), label, suffix, std::bind_front(&ExportMenu::exportAs, this, format));
     };
-    addSpans(exportTrace, "trace", tr("Trace for Perfetto"), "json");
-    addSpans(exportCsv, "csv", tr("CSV table"), "csv");
-    connect(&session.trace, &TraceState::runChanged, this, &ExportMenu::enableFormats);
-    enableFormats();
+    const std::array programs{addGraph(ExportFormat::Cpp, tr("CUDA C++"), "cu"),
+                              addGraph(ExportFormat::Python, tr("Python with cuda.core"), "py")};
+    addSeparator();
+    addGraph(ExportFormat::Dot, tr("Graphviz DOT"), "dot");
+    addGraph(ExportFormat::Svg, tr("SVG picture"), "svg");
+    addGraph(ExportFormat::Png, tr("PNG picture"), "png");
+    addSeparator();
+    const std::array spans{
+        add("trace", tr("Trace for Perfetto"), "json", std::bind_front(&ExportMenu::exportSpans, this, exportTrace)),
+        add("csv", tr("CSV table"), "csv", std::bind_front(&ExportMenu::exportSpans, this, exportCsv))};
+    const auto enable = [=, &session] {
+        for (QAction* action : programs) {
+            action->setEnabled(!session.document.isReadOnly());
+        }
+        for (QAction* action : spans) {
+            action->setEnabled(!session.trace.get()->processes.empty());
+        }
+    };
+    connect(&session.trace, &TraceState::runChanged, this, enable);
+    enable();
 }
 
-void ExportMenu::enableFormats() {
-    for (QAction* action : std::as_const(m_programs)) {
-        action->setEnabled(!m_session.document.isReadOnly());
-    }
-    for (QAction* action : std::as_const(m_spans)) {
-        action->setEnabled(m_session.document.observed() || m_session.trace.run());
-    }
-}
-
-ExportJob ExportMenu::jobFor(ExportFormat format, const FilePath& output) const {
+void ExportMenu::exportAs(ExportFormat format, const FilePath& path) {
     const FilePath document = m_session.files.path().empty() ? FilePath("untitled.heddle") : m_session.files.path();
-    return {format,
-            m_session.document.get(),
-            m_session.document.graphIndex(),
-            m_session.trace.runIsStale() ? nullptr : m_session.trace.run(),
-            {absolutePath(document), absolutePath(output)},
-            m_session.document.observed()};
+    const ExportJob job{format,
+                        m_session.document.get(),
+                        m_session.document.graphIndex(),
+                        m_session.trace.runIsStale() ? nullptr : m_session.trace.run(),
+                        {absolutePath(document), absolutePath(path)},
+                        m_session.document.isReadOnly() ? m_session.trace.get() : nullptr};
+    report(path, attemptExport(path, m_session.files.inputFiles(),
+                               [&](OutputFile& output) { output.write(exportedBytes(job)); }));
 }
 
-void ExportMenu::exportAs(ExportFormat format, const QString& filter, const QString& suffix) {
-    const FilePath path = m_askWhere(tr("Export"), filter, suffix);
-    if (path.empty()) {
-        return;
-    }
-    const auto write = [&] {
-        // The suggested name of a C++ export may well be that of the document's own kernels.
-        OutputFile output(OutputTarget(path, m_session.files.inputFiles()));
-        output.write(exportedBytes(jobFor(format, path)));
-        output.finish();
-    };
-    report(path, attemptExport(write));
-}
-
-void ExportMenu::exportSpans(SpanExporter exporter, const QString& filter, const QString& suffix) {
-    const FilePath path = m_askWhere(tr("Export"), filter, suffix);
-    if (path.empty()) {
-        return;
-    }
-    const auto write = [=, trace = m_session.trace.get(), inputs = m_session.files.inputFiles()] {
-        OutputFile output(OutputTarget(path, inputs));
+void ExportMenu::exportSpans(SpanExporter exporter, const FilePath& path) {
+    const auto write = [exporter, trace = m_session.trace.get()](OutputFile& output) {
         exporter(*trace, std::bind_front(&OutputFile::write, &output));
-        output.finish();
     };
     inBackground(
-        this, [write] { return attemptExport(write); },
-        [this, path](const QString& failure) { report(path, failure); });
+        this, [=, inputs = m_session.files.inputFiles()] { return attemptExport(path, inputs, write); },
+        std::bind_front(&ExportMenu::report, this, path));
 }
 
 void ExportMenu::report(const FilePath& path, const QString& failure) {

@@ -25,17 +25,13 @@ signals:
 private:
     using SpanExporter = void (*)(const Trace&, const TextSink&);
 
-    void exportAs(ExportFormat format, const QString& filter, const QString& suffix);
+    void exportAs(ExportFormat format, const FilePath& path);
     /// On another thread, since there may be millions.
-    void exportSpans(SpanExporter exporter, const QString& filter, const QString& suffix);
-    void enableFormats();
+    void exportSpans(SpanExporter exporter, const FilePath& path);
     void report(const FilePath& path, const QString& failure);
-    ExportJob jobFor(ExportFormat format, const FilePath& output) const;
 
     Session& m_session;
     AskWhere m_askWhere;
-    QList<QAction*> m_programs;
-    QList<QAction*> m_spans;
 };
 
 } // namespace heddle::ui
