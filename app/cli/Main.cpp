@@ -227,7 +227,7 @@ private:
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
         command.add_option("--graph", m_screenshot.graph, "A DOT dump to join to the trace")->type_name("DUMP");
         command.add_option("--definition", m_screenshot.graphName, "The graph to show");
-        command.add_option("--against", m_screenshot.against, "Compare a profile with this recording or trace")
+        command.add_option("--against", m_screenshot.against, "Show the Compare panel with this file as the old side")
             ->type_name("FILE")
             ->excludes("--panel");
     }

@@ -2,7 +2,6 @@
 #include "app/cli/Outputs.h"
 #include "app/cli/Terminal.h"
 #include "ui/panels/compare/ComparePanel.h"
-#include "ui/panels/profile/AnalysisPanel.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
@@ -123,12 +122,12 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     if (options.select) {
         selectByName(window.session(), *options.select, input.file);
     }
-    const std::optional<std::string> panel = options.against ? "against" : options.panel;
+    const std::optional<std::string> panel = options.against ? "compare" : options.panel;
     if (panel && !window.showPanel(ui::qt(*panel))) {
         throw FileError(input.file, fmt::format("the window has no \"{}\" panel for a file of this kind", *panel));
     }
     if (options.against) {
-        window.findChild<ui::AnalysisPanel*>()->compareWith(options.against->c_str());
+        window.findChild<ui::ComparePanel*>()->compareWithFile(options.against->c_str(), ui::Before);
     }
     settle(window);
 

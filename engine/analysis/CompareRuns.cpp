@@ -29,6 +29,10 @@ std::vector<std::uint64_t> sortedSignatures(const Topology& topology) {
 
 } // namespace
 
+bool areWithinSpread(const Spread& before, const Spread& after) {
+    return differenceOf(before, after)->withinSpread;
+}
+
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis) {
     RunComparison comparison{differenceOf(beforeAnalysis.tracedTotal, afterAnalysis.tracedTotal), {}};
@@ -36,8 +40,7 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
         NodeComparison node{sideOf(beforeAnalysis, old), sideOf(afterAnalysis, now)};
         if (node.before && node.after) {
             node.withinSpread =
-                differenceOf(beforeAnalysis.timesOf(*old)->duration, afterAnalysis.timesOf(*now)->duration)
-                    ->withinSpread;
+                areWithinSpread(beforeAnalysis.timesOf(*old)->duration, afterAnalysis.timesOf(*now)->duration);
         }
         if (node.before || node.after) {
             comparison.nodes.push_back(node);

@@ -15,12 +15,14 @@ struct NodeComparison {
 
     std::optional<Side> before;
     std::optional<Side> after;
-    /// Either median lies between the other's 5th and 95th percentiles.
     bool withinSpread = false;
 
     /// The change in the node's non-overlapped time. Negative if the node became faster.
     Nanoseconds difference() const { return after.value_or(Side{}).added - before.value_or(Side{}).added; }
 };
+
+/// Whether either median lies between the other's 5th and 95th percentiles.
+bool areWithinSpread(const Spread& before, const Spread& after);
 
 struct RunComparison {
     /// Of the traced launches. Nothing unless both runs have some.

@@ -112,8 +112,11 @@ void CardPainter::paintTime(const SceneCard& card, const NodeTimes& times, bool 
                     fontOf(TextStyle::Small), colours().dim, Qt::AlignRight);
         return;
     }
-    const QRectF bar(row.left(), row.center().y() - 2.5, repeats.isEmpty() ? 82 : 46, 5);
-    drawCaption(m_painter, {bar.right() + 5, row.top(), 44, row.height()}, repeats, miniatureFont(), colours().dim);
+    const auto change = repeats.isEmpty() ? m_marks.changeOf(card.id) : std::nullopt;
+    const QString remark = change ? (change->count() < 0 ? "−" : "+") + qt(std::chrono::abs(*change)) : repeats;
+    const QRectF bar(row.left(), row.center().y() - 2.5, change ? 30 : remark.isEmpty() ? 82 : 46, 5);
+    drawCaption(m_painter, {bar.right() + 5, row.top(), 90 - bar.width(), row.height()}, remark, miniatureFont(),
+                colours().dim);
     drawShareBar(m_painter, bar, m_marks.shareOf(times), kindColour(card.kind));
 }
 

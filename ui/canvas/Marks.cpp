@@ -1,5 +1,6 @@
 #include "ui/canvas/Marks.h"
 
+#include "engine/analysis/CompareRuns.h"
 #include "engine/rules/Unknown.h"
 #include "engine/trace/Trace.h"
 #include "ui/canvas/Saving.h"
@@ -63,6 +64,17 @@ void Marks::compareRuns() {
 const NodeTimes* Marks::timesOf(NodeId node) const {
     const auto index = m_session.trace.run() ? m_session.trace.indexInRun(*m_session.trace.run(), node) : std::nullopt;
     return index ? m_session.trace.analysis()->timesOf(*index) : nullptr;
+}
+
+std::optional<Nanoseconds> Marks::changeOf(NodeId node) const {
+    const TraceState& trace = m_session.trace;
+    const auto index = trace.baseline() ? trace.indexInRun(*trace.baseline(), node) : std::nullopt;
+    const NodeTimes* before = index ? trace.baselineAnalysis()->timesOf(*index) : nullptr;
+    const NodeTimes* now = timesOf(node);
+    if (before == nullptr || now == nullptr || areWithinSpread(before->duration, now->duration)) {
+        return std::nullopt;
+    }
+    return now->duration.median - before->duration.median;
 }
 
 double Marks::shareOf(const NodeTimes& times) const {

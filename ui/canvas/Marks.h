@@ -27,6 +27,8 @@ public:
     Marks(Session& session, Runner& runner);
 
     const NodeTimes* timesOf(NodeId node) const;
+    /// From the baseline's median time. Nothing without one, or within the spread.
+    std::optional<Nanoseconds> changeOf(NodeId node) const;
     /// Of the longest node's time, from 0 to 1.
     double shareOf(const NodeTimes& times) const;
     bool isCritical(EdgeEnds ends) const;

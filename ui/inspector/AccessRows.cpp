@@ -1,5 +1,3 @@
-#include "ui/inspector/AccessRows.h"
-
 #include "engine/rules/Unknown.h"
 #include "ui/inspector/ArgumentRows.h"
 
@@ -21,43 +19,24 @@ void removeDeclaredRange(BufferRanges& ranges, std::size_t index, const std::str
     ranges.erase(ranges.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
-} // namespace
+using DeclaredList = std::optional<BufferRanges> Kernel::*;
 
-void AccessRows::add(const Binding<Kernel>& launch) {
-    const auto isMachineCode = [this] {
-        return m_draft.kernelFacts() != nullptr && m_draft.kernelFacts()->isMachineCode;
-    };
-    const auto isHidden = [this] { return m_draft.kernelFacts() != nullptr && whyHidden(*m_draft.kernelFacts()); };
-    const auto isFoldable = [launch, isHidden] {
-        return !isHidden() && !declaresAccesses(launch.get()) && !launch.get().waits;
-    };
-    m_form.addHeading(tr("Declared accesses"), isFoldable);
-    forEachField<Kernel>([&](const auto& field) {
-        Form::Row row{"field." + qt(field.info.key), qt(field.info.label), qt(field.info.help), isFoldable};
-        if constexpr (std::is_same_v<decltype(field.member), DeclaredList>) {
-            this->addDeclaredRows(row, std::string(field.info.key), launch, field.member);
-        } else if (field.info.key == "waits") {
-            row.isRelevant = [launch, isMachineCode] { return isMachineCode() || launch.get().waits; };
-            addEditor(m_form, row, launch.member(&Kernel::waits));
-        }
-    });
-}
-
-void AccessRows::addDeclaredRows(const Form::Row& row, const std::string& key, const Binding<Kernel>& launch,
-                                 DeclaredList list) {
+void addDeclaredRows(Form& form, OperationDraft& draft, const Form::Row& row, const std::string& key,
+                     const Binding<Kernel>& launch, DeclaredList list) {
     const auto declared = launch.member(list);
-    m_form.addChoice(row, [this, launch, declared, label = row.label] {
+    form.addChoice(row, [&draft, launch, declared, label = row.label] {
         const BufferRanges ranges = declared.get().value_or(BufferRanges());
-        const QString undeclared = isUnknown(launch.get(), m_draft.kernelFacts()) ? tr("unknown") : tr("not declared");
+        const QString undeclared =
+            isUnknown(launch.get(), draft.kernelFacts()) ? Form::tr("unknown") : Form::tr("not declared");
         std::vector<Choice> choices{{undeclared, [=] { declared.set(std::nullopt, label); }, !declared.get()},
-                                    {tr("nothing more"), [=] { declared.set(BufferRanges(), label); },
+                                    {Form::tr("nothing more"), [=] { declared.set(BufferRanges(), label); },
                                      declared.get() && ranges.empty(),
-                                     tr("The kernel accesses only the buffers that its typed pointers reach.")}};
+                                     Form::tr("The kernel accesses only the buffers that its typed pointers reach.")}};
         if (!ranges.empty()) {
             choices.push_back({qt(counted(ranges.size(), "range")), {}, true});
         }
-        for (const Buffer& buffer : m_draft.document.buffers) {
-            choices.push_back({tr("add %1").arg(qt(buffer.name)), [declared, label, name = buffer.name] {
+        for (const Buffer& buffer : draft.document.buffers) {
+            choices.push_back({Form::tr("add %1").arg(qt(buffer.name)), [declared, label, name = buffer.name] {
                                    BufferRanges longer = declared.get().value_or(BufferRanges());
                                    longer.push_back({{name}});
                                    declared.set(longer, label);
@@ -82,14 +61,36 @@ void AccessRows::addDeclaredRows(const Form::Row& row, const std::string& key, c
             launch.set(edited, label);
         };
         const QString name = QString("%1.%2").arg(row.objectName).arg(index);
-        m_form.addChoice({name, tr("    buffer"), row.help}, [this, range, remove] {
-            auto choices = m_draft.bufferChoices(range.get().start.buffer, m_draft.freshOperand(),
-                                                 [range](const BufferName& picked) { range.set({{picked}}, {}); });
-            choices.push_back({tr("Remove"), remove});
+        form.addChoice({name, Form::tr("    buffer"), row.help}, [&draft, range, remove] {
+            auto choices = draft.bufferChoices(range.get().start.buffer, draft.freshOperand(),
+                                               [range](const BufferName& picked) { range.set({{picked}}, {}); });
+            choices.push_back({Form::tr("Remove"), remove});
             return choices;
         });
-        addRangeRows(m_form, m_draft, name, fmt::format("{}/{}", key, index), range, {});
+        addRangeRows(form, draft, name, fmt::format("{}/{}", key, index), range, {});
     }
+}
+
+} // namespace
+
+void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& launch) {
+    const auto isMachineCode = [&draft] {
+        return draft.kernelFacts() != nullptr && draft.kernelFacts()->isMachineCode;
+    };
+    const auto isHidden = [&draft] { return draft.kernelFacts() != nullptr && whyHidden(*draft.kernelFacts()); };
+    const auto isFoldable = [launch, isHidden] {
+        return !isHidden() && !declaresAccesses(launch.get()) && !launch.get().waits;
+    };
+    form.addHeading(Form::tr("Declared accesses"), isFoldable);
+    forEachField<Kernel>([&](const auto& field) {
+        Form::Row row{"field." + qt(field.info.key), qt(field.info.label), qt(field.info.help), isFoldable};
+        if constexpr (std::is_same_v<decltype(field.member), DeclaredList>) {
+            addDeclaredRows(form, draft, row, std::string(field.info.key), launch, field.member);
+        } else if (field.info.key == "waits") {
+            row.isRelevant = [launch, isMachineCode] { return isMachineCode() || launch.get().waits; };
+            addEditor(form, row, launch.member(&Kernel::waits));
+        }
+    });
 }
 
 } // namespace heddle::ui

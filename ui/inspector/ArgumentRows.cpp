@@ -33,19 +33,6 @@ QString rowName(const ArgumentPlace& place) {
     return QString("argument.%1").arg(place.index) + (place.member.empty() ? "" : '.' + qt(place.member));
 }
 
-/// At the commas outside brackets.
-QStringList splitArguments(const QString& list) {
-    QStringList texts;
-    for (const QString& piece : list.split(',', Qt::SkipEmptyParts)) {
-        if (!texts.isEmpty() && texts.back().count('(') > texts.back().count(')')) {
-            texts.back() += ',' + piece;
-        } else {
-            texts << piece;
-        }
-    }
-    return texts;
-}
-
 } // namespace
 
 const Argument* ArgumentRows::argument(const ArgumentPlace& place) const {
@@ -225,10 +212,12 @@ void ArgumentRows::addArgumentList() {
     const auto apply = [this, textAt](const QString& list) {
         std::vector<Argument> arguments;
         Formulas typed;
-        for (const QString& text : splitArguments(list)) {
+        QStringList texts = splitOutsideBrackets(list, QRegularExpression(","));
+        texts.removeAll(QString());
+        for (const QString& text : texts) {
             const ArgumentPlace place{arguments.size()};
-            const bool isKept = argument(place) != nullptr && textAt(place) == text.trimmed();
-            arguments.push_back(isKept ? *argument(place) : parseArgument(text.trimmed(), place, nullptr, typed));
+            const bool isKept = argument(place) != nullptr && textAt(place) == text;
+            arguments.push_back(isKept ? *argument(place) : parseArgument(text, place, nullptr, typed));
         }
         m_draft.book->submit(typed, [&] {
             m_draft.change(tr("arguments"), [&](Operation& operation, Document& /*document*/) {

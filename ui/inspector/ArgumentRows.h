@@ -35,6 +35,8 @@ private:
     OperationDraft& m_draft;
 };
 
+/// The rows in which the user declares what a kernel reads and writes.
+void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& launch);
 /// The offset and length of a range in a buffer.
 void addRangeRows(Form& form, OperationDraft& draft, const QString& name, const std::string& key,
                   const Binding<BufferArgument>& range, const Form::Test& exists);

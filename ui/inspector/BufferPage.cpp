@@ -1,21 +1,85 @@
 #include "ui/inspector/Page.h"
 
+#include "engine/model/BufferData.h"
 #include "engine/model/Edits.h"
+#include "ui/canvas/Wording.h"
 #include "ui/inspector/FieldEditors.h"
 #include "ui/widgets/Icons.h"
+
+#include <QAction>
+#include <QFileDialog>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace heddle::ui {
 namespace {
 
-std::vector<Figure> bufferUsers(const Session& session, const BufferName& name) {
+/// The file is mapped, since only a .npy file's header is looked at.
+Buffer shapedLikeFile(QFile& file, const Buffer& buffer) {
+    const uchar* bytes = file.map(0, file.size());
+    if (bytes == nullptr) {
+        throw Error(file.size() == 0 ? "it is empty" : utf8(file.errorString()));
+    }
+    return shapedLike({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(file.size())}, buffer);
+}
+
+Buffer withFile(const Session& session, Buffer buffer, std::string Buffer::* member, const QString& typed) {
+    if (typed.isEmpty()) {
+        (buffer.*member).clear();
+        return buffer;
+    }
+    if (session.document.folder().empty()) {
+        throw Error("Save the document first: the path is kept relative to its folder.");
+    }
+    const std::filesystem::path whole = (session.document.folder() / FilePath(typed)).lexically_normal();
+    const std::string path = whole.lexically_proximate(session.document.folder());
+    QFile file(folderForQt(whole.parent_path()) + '/' + qt(whole.filename().native()));
+    try {
+        if (!QFileInfo(file).isFile()) {
+            throw Error("there is no such file");
+        }
+        if (!file.open(QIODevice::ReadOnly)) {
+            throw Error(utf8(file.errorString()));
+        }
+        buffer = member == &Buffer::file ? shapedLikeFile(file, buffer) : buffer;
+    } catch (const Error& error) {
+        throw Error(fmt::format("{} cannot be used: {}.", path, error.what()));
+    }
+    buffer.*member = path;
+    return buffer;
+}
+
+/// A path, typed or browsed for. The file that a buffer starts from also gives it its shape.
+void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, const Binding<Buffer>& buffer,
+                      std::string Buffer::* member) {
+    TextField* field = form.addText(
+        row, [buffer, member] { return qt(buffer.get().*member); },
+        [&session, buffer, member, label = row.label](const QString& text) {
+            buffer.set(withFile(session, buffer.get(), member, text), label);
+        });
+    field->showWholeText();
+    field->setPlaceholderText(Form::tr("none"));
+    QAction* browse = field->addButton(themedIcon("search"), Form::tr("Choose a file"));
+    browse->setObjectName(row.objectName + ".browse");
+    QObject::connect(browse, &QAction::triggered, field, [field, &session, title = row.label] {
+        auto* dialog = new QFileDialog(field, title, folderForQt(session.document.folder()),
+                                       Form::tr("NumPy and raw files (*.npy *.bin *.raw);;All files (*)"));
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        QObject::connect(dialog, &QFileDialog::fileSelected, field, &TextField::enter);
+        dialog->open();
+    });
+}
+
+Figures bufferUsers(const Session& session, const BufferName& name) {
     constexpr std::size_t maxListed = 12;
-    std::vector<Figure> figures;
+    Figures figures;
     std::size_t users = 0;
     for (const auto& node : session.document.graph().nodes) {
         if (std::ranges::count(buffersUsed(node->operation), name) > 0 && ++users <= maxListed) {
-            figures.push_back({qt(node->name), kindLabel(node->kind()).toLower()});
+            figures.push_back({cardTitle(*node, session), kindLabel(node->kind()).toLower()});
         }
     }
     if (users == 0 || users > maxListed) {
@@ -25,21 +89,7 @@ std::vector<Figure> bufferUsers(const Session& session, const BufferName& name) 
     return figures;
 }
 
-} // namespace
-
-void addBufferRows(Form& form, Session& session, const BufferName& name) {
-    addTitle(
-        form, themedIcon("alloc"), Form::tr("buffer"), [name] { return qt(name); },
-        [&session, name](const QString& text) {
-            const BufferName renamed(utf8(text));
-            editOrThrow(session, Form::tr("Rename buffer"),
-                        [&](Document& document, Graph& /*graph*/) { renameBuffer(document, name, renamed); });
-            session.selection.select({.buffer = renamed});
-        });
-    const auto current = [&session, name] {
-        const Buffer* found = session.document.get().find(name);
-        return found != nullptr ? *found : Buffer{};
-    };
+void addBufferEditors(Form& form, Session& session, const std::function<Buffer()>& current) {
     const auto book =
         std::make_shared<FormulaBook>([current] { return current().formulas; },
                                       [&session] { return evaluateConstants(session.document.get().constants); });
@@ -58,10 +108,28 @@ void addBufferRows(Form& form, Session& session, const BufferName& name) {
                                  [&](const Form::Row& row, const auto& value) {
                                      addComputedEditor(form, row, value, book, keyOf(row));
                                  }});
-    form.addNote("bufferSize", [buffer] { return Form::tr("%1 in all.").arg(qt(buffer.get().size())); });
+}
+
+} // namespace
+
+void addBufferRows(Form& form, Session& session, const BufferName& name) {
+    addTitle(form, session, themedIcon("alloc"), always(Form::tr("buffer")), always(qt(name)),
+             [&session, name](const QString& text) {
+                 const BufferName renamed(utf8(text));
+                 editOrThrow(session, Form::tr("Rename buffer"),
+                             [&](Document& document, Graph& /*graph*/) { renameBuffer(document, name, renamed); });
+                 session.selection.select({.buffer = renamed});
+             });
+    const auto current = [&session, name] {
+        const Buffer* found = session.document.get().find(name);
+        return found != nullptr ? *found : Buffer{};
+    };
+    if (!session.document.isReadOnly()) {
+        addBufferEditors(form, session, current);
+    }
+    form.addNote("bufferSize", [current] { return Form::tr("%1 in all.").arg(qt(current().size())); });
     addFindings(form, session, [name](const Finding& finding) { return finding.buffer == name; });
-    addFigures(
-        form, "users", [] { return Form::tr("Used by"); }, [&session, name] { return bufferUsers(session, name); });
+    addFigures(form, "users", always(Form::tr("Used by")), [&session, name] { return bufferUsers(session, name); });
 }
 
 } // namespace heddle::ui

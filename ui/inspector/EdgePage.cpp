@@ -58,26 +58,35 @@ QString edgeAdvice(const Session& session, EdgeEnds ends) {
 } // namespace
 
 void addEdgeRows(Form& form, Session& session, EdgeEnds ends) {
-    addTitle(form, themedIcon("dot"), Form::tr("edge"), [&session, ends] {
-        return qt(session.document.topology().find(ends.from)->name) + " → " +
-               qt(session.document.topology().find(ends.to)->name);
-    });
-    form.addChoice({"edgeType", Form::tr("Type"), Form::tr("When the target may start.")},
-                   [&session, ends] { return edgeFormChoices(session, ends); });
-    form.addNote("edgeHelp", [&session, ends] { return edgeFormHelp(session.document.graph().find(ends)->type); });
-    form.addNote("edgeAdvice", [&session, ends] { return edgeAdvice(session, ends); });
+    const bool isEditable = !session.document.isReadOnly();
+    const auto type = [&session, ends] { return session.document.graph().find(ends)->type; };
+    const auto titleOf = [&session](NodeId id) { return cardTitle(*session.document.topology().find(id), session); };
+    addTitle(form, session, themedIcon("dot"), always(Form::tr("edge")),
+             [titleOf, ends] { return titleOf(ends.from) + " → " + titleOf(ends.to); });
+    if (isEditable) {
+        form.addChoice({"edgeType", Form::tr("Type"), Form::tr("When the target may start.")},
+                       [&session, ends] { return edgeFormChoices(session, ends); });
+        form.addNote("edgeHelp", [type] { return edgeFormHelp(type()); });
+        form.addNote("edgeAdvice", [&session, ends] { return edgeAdvice(session, ends); });
+    } else if (observedGraphOf(session)->edges == EdgeKnowledge::EndsAndTypes) {
+        form.addNote("edgeHelp", [type] { return edgeFormLabel(type()) + ": " + edgeFormHelp(type()); });
+    } else {
+        form.addNote(
+            "edgeHelp",
+            always(Form::tr("A dump does not say whether an edge is a default or a programmatic (PDL) edge.")));
+    }
     addFindings(form, session, [ends](const Finding& finding) {
         return finding.edge == ends || (!finding.edge && std::ranges::count(finding.nodes, ends.from) > 0 &&
                                         std::ranges::count(finding.nodes, ends.to) > 0);
     });
     addMeasuredEdge(form, session, ends);
-    addWhatIfGone(form, session, ends);
-    form.addHeading(Form::tr("Other edge types"));
-    for (std::size_t index = 0; index < spellings(EdgeType{}).size(); ++index) {
-        form.addNote("otherForm", [&session, ends, type = static_cast<EdgeType>(index)] {
-            return session.document.graph().find(ends)->type == type ? QString()
-                                                                     : edgeFormLabel(type) + ":\n" + edgeFormHelp(type);
-        });
+    if (isEditable) {
+        form.addHeading(Form::tr("Other edge types"));
+        for (std::size_t index = 0; index < spellings(EdgeType{}).size(); ++index) {
+            form.addNote("otherForm", [type, other = static_cast<EdgeType>(index)] {
+                return type() == other ? QString() : edgeFormLabel(other) + ":\n" + edgeFormHelp(other);
+            });
+        }
     }
 }
 

@@ -69,16 +69,13 @@ void addEditor(Form& form, const Form::Row& row, const Binding<T>& value) {
     }
 }
 
-template <class T>
-concept Computable = requires(const FormulaBook& book, T& value, Formulas& typed) { book.parse({}, {}, value, typed); };
-
 /// For a number, or an optional one, that may be typed as a formula. Any other field gets its plain editor.
 template <class T>
 void addComputedEditor(Form& form, const Form::Row& row, const Binding<T>& value,
                        const std::shared_ptr<FormulaBook>& book, const std::string& key) {
     using Optional = decltype(std::optional(std::declval<T>()));
     using Value = typename Optional::value_type;
-    if constexpr (Computable<Value>) {
+    if constexpr (ComputedNumber<Value> || std::is_same_v<Value, Dim3>) {
         const auto read = [get = value.get, book, key] {
             const Optional current = get();
             if constexpr (std::is_same_v<Value, Dim3>) {
@@ -124,11 +121,6 @@ void addFields(const Binding<Owner>& owner, Add add) {
         }
         add(row, owner.member(field.member));
     });
-}
-
-template <class Owner>
-void addPlainFields(Form& form, const Binding<Owner>& owner) {
-    addFields(owner, [&](const Form::Row& row, const auto& value) { addEditor(form, row, value); });
 }
 
 } // namespace heddle::ui

@@ -1,10 +1,6 @@
 #include "ui/inspector/FieldText.h"
 
-#include "engine/analysis/FieldText.h"
 #include "engine/base/Error.h"
-#include "ui/widgets/Text.h"
-
-#include <QRegularExpression>
 
 namespace heddle::ui {
 namespace {
@@ -16,18 +12,6 @@ std::optional<std::uint64_t> parseAs(const QString& text, ElementType type) {
 
 } // namespace
 
-QString editorText(std::uint64_t value) {
-    return QString::number(value);
-}
-
-QString editorText(int value) {
-    return QString::number(value);
-}
-
-QString editorText(const Number& value) {
-    return qt(heddle::fieldText(value));
-}
-
 QString editorText(Dim3 value) {
     return QString("%1 × %2 × %3").arg(value.x).arg(value.y).arg(value.z);
 }
@@ -37,12 +21,16 @@ QString editorText(Bytes value) {
                                                       : QString("%1 B").arg(value.value);
 }
 
-QString editorText(const std::string& value) {
-    return qt(value);
-}
-
-QString editorText(const EventName& value) {
-    return qt(value);
+QStringList splitOutsideBrackets(const QString& text, const QRegularExpression& separator) {
+    QStringList parts;
+    qsizetype start = 0;
+    for (const auto& match : separator.globalMatch(text)) {
+        if (const QString part = text.mid(start, match.capturedStart() - start); part.count('(') <= part.count(')')) {
+            parts << part.trimmed();
+            start = match.capturedEnd();
+        }
+    }
+    return parts << text.mid(start).trimmed();
 }
 
 void parseField(const QString& text, std::uint64_t& value) {

@@ -1,20 +1,23 @@
 #pragma once
 
-#include "engine/model/Operation.h"
+#include "engine/analysis/FieldText.h"
+#include "ui/widgets/Text.h"
 
-#include <QString>
+#include <QRegularExpression>
 
 /// Each type of field as the text of a line edit. `parseField` throws Error, saying what would be accepted.
 namespace heddle::ui {
 
-QString editorText(std::uint64_t value);
-QString editorText(int value);
-QString editorText(const Number& value);
+template <class T>
+QString editorText(const T& value) {
+    return qt(fieldText(value));
+}
 QString editorText(Dim3 value);
 /// Exact: "48 KiB", but "1025 B".
 QString editorText(Bytes value);
-QString editorText(const std::string& value);
-QString editorText(const EventName& value);
+
+/// Into trimmed parts. With commas, "max(N, 2), 4" has two.
+QStringList splitOutsideBrackets(const QString& text, const QRegularExpression& separator);
 
 void parseField(const QString& text, std::uint64_t& value);
 void parseField(const QString& text, int& value);

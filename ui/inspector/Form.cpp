@@ -237,13 +237,14 @@ void Form::addHeading(const QString& text, Test isFoldable) {
     m_entries.back().row.isFoldable = std::move(isFoldable);
 }
 
-void Form::addNote(const QString& objectName, std::function<QString()> text) {
+QLabel* Form::addNote(const QString& objectName, std::function<QString()> text) {
     QLabel* note = makeLabel({}, TextStyle::Small, Role::Dim);
     note->setObjectName(objectName);
     note->setWordWrap(true);
     note->setContentsMargins(0, spacing::tight, 0, 0);
     addWidget(note, [note, text] { note->setText(text()); });
     m_entries.back().row.isRelevant = [text = std::move(text)] { return !text().isEmpty(); };
+    return note;
 }
 
 void Form::refresh() {

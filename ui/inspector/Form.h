@@ -5,6 +5,7 @@
 
 #include <QIcon>
 
+class QLabel;
 class QPushButton;
 class QVBoxLayout;
 
@@ -49,7 +50,7 @@ public:
     /// Names the rows under it, with a dim remark at its end.
     void addCaption(const QString& objectName, const QString& text, const QString& remark);
     /// Dim prose, hidden while it is empty.
-    void addNote(const QString& objectName, std::function<QString()> text);
+    QLabel* addNote(const QString& objectName, std::function<QString()> text);
 
     void refresh();
     /// Removes the rows. It is safe while one of them is applying a change.

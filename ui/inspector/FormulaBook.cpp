@@ -1,6 +1,5 @@
 #include "ui/inspector/FormulaBook.h"
 
-#include "ui/inspector/FieldText.h"
 #include "ui/widgets/Text.h"
 
 #include <QRegularExpression>
@@ -15,20 +14,6 @@ constexpr std::array axes{&Dim3::x, &Dim3::y, &Dim3::z};
 
 std::string axisKey(const std::string& key, std::size_t axis) {
     return fmt::format("{}/{}", key, axis);
-}
-
-/// At each ×, comma, or x between two operands, but not inside brackets: "max(N, 2) x 4" has two parts.
-QStringList splitAxes(const QString& text) {
-    static const QRegularExpression between(R"([×,]|(?<=[\w)])\s+x\s+(?=[\w(]))");
-    QStringList parts;
-    qsizetype start = 0;
-    for (const auto& match : between.globalMatch(text)) {
-        if (const QString part = text.mid(start, match.capturedStart() - start); part.count('(') == part.count(')')) {
-            parts << part.trimmed();
-            start = match.capturedEnd();
-        }
-    }
-    return parts << text.mid(start).trimmed();
 }
 
 } // namespace
@@ -56,10 +41,10 @@ bool FormulaBook::computes(const std::string& key) const {
            formulas.contains(axisKey(key, 2));
 }
 
-template <class T>
-void FormulaBook::parseInto(const QString& text, T& value, const NumberSlot& slot, Formulas& typed) const {
+void FormulaBook::parseInto(const QString& text, const std::function<void()>& parsePlain, const NumberSlot& slot,
+                            Formulas& typed) const {
     try {
-        parseField(text, value);
+        parsePlain();
         typed[slot.key] = {};
         return;
     } catch (const Error&) {
@@ -76,22 +61,6 @@ void FormulaBook::parseInto(const QString& text, T& value, const NumberSlot& slo
     }
 }
 
-void FormulaBook::parse(const QString& text, const std::string& key, std::uint64_t& value, Formulas& typed) const {
-    parseInto(text, value, {key, &value}, typed);
-}
-
-void FormulaBook::parse(const QString& text, const std::string& key, int& value, Formulas& typed) const {
-    parseInto(text, value, {key, &value}, typed);
-}
-
-void FormulaBook::parse(const QString& text, const std::string& key, Number& value, Formulas& typed) const {
-    parseInto(text, value, {key, &value}, typed);
-}
-
-void FormulaBook::parse(const QString& text, const std::string& key, Bytes& value, Formulas& typed) const {
-    parseInto(text, value, {key, &value.value}, typed);
-}
-
 void FormulaBook::parse(const QString& text, const std::string& key, Dim3& value, Formulas& typed) const {
     static const QRegularExpression plainSizes(R"(^[\d\s,x×]*$)");
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -101,7 +70,9 @@ void FormulaBook::parse(const QString& text, const std::string& key, Dim3& value
         parseField(text, value);
         return;
     }
-    const QStringList parts = splitAxes(text);
+    // At each ×, comma, or x between two operands.
+    static const QRegularExpression between(R"([×,]|(?<=[\w)])\s+x\s+(?=[\w(]))");
+    const QStringList parts = splitOutsideBrackets(text, between);
     if (parts.size() > std::ssize(axes)) {
         throw Error("Give one to three sizes, such as ceil(N / 16) x 4.");
     }

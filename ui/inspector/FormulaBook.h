@@ -1,12 +1,15 @@
 #pragma once
 
 #include "engine/model/Formulas.h"
-
-#include <QString>
+#include "ui/inspector/FieldText.h"
 
 #include <functional>
 
 namespace heddle::ui {
+
+template <class T>
+concept ComputedNumber =
+    std::same_as<T, std::uint64_t> || std::same_as<T, int> || std::same_as<T, Number> || std::same_as<T, Bytes>;
 
 /// The formulas behind the numbers of one operation or buffer, by NumberSlot::key. An editor sets a number through
 /// `submit`, and whoever stores the owner calls `stamp`, so that the number and its formula are one edit.
@@ -22,18 +25,23 @@ public:
     bool computes(const std::string& key) const;
 
     /// Each takes a plain value or a formula, and notes which in `typed`. They throw Error with a sentence.
-    void parse(const QString& text, const std::string& key, std::uint64_t& value, Formulas& typed) const;
-    void parse(const QString& text, const std::string& key, int& value, Formulas& typed) const;
-    void parse(const QString& text, const std::string& key, Number& value, Formulas& typed) const;
-    void parse(const QString& text, const std::string& key, Bytes& value, Formulas& typed) const;
+    template <ComputedNumber T>
+    void parse(const QString& text, const std::string& key, T& value, Formulas& typed) const {
+        const auto parsePlain = [&] { parseField(text, value); };
+        if constexpr (std::is_same_v<T, Bytes>) {
+            parseInto(text, parsePlain, {key, &value.value}, typed);
+        } else {
+            parseInto(text, parsePlain, {key, &value}, typed);
+        }
+    }
     void parse(const QString& text, const std::string& key, Dim3& value, Formulas& typed) const;
 
     void submit(Formulas typed, const std::function<void()>& set);
     void stamp(Formulas& formulas) const;
 
 private:
-    template <class T>
-    void parseInto(const QString& text, T& value, const NumberSlot& slot, Formulas& typed) const;
+    void parseInto(const QString& text, const std::function<void()>& parsePlain, const NumberSlot& slot,
+                   Formulas& typed) const;
 
     std::function<Formulas()> m_formulas;
     std::function<ConstantValues()> m_constants;

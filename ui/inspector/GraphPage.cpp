@@ -21,20 +21,20 @@ void renameGraph(Document& document, Graph& graph, const GraphName& name) {
 
 void addGraphRows(Form& form, Session& session) {
     addTitle(
-        form, themedIcon("child"), Form::tr("graph"), [&session] { return qt(session.document.graph().name); },
+        form, session, themedIcon("child"), always(Form::tr("graph")),
+        [&session] { return qt(session.document.graph().name); },
         [&session](const QString& name) {
             editOrThrow(session, Form::tr("Rename graph"),
                         [&](Document& document, Graph& graph) { renameGraph(document, graph, GraphName(utf8(name))); });
         });
-    form.addNote("hint", [] { return Form::tr("Select a node, an edge or a buffer to edit it here."); });
+    form.addNote("hint", always(Form::tr("Select a node, an edge or a buffer to edit it here.")));
     form.addHeading(Form::tr("Instantiate with"));
-    addPlainFields(form, Binding<InstantiateFlags>{[&session] { return session.document.graph().flags; },
-                                                   [&session](InstantiateFlags flags, const QString& label) {
-                                                       session.document.edit(Form::tr("Change %1").arg(label.toLower()),
-                                                                             [&](Document& /*document*/, Graph& graph) {
-                                                                                 graph.flags = flags;
-                                                                             });
-                                                   }});
+    const auto setFlags = [&session](InstantiateFlags flags, const QString& label) {
+        session.document.edit(Form::tr("Change %1").arg(label.toLower()),
+                              [&](Document& /*document*/, Graph& graph) { graph.flags = flags; });
+    };
+    addFields(Binding<InstantiateFlags>{[&session] { return session.document.graph().flags; }, setFlags},
+              [&](const Form::Row& row, const Binding<bool>& flag) { addEditor(form, row, flag); });
     addFindings(form, session, [](const Finding& finding) {
         return finding.nodes.empty() && !finding.buffer && finding.severity != Severity::Note;
     });

@@ -69,12 +69,6 @@ Form* Inspector::formFor(const Subject& subject) {
     m_otherForm->clear();
     if (subject.isGroup) {
         addGroupRows(*m_otherForm, m_session);
-    } else if (m_session.document.observed()) {
-        if (selection.edge) {
-            addObservedEdgeRows(*m_otherForm, m_session, *selection.edge);
-        } else if (subject.kind) {
-            addObservedNodeRows(*m_otherForm, m_session, *selection.nodes.begin());
-        }
     } else if (selection.edge) {
         addEdgeRows(*m_otherForm, m_session, *selection.edge);
     } else if (subject.kind) {

@@ -1,15 +1,27 @@
 #include "ui/inspector/Page.h"
 
 #include "engine/analysis/Schedule.h"
+#include "engine/base/Error.h"
 #include "ui/model/Observed.h"
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
 namespace {
 
-constexpr auto spreadHelp = "Nine launches in ten lay in this range.";
-constexpr auto baselineHelp = "The same figure in the run that is pinned as the baseline.";
-constexpr auto criticalPathHelp = "The chain of dependencies that ended last. Only its nodes can shorten the launch.";
+Figure spreadFigure(const Spread& spread) {
+    return {Form::tr("Spread (p5 to p95)"), qt(formatSpread(spread)),
+            Form::tr("Nine launches in ten lay in this range.")};
+}
+
+Figure baselineFigure(const Spread& before) {
+    return {Form::tr("In the baseline"), qt(before.median),
+            Form::tr("The same figure in the run that is pinned as the baseline.")};
+}
+
+Figure criticalPathFigure(const QString& value) {
+    return {Form::tr("On the critical path"), value,
+            Form::tr("The chain of dependencies that ended last. Only its nodes can shorten the launch.")};
+}
 
 QString measuredHeading(const Session& session, std::size_t launches) {
     if (session.trace.runIsStale()) {
@@ -25,14 +37,19 @@ std::function<QString()> tracedHeading(const Session& session) {
 }
 
 QString titleInRun(const Session& session, NodeIndex node) {
-    return session.document.observed() ? nodeTitle(session, node) : qt(session.trace.run()->topology.node(node).name);
+    return session.document.isReadOnly() ? nodeTitle(session, node) : qt(session.trace.run()->topology.node(node).name);
+}
+
+/// Null unless another run is pinned.
+const RunAnalysis* otherAnalysis(const TraceState& trace) {
+    return trace.baseline() != trace.run() ? trace.baselineAnalysis() : nullptr;
 }
 
 std::optional<NodeIndex> measuredIndex(const Session& session, NodeId id) {
     return session.trace.run() ? session.trace.indexInRun(*session.trace.run(), id) : std::nullopt;
 }
 
-void addOverlapParts(std::vector<Figure>& figures, const Session& session, const Overlap& overlap, bool withAfter) {
+void addOverlapParts(Figures& figures, const Session& session, const Overlap& overlap, bool withAfter) {
     const QString producer = titleInRun(session, overlap.from);
     if (overlap.work && overlap.waiting) {
         figures.push_back({Form::tr("    ran beside %1").arg(producer), qt(*overlap.work),
@@ -49,18 +66,18 @@ void addOverlapParts(std::vector<Figure>& figures, const Session& session, const
     }
 }
 
-std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
+Figures nodeFigures(const Session& session, NodeId id) {
     const auto index = measuredIndex(session, id);
     const NodeTimes* times = index ? session.trace.analysis()->timesOf(*index) : nullptr;
     if (times == nullptr) {
         return {};
     }
     const bool onHost = session.trace.run()->topology.node(*index).kind() == Kind::Host;
-    std::vector<Figure> figures{{onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
-                                 Form::tr("From its start to its end, with any waiting, summed over a loop's rounds.") +
-                                     (session.trace.run()->device.name.empty()
-                                          ? QString()
-                                          : Form::tr(" Traced on %1.").arg(qt(session.trace.run()->device.name)))}};
+    Figures figures{{onHost ? Form::tr("On the CPU") : Form::tr("On the GPU"), qt(times->duration.median),
+                     Form::tr("From its start to its end, with any waiting, summed over a loop's rounds.") +
+                         (session.trace.run()->device.name.empty()
+                              ? QString()
+                              : Form::tr(" Traced on %1.").arg(qt(session.trace.run()->device.name)))}};
     const Overlap* overlap = session.trace.analysis()->overlapInto(*index);
     if (overlap != nullptr && overlap->overlap > Nanoseconds{}) {
         addOverlapParts(figures, session, *overlap, true);
@@ -72,32 +89,29 @@ std::vector<Figure> nodeFigures(const Session& session, NodeId id) {
         figures.push_back({Form::tr("Runs in one launch"), QString::number(times->iterations),
                            Form::tr("How often a loop repeated it.")});
     }
-    figures.push_back({Form::tr("Spread (p5 to p95)"), qt(formatSpread(times->duration)), spreadHelp});
-    const auto inBaseline = session.trace.baseline() && session.trace.baseline() != session.trace.run()
+    figures.push_back(spreadFigure(times->duration));
+    const auto inBaseline = otherAnalysis(session.trace) != nullptr
                                 ? session.trace.indexInRun(*session.trace.baseline(), id)
                                 : std::nullopt;
     if (const NodeTimes* before = inBaseline ? session.trace.baselineAnalysis()->timesOf(*inBaseline) : nullptr) {
-        figures.push_back({Form::tr("In the baseline"), qt(before->duration.median), baselineHelp});
+        figures.push_back(baselineFigure(before->duration));
     }
-    if (!knowsEdges(session)) {
-        return figures;
+    if (knowsEdges(session)) {
+        figures.push_back(criticalPathFigure(yesOrNo(session.trace.analysis()->isCritical(*index))));
     }
-    figures.push_back({Form::tr("On the critical path"),
-                       session.trace.analysis()->isCritical(*index) ? Form::tr("yes") : Form::tr("no"),
-                       criticalPathHelp});
     return figures;
 }
 
-std::vector<Figure> slackFigures(const Session& session, NodeId id) {
+Figures slackFigures(const Session& session, NodeId id) {
     const auto index = measuredIndex(session, id);
     const auto slack =
         index ? slackIn(session.trace.run()->topology, *session.trace.shownLaunch())[*index] : std::nullopt;
     if (!slack) {
         return {};
     }
-    std::vector<Figure> figures{{Form::tr("Slack"), slack->slack > Nanoseconds{} ? qt(slack->slack) : Form::tr("none"),
-                                 Form::tr("How much later it could have ended, in the launch on the timeline, without "
-                                          "that launch ending later.")}};
+    Figures figures{{Form::tr("Slack"), slack->slack > Nanoseconds{} ? qt(slack->slack) : Form::tr("none"),
+                     Form::tr("How much later it could have ended, in the launch on the timeline, without "
+                              "that launch ending later.")}};
     if (slack->gap) {
         figures.push_back(
             {Form::tr("Gap before it"), qt(*slack->gap),
@@ -106,13 +120,13 @@ std::vector<Figure> slackFigures(const Session& session, NodeId id) {
     return figures;
 }
 
-std::vector<Figure> edgeFigures(const Session& session, EdgeEnds ends) {
+Figures edgeFigures(const Session& session, EdgeEnds ends) {
     const auto from = measuredIndex(session, ends.from);
     const auto to = measuredIndex(session, ends.to);
     if (!from || !to || session.trace.run()->launches.empty()) {
         return {};
     }
-    std::vector<Figure> figures;
+    Figures figures;
     if (const Overlap* overlap = session.trace.analysis()->overlapOf(*from, *to)) {
         if (overlap->trigger) {
             figures.push_back({Form::tr("Trigger"), qt(*overlap->trigger),
@@ -125,13 +139,11 @@ std::vector<Figure> edgeFigures(const Session& session, EdgeEnds ends) {
             addOverlapParts(figures, session, *overlap, false);
         }
     }
-    figures.push_back({Form::tr("On the critical path"),
-                       session.trace.analysis()->isCritical(*from, *to) ? Form::tr("yes") : Form::tr("no"),
-                       criticalPathHelp});
+    figures.push_back(criticalPathFigure(yesOrNo(session.trace.analysis()->isCritical(*from, *to))));
     return figures;
 }
 
-std::vector<Figure> groupFigures(const Session& session) {
+Figures groupFigures(const Session& session) {
     Nanoseconds sum{};
     Nanoseconds added{};
     std::size_t timed = 0;
@@ -150,32 +162,66 @@ std::vector<Figure> groupFigures(const Session& session) {
     if (timed == 0) {
         return {};
     }
-    std::vector<Figure> figures{
+    Figures figures{
         {Form::tr("Sum of their times"), qt(sum), Form::tr("Time in which they overlap counts for each of them.")},
         {Form::tr("Non-overlapped time"), qt(added), Form::tr("Overlap counts once.")}};
     if (knowsEdges(session)) {
-        figures.push_back({Form::tr("On the critical path"),
-                           Form::tr("%1 of %2").arg(grouped(critical), grouped(timed)), criticalPathHelp});
+        figures.push_back(criticalPathFigure(Form::tr("%1 of %2").arg(grouped(critical), grouped(timed))));
     }
     return figures;
 }
 
-std::vector<Figure> graphFigures(const Session& session) {
+Figures graphFigures(const Session& session) {
     const RunAnalysis* analysis = session.trace.analysis();
     if (analysis == nullptr || !analysis->total) {
         return {};
     }
-    std::vector<Figure> figures{
-        {Form::tr("One launch"), qt(analysis->total->median), Form::tr("Timed without tracing.")},
-        {Form::tr("Spread (p5 to p95)"), qt(formatSpread(*analysis->total)), spreadHelp}};
-    if (session.trace.baseline() && session.trace.baseline() != session.trace.run() &&
-        session.trace.baselineAnalysis()->total) {
-        figures.push_back(
-            {Form::tr("In the baseline"), qt(session.trace.baselineAnalysis()->total->median), baselineHelp});
+    Figures figures{{Form::tr("One launch"), qt(analysis->total->median), Form::tr("Timed without tracing.")},
+                    spreadFigure(*analysis->total)};
+    if (const RunAnalysis* before = otherAnalysis(session.trace); before != nullptr && before->total) {
+        figures.push_back(baselineFigure(*before->total));
     }
     figures.push_back(
         {Form::tr("GPU"), qt(session.trace.run()->device.name).left(28), Form::tr("Where these times were measured.")});
     return figures;
+}
+
+bool hasAmbiguousTimes(const Session& session, NodeId id) {
+    const Trace& trace = *session.trace.get();
+    const auto node = measuredIndex(session, id);
+    return node && std::ranges::any_of(trace.ambiguous, [&](Ref<GpuSpan> span) {
+               return trace[span].node.index == *node && trace[trace[span].launch].graph == session.trace.graph();
+           });
+}
+
+/// For figures that take a pass over the shown launch and its edges. They are empty where either is missing.
+std::function<Figures()> oncePerLaunch(const Session& session, std::function<Figures()> figures) {
+    using Key = std::tuple<RunPointer, std::optional<std::size_t>, Selection>;
+    return [&session, figures = std::move(figures), kept = std::make_shared<std::pair<Key, Figures>>()] {
+        if (const Key key(session.trace.run(), session.trace.launch(), session.selection.get());
+            std::exchange(kept->first, key) != key) {
+            const bool canTell =
+                knowsEdges(session) && session.trace.shownLaunch() && !session.trace.shownLaunch()->spans.empty();
+            kept->second = canTell ? figures() : Figures();
+        }
+        return kept->second;
+    };
+}
+
+Figures estimateFigures(const Session& session, const QString& label, const WhatIf& change) {
+    try {
+        const Estimate result = estimate(session.trace.run()->topology, *session.trace.shownLaunch(), change);
+        const Nanoseconds saved = result.measured - result.estimated;
+        return {{label, saved > Nanoseconds{} ? Form::tr("saves %1").arg(qt(saved)) : Form::tr("saves nothing"),
+                 qt(describe(result)) + '\n' + qt(estimateCaveat)},
+                {Form::tr("    of a launch of"), qt(result.measured), qt(estimateCaveat)}};
+    } catch (const Error& error) {
+        return {{label, Form::tr("cannot tell"), qt(error.what())}};
+    }
+}
+
+void addWhatIf(Form& form, const Session& session, std::function<Figures()> figures) {
+    addFigures(form, "whatIf", always(Form::tr("What if · an estimate")), oncePerLaunch(session, std::move(figures)));
 }
 
 } // namespace
@@ -183,14 +229,31 @@ std::vector<Figure> graphFigures(const Session& session) {
 void addMeasuredNode(Form& form, Session& session, const ShownNode& id) {
     const auto slack = oncePerLaunch(session, [&session, id] { return slackFigures(session, *id); });
     addFigures(form, "measured", tracedHeading(session), [&session, id, slack] {
-        std::vector<Figure> figures = nodeFigures(session, *id);
+        Figures figures = nodeFigures(session, *id);
         std::ranges::copy(slack(), std::back_inserter(figures));
         return figures;
+    });
+    form.addNote("ambiguous", [&session, id] {
+        return hasAmbiguousTimes(session, *id)
+                   ? Form::tr("These times are ambiguous: another node of the dump would fit the same spans.")
+                   : QString();
+    });
+    addWhatIf(form, session, [&session, id] {
+        const auto node = measuredIndex(session, *id);
+        return node && session.trace.analysis()->timesOf(*node)
+                   ? estimateFigures(session, Form::tr("Twice as fast"), {.faster = {{*node}}})
+                   : Figures();
     });
 }
 
 void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends) {
     addFigures(form, "measured", tracedHeading(session), [&session, ends] { return edgeFigures(session, ends); });
+    addWhatIf(form, session, [&session, ends] {
+        const auto from = measuredIndex(session, ends.from);
+        const auto to = measuredIndex(session, ends.to);
+        return from && to ? estimateFigures(session, Form::tr("This edge gone"), {.without = {{*from, *to}}})
+                          : Figures();
+    });
 }
 
 void addMeasuredGroup(Form& form, Session& session) {

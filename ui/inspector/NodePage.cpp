@@ -34,8 +34,6 @@ void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) 
     }
 }
 
-} // namespace
-
 void addBodyRow(Form& form, Session& session, const ShownNode& id) {
     const auto hasBodies = [&session, id] { return bodyCount(session.document.topology().find(*id)->operation) > 0; };
     form.addChoice({"openBody", Form::tr("Open"), Form::tr("Shows a body on the canvas."), {}, hasBodies},
@@ -51,56 +49,63 @@ void addBodyRow(Form& form, Session& session, const ShownNode& id) {
                    });
 }
 
+void addOperationForm(Form& form, Session& session, const ShownNode& id) {
+    auto* fields = new OperationForm(OperationForm::Reach::Document);
+    QObject::connect(fields, &OperationForm::edited, &session,
+                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, *id, edit); });
+    form.addWidget(fields, [fields, &document = session.document, id] {
+        fields->display(document.topology().find(*id)->operation, document.get(), document.usableFacts(),
+                        document.topology().contains(Kind::Conditional) ? &document.graph() : nullptr);
+    });
+}
+
+} // namespace
+
 void addNodeRows(Form& form, Session& session, const Runner* runner, const ShownNode& id) {
-    const Kind kind = session.document.topology().find(*id)->kind();
+    const auto node = [&session, id] { return session.document.topology().find(*id); };
+    const Kind kind = node()->kind();
+    const bool isReadOnly = session.document.isReadOnly();
     addTitle(
-        form, kindIcon(kind), kindLabel(kind).toLower(),
-        [&session, id] {
-            const Node* node = session.document.topology().find(*id);
-            return node != nullptr ? qt(node->name) : QString();
-        },
+        form, session, kindIcon(kind), [=] { return isReadOnly ? qt(node()->name) : kindLabel(kind).toLower(); },
+        [&session, node] { return node() != nullptr ? cardTitle(*node(), session) : QString(); },
         [&session, id](const QString& name) {
             editOrThrow(session, Form::tr("Rename node"),
                         [&](Document& /*document*/, Graph& graph) { renameNode(graph, *id, NodeName(utf8(name))); });
         });
-
-    auto* fields = new OperationForm(OperationForm::Reach::Document);
-    QObject::connect(fields, &OperationForm::edited, &session,
-                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, *id, edit); });
-    form.addWidget(fields, [fields, &session, id] {
-        fields->display(session.document.topology().find(*id)->operation, session.document.get(),
-                        session.document.usableFacts(),
-                        session.document.topology().contains(Kind::Conditional) ? &session.document.graph() : nullptr);
-    });
+    if (isReadOnly) {
+        addKnownFields(form, session, id);
+    } else {
+        addOperationForm(form, session, id);
+    }
     if (kind == Kind::Child || kind == Kind::Conditional) {
         addBodyRow(form, session, id);
     }
-    form.addNote("kindNote", [kind] { return kindHelp(kind); });
+    form.addNote("kindNote", always(kindHelp(kind)));
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, *id) > 0; });
     addMeasuredNode(form, session, id);
-    addWhatIfFaster(form, session, id);
     if (kind == Kind::Kernel) {
         addOccupancy(form, session, runner, id);
+    }
+    if (isReadOnly) {
+        addKnownDetails(form, session, id);
     }
 }
 
 void addGroupRows(Form& form, Session& session) {
-    addTitle(form, themedIcon("child"), Form::tr("selection"),
+    addTitle(form, session, themedIcon("child"), always(Form::tr("selection")),
              [&session] { return countOf(session.selection.get().nodes.size(), "node"); });
-    addFigures(
-        form, "kinds", [] { return Form::tr("Kinds"); },
-        [&session] {
-            std::map<Kind, std::size_t> counts;
-            for (const NodeId id : session.selection.get().nodes) {
-                ++counts[session.document.topology().find(id)->kind()];
-            }
-            std::vector<Figure> figures;
-            figures.reserve(counts.size());
-            for (const auto& [kind, count] : counts) {
-                figures.push_back({kindLabel(kind), grouped(count)});
-            }
-            return figures;
-        });
+    addFigures(form, "kinds", always(Form::tr("Kinds")), [&session] {
+        std::map<Kind, std::size_t> counts;
+        for (const NodeId id : session.selection.get().nodes) {
+            ++counts[session.document.topology().find(id)->kind()];
+        }
+        Figures figures;
+        figures.reserve(counts.size());
+        for (const auto& [kind, count] : counts) {
+            figures.push_back({kindLabel(kind), grouped(count)});
+        }
+        return figures;
+    });
     addMeasuredGroup(form, session);
     addFindings(form, session, [&session](const Finding& finding) {
         return std::ranges::any_of(finding.nodes,

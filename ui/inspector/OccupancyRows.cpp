@@ -18,7 +18,7 @@ struct LaunchFit {
 };
 
 std::optional<DeviceInfo> knownDevice(const Session& session, const Runner* runner) {
-    if (runner != nullptr && runner->gpu().device()) {
+    if (runner != nullptr && !session.document.isReadOnly() && runner->gpu().device()) {
         return runner->gpu().device();
     }
     if (session.trace.run() && session.trace.run()->device.capability > 0) {
@@ -28,7 +28,7 @@ std::optional<DeviceInfo> knownDevice(const Session& session, const Runner* runn
     if (observed == nullptr || !observed->process) {
         return std::nullopt;
     }
-    const auto& devices = (*session.document.observed())[observed->process].devices;
+    const auto& devices = (*session.trace.get())[observed->process].devices;
     const auto known = std::ranges::find_if(devices, &DeviceInfo::capability);
     return known != devices.end() ? *known : DeviceInfo{"unknown GPU"};
 }
@@ -61,9 +61,9 @@ std::optional<LaunchFit> launchFit(const Session& session, const Runner* runner,
                      wavesOf(kernel->grid.volume(), occupancy ? occupancy->blocks : 0, multiprocessors)};
 }
 
-std::vector<Figure> occupancyFigures(const LaunchFit& fit) {
+Figures occupancyFigures(const LaunchFit& fit) {
     const auto& registers = fit.facts.registers;
-    std::vector<Figure> figures{
+    Figures figures{
         {Form::tr("Registers per thread"), registers ? QString::number(*registers) : Form::tr("unknown"),
          registers ? Form::tr("The more a thread has, the fewer threads a multiprocessor holds.")
                    : Form::tr("The driver picks them when it compiles PTX.")},
@@ -111,7 +111,7 @@ void addOccupancy(Form& form, const Session& session, const Runner* runner, cons
         },
         [&session, runner, id] {
             const auto fit = launchFit(session, runner, *id);
-            return fit ? occupancyFigures(*fit) : std::vector<Figure>();
+            return fit ? occupancyFigures(*fit) : Figures();
         });
     auto* picture = new WavesPicture;
     form.addWidget(picture, [picture, &session, runner, id] {

@@ -32,7 +32,7 @@ void OperationForm::addRowsFor() {
                                 }});
     if constexpr (std::is_same_v<Owner, Kernel>) {
         m_arguments.add();
-        m_accesses.add(owner);
+        addAccessRows(*this, m_draft, owner);
     }
 }
 

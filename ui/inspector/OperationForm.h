@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/inspector/AccessRows.h"
 #include "ui/inspector/ArgumentRows.h"
 #include "ui/inspector/FunctionRows.h"
 
@@ -37,7 +36,6 @@ private:
     OperationDraft m_draft;
     FunctionRows m_functions{*this, m_draft};
     ArgumentRows m_arguments{*this, m_draft};
-    AccessRows m_accesses{*this, m_draft};
     QString m_layoutKey;
 };
 

@@ -5,9 +5,6 @@
 
 namespace heddle::ui {
 
-template <class T>
-struct Binding;
-
 /// The node that a page shows. Its owner may turn the page to another node of the same kind.
 using ShownNode = std::shared_ptr<const NodeId>;
 
@@ -17,15 +14,18 @@ void addEdgeRows(Form& form, Session& session, EdgeEnds ends);
 void addBufferRows(Form& form, Session& session, const BufferName& name);
 void addGroupRows(Form& form, Session& session);
 void addGraphRows(Form& form, Session& session);
-/// In a trace, where nothing can be edited.
-void addObservedNodeRows(Form& form, Session& session, NodeId id);
-void addObservedEdgeRows(Form& form, Session& session, EdgeEnds ends);
-/// Opens a body of a child or conditional node.
-void addBodyRow(Form& form, Session& session, const ShownNode& id);
 
-/// An icon, a name and the sort of thing it is. With `rename` the name can be edited; it throws Error to refuse.
-void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
-              const TextField::Apply& rename = {});
+inline TextField::Read always(const QString& text) {
+    return [text] { return text; };
+}
+inline QString yesOrNo(bool answer) {
+    return answer ? Form::tr("yes") : Form::tr("no");
+}
+
+/// An icon, a name and the sort of thing it is. With `rename` the name can be edited, if the document can; it throws
+/// Error to refuse.
+void addTitle(Form& form, const Session& session, const QIcon& icon, const TextField::Read& sort,
+              const TextField::Read& name, const TextField::Apply& rename = {});
 
 /// As DocumentState::edit, but an Error comes back to the caller, to be shown beside the editor that caused it.
 void editOrThrow(Session& session, const QString& label, const DocumentChange& change);
@@ -37,26 +37,22 @@ struct Figure {
 
     bool operator==(const Figure&) const = default;
 };
-/// A heading over a table of labels and values, all hidden while the table is empty.
-void addFigures(Form& form, const QString& objectName, std::function<QString()> heading,
-                std::function<std::vector<Figure>()> figures);
+using Figures = std::vector<Figure>;
+/// A heading, which may be empty, over a table of labels and values. All is hidden while the table is empty.
+void addFigures(Form& form, const QString& objectName, TextField::Read heading, std::function<Figures()> figures);
 
-/// A path, typed or browsed for. The file that a buffer starts from also gives it its shape.
-void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, const Binding<Buffer>& buffer,
-                      std::string Buffer::* member);
-/// For a kernel node, on the runner's GPU, else on the run's, else on an H100. `runner` may be null.
+/// For a node of a program: the fields that its file tells, and what the file says beyond them.
+void addKnownFields(Form& form, const Session& session, const ShownNode& id);
+void addKnownDetails(Form& form, const Session& session, const ShownNode& id);
+/// For a kernel node, on the GPU that ran the program, else on the runner's, the run's or an H100. `runner` may be
+/// null.
 void addOccupancy(Form& form, const Session& session, const Runner* runner, const ShownNode& id);
 
+/// The times of the run on show. Those of a node and an edge end with an estimate of what a change would save.
 void addMeasuredNode(Form& form, Session& session, const ShownNode& id);
 void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends);
 void addMeasuredGroup(Form& form, Session& session);
 void addMeasuredGraph(Form& form, Session& session);
-
-/// For figures that take a pass over the shown launch and its edges. They are empty where either is missing.
-std::function<std::vector<Figure>()> oncePerLaunch(const Session& session,
-                                                   std::function<std::vector<Figure>()> figures);
-void addWhatIfFaster(Form& form, Session& session, const ShownNode& id);
-void addWhatIfGone(Form& form, Session& session, EdgeEnds ends);
 
 /// A brief card stands apart from its node: it leads there, and leaves the reason to its tooltip.
 enum class FindingCard : std::uint8_t { Whole, Brief };

@@ -27,12 +27,6 @@ private:
     QIcon m_icon;
 };
 
-void emptyColumn(QWidget* owner) {
-    for (QWidget* child : owner->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        discardWidget(child);
-    }
-}
-
 class FigureRow : public QWidget {
 public:
     FigureRow() { rowLayout(this, {}, defaultGap, {{m_label, 1}, m_value}); }
@@ -124,15 +118,17 @@ void editOrThrow(Session& session, const QString& label, const DocumentChange& c
     session.document.edit(label, [&](Document& document, Graph& /*graph*/) { document = std::move(edited); });
 }
 
-void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextField::Read& name,
-              const TextField::Apply& rename) {
+void addTitle(Form& form, const Session& session, const QIcon& icon, const TextField::Read& sort,
+              const TextField::Read& name, const TextField::Apply& rename) {
+    const bool canRename = rename && !session.document.isReadOnly();
     auto* title = new QWidget;
+    QLabel* remark = makeLabel({}, TextStyle::Small, Role::Dim);
     auto* field = new TextField(name, rename);
     identify(field, "name", Form::tr("Name"));
     field->setFont(fontOf(TextStyle::Title));
-    field->setReadOnly(!rename);
-    field->setToolTip(rename ? Form::tr("Click to rename") : QString());
-    field->setFocusPolicy(rename ? Qt::StrongFocus : Qt::NoFocus);
+    field->setReadOnly(!canRename);
+    field->setToolTip(canRename ? Form::tr("Click to rename") : QString());
+    field->setFocusPolicy(canRename ? Qt::StrongFocus : Qt::NoFocus);
     field->setStyleSheet(
         "QLineEdit { padding: 3px 2px; }"
         "QLineEdit:!focus:!hover, QLineEdit:read-only { background: transparent; border-color: transparent; }");
@@ -144,18 +140,20 @@ void addTitle(Form& form, const QIcon& icon, const QString& sort, const TextFiel
     grid->setSpacing(spacing::tight);
     grid->addWidget(new IconLabel(icon), 0, 0);
     grid->addWidget(field, 0, 1);
-    grid->addWidget(makeLabel(sort, TextStyle::Small, Role::Dim), 0, 2);
+    grid->addWidget(remark, 0, 2);
     grid->addWidget(problem, 1, 0, 1, 3);
     problem->hide();
     QObject::connect(field, &TextField::problemChanged, problem, [problem](const QString& text) {
         problem->setText(text);
         problem->setVisible(!text.isEmpty());
     });
-    form.addWidget(title, [field] { field->refresh(); });
+    form.addWidget(title, [field, remark, sort] {
+        field->refresh();
+        remark->setText(sort());
+    });
 }
 
-void addFigures(Form& form, const QString& objectName, std::function<QString()> heading,
-                std::function<std::vector<Figure>()> figures) {
+void addFigures(Form& form, const QString& objectName, TextField::Read heading, std::function<Figures()> figures) {
     auto* owner = new QWidget;
     owner->setObjectName(objectName);
     QVBoxLayout* column = columnLayout(owner, {}, 5);
@@ -165,9 +163,9 @@ void addFigures(Form& form, const QString& objectName, std::function<QString()> 
     // Rows are kept, since making one costs far more than filling it, and Live refills them at every edit.
     form.addWidget(owner, [=, heading = std::move(heading), figures = std::move(figures),
                            rows = std::vector<FigureRow*>()]() mutable {
-        const std::vector<Figure> wanted = figures();
+        const Figures wanted = figures();
         title->setText(heading().toUpper());
-        title->setVisible(!wanted.empty());
+        title->setVisible(!wanted.empty() && !title->text().isEmpty());
         for (; rows.size() > wanted.size(); rows.pop_back()) {
             discardWidget(rows.back());
         }
@@ -197,7 +195,7 @@ void addFindings(Form& form, Session& session, std::function<bool(const Finding&
         if (std::exchange(shown, wanted) == wanted) {
             return;
         }
-        emptyColumn(owner);
+        std::ranges::for_each(owner->findChildren<QWidget*>(Qt::FindDirectChildrenOnly), discardWidget);
         owner->setContentsMargins(0, own.empty() ? 0 : spacing::normal, 0, 0);
         for (const Finding* finding : std::span(own).first(std::min(own.size(), maxCards))) {
             column->addWidget(makeFindingCard(session, *finding));

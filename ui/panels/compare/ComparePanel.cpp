@@ -1,25 +1,34 @@
 #include "ui/panels/compare/ComparePanel.h"
 
+#include "engine/analysis/CompareRuns.h"
 #include "engine/base/Error.h"
 #include "ui/model/Background.h"
 #include "ui/panels/compare/CompareSources.h"
 #include "ui/panels/compare/CompareView.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/ReportTableView.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QComboBox>
 #include <QFileDialog>
-#include <QFileInfo>
 #include <QGridLayout>
 #include <QListWidget>
+#include <QStackedWidget>
 #include <QStyledItemDelegate>
+#include <QTabBar>
+
+#include <ranges>
 
 namespace heddle::ui {
 namespace {
 
+enum Page : std::uint8_t { StructurePage, TimesPage };
+
 /// The pictures mark every difference; a longer list would only be slow.
 constexpr std::size_t maxDetails = 500;
+/// A kernel's name or an argument's bytes can take thousands of characters.
+constexpr qsizetype longestDetail = 400;
 
 /// Qt measures an item's text at a greater width than it paints it in, and then cuts off the last line.
 class WrappingDelegate : public QStyledItemDelegate {
@@ -38,14 +47,23 @@ private:
     QListWidget* m_list;
 };
 
-std::variant<Document, QString> readOtherDocument(const FilePath& path) {
+struct OtherFile {
+    FileContents contents;
+    /// Of a program, the graph that is most like the one on show. Of a design, the first.
+    GraphName counterpart;
+};
+
+std::variant<OtherFile, QString> readOtherFile(const FilePath& path, const Topology& like) {
     try {
-        const FileContents contents = openFile(path);
-        Document document = documentOf(contents);
-        if (std::holds_alternative<Document>(contents)) {
-            document.linked = Linker(absolutePath(path).parent_path()).link(document);
+        FileContents contents = openFile(path);
+        if (auto* document = std::get_if<Document>(&contents)) {
+            document->linked = Linker(absolutePath(path).parent_path()).link(*document);
         }
-        return document;
+        const auto graph = hasCode(contents) ? Ref<ObservedGraph>{0} : counterpartOf(like, *traceOf(contents));
+        if (!graph) {
+            throw FileError(path.string(), "has no graph to compare with");
+        }
+        return OtherFile{contents, documentOf(contents).graphs[graph.index].name};
     } catch (const Error& error) {
         return qt(error.what());
     }
@@ -58,13 +76,20 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
       m_session(session),
       m_runner(runner),
       m_choices{new QComboBox, new QComboBox},
-      m_view(new CompareView(session.selection)),
+      m_tabs(new QTabBar),
+      m_pages(new QStackedWidget),
+      m_view(new CompareView(session)),
+      m_launchTimes(new ElidedLabel),
+      m_times(new ReportTableView),
       m_summary(new ElidedLabel(TextStyle::Strong)),
       m_method(makeLabel({}, TextStyle::Strong)),
       m_details(new QListWidget) {
     identify(this, "comparePanel", tr("Compare"));
     identify(m_choices[Before], "compareOld", tr("The old graph"));
     identify(m_choices[After], "compareNew", tr("The new graph"));
+    identify(m_tabs, "comparePages", tr("What to compare"));
+    identify(m_launchTimes, "compareLaunch", tr("The times of the two launches"));
+    identify(m_times, "compareTimes", tr("Times by node"));
     identify(m_summary, "compareSummary", tr("Count of differences"));
     identify(m_method, "compareMethod", tr("Update method"));
     identify(m_details, "compareDetails", tr("Differences, and the reasons for the update method"));
@@ -73,11 +98,22 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
     for (const Side side : bothSides) {
         connect(m_choices.at(side), &QComboBox::activated, this, [this, side](int index) { choose(side, index); });
     }
-    connect(m_details, &QListWidget::currentRowChanged, this, &ComparePanel::revealRow);
+    connect(m_tabs, &QTabBar::currentChanged, this, &ComparePanel::showPage);
+    connect(m_details, &QListWidget::currentRowChanged, this, [this](int row) {
+        const auto& differences = m_result->comparison.differences;
+        if (row >= 0 && std::cmp_less(row, std::min(differences.size(), maxDetails))) {
+            m_view->reveal(differences[row].nodes);
+        }
+    });
+    connect(m_times, &ReportTableView::rowChosen, this, [this](const RowSubject& subject) {
+        if (const auto* row = std::get_if<NodeOfRun>(&subject)) {
+            m_view->reveal({m_result->newRun->topology.node(row->node).name});
+        }
+    });
     connect(&session.document, &DocumentState::changed, this, &LazyPanel::invalidate);
     connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
     connect(&runner.executables(), &ExecutableList::changed, this, &LazyPanel::invalidate);
-    connect(&theme(), &Theme::changed, this, &ComparePanel::listResult);
+    connect(&theme(), &Theme::changed, this, &ComparePanel::listDetails);
     connect(&session.document, &DocumentState::opened, this, [this] {
         m_chosen = {};
         m_files.clear();
@@ -98,13 +134,21 @@ void ComparePanel::layOut() {
         fillBox(choices, {makeHeading(side == Before ? tr("Old") : tr("New")), {m_choices.at(side), 1}});
         m_choices.at(side)->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     }
+    m_tabs->addTab(tr("Structure"));
+    m_tabs->addTab(tr("Times"));
+    m_tabs->hide();
+    choices->addWidget(m_tabs);
+    auto* times = new QWidget;
+    columnLayout(times, {}, spacing::tight, {m_launchTimes, {m_times, 1}});
+    m_pages->addWidget(m_view);
+    m_pages->addWidget(times);
     auto* verdict = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_summary, 1}, m_method});
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
     grid->setSpacing(spacing::normal);
     grid->addLayout(choices, 0, 0);
     grid->addLayout(verdict, 0, 1);
-    grid->addWidget(m_view, 1, 0);
+    grid->addWidget(m_pages, 1, 0);
     grid->addWidget(m_details, 1, 1);
     grid->setColumnStretch(0, 72);
     grid->setColumnStretch(1, 28);
@@ -112,14 +156,14 @@ void ComparePanel::layOut() {
 
 void ComparePanel::refresh() {
     const auto sources = compareSources(m_session, m_runner, m_files);
-    std::array<Document, 2> documents;
+    std::array<CompareSide, 2> sides;
     for (const Side side : bothSides) {
         auto chosen = std::ranges::find(sources, m_chosen.at(side), &CompareSource::label);
         if (chosen == sources.end()) {
             chosen =
                 side == Before ? sources.begin() : std::ranges::find(sources, shownGraphLabel, &CompareSource::label);
         }
-        documents.at(side) = chosen->take();
+        sides.at(side) = chosen->take();
         QComboBox* choices = m_choices.at(side);
         choices->clear();
         for (const CompareSource& source : sources) {
@@ -128,8 +172,8 @@ void ComparePanel::refresh() {
         choices->addItem(tr("Another file…"));
         choices->setCurrentIndex(static_cast<int>(chosen - sources.begin()));
     }
-    m_waiting = std::move(documents);
-    startComparing();
+    m_comparing.start([sides = std::move(sides)] { return compareSides(sides); },
+                      [this](CompareResult result) { showResult(std::move(result)); });
 }
 
 void ComparePanel::choose(Side side, int index) {
@@ -138,8 +182,9 @@ void ComparePanel::choose(Side side, int index) {
         m_chosen.at(side) = m_choices.at(side)->itemText(index);
         return;
     }
-    auto* dialog = new QFileDialog(this, tr("Compare with"), folderForQt(m_session.document.folder()),
-                                   tr("Documents and recordings (*.heddle *.hrec);;All files (*)"));
+    auto* dialog = new QFileDialog(
+        this, tr("Compare with"), folderForQt(m_session.document.folder()),
+        tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv *.json *.gz);;All files (*)"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
@@ -150,12 +195,13 @@ void ComparePanel::choose(Side side, int index) {
 void ComparePanel::compareWithFile(const FilePath& path, Side side) {
     ++m_reading;
     inBackground(
-        this, [path] { return readOtherDocument(path); },
-        [this, side, name = displayName(path).section('/', -2)](std::variant<Document, QString> outcome) {
+        this, [path, like = m_session.document.sharedTopology()] { return readOtherFile(path, *like); },
+        [this, side, name = displayName(path).section('/', -2)](std::variant<OtherFile, QString> outcome) {
             --m_reading;
-            if (auto* document = std::get_if<Document>(&outcome)) {
-                m_chosen.at(side) = name + ": " + qt(document->graphs.front().name);
-                m_files[name] = std::move(*document);
+            if (auto* file = std::get_if<OtherFile>(&outcome)) {
+                m_chosen.at(side) = name + ": " + qt(file->counterpart);
+                m_files.insert_or_assign(name, std::move(file->contents));
+                m_tabs->setCurrentIndex(TimesPage);
                 invalidate();
             } else {
                 emit m_session.messages.problem(std::get<QString>(outcome));
@@ -163,34 +209,34 @@ void ComparePanel::compareWithFile(const FilePath& path, Side side) {
         });
 }
 
-void ComparePanel::startComparing() {
-    if (m_comparing || !m_waiting) {
-        return;
-    }
-    m_comparing = true;
-    inBackground(
-        this, [documents = *std::exchange(m_waiting, std::nullopt)] { return compareDocuments(documents); },
-        [this](CompareResult result) {
-            m_comparing = false;
-            m_result = std::make_shared<const CompareResult>(std::move(result));
-            m_view->setResult(m_result);
-            listResult();
-            startComparing();
-        });
+void ComparePanel::showResult(CompareResult result) {
+    m_launchTimes->setText(qt(result.times.summary));
+    m_tabs->setVisible(!result.times.rows.empty());
+    m_times->setTable(std::move(result.times));
+    m_summary->setText(qt(summarise(result.comparison)));
+    m_method->setText(
+        tr("Update method: %1")
+            .arg(result.knowsUpdateMethod ? qt(methodName(result.comparison.plan.method)) : tr("unknown")));
+    m_result = std::make_shared<const CompareResult>(std::move(result));
+    m_view->setResult(m_result);
+    showPage();
+    listDetails();
+}
+
+void ComparePanel::showPage() {
+    m_pages->setCurrentIndex(m_tabs->isHidden() ? int{StructurePage} : m_tabs->currentIndex());
 }
 
 /// The differences come first, so that their rows are their places in the comparison.
-void ComparePanel::listResult() {
-    const auto& differences = m_result->comparison.differences;
-    const Plan& plan = m_result->plan;
-    m_summary->setText(qt(summarise(m_result->comparison)));
-    m_method->setText(tr("Update method: %1").arg(qt(methodName(plan.method))));
+void ComparePanel::listDetails() {
+    const auto& [pairs, differences, plan, unknown] = m_result->comparison;
     const QSignalBlocker quiet(m_details);
     m_details->clear();
     const auto add = [&](const QString& text, const QColor& colour) {
-        (new QListWidgetItem(text, m_details))->setForeground(colour);
+        (new QListWidgetItem(text.size() > longestDetail ? text.left(longestDetail) + "…" : text, m_details))
+            ->setForeground(colour);
     };
-    for (const Difference& each : std::span(differences).first(std::min(differences.size(), maxDetails))) {
+    for (const Difference& each : differences | std::views::take(maxDetails)) {
         add(qt(fmt::format("{} {}{}{}", signOf(each.mark), each.title, each.fields.empty() ? "" : ": ",
                            describe(each.fields))),
             markColour(each.mark));
@@ -201,29 +247,24 @@ void ComparePanel::listResult() {
     if (m_result->comparison.sameShapeInAnotherOrder()) {
         add(qt(dependencyOrderExplanation), colours().text);
     }
-    add(qt(meaningOf(plan.method)), colours().text);
-    for (const Reason& reason : std::span(plan.reasons).first(std::min(plan.reasons.size(), maxDetails))) {
-        add(qt(reason.message), colours().dim);
-    }
-    if (differences.empty()) {
-        add(tr("Edit the graph, or choose other sides: a cloned graph, an executable graph, the baseline or a file."),
-            colours().dim);
-    }
-}
-
-void ComparePanel::revealRow(int row) {
-    const auto& differences = m_result->comparison.differences;
-    if (row < 0 || std::cmp_greater_equal(row, std::min(differences.size(), maxDetails))) {
-        return;
-    }
-    Selection selection;
-    for (const NodeName& name : differences[row].nodes) {
-        m_view->centreOn(name);
-        if (const Node* node = m_session.document.graph().find(name)) {
-            selection.nodes.insert(node->id);
+    if (m_result->knowsUpdateMethod) {
+        add(qt(meaningOf(plan.method)), colours().text);
+        for (const Reason& reason : plan.reasons | std::views::take(maxDetails)) {
+            add(qt(reason.message), colours().dim);
         }
     }
-    m_session.selection.reveal(std::move(selection));
+    if (!unknown.empty()) {
+        add(tr("More may differ, because the files lack some details:"), colours().text);
+    }
+    for (const std::string& sentence : unknown) {
+        add(qt(sentence), colours().dim);
+    }
+    if (differences.empty()) {
+        add(m_session.document.isReadOnly() ? tr("Choose other sides: another graph, the baseline or a file.")
+                                            : tr("Edit the graph, or choose other sides: a cloned graph, an executable "
+                                                 "graph, the baseline or a file."),
+            colours().dim);
+    }
 }
 
 } // namespace heddle::ui

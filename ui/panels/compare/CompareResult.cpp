@@ -1,5 +1,6 @@
 #include "ui/panels/compare/CompareResult.h"
 
+#include "engine/analysis/report/ComparisonTable.h"
 #include "engine/layout/Cards.h"
 #include "engine/layout/Layout.h"
 
@@ -14,22 +15,23 @@ class Merger {
 public:
     explicit Merger(CompareResult& result) : m_result(result) {}
 
-    void add(Side side, const Topology& topology) {
+    void add(Side side, const Topology& topology, const std::function<NodeName(NodeIndex)>& nameOf) {
         for (const NodeIndex index : topology.order()) {
-            const Node& node = topology.node(index);
-            const std::size_t card = cardOf(node.name);
-            m_result.cards[card].nodes.at(side) = &node;
+            const std::size_t card = cardOf(nameOf(index));
+            m_result.cards[card].nodes.at(side) = &topology.node(index);
             for (const auto& from : topology.predecessors(index)) {
-                linkOf(cardOf(topology.node(from.node).name), card, false).types.at(side) = from.type;
+                linkOf(cardOf(nameOf(from.node)), card, false).types.at(side) = from.type;
             }
             if (const auto parent = topology.parentOf(index); parent && topology.predecessors(index).empty()) {
-                linkOf(cardOf(topology.node(*parent).name), card, true).types.at(side) = EdgeType::Default;
+                linkOf(cardOf(nameOf(*parent)), card, true).types.at(side) = EdgeType::Default;
             }
         }
     }
 
     void mark(const Difference& difference) {
-        if (difference.aspect == Aspect::Node || difference.aspect == Aspect::Order) {
+        if (difference.aspect == Aspect::Edge) {
+            linkOf(cardOf(difference.nodes.front()), cardOf(difference.nodes.back()), false).mark = difference.mark;
+        } else if (difference.aspect == Aspect::Node || difference.aspect == Aspect::Order) {
             CompareResult::Card& card = m_result.cards[cardOf(difference.nodes.front())];
             card.mark = difference.mark;
             card.changes += (card.changes.empty() ? "" : ", ") + describe(difference.fields);
@@ -58,11 +60,15 @@ private:
     std::map<std::tuple<std::size_t, std::size_t, bool>, std::size_t> m_links;
 };
 
-void placeCards(CompareResult& result) {
+/// Without edges, the cards follow each other in the order in which their nodes ran.
+void placeCards(CompareResult& result, bool hasEdges) {
     const auto idOf = [](std::size_t card) { return NodeId{static_cast<std::uint32_t>(card + 1)}; };
     Graph merged;
     for (std::size_t card = 0; card < result.cards.size(); ++card) {
         merged.nodes.emplace_back(Node{idOf(card), result.cards[card].name, Empty{}});
+        if (!hasEdges && card > 0) {
+            merged.edges.push_back({idOf(card - 1), idOf(card)});
+        }
     }
     for (const CompareResult::Link& link : result.links) {
         merged.edges.push_back({idOf(link.from), idOf(link.to)});
@@ -75,31 +81,51 @@ void placeCards(CompareResult& result) {
     }
 }
 
-} // namespace
-
-std::optional<Mark> CompareResult::Link::mark() const {
-    if (entersBody || types[Before] == types[After]) {
-        return std::nullopt;
+void compareTimes(CompareResult& result) {
+    const auto& [old, now] = result.sides;
+    if (!old.trace || !now.trace || (old.trace == now.trace && old.graph == now.graph)) {
+        return;
     }
-    if (!types[Before]) {
-        return Mark::Added;
+    const RunPointer before = runOf(old.trace, old.graph);
+    const RunPointer after = result.newRun = runOf(now.trace, now.graph);
+    if (!before->launches.empty() && !after->launches.empty()) {
+        result.times =
+            comparisonTable(*before, *after, compareRuns(*before, analyse(*before), *after, analyse(*after)));
     }
-    return types[After] ? Mark::Changed : Mark::Removed;
 }
 
-CompareResult compareDocuments(std::array<Document, 2> documents) {
-    CompareResult result{std::move(documents)};
-    const Topology before(result.documents[Before].graphs.front());
-    const Topology after(result.documents[After].graphs.front());
-    result.comparison = compareGraphs({result.documents[Before], before}, {result.documents[After], after});
-    result.plan = planUpdate({result.documents[Before], before}, {result.documents[After], after});
+} // namespace
+
+CompareResult compareSides(std::array<CompareSide, 2> sides) {
+    CompareResult result{std::move(sides)};
+    const auto topologyOf = [](const CompareSide& side) {
+        return side.observed() != nullptr ? side.observed()->topology : Topology(side.document.graphs.front());
+    };
+    const auto hasEdges = [](const CompareSide& side) {
+        return side.observed() == nullptr || side.observed()->edges != EdgeKnowledge::None;
+    };
+    const CompareSide& old = result.sides[Before];
+    const CompareSide& now = result.sides[After];
+    const Topology before = topologyOf(old);
+    const Topology after = topologyOf(now);
+    result.comparison = compareGraphs({old.document, before, old.observed()}, {now.document, after, now.observed()});
+    const auto programs = std::ranges::count_if(result.sides, &CompareSide::observed);
+    result.knowsUpdateMethod = programs != 1 && hasEdges(old) && hasEdges(now);
+    compareTimes(result);
+
+    const auto newName = [&](NodeIndex node) { return after.node(node).name; };
     Merger merger(result);
-    merger.add(Before, before);
-    merger.add(After, after);
+    merger.add(Before, before, [&](NodeIndex node) {
+        if (const auto partner = result.comparison.pairs.next[node]) {
+            return newName(*partner);
+        }
+        return programs > 0 ? nameOfRemoved(before.node(node).name) : before.node(node).name;
+    });
+    merger.add(After, after, newName);
     for (const Difference& difference : result.comparison.differences) {
         merger.mark(difference);
     }
-    placeCards(result);
+    placeCards(result, hasEdges(old) || hasEdges(now));
     return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/Compare.h"
+#include "engine/analysis/report/ReportTable.h"
 
 #include <QRectF>
 
@@ -9,10 +10,22 @@ namespace heddle::ui {
 enum Side : std::uint8_t { Before, After };
 inline constexpr std::array bothSides{Before, After};
 
+struct CompareSide {
+    /// Of a design, it holds that one graph.
+    Document document;
+    /// Where the graph's launches are, and a program's graph itself. Null for a design that has not run.
+    TracePointer trace;
+    Ref<ObservedGraph> graph;
+
+    /// Null for a design.
+    const ObservedGraph* observed() const { return trace && !trace->hasCode() ? &(*trace)[graph] : nullptr; }
+};
+
 /// Two graphs compared, and laid out as one so that a node has the same place in both pictures. Nested nodes stand
 /// after their parent.
 struct CompareResult {
     struct Card {
+        /// As the differences call it.
         NodeName name;
         QRectF box;
         /// By side. Null on the side that lacks it.
@@ -29,19 +42,22 @@ struct CompareResult {
         std::array<std::optional<EdgeType>, 2> types;
         /// It is no edge, but leads from a child or conditional node to the start of a body.
         bool entersBody = false;
-
-        std::optional<Mark> mark() const;
+        std::optional<Mark> mark;
     };
 
-    /// Each holds one graph, which keeps that side's nodes alive.
-    std::array<Document, 2> documents;
+    /// They keep the cards' nodes alive.
+    std::array<CompareSide, 2> sides;
     Comparison comparison;
-    Plan plan;
+    /// An update needs the edges of both, and cannot lead from a design to a program.
+    bool knowsUpdateMethod = false;
+    /// Without rows, unless the sides are two runs. Its rows are about the nodes of `newRun`.
+    ReportTable times;
+    RunPointer newRun;
     std::vector<Card> cards;
     std::vector<Link> links;
 };
 
 /// Too slow for the UI thread on a large graph.
-CompareResult compareDocuments(std::array<Document, 2> documents);
+CompareResult compareSides(std::array<CompareSide, 2> sides);
 
 } // namespace heddle::ui

@@ -4,39 +4,71 @@
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
+namespace {
+
+CompareSide sideOfRun(const RunPointer& run) {
+    return {run->trace->hasCode() ? withOnly(run->document, run->topology.graph()) : Document(), traceOf(run),
+            run->graph};
+}
+
+/// A designed graph has the times of `run`, if that is a run of it. `trace` and `run` may be null.
+CompareSide sideOfGraph(const Document& document, std::size_t index, const TracePointer& trace, const RunPointer& run) {
+    if (trace && !trace->hasCode() && index < trace->graphs.size()) {
+        return {{}, trace, {static_cast<std::uint32_t>(index)}};
+    }
+    CompareSide side =
+        run && run->topology.graph().name == document.graphs[index].name ? sideOfRun(run) : CompareSide();
+    side.document = withOnly(document, document.graphs[index]);
+    return side;
+}
+
+} // namespace
 
 std::vector<CompareSource> compareSources(const Session& session, const Runner& runner,
-                                          const std::map<QString, Document>& files) {
+                                          const std::map<QString, FileContents>& files) {
     std::vector<CompareSource> sources;
-    const auto add = [&](const QString& label, const Document& document, const Graph& graph) {
-        sources.push_back({label, [&document, &graph] { return withOnly(document, graph); }});
-    };
     const Document& document = session.document.get();
-    if (const RunPointer& baseline = session.trace.baseline()) {
-        add("Baseline", baseline->document, baseline->topology.graph());
+    const auto addRun = [&](const QString& label, const RunPointer& run) {
+        if (run) {
+            sources.push_back({label, [run] { return sideOfRun(run); }});
+        }
+    };
+    const auto addGraph = [&](const QString& label, std::size_t index) {
+        sources.push_back({label, [&session, &document, index] {
+                               return sideOfGraph(document, index, session.trace.get(),
+                                                  session.trace.runIsStale() ? nullptr : session.trace.run());
+                           }});
+    };
+    addRun("Baseline", session.trace.baseline());
+    if (!session.document.isReadOnly()) {
+        addRun("Last run", session.trace.run());
     }
-    if (const RunPointer& run = session.trace.run()) {
-        add("Last run", run->document, run->topology.graph());
+    // There is nothing to learn from the graph on show against itself, so it comes after the others.
+    const std::size_t shown = session.document.graphIndex();
+    for (std::size_t index = 0; index < document.graphs.size(); ++index) {
+        if (index != shown) {
+            addGraph("Graph " + qt(document.graphs[index].name), index);
+        }
     }
-    const std::size_t firstGraph = sources.size();
-    for (const Graph& graph : document.graphs) {
-        add("Graph " + qt(graph.name), document, graph);
-    }
-    // There is nothing to learn from the one on show against itself.
-    const auto shown = sources.begin() + static_cast<std::ptrdiff_t>(firstGraph + session.document.graphIndex());
-    std::rotate(shown, shown + 1, sources.end());
-    add(shownGraphLabel, document, session.document.graph());
+    addGraph("Graph " + qt(document.graphs[shown].name), shown);
+    addGraph(shownGraphLabel, shown);
     for (const Executable& executable : runner.executables().all()) {
-        sources.push_back({"Executable graph " + qt(executable.name),
-                           [&executable] { return withOnly(executable.version, effectiveGraph(executable)); }});
+        sources.push_back({"Executable graph " + qt(executable.name), [&executable] {
+                               return CompareSide{withOnly(executable.version, effectiveGraph(executable))};
+                           }});
     }
     for (const StreamProgram& program : document.streamPrograms) {
-        sources.push_back({"Predicted capture of " + qt(program.name),
-                           [&document, &program] { return withOnly(document, predictCapture(program).graph); }});
+        sources.push_back({"Predicted capture of " + qt(program.name), [&document, &program] {
+                               return CompareSide{withOnly(document, predictCapture(program).graph)};
+                           }});
     }
     for (const auto& [name, file] : files) {
-        for (const Graph& graph : file.graphs) {
-            add(name + ": " + qt(graph.name), file, graph);
+        for (std::size_t index = 0; index < documentOf(file).graphs.size(); ++index) {
+            sources.push_back({name + ": " + qt(documentOf(file).graphs[index].name), [&file = file, index] {
+                                   const TracePointer trace = traceOf(file);
+                                   return sideOfGraph(documentOf(file), index, trace,
+                                                      trace ? latestRun(trace) : nullptr);
+                               }});
         }
     }
     return sources;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/Runner.h"
+#include "ui/panels/compare/CompareResult.h"
 
 namespace heddle::ui {
 
@@ -8,14 +9,14 @@ namespace heddle::ui {
 struct CompareSource {
     /// Also identifies it from one listing to the next.
     QString label;
-    /// Gives a document with that one graph. Call it before the session or the runner changes.
-    std::function<Document()> take;
+    /// Call it before the session or the runner changes.
+    std::function<CompareSide()> take;
 };
 
 inline const QString shownGraphLabel = QStringLiteral("Graph on show");
 
-/// The best first guess for the old side comes first. `files` are other documents, by the name of their file.
+/// The best first guess for the old side comes first. `files` are other files, by their names.
 std::vector<CompareSource> compareSources(const Session& session, const Runner& runner,
-                                          const std::map<QString, Document>& files);
+                                          const std::map<QString, FileContents>& files);
 
 } // namespace heddle::ui

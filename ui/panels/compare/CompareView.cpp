@@ -22,18 +22,29 @@ constexpr double readableScale = 0.6;
 constexpr double wordlessScale = 0.3;
 constexpr std::size_t maxObstacles = 200;
 
+/// A card's two lines. A program's node has only an id for a name, so what it does comes first.
+std::pair<QString, QString> wordsOf(const Node& node, const CompareSide& side) {
+    const ObservedGraph* graph = side.observed();
+    if (graph == nullptr) {
+        return {qt(node.name), cardSummary(node, side.document)};
+    }
+    const NodeDetails& details = graph->nodes[*graph->topology.indexOf(node.id)];
+    return {details.name ? qt((*side.trace)[details.name].brief) : kindLabel(node.kind()),
+            qt(node.name) + (details.size ? " · " + qt(*details.size) : QString())};
+}
+
 } // namespace
 
 QColor markColour(Mark mark) {
     return std::array{colours().good, colours().fault, colours().warning}.at(static_cast<std::size_t>(mark));
 }
 
-CompareView::CompareView(SelectionState& selection, QWidget* parent) : QWidget(parent), m_selection(selection) {
+CompareView::CompareView(Session& session, QWidget* parent) : QWidget(parent), m_session(session) {
     identify(this, "compareView", tr("The two graphs, side by side"));
     setMinimumSize(240, 60);
     setMouseTracking(true);
-    connect(&selection, &SelectionState::changed, this, qOverload<>(&QWidget::update));
-    connect(&selection, &SelectionState::hoverChanged, this, qOverload<>(&QWidget::update));
+    connect(&session.selection, &SelectionState::changed, this, qOverload<>(&QWidget::update));
+    connect(&session.selection, &SelectionState::hoverChanged, this, qOverload<>(&QWidget::update));
 }
 
 void CompareView::setResult(std::shared_ptr<const CompareResult> result) {
@@ -55,7 +66,7 @@ void CompareView::frame() {
         telling = telling.isNull() && card.mark ? card.box : telling;
     }
     for (const CompareResult::Link& link : m_result->links) {
-        telling = telling.isNull() && link.mark() ? m_result->cards[link.to].box : telling;
+        telling = telling.isNull() && link.mark ? m_result->cards[link.to].box : telling;
     }
     const QRectF room = paneOf(Before).adjusted(spacing::margin, spacing::normal, -spacing::margin, -spacing::normal);
     m_view = Viewport::fitting(bounds, room, 1);
@@ -70,18 +81,29 @@ void CompareView::frame() {
     }
 }
 
-void CompareView::centreOn(const NodeName& name) {
-    const QRectF box = boxOf(name, Before);
-    if (!box.isNull() && !paneOf(Before).contains(box)) {
-        m_view.offset += paneOf(Before).center() - box.center();
-        m_movedByUser = true;
-        update();
+void CompareView::reveal(const std::vector<NodeName>& names) {
+    Selection selection;
+    for (const NodeName& name : names) {
+        if (const QRectF box = boxOf(name, Before); !box.isNull() && !paneOf(Before).contains(box)) {
+            m_view.offset += paneOf(Before).center() - box.center();
+            m_movedByUser = true;
+            update();
+        }
+        if (const NodeId id = idOf(cardNamed(name))) {
+            selection.nodes.insert(id);
+        }
     }
+    m_session.selection.reveal(std::move(selection));
+}
+
+const CompareResult::Card* CompareView::cardNamed(const NodeName& name) const {
+    const auto card = std::ranges::find(m_result->cards, name, &CompareResult::Card::name);
+    return card == m_result->cards.end() ? nullptr : &*card;
 }
 
 QRectF CompareView::boxOf(const NodeName& name, Side side) const {
-    const auto card = std::ranges::find(m_result->cards, name, &CompareResult::Card::name);
-    return card == m_result->cards.end() ? QRectF() : m_view.toWidget(card->box).translated(paneOf(side).topLeft());
+    const CompareResult::Card* card = cardNamed(name);
+    return card != nullptr ? m_view.toWidget(card->box).translated(paneOf(side).topLeft()) : QRectF();
 }
 
 QRectF CompareView::paneOf(Side side) const {
@@ -100,15 +122,23 @@ const CompareResult::Card* CompareView::cardAt(QPointF point) const {
     return card == m_result->cards.end() ? nullptr : &*card;
 }
 
-NodeId CompareView::idOf(const NodeName& name) const {
-    const auto index = m_selection.document().topology().indexOf(name);
-    return index ? m_selection.document().topology().node(*index).id : NodeId{};
+/// Designs share their names. Those of a program's graph mean something only in that very graph.
+NodeId CompareView::idOf(const CompareResult::Card* card) const {
+    const Topology& shown = m_session.document.topology();
+    for (const Side side : bothSides) {
+        if (card != nullptr && card->nodes.at(side) != nullptr &&
+            m_result->sides.at(side).observed() == observedGraphOf(m_session)) {
+            const auto index = shown.indexOf(card->nodes.at(side)->name);
+            return index ? shown.node(*index).id : NodeId{};
+        }
+    }
+    return {};
 }
 
 void CompareView::paintLink(QPainter& painter, const CompareResult::Link& link, Side side,
                             std::span<const QRectF> obstacles) const {
     const bool relaxed = link.types.at(side) != EdgeType::Default;
-    const auto mark = link.mark();
+    const auto mark = link.mark;
     QColor colour = relaxed ? colours().pdl : colours().dim;
     colour = mark && (!relaxed || mark != Mark::Changed) ? markColour(*mark) : colour;
     const QRectF& target = m_result->cards[link.to].box;
@@ -130,20 +160,20 @@ void CompareView::paintCard(QPainter& painter, const CompareResult::Card& card, 
         drawPlate(painter, card.box, spacing::normal, Qt::NoBrush, QPen(colours().line, 1.5, Qt::DashLine));
         return;
     }
-    const NodeId id = idOf(card.name);
+    const NodeId id = idOf(&card);
     QColor fill = card.mark ? mix(colours().card, markColour(*card.mark), 0.14) : colours().card;
-    fill = id && id == m_selection.hovered() ? mix(fill, colours().text, 0.08) : fill;
+    fill = id && id == m_session.selection.hovered() ? mix(fill, colours().text, 0.08) : fill;
     QPen outline = card.mark ? QPen(markColour(*card.mark), 1.5) : QPen(colours().line);
-    outline = m_selection.get().nodes.contains(id) ? QPen(colours().accent, 2.5) : outline;
+    outline = m_session.selection.get().nodes.contains(id) ? QPen(colours().accent, 2.5) : outline;
     drawPlate(painter, card.box, spacing::normal, m_view.scale < wordlessScale ? outline.color() : fill, outline);
     if (m_view.scale < wordlessScale) {
         return;
     }
     const QRectF title(card.box.left() + 10, card.box.top() + 4, card.box.width() - 20, 20);
+    const auto [name, summary] = wordsOf(*node, m_result->sides.at(side));
     paintKindIcon(painter, QRectF(title.left(), title.top() + 3, 14, 14), node->kind());
-    drawCaption(painter, title.adjusted(20, 0, -12, 0), qt(card.name), fontOf(TextStyle::Title), colours().text);
-    drawCaption(painter, title.translated(0, 18), cardSummary(*node, m_result->documents.at(side)),
-                fontOf(TextStyle::Small), colours().dim);
+    drawCaption(painter, title.adjusted(20, 0, -12, 0), name, fontOf(TextStyle::Title), colours().text);
+    drawCaption(painter, title.translated(0, 18), summary, fontOf(TextStyle::Small), colours().dim);
     if (card.mark) {
         drawCaption(painter, title, qt(signOf(*card.mark)), fontOf(TextStyle::Title), markColour(*card.mark),
                     Qt::AlignRight);
@@ -163,7 +193,7 @@ void CompareView::paintSide(QPainter& painter, Side side) const {
         std::ranges::transform(all, std::back_inserter(obstacles), &CompareResult::Card::box);
     }
     for (const CompareResult::Link& link : m_result->links) {
-        const bool worthDrawing = m_view.scale >= wordlessScale || !obstacles.empty() || link.mark();
+        const bool worthDrawing = m_view.scale >= wordlessScale || !obstacles.empty() || link.mark;
         if (link.types.at(side) && worthDrawing && visible.intersects(all[link.from].box | all[link.to].box)) {
             paintLink(painter, link, side, obstacles);
         }
@@ -190,11 +220,11 @@ bool CompareView::event(QEvent* event) {
         const std::string text = card ? fmt::format("{}: {}\n{}", card->name.text,
                                                     card->mark ? spell(*card->mark) : "the same", card->changes)
                                       : "Drag to pan, turn the wheel to zoom, double-click to reset.";
-        QToolTip::showText(help->globalPos(), plainToolTip(qt(text).trimmed()), this);
+        QToolTip::showText(help->globalPos(), plainToolTip(qt(text).trimmed().left(1000)), this);
         return true;
     }
     if (event->type() == QEvent::Leave) {
-        m_selection.hover({});
+        m_session.selection.hover({});
     }
     return QWidget::event(event);
 }
@@ -211,15 +241,14 @@ void CompareView::wheelEvent(QWheelEvent* event) {
 
 void CompareView::mousePressEvent(QMouseEvent* event) {
     m_dragged = event->position();
-    if (const CompareResult::Card* card = cardAt(m_dragged); card && idOf(card->name)) {
-        m_selection.reveal({.nodes = {idOf(card->name)}});
+    if (const NodeId id = idOf(cardAt(m_dragged))) {
+        m_session.selection.reveal({.nodes = {id}});
     }
 }
 
 void CompareView::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons() == Qt::NoButton) {
-        const CompareResult::Card* card = cardAt(event->position());
-        m_selection.hover(card ? idOf(card->name) : NodeId{});
+        m_session.selection.hover(idOf(cardAt(event->position())));
         return;
     }
     m_view.offset += event->position() - std::exchange(m_dragged, event->position());

@@ -1,5 +1,5 @@
 heddle_tests(profile
-    SUITES ProfileFilesTest ProfileWindowTest ProgramViewTest RecordInWindowTest
+    SUITES CompareProgramsTest ProfileFilesTest ProfileWindowTest ProgramViewTest RecordInWindowTest
     SOURCES Server.cpp ${PROJECT_SOURCE_DIR}/tests/engine/gpu/recorder/RecordRun.cpp
     LINKS heddle_test_window)
 if(HEDDLE_HAS_CUDA)

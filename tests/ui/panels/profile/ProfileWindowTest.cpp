@@ -51,7 +51,7 @@ private slots:
         QCOMPARE(driver.text("figure.Grid"), "4,096");
         QCOMPARE(driver.text("figure.Registers"), "168");
         QCOMPARE(driver.text("figure.1 · 4 B"), "42");
-        QCOMPARE(driver.widget("wholeName").accessibleName(),
+        QCOMPARE(driver.text("wholeName").remove(QChar(0x200b)),
                  "void serve::gemm<float, serve::Tile<128, 256>>(float*, int)");
     }
 
