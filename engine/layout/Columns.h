@@ -2,6 +2,8 @@
 
 #include "engine/layout/Cards.h"
 
+#include <span>
+
 /// The steps of laying out one scope: cards go into columns, and the columns into rows.
 namespace heddle {
 
@@ -43,5 +45,10 @@ std::vector<Seat> layeredColumns(const Sketch& sketch);
 
 /// Sets the columns side by side, and wraps them into rows where one row would be too long to read.
 std::vector<Position> arrangeInRows(const Sketch& sketch, const std::vector<Seat>& seats);
+
+/// Takes both steps for one level of a folded view at the sizes in the sketch, and then makes room for each card to
+/// have its size in `grown`. A card that grows keeps its corner, and only pushes those after it in its row and those
+/// below it. Any thread may call it. What Graphviz finds for a sketch is kept.
+std::vector<Position> layOutLevel(const Sketch& sketch, std::span<const CardSize> grown);
 
 } // namespace heddle

@@ -1,4 +1,4 @@
-#include "engine/layout/Level.h"
+#include "engine/layout/Columns.h"
 
 #include <algorithm>
 #include <map>

@@ -4,7 +4,10 @@
 #include "engine/base/Error.h"
 #include "engine/predict/MemoryPeak.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <ranges>
 
 namespace heddle {
 namespace {
@@ -43,11 +46,8 @@ public:
             {"holders", [&] { return owners(BufferName(of)); }}};
         const auto found = figures.find(figure.substr(0, space));
         if (found == figures.end()) {
-            std::string known;
-            for (const auto& entry : figures) {
-                known += (known.empty() ? "" : ", ") + entry.first;
-            }
-            throw Error(fmt::format("there is no figure {{{}}}; the figures are: {}", figure, known));
+            throw Error(fmt::format("there is no figure {{{}}}; the figures are: {}", figure,
+                                    fmt::join(figures | std::views::keys, ", ")));
         }
         return found->second();
     }
@@ -168,10 +168,6 @@ FilledText fillFigures(std::string_view text, const LessonEvidence& evidence) {
     }
     filled.text += text;
     return filled;
-}
-
-void requireKnownFigures(std::string_view text) {
-    fillFigures(text, {});
 }
 
 } // namespace heddle

@@ -21,8 +21,7 @@ struct FilledText {
 };
 inline constexpr char figureMark = '\x1f';
 
-FilledText fillFigures(std::string_view text, const LessonEvidence& evidence);
 /// Throws Error for a figure that does not exist, and for an open brace.
-void requireKnownFigures(std::string_view text);
+FilledText fillFigures(std::string_view text, const LessonEvidence& evidence);
 
 } // namespace heddle

@@ -106,7 +106,8 @@ public:
         }
         step.result = readRequired<std::string>(at, "result");
         try {
-            requireKnownFigures(step.result);
+            // This refuses a figure that does not exist.
+            fillFigures(step.result, {});
         } catch (const Error& error) {
             at.required("result").fail(error.what());
         }
@@ -119,8 +120,7 @@ public:
 private:
     /// It becomes part of a file's name.
     std::string readId(const Cursor& at) {
-        std::string id;
-        readValue(at, id);
+        auto id = readAs<std::string>(at);
         if (id.empty() || id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos ||
             !m_ids.insert(id).second) {
             at.expected("small letters, digits and hyphens, unlike those of any other step");

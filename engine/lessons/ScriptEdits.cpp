@@ -39,18 +39,13 @@ NamedItem requireItem(const Cursor& at, Json& document, const std::string& id) {
     return *item;
 }
 
-std::string textAt(const Cursor& at) {
-    std::string text;
-    readValue(at, text);
-    return text;
-}
-
 /// The edges of the level that holds the first end, and the edge between the two, or their end.
 std::pair<Json*, Json::iterator> findScriptEdge(const Cursor& ends, Json& document) {
     if (ends.listSize() != 2) {
         ends.expected("the two ends of an edge");
     }
-    Json& edges = *requireItem(ends, document, textAt(ends.item(0))).owner->emplace("edges", Json::array()).first;
+    Json& edges =
+        *requireItem(ends, document, readAs<std::string>(ends.item(0))).owner->emplace("edges", Json::array()).first;
     return {&edges, std::find_if(edges.begin(), edges.end(), [&](const Json& edge) {
                 return edge.at("from") == ends->front() && edge.at("to") == ends->back();
             })};
@@ -73,7 +68,7 @@ void disconnectEnds(const Cursor& ends, Json& document) {
 }
 
 void removeItem(const Cursor& id, Json& document) {
-    const NamedItem item = requireItem(id, document, textAt(id));
+    const NamedItem item = requireItem(id, document, readAs<std::string>(id));
     const bool isNode = (*item.list)[item.index].contains("kind");
     item.list->erase(item.index);
     if (const auto edges = item.owner->find("edges"); isNode && edges != item.owner->end()) {
@@ -84,7 +79,7 @@ void removeItem(const Cursor& id, Json& document) {
 
 /// "scale/args/2" starts at what is called scale; "constants/N" and "flags/upload" start at the document.
 Json& placeAt(const Cursor& at, Json& document) {
-    const std::string path = textAt(at);
+    const std::string path = readAs<std::string>(at);
     const std::string head = path.substr(0, path.find('/'));
     if (const auto item = findItem(document, head)) {
         return (*item->list)[item->index][Json::json_pointer(path.substr(head.size()))];

@@ -87,19 +87,15 @@ void Linker::add(LinkedFiles& linked, const std::string& path, FileRole role, co
     if (linked.find(path) != nullptr || std::ranges::count(linked.problems, path, &LinkProblem::path) > 0) {
         return;
     }
-    if (m_folder.empty()) {
+    const auto refuse = [&](std::string_view cause, bool needsConsent) {
         linked.problems.push_back(
-            {path, role,
-             fmt::format("{}, which {} names, cannot be found until the document is saved.", path, askedBy)});
-        return;
+            {path, role, fmt::format("{}, which {} names, {}.", path, askedBy, cause), needsConsent});
+    };
+    if (m_folder.empty()) {
+        return refuse("cannot be found until the document is saved", false);
     }
     if (!mayRead(path)) {
-        linked.problems.push_back(
-            {path, role,
-             fmt::format("{}, which {} names, is outside the document's folder, so it is not read until you agree.",
-                         path, askedBy),
-             true});
-        return;
+        return refuse("is outside the document's folder, so it is not read until you agree", true);
     }
     try {
         LinkedFile file = read(path, role);
@@ -112,8 +108,7 @@ void Linker::add(LinkedFiles& linked, const std::string& path, FileRole role, co
         }
         linked.files.push_back(std::move(file));
     } catch (const Error& error) {
-        linked.problems.push_back(
-            {path, role, fmt::format("{}, which {} names, cannot be read: {}.", path, askedBy, error.what())});
+        refuse(fmt::format("cannot be read: {}", error.what()), false);
     }
 }
 

@@ -67,10 +67,10 @@ TraceCategory categoryNamed(std::string_view name) {
         return TraceCategory::Kernel;
     }
     if (isOneOf({"gpu_memcpy", "Memcpy", "memcpy"})) {
-        return TraceCategory::Copy;
+        return TraceCategory::Memcpy;
     }
     if (isOneOf({"gpu_memset", "Memset", "memset"})) {
-        return TraceCategory::Set;
+        return TraceCategory::Memset;
     }
     if (isOneOf({"Runtime", "runtime", "Driver"}) || name.ends_with("_runtime") || name.ends_with("_driver")) {
         return TraceCategory::Call;

@@ -7,7 +7,7 @@
 
 namespace heddle::importing {
 
-enum class TraceCategory : std::uint8_t { Ignored, Kernel, Copy, Set, Call, Range, ProcessName, ThreadName };
+enum class TraceCategory : std::uint8_t { Ignored, Kernel, Memcpy, Memset, Call, Range, ProcessName, ThreadName };
 
 /// What Heddle uses of an event in Chrome's trace format.
 struct TraceEvent {

@@ -53,9 +53,9 @@ public:
         switch (event.category) {
         case TraceCategory::Kernel:
             return addWork(event, Kind::Kernel);
-        case TraceCategory::Copy:
+        case TraceCategory::Memcpy:
             return addWork(event, Kind::Memcpy);
-        case TraceCategory::Set:
+        case TraceCategory::Memset:
             return addWork(event, Kind::Memset);
         case TraceCategory::Call:
         case TraceCategory::Range:

@@ -14,7 +14,8 @@ void keepDistinct(NodeList& nodes) {
 
 struct SpanOrderWalk {
     const Topology& topology;
-    HostNodes hostNodes;
+    /// Kinds begin with kernel, memcpy, memset and host.
+    Kind lastWithSpan;
     std::vector<NodeList> before{topology.size()};
     /// What a successor of the node waits for.
     std::vector<NodeList> handedOn{topology.size()};
@@ -28,7 +29,7 @@ struct SpanOrderWalk {
                 std::ranges::copy(handedOn[from.node], std::back_inserter(waitsFor));
             }
             keepDistinct(waitsFor);
-            if (leavesSpan(topology.node(index).kind(), hostNodes)) {
+            if (topology.node(index).kind() <= lastWithSpan) {
                 before[index] = std::move(waitsFor);
                 handedOn[index] = {index};
             } else {
@@ -56,13 +57,8 @@ struct SpanOrderWalk {
 
 } // namespace
 
-bool leavesSpan(Kind kind, HostNodes hostNodes) {
-    return kind == Kind::Kernel || kind == Kind::Memcpy || kind == Kind::Memset ||
-           (kind == Kind::Host && hostNodes == HostNodes::LeaveSpans);
-}
-
 std::vector<std::vector<NodeIndex>> spanPredecessors(const Topology& topology, HostNodes hostNodes) {
-    SpanOrderWalk order{topology, hostNodes};
+    SpanOrderWalk order{topology, hostNodes == HostNodes::LeaveSpans ? Kind::Host : Kind::Memset};
     order.walk({}, {});
     return std::move(order.before);
 }

@@ -1,6 +1,5 @@
 #include "engine/base/Hash.h"
 #include "engine/formats/codegen/CppNodes.h"
-#include "engine/formats/codegen/Support.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
@@ -139,13 +138,10 @@ std::string cppBuild(const Outline& outline) {
     const auto parameter = [&](std::string_view type, const std::string& name) {
         return fmt::format("{}& {}", type, nodes.find(name + '.') != std::string::npos ? name : "/*" + name + "*/");
     };
-    Texts parameters{parameter("const Buffers", "buffers"), parameter("const Constants", "constants")};
-    if (hasResources(outline)) {
-        parameters.emplace_back("const Resources& resources");
-    }
-    if (outline.hasAllocations()) {
-        parameters.emplace_back("Allocations& allocations");
-    }
+    const Texts parameters = textsWhere({{true, parameter("const Buffers", "buffers")},
+                                         {true, parameter("const Constants", "constants")},
+                                         {hasResources(outline), "const Resources& resources"},
+                                         {outline.hasAllocations(), "Allocations& allocations"}});
     Lines opening(Language::Cpp);
     opening.addCall("inline Definition build", parameters, " {");
     opening.add("    Definition definition = makeDefinition();");
@@ -171,14 +167,9 @@ Texts changingClusterSizes(const Outline& outline) {
 }
 
 std::string cppFlags(const InstantiateFlags& flags) {
-    Texts names;
-    for (const auto& [isSet, name] : {std::pair(flags.autoFree, "AutoFreeOnLaunch"),
-                                      {flags.nodePriority, "UseNodePriority"},
-                                      {flags.deviceLaunch, "DeviceLaunch"}}) {
-        if (isSet) {
-            names.push_back(fmt::format("cudaGraphInstantiateFlag{}", name));
-        }
-    }
+    const Texts names = textsWhere({{flags.autoFree, "cudaGraphInstantiateFlagAutoFreeOnLaunch"},
+                                    {flags.nodePriority, "cudaGraphInstantiateFlagUseNodePriority"},
+                                    {flags.deviceLaunch, "cudaGraphInstantiateFlagDeviceLaunch"}});
     return names.empty() ? "0" : fmt::format("{}", fmt::join(names, " | "));
 }
 

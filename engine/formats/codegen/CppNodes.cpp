@@ -2,8 +2,6 @@
 
 #include "engine/base/Error.h"
 
-#include "engine/formats/codegen/Support.h"
-
 #include <algorithm>
 
 namespace heddle::exporting {
@@ -44,6 +42,15 @@ std::string cppFunction(const KernelFacts& kernel) {
     }
     const std::size_t overload = name.find('(');
     return fmt::format("static_cast<void (*){}>(::{})", name.substr(overload), name.substr(0, overload));
+}
+
+/// "{4, exactly<unsigned>(constants.N)}".
+std::string cppDim3(const Outline& outline, const Dim3& size) {
+    Texts sides;
+    for (const Term& side : outline.terms(size)) {
+        sides.push_back(cppInteger(side, "unsigned"));
+    }
+    return sides.size() == 1 ? sides.front() : fmt::format("{{{}}}", fmt::join(sides, ", "));
 }
 
 class CppNodeWriter {
@@ -125,20 +132,15 @@ private:
 
     Texts attributeCalls(const Node& node, const std::string& variable) const {
         const auto* kernel = node.as<Kernel>();
-        Texts calls;
         if (kernel == nullptr) {
-            return calls;
+            return {};
         }
-        if (kernel->cluster) {
-            calls.push_back(fmt::format("setCluster({}, {});", variable, cppDim3(m_outline, *kernel->cluster)));
-        }
-        if (kernel->cooperative) {
-            calls.push_back(fmt::format("setCooperative({});", variable));
-        }
-        if (const Term priority = m_outline.term(kernel->priority); !priority.is(0)) {
-            calls.push_back(fmt::format("setPriority({}, {});", variable, cppInteger(priority, "int")));
-        }
-        return calls;
+        const std::string cluster = kernel->cluster ? cppDim3(m_outline, *kernel->cluster) : "";
+        const Term priority = m_outline.term(kernel->priority);
+        return textsWhere(
+            {{!cluster.empty(), fmt::format("setCluster({}, {});", variable, cluster)},
+             {kernel->cooperative, fmt::format("setCooperative({});", variable)},
+             {!priority.is(0), fmt::format("setPriority({}, {});", variable, cppInteger(priority, "int"))}});
     }
 
     std::string pointer(const BufferRef& place) const {
@@ -295,14 +297,6 @@ std::string_view cppType(ElementType type) {
                                "std::int32_t", "std::uint32_t", "std::int64_t", "std::uint64_t",
                                "__half",       "__nv_bfloat16", "float",        "double"};
     return names.at(static_cast<std::size_t>(type));
-}
-
-std::string cppDim3(const Outline& outline, const Dim3& size) {
-    Texts sides;
-    for (const Term& side : outline.terms(size)) {
-        sides.push_back(cppInteger(side, "unsigned"));
-    }
-    return sides.size() == 1 ? sides.front() : fmt::format("{{{}}}", fmt::join(sides, ", "));
 }
 
 std::string cppNodes(const Outline& outline) {

@@ -5,8 +5,6 @@
 namespace heddle::exporting {
 
 std::string_view cppType(ElementType type);
-/// "{4, exactly<unsigned>(constants.N)}".
-std::string cppDim3(const Outline& outline, const Dim3& size);
 
 /// The statements that add every node to `graph`, indented once.
 std::string cppNodes(const Outline& outline);

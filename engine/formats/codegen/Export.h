@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Document.h"
-#include "engine/trace/Run.h"
+#include "engine/trace/Trace.h"
 
 #include <filesystem>
 
@@ -22,5 +22,7 @@ std::string exportPython(const Document& document, const Graph& graph, const Exp
 
 /// Any graph. With a run, the nodes that it has by name carry their measured times.
 std::string exportDot(const Document& document, const Graph& graph, const Run* run = nullptr);
+/// A graph of a trace, with short kernel names and the times of its launches.
+std::string exportDot(const TracePointer& trace, Ref<ObservedGraph> graph);
 
 } // namespace heddle

@@ -1,6 +1,5 @@
 #include "engine/base/Hash.h"
 #include "engine/formats/codegen/PythonNodes.h"
-#include "engine/formats/codegen/Support.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
@@ -11,22 +10,15 @@ namespace {
 
 Texts featuresBeyondCudaCore(const Outline& outline, const Node& node) {
     constexpr Bytes sharedWithoutOptIn{48 * 1024};
-    Texts features;
-    const auto note = [&](bool present, const char* feature) {
-        if (present) {
-            features.emplace_back(feature);
-        }
-    };
     if (const auto* kernel = node.as<Kernel>()) {
-        note(kernel->cluster.has_value(), "a cluster size");
-        note(kernel->cooperative, "a cooperative launch");
-        note(!outline.term(kernel->priority).is(0), "a priority");
-        note(kernel->sharedMemory + outline.kernels().at(kernel->function)->staticSharedMemory > sharedWithoutOptIn,
-             "more than 48 KiB of shared memory");
-    } else if (const auto* copy = node.as<Memcpy>()) {
-        note(!outline.term(copy->rows).is(1), "a 2-D memcpy");
+        const Bytes shared = kernel->sharedMemory + outline.kernels().at(kernel->function)->staticSharedMemory;
+        return textsWhere({{kernel->cluster.has_value(), "a cluster size"},
+                           {kernel->cooperative, "a cooperative launch"},
+                           {!outline.term(kernel->priority).is(0), "a priority"},
+                           {shared > sharedWithoutOptIn, "more than 48 KiB of shared memory"}});
     }
-    return features;
+    const auto* copy = node.as<Memcpy>();
+    return textsWhere({{copy != nullptr && !outline.term(copy->rows).is(1), "a 2-D memcpy"}});
 }
 
 void requireCudaCore(const Outline& outline) {
@@ -199,14 +191,9 @@ std::string pythonKernels(const Outline& outline, const PythonNodes& nodes) {
 }
 
 std::string pythonFlags(const InstantiateFlags& flags) {
-    Texts options;
-    for (const auto& [isSet, option] : {std::pair(flags.autoFree, "auto_free_on_launch=True"),
-                                        {flags.nodePriority, "use_node_priority=True"},
-                                        {flags.deviceLaunch, "device_launch=True"}}) {
-        if (isSet) {
-            options.emplace_back(option);
-        }
-    }
+    const Texts options = textsWhere({{flags.autoFree, "auto_free_on_launch=True"},
+                                      {flags.nodePriority, "use_node_priority=True"},
+                                      {flags.deviceLaunch, "device_launch=True"}});
     return options.empty() ? "" : fmt::format("GraphCompleteOptions({})", fmt::join(options, ", "));
 }
 

@@ -2,8 +2,6 @@
 
 #include "engine/base/Error.h"
 
-#include "engine/formats/codegen/Support.h"
-
 #include <algorithm>
 
 namespace heddle::exporting {

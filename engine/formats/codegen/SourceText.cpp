@@ -52,6 +52,16 @@ std::string plainIdentifier(std::string_view wanted) {
 
 } // namespace
 
+Texts textsWhere(std::initializer_list<std::pair<bool, std::string>> options) {
+    Texts texts;
+    for (const auto& [holds, text] : options) {
+        if (holds) {
+            texts.push_back(text);
+        }
+    }
+    return texts;
+}
+
 Words wordsIn(std::string_view text) {
     Words words;
     for (auto start = text.begin(); (start = std::find_if(start, text.end(), isWordCharacter)) != text.end();) {

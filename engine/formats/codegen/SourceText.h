@@ -15,6 +15,9 @@ enum class Language : std::uint8_t { Cpp, Python };
 using Words = std::set<std::string, std::less<>>;
 using Texts = std::vector<std::string>;
 
+/// The texts whose condition holds.
+Texts textsWhere(std::initializer_list<std::pair<bool, std::string>> options);
+
 /// Every run of letters, digits and underscores.
 Words wordsIn(std::string_view text);
 
@@ -80,5 +83,13 @@ private:
     };
     std::vector<Piece> m_pieces;
 };
+
+/// The files under support/, which the build embeds.
+struct Support {
+    Pieces graph;
+    Pieces main;
+};
+
+const Support& supportFor(Language language);
 
 } // namespace heddle::exporting

@@ -13,8 +13,7 @@ namespace {
 /// Reads a name that must be non-empty and not yet in `taken`.
 template <class Tag>
 Name<Tag> claimName(const Cursor& at, std::set<Name<Tag>>& taken, std::string_view what) {
-    Name<Tag> name;
-    readValue(at, name);
+    auto name = readAs<Name<Tag>>(at);
     if (name.text.empty()) {
         at.fail(fmt::format("a {} needs a name that is not empty", what));
     }
@@ -133,8 +132,7 @@ private:
     }
 
     static NodeId readEnd(const Cursor& at, const Members& members) {
-        std::string name;
-        readValue(at, name);
+        const auto name = readAs<std::string>(at);
         const auto found = members.find(name);
         if (found == members.end()) {
             at.fail(fmt::format("the edge names \"{}\", which is not a node at this level of the graph", name));
@@ -201,13 +199,11 @@ SourceFacts readFacts(const Cursor& at) {
 }
 
 std::string readSource(const Cursor& root) {
-    std::vector<std::string> lines;
-    if (const auto source = root.optional("source"); source && (*source)->is_string()) {
-        readValue(*source, lines.emplace_back());
-    } else if (source) {
-        readValue(*source, lines);
+    const auto source = root.optional("source");
+    if (source && !(*source)->is_string()) {
+        return fmt::to_string(fmt::join(readAs<std::vector<std::string>>(*source), "\n"));
     }
-    return fmt::to_string(fmt::join(lines, "\n"));
+    return source ? readAs<std::string>(*source) : "";
 }
 
 void requireFormat(const Cursor& root) {

@@ -3,6 +3,7 @@
 #include "engine/model/Signatures.h"
 
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 namespace heddle {
@@ -104,10 +105,8 @@ OutJson writeStreamProgram(const StreamProgram& program) {
 
 OutJson writeSource(std::string_view source) {
     OutJson lines = OutJson::array();
-    for (std::size_t start = 0; !source.empty() && start <= source.size();) {
-        const std::size_t end = std::min(source.find('\n', start), source.size());
-        lines.push_back(source.substr(start, end - start));
-        start = end + 1;
+    for (const auto line : std::views::split(source, '\n')) {
+        lines.push_back(std::string_view(line.begin(), line.end()));
     }
     return lines;
 }

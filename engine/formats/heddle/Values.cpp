@@ -53,20 +53,6 @@ OutJson writeStruct(const StructArgument& fields) {
     return members.empty() ? members : OutJson{{"struct", std::move(members)}};
 }
 
-OutJson writePointer(const BufferArgument& pointer) {
-    if (pointer.start.offset == 0 && !pointer.count) {
-        return pointer.start.buffer.text;
-    }
-    OutJson object{{"buffer", pointer.start.buffer.text}};
-    if (pointer.start.offset != 0) {
-        object["offset"] = pointer.start.offset;
-    }
-    if (pointer.count) {
-        object["count"] = *pointer.count;
-    }
-    return object;
-}
-
 } // namespace
 
 void readValue(const Cursor& at, bool& value) {
@@ -184,22 +170,6 @@ void readValue(const Cursor& at, Argument& value) {
     }
 }
 
-OutJson writeValue(bool value) {
-    return value;
-}
-
-OutJson writeValue(int value) {
-    return value;
-}
-
-OutJson writeValue(std::uint64_t value) {
-    return value;
-}
-
-OutJson writeValue(const std::string& value) {
-    return value;
-}
-
 OutJson writeValue(Bytes value) {
     return value.value;
 }
@@ -221,11 +191,21 @@ OutJson writeValue(const Position& value) {
 }
 
 OutJson writeValue(const BufferRef& value) {
-    return writePointer({value});
+    return writeValue(BufferArgument{value});
 }
 
 OutJson writeValue(const BufferArgument& value) {
-    return writePointer(value);
+    if (value.start.offset == 0 && !value.count) {
+        return value.start.buffer.text;
+    }
+    OutJson object{{"buffer", value.start.buffer.text}};
+    if (value.start.offset != 0) {
+        object["offset"] = value.start.offset;
+    }
+    if (value.count) {
+        object["count"] = *value.count;
+    }
+    return object;
 }
 
 void writeFormulas(OutJson& object, const Formulas& formulas) {
@@ -246,7 +226,7 @@ void writeFormulas(OutJson& object, const Formulas& formulas) {
 OutJson writeValue(const Argument& value) {
     return std::visit(
         Overloaded{[](const Number& number) { return writeValue(number); },
-                   [](const BufferArgument& pointer) { return writePointer(pointer); },
+                   [](const BufferArgument& pointer) { return writeValue(pointer); },
                    [](NullArgument) { return OutJson(); }, [](const RawArgument&) { return writeStruct({}); },
                    [](const StructArgument& fields) { return writeStruct(fields); },
                    [](const ConditionArgument& handle) { return OutJson{{"condition", handle.conditional.text}}; }},

@@ -21,10 +21,12 @@ void readValue(const Cursor& at, BufferRef& value);
 void readValue(const Cursor& at, BufferArgument& value);
 void readValue(const Cursor& at, Argument& value);
 
-OutJson writeValue(bool value);
-OutJson writeValue(int value);
-OutJson writeValue(std::uint64_t value);
-OutJson writeValue(const std::string& value);
+template <class T>
+    requires std::is_arithmetic_v<T> || std::is_same_v<T, std::string>
+OutJson writeValue(const T& value) {
+    return value;
+}
+
 OutJson writeValue(Bytes value);
 OutJson writeValue(const Number& value);
 OutJson writeValue(const Dim3& value);
@@ -131,10 +133,15 @@ OutJson writeValue(const std::vector<T>& values) {
 }
 
 template <class T>
-T readRequired(const Cursor& object, std::string_view key) {
+T readAs(const Cursor& at) {
     T value{};
-    readValue(object.required(key), value);
+    readValue(at, value);
     return value;
+}
+
+template <class T>
+T readRequired(const Cursor& object, std::string_view key) {
+    return readAs<T>(object.required(key));
 }
 
 template <class T>

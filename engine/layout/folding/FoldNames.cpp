@@ -20,32 +20,24 @@ std::string_view workOf(const Node& node) {
 
 } // namespace
 
-FoldNames::FoldNames(const Topology& topology) {
-    std::array<WordIndex, 2> known;
-    for (const auto& node : topology.graph().nodes) {
-        add(node->kind(), workOf(*node), workOf(*node), known);
-    }
-}
+FoldNames::FoldNames(const Trace& trace, const ObservedGraph& graph) : FoldNames(graph.topology, &trace, &graph) {}
 
-FoldNames::FoldNames(const Trace& trace, const ObservedGraph& graph) {
-    std::array<WordIndex, 2> known;
-    for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
-        if (const Ref<WorkName> name = graph.nodes[node].name) {
-            add(graph.topology.node(node).kind(), trace[name].family, trace[name].brief, known);
-        } else {
-            add(graph.topology.node(node).kind(), workOf(graph.topology.node(node)), workOf(graph.topology.node(node)),
-                known);
-        }
-    }
-}
-
-void FoldNames::add(Kind kind, std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known) {
+FoldNames::FoldNames(const Topology& topology, const Trace* trace, const ObservedGraph* graph) {
+    using WordIndex = std::unordered_map<std::string_view, std::uint32_t>;
+    WordIndex families;
+    WordIndex briefs;
     const auto use = [this](WordIndex& index, std::string_view text) {
         const auto [entry, isNew] = index.try_emplace(text, m_words.size());
         ++(isNew ? m_words.emplace_back(text) : m_words[entry->second]).uses;
         return entry->second;
     };
-    m_labels.push_back({use(known[0], family), use(known[1], brief), kind == Kind::Kernel});
+    for (NodeIndex index = 0; index < topology.size(); ++index) {
+        const Node& node = topology.node(index);
+        const Ref<WorkName> name = graph != nullptr ? graph->nodes[index].name : Ref<WorkName>{};
+        m_labels.push_back({use(families, name ? std::string_view((*trace)[name].family) : workOf(node)),
+                            use(briefs, name ? std::string_view((*trace)[name].brief) : workOf(node)),
+                            node.kind() == Kind::Kernel});
+    }
 }
 
 // Kernels come first. A word counts by how often it is here, times the share of its uses that are here.

@@ -9,7 +9,7 @@ struct Trace;
 /// Names folds after what is in them. It views the names in the graph or the trace, which must outlive it.
 class FoldNames {
 public:
-    explicit FoldNames(const Topology& topology);
+    explicit FoldNames(const Topology& topology) : FoldNames(topology, nullptr, nullptr) {}
     FoldNames(const Trace& trace, const ObservedGraph& graph);
 
     /// The two kinds of work that most set these nodes apart from the rest of the graph: "gemm, attention …". O(nodes).
@@ -26,9 +26,7 @@ private:
         std::string_view text;
         std::uint32_t uses = 0;
     };
-    using WordIndex = std::unordered_map<std::string_view, std::uint32_t>;
-
-    void add(Kind kind, std::string_view family, std::string_view brief, std::array<WordIndex, 2>& known);
+    FoldNames(const Topology& topology, const Trace* trace, const ObservedGraph* graph);
     /// The words of the nodes, most telling first, each with the first node that has it.
     std::vector<NodeIndex> ranked(std::span<const NodeIndex> nodes, std::uint32_t Label::* word) const;
 

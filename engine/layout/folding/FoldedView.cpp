@@ -1,6 +1,6 @@
 #include "engine/layout/folding/FoldedView.h"
 
-#include "engine/layout/Level.h"
+#include "engine/layout/Columns.h"
 
 #include <algorithm>
 

@@ -33,7 +33,7 @@ private:
     std::vector<std::uint64_t> m_powers;
 };
 
-/// The greatest length up to `most` that `holds`, in time logarithmic in that length.
+/// The greatest length up to `maximum` that `holds`, in time logarithmic in that length.
 template <class Holds>
 std::uint32_t longestThat(std::uint32_t maximum, const Holds& holds) {
     std::uint32_t length = 0;

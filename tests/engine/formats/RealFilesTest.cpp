@@ -1,5 +1,5 @@
 #include "engine/base/Files.h"
-#include "engine/formats/codegen/TraceDot.h"
+#include "engine/formats/codegen/Export.h"
 #include "engine/formats/hrec/EventCodec.h"
 #include "engine/formats/hrec/Frames.h"
 #include "engine/formats/hrec/RecordingFile.h"

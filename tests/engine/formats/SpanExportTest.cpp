@@ -1,6 +1,6 @@
 #include "engine/formats/SpanExport.h"
 #include "engine/base/Error.h"
-#include "engine/formats/codegen/TraceDot.h"
+#include "engine/formats/codegen/Export.h"
 #include "tests/engine/formats/Files.h"
 
 #include <QJsonArray>

@@ -1,6 +1,6 @@
 #include "ui/shell/export/Exporter.h"
 
-#include "engine/formats/codegen/TraceDot.h"
+#include "engine/formats/codegen/Export.h"
 #include "ui/shell/export/Picture.h"
 
 namespace heddle::ui {
