@@ -96,9 +96,6 @@ GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chron
 std::optional<SourceFacts> compileCode(const Document& document, const Machine& machine) {
     const Code code = document.code();
     SourceFacts facts{.sourceHash = document.codeHash(), .instances = code.instances};
-    if (!document.hasCode()) {
-        return facts;
-    }
     GpuClient compiler({.host = machine.host, .prompts = machine.prompts});
     const auto [events, failure] = compiler.ask(CompileRequest{code}, ui::Compiler::timeLimit);
     if (failure && compiler.hostTrouble() != HostTrouble::None) {

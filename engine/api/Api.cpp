@@ -88,11 +88,7 @@ public:
 
     std::optional<SourceFacts> compile() {
         constexpr std::chrono::minutes compileLimit{2};
-        const Code code = document.code();
-        if (!document.hasCode()) {
-            return SourceFacts{.sourceHash = document.codeHash(), .instances = code.instances};
-        }
-        const std::vector<Event> events = worker.ask(CompileRequest{code}, compileLimit);
+        const std::vector<Event> events = worker.ask(CompileRequest{document.code()}, compileLimit);
         if (const auto* failure = std::get_if<Failed>(&events.back())) {
             if (failure->kind == FailureKind::Unavailable) {
                 return std::nullopt;

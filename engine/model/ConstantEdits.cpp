@@ -1,5 +1,6 @@
 #include "engine/model/ConstantEdits.h"
 
+#include "engine/model/Edits.h"
 #include "engine/model/Expression.h"
 
 #include <fmt/format.h>
@@ -30,35 +31,23 @@ std::vector<std::size_t> mentionsOf(const std::string& name, const std::string& 
     return places;
 }
 
-using FormulaVisitor = std::function<void(std::string_view kind, const std::string& owner, std::string& formula)>;
-
-void forEachFormula(Document& document, const FormulaVisitor& visit) {
-    const auto visitAll = [&](std::string_view kind, const std::string& owner, Formulas& formulas) {
+void forEachFormula(Document& document,
+                    const std::function<void(const std::string& owner, std::string& formula)>& visit) {
+    const auto visitAll = [&](const std::string& owner, Formulas& formulas) {
         for (auto& [key, formula] : formulas) {
-            visit(kind, owner, formula.text);
+            visit(owner, formula.text);
         }
     };
     for (Constant& constant : document.constants) {
-        visit("constant", constant.name, constant.formula);
+        visit("constant " + constant.name, constant.formula);
     }
     for (Buffer& buffer : document.buffers) {
-        visitAll("buffer", buffer.name.text, buffer.formulas);
+        visitAll("buffer " + buffer.name.text, buffer.formulas);
     }
-    for (Graph& graph : document.graphs) {
-        for (auto& node : graph.nodes) {
-            if (const Formulas* formulas = formulasOf(node->operation); formulas != nullptr && !formulas->empty()) {
-                Node& edited = node.edit();
-                visitAll("node", edited.name.text, *formulasOf(edited.operation));
-            }
-        }
-    }
-    for (StreamProgram& program : document.streamPrograms) {
-        for (StreamStep& step : program.steps) {
-            if (auto* work = std::get_if<StreamWork>(&step.call); work != nullptr && formulasOf(work->operation)) {
-                visitAll("stream call", work->name.text, *formulasOf(work->operation));
-            }
-        }
-    }
+    editOperations(
+        document,
+        [](const Operation& operation) { return formulasOf(operation) != nullptr && !formulasOf(operation)->empty(); },
+        [&](Operation& operation, const std::string& owner) { visitAll(owner, *formulasOf(operation)); });
 }
 
 } // namespace
@@ -66,11 +55,9 @@ void forEachFormula(Document& document, const FormulaVisitor& visit) {
 std::vector<std::string> usersOfConstant(Document document, const std::string& name) {
     std::vector<std::string> users;
     std::set<std::string> seen;
-    forEachFormula(document, [&](std::string_view kind, const std::string& owner, const std::string& formula) {
-        if (!mentionsOf(name, formula).empty()) {
-            if (const auto [user, isNew] = seen.insert(fmt::format("{} {}", kind, owner)); isNew) {
-                users.push_back(*user);
-            }
+    forEachFormula(document, [&](const std::string& owner, const std::string& formula) {
+        if (!mentionsOf(name, formula).empty() && seen.insert(owner).second) {
+            users.push_back(owner);
         }
     });
     return users;
@@ -87,7 +74,7 @@ void renameConstant(Document& document, const std::string& from, const std::stri
     for (Constant& constant : edited.constants) {
         constant.name = constant.name == from ? to : constant.name;
     }
-    forEachFormula(edited, [&](std::string_view /*kind*/, const std::string& /*owner*/, std::string& formula) {
+    forEachFormula(edited, [&](const std::string& /*owner*/, std::string& formula) {
         for (auto places = mentionsOf(from, formula); !places.empty(); places.pop_back()) {
             formula.replace(places.back(), from.size(), to);
         }

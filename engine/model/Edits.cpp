@@ -296,6 +296,25 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
     return top;
 }
 
+void editOperations(Document& document, const std::function<bool(const Operation&)>& concerns,
+                    const std::function<void(Operation&, const std::string& owner)>& edit) {
+    for (Graph& graph : document.graphs) {
+        for (Shared<Node>& node : graph.nodes) {
+            if (concerns(node->operation)) {
+                Node& edited = node.edit();
+                edit(edited.operation, "node " + edited.name.text);
+            }
+        }
+    }
+    for (StreamProgram& program : document.streamPrograms) {
+        for (StreamStep& step : program.steps) {
+            if (auto* work = std::get_if<StreamWork>(&step.call); work != nullptr && concerns(work->operation)) {
+                edit(work->operation, "stream call " + work->name.text);
+            }
+        }
+    }
+}
+
 BufferName addBuffer(Document& document, Buffer buffer) {
     buffer.name.text = uniqueName(buffer.name.text,
                                   [&](const std::string& name) { return document.find(BufferName(name)) != nullptr; });
@@ -316,25 +335,12 @@ void renameBuffer(Document& document, const BufferName& from, const BufferName& 
         throw Error(fmt::format("Another buffer is already called {}.", to.text));
     }
     buffer->name = to;
-    const auto follow = [&](Operation& operation) {
+    const auto usesIt = [&](const Operation& operation) { return std::ranges::count(buffersUsed(operation), old) > 0; };
+    editOperations(document, usesIt, [&](Operation& operation, const std::string& /*owner*/) {
         for (BufferName* name : bufferNames(operation)) {
             *name = *name == old ? to : *name;
         }
-    };
-    for (Graph& graph : document.graphs) {
-        for (auto& node : graph.nodes) {
-            if (std::ranges::count(buffersUsed(node->operation), old) > 0) {
-                follow(node.edit().operation);
-            }
-        }
-    }
-    for (StreamProgram& program : document.streamPrograms) {
-        for (StreamStep& step : program.steps) {
-            if (auto* work = std::get_if<StreamWork>(&step.call)) {
-                follow(work->operation);
-            }
-        }
-    }
+    });
 }
 
 std::size_t cloneGraph(Document& document, std::size_t index) {

@@ -41,6 +41,11 @@ Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids);
 /// Copies `fragment` into `scope`, moving its top level by `shift`. Returns the new ids of that level.
 std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, Position shift);
 
+/// Edits each operation that `concerns` accepts, in every graph and stream program. Other nodes stay shared with copies
+/// of the document. The owner is "node scale" or "stream call scale".
+void editOperations(Document& document, const std::function<bool(const Operation&)>& concerns,
+                    const std::function<void(Operation&, const std::string& owner)>& edit);
+
 /// Numbers the name if it is taken, and returns it.
 BufferName addBuffer(Document& document, Buffer buffer);
 /// Every use follows.

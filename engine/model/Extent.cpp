@@ -36,12 +36,12 @@ std::optional<Extent> extentOf(const Memset& set, const Buffer* buffer) {
                      set.pitch);
 }
 
-std::optional<SetPattern> setPatternOf(const Number& value, ElementType type) {
+std::optional<MemsetPattern> memsetPatternOf(const Number& value, ElementType type) {
     const auto bits = encodeElement(value, type);
     if (!bits || (sizeOf(type) == Bytes{8} && *bits >> 32U != (*bits & 0xffffffffU))) {
         return std::nullopt;
     }
-    return SetPattern{static_cast<std::uint32_t>(*bits), std::min(sizeOf(type), Bytes{4})};
+    return MemsetPattern{static_cast<std::uint32_t>(*bits), std::min(sizeOf(type), Bytes{4})};
 }
 
 } // namespace heddle

@@ -38,12 +38,12 @@ std::optional<Extent> extentOf(const Memset& set, const BufferFinder auto& buffe
 }
 
 /// What the driver repeats for a memset: 1, 2 or 4 bytes.
-struct SetPattern {
+struct MemsetPattern {
     std::uint32_t bits = 0;
     Bytes size;
 };
 
 /// Nothing if the type cannot hold the value, or if the halves of a 64-bit element differ.
-std::optional<SetPattern> setPatternOf(const Number& value, ElementType type);
+std::optional<MemsetPattern> memsetPatternOf(const Number& value, ElementType type);
 
 } // namespace heddle

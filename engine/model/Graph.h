@@ -93,8 +93,8 @@ struct InstantiateFlags {
 
 using GraphName = Name<struct GraphTag>;
 
-/// A graph graph with all its nesting levels in one list. Names and ids are unique across levels, and an edge
-/// joins two nodes of one scope. It may hold cycles. The order of nodes and edges is data: never sort them.
+/// A graph with all its nesting levels in one list. Names and ids are unique across levels, and an edge joins two nodes
+/// of one scope. It may hold cycles. The order of nodes and edges is data: never sort them.
 struct Graph {
     GraphName name{"main"};
     std::vector<Shared<Node>> nodes;

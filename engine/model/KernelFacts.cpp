@@ -59,21 +59,25 @@ std::vector<BoundArgument> bindArguments(const Kernel& kernel, const KernelFacts
     return bound;
 }
 
-std::optional<std::uint64_t> encodeArgument(const Number& number, const Parameter& parameter) {
+std::optional<ElementType> carrierOf(const Number& number, const Parameter& parameter) {
     const ParameterShape shape = shapeOf(parameter);
     if (const auto* scalar = std::get_if<ScalarParameter>(&shape)) {
-        return encodeElement(number, scalar->type);
+        return scalar->type;
     }
     const bool asFloat = parameter.type.empty() && std::holds_alternative<double>(number.value);
     for (const std::string_view name : spellings(ElementType{})) {
         const ElementType type = *parseEnum<ElementType>(name);
-        const auto bits = encodeElement(number, type);
-        if (bits && sizeOf(type) == parameter.size && isFloating(type) == asFloat &&
+        if (sizeOf(type) == parameter.size && isFloating(type) == asFloat && encodeElement(number, type) &&
             std::holds_alternative<OpaqueParameter>(shape)) {
-            return bits;
+            return type;
         }
     }
     return std::nullopt;
+}
+
+std::optional<std::uint64_t> encodeArgument(const Number& number, const Parameter& parameter) {
+    const auto type = carrierOf(number, parameter);
+    return type ? encodeElement(number, *type) : std::nullopt;
 }
 
 const KernelFacts* SourceFacts::find(const FunctionName& name) const {

@@ -41,7 +41,7 @@ ParameterShape shapeOf(const Parameter& parameter);
 struct KernelFacts {
     FunctionName name;
     std::string symbol;
-    /// Of its graph, from 1; 0 if unknown.
+    /// Where it is defined, from 1; 0 if unknown.
     int line = 0;
     std::vector<Parameter> parameters;
     /// Whether its code holds cudaGridDependencySynchronize, and cudaTriggerProgrammaticLaunchCompletion.
@@ -78,8 +78,10 @@ struct BoundArgument {
 /// Pairs arguments with parameters, as far as both go. A struct argument for a struct parameter gives its members.
 std::vector<BoundArgument> bindArguments(const Kernel& kernel, const KernelFacts& facts);
 
-/// The bits to pass, or nothing if the parameter cannot hold the number. Where the type is not known, 2 is an integer
+/// The element type that carries the number to the parameter. Where the parameter's type is not known, 2 is an integer
 /// and 2.0 a float, of the parameter's size.
+std::optional<ElementType> carrierOf(const Number& number, const Parameter& parameter);
+/// The bits to pass, or nothing if the parameter cannot hold the number.
 std::optional<std::uint64_t> encodeArgument(const Number& number, const Parameter& parameter);
 
 enum class Severity : std::uint8_t { Error, Warning, Note };

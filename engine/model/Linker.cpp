@@ -163,7 +163,9 @@ std::vector<std::string> compileAndLink(Document& document, Linker& linker,
     std::vector<std::string> notices;
     for (int round = 0; round < maxRounds && document.currentFacts() == nullptr; ++round) {
         const LinkedFiles before = codeOnDisk();
-        std::optional<SourceFacts> facts = compile();
+        std::optional<SourceFacts> facts =
+            document.hasCode() ? compile()
+                               : SourceFacts{.sourceHash = document.codeHash(), .instances = document.code().instances};
         if (!facts) {
             break;
         }

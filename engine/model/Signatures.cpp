@@ -1,5 +1,7 @@
 #include "engine/model/Signatures.h"
 
+#include "engine/model/Edits.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -69,32 +71,16 @@ std::string parameterList(Parameters parameters) {
 /// Returns the functions of the launches that changed.
 std::set<FunctionName> applyChanges(Document& document, const std::map<FunctionName, SignatureChange>& changes) {
     std::set<FunctionName> followed;
-    const auto rearranged = [&](const Operation& operation) -> std::optional<Kernel> {
+    const auto isAffected = [&](const Operation& operation) {
         const auto* kernel = std::get_if<Kernel>(&operation);
-        const auto change = kernel != nullptr ? changes.find(kernel->function) : changes.end();
-        if (change == changes.end() || !change->second.appliesTo(*kernel)) {
-            return std::nullopt;
-        }
-        Kernel edited = *kernel;
-        rearrangeArguments(edited, change->second.origins);
-        followed.insert(edited.function);
-        return edited;
+        return kernel != nullptr && changes.contains(kernel->function) &&
+               changes.at(kernel->function).appliesTo(*kernel);
     };
-    for (Graph& graph : document.graphs) {
-        for (Shared<Node>& node : graph.nodes) {
-            if (auto kernel = rearranged(node->operation)) {
-                node.edit().operation = std::move(*kernel);
-            }
-        }
-    }
-    for (StreamProgram& program : document.streamPrograms) {
-        for (StreamStep& step : program.steps) {
-            auto* work = std::get_if<StreamWork>(&step.call);
-            if (auto kernel = work != nullptr ? rearranged(work->operation) : std::nullopt) {
-                work->operation = std::move(*kernel);
-            }
-        }
-    }
+    editOperations(document, isAffected, [&](Operation& operation, const std::string& /*owner*/) {
+        auto& kernel = std::get<Kernel>(operation);
+        rearrangeArguments(kernel, changes.at(kernel.function).origins);
+        followed.insert(kernel.function);
+    });
     return followed;
 }
 

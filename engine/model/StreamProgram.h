@@ -4,7 +4,7 @@
 
 namespace heddle {
 
-/// A launch, copy, set, host function, allocation or free. It becomes one node of that name.
+/// A launch, memcpy, memset, host function, allocation or free. It becomes one node of that name.
 struct StreamWork {
     NodeName name;
     Operation operation;

@@ -23,6 +23,16 @@ public:
         bool operator==(const Neighbour&) const = default;
     };
 
+    /// Each node's neighbours on one side, in one list.
+    struct Adjacency {
+        std::vector<std::uint32_t> starts;
+        std::vector<Neighbour> neighbours;
+
+        std::span<const Neighbour> operator[](NodeIndex index) const {
+            return std::span(neighbours).subspan(starts[index], starts[index + 1] - starts[index]);
+        }
+    };
+
     explicit Topology(Graph graph = {});
 
     const Graph& graph() const { return m_graph; }
@@ -38,8 +48,10 @@ public:
     bool isInside(NodeIndex index, NodeIndex container) const;
 
     /// In the order of Graph::edges.
-    std::span<const Neighbour> predecessors(NodeIndex index) const { return m_predecessors.of(index); }
-    std::span<const Neighbour> successors(NodeIndex index) const { return m_successors.of(index); }
+    std::span<const Neighbour> predecessors(NodeIndex index) const { return m_predecessors[index]; }
+    std::span<const Neighbour> successors(NodeIndex index) const { return m_successors[index]; }
+    const Adjacency& predecessors() const { return m_predecessors; }
+    const Adjacency& successors() const { return m_successors; }
 
     /// The scope's own nodes in the order that the driver gets them: of those whose dependencies are met, always the
     /// earliest in the list. Nodes on or behind a cycle come last.
@@ -50,15 +62,6 @@ public:
     bool contains(Kind kind) const;
 
 private:
-    /// The neighbours of all nodes in one list.
-    struct Adjacency {
-        std::vector<std::uint32_t> starts;
-        std::vector<Neighbour> neighbours;
-
-        std::span<const Neighbour> of(NodeIndex index) const {
-            return std::span(neighbours).subspan(starts[index], starts[index + 1] - starts[index]);
-        }
-    };
     /// The keys view names in shared, immutable nodes, so copies of a Topology can share it.
     struct Names {
         std::once_flag indexed;

@@ -41,7 +41,7 @@ public:
             return;
         }
         fits(*m_subject.extentOf(set), *buffer, "writes");
-        if (!setPatternOf(set.value, buffer->type)) {
+        if (!memsetPatternOf(set.value, buffer->type)) {
             m_errors.add(
                 fmt::format("{} cannot set {} elements to {}.", m_name, spell(buffer->type), toText(set.value)),
                 encodeElement(set.value, buffer->type)

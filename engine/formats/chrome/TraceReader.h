@@ -16,7 +16,7 @@ struct SpanOrigin {
     bool isInBody() const { return correlation == 0U; }
 };
 
-/// A trace with launches but no graphs yet, and not sealed.
+/// A Trace with launches but no graphs yet, and not sealed.
 struct ChromeTrace {
     Trace trace;
     /// One for each span.

@@ -149,7 +149,7 @@ private:
     }
 
     std::string scalar(const Number& number, const Parameter& parameter, bool spellsType) const {
-        const ElementType type = carrierOf(number, parameter);
+        const ElementType type = requireCarrier(number, parameter);
         const Term term = m_outline.term(number);
         const std::string value = cppElement(term, type);
         if (spellsType) {

@@ -279,17 +279,9 @@ std::string spelledInSource(std::string name) {
     return name;
 }
 
-ElementType carrierOf(const Number& number, const Parameter& parameter) {
-    const ParameterShape shape = shapeOf(parameter);
-    if (const auto* scalar = std::get_if<ScalarParameter>(&shape)) {
-        return scalar->type;
-    }
-    const bool asFloat = parameter.type.empty() && std::holds_alternative<double>(number.value);
-    for (const std::string_view name : spellings(ElementType{})) {
-        const ElementType type = *parseEnum<ElementType>(name);
-        if (sizeOf(type) == parameter.size && isFloating(type) == asFloat && encodeElement(number, type)) {
-            return type;
-        }
+ElementType requireCarrier(const Number& number, const Parameter& parameter) {
+    if (const auto type = carrierOf(number, parameter)) {
+        return *type;
     }
     throw Error(fmt::format("{} {} cannot hold {}.", parameter.type, parameter.name, toText(number)));
 }

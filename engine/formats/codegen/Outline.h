@@ -102,7 +102,7 @@ private:
 /// A kernel's or a type's name from its facts, as code in the same unit writes it.
 std::string spelledInSource(std::string name);
 
-/// The element type that carries the number to the parameter, as encodeArgument picks it.
-ElementType carrierOf(const Number& number, const Parameter& parameter);
+/// Throws Error where carrierOf finds none.
+ElementType requireCarrier(const Number& number, const Parameter& parameter);
 
 } // namespace heddle::exporting

@@ -167,16 +167,17 @@ private:
 
     std::string value(const Node& node, const Argument& argument, const Parameter& parameter) {
         return std::visit(
-            Overloaded{
-                [&](const Number& number) { return numpyScalar(m_outline.term(number), carrierOf(number, parameter)); },
-                [&](const BufferArgument& pointer) { return address(pointer.start); },
-                [](const RawArgument&) -> std::string { throw Error("a recorded argument has no type"); },
-                [](NullArgument) { return std::string("0"); },
-                [&](const ConditionArgument& handle) {
-                    const std::string& condition = m_conditions.at(handle.conditional);
-                    return passesStruct(node) ? fmt::format("int({}.handle)", condition) : condition;
-                },
-                [&](const StructArgument& fields) { return declareStruct(node, fields, parameter); }},
+            Overloaded{[&](const Number& number) {
+                           return numpyScalar(m_outline.term(number), requireCarrier(number, parameter));
+                       },
+                       [&](const BufferArgument& pointer) { return address(pointer.start); },
+                       [](const RawArgument&) -> std::string { throw Error("a recorded argument has no type"); },
+                       [](NullArgument) { return std::string("0"); },
+                       [&](const ConditionArgument& handle) {
+                           const std::string& condition = m_conditions.at(handle.conditional);
+                           return passesStruct(node) ? fmt::format("int({}.handle)", condition) : condition;
+                       },
+                       [&](const StructArgument& fields) { return declareStruct(node, fields, parameter); }},
             argument);
     }
 

@@ -104,7 +104,7 @@ void NodeParams::fill(const Memcpy& copy) {
 }
 
 void NodeParams::fill(const Memset& set) {
-    const auto pattern = setPatternOf(set.value, buffer(set.target.buffer).type);
+    const auto pattern = memsetPatternOf(set.value, buffer(set.target.buffer).type);
     if (!pattern) {
         throw Error(fmt::format("a memset cannot write {} into {}", toText(set.value), set.target.buffer.text));
     }

@@ -36,23 +36,15 @@ Shape signatureOf(const NodeDetails& details) {
     return blend(details.size.value_or(Bytes{}).value, details.source.residence, details.target.residence);
 }
 
-void copyEdges(const Topology& topology, Folding& folding) {
-    for (NodeIndex node = 0; node < topology.size(); ++node) {
-        folding.predecessors.add(topology.predecessors(node));
-        folding.successors.add(topology.successors(node));
+/// The same nodes, each joined to the next in its scope.
+Topology chainOf(const Topology& topology) {
+    Graph chain{.nodes = topology.graph().nodes};
+    for (NodeIndex index = 1; index < topology.size(); ++index) {
+        if (topology.node(index - 1).scope == topology.node(index).scope) {
+            chain.edges.push_back({topology.node(index - 1).id, topology.node(index).id});
+        }
     }
-}
-
-void chainInOrder(const Topology& topology, Folding& folding) {
-    for (NodeIndex node = 0; node < topology.size(); ++node) {
-        const auto join = [&](Neighbours& side, Topology::Neighbour other) {
-            const bool exists =
-                other.node < topology.size() && topology.node(other.node).scope == topology.node(node).scope;
-            side.add({&other, exists ? 1U : 0U});
-        };
-        join(folding.predecessors, {node - 1});
-        join(folding.successors, {node + 1});
-    }
+    return Topology(std::move(chain));
 }
 
 /// Builds the tree from the top down. A stretch halves at least with every second level of its recursion.
@@ -154,7 +146,8 @@ private:
 };
 
 /// Bodies come first, since a node is like another only if their bodies are alike.
-void foldScopes(const Topology& topology, std::span<const NodeDetails> details, Folding& folding) {
+Folding foldScopes(const Topology& topology, std::span<const NodeDetails> details) {
+    Folding folding{.predecessors = topology.predecessors(), .successors = topology.successors()};
     folding.order.reserve(topology.size());
     folding.places.assign(topology.size(), std::numeric_limits<std::uint32_t>::max());
     Shapes shapes(folding);
@@ -179,6 +172,7 @@ void foldScopes(const Topology& topology, std::span<const NodeDetails> details, 
         shapes.sign(index, signature);
     }
     foldScope({});
+    return folding;
 }
 
 } // namespace
@@ -186,11 +180,6 @@ void foldScopes(const Topology& topology, std::span<const NodeDetails> details, 
 std::size_t partHolding(std::span<const Part> parts, std::uint32_t place) {
     return std::ranges::upper_bound(parts, place, {}, [](const Part& part) { return part.nodes.first; }) -
            parts.begin() - 1;
-}
-
-void Neighbours::add(std::span<const Topology::Neighbour> ofNextNode) {
-    m_all.insert(m_all.end(), ofNextNode.begin(), ofNextNode.end());
-    m_starts.push_back(m_all.size());
 }
 
 std::span<const Part> Folding::cardsOf(Scope scope) const {
@@ -219,17 +208,12 @@ std::vector<Bundle> Folding::bundlesBetween(std::span<const Part> parts) const {
 }
 
 Folding fold(const Topology& topology) {
-    Folding folding;
-    copyEdges(topology, folding);
-    foldScopes(topology, {}, folding);
-    return folding;
+    return foldScopes(topology, {});
 }
 
 Folding fold(const ObservedGraph& graph) {
-    Folding folding;
-    (graph.edges == EdgeKnowledge::None ? chainInOrder : copyEdges)(graph.topology, folding);
-    foldScopes(graph.topology, graph.nodes, folding);
-    return folding;
+    return graph.edges == EdgeKnowledge::None ? foldScopes(chainOf(graph.topology), graph.nodes)
+                                              : foldScopes(graph.topology, graph.nodes);
 }
 
 } // namespace heddle

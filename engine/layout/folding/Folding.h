@@ -53,19 +53,6 @@ struct Bundle {
     NodeIndex target = 0;
 };
 
-/// Each node's neighbours on one side, in one block of memory.
-class Neighbours {
-public:
-    void add(std::span<const Topology::Neighbour> ofNextNode);
-    std::span<const Topology::Neighbour> operator[](NodeIndex node) const {
-        return std::span(m_all).subspan(m_starts[node], m_starts[node + 1] - m_starts[node]);
-    }
-
-private:
-    std::vector<Topology::Neighbour> m_all;
-    std::vector<std::uint32_t> m_starts{0};
-};
-
 /// Takes O((nodes + edges) log² nodes) at worst, whatever the shape, cycles included. It keeps no reference to the
 /// graph.
 struct Folding {
@@ -75,8 +62,8 @@ struct Folding {
     std::vector<std::uint32_t> places;
     /// A section for each scope that has nodes.
     std::map<Scope, Part> scopes;
-    Neighbours predecessors;
-    Neighbours successors;
+    Topology::Adjacency predecessors;
+    Topology::Adjacency successors;
 
     std::span<const NodeIndex> nodesOf(Stretch stretch) const {
         return std::span(order).subspan(stretch.first, stretch.size);

@@ -9,7 +9,7 @@ Shapes::Shapes(const Folding& folding)
 
 Shape Shapes::of(Stretch stretch) {
     const auto nodes = m_folding.nodesOf(stretch);
-    const auto absorb = [&](NodeIndex node, const Neighbours& side) {
+    const auto absorb = [&](NodeIndex node, const Topology::Adjacency& side) {
         Shape around = 0;
         for (const auto& other : side[node]) {
             around += stretch.contains(m_folding.places[other.node]) ? blend(m_roles[other.node], other.type) : 0;
@@ -44,7 +44,7 @@ Shape Shapes::ofEdgesBetween(Stretch from, Stretch to) const {
 Shape Shapes::ofAttachment(Stretch stretch) const {
     Shape shape = 0;
     for (const NodeIndex node : m_folding.nodesOf(stretch)) {
-        for (const Neighbours* side : {&m_folding.predecessors, &m_folding.successors}) {
+        for (const Topology::Adjacency* side : {&m_folding.predecessors, &m_folding.successors}) {
             for (const auto& other : (*side)[node]) {
                 if (!stretch.contains(m_folding.places[other.node])) {
                     shape += blend(other.node, m_roles[node], other.type, side == &m_folding.successors);

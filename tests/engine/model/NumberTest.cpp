@@ -35,7 +35,7 @@ private slots:
             QVERIFY2(!bits(text, type), text);
         }
         QVERIFY(!parseNumber("nan") && !parseNumber("1x") && !parseNumber(""));
-        QVERIFY(!setPatternOf(Number::real(1), F64));
+        QVERIFY(!memsetPatternOf(Number::real(1), F64));
     }
 
     void everyFiniteHalfSurvivesARoundTrip() {
