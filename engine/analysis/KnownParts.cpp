@@ -37,8 +37,8 @@ KnownParts::KnownParts(const ComparedGraph& before, const ComparedGraph& after)
             const NodeDetails& details = graph->nodes[index];
             const Kind kind = graph->topology.node(index).kind();
             if (kind == Kind::Kernel) {
-                launchSizes = launchSizes && details.knowsLaunchSize;
-                arguments = arguments && details.knowsArguments;
+                launchSizes = launchSizes && details.launchSize;
+                arguments = arguments && details.argumentPointers;
             } else if (kind == Kind::Memcpy || kind == Kind::Memset || kind == Kind::Alloc) {
                 addresses = addresses && details.target.address;
             }

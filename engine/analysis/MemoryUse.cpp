@@ -60,8 +60,7 @@ UsersOfAllocations usersOf(const Trace& trace) {
         }
         const ObservedGraph& graph = trace[executable.graph];
         for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-            for (const auto* allocation : index.reachedBy(trace, executable.process, graph.nodes[node],
-                                                          argumentsOf(graph.topology.node(node)), *executable.made)) {
+            for (const auto* allocation : index.reachedBy(executable.process, graph.nodes[node], *executable.made)) {
                 allocation = index.memoryOf(*allocation);
                 if (takesDeviceMemory(*allocation)) {
                     users[allocation].insert(executable.graph);

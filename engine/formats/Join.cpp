@@ -10,7 +10,7 @@
 namespace heddle::importing {
 namespace {
 
-using LaunchSize = std::optional<std::pair<Dim3, Dim3>>;
+using SizeToMatch = std::optional<std::pair<Dim3, Dim3>>;
 
 /// The driver runs some memcpy and memset nodes as kernels of its own, such as "memcpy128" and "memset32".
 Kind kindBehind(Kind kind, std::string_view name) {
@@ -25,7 +25,7 @@ public:
     /// Sizes count only if both files have them all.
     LikenessTable(const Trace& trace, bool usesSizes) : m_trace(trace), m_usesSizes(usesSizes) {}
 
-    Likeness of(Kind kind, Ref<WorkName> name, const LaunchSize& size) {
+    Likeness of(Kind kind, Ref<WorkName> name, const SizeToMatch& size) {
         kind = kindBehind(kind, m_trace[name].whole);
         if (kind != Kind::Kernel) {
             return numberFor(spell(kind));
@@ -78,7 +78,7 @@ bool bothHaveLaunchSizes(const ChromeTrace& chrome) {
     const Trace& trace = chrome.trace;
     for (const ObservedGraph& graph : trace.graphs) {
         for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
-            if (graph.topology.node(node).kind() == Kind::Kernel && !graph.nodes[node].knowsLaunchSize) {
+            if (graph.topology.node(node).kind() == Kind::Kernel && !graph.nodes[node].launchSize) {
                 return false;
             }
         }
@@ -96,7 +96,7 @@ public:
         LikenessTable table(m_trace, bothHaveLaunchSizes(chrome));
         for (const Work& work : m_trace.works) {
             m_ofWork.push_back(table.of(
-                work.kind, work.name, work.grid && work.block ? LaunchSize({*work.grid, *work.block}) : std::nullopt));
+                work.kind, work.name, work.grid && work.block ? SizeToMatch({*work.grid, *work.block}) : std::nullopt));
         }
         for (const ObservedGraph& graph : m_trace.graphs) {
             std::vector<std::optional<Likeness>> ofNode(graph.topology.size());
@@ -105,7 +105,7 @@ public:
                 const auto* kernel = node.as<Kernel>();
                 if (const auto name = graph.nodes[index].name) {
                     ofNode[index] =
-                        table.of(node.kind(), name, kernel ? LaunchSize({kernel->grid, kernel->block}) : std::nullopt);
+                        table.of(node.kind(), name, kernel ? SizeToMatch({kernel->grid, kernel->block}) : std::nullopt);
                 }
             }
             m_finder.add(PairingGraph(graph.topology, std::move(ofNode)));

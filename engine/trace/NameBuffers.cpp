@@ -36,7 +36,7 @@ void pointTo(Operation& operation, const Pointer& pointer, const BufferRef& plac
         std::get<RawArgument>(kernel->arguments[*pointer.argument])
             .pointers.push_back({place, pointer.offset.value_or(0), pointer.certainty});
     } else if (auto* copy = std::get_if<Memcpy>(&operation)) {
-        (pointer.isSource ? copy->from : copy->to) = place;
+        (pointer.isReadOnly ? copy->from : copy->to) = place;
     } else if (auto* set = std::get_if<Memset>(&operation)) {
         set->target = place;
     } else if (auto* free = std::get_if<Free>(&operation)) {
@@ -44,14 +44,14 @@ void pointTo(Operation& operation, const Pointer& pointer, const BufferRef& plac
     }
 }
 
-void resolvePointers(Shared<Node>& node, const std::vector<Pointer>& pointers, const AddressOwners& owners,
+void resolvePointers(const Trace& trace, Shared<Node>& node, const NodeDetails& details, const AddressOwners& owners,
                      const PlaceFinder& outside) {
     Node* edited = nullptr;
-    for (Pointer pointer : pointers) {
+    for (Pointer pointer : pointersOf(details)) {
         const OwnAllocation* own = owners.at(pointer.address);
         const OwnAllocation* below = owners.at(pointer.address - 1);
         if (below != nullptr && below->address + below->size.value == pointer.address &&
-            mayEndRange(pointer, pointers, below->address)) {
+            mayEndRange(trace, details, pointer, below->address)) {
             pointer.certainty = Certainty::Possible;
         }
         const auto place = own != nullptr ? std::optional(BufferRef{own->buffer, pointer.address - own->address})
@@ -104,17 +104,17 @@ LastingMemory nameBuffers(const Trace& trace, ObservedGraph& observed, std::vect
             owners.claim(*next++);
             continue;
         }
-        const auto pointers = pointersOf(trace, observed.nodes[node], argumentsOf(*graph.nodes[node]));
-        if (graph.nodes[node]->kind() == Kind::Free && !pointers.empty()) {
-            const std::uint64_t freed = pointers.front().address;
+        const NodeDetails& details = observed.nodes[node];
+        if (graph.nodes[node]->kind() == Kind::Free && details.target.address) {
+            const std::uint64_t freed = *details.target.address;
             OwnAllocation* own = owners.at(freed);
             if (own == nullptr || own->address != freed || !std::exchange(own->isLive, false)) {
                 lasting.foreignFrees.push_back(freed);
-                resolvePointers(graph.nodes[node], pointers, {}, outside);
+                resolvePointers(trace, graph.nodes[node], details, {}, outside);
                 continue;
             }
         }
-        resolvePointers(graph.nodes[node], pointers, owners, outside);
+        resolvePointers(trace, graph.nodes[node], details, owners, outside);
     }
     std::ranges::copy_if(allocations, std::back_inserter(lasting.unfreed), &OwnAllocation::isLive);
     observed.topology = Topology(std::move(graph));

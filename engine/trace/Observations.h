@@ -21,7 +21,6 @@ struct WorkBesideCapture {
     Ref<ObservedThread> thread;
     Kind kind = Kind::Kernel;
     NodeDetails details;
-    std::vector<Argument> arguments;
     /// The thread had switched to the relaxed capture mode, as a library does to work beside a capture on purpose.
     bool isRelaxed = false;
 };
@@ -92,15 +91,13 @@ struct ObservedUpdate {
     Ref<Node> blamed;
 };
 
-/// From `time` on, the executable's node differs from its graph's in this way.
+/// From `time` on, the executable's node differs from its graph's in this way. A change of numbers alone is no edit.
 struct NodeEdit {
     Nanoseconds time{};
     Ref<ObservedExecutable> executable;
     Ref<Node> node;
     std::optional<NodeDetails> details;
     std::optional<bool> enabled;
-    /// They go with `details`, and their pointers are not resolved.
-    std::vector<Argument> arguments;
 };
 
 enum class AllocationKind : std::uint8_t {

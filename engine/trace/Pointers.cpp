@@ -15,8 +15,8 @@ bool couldBeAddress(std::uint64_t word) {
     return word >= (std::uint64_t{1} << 16U) && word < (std::uint64_t{1} << 57U);
 }
 
-/// Of a demangled name, from the last back to the first. Empty for an extern "C" kernel.
-std::vector<std::string_view> parameterTypesBackwards(std::string_view name) {
+/// Of a demangled name. Empty for an extern "C" kernel.
+std::vector<std::string_view> parameterTypes(std::string_view name) {
     std::vector<std::string_view> types;
     if (!name.ends_with(')')) {
         return types;
@@ -30,7 +30,7 @@ std::vector<std::string_view> parameterTypesBackwards(std::string_view name) {
             types.push_back(name.substr(start, end - start));
             end = at;
             if (letter == '(') {
-                return types;
+                return {types.rbegin(), types.rend()};
             }
         } else if (std::string_view(")>]}").find(letter) != std::string_view::npos) {
             ++depth;
@@ -41,40 +41,29 @@ std::vector<std::string_view> parameterTypesBackwards(std::string_view name) {
     return {};
 }
 
-Certainty certaintyOf(std::string_view type) {
+bool isPointerType(std::string_view type) {
     const auto last = type.find_last_of("*>");
-    return last != std::string_view::npos && type[last] == '*' ? Certainty::Declared : Certainty::Possible;
+    return last != std::string_view::npos && type[last] == '*';
 }
 
 } // namespace
 
-std::span<const Argument> argumentsOf(const Node& node) {
-    const auto* kernel = node.as<Kernel>();
-    return kernel != nullptr ? std::span<const Argument>(kernel->arguments) : std::span<const Argument>();
-}
-
-std::vector<Pointer> pointersOf(const Trace& trace, const NodeDetails& details, std::span<const Argument> arguments) {
+std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::string_view function) {
     std::vector<Pointer> pointers;
-    if (details.source.address) {
-        pointers.push_back({.address = *details.source.address, .isSource = true});
-    }
-    if (details.target.address) {
-        pointers.push_back({.address = *details.target.address});
-    }
-    if (!details.knowsArguments) {
-        return pointers;
-    }
-    const auto types = parameterTypesBackwards(details.name ? std::string_view(trace[details.name].whole) : "");
-    const std::size_t count = arguments.size();
-    for (std::uint32_t argument = 0; argument < count; ++argument) {
-        const std::string& bytes = std::get<RawArgument>(arguments[argument]).bytes;
+    const auto types = parameterTypes(function);
+    for (std::uint32_t argument = 0; argument < arguments.size(); ++argument) {
+        const std::string& bytes = arguments[argument];
+        const std::string_view type = types.size() == arguments.size() ? types[argument] : "";
         for (std::uint32_t offset = 0; offset + wordSize <= bytes.size(); offset += wordSize) {
-            Pointer pointer{.certainty = Certainty::Possible, .argument = argument, .offset = offset};
+            Pointer pointer{.argument = argument, .certainty = Certainty::Possible};
             std::memcpy(&pointer.address, bytes.data() + offset, wordSize);
-            if (bytes.size() == wordSize) {
-                pointer.offset.reset();
-                pointer.type = types.size() == count ? types[count - 1 - argument] : "";
-                pointer.certainty = pointer.type.empty() ? Certainty::Likely : certaintyOf(pointer.type);
+            if (bytes.size() > wordSize) {
+                pointer.offset = offset;
+            } else if (type.empty()) {
+                pointer.certainty = Certainty::Likely;
+            } else if (isPointerType(type)) {
+                pointer.certainty = Certainty::Declared;
+                pointer.isReadOnly = type.substr(0, type.rfind('*')).ends_with(" const");
             }
             if (couldBeAddress(pointer.address)) {
                 pointers.push_back(pointer);
@@ -84,21 +73,40 @@ std::vector<Pointer> pointersOf(const Trace& trace, const NodeDetails& details, 
     return pointers;
 }
 
-bool mayEndRange(const Pointer& pointer, const std::vector<Pointer>& all, std::uint64_t start) {
+std::vector<Pointer> pointersOf(const NodeDetails& details) {
+    std::vector<Pointer> pointers = details.argumentPointers.value_or(std::vector<Pointer>());
+    if (details.source.address) {
+        pointers.push_back({.address = *details.source.address, .isReadOnly = true});
+    }
+    if (details.target.address) {
+        pointers.push_back({.address = *details.target.address});
+    }
+    return pointers;
+}
+
+bool mayEndRange(const Trace& trace, const NodeDetails& details, const Pointer& pointer, std::uint64_t start) {
+    if (!pointer.argument) {
+        return false;
+    }
+    const auto types = parameterTypes(details.name ? std::string_view(trace[details.name].whole) : "");
+    const auto typeOf = [&](const Pointer& each) {
+        return !each.offset && each.argument < types.size() ? types[*each.argument] : "";
+    };
+    const std::string_view own = typeOf(pointer);
     // A range's end pointer is often const where its start is not. A const pointer followed by a mutable one is an
     // input and an output instead.
     const auto fits = [&](std::string_view type) {
-        return pointer.type == type || (type.ends_with('*') && pointer.type.ends_with(" const*") &&
-                                        pointer.type.starts_with(type.substr(0, type.size() - 1)));
+        return own == type ||
+               (type.ends_with('*') && pointer.isReadOnly && own.starts_with(type.substr(0, type.size() - 1)));
     };
-    return pointer.argument && std::ranges::any_of(all, [&](const Pointer& other) {
-               return start <= other.address && other.address < pointer.address && fits(other.type);
-           });
+    return std::ranges::any_of(pointersOf(details), [&](const Pointer& other) {
+        return start <= other.address && other.address < pointer.address && fits(typeOf(other));
+    });
 }
 
 std::string describe(const Pointer& pointer) {
     if (!pointer.argument) {
-        return pointer.isSource ? "its source" : "its target";
+        return pointer.isReadOnly ? "its source" : "its target";
     }
     return fmt::format("argument {}{}", *pointer.argument + 1,
                        pointer.offset ? fmt::format(" at byte {}", *pointer.offset) : "");
@@ -144,12 +152,10 @@ const ObservedAllocation* AllocationIndex::memoryOf(const ObservedAllocation& al
     return allocation.backing != 0 ? m_physical.at(allocation.backing) : &allocation;
 }
 
-std::vector<const ObservedAllocation*> AllocationIndex::reachedBy(const Trace& trace, Ref<ObservedProcess> process,
-                                                                  const NodeDetails& details,
-                                                                  std::span<const Argument> arguments,
-                                                                  Nanoseconds time) const {
+std::vector<const ObservedAllocation*> AllocationIndex::reachedBy(Ref<ObservedProcess> process,
+                                                                  const NodeDetails& details, Nanoseconds time) const {
     std::vector<const ObservedAllocation*> reached;
-    for (const Pointer& pointer : pointersOf(trace, details, arguments)) {
+    for (const Pointer& pointer : pointersOf(details)) {
         if (const auto* allocation = latest(process, pointer.address, time); allocation && allocation->isLiveAt(time)) {
             reached.push_back(allocation);
         }

@@ -6,25 +6,13 @@
 
 namespace heddle {
 
-struct Pointer {
-    std::uint64_t address = 0;
-    Certainty certainty = Certainty::Declared;
-    /// From 0. Nothing for an operand.
-    std::optional<std::uint32_t> argument;
-    /// Nothing unless the argument is longer than a word.
-    std::optional<std::uint32_t> offset;
-    bool isSource = false;
-    /// A view of the kernel's name, where that declares the argument's type.
-    std::string_view type;
-};
-
-/// Empty unless it is a kernel.
-std::span<const Argument> argumentsOf(const Node& node);
-/// Every word of the node that could be an address.
-std::vector<Pointer> pointersOf(const Trace& trace, const NodeDetails& details, std::span<const Argument> arguments);
+/// Every word of the arguments that could be an address. `function` is the kernel's demangled name.
+std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::string_view function);
+/// Those of a kernel's arguments, or the operands of another node.
+std::vector<Pointer> pointersOf(const NodeDetails& details);
 /// Whether `pointer`, which is the address just past the memory that begins at `start`, may be the end of a range in
 /// that memory. It may if another of the kernel's arguments points into the memory and has the same type.
-bool mayEndRange(const Pointer& pointer, const std::vector<Pointer>& all, std::uint64_t start);
+bool mayEndRange(const Trace& trace, const NodeDetails& details, const Pointer& pointer, std::uint64_t start);
 /// "argument 1", "argument 2 at byte 16", "its source".
 std::string describe(const Pointer& pointer);
 
@@ -36,8 +24,7 @@ public:
     /// The last that was made around the address by that time, whether or not it has been freed. Null if none was.
     const ObservedAllocation* latest(Ref<ObservedProcess> process, std::uint64_t address, Nanoseconds time) const;
     /// Those that are live at that time and that the node points into, sorted and each once.
-    std::vector<const ObservedAllocation*> reachedBy(const Trace& trace, Ref<ObservedProcess> process,
-                                                     const NodeDetails& details, std::span<const Argument> arguments,
+    std::vector<const ObservedAllocation*> reachedBy(Ref<ObservedProcess> process, const NodeDetails& details,
                                                      Nanoseconds time) const;
     /// The physical memory behind a mapping, where that is known. Otherwise the allocation itself.
     const ObservedAllocation* memoryOf(const ObservedAllocation& allocation) const;

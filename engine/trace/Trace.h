@@ -47,17 +47,35 @@ struct Operand {
     Residence residence = Residence::Unknown;
 };
 
+/// A word of a node that could be an address.
+struct Pointer {
+    std::uint64_t address = 0;
+    /// From 0. Nothing for an operand.
+    std::optional<std::uint32_t> argument;
+    /// Nothing unless the argument is longer than a word.
+    std::optional<std::uint32_t> offset;
+    Certainty certainty = Certainty::Declared;
+    /// It is a memcpy's source, or the kernel declares it as a pointer to const.
+    bool isReadOnly = false;
+
+    bool operator==(const Pointer&) const = default;
+};
+
+struct LaunchSize {
+    Dim3 grid;
+    Dim3 block;
+};
+
 /// What the source says of a node besides its Operation: the kernel's code, and the addresses behind its buffers.
 struct NodeDetails {
     Ref<WorkName> name;
-    /// Whether the Kernel's grid and block are real.
-    bool knowsLaunchSize = false;
+    std::optional<LaunchSize> launchSize;
     std::optional<std::uint32_t> registers;
     std::optional<Bytes> staticSharedMemory;
     /// Whether the kernel's code calls the PDL wait.
     std::optional<bool> waits;
-    /// Whether the Kernel has its arguments. Each is then a RawArgument.
-    bool knowsArguments = false;
+    /// Nothing if the source lacks the kernel's arguments. Otherwise the Kernel has each as a RawArgument.
+    std::optional<std::vector<Pointer>> argumentPointers;
     /// Kernels can change its parameters, so those that are known may not be the ones that it runs with.
     bool isDeviceUpdatable = false;
     /// A memcpy has both. A memset, an alloc and a free have a target.

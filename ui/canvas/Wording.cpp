@@ -117,8 +117,8 @@ QString cardSummary(const Node& node, const Session& session) {
     if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
         return qt(name->family);
     }
-    return details->knowsLaunchSize ? QString("%1 × %2 threads").arg(kernel->grid.volume()).arg(kernel->block.volume())
-                                    : "kernel";
+    return details->launchSize ? QString("%1 × %2 threads").arg(kernel->grid.volume()).arg(kernel->block.volume())
+                               : "kernel";
 }
 
 QString cardSummary(const Node& node, const Document& document) {

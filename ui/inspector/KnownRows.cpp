@@ -51,7 +51,7 @@ QString figureText(const T& value) {
 bool knowsDefault(const KnownNode& known, std::string_view key) {
     const bool isFromSpans = known.graph.edges == EdgeKnowledge::None;
     if (key == "grid" || key == "block" || key == "shared") {
-        return known.details.knowsLaunchSize && (key != "shared" || !isFromSpans);
+        return known.details.launchSize && (key != "shared" || !isFromSpans);
     }
     return key == "type" || key == "cases" || (key == "value" && known.node.kind() == Kind::Memset && !isFromSpans);
 }
@@ -85,7 +85,7 @@ Figures fieldFigures(const KnownNode& known) {
             });
         },
         known.node.operation);
-    if (known.node.kind() == Kind::Kernel && !details.knowsLaunchSize) {
+    if (known.node.kind() == Kind::Kernel && !details.launchSize) {
         figures.push_back({Form::tr("Launch size"), Form::tr("not in this file")});
     }
     if (details.size) {
@@ -139,7 +139,7 @@ Figure argumentFigure(std::size_t position, const std::string& bytes) {
 Figures argumentFigures(const KnownNode& known) {
     constexpr std::size_t maxArguments = 64;
     constexpr std::size_t maxPointers = 8;
-    if (!known.details.knowsArguments) {
+    if (!known.details.argumentPointers) {
         return {{Form::tr("Values"), Form::tr("not in this file"), Form::tr("Only a recording has arguments.")}};
     }
     const auto& arguments = known.node.as<Kernel>()->arguments;

@@ -96,10 +96,11 @@ private:
         const auto index = static_cast<std::uint32_t>(m_graph.nodes.size());
         m_graph.nodes.emplace_back(Node{NodeId{index + 1}, NodeName("n" + std::to_string(index)),
                                         operationFor(work, m_chrome.trace[work.name])});
-        m_details.push_back({.name = work.name,
-                             .knowsLaunchSize = work.grid && work.block,
-                             .registers = work.registers,
-                             .size = work.size});
+        m_details.push_back(
+            {.name = work.name,
+             .launchSize = work.grid && work.block ? std::optional(LaunchSize{*work.grid, *work.block}) : std::nullopt,
+             .registers = work.registers,
+             .size = work.size});
         return {index};
     }
 

@@ -59,7 +59,7 @@ std::string dotDetail(const Node& node, const NodeDetails& details, const Trace&
         return dotDetail(node, trace.document);
     }
     const std::string name = details.name ? trace[details.name].brief : std::string(spell(node.kind()));
-    if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && details.knowsLaunchSize) {
+    if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && details.launchSize) {
         return fmt::format("{}<<<{}, {}>>>", name, dotSides(kernel->grid), dotSides(kernel->block));
     }
     return details.size ? fmt::format("{}, {}", name, formatBytes(*details.size)) : name;

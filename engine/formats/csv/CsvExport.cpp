@@ -42,9 +42,9 @@ void writeNodeRows(const Trace& trace, const TextSink& write) {
         for (NodeIndex index = 0; index < topology.size(); ++index) {
             const NodeDetails& details = graph.nodes[index];
             Work work{topology.node(index).kind(), details.name, {}, {}, details.registers, details.size};
-            if (const auto* kernel = topology.node(index).as<Kernel>(); kernel != nullptr && details.knowsLaunchSize) {
-                work.grid = kernel->grid;
-                work.block = kernel->block;
+            if (details.launchSize) {
+                work.grid = details.launchSize->grid;
+                work.block = details.launchSize->block;
             }
             std::string after;
             for (const Topology::Neighbour& from : topology.predecessors(index)) {

@@ -68,7 +68,7 @@ void describeKernel(const DumpLabel& label, NameTable& names, const Trace& trace
         kernel.grid = takeDim3(rest);
         kernel.block = takeDim3(rest);
         kernel.sharedMemory = {leadingNumber(trimmed(rest)).value_or(0)};
-        node.details.knowsLaunchSize = true;
+        node.details.launchSize = {kernel.grid, kernel.block};
     }
     node.details.name = names.kernel(trimmed(std::string_view(text).substr(0, launch)));
     kernel.function = FunctionName(trace[node.details.name].whole);

@@ -216,7 +216,7 @@ void noteDumpLimits(Trace& trace) {
                     "A dump has no kernel arguments, so races and lifetimes cannot be checked."};
     for (const ObservedGraph& graph : trace.graphs) {
         for (NodeIndex index = 0; index < graph.topology.size(); ++index) {
-            if (graph.topology.node(index).kind() == Kind::Kernel && !graph.nodes[index].knowsLaunchSize) {
+            if (graph.topology.node(index).kind() == Kind::Kernel && !graph.nodes[index].launchSize) {
                 trace.limits.emplace_back("This dump has no launch sizes; cudaGraphDebugDotFlagsVerbose adds them.");
                 return;
             }

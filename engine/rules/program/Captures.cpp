@@ -71,7 +71,7 @@ public:
     EscapeJudge(const Evidence& evidence, const ObservedCapture& capture) : m_evidence(evidence), m_capture(capture) {
         const ObservedGraph& graph = evidence.trace()[capture.graph];
         for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-            for (const auto* allocation : reachedBy(graph.nodes[node], argumentsOf(graph.topology.node(node)))) {
+            for (const auto* allocation : reachedBy(graph.nodes[node])) {
                 m_firstUser.try_emplace(allocation, node);
             }
         }
@@ -80,7 +80,7 @@ public:
     Finding judge(const WorkBesideCapture& work) const {
         const Trace& trace = m_evidence.trace();
         const bool isOwnThread = work.thread == m_capture.thread;
-        const auto reached = reachedBy(work.details, work.arguments);
+        const auto reached = reachedBy(work.details);
         const auto shared = std::ranges::find_if(reached, [&](const auto* each) { return m_firstUser.contains(each); });
         const bool shares = shared != reached.end();
         // Libraries fill their own tables with memcpys and memsets, on their own streams, when they are first used.
@@ -114,10 +114,8 @@ public:
     }
 
 private:
-    std::vector<const ObservedAllocation*> reachedBy(const NodeDetails& details,
-                                                     std::span<const Argument> arguments) const {
-        return m_evidence.allocations().reachedBy(m_evidence.trace(), m_capture.process, details, arguments,
-                                                  *m_capture.end);
+    std::vector<const ObservedAllocation*> reachedBy(const NodeDetails& details) const {
+        return m_evidence.allocations().reachedBy(m_capture.process, details, *m_capture.end);
     }
 
     const Evidence& m_evidence;

@@ -75,7 +75,7 @@ void noteLimitsOfSource(const Evidence& evidence, unsigned held, FindingSink& re
         for (NodeIndex node = 0; node < graph.topology.size(); ++node) {
             if (graph.topology.node(node).kind() == Kind::Kernel) {
                 ++kernels;
-                unknown += graph.nodes[node].knowsArguments ? 0 : 1;
+                unknown += graph.nodes[node].argumentPointers ? 0 : 1;
             }
         }
     }

@@ -63,7 +63,7 @@ std::vector<NodeSetting> Evidence::settingsOf(Ref<ObservedExecutable> executable
         current.push_back({executable,
                            node,
                            &m_trace[graph].nodes[node],
-                           argumentsOf(m_trace[graph].topology.node(node)),
+
                            given,
                            {made, Nanoseconds::max()}});
     }
@@ -78,7 +78,6 @@ std::vector<NodeSetting> Evidence::settingsOf(Ref<ObservedExecutable> executable
         setting.inForce.start = edit->time;
         if (edit->details) {
             setting.details = &*edit->details;
-            setting.arguments = edit->arguments;
             setting.given = {edit->time, edit->time};
         }
         disabled[setting.node] = !edit->enabled.value_or(!disabled[setting.node]);

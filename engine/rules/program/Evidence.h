@@ -12,7 +12,6 @@ struct NodeSetting {
     Ref<ObservedExecutable> executable;
     NodeIndex node = 0;
     const NodeDetails* details = nullptr;
-    std::span<const Argument> arguments;
     /// When the program gave these parameters, as nearly as is known.
     TimeRange given;
     /// When launches used them.

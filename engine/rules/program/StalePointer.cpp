@@ -37,9 +37,8 @@ public:
                 kind == Kind::Alloc || kind == Kind::Free || graph.nodes[setting.node].isDeviceUpdatable) {
                 continue;
             }
-            const std::vector<Pointer> pointers = pointersOf(m_trace, *setting.details, setting.arguments);
-            for (const Pointer& pointer : pointers) {
-                const auto use = staleUseOf(setting, pointer, pointers);
+            for (const Pointer& pointer : pointersOf(*setting.details)) {
+                const auto use = staleUseOf(setting, pointer);
                 if (use && !isAllocatedBy(graph, pointer.address)) {
                     StaleUse& kept = surest.try_emplace(use->allocation, *use).first->second;
                     const auto doubt = [](const StaleUse& each) {
@@ -78,8 +77,7 @@ private:
                });
     }
 
-    std::optional<StaleUse> staleUseOf(const NodeSetting& setting, const Pointer& pointer,
-                                       const std::vector<Pointer>& all) const {
+    std::optional<StaleUse> staleUseOf(const NodeSetting& setting, const Pointer& pointer) const {
         const auto process = m_trace[setting.executable].process;
         const ObservedAllocation* allocation =
             m_evidence.allocations().latest(process, pointer.address, setting.given.end);
@@ -100,7 +98,7 @@ private:
         const ObservedAllocation* below = m_evidence.allocations().latest(process, pointer.address - 1, time);
         use.mayBeEnd = pointer.address == allocation->address && below != nullptr && below->isLiveAt(time) &&
                        below->address + below->size.value == pointer.address &&
-                       mayEndRange(pointer, all, below->address);
+                       mayEndRange(m_trace, *setting.details, pointer, below->address);
         addFault(use);
         // Mapped ranges and graph memory come back at the same address by design.
         const bool returns = allocation->kind == AllocationKind::Mapped || allocation->kind == AllocationKind::Graph;

@@ -1,5 +1,7 @@
 #include "engine/trace/builder/CaptureReader.h"
 
+#include "engine/trace/Pointers.h"
+
 namespace heddle::building {
 
 void CaptureReader::apply(const raw::CaptureBegan& began) {
@@ -47,14 +49,13 @@ Ref<ObservedCapture> CaptureReader::openFor(std::uint32_t thread, std::uint32_t 
 void CaptureReader::apply(const raw::UncapturedWork& work) {
     const auto capture = openFor(work.call.thread, work.device);
     if (capture && !work.call.error) {
-        m_context.seen().captures[capture.index].beside.push_back(
-            {plausible(work.call.start),
-             m_context.thread(work.call.thread),
-             work.kind,
-             {.name = m_context.draft().nameOf(work.kind, m_context.text(work.symbol)),
-              .knowsArguments = work.arguments.has_value()},
-             rawArguments(work.arguments),
-             work.isRelaxed});
+        NodeDetails details{.name = m_context.draft().nameOf(work.kind, m_context.text(work.symbol))};
+        if (work.arguments) {
+            details.argumentPointers = pointersIn(*work.arguments, "");
+        }
+        m_context.seen().captures[capture.index].beside.push_back({plausible(work.call.start),
+                                                                   m_context.thread(work.call.thread), work.kind,
+                                                                   std::move(details), work.isRelaxed});
     }
 }
 

@@ -14,14 +14,6 @@ Nanoseconds plausible(Nanoseconds time) {
     return time;
 }
 
-std::vector<Argument> rawArguments(const std::optional<std::vector<std::string>>& bytes) {
-    std::vector<Argument> arguments(bytes ? bytes->size() : 0);
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        arguments[index] = RawArgument{(*bytes)[index]};
-    }
-    return arguments;
-}
-
 Dim3 dimensionsOf(raw::Size3 size) {
     return {size.x, size.y, size.z};
 }

@@ -23,7 +23,6 @@ constexpr bool isPlausible(Nanoseconds time) {
 /// Throws Contradiction if it is not.
 Nanoseconds plausible(Nanoseconds time);
 Dim3 dimensionsOf(raw::Size3 size);
-std::vector<Argument> rawArguments(const std::optional<std::vector<std::string>>& bytes);
 
 template <class Map>
 auto& lookUp(Map& map, const typename Map::key_type& key, std::string_view what) {

@@ -38,7 +38,7 @@ std::string graphNameIn(const std::string& range) {
 
 bool sameDetails(const NodeDetails& a, const NodeDetails& b) {
     return a.name == b.name && a.source.address == b.source.address && a.target.address == b.target.address &&
-           a.size == b.size;
+           a.size == b.size && a.argumentPointers == b.argumentPointers;
 }
 
 /// For each node of a graph that the driver accepted as an update, the node that it updated. Removing an edge changes
@@ -136,17 +136,19 @@ void GraphReader::apply(const raw::Instantiated& made) {
     m_executables.insert_or_assign(made.executable, std::move(executable));
 }
 
-void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails details, std::span<const Argument> arguments,
-                       Nanoseconds time) {
+void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails details, Nanoseconds time) {
     auto& edits = m_context.seen().edits;
     const Trace& trace = m_context.trace();
     const auto last = executable.lastEdits.find(node);
     const NodeEdit* edited = last != executable.lastEdits.end() ? &edits[last->second.index] : nullptr;
-    const ObservedGraph& first = trace[trace[executable.ref].graph];
-    if (!sameDetails(details, edited ? *edited->details : first.nodes[node]) ||
-        !std::ranges::equal(arguments,
-                            edited ? std::span(edited->arguments) : argumentsOf(first.topology.node(node)))) {
-        edits.push_back({time, executable.ref, {node}, std::move(details), {}, {arguments.begin(), arguments.end()}});
+    const ObservedExecutable& made = trace[executable.ref];
+    // The same address is new to the node if it has been allocated again.
+    const auto isNew = [&, given = edited ? edited->time : *made.made](const Pointer& pointer) {
+        return m_memory.isAllocatedSince(pointer.address, given);
+    };
+    if (!sameDetails(details, edited ? *edited->details : trace[made.graph].nodes[node]) ||
+        std::ranges::any_of(pointersOf(details), isNew)) {
+        edits.push_back({time, executable.ref, {node}, std::move(details)});
         executable.lastEdits[node] = lastOf(edits);
     }
 }
@@ -170,7 +172,7 @@ void GraphReader::adopt(Executable& executable, ObservedGraph offered, Nanosecon
             graph.nodes[node].edit().operation = offered.topology.node(source).operation;
         }
         version.nodes[node] = std::move(offered.nodes[source]);
-        edit(executable, node, version.nodes[node], argumentsOf(offered.topology.node(source)), time);
+        edit(executable, node, version.nodes[node], time);
     }
     const std::uint64_t hash = hashOfKernels(graph);
     if (!executable.versions.contains(hash)) {
@@ -219,8 +221,7 @@ void GraphReader::editChild(Executable& executable, NodeIndex child, const raw::
     const std::vector<NodeIndex> partners = updatedNodes(held, child, offered.topology);
     for (NodeIndex source = 0; source < partners.size(); ++source) {
         m_spans.noteKernel(executable.ref, partners[source], offered.nodes[source].name);
-        edit(executable, partners[source], std::move(offered.nodes[source]), argumentsOf(offered.topology.node(source)),
-             update.call.start);
+        edit(executable, partners[source], std::move(offered.nodes[source]), update.call.start);
     }
 }
 
@@ -244,9 +245,9 @@ void GraphReader::apply(const raw::NodeUpdate& update) {
         return;
     }
     const Kind kind = m_context.trace()[executable.version].topology.node(node).kind();
-    auto [operation, details] = describeNode(m_context, kind, update.params);
+    NodeDetails details = describeNode(m_context, kind, update.params).details;
     m_spans.noteKernel(executable.ref, node, details.name);
-    edit(executable, node, std::move(details), argumentsOf({.operation = std::move(operation)}), update.call.start);
+    edit(executable, node, std::move(details), update.call.start);
 }
 
 void GraphReader::apply(const raw::NodeEnabled& enabled) {

@@ -53,8 +53,7 @@ private:
     LastingMemory complete(ObservedGraph& graph);
     void noteFailure(const raw::Instantiated& made, Ref<ObservedGraph> graph, Ref<Node> blamed);
     void adopt(Executable& executable, ObservedGraph offered, Nanoseconds time);
-    void edit(Executable& executable, NodeIndex node, NodeDetails details, std::span<const Argument> arguments,
-              Nanoseconds time);
+    void edit(Executable& executable, NodeIndex node, NodeDetails details, Nanoseconds time);
     void editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update);
     void noteCost(const Executable& executable, std::optional<Bytes> ExecutableCost::* cost, const raw::Call& call,
                   const std::optional<raw::FreeMemory>& free);

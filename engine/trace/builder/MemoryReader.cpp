@@ -98,23 +98,33 @@ void MemoryReader::apply(const raw::ContextDestroyed& destroyed) {
     }
 }
 
-std::optional<BufferRef> MemoryReader::placeOf(std::uint64_t address) {
+MemoryReader::Live* MemoryReader::liveAt(std::uint64_t address) {
     const auto above = m_live.upper_bound(address);
     if (above == m_live.begin()) {
+        return nullptr;
+    }
+    auto& [start, live] = *std::prev(above);
+    return address - start < m_context.seen().allocations[live.allocation.index].size.value ? &live : nullptr;
+}
+
+bool MemoryReader::isAllocatedSince(std::uint64_t address, Nanoseconds time) {
+    const Live* live = liveAt(address);
+    return live != nullptr && m_context.seen().allocations[live->allocation.index].made > time;
+}
+
+std::optional<BufferRef> MemoryReader::placeOf(std::uint64_t address) {
+    Live* live = liveAt(address);
+    if (live == nullptr) {
         return std::nullopt;
     }
-    Live& live = std::prev(above)->second;
-    const ObservedAllocation& allocation = m_context.seen().allocations[live.allocation.index];
-    if (address - allocation.address >= allocation.size.value) {
-        return std::nullopt;
-    }
-    if (!live.buffer) {
+    const ObservedAllocation& allocation = m_context.seen().allocations[live->allocation.index];
+    if (!live->buffer) {
         // What another graph has left allocated is plain device memory to this one.
         const MemoryKind onDevice = allocation.kind == AllocationKind::Pooled ? MemoryKind::Pool : MemoryKind::Device;
-        live.buffer = addObservedBuffer(m_context.trace().document.buffers, allocation.size,
-                                        allocation.onHost ? MemoryKind::Pinned : onDevice);
+        live->buffer = addObservedBuffer(m_context.trace().document.buffers, allocation.size,
+                                         allocation.onHost ? MemoryKind::Pinned : onDevice);
     }
-    return BufferRef{*live.buffer, address - allocation.address};
+    return BufferRef{*live->buffer, address - allocation.address};
 }
 
 void MemoryReader::noteLaunch(Ref<ObservedLaunch> launch, const LastingMemory& memory) {

@@ -22,6 +22,8 @@ public:
     void noteLaunch(Ref<ObservedLaunch> launch, const LastingMemory& memory);
     /// In the allocations that are live now. One becomes a buffer of the document when it is first found.
     std::optional<BufferRef> placeOf(std::uint64_t address);
+    /// Whether the address lies in a live allocation that was made after that time.
+    bool isAllocatedSince(std::uint64_t address, Nanoseconds time);
     void noteCopy(const raw::GraphCopied& copied);
     void noteDestroyed(const raw::GraphDestroyed& destroyed);
     /// An instantiation or an accepted graph update.
@@ -35,6 +37,8 @@ private:
         std::optional<BufferName> buffer;
     };
 
+    /// Null if no live allocation holds the address.
+    Live* liveAt(std::uint64_t address);
     void add(const ObservedAllocation& allocation, std::uint64_t context = 0);
     void end(Ref<ObservedAllocation> allocation, Nanoseconds time, FreedBy by);
     void dropHold(std::uint32_t backing, Nanoseconds time);

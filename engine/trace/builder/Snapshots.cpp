@@ -1,6 +1,7 @@
 #include "engine/trace/builder/Snapshots.h"
 
 #include "engine/base/Limits.h"
+#include "engine/trace/Pointers.h"
 
 #include <unordered_set>
 
@@ -21,12 +22,10 @@ struct NodeDescriber {
 
     void operator()(Kernel& kernel, const raw::KernelParams& params) const {
         details.name = context.draft().nameOf(Kind::Kernel, context.text(params.symbol));
-        details.knowsLaunchSize = true;
+        details.launchSize = {dimensionsOf(params.grid), dimensionsOf(params.block)};
         details.registers = params.registers;
         details.staticSharedMemory = params.staticShared;
-        details.knowsArguments = params.arguments.has_value();
         details.isDeviceUpdatable = params.isDeviceUpdatable;
-        kernel.arguments = rawArguments(params.arguments);
         kernel.function = FunctionName(details.name ? context.trace()[details.name].whole : "");
         kernel.grid = dimensionsOf(params.grid);
         kernel.block = dimensionsOf(params.block);
@@ -34,6 +33,13 @@ struct NodeDescriber {
         kernel.cluster = params.cluster.x == 0 ? std::nullopt : std::optional(dimensionsOf(params.cluster));
         kernel.cooperative = params.cooperative;
         kernel.priority = params.priority;
+        if (params.arguments) {
+            details.argumentPointers = pointersIn(*params.arguments, kernel.function.text);
+            kernel.arguments.reserve(params.arguments->size());
+            for (const std::string& bytes : *params.arguments) {
+                kernel.arguments.emplace_back(RawArgument{bytes});
+            }
+        }
     }
     void operator()(Memcpy& copy, const raw::MemcpyParams& params) const {
         copy.rows = saturatingProduct(params.height, params.depth);

@@ -52,7 +52,7 @@ private slots:
 
     void aPlainDumpLeavesLaunchSizesUnknown() {
         const TracePointer trace = dump("pitched.plain");
-        QVERIFY(!trace->graphs[0].nodes[3].knowsLaunchSize && trace->graphs[0].nodes[0].size == Bytes{16384});
+        QVERIFY(!trace->graphs[0].nodes[3].launchSize && trace->graphs[0].nodes[0].size == Bytes{16384});
         QVERIFY(trace->graphs[0].edges == EdgeKnowledge::Ends);
         QVERIFY(trace->limits.back().find("no launch sizes") != std::string::npos);
     }

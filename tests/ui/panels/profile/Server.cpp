@@ -27,10 +27,10 @@ void addGraph(Trace& trace, const std::string& name, const std::vector<std::uint
                                              {},
                                              {RawArgument{std::string("\x2a\0\0\0", 4)}}}});
         observed.nodes.push_back({.name = {kernels[node]},
-                                  .knowsLaunchSize = true,
+                                  .launchSize = LaunchSize{{4096}, {256}},
                                   .registers = 168,
                                   .waits = true,
-                                  .knowsArguments = true});
+                                  .argumentPointers = std::vector<Pointer>()});
     }
     observed.topology = Topology(std::move(graph));
     trace.graphs.push_back(std::move(observed));
