@@ -36,6 +36,21 @@ FlowNetwork orderingNetwork(const Topology& topology) {
 
 } // namespace
 
+std::vector<NodeAllocation> allocationsIn(const Topology& topology) {
+    std::vector<NodeAllocation> allocations;
+    std::map<BufferName, std::size_t> live;
+    for (const NodeIndex node : topology.order()) {
+        const auto* free = topology.node(node).as<Free>();
+        if (const auto* alloc = topology.node(node).as<Alloc>()) {
+            live[alloc->buffer] = allocations.size();
+            allocations.push_back({alloc->buffer, node});
+        } else if (free != nullptr && live.contains(free->buffer)) {
+            allocations[live.extract(free->buffer).mapped()].free = node;
+        }
+    }
+    return allocations;
+}
+
 // By the weighted form of Dilworth's theorem, the heaviest antichain is what the allocations still lack once as many
 // freed bytes as possible have flowed to later ones. The flow runs along the graph's own edges, so the quadratic
 // transitive closure is never built. The set itself is the allocations that span the minimum cut.
@@ -44,30 +59,22 @@ MemoryPeak findMemoryPeak(const BufferIndex& buffers, const Topology& topology) 
         return {};
     }
     FlowNetwork network = orderingNetwork(topology);
-    struct Demand {
-        NodeIndex alloc = 0;
-        FlowNetwork::Arc arc = 0;
-        std::optional<NodeIndex> free;
-    };
-    std::vector<Demand> demands;
-    std::map<BufferName, std::size_t> live;
-    for (const NodeIndex node : topology.order()) {
-        const auto* release = topology.node(node).as<Free>();
-        if (const auto* alloc = topology.node(node).as<Alloc>()) {
-            live[alloc->buffer] = demands.size();
-            demands.push_back({node, network.connect(entryOf(node), wantedBytes, buffers.sizeOf(alloc->buffer).value)});
-        } else if (release && live.contains(release->buffer)) {
-            demands[live.extract(release->buffer).mapped()].free = node;
-            network.connect(freedBytes, exitOf(node), buffers.sizeOf(release->buffer).value);
+    const std::vector<NodeAllocation> allocations = allocationsIn(topology);
+    std::vector<FlowNetwork::Arc> demands;
+    for (const auto& [buffer, alloc, free] : allocations) {
+        demands.push_back(network.connect(entryOf(alloc), wantedBytes, buffers.sizeOf(buffer).value));
+        if (free) {
+            network.connect(freedBytes, exitOf(*free), buffers.sizeOf(buffer).value);
         }
     }
     network.saturate(freedBytes, wantedBytes);
     const std::vector<std::uint32_t> levels = network.levelsFrom(freedBytes);
     MemoryPeak peak;
-    for (const Demand& demand : demands) {
-        peak.size += Bytes{network.spareCapacity(demand.arc)};
-        if (levels[entryOf(demand.alloc)] == 0 && (!demand.free || levels[exitOf(*demand.free)] != 0)) {
-            peak.allocs.push_back(demand.alloc);
+    for (std::size_t index = 0; index < allocations.size(); ++index) {
+        const auto& [buffer, alloc, free] = allocations[index];
+        peak.size += Bytes{network.spareCapacity(demands[index])};
+        if (levels[entryOf(alloc)] == 0 && (!free || levels[exitOf(*free)] != 0)) {
+            peak.allocs.push_back(alloc);
         }
     }
     return peak;

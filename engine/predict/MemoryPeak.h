@@ -5,6 +5,16 @@
 
 namespace heddle {
 
+/// An alloc node, and the free node that ends its allocation.
+struct NodeAllocation {
+    BufferName buffer;
+    NodeIndex alloc = 0;
+    /// Nothing if it escapes the graph.
+    std::optional<NodeIndex> free;
+};
+/// In the order of Topology::order.
+std::vector<NodeAllocation> allocationsIn(const Topology& topology);
+
 /// The largest sum of the graph's allocations that can be live at once, in any order that its edges allow: the
 /// heaviest set of which none is freed before another is made. The driver rounds this up when it maps memory.
 Bytes graphMemoryPeak(const BufferIndex& buffers, const Topology& topology);

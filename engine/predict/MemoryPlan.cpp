@@ -7,26 +7,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace heddle {
 namespace {
-
-std::vector<PlannedAllocation> allocationsOf(const BufferIndex& buffers, const Topology& topology) {
-    std::vector<PlannedAllocation> allocations;
-    std::map<BufferName, std::size_t> live;
-    for (const NodeIndex node : topology.order()) {
-        const auto* release = topology.node(node).as<Free>();
-        if (const auto* alloc = topology.node(node).as<Alloc>()) {
-            live[alloc->buffer] = allocations.size();
-            allocations.push_back({.buffer = alloc->buffer, .size = buffers.sizeOf(alloc->buffer), .alloc = node});
-        } else if (release != nullptr && live.contains(release->buffer)) {
-            allocations[live.extract(release->buffer).mapped()].free = node;
-        }
-    }
-    return allocations;
-}
 
 /// Raises each node's stage until it follows its dependencies. A node in a body has the stage of the body's owner.
 void settleStages(const Topology& topology, std::vector<std::uint32_t>& stages) {
@@ -85,15 +69,20 @@ MemoryPlan planMemory(const Document& document, const Topology& topology) {
     if (!topology.contains(Kind::Alloc) || topology.hasCycle()) {
         return {};
     }
-    const MemoryPeak peak = findMemoryPeak(document, topology);
+    const BufferIndex buffers(document);
+    const MemoryPeak peak = findMemoryPeak(buffers, topology);
     const std::set<NodeIndex> atPeak(peak.allocs.begin(), peak.allocs.end());
-    MemoryPlan plan{.allocations = allocationsOf(document, topology), .peak = peak.size};
-    for (PlannedAllocation& allocation : plan.allocations) {
-        allocation.atPeak = atPeak.contains(allocation.alloc);
+    MemoryPlan plan{.peak = peak.size};
+    for (const auto& [buffer, alloc, free] : allocationsIn(topology)) {
+        plan.allocations.push_back({.buffer = buffer,
+                                    .size = buffers.sizeOf(buffer),
+                                    .alloc = alloc,
+                                    .free = free,
+                                    .atPeak = atPeak.contains(alloc)});
     }
     placeSpans(plan, topology);
     findSharing(plan.allocations, topology);
-    plan.edges = edgesThatLowerPeak(document, topology, plan);
+    plan.edges = edgesThatLowerPeak(buffers, topology, plan);
     return plan;
 }
 

@@ -49,20 +49,20 @@ std::vector<PeakEdge> candidateEdges(const Topology& topology, const MemoryPlan&
 
 } // namespace
 
-std::vector<PeakEdge> edgesThatLowerPeak(const Document& document, const Topology& topology, const MemoryPlan& plan) {
+std::vector<PeakEdge> edgesThatLowerPeak(const BufferIndex& buffers, const Topology& topology, const MemoryPlan& plan) {
     std::size_t tries = std::max<std::size_t>(maxNodesVisited / topology.size(), 2);
     std::vector<PeakEdge> edges;
     std::size_t useful = 0;
     Bytes lowest = plan.peak;
     for (Topology current = topology; tries > 0 && edges.size() < maxEdges;) {
-        std::vector<PeakEdge> candidates = candidateEdges(current, plan, findMemoryPeak(document, current));
+        std::vector<PeakEdge> candidates = candidateEdges(current, plan, findMemoryPeak(buffers, current));
         candidates.resize(std::min(candidates.size(), tries));
         if (candidates.empty()) {
             break;
         }
         tries -= candidates.size();
         for (PeakEdge& candidate : candidates) {
-            candidate.peak = graphMemoryPeak(document, Topology(withEdge(current, candidate)));
+            candidate.peak = graphMemoryPeak(buffers, Topology(withEdge(current, candidate)));
         }
         // An edge that gains nothing is taken too, since two sets may tie for the peak.
         edges.push_back(*std::ranges::min_element(candidates, {}, &PeakEdge::peak));

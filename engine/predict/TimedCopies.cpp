@@ -1,14 +1,14 @@
 #include "engine/predict/TimedCopies.h"
 
+#include "engine/predict/MemoryPeak.h"
+
 namespace heddle {
 
 std::set<BufferName> escapingBuffers(const Topology& topology) {
     std::set<BufferName> escaping;
-    for (const NodeIndex index : topology.order()) {
-        if (const auto* alloc = topology.node(index).as<Alloc>()) {
-            escaping.insert(alloc->buffer);
-        } else if (const auto* free = topology.node(index).as<Free>()) {
-            escaping.erase(free->buffer);
+    for (const NodeAllocation& allocation : allocationsIn(topology)) {
+        if (!allocation.free) {
+            escaping.insert(allocation.buffer);
         }
     }
     return escaping;

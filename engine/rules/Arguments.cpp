@@ -67,7 +67,8 @@ void ArgumentPlace::set(Kernel& kernel, Argument value) const {
 std::vector<ArgumentPlace> placesIn(const Kernel& kernel) {
     std::vector<ArgumentPlace> places;
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-        if (const auto* fields = std::get_if<StructArgument>(&kernel.arguments[index])) {
+        if (const auto* fields = std::get_if<StructArgument>(&kernel.arguments[index]);
+            fields != nullptr && !fields->members.empty()) {
             for (const Member& member : fields->members) {
                 places.push_back({index, member.name});
             }

@@ -22,7 +22,7 @@ struct ArgumentPlace {
     /// Throws Error if the kernel has too few arguments.
     void set(Kernel& kernel, Argument value) const;
 };
-/// Each number or pointer that the kernel has a value for.
+/// Each argument of the kernel, with a struct's members in its place.
 std::vector<ArgumentPlace> placesIn(const Kernel& kernel);
 ArgumentPlace placeOf(const BoundArgument& bound);
 

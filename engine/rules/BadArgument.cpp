@@ -19,7 +19,7 @@ public:
           m_node(subject.node(index)),
           m_kernel(*m_node.as<Kernel>()),
           m_facts(subject.factsOf(index)),
-          m_errors{report, Rule::BadArgument, m_node.id} {}
+          m_errors(subject, index, Rule::BadArgument, report) {}
 
     void run() {
         checkDeclared(&Kernel::reads, "reads");
@@ -31,19 +31,16 @@ public:
                          "The driver does not count arguments: it would read whatever follows them.", refit());
             return;
         }
-        for (std::size_t index = 0; index < m_kernel.arguments.size(); ++index) {
-            const auto* fields = std::get_if<StructArgument>(&m_kernel.arguments[index]);
-            if (m_facts != nullptr) {
-                checkStrayMembers(index);
-            } else if (fields == nullptr || fields->members.empty()) {
-                checkOne({index}, nullptr);
-            } else {
-                std::ranges::for_each(fields->members,
-                                      [&](const Member& member) { checkOne({index, member.name}, nullptr); });
+        if (m_facts == nullptr) {
+            for (const ArgumentPlace& place : placesIn(m_kernel)) {
+                checkOne(place, nullptr);
             }
+            return;
         }
-        for (const BoundArgument& bound :
-             m_facts != nullptr ? bindArguments(m_kernel, *m_facts) : std::vector<BoundArgument>()) {
+        for (std::size_t index = 0; index < m_kernel.arguments.size(); ++index) {
+            checkStrayMembers(index);
+        }
+        for (const BoundArgument& bound : bindArguments(m_kernel, *m_facts)) {
             checkOne(placeOf(bound), bound.parameter);
         }
     }
@@ -169,16 +166,13 @@ private:
 
     void reportMismatch(const std::string& label, const Buffer& buffer, ElementType wanted) {
         const bool onlySign = !isFloating(wanted) && !isFloating(buffer.type) && sizeOf(wanted) == sizeOf(buffer.type);
-        m_errors.report.add(
-            {.rule = Rule::BadArgument,
-             .severity = onlySign ? Severity::Warning : Severity::Error,
-             .nodes = {m_node.id},
-             .message = fmt::format("{} points to {}, which holds {}.", label, buffer.name.text, spell(buffer.type)),
-             .reason = fmt::format("The kernel would take those bytes for {}. If that is meant, declare the parameter "
-                                   "as void*.",
-                                   spell(wanted)),
-             .fix = bufferFix(fmt::format("Make {} hold {}", buffer.name.text, spell(wanted)), buffer.name,
-                              [wanted](Buffer& edited) { edited.type = wanted; })});
+        m_errors.add(
+            fmt::format("{} points to {}, which holds {}.", label, buffer.name.text, spell(buffer.type)),
+            fmt::format("The kernel would take those bytes for {}. If that is meant, declare the parameter as void*.",
+                        spell(wanted)),
+            bufferFix(fmt::format("Make {} hold {}", buffer.name.text, spell(wanted)), buffer.name,
+                      [wanted](Buffer& edited) { edited.type = wanted; }),
+            onlySign ? Severity::Warning : Severity::Error);
     }
 
     const Subject& m_subject;

@@ -41,6 +41,7 @@ void reportUnorderedSetter(const Subject& subject, NodeIndex setter, NodeIndex c
 void checkCondition(const Subject& subject, NodeIndex index, const std::set<NodeIndex>& setters, FindingSink& report) {
     const Node& node = subject.node(index);
     const auto& conditional = *node.as<Conditional>();
+    const NodeErrors errors(subject, index, Rule::BadArgument, report);
     bool isSetBefore = false;
     bool isSetInside = false;
     for (const NodeIndex setter : setters) {
@@ -55,24 +56,20 @@ void checkCondition(const Subject& subject, NodeIndex index, const std::set<Node
     }
     if (!conditional.initial && !isSetBefore) {
         const std::uint64_t value = isLoop(node.operation) && isSetInside ? 1 : 0;
-        report.add({Rule::BadArgument,
-                    Severity::Warning,
-                    {node.id},
-                    fmt::format("{} has no default, and no kernel sets its condition before it.", node.name.text),
-                    "The condition is then undefined. Give it a default, or pass its handle to an earlier kernel that "
-                    "calls cudaGraphSetConditional.",
-                    operationFix<Conditional>(fmt::format("Make the default {}", value), node,
-                                              [value](Conditional& edited) { edited.initial = value; })});
+        errors.add(fmt::format("{} has no default, and no kernel sets its condition before it.", node.name.text),
+                   "The condition is then undefined. Give it a default, or pass its handle to an earlier kernel that "
+                   "calls cudaGraphSetConditional.",
+                   operationFix<Conditional>(fmt::format("Make the default {}", value), node,
+                                             [value](Conditional& edited) { edited.initial = value; }),
+                   Severity::Warning);
     }
     if (isLoop(node.operation) && !isSetInside && (isSetBefore || conditional.initial.value_or(0) != 0)) {
-        report.add({Rule::BadArgument,
-                    Severity::Warning,
-                    {node.id},
-                    fmt::format("Once the loop {} starts, nothing ends it.", node.name.text),
-                    "A while node repeats until a kernel in its body calls cudaGraphSetConditional with 0, and no "
-                    "kernel there is given its handle.",
-                    Fix{"Add a kernel that ends it",
-                        [id = node.id](Document& document, Graph& graph) { makeLoopRunAndEnd(document, graph, id); }}});
+        errors.add(fmt::format("Once the loop {} starts, nothing ends it.", node.name.text),
+                   "A while node repeats until a kernel in its body calls cudaGraphSetConditional with 0, and no "
+                   "kernel there is given its handle.",
+                   Fix{"Add a kernel that ends it",
+                       [id = node.id](Document& document, Graph& graph) { makeLoopRunAndEnd(document, graph, id); }},
+                   Severity::Warning);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace heddle {
 namespace {
@@ -39,63 +40,60 @@ Fix resizeFix(const Node& node, std::string_view what, Dim3 Kernel::* member, Di
 
 void checkFunction(const Subject& subject, NodeIndex index, const Kernel& kernel, const NodeErrors& errors) {
     if (kernel.function.text.empty()) {
-        errors.add(fmt::format("{} has no function.", subject.name(index)),
+        errors.add(fmt::format("{} has no function.", errors.name),
                    "Choose one in the inspector, from the source or from the library.");
     } else if (subject.facts() != nullptr && subject.facts()->compiled() && subject.factsOf(index) == nullptr) {
-        const auto isVariant = [&](const KernelFacts& other) {
-            return other.name.text.starts_with(kernel.function.text + '(') ||
-                   other.name.text.starts_with(kernel.function.text + '<') ||
-                   other.name.text.ends_with("::" + kernel.function.text);
-        };
+        const std::string& wanted = kernel.function.text;
         std::vector<std::string_view> candidates;
         for (const KernelFacts& other : subject.facts()->kernels) {
-            if (isVariant(other)) {
-                candidates.emplace_back(other.name.text);
+            if (const std::string& name = other.name.text;
+                name.starts_with(wanted + '(') || name.starts_with(wanted + '<') || name.ends_with("::" + wanted)) {
+                candidates.emplace_back(name);
             }
         }
         if (!candidates.empty()) {
-            errors.add(fmt::format("{} launches {}, which is not a kernel's full name.", subject.name(index),
-                                   kernel.function.text),
-                       fmt::format("It may mean {}.", fmt::join(candidates, " or ")));
+            errors.add(
+                fmt::format("{} launches {}, which is not a kernel's full name.", errors.name, kernel.function.text),
+                fmt::format("It may mean {}.", fmt::join(candidates, " or ")));
             return;
         }
-        errors.add(fmt::format("{} launches {}, which is not in the source{}.", subject.name(index),
-                               kernel.function.text, subject.document().build.files.empty() ? "" : " or a linked file"),
+        errors.add(fmt::format("{} launches {}, which is not in the source{}.", errors.name, kernel.function.text,
+                               subject.document().build.files.empty() ? "" : " or a linked file"),
                    "A kernel node needs a __global__ function of that name, with its namespace and any template "
                    "arguments, as in scale<float>. Write one, or choose another.");
     }
 }
 
-void checkGridAndBlock(const Node& node, const Kernel& kernel, const KernelFacts* facts, const NodeErrors& errors) {
+void checkGridAndBlock(const Kernel& kernel, const KernelFacts* facts, const NodeErrors& errors) {
     if (const Dim3 legal = clampedTo(kernel.grid, largestGrid); legal != kernel.grid) {
-        errors.add(fmt::format("{} has a grid of {}.", node.name.text, dimensionsText(kernel.grid)),
+        errors.add(fmt::format("{} has a grid of {}.", errors.name, dimensionsText(kernel.grid)),
                    "A grid has 1 to 2,147,483,647 blocks along x, and 1 to 65,535 along y and z.",
-                   resizeFix(node, "grid", &Kernel::grid, legal));
+                   resizeFix(errors.node, "grid", &Kernel::grid, legal));
     }
     const std::uint64_t bound = std::clamp<std::uint64_t>(
         facts != nullptr ? facts->maxThreads.value_or(maxBlockThreads) : maxBlockThreads, 1, maxBlockThreads);
     if (const Dim3 legal = shrunkTo(clampedTo(kernel.block, largestBlock), bound); legal != kernel.block) {
         errors.add(
-            fmt::format("{} has a block of {} threads.", node.name.text, dimensionsText(kernel.block)),
+            fmt::format("{} has a block of {} threads.", errors.name, dimensionsText(kernel.block)),
             bound < maxBlockThreads && kernel.block.volume() > bound
                 ? fmt::format("The __launch_bounds__ of {} allow {} threads at most.", kernel.function.text, bound)
                 : "A block has 1 to 1,024 threads in all, and at most 64 along z.",
-            resizeFix(node, "block", &Kernel::block, legal));
+            resizeFix(errors.node, "block", &Kernel::block, legal));
     }
 }
 
-void checkCluster(const Node& node, const Kernel& kernel, const KernelFacts* facts, const NodeErrors& errors) {
+void checkCluster(const Kernel& kernel, const KernelFacts* facts, std::uint64_t maxBlocks, const NodeErrors& errors) {
     const std::optional<Dim3> required = facts != nullptr ? facts->requiredCluster : std::nullopt;
     const std::optional<Dim3> cluster = kernel.cluster ? kernel.cluster : required;
     if (!cluster) {
         return;
     }
     const auto clusterFix = [&](Dim3 size) {
-        return operationFix<Kernel>(fmt::format("Make the cluster {}", dimensionsText(size)), node,
+        return operationFix<Kernel>(fmt::format("Make the cluster {}", dimensionsText(size)), errors.node,
                                     [=](Kernel& edited) { edited.cluster = size; });
     };
-    const std::string message = fmt::format("{} has a cluster of {} blocks.", node.name.text, dimensionsText(*cluster));
-    const Dim3 legal = shrunkTo(clampedTo(*cluster, largestBlock), maxClusterBlocks);
+    const std::string message = fmt::format("{} has a cluster of {} blocks.", errors.name, dimensionsText(*cluster));
+    const Dim3 legal = shrunkTo(clampedTo(*cluster, largestBlock), maxBlocks);
     if (required && *cluster != *required) {
         errors.add(
             message,
@@ -109,43 +107,41 @@ void checkCluster(const Node& node, const Kernel& kernel, const KernelFacts* fac
             return std::min((std::min(value, maximum) + step - 1) / step, maximum / step) * step;
         };
         errors.add(
-            fmt::format("The cluster of {}, {}, does not divide its grid, {}.", node.name.text, dimensionsText(legal),
+            fmt::format("The cluster of {}, {}, does not divide its grid, {}.", errors.name, dimensionsText(legal),
                         dimensionsText(kernel.grid)),
             "A grid is made of whole clusters along each axis.",
-            resizeFix(node, "grid", &Kernel::grid,
+            resizeFix(errors.node, "grid", &Kernel::grid,
                       {roundUp(kernel.grid.x, legal.x, largestGrid.x), roundUp(kernel.grid.y, legal.y, largestGrid.y),
                        roundUp(kernel.grid.z, legal.z, largestGrid.z)}));
     }
 }
 
-void checkSharedMemory(const Node& node, const Kernel& kernel, Bytes fixed, const NodeErrors& errors) {
+void checkSharedMemory(const Kernel& kernel, Bytes fixed, const NodeErrors& errors) {
     if (kernel.sharedMemory + fixed <= maxSharedMemory) {
         return;
     }
     const Bytes room{maxSharedMemory.value - std::min(fixed, maxSharedMemory).value};
-    errors.add(fmt::format("{} asks for {} bytes of shared memory{}.", node.name.text, kernel.sharedMemory.value,
+    errors.add(fmt::format("{} asks for {} bytes of shared memory{}.", errors.name, kernel.sharedMemory.value,
                            fixed == Bytes{} ? "" : fmt::format(", beside {} of its own", fixed.value)),
                "No GPU gives a block more than 227 KiB (232,448 bytes), static and dynamic together.",
-               operationFix<Kernel>(fmt::format("Ask for {}", formatBytes(room)), node,
+               operationFix<Kernel>(fmt::format("Ask for {}", formatBytes(room)), errors.node,
                                     [=](Kernel& edited) { edited.sharedMemory = room; }));
 }
 
 /// The true limit depends on the GPU and on the kernel's registers, so this is a warning.
-void checkCooperative(const Node& node, const Kernel& kernel, Bytes fixed, FindingSink& report) {
+void checkCooperative(const Kernel& kernel, Bytes fixed, const NodeErrors& errors) {
     constexpr std::uint64_t multiprocessors = 132;
     const std::uint64_t warps = std::clamp<std::uint64_t>(saturatingSum(kernel.block.volume(), 31) / 32, 1, 32);
     const std::uint64_t byMemory = 228 * 1024 / (kernel.sharedMemory + fixed + Bytes{1024}).value;
     const std::uint64_t resident = multiprocessors * std::clamp<std::uint64_t>(std::min(64 / warps, byMemory), 1, 32);
     if (kernel.cooperative && kernel.grid.volume() > resident) {
-        report.add({Rule::BadLaunch,
-                    Severity::Warning,
-                    {node.id},
-                    fmt::format("{} is cooperative and has {} blocks.", node.name.text, kernel.grid.volume()),
-                    fmt::format("The driver refuses a cooperative launch unless every block is resident at once. An "
-                                "H100 holds at most {} blocks of this size.",
-                                resident),
-                    operationFix<Kernel>("Turn cooperative launch off", node,
-                                         [](Kernel& edited) { edited.cooperative = false; })});
+        errors.add(fmt::format("{} is cooperative and has {} blocks.", errors.name, kernel.grid.volume()),
+                   fmt::format("The driver refuses a cooperative launch unless every block is resident at once. An "
+                               "H100 holds at most {} blocks of this size.",
+                               resident),
+                   operationFix<Kernel>("Turn cooperative launch off", errors.node,
+                                        [](Kernel& edited) { edited.cooperative = false; }),
+                   Severity::Warning);
     }
 }
 
@@ -154,17 +150,22 @@ void checkCooperative(const Node& node, const Kernel& kernel, Bytes fixed, Findi
 void checkLaunches(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const Node& node = subject.node(index);
-        const NodeErrors errors{report, Rule::BadLaunch, node.id};
-        if (const auto* kernel = node.as<Kernel>()) {
+        const NodeErrors errors(subject, index, Rule::BadLaunch, report);
+        const auto* kernel = node.as<Kernel>();
+        if (kernel != nullptr && !subject.isDesigned()) {
+            // A program may opt in to larger clusters, and the other limits depend on its GPU.
+            checkGridAndBlock(*kernel, nullptr, errors);
+            checkCluster(*kernel, nullptr, std::numeric_limits<std::uint64_t>::max(), errors);
+        } else if (kernel != nullptr) {
             const KernelFacts* facts = subject.factsOf(index);
             const Bytes fixed = facts != nullptr ? facts->staticSharedMemory : Bytes{};
             checkFunction(subject, index, *kernel, errors);
-            checkGridAndBlock(node, *kernel, facts, errors);
-            checkCluster(node, *kernel, facts, errors);
-            checkSharedMemory(node, *kernel, fixed, errors);
-            checkCooperative(node, *kernel, fixed, report);
-        } else if (node.kind() == Kind::Other) {
-            errors.add(fmt::format("{} is of a kind that Heddle cannot run.", node.name.text),
+            checkGridAndBlock(*kernel, facts, errors);
+            checkCluster(*kernel, facts, maxClusterBlocks, errors);
+            checkSharedMemory(*kernel, fixed, errors);
+            checkCooperative(*kernel, fixed, errors);
+        } else if (node.kind() == Kind::Other && subject.isDesigned()) {
+            errors.add(fmt::format("{} is of a kind that Heddle cannot run.", errors.name),
                        "Heddle shows such nodes, but does not know their parameters.", removeNodeFix(node));
         }
     }

@@ -9,29 +9,32 @@
 namespace heddle {
 namespace {
 
+void reportOverlap(const NodeErrors& errors, const Buffer& buffer) {
+    errors.add(fmt::format("{} copies part of {} onto itself.", errors.name, buffer.name.text),
+               "The result of a memcpy whose source and target overlap is undefined.");
+}
+
 /// Checks the parameters of one node that is not a kernel.
 class OperandCheck {
 public:
-    OperandCheck(const Subject& subject, const Node& node, FindingSink& report)
-        : m_subject(subject), m_node(node), m_name(node.name.text), m_errors{report, Rule::BadArgument, node.id} {}
+    OperandCheck(const Subject& subject, NodeIndex index, FindingSink& report)
+        : m_subject(subject),
+          m_node(subject.node(index)),
+          m_name(m_node.name.text),
+          m_errors(subject, index, Rule::BadArgument, report) {}
 
     void operator()(const Memcpy& copy) const {
         const Buffer* from = require(copy.from.buffer, MemoryKind::Device, m_subject.find(copy.to.buffer));
         const Buffer* to = require(copy.to.buffer, MemoryKind::Device, from);
-        const auto extents = m_subject.extentsOf(copy);
+        const auto extents = extentsOf(copy, from, to);
         if (!extents || !fits(extents->from, *from, "reads") || !fits(extents->to, *to, "writes")) {
             return;
         }
         if (from == to && overlaps(extents->from, extents->to)) {
-            m_errors.add(fmt::format("{} copies part of {} onto itself.", m_name, from->name.text),
-                         "The result of a memcpy whose source and target overlap is undefined.");
+            reportOverlap(m_errors, *from);
         } else if (from->type != to->type) {
-            m_errors.report.add(
-                {Rule::BadArgument,
-                 Severity::Note,
-                 {m_node.id},
-                 fmt::format("{} copies {} into a buffer of {}.", m_name, spell(from->type), spell(to->type)),
-                 "A memcpy moves bytes and converts nothing."});
+            m_errors.add(fmt::format("{} copies {} into a buffer of {}.", m_name, spell(from->type), spell(to->type)),
+                         "A memcpy moves bytes and converts nothing.", {}, Severity::Note);
         }
     }
 
@@ -40,7 +43,7 @@ public:
         if (buffer == nullptr) {
             return;
         }
-        fits(*m_subject.extentOf(set), *buffer, "writes");
+        fits(*extentOf(set, buffer), *buffer, "writes");
         if (!memsetPatternOf(set.value, buffer->type)) {
             m_errors.add(
                 fmt::format("{} cannot set {} elements to {}.", m_name, spell(buffer->type), toText(set.value)),
@@ -169,7 +172,14 @@ private:
 
 void checkOperands(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
-        std::visit(OperandCheck(subject, subject.node(index), report), subject.node(index).operation);
+        const std::vector<Access>& sides = subject.footprint(index).accesses;
+        if (subject.isDesigned()) {
+            std::visit(OperandCheck(subject, index, report), subject.node(index).operation);
+        } else if (subject.node(index).kind() == Kind::Memcpy && sides.size() == 2 && conflicts(sides[0], sides[1]) &&
+                   sides[0].extent != sides[1].extent) {
+            // The driver has checked a program's operands for all but this. A copy in place changes nothing.
+            reportOverlap({subject, index, Rule::BadArgument, report}, *sides[0].buffer);
+        }
     }
 }
 

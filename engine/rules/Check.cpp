@@ -24,31 +24,30 @@ struct RegisteredRule {
 constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::CompileError, NeedsDesign, checkCompileErrors},
     {Rule::Cycle, NeedsEdges, checkCycles},
-    {Rule::BadLaunch, NeedsDesign, checkLaunches},
-    {Rule::BadLaunch, NeedsDesign, checkDeviceLaunch},
+    {Rule::BadLaunch, NeedsLaunchSizes, checkLaunches},
+    {Rule::BadLaunch, NeedsFlags | NeedsOpenVerdict, checkDeviceLaunch},
     {Rule::BadArgument, NeedsDesign, checkArguments},
     {Rule::GuessedArgument, NeedsDesign, checkGuesses},
-    {Rule::BadArgument, NeedsDesign, checkOperands},
+    {Rule::BadArgument, NeedsAllocations, checkOperands},
     {Rule::BadArgument, NeedsDesign, checkBuffers},
     {Rule::BadArgument, NeedsDesign, checkBufferFiles},
-    {Rule::IllegalInBody, NeedsDesign, checkBodies},
-    {Rule::PdlNeedsKernels, NeedsDesign, checkEdgeKinds},
+    {Rule::IllegalInBody, NeedsEdges | NeedsOpenVerdict, checkBodies},
+    {Rule::PdlNeedsKernels, NeedsEdgeTypes, checkEdgeKinds},
     {Rule::PdlWithoutWait, NeedsEdgeTypes, checkWaits},
-    {Rule::DoubleFree, NeedsDesign, checkDoubleFrees},
+    {Rule::DoubleFree, NeedsEdges, checkDoubleFrees},
     {Rule::NotChecked, 0, checkUnknowns},
     {Rule::UseBeforeAlloc, NeedsOrder, checkUsesBeforeAlloc},
     {Rule::UseAfterFree, NeedsOrder, checkUsesAfterFree},
     {Rule::UnfreedAllocation, NeedsOrder, checkUnfreedAllocations},
-    {Rule::Race, NeedsOrder | NeedsAccessModes, checkRaces},
+    {Rule::Race, NeedsOrder | NeedsAllocations, checkRaces},
     {Rule::BadArgument, NeedsOrder | NeedsDesign, checkConditions},
     {Rule::DriverFault, NeedsOrder, checkDriverFaults},
     {Rule::RedundantEdge, NeedsOrder | NeedsEdgeTypes, checkRedundantEdges},
-    {Rule::UnneededEdge, NeedsOrder | NeedsAccessModes, checkUnneededEdges},
+    {Rule::UnneededEdge, NeedsOrder | NeedsAllocations, checkUnneededEdges},
     {Rule::CaptureInvalidated, NeedsHostCalls, nullptr, diagnosis::checkBrokenCaptures},
     {Rule::InstantiateFailed, NeedsHostCalls, nullptr, diagnosis::checkInstantiations},
     {Rule::UpdateFailed, NeedsHostCalls, nullptr, diagnosis::checkUpdates},
     {Rule::StalePointer, NeedsHostCalls, nullptr, diagnosis::checkStalePointers},
-    {Rule::UnfreedAllocation, NeedsHostCalls, nullptr, diagnosis::checkRefusedRelaunches},
     {Rule::EscapedCapture, NeedsHostCalls, nullptr, diagnosis::checkEscapes},
     {Rule::PageableCopy, NeedsHostCalls, nullptr, diagnosis::checkPageableCopies},
     {Rule::LeakedAllocation, NeedsHostCalls, nullptr, diagnosis::checkLeaks},
@@ -84,11 +83,9 @@ std::vector<Finding> FindingSink::take() {
     }
     for (const auto& [kind, count] : m_counts) {
         if (count > maxAlike) {
-            m_findings.push_back({.rule = Rule::NotChecked,
-                                  .severity = Severity::Note,
-                                  .message = fmt::format("Only the first {} {} {}s are listed.", maxAlike,
-                                                         spell(kind.first), spell(kind.second)),
-                                  .reason = "The others appear as these are fixed."});
+            m_findings.push_back(notChecked(
+                fmt::format("Only the first {} {} {}s are listed.", maxAlike, spell(kind.first), spell(kind.second)),
+                "The others appear as these are fixed."));
         }
     }
     std::ranges::stable_sort(m_findings, {}, &Finding::severity);
@@ -104,9 +101,9 @@ void checkGraph(const Subject& subject, unsigned held, FindingSink& report) {
     }
 }
 
-void checkProgram(const diagnosis::Evidence& evidence, unsigned held, FindingSink& report) {
+void checkProgram(const diagnosis::Evidence& evidence, FindingSink& report) {
     for (const RegisteredRule& entry : registry) {
-        if (entry.ofProgram != nullptr && entry.canRunWith(held)) {
+        if (entry.ofProgram != nullptr) {
             entry.ofProgram(evidence, report);
         }
     }
@@ -125,14 +122,8 @@ std::set<Rule> rulesNotChecked(unsigned held) {
     return rules;
 }
 
-Finding withCertaintyOf(const Access& access, Finding finding) {
-    const bool isDoubtful = access.certainty == Certainty::Possible;
-    finding.severity = isDoubtful ? Severity::Note : finding.severity;
-    if (access.argument) {
-        finding.reason += fmt::format(" The address is in argument {}{}.", *access.argument + 1,
-                                      isDoubtful ? ", where it may be no pointer at all" : "");
-    }
-    return finding;
+Finding notChecked(std::string message, std::string reason) {
+    return {Rule::NotChecked, Severity::Note, {}, std::move(message), std::move(reason)};
 }
 
 std::vector<Finding> check(const Document& document, const Topology& topology) {

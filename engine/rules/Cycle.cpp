@@ -22,7 +22,7 @@ void reportCycle(const Subject& subject, std::span<const WalkStep> cycle, Findin
                               "and then refuses to instantiate, saying only \"invalid value\". To repeat work, use a "
                               "while node.",
                     .fix = removeEdgeFix(subject, last, first),
-                    .edge = EdgeEnds{subject.node(last).id, subject.node(first).id}};
+                    .edge = subject.endsOf(last, first)};
     std::string path;
     for (const WalkStep& step : cycle) {
         finding.nodes.push_back(subject.node(step.node).id);

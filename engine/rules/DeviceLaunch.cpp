@@ -6,12 +6,12 @@ namespace heddle {
 
 void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
     const Topology& topology = subject.topology();
-    if (!topology.graph().flags.deviceLaunch) {
+    if (!subject.flags().deviceLaunch) {
         return;
     }
     const Fix turnOff{"Turn device launch off",
                       [](Document& /*document*/, Graph& graph) { graph.flags.deviceLaunch = false; }};
-    if (topology.graph().flags.autoFree) {
+    if (subject.flags().autoFree) {
         report.add({.rule = Rule::BadLaunch,
                     .message = "Auto-free and device launch are both on.",
                     .reason = "The driver refuses to instantiate with these two flags together.",
@@ -27,9 +27,10 @@ void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : topology.order()) {
         const Kind kind = subject.node(index).kind();
         if (kind != Kind::Kernel && kind != Kind::Memcpy && kind != Kind::Memset && kind != Kind::Child) {
-            NodeErrors{report, Rule::BadLaunch, subject.node(index).id}.add(
-                fmt::format("A graph for device launch cannot hold the {} node {}.", spell(kind), subject.name(index)),
-                "The GPU can launch only kernels, memcpys, memsets and child graphs of those.", turnOff);
+            NodeErrors(subject, index, Rule::BadLaunch, report)
+                .add(fmt::format("A graph for device launch cannot hold the {} node {}.", spell(kind),
+                                 subject.node(index).name.text),
+                     "The GPU can launch only kernels, memcpys, memsets and child graphs of those.", turnOff);
         }
     }
 }

@@ -44,7 +44,7 @@ Fix orderFix(const Subject& subject, NodeIndex first, NodeIndex second) {
     const bool joined = std::ranges::find(edges, to, &Topology::Neighbour::node) != edges.end();
     return {joined ? fmt::format("Make the edge from {} to {} a default edge", subject.name(from), subject.name(to))
                    : fmt::format("Add an edge from {} to {}", subject.name(from), subject.name(to)),
-            [ends = EdgeEnds{subject.node(from).id, subject.node(to).id}](Document& /*document*/, Graph& graph) {
+            [ends = subject.endsOf(from, to)](Document& /*document*/, Graph& graph) {
                 connectByDefaultEdge(graph, ends.from, ends.to);
             }};
 }
@@ -63,9 +63,19 @@ void offerOrders(Finding& race, const Subject& subject, NodeIndex likelierFirst,
 
 Fix removeEdgeFix(const Subject& subject, NodeIndex from, NodeIndex to) {
     return {fmt::format("Remove the edge from {} to {}", subject.name(from), subject.name(to)),
-            [ends = EdgeEnds{subject.node(from).id, subject.node(to).id}](Document& /*document*/, Graph& graph) {
-                removeEdge(graph, ends);
-            }};
+            [ends = subject.endsOf(from, to)](Document& /*document*/, Graph& graph) { removeEdge(graph, ends); }};
+}
+
+Finding removableEdge(const Subject& subject, Rule rule, NodeIndex from, NodeIndex to, std::string message,
+                      std::string reason) {
+    const EdgeEnds ends = subject.endsOf(from, to);
+    return {rule,
+            Severity::Note,
+            {ends.from, ends.to},
+            std::move(message),
+            std::move(reason),
+            removeEdgeFix(subject, from, to),
+            ends};
 }
 
 Fix removeNodeFix(const Node& node) {

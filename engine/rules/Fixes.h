@@ -20,6 +20,9 @@ Fix orderFix(const Subject& subject, NodeIndex first, NodeIndex second);
 /// Both orders for two nodes that race, as `fix` and `otherFix`. Where edges already lead one way, only that one.
 void offerOrders(Finding& race, const Subject& subject, NodeIndex likelierFirst, NodeIndex likelierSecond);
 Fix removeEdgeFix(const Subject& subject, NodeIndex from, NodeIndex to);
+/// A note that the edge can go.
+Finding removableEdge(const Subject& subject, Rule rule, NodeIndex from, NodeIndex to, std::string message,
+                      std::string reason);
 /// Its neighbours keep their order.
 Fix removeNodeFix(const Node& node);
 Fix bufferFix(std::string label, const BufferName& name, std::function<void(Buffer&)> change);

@@ -1,3 +1,4 @@
+#include "engine/model/Signatures.h"
 #include "engine/rules/Arguments.h"
 #include "engine/rules/Fixes.h"
 #include "engine/rules/Rules.h"
@@ -33,19 +34,18 @@ void checkGuesses(const Subject& subject, FindingSink& report) {
         }
         std::vector<std::string> guesses;
         for (const ArgumentPlace& place : placesIn(*kernel)) {
-            if (kernel->guessed.contains(place.key())) {
+            if (kernel->guessed.contains(place.key()) && !isMissing(*place.in(*kernel))) {
                 guesses.push_back(guessText(place, *kernel, subject.factsOf(index)));
             }
         }
         if (!guesses.empty()) {
-            report.add({Rule::GuessedArgument,
-                        Severity::Warning,
-                        {node.id},
-                        fmt::format("Heddle guessed {} of {}: {}.", counted(guesses.size(), "argument"), node.name.text,
-                                    fmt::join(guesses, ", ")),
-                        "A guess has the right type, but may not be what the kernel needs. Change or confirm it.",
-                        operationFix<Kernel>(guesses.size() == 1 ? "Confirm the guess" : "Confirm the guesses", node,
-                                             [](Kernel& edited) { edited.guessed.clear(); })});
+            NodeErrors(subject, index, Rule::GuessedArgument, report)
+                .add(fmt::format("Heddle guessed {} of {}: {}.", counted(guesses.size(), "argument"), node.name.text,
+                                 fmt::join(guesses, ", ")),
+                     "A guess has the right type, but may not be what the kernel needs. Change or confirm it.",
+                     operationFix<Kernel>(guesses.size() == 1 ? "Confirm the guess" : "Confirm the guesses", node,
+                                          [](Kernel& edited) { edited.guessed.clear(); }),
+                     Severity::Warning);
         }
     }
 }

@@ -6,8 +6,9 @@
 namespace heddle {
 namespace {
 
-std::optional<std::string_view> whyNotInside(Kind container, Kind kind) {
-    if (kind == Kind::Alloc || kind == Kind::Free) {
+std::optional<std::string_view> whyNotInside(const Subject& subject, Kind container, Kind kind) {
+    // A program, unlike a document, can move a graph that allocates into a child node, which the driver allows.
+    if ((kind == Kind::Alloc || kind == Kind::Free) && (container == Kind::Conditional || subject.isDesigned())) {
         return "Alloc and free nodes belong at the top level: the driver allows them neither in a conditional's body "
                "nor in a child graph that it copies.";
     }
@@ -42,7 +43,7 @@ void checkBodies(const Subject& subject, FindingSink& report) {
         const Node& node = subject.node(index);
         for (auto parent = topology.parentOf(index); parent; parent = topology.parentOf(*parent)) {
             const Node& container = subject.node(*parent);
-            if (const auto reason = whyNotInside(container.kind(), node.kind())) {
+            if (const auto reason = whyNotInside(subject, container.kind(), node.kind())) {
                 report.add({Rule::IllegalInBody,
                             Severity::Error,
                             {node.id, container.id},

@@ -1,7 +1,7 @@
 #include "engine/rules/Fixes.h"
 #include "engine/rules/Rules.h"
 #include "engine/rules/Unknown.h"
-#include "engine/trace/Observations.h"
+#include "engine/rules/program/Evidence.h"
 
 #include <fmt/format.h>
 
@@ -21,11 +21,11 @@ void reportUnknownAccesses(const Node& node, const KernelFacts& facts, FindingSi
                 .file = facts.file});
 }
 
-std::string whyWaitIsUnknown(const Trace* trace) {
-    if (trace == nullptr || !trace->observations) {
+std::string whyWaitIsUnknown(const Subject& subject) {
+    if (subject.isDesigned() || !subject.evidence().trace().observations) {
         return "Heddle cannot read machine code";
     }
-    const auto& problems = trace->observations->waitProblems;
+    const auto& problems = subject.evidence().seen().waitProblems;
     return "That takes the kernel's machine code, which the toolkit's cuobjdump reads while recording" +
            (problems.empty() ? "" : ": " + problems.front());
 }
@@ -35,15 +35,14 @@ void reportUnknownWaits(const Subject& subject, NodeIndex index, FindingSink& re
     for (const auto& edge : subject.topology().predecessors(index)) {
         const Node& producer = subject.node(edge.node);
         if (isProgrammatic(edge.type) && producer.kind() == Kind::Kernel) {
-            report.addOnce(subject.trace() != nullptr ? "unknown wait" : "",
+            report.addOnce(subject.isDesigned() ? "" : "unknown wait",
                            {.rule = Rule::NotChecked,
                             .severity = Severity::Note,
                             .nodes = {consumer.id, producer.id},
                             .message = fmt::format("Whether {} waits for {} is not checked.", subject.name(index),
                                                    subject.name(edge.node)),
-                            .reason = whyWaitIsUnknown(subject.trace()) +
-                                      ". The edge orders memory only if the kernel calls "
-                                      "cudaGridDependencySynchronize().",
+                            .reason = whyWaitIsUnknown(subject) + ". The edge orders memory only if the kernel calls "
+                                                                  "cudaGridDependencySynchronize().",
                             .fix = operationFix<Kernel>(fmt::format("Declare that {} waits", consumer.name.text),
                                                         consumer, [](Kernel& kernel) { kernel.waits = true; }),
                             .edge = EdgeEnds{producer.id, consumer.id}});
@@ -54,21 +53,18 @@ void reportUnknownWaits(const Subject& subject, NodeIndex index, FindingSink& re
 } // namespace
 
 void checkUnknowns(const Subject& subject, FindingSink& report) {
-    const bool isDesigned = subject.trace() == nullptr;
-    if (isDesigned && subject.facts() == nullptr && subject.topology().contains(Kind::Kernel) &&
+    if (subject.isDesigned() && subject.facts() == nullptr && subject.topology().contains(Kind::Kernel) &&
         !subject.lacksCodeFile()) {
-        report.add({.rule = Rule::NotChecked,
-                    .severity = Severity::Note,
-                    .message = "The kernels' argument types, writes and waits are not checked.",
-                    .reason = fmt::format("Only the compiler knows them, and {}. That needs the CUDA toolkit but no "
+        report.add(notChecked("The kernels' argument types, writes and waits are not checked.",
+                              fmt::format("Only the compiler knows them, and {}. That needs the CUDA toolkit but no "
                                           "GPU, and the result is saved with the document.",
                                           subject.document().build.files.empty()
                                               ? "this source has not been compiled"
-                                              : "the linked files have not been compiled as they are now")});
+                                              : "the linked files have not been compiled as they are now")));
     }
     for (const NodeIndex index : subject.topology().order()) {
         const KernelFacts* facts = subject.factsOf(index);
-        if ((isDesigned && facts == nullptr) || report.isFull(Rule::NotChecked, Severity::Note)) {
+        if ((subject.isDesigned() && facts == nullptr) || report.isFull(Rule::NotChecked, Severity::Note)) {
             continue;
         }
         if (facts != nullptr && subject.isUnknown(index)) {

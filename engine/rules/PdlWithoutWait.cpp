@@ -8,13 +8,13 @@
 namespace heddle {
 namespace {
 
-/// Whether a recorded kernel reads or writes is not known, so for one it is enough that both point into a buffer.
+/// How far a recorded kernel reaches is not known, so for one it is enough that both point into a buffer.
 bool sharesData(const Subject& subject, NodeIndex producer, NodeIndex consumer) {
     const Footprint& first = subject.footprint(producer);
     const Footprint& second = subject.footprint(consumer);
-    return subject.trace() == nullptr ? conflicts(first, second)
-                                      : std::ranges::find_first_of(first.accesses, second.accesses, {}, &Access::buffer,
-                                                                   &Access::buffer) != first.accesses.end();
+    return subject.isDesigned() ? conflicts(first, second)
+                                : std::ranges::find_first_of(first.accesses, second.accesses, {}, &Access::buffer,
+                                                             &Access::buffer) != first.accesses.end();
 }
 
 } // namespace
@@ -34,7 +34,7 @@ void checkWaits(const Subject& subject, FindingSink& report) {
             const std::string& function = consumer.as<Kernel>()->function.text;
             const bool shares = sharesData(subject, edge.node, index);
             report.addOnce(
-                subject.trace() != nullptr ? producer.as<Kernel>()->function.text + '\n' + function : "",
+                !subject.isDesigned() ? producer.as<Kernel>()->function.text + '\n' + function : "",
                 {.rule = Rule::PdlWithoutWait,
                  .severity = shares ? Severity::Error : Severity::Warning,
                  .nodes = {consumer.id, producer.id},

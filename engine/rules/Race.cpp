@@ -1,5 +1,6 @@
 #include "engine/rules/Fixes.h"
 #include "engine/rules/Rules.h"
+#include "engine/rules/program/Evidence.h"
 
 #include <fmt/format.h>
 
@@ -66,17 +67,64 @@ bool isLikelierReversed(const Subject& subject, const BufferUse& first, const Bu
     return hasProducer ? fills(writer) && firstWrites : !firstWrites;
 }
 
-void reportRace(const Subject& subject, const BufferUse& first, const BufferUse& second,
+/// Whether nothing in two kernels' launches could send them to different parts of the memory that both are given.
+bool launchedAlike(const Kernel& first, const Kernel& second) {
+    const auto numbersOf = [](const Kernel& kernel) {
+        std::vector<Argument> numbers = kernel.arguments;
+        std::erase_if(numbers, [](const Argument& each) { return !std::get<RawArgument>(each).pointers.empty(); });
+        return numbers;
+    };
+    return first.grid == second.grid && first.block == second.block && numbersOf(first) == numbersOf(second);
+}
+
+/// A recorded kernel may add an offset to its pointer, or write with atomics. So its race is certain only with a
+/// memcpy or memset of the whole allocation.
+Severity severityOfRace(const Subject& subject, const BufferUse& first, const BufferUse& second) {
+    const auto* firstKernel = subject.node(first.node).as<Kernel>();
+    const auto* secondKernel = subject.node(second.node).as<Kernel>();
+    if (subject.isDesigned()) {
+        return Severity::Error;
+    }
+    if (const auto [one, other] = subject.siblingsOf(first.node, second.node);
+        subject.node(one).kind() == Kind::Conditional && subject.node(other).kind() == Kind::Conditional) {
+        // Their conditions may exclude each other.
+        return Severity::Note;
+    }
+    if (firstKernel == nullptr && secondKernel == nullptr) {
+        return Severity::Error;
+    }
+    if (firstKernel == nullptr || secondKernel == nullptr) {
+        const Access& exact = (firstKernel == nullptr ? first : second).access;
+        return exact.extent.size() >= exact.buffer->size() ? Severity::Error : Severity::Note;
+    }
+    const bool oneReads = first.access.mode == AccessMode::Read || second.access.mode == AccessMode::Read;
+    return oneReads && launchedAlike(*firstKernel, *secondKernel) ? Severity::Warning : Severity::Note;
+}
+
+std::string raceReason(const Subject& subject, const BufferUse& first, const BufferUse& second, Severity severity) {
+    if (subject.dependencyOrder().precedes(first.node, second.node)) {
+        return "Every path between them has a launch-order edge, or a programmatic edge whose consumer never waits. "
+               "Neither orders memory, so the result depends on timing.";
+    }
+    if (subject.isDesigned()) {
+        return "No path of edges orders them, so the result depends on timing. If a kernel only reads, make its "
+               "pointer "
+               "const; if it touches only a part, narrow the argument's range.";
+    }
+    return fmt::format("No path of edges orders them, so the result depends on timing{}. Add an edge, or in a capture "
+                       "have one stream wait for an event of the other.",
+                       severity == Severity::Error
+                           ? ""
+                           : ", unless they keep to different parts of the memory, use atomics or never both run");
+}
+
+void reportRace(const Subject& subject, const BufferUse& first, const BufferUse& second, Severity severity,
                 std::span<const BufferUse> uses, FindingSink& report) {
     Finding race{.rule = Rule::Race,
+                 .severity = severity,
                  .nodes = {subject.node(first.node).id, subject.node(second.node).id},
                  .message = raceMessage(subject, first, second),
-                 .reason =
-                     subject.dependencyOrder().precedes(first.node, second.node)
-                         ? "Every path between them has a launch-order edge, or a programmatic edge whose consumer "
-                           "never waits. Neither orders memory, so the result depends on timing."
-                         : "No path of edges orders them, so the result depends on timing. If a kernel only reads, "
-                           "make its pointer const; if it touches only a part, narrow the argument's range.",
+                 .reason = raceReason(subject, first, second, severity),
                  .buffer = first.access.buffer->name};
     const bool isReversed = isLikelierReversed(subject, first, second, uses);
     offerOrders(race, subject, (isReversed ? second : first).node, (isReversed ? first : second).node);
@@ -101,9 +149,13 @@ void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, F
     const Ordering& order = subject.presumedOrder();
     const auto horizons = horizonsOf(uses, order);
     std::set<std::pair<NodeIndex, NodeIndex>> reported;
+    // Doubtful pairs make one note for the buffer, and a limit on them keeps the search linear.
+    constexpr std::size_t maxPairs = 1000;
+    bool isNoted = false;
+    const auto isDone = [&] { return reported.size() >= maxPairs || report.isFull(Rule::Race, Severity::Error); };
     OpenUses writes;
     OpenUses others;
-    for (std::size_t index = 0; index < uses.size() && !report.isFull(Rule::Race, Severity::Error); ++index) {
+    for (std::size_t index = 0; index < uses.size() && !isDone(); ++index) {
         const BufferUse& use = uses[index];
         const bool isWrite = use.access.mode == AccessMode::Write;
         const auto keep = [&](const BufferUse& earlier) {
@@ -116,8 +168,11 @@ void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, F
             if (earlier.node == use.node || order.precedes(earlier.node, use.node)) {
                 return !(dropsOverwritten && isWrite && covers(use.access.extent, earlier.access.extent));
             }
-            if (!report.isFull(Rule::Race, Severity::Error) && reported.emplace(earlier.node, use.node).second) {
-                reportRace(subject, earlier, use, uses, report);
+            if (!isDone() && reported.emplace(earlier.node, use.node).second) {
+                const Severity severity = severityOfRace(subject, earlier, use);
+                if (severity != Severity::Note || !std::exchange(isNoted, true)) {
+                    reportRace(subject, earlier, use, severity, uses, report);
+                }
             }
             return true;
         };
@@ -132,8 +187,14 @@ void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, F
 } // namespace
 
 void checkRaces(const Subject& subject, FindingSink& report) {
+    const auto isInDoubt = [&](const BufferUse& use) {
+        return use.access.certainty == Certainty::Possible ||
+               (!subject.isDesigned() && subject.evidence().isEdited(subject.graph(), use.node));
+    };
     for (const BufferUsage& usage : subject.usages()) {
-        checkBufferRaces(subject, usage.uses, report);
+        std::vector<BufferUse> uses = usage.uses;
+        std::erase_if(uses, isInDoubt);
+        checkBufferRaces(subject, uses, report);
     }
 }
 

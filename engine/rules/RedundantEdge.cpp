@@ -39,15 +39,11 @@ void checkRedundantEdges(const Subject& subject, FindingSink& report) {
             if (via == blockers.end() || subject.isUnknown(edge.node)) {
                 continue;
             }
-            const EdgeEnds ends{subject.node(edge.node).id, subject.node(to).id};
-            report.add({Rule::RedundantEdge,
-                        Severity::Note,
-                        {ends.from, ends.to},
-                        fmt::format("The edge from {} to {} is redundant.", subject.name(edge.node), subject.name(to)),
-                        fmt::format("{} already starts after {} has ended, by way of {}.", subject.name(to),
-                                    subject.name(edge.node), subject.name(*via)),
-                        removeEdgeFix(subject, edge.node, to),
-                        ends});
+            report.add(removableEdge(
+                subject, Rule::RedundantEdge, edge.node, to,
+                fmt::format("The edge from {} to {} is redundant.", subject.name(edge.node), subject.name(to)),
+                fmt::format("{} already starts after {} has ended, by way of {}.", subject.name(to),
+                            subject.name(edge.node), subject.name(*via))));
         }
     }
 }

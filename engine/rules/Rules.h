@@ -28,44 +28,49 @@ private:
     std::map<std::string, std::pair<std::size_t, std::size_t>> m_repeats;
 };
 
+/// A note of the rule `not-checked`.
+Finding notChecked(std::string message, std::string reason);
+
 /// Reports the errors of one node under one rule.
 struct NodeErrors {
+    NodeErrors(const Subject& subject, NodeIndex index, Rule broken, FindingSink& sink)
+        : report(sink), rule(broken), node(subject.node(index)), name(subject.name(index)) {}
+
+    void add(std::string message, std::string reason, std::optional<Fix> fix = {},
+             Severity severity = Severity::Error) const {
+        report.add({rule, severity, {node.id}, std::move(message), std::move(reason), std::move(fix)});
+    }
+
     FindingSink& report;
     Rule rule;
-    NodeId node;
-
-    void add(std::string message, std::string reason, std::optional<Fix> fix = {}) const {
-        report.add({rule, Severity::Error, {node}, std::move(message), std::move(reason), std::move(fix)});
-    }
+    const Node& node;
+    std::string name;
 };
 
-namespace diagnosis {
-class Evidence;
-} // namespace diagnosis
-
 /// What a rule needs to know. These are bits.
-enum Need : std::uint8_t {
+enum Need : std::uint16_t {
     NeedsEdges = 1U << 0U,
     NeedsEdgeTypes = 1U << 1U,
     /// What precedes what, which takes edges without a cycle.
     NeedsOrder = 1U << 2U,
-    /// Which bytes each kernel reads, and which it writes.
-    NeedsAccessModes = 1U << 3U,
-    NeedsHostCalls = 1U << 4U,
-    /// A document's code and values, before the driver has judged them. A program's graph is past that point.
-    NeedsDesign = 1U << 5U
+    NeedsLaunchSizes = 1U << 3U,
+    /// The buffers that the nodes point into.
+    NeedsAllocations = 1U << 4U,
+    /// Those of the instantiation.
+    NeedsFlags = 1U << 5U,
+    /// The driver has not accepted the graph. What it allows changes with its version, and its word is final.
+    NeedsOpenVerdict = 1U << 6U,
+    NeedsHostCalls = 1U << 7U,
+    /// A document's code, files and typed values, which a program's graph does not have.
+    NeedsDesign = 1U << 8U
 };
 
 /// Runs the rules of graphs whose needs are among `held`. A graph with a cycle has no order.
 void checkGraph(const Subject& subject, unsigned held, FindingSink& report);
-/// Runs the rules of programs whose needs are among `held`.
-void checkProgram(const diagnosis::Evidence& evidence, unsigned held, FindingSink& report);
+/// Runs the rules that need a program's calls.
+void checkProgram(const diagnosis::Evidence& evidence, FindingSink& report);
 /// The rules that apply to a program's graphs, but need more than `held`.
 std::set<Rule> rulesNotChecked(unsigned held);
-
-/// For a finding about a use of graph memory. It says which argument holds the address, and makes the finding a note if
-/// that may be no pointer.
-Finding withCertaintyOf(const Access& access, Finding finding);
 
 void checkCompileErrors(const Subject& subject, FindingSink& report);
 void checkCycles(const Subject& subject, FindingSink& report);

@@ -6,6 +6,10 @@
 
 namespace heddle {
 
+namespace diagnosis {
+class Evidence;
+} // namespace diagnosis
+
 struct BufferUse {
     NodeIndex node = 0;
     Access access;
@@ -25,15 +29,20 @@ struct BufferUsage {
 /// The graph under check, be it designed, recorded or imported, with what several rules need to know about it.
 class Subject {
 public:
-    /// `buffers` are the document's. For a graph of a trace, the document is the trace's.
-    Subject(const Document& document, const BufferIndex& buffers, const Topology& topology,
-            const Trace* trace = nullptr, const ObservedGraph* observed = nullptr);
+    /// `buffers` are the document's.
+    Subject(const Document& document, const BufferIndex& buffers, const Topology& topology);
+    /// `flags` are those that the program tried to instantiate it with.
+    Subject(const diagnosis::Evidence& evidence, Ref<ObservedGraph> graph, InstantiateFlags flags);
 
-    /// Null for a designed graph.
-    const Trace* trace() const { return m_trace; }
+    bool isDesigned() const { return m_evidence == nullptr; }
+    /// These two are for a graph that is not designed.
+    const diagnosis::Evidence& evidence() const { return *m_evidence; }
+    Ref<ObservedGraph> graph() const { return m_graph; }
+    InstantiateFlags flags() const { return m_flags; }
     const Document& document() const { return m_document; }
     const Topology& topology() const { return m_topology; }
     const Node& node(NodeIndex index) const { return m_topology.node(index); }
+    EdgeEnds endsOf(NodeIndex from, NodeIndex to) const { return {node(from).id, node(to).id}; }
     /// "blur", or "n3 (increment)" in a trace.
     std::string name(NodeIndex index) const;
 
@@ -44,11 +53,10 @@ public:
     /// Null unless the node is a kernel whose function is known.
     const KernelFacts* factsOf(NodeIndex index) const { return m_kernelFacts[index]; }
     /// As in Unknown.h, for a node of any kind.
-    bool isUnknown(NodeIndex index) const { return m_unknown[index]; }
+    bool isUnknown(NodeIndex index) const;
     std::optional<bool> waits(NodeIndex index) const;
     const Buffer* find(const BufferName& bufferName) const { return m_buffers.find(bufferName); }
-    std::optional<MemcpyExtents> extentsOf(const Memcpy& copy) const { return heddle::extentsOf(copy, m_buffers); }
-    std::optional<Extent> extentOf(const Memset& set) const { return heddle::extentOf(set, m_buffers); }
+    const BufferIndex& buffers() const { return m_buffers; }
     const Footprint& footprint(NodeIndex index) const { return m_footprints[index]; }
     /// In the order of Document::buffers. In a trace, only those that this graph uses.
     std::span<const BufferUsage> usages() const { return m_usages; }
@@ -68,21 +76,20 @@ public:
     const Ordering& dependencyOrder() const;
 
 private:
-    Footprint footprintOf(NodeIndex index) const;
-    Footprint footprintOf(const Kernel& kernel, NodeIndex index) const;
+    void studyNodes();
     BufferUsage& usageOf(const Buffer* buffer);
     void addToUsages(NodeIndex index);
 
     const Document& m_document;
     const BufferIndex& m_buffers;
     const Topology& m_topology;
-    const Trace* m_trace;
-    const ObservedGraph* m_observed;
-    bool m_lacksCodeFile;
-    const SourceFacts* m_facts;
+    InstantiateFlags m_flags;
+    const diagnosis::Evidence* m_evidence = nullptr;
+    Ref<ObservedGraph> m_graph;
+    bool m_lacksCodeFile = false;
+    const SourceFacts* m_facts = nullptr;
     std::unordered_map<const Buffer*, std::size_t> m_usageIndexes;
     std::vector<const KernelFacts*> m_kernelFacts;
-    std::vector<bool> m_unknown;
     std::vector<Footprint> m_footprints;
     std::vector<BufferUsage> m_usages;
     bool m_lacksWaits = false;
@@ -90,8 +97,5 @@ private:
     mutable std::optional<Ordering> m_proven;
     mutable std::optional<Ordering> m_dependencies;
 };
-
-/// "n3 (increment)".
-std::string observedNodeName(const Trace& trace, const ObservedGraph& graph, NodeIndex node);
 
 } // namespace heddle

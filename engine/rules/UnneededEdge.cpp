@@ -9,7 +9,7 @@ namespace heddle {
 namespace {
 
 /// Beyond this many nodes on a side of an edge, or edges at one of its ends, the rule stays silent.
-constexpr std::size_t mostAffected = 48;
+constexpr std::size_t maxAffected = 48;
 
 /// Whether the node's only effect is on memory that Heddle can see.
 bool isTransparentWork(const Subject& subject, NodeIndex index) {
@@ -36,7 +36,7 @@ std::optional<std::vector<NodeIndex>> orderedOnlyByEdge(const Subject& subject, 
                     (upstream ? order.precedes(index, edge.node) : order.precedes(edge.node, index)));
         });
     };
-    if (onward(far).size() > mostAffected) {
+    if (onward(far).size() > maxAffected) {
         return std::nullopt;
     }
     std::vector<NodeIndex> nodes(hasOtherPath(near) ? 0 : 1, near);
@@ -45,7 +45,7 @@ std::optional<std::vector<NodeIndex>> orderedOnlyByEdge(const Subject& subject, 
             if (std::ranges::find(nodes, edge.node) == nodes.end() && !hasOtherPath(edge.node)) {
                 nodes.push_back(edge.node);
             }
-            if (nodes.size() > mostAffected) {
+            if (nodes.size() > maxAffected) {
                 return std::nullopt;
             }
         }
@@ -104,15 +104,11 @@ void checkUnneededEdges(const Subject& subject, FindingSink& report) {
                 !isUnneeded(subject, edge.node, to)) {
                 continue;
             }
-            const EdgeEnds ends{subject.node(edge.node).id, subject.node(to).id};
-            report.add({Rule::UnneededEdge,
-                        Severity::Note,
-                        {ends.from, ends.to},
-                        fmt::format("{} and {} could run side by side.", subject.name(edge.node), subject.name(to)),
-                        "No buffer needs the edge between them, directly or through the nodes around them. Keep it if "
-                        "they share something that their arguments do not show, such as the output of printf.",
-                        removeEdgeFix(subject, edge.node, to),
-                        ends});
+            report.add(removableEdge(
+                subject, Rule::UnneededEdge, edge.node, to,
+                fmt::format("{} and {} could run side by side.", subject.name(edge.node), subject.name(to)),
+                "No buffer needs the edge between them, directly or through the nodes around them. Keep it if "
+                "they share something that their arguments do not show, such as the output of printf."));
         }
     }
 }

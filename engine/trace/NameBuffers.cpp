@@ -11,7 +11,8 @@ namespace {
 
 struct OwnAllocation : LastingMemory::Allocation {
     BufferName buffer;
-    bool isLive = false;
+    bool isMade = false;
+    bool isFreed = false;
 };
 
 /// Allocations that follow each other share addresses, so each address belongs to the one that claimed it last.
@@ -100,7 +101,7 @@ LastingMemory nameBuffers(const Trace& trace, ObservedGraph& observed, std::vect
     for (const NodeIndex node : order) {
         if (next != allocations.end() && next->node == node) {
             graph.nodes[node].edit().operation = Alloc{next->buffer};
-            next->isLive = true;
+            next->isMade = true;
             owners.claim(*next++);
             continue;
         }
@@ -108,15 +109,16 @@ LastingMemory nameBuffers(const Trace& trace, ObservedGraph& observed, std::vect
         if (graph.nodes[node]->kind() == Kind::Free && details.target.address) {
             const std::uint64_t freed = *details.target.address;
             OwnAllocation* own = owners.at(freed);
-            if (own == nullptr || own->address != freed || !std::exchange(own->isLive, false)) {
+            if (own == nullptr || own->address != freed || !own->isMade) {
                 lasting.foreignFrees.push_back(freed);
                 resolvePointers(trace, graph.nodes[node], details, {}, outside);
                 continue;
             }
+            own->isFreed = true;
         }
         resolvePointers(trace, graph.nodes[node], details, owners, outside);
     }
-    std::ranges::copy_if(allocations, std::back_inserter(lasting.unfreed), &OwnAllocation::isLive);
+    std::ranges::copy_if(allocations, std::back_inserter(lasting.unfreed), std::not_fn(&OwnAllocation::isFreed));
     observed.topology = Topology(std::move(graph));
     return lasting;
 }

@@ -148,6 +148,13 @@ const ObservedAllocation* AllocationIndex::latest(Ref<ObservedProcess> process, 
     return best;
 }
 
+bool AllocationIndex::mayEndAllocation(const Trace& trace, Ref<ObservedProcess> process, const NodeDetails& details,
+                                       const Pointer& pointer, Nanoseconds time) const {
+    const ObservedAllocation* below = latest(process, pointer.address - 1, time);
+    return below != nullptr && below->isLiveAt(time) && below->address + below->size.value == pointer.address &&
+           mayEndRange(trace, details, pointer, below->address);
+}
+
 const ObservedAllocation* AllocationIndex::memoryOf(const ObservedAllocation& allocation) const {
     return allocation.backing != 0 ? m_physical.at(allocation.backing) : &allocation;
 }

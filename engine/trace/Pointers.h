@@ -26,6 +26,9 @@ public:
     /// Those that are live at that time and that the node points into, sorted and each once.
     std::vector<const ObservedAllocation*> reachedBy(Ref<ObservedProcess> process, const NodeDetails& details,
                                                      Nanoseconds time) const;
+    /// Whether the pointer is one past the end of a live allocation, and `mayEndRange` in it.
+    bool mayEndAllocation(const Trace& trace, Ref<ObservedProcess> process, const NodeDetails& details,
+                          const Pointer& pointer, Nanoseconds time) const;
     /// The physical memory behind a mapping, where that is known. Otherwise the allocation itself.
     const ObservedAllocation* memoryOf(const ObservedAllocation& allocation) const;
 

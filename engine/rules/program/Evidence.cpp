@@ -15,6 +15,7 @@ const Observations& observationsOf(const Trace& trace) {
 Evidence::Evidence(const Trace& trace)
     : m_trace(trace),
       m_seen(observationsOf(trace)),
+      m_buffers(trace.document),
       m_allocations(m_seen),
       m_launches(trace.executables.size()),
       m_edits(trace.executables.size()),
@@ -37,6 +38,55 @@ Evidence::Evidence(const Trace& trace)
             m_captureOfGraph[capture.graph.index] = &capture;
         }
     }
+    for (const ObservedExecutable& executable : trace.executables) {
+        m_lastInstantiated[executable.graph] = executable.made.value_or(Nanoseconds{});
+    }
+    findEditedNodes();
+    findRefusedRelaunches();
+}
+
+void Evidence::findEditedNodes() {
+    for (std::uint32_t executable = 0; executable < m_edits.size(); ++executable) {
+        std::set<NodeIndex> nodes;
+        for (const NodeEdit* edit : m_edits[executable]) {
+            nodes.insert(edit->node.index);
+        }
+        std::set versions{m_trace.executables[executable].graph};
+        for (const Ref<ObservedLaunch> launch : m_launches[executable]) {
+            versions.insert(m_trace[launch].graph);
+        }
+        for (const Ref<ObservedGraph> graph : versions) {
+            for (const NodeIndex node : nodes) {
+                m_edited.emplace(graph, node);
+            }
+        }
+    }
+}
+
+void Evidence::findRefusedRelaunches() {
+    for (const ObservedAllocation& allocation : m_seen.allocations) {
+        if (!allocation.launch) {
+            continue;
+        }
+        const auto executable = m_trace[allocation.launch].executable;
+        const auto next = std::ranges::upper_bound(launchesOf(executable), allocation.launch);
+        if (!m_trace[executable].flags.autoFree && next != launchesOf(executable).end() &&
+            m_trace[*next].error == "CUDA_ERROR_INVALID_VALUE" &&
+            allocation.isLiveAt(timeOf(m_trace, m_trace[*next]))) {
+            m_refusedRelaunches.try_emplace({m_trace[*next].graph, allocation.node.index},
+                                            RefusedRelaunch{*next, allocation.made});
+        }
+    }
+}
+
+const RefusedRelaunch* Evidence::refusedRelaunchOf(Ref<ObservedGraph> graph, NodeIndex alloc) const {
+    const auto found = m_refusedRelaunches.find({graph, alloc});
+    return found != m_refusedRelaunches.end() ? &found->second : nullptr;
+}
+
+bool Evidence::isInstantiatedAfter(Ref<ObservedGraph> graph, Nanoseconds time) const {
+    const auto last = m_lastInstantiated.find(graph);
+    return last != m_lastInstantiated.end() && last->second > time;
 }
 
 Ref<ObservedLaunch> Evidence::firstLaunchIn(Ref<ObservedExecutable> executable, TimeRange range) const {
@@ -87,6 +137,12 @@ std::vector<NodeSetting> Evidence::settingsOf(Ref<ObservedExecutable> executable
     return settings;
 }
 
+std::string Evidence::nameOf(Ref<ObservedGraph> graph, NodeIndex node) const {
+    const Node& named = m_trace[graph].topology.node(node);
+    const auto name = m_trace[graph].nodes[node].name;
+    return fmt::format("{} ({})", named.name.text, name ? m_trace[name].brief : spell(named.kind()));
+}
+
 std::string Evidence::nameOf(Ref<ObservedThread> thread) const {
     const ObservedThread& named = m_trace[thread];
     return fmt::format("thread {}{}", named.id, named.name.empty() ? "" : " (" + named.name + ")");
@@ -103,7 +159,6 @@ Moment Evidence::momentOf(Ref<ObservedLaunch> launch) const {
 
 Finding Evidence::about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, Finding finding) const {
     finding.graphIndex = graph.index;
-    finding.nodes.reserve(nodes.size());
     for (const NodeIndex node : nodes) {
         finding.nodes.push_back(m_trace[graph].topology.node(node).id);
     }

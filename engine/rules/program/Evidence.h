@@ -18,6 +18,11 @@ struct NodeSetting {
     TimeRange inForce;
 };
 
+struct RefusedRelaunch {
+    Ref<ObservedLaunch> launch;
+    Nanoseconds allocated{};
+};
+
 /// A trace, indexed for the rules. Where the source is not the recorder, the observations are empty.
 class Evidence {
 public:
@@ -25,6 +30,7 @@ public:
 
     const Trace& trace() const { return m_trace; }
     const Observations& seen() const { return m_seen; }
+    const BufferIndex& buffers() const { return m_buffers; }
     const AllocationIndex& allocations() const { return m_allocations; }
 
     /// In order of time, refused ones too.
@@ -34,29 +40,40 @@ public:
     /// The executable's first launch in this time that the driver accepted.
     Ref<ObservedLaunch> firstLaunchIn(Ref<ObservedExecutable> executable, TimeRange range) const;
     std::vector<NodeSetting> settingsOf(Ref<ObservedExecutable> executable) const;
+    /// Whether an executable graph that held the graph had other pointers in the node, or disabled it.
+    bool isEdited(Ref<ObservedGraph> graph, NodeIndex node) const { return m_edited.contains({graph, node}); }
+    /// The first launch that the driver refused while the node's last allocation was still there. Null if none was.
+    const RefusedRelaunch* refusedRelaunchOf(Ref<ObservedGraph> graph, NodeIndex alloc) const;
+    bool isInstantiatedAfter(Ref<ObservedGraph> graph, Nanoseconds time) const;
 
     /// "n3 (increment)".
-    std::string nameOf(Ref<ObservedGraph> graph, NodeIndex node) const {
-        return observedNodeName(m_trace, m_trace[graph], node);
-    }
+    std::string nameOf(Ref<ObservedGraph> graph, NodeIndex node) const;
     std::string nameOf(Ref<ObservedThread> thread) const;
     /// "launch 2", counting those of its executable.
     Moment momentOf(Ref<ObservedLaunch> launch) const;
-    /// Sets `definition` and `nodes`, and leads to the graph's first launch, or its making, if there is no moment yet.
+    /// Sets `graphIndex` and `nodes`, and leads to the graph's first launch, or its making, if there is no moment yet.
     Finding about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, Finding finding) const;
 
 private:
+    using GraphNode = std::pair<Ref<ObservedGraph>, NodeIndex>;
+
+    void findEditedNodes();
+    void findRefusedRelaunches();
+
     const Trace& m_trace;
     const Observations& m_seen;
+    BufferIndex m_buffers;
     AllocationIndex m_allocations;
     std::vector<std::vector<Ref<ObservedLaunch>>> m_launches;
     std::vector<std::vector<const NodeEdit*>> m_edits;
     std::vector<Ref<ObservedLaunch>> m_firstLaunchOfGraph;
     std::vector<const ObservedCapture*> m_captureOfGraph;
+    std::set<GraphNode> m_edited;
+    std::map<GraphNode, RefusedRelaunch> m_refusedRelaunches;
+    std::map<Ref<ObservedGraph>, Nanoseconds> m_lastInstantiated;
 };
 
 void checkPageableCopies(const Evidence& evidence, FindingSink& report);
-void checkRefusedRelaunches(const Evidence& evidence, FindingSink& report);
 void checkLeaks(const Evidence& evidence, FindingSink& report);
 void checkStalePointers(const Evidence& evidence, FindingSink& report);
 void checkInstantiations(const Evidence& evidence, FindingSink& report);

@@ -13,31 +13,6 @@ struct InstantiateCause {
     std::vector<NodeId> nodes;
 };
 
-/// What a rule of documents finds in the graph that was refused.
-std::vector<Finding> findingsOf(void (&rule)(const Subject&, FindingSink&), const Topology& topology) {
-    const Document document;
-    FindingSink found;
-    rule(Subject(document, document, topology), found);
-    std::vector<Finding> findings = found.take();
-    for (Finding& finding : findings) {
-        finding.fix.reset();
-    }
-    return findings;
-}
-
-/// A program, unlike a document, can move a graph with alloc nodes into a child node, which the driver allows.
-std::vector<Finding> nodesIllegalInBodies(const Topology& topology) {
-    std::vector<Finding> findings = findingsOf(checkBodies, topology);
-    std::erase_if(findings, [&](const Finding& finding) {
-        auto node = finding.nodes.empty() ? std::nullopt : topology.indexOf(finding.nodes.front());
-        while (node && topology.node(*node).kind() != Kind::Conditional) {
-            node = topology.parentOf(*node);
-        }
-        return !node;
-    });
-    return findings;
-}
-
 bool allowsOneExecutable(const ObservedGraph& graph) {
     return graph.topology.contains(Kind::Alloc) || graph.topology.contains(Kind::Free) ||
            graph.topology.contains(Kind::Conditional) ||
@@ -80,17 +55,19 @@ InstantiateCause causeInGraph(const Evidence& evidence, const FailedInstantiatio
     if (graph.topology.hasCycle()) {
         return {"The graph's edges form a cycle.", "Remove one of them."};
     }
-    if (const auto illegal = nodesIllegalInBodies(graph.topology); !illegal.empty()) {
-        const NodeIndex node = *graph.topology.indexOf(illegal.front().nodes.front());
-        return {fmt::format("The node {} cannot be in body {} of {}.", evidence.nameOf(failed.graph, node),
-                            graph.topology.node(node).scope.body + 1,
-                            evidence.nameOf(failed.graph, *graph.topology.parentOf(node))),
-                illegal.front().reason, illegal.front().nodes};
-    }
-    Graph flagged = graph.topology.graph();
-    flagged.flags = failed.flags;
-    if (const auto unfit = findingsOf(checkDeviceLaunch, Topology(std::move(flagged))); !unfit.empty()) {
-        return {unfit.front().message, unfit.front().reason, unfit.front().nodes};
+    const Subject subject(evidence, failed.graph, failed.flags);
+    FindingSink found;
+    checkBodies(subject, found);
+    checkDeviceLaunch(subject, found);
+    if (!found.findings().empty()) {
+        const Finding& first = found.findings().front();
+        if (first.rule == Rule::BadLaunch) {
+            return {first.message, first.reason, first.nodes};
+        }
+        const NodeIndex node = graph.topology.indexOf(first.nodes.front()).value();
+        return {fmt::format("The node {} cannot be in body {} of {}.", subject.name(node),
+                            subject.node(node).scope.body + 1, subject.name(graph.topology.parentOf(node).value())),
+                first.reason, first.nodes};
     }
     if (allowsOneExecutable(graph) && hasLiveExecutable(evidence.trace(), failed)) {
         return {"The graph already has an executable graph.",
@@ -116,9 +93,7 @@ bool isSecondary(const Evidence& evidence, const FailedInstantiation& failed) {
             return capture.process == process && !capture.error.empty() && capture.start < failed.call.time;
         });
     }
-    return std::ranges::any_of(evidence.trace().executables, [&](const ObservedExecutable& each) {
-        return each.graph == failed.graph && each.made > failed.call.time;
-    });
+    return evidence.isInstantiatedAfter(failed.graph, failed.call.time);
 }
 
 } // namespace
@@ -132,22 +107,13 @@ void checkInstantiations(const Evidence& evidence, FindingSink& report) {
         const std::optional<InstantiateCause> inCall = causeInCall(failed);
         const InstantiateCause cause = inCall ? *inCall : causeInGraph(evidence, failed);
         const bool secondary = isSecondary(evidence, failed);
-        const std::vector<Moment> moments{{failed.call.call, failed.call.time}};
-        const auto graphIndex = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt;
         report.add({.rule = Rule::InstantiateFailed,
                     .severity = secondary ? Severity::Note : Severity::Error,
                     .nodes = cause.nodes,
                     .message = fmt::format("{} failed with {}. {}", failed.call.call, failed.call.error, cause.text),
                     .reason = (secondary && failed.graph ? "The program then instantiated it. " : "") + cause.advice,
-                    .graphIndex = graphIndex,
-                    .moments = moments});
-        if (failed.graph && !secondary) {
-            for (Finding& illegal : nodesIllegalInBodies(evidence.trace()[failed.graph].topology)) {
-                illegal.graphIndex = graphIndex;
-                illegal.moments = moments;
-                report.add(std::move(illegal));
-            }
-        }
+                    .graphIndex = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt,
+                    .moments = {{failed.call.call, failed.call.time}}});
     }
 }
 

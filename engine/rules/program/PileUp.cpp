@@ -57,7 +57,7 @@ void checkPileUps(const Evidence& evidence, FindingSink& report) {
     const Trace& trace = evidence.trace();
     std::map<Ref<ObservedGraph>, std::uint64_t> shapes;
     std::map<std::pair<Ref<ObservedProcess>, std::uint64_t>, ExecutableRefs> groups;
-    for (std::uint32_t index = 0; trace.observations && index < trace.executables.size(); ++index) {
+    for (std::uint32_t index = 0; index < trace.executables.size(); ++index) {
         const ObservedExecutable& executable = trace.executables[index];
         if (!shapes.contains(executable.graph)) {
             shapes[executable.graph] = shapeOf(trace[executable.graph].topology);

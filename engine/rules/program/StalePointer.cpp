@@ -95,10 +95,8 @@ private:
         const Nanoseconds time = timeOf(m_trace, m_trace[launch]);
         const ObservedAllocation* owner = m_evidence.allocations().latest(process, pointer.address, time);
         StaleUse use{setting, pointer, allocation, launch, owner != nullptr && owner->isLiveAt(time)};
-        const ObservedAllocation* below = m_evidence.allocations().latest(process, pointer.address - 1, time);
-        use.mayBeEnd = pointer.address == allocation->address && below != nullptr && below->isLiveAt(time) &&
-                       below->address + below->size.value == pointer.address &&
-                       mayEndRange(m_trace, *setting.details, pointer, below->address);
+        use.mayBeEnd = pointer.address == allocation->address &&
+                       m_evidence.allocations().mayEndAllocation(m_trace, process, *setting.details, pointer, time);
         addFault(use);
         // Mapped ranges and graph memory come back at the same address by design.
         const bool returns = allocation->kind == AllocationKind::Mapped || allocation->kind == AllocationKind::Graph;

@@ -132,14 +132,9 @@ UpdateCause causeOfRefusal(const Evidence& evidence, const ObservedUpdate& updat
 } // namespace
 
 void checkUpdates(const Evidence& evidence, FindingSink& report) {
-    std::map<Ref<ObservedGraph>, Nanoseconds> lastInstantiated;
-    for (const ObservedExecutable& executable : evidence.trace().executables) {
-        lastInstantiated[executable.graph] = executable.made.value_or(Nanoseconds{});
-    }
     std::set<std::string> said;
     for (const ObservedUpdate& update : evidence.seen().updates) {
-        const auto fallback = lastInstantiated.find(update.offered);
-        const bool isHandled = update.offered && fallback != lastInstantiated.end() && fallback->second > update.time;
+        const bool isHandled = evidence.isInstantiatedAfter(update.offered, update.time);
         const Severity severity = isHandled ? Severity::Note : Severity::Error;
         if (update.result == UpdateResult::Accepted || report.isFull(Rule::UpdateFailed, severity)) {
             continue;

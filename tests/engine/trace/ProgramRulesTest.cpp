@@ -1,6 +1,5 @@
 #include "engine/model/Extent.h"
-#include "engine/rules/program/Diagnose.h"
-#include "tests/engine/trace/Script.h"
+#include "tests/engine/trace/Verdicts.h"
 #include "tests/support/Suite.h"
 
 using namespace heddle;
@@ -12,28 +11,6 @@ constexpr const char* takesPointer = "_Z3usePi";
 constexpr const char* takesInteger = "_Z3usem";
 constexpr std::uint32_t topologyChanged = 2;
 
-/// "error stale-pointer n0; note escaped-capture", without what was not checked.
-QString verdictOn(const Script& script) {
-    const auto trace = traceOf(script);
-    QStringList parts;
-    for (const Finding& finding : check(*trace)) {
-        std::string text = std::string(spell(finding.severity)) + " " + std::string(spell(finding.rule));
-        for (const NodeId node : finding.nodes) {
-            text += " " + trace->graphs[*finding.graphIndex].topology.find(node)->name.text;
-        }
-        if (finding.rule != Rule::NotChecked) {
-            parts << QString::fromStdString(finding.moments.empty() ? text + " with no moment" : text);
-        }
-    }
-    return parts.join("; ");
-}
-
-bool says(const Script& script, const std::string& part) {
-    return std::ranges::any_of(check(*traceOf(script)), [&](const Finding& finding) {
-        return (finding.message + finding.reason).find(part) != std::string::npos;
-    });
-}
-
 /// Frees what a kernel's argument points into, and then launches it.
 Script launchAfterFree(const std::string& kernel, const std::string& argument) {
     Script script;
@@ -43,14 +20,6 @@ Script launchAfterFree(const std::string& kernel, const std::string& argument) {
     script.free(heap);
     script.launch(executable);
     return script;
-}
-
-raw::GraphNode allocAt(std::uint64_t address, const std::vector<std::uint32_t>& after = {}) {
-    return Script::node(Kind::Alloc, after, raw::AllocParams{address, {mebibyte}});
-}
-
-raw::GraphNode freeAt(std::uint64_t address, const std::vector<std::uint32_t>& after) {
-    return Script::node(Kind::Free, after, raw::FreeParams{address});
 }
 
 } // namespace
@@ -151,11 +120,6 @@ private slots:
     }
 
     void namesTheCauseOfAFailedInstantiation() {
-        const auto refuse = [](Script& script, raw::SnapshotId graph, std::uint64_t flags) {
-            script.add(raw::Instantiated{.call = script.call("cuGraphInstantiateWithFlags", "CUDA_ERROR_INVALID_VALUE"),
-                                         .snapshot = graph,
-                                         .flags = flags});
-        };
         Script twice;
         const auto allocating = twice.snapshot({allocAt(heap), freeAt(heap, {0})});
         twice.instantiate(allocating);
@@ -166,7 +130,7 @@ private slots:
         Script forDevice;
         const auto withHost = forDevice.snapshot({forDevice.kernel("a"), Script::node(Kind::Host, {0})});
         refuse(forDevice, withHost.id, 4);
-        QCOMPARE(verdictOn(forDevice), "error instantiate-failed n1");
+        QCOMPARE(verdictOn(forDevice), "error instantiate-failed n1; error bad-launch n1");
         forDevice.instantiate(withHost);
         QCOMPARE(verdictOn(forDevice), "note instantiate-failed n1");
 
@@ -212,6 +176,21 @@ private slots:
             script.launch(executable);
             QCOMPARE(verdictOn(script), kind == raw::AllocationKind::Mapped ? "" : "warning stale-pointer n0");
         }
+    }
+
+    void acceptsAnAddressThatIsGivenAgainAfterItIsAllocatedAgain() {
+        Script script;
+        script.allocate(heap, mebibyte);
+        const Script::Nodes nodes{script.kernel(takesPointer, {}, {words({heap})})};
+        const auto executable = script.instantiate(nodes);
+        script.free(heap);
+        script.allocate(heap, mebibyte);
+        script.update(executable, script.snapshot(nodes));
+        script.launch(executable);
+        QCOMPARE(verdictOn(script), "");
+        script.free(heap);
+        script.launch(executable);
+        QCOMPARE(verdictOn(script), "error stale-pointer n0");
     }
 
     void findsATemporaryThatWasFreedBeforeInstantiation() {
@@ -391,7 +370,7 @@ private slots:
         script.instantiate(
             {script.kernel(takesPointer, {}, {words({heap})}), script.kernel(takesPointer, {}, {words({heap + 512})})});
         QCOMPARE(verdictOn(script), "");
-        QVERIFY(says(script, "not checked: race, unneeded-edge."));
+        QVERIFY(says(script, "checked for a race only at the addresses that it is given"));
     }
 
     void findsARedundantEdge() {

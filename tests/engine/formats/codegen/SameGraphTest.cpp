@@ -68,14 +68,14 @@ QStringList shapeOf(const Topology& topology) {
     return lines;
 }
 
-/// A recording cannot show a race. And the program frees what its graph leaves allocated, as that warning asks.
+/// A recording is less sure of a race. And the program frees what its graph leaves allocated, as that warning asks.
 QStringList sharedFindings(const QString& file) {
     const QJsonDocument report = QJsonDocument::fromJson(runHeddle({"check", "--json", file}).output.toUtf8());
     QStringList lines;
     for (const auto& finding : report["findings"].toArray()) {
         lines << finding.toObject()["severity"].toString() + ' ' + finding.toObject()["rule"].toString();
     }
-    for (const char* unshared : {"note not-checked", "error race", "warning unfreed-allocation"}) {
+    for (const char* unshared : {"note not-checked", "error race", "note race", "warning unfreed-allocation"}) {
         lines.removeAll(unshared);
     }
     lines.sort();

@@ -1,22 +1,7 @@
 #include "engine/rules/program/Evidence.h"
 
-#include <algorithm>
-#include <set>
-
 namespace heddle::diagnosis {
 namespace {
-
-/// The executable's first launch that the driver refused while the allocation was still there.
-Ref<ObservedLaunch> refusedRelaunchOf(const Evidence& evidence, const ObservedAllocation& allocation) {
-    const Trace& trace = evidence.trace();
-    const auto executable = trace[allocation.launch].executable;
-    const auto& launches = evidence.launchesOf(executable);
-    const auto next = std::ranges::upper_bound(launches, allocation.launch);
-    const bool isRefused = !trace[executable].flags.autoFree && next != launches.end() &&
-                           trace[*next].error == "CUDA_ERROR_INVALID_VALUE" &&
-                           allocation.isLiveAt(timeOf(trace, trace[*next]));
-    return isRefused ? *next : Ref<ObservedLaunch>{};
-}
 
 Finding leakFinding(const Evidence& evidence, const std::vector<const ObservedAllocation*>& leaks) {
     const Trace& trace = evidence.trace();
@@ -45,29 +30,6 @@ Finding leakFinding(const Evidence& evidence, const std::vector<const ObservedAl
 }
 
 } // namespace
-
-void checkRefusedRelaunches(const Evidence& evidence, FindingSink& report) {
-    const Trace& trace = evidence.trace();
-    std::set<std::pair<Ref<ObservedGraph>, Ref<Node>>> reported;
-    for (const ObservedAllocation& allocation : evidence.seen().allocations) {
-        const auto refused = allocation.launch ? refusedRelaunchOf(evidence, allocation) : Ref<ObservedLaunch>{};
-        if (!refused || !reported.emplace(trace[refused].graph, allocation.node).second) {
-            continue;
-        }
-        const auto graph = trace[refused].graph;
-        const Moment moment = evidence.momentOf(refused);
-        report.add(evidence.about(
-            graph, {allocation.node.index},
-            {.rule = Rule::UnfreedAllocation,
-             .message =
-                 fmt::format("{} allocates {} that nothing frees, so {} failed with \"invalid value\".",
-                             evidence.nameOf(graph, allocation.node.index), formatBytes(allocation.size), moment.label),
-             .reason = "The driver refuses to launch a graph whose last allocation is still there. Add a free node "
-                       "after its last use, or free it with cudaFreeAsync between launches; or instantiate with "
-                       "cudaGraphInstantiateFlagAutoFreeOnLaunch.",
-             .moments = {moment, {"the allocation", allocation.made}}}));
-    }
-}
 
 void checkLeaks(const Evidence& evidence, FindingSink& report) {
     const Trace& trace = evidence.trace();
