@@ -28,6 +28,21 @@ private:
     std::function<void(QPainter&, const QRectF&)> m_paint;
 };
 
+void paintDisc(QPainter& painter, const QRectF& box, const QString& caption, Progress progress) {
+    const QRectF disc = box.adjusted(0.5, 0.5, -0.5, -0.5);
+    if (progress == Progress::Done || progress == Progress::Missed) {
+        const QColor colour = progress == Progress::Done ? colours().good : colours().warning;
+        drawPlate(painter, disc, disc.width() / 2, withAlpha(colour, 0.18));
+        paintIcon(painter, box.adjusted(3, 3, -3, -3), progress == Progress::Done ? "tick" : "close", colour);
+        return;
+    }
+    const bool isLit = progress == Progress::Current;
+    drawPlate(painter, disc, disc.width() / 2, isLit ? QBrush(colours().accent) : QBrush(),
+              QPen(isLit ? colours().accent : mix(colours().line, colours().dim, 0.4), 1));
+    drawCaption(painter, box, caption, fontOf(TextStyle::Heading), isLit ? colours().onAccent : colours().dim,
+                Qt::AlignHCenter);
+}
+
 } // namespace
 
 QLabel* makeLessonText(std::string_view text, TextStyle style, Role role) {
@@ -42,28 +57,12 @@ QLabel* makeLessonText(std::string_view text, TextStyle style, Role role) {
                  QString("<span style=\"font-family:'%1'; font-size:12px\">").arg(fontOf(TextStyle::Mono).family()) +
                      "\\1</span>");
     html.replace(figure, "<span style='font-weight:600; color:" + colours().accent.name() + "'>\\1</span>");
-    QLabel* label = makeLabel({}, style, role);
+    QLabel* label = makeWrappedLabel({}, style, role);
     label->setTextFormat(Qt::RichText);
     label->setText("<div style='line-height:112%'>" + html + "</div>");
     label->setAccessibleName(qt(text).remove(QRegularExpression(QString(R"(\*\*|`|%1)").arg(figureMark))));
-    label->setWordWrap(true);
     label->setAlignment(Qt::AlignTop);
     return label;
-}
-
-void paintDisc(QPainter& painter, const QRectF& box, const QString& caption, Progress progress) {
-    const QRectF disc = box.adjusted(0.5, 0.5, -0.5, -0.5);
-    if (progress == Progress::Done || progress == Progress::Missed) {
-        const QColor colour = progress == Progress::Done ? colours().good : colours().warning;
-        drawPlate(painter, disc, disc.width() / 2, withAlpha(colour, 0.18));
-        paintIcon(painter, box.adjusted(3, 3, -3, -3), progress == Progress::Done ? "tick" : "close", colour);
-        return;
-    }
-    const bool isLit = progress == Progress::Current;
-    drawPlate(painter, disc, disc.width() / 2, isLit ? QBrush(colours().accent) : QBrush(),
-              QPen(isLit ? colours().accent : mix(colours().line, colours().dim, 0.4), 1));
-    drawCaption(painter, box, caption, fontOf(TextStyle::Heading), isLit ? colours().onAccent : colours().dim,
-                Qt::AlignHCenter);
 }
 
 QWidget* makeDisc(const QString& caption, Progress progress) {

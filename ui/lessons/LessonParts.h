@@ -12,7 +12,6 @@ QLabel* makeLessonText(std::string_view text, TextStyle style = TextStyle::Body,
 
 enum class Progress : std::uint8_t { Ahead, Current, Done, Missed };
 /// A disc with a number or a letter; or with a tick or a cross.
-void paintDisc(QPainter& painter, const QRectF& box, const QString& caption, Progress progress);
 QWidget* makeDisc(const QString& caption, Progress progress);
 /// One segment for each step.
 QWidget* makeProgressBar(std::size_t steps, std::size_t done);

@@ -35,7 +35,7 @@ LessonPlayer::LessonPlayer(Session& session, Runner& runner, QObject* parent)
         m_checkSoon.start();
     });
     connect(&runner.workbench(), &Workbench::changed, this, [this] {
-        if ((task() != nullptr && task()->action && !replays()) || followSweep()) {
+        if ((task() != nullptr && task()->action && !replays()) || followRelease()) {
             m_checkSoon.start();
         }
     });
@@ -252,7 +252,7 @@ bool LessonPlayer::checkAction() {
 }
 
 /// A result tells of the state once the workspace has tidied up, which it does a moment after the last task.
-bool LessonPlayer::followSweep() {
+bool LessonPlayer::followRelease() {
     const Workbench& workbench = m_runner.workbench();
     if (m_phase != Phase::Explained || !m_evidenceIsLive || m_benchMark.first != workbench.generation()) {
         return false;

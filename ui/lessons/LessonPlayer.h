@@ -73,7 +73,7 @@ private:
     void check();
     bool checkEdits();
     bool checkAction();
-    bool followSweep();
+    bool followRelease();
     void replay();
     void takeAction(LessonAction action);
     void noteRun(const RunPointer& run);

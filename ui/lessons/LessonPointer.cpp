@@ -8,7 +8,9 @@
 #include <QScrollArea>
 
 namespace heddle::ui {
+namespace {
 
+/// The task's own spot, or else the control of its action.
 LessonSpot spotOf(const LessonTask& task) {
     static const std::array<LessonSpot, spellings(LessonAction{}).size()> ofActions{
         {{.controls = {"run"}},
@@ -24,18 +26,20 @@ LessonSpot spotOf(const LessonTask& task) {
     return task.action && task.spot.controls.empty() ? ofActions.at(static_cast<std::size_t>(*task.action)) : task.spot;
 }
 
+} // namespace
+
 LessonPointer::LessonPointer(LessonPlayer& player, Session& session, Canvas& canvas, QWidget& window)
     : QWidget(&window),
       m_player(player),
       m_session(session),
       m_canvas(canvas),
-      m_standIn(makeButton({}, "lesson.standIn")) {
+      m_standIn(makeButton(
+          {}, "lesson.standIn", Role::Plain, [&player] { player.doTask(); },
+          tr("There is no GPU here, so this plays the lesson's recording."))) {
     setObjectName("lesson.pointer");
     setAttribute(Qt::WA_TransparentForMouseEvents);
     m_standIn->setParent(&window);
-    m_standIn->setToolTip(tr("There is no GPU here, so this plays the lesson's recording."));
     m_watch.setInterval(std::chrono::milliseconds(50));
-    connect(m_standIn, &QPushButton::clicked, &player, &LessonPlayer::doTask);
     connect(&m_watch, &QTimer::timeout, this, &LessonPointer::follow);
     connect(&player, &LessonPlayer::changed, this, &LessonPointer::follow);
     follow();

@@ -58,7 +58,4 @@ private:
     Aim m_aim;
 };
 
-/// The task's own spot, or else the control of its action.
-LessonSpot spotOf(const LessonTask& task);
-
 } // namespace heddle::ui

@@ -4,7 +4,6 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/lessons/LessonPanel.h"
 #include "ui/lessons/LessonParts.h"
-#include "ui/lessons/LessonPointer.h"
 #include "ui/model/Shipped.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
@@ -52,16 +51,11 @@ Lessons::Lessons(Session& session, Runner& runner, QWidget& window, std::functio
     connect(&m_player, &LessonPlayer::changed, this, &Lessons::follow);
 }
 
-Lessons::~Lessons() = default;
-
 void Lessons::addTo(QSplitter& columns, Canvas& canvas) {
     m_canvas = &canvas;
     m_palette = columns.widget(0);
-    m_panel = new LessonPanel(m_player);
-    columns.insertWidget(0, m_panel);
+    columns.insertWidget(0, makeLessonPanel(*this));
     columns.installEventFilter(this);
-    connect(m_panel, &LessonPanel::restartWanted, this, [this] { open(LessonCover(m_player.lesson().cover).folder); });
-    connect(m_panel, &LessonPanel::followingWanted, this, [this] { open(following()->folder); });
     m_pointer = std::make_unique<LessonPointer>(m_player, m_session, canvas, m_window);
 }
 
@@ -87,8 +81,7 @@ void Lessons::fillMenu(QMenu& menu) {
 
 QWidget* Lessons::makeShelf() {
     auto* shelf = new QWidget;
-    auto* column = columnLayout(shelf, {}, spacing::tight, {makeHeading(tr("Lessons"))});
-    column->addSpacing(spacing::tight);
+    auto* column = columnLayout(shelf, {}, spacing::tight, {makeHeading(tr("Lessons")), Gap{spacing::tight}});
     int number = 0;
     for (const LessonCover& cover : m_installed) {
         auto* tile = new DiscButton(QString::number(++number), qt(cover.title), qt(cover.summary));
@@ -129,7 +122,6 @@ const LessonCover* Lessons::following() const {
 }
 
 void Lessons::follow() {
-    m_panel->setFollowingTitle(following() != nullptr ? qt(following()->title) : QString());
     makeRoom();
     if (m_player.phase() == LessonPlayer::Phase::Explained) {
         m_canvas->fit();

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "ui/lessons/LessonPlayer.h"
+#include "ui/lessons/LessonPointer.h"
 
 class QMenu;
 class QSplitter;
 
 namespace heddle::ui {
-
-class Canvas;
-class LessonPanel;
-class LessonPointer;
 
 /// Those that come with Heddle, in the order of their folders' names.
 std::vector<LessonCover> installedLessons();
@@ -21,7 +17,6 @@ class Lessons : public QObject {
 public:
     /// `mayDiscard` asks about unsaved changes.
     Lessons(Session& session, Runner& runner, QWidget& window, std::function<bool()> mayDiscard);
-    ~Lessons() override;
 
     /// Puts the panel ahead of the first column, which is the palette's.
     void addTo(QSplitter& columns, Canvas& canvas);
@@ -32,6 +27,8 @@ public:
     /// A lesson's folder or its script. False, and changes nothing, if it cannot be read or the user cancels.
     bool open(const std::filesystem::path& path);
     LessonPlayer& player() { return m_player; }
+    /// The installed lesson after the open one, or null.
+    const LessonCover* following() const;
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -39,14 +36,12 @@ protected:
 private:
     void follow();
     void makeRoom();
-    const LessonCover* following() const;
 
     Session& m_session;
     QWidget& m_window;
     std::function<bool()> m_mayDiscard;
     std::vector<LessonCover> m_installed = installedLessons();
     LessonPlayer m_player;
-    LessonPanel* m_panel = nullptr;
     std::unique_ptr<LessonPointer> m_pointer;
     QWidget* m_palette = nullptr;
     Canvas* m_canvas = nullptr;

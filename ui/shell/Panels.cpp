@@ -71,15 +71,15 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
     add("analysis", tr("Analysis"), m_analysis, always);
     add("findings", tr("Findings"), new FindingsPanel(session), always);
     add("nodes", tr("Nodes"), makeNodePanel(session), ifTraceHas(hasGraph));
-    add("buffers", tr("Buffers"), new BuffersPanel(session, runner), canEdit);
-    add("source", tr("Source"), new SourcePanel(session, compiler), canEdit);
-    add("constants", tr("Constants"), new ConstantsPanel(session.document, runner), canEdit);
-    add("log", tr("Log"), new LogPanel(session.trace), canEdit);
-    add("streams", tr("Streams"), new StreamsPanel(session, runner), canEdit);
-    add("executables", tr("Executables"), new ExecutablesPanel(session, runner), canEdit);
+    add("buffers", tr("Buffers"), makeBuffersPanel(session, runner), canEdit);
+    add("source", tr("Source"), makeSourcePanel(session, compiler), canEdit);
+    add("constants", tr("Constants"), makeConstantsPanel(session.document, runner), canEdit);
+    add("log", tr("Log"), makeLogPanel(session.trace), canEdit);
+    add("streams", tr("Streams"), makeStreamsPanel(session, runner), canEdit);
+    add("executables", tr("Executables"), makeExecutablesPanel(session, runner), canEdit);
     add("compare", tr("Compare"), new ComparePanel(session, runner), ifTraceHas(hasGraph));
-    add("memory", tr("Memory"), new MemoryPanel(session, runner, *steps), ifTraceHas(hasMemory));
-    add("lifetimes", tr("Lifetimes"), new LifetimesPanel(session, runner, *steps), ifTraceHas(hasCalls));
+    add("memory", tr("Memory"), makeMemoryPanel(session, runner, *steps), ifTraceHas(hasMemory));
+    add("lifetimes", tr("Lifetimes"), makeLifetimesPanel(session, runner, *steps), ifTraceHas(hasCalls));
     add("output", tr("Output"), new OutputPanel(recorder),
         [&recorder] { return recorder.isRunning() || recorder.isShown(); });
 

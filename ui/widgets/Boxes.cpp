@@ -1,5 +1,7 @@
 #include "ui/widgets/Boxes.h"
 
+#include <QWidget>
+
 namespace heddle::ui {
 namespace {
 
@@ -20,6 +22,8 @@ void fillBox(QBoxLayout* box, BoxItems items) {
             box->addWidget(item.widget, item.stretch, item.alignment);
         } else if (item.layout != nullptr) {
             box->addLayout(item.layout, item.stretch);
+        } else if (item.gap > 0) {
+            box->addSpacing(item.gap);
         } else {
             box->addStretch(item.stretch);
         }
@@ -32,6 +36,15 @@ QHBoxLayout* rowLayout(QWidget* owner, QMargins margins, int gap, BoxItems items
 
 QVBoxLayout* columnLayout(QWidget* owner, QMargins margins, int gap, BoxItems items) {
     return makeBox<QVBoxLayout>(owner, margins, gap, items);
+}
+
+QWidget* widgetWith(QLayout* layout, int width) {
+    auto* widget = new QWidget;
+    widget->setLayout(layout);
+    if (width > 0) {
+        widget->setFixedWidth(width);
+    }
+    return widget;
 }
 
 } // namespace heddle::ui

@@ -5,8 +5,10 @@
 
 #include <QAbstractItemView>
 #include <QCache>
+#include <QCheckBox>
 #include <QHelpEvent>
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyle>
 #include <QStyledItemDelegate>
 #include <QToolTip>
@@ -41,30 +43,56 @@ void setRole(QWidget* widget, Role role) {
     }
 }
 
-void identify(QWidget* widget, const QString& objectName, const QString& accessibleName) {
-    widget->setObjectName(objectName);
-    widget->setAccessibleName(accessibleName);
-}
-
 QLabel* makeLabel(const QString& text, TextStyle style, Role role) {
     auto* label = new PlainLabel(style, role);
     label->setText(text);
     return label;
 }
 
+QLabel* makeWrappedLabel(const QString& text, TextStyle style, Role role) {
+    QLabel* label = makeLabel(text, style, role);
+    label->setWordWrap(true);
+    return label;
+}
+
+void showOrHideText(QLabel* label, const QString& text) {
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
 QLabel* makeHeading(const QString& text) {
     return makeLabel(text.toUpper(), TextStyle::Heading, Role::Dim);
 }
 
-QPushButton* makeButton(const QString& text, const QString& objectName, Role role) {
-    auto* button = new QPushButton(plainCaption(text));
-    identify(button, objectName, text);
+QPushButton* makeButton(const QString& text, const QString& objectName, Role role, std::function<void()> clicked,
+                        const QString& toolTip) {
+    auto* button = identify(new QPushButton(plainCaption(text)), objectName, text);
+    button->setToolTip(toolTip);
     setRole(button, role);
     button->setFocusPolicy(Qt::TabFocus);
     if (role == Role::Link) {
         button->setCursor(Qt::PointingHandCursor);
     }
+    if (clicked) {
+        QObject::connect(button, &QPushButton::clicked, button, std::move(clicked));
+    }
     return button;
+}
+
+QCheckBox* makeCheckBox(const QString& text, const QString& objectName, std::function<void(bool)> clicked,
+                        const QString& toolTip) {
+    auto* box = identify(new QCheckBox(text), objectName, text);
+    box->setToolTip(toolTip);
+    QObject::connect(box, &QCheckBox::clicked, box, std::move(clicked));
+    return box;
+}
+
+QScrollArea* makeScroller(QWidget* page) {
+    auto* area = new QScrollArea;
+    area->setWidget(page);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return area;
 }
 
 void keepCellsOnOneLine(QAbstractItemView* view) {
@@ -151,16 +179,12 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
 
 EmptyMessage::EmptyMessage(const QString& title, const QString& hint, QWidget* parent)
     : QWidget(parent),
-      m_title(makeLabel(title, TextStyle::Strong)),
-      m_hint(makeLabel(hint, TextStyle::Body, Role::Dim)) {
-    auto* layout = columnLayout(this, {2 * spacing::margin, spacing::normal, 2 * spacing::margin, spacing::normal});
-    layout->addStretch();
-    for (QLabel* label : {m_title, m_hint}) {
-        label->setAlignment(Qt::AlignCenter);
-        label->setWordWrap(true);
-        layout->addWidget(label);
-    }
-    layout->addStretch();
+      m_title(makeWrappedLabel(title, TextStyle::Strong, Role::Plain)),
+      m_hint(makeWrappedLabel(hint, TextStyle::Body)) {
+    m_title->setAlignment(Qt::AlignCenter);
+    m_hint->setAlignment(Qt::AlignCenter);
+    columnLayout(this, {2 * spacing::margin, spacing::normal, 2 * spacing::margin, spacing::normal}, defaultGap,
+                 {Spring{}, m_title, m_hint, Spring{}});
 }
 
 void EmptyMessage::setMessage(const QString& title, const QString& hint) {

@@ -8,6 +8,8 @@
 #include <functional>
 
 class QAbstractItemView;
+class QCheckBox;
+class QScrollArea;
 
 namespace heddle::ui {
 
@@ -30,14 +32,27 @@ enum class Role : std::uint8_t {
 };
 void setRole(QWidget* widget, Role role);
 
-/// Sets the object name and the accessible name.
-void identify(QWidget* widget, const QString& objectName, const QString& accessibleName);
+/// Sets the object name and the accessible name, and returns the widget.
+template <class Widget>
+Widget* identify(Widget* widget, const QString& objectName, const QString& accessibleName) {
+    widget->setObjectName(objectName);
+    widget->setAccessibleName(accessibleName);
+    return widget;
+}
 
 /// Always plain text.
 QLabel* makeLabel(const QString& text = {}, TextStyle style = TextStyle::Body, Role role = Role::Plain);
+QLabel* makeWrappedLabel(const QString& text = {}, TextStyle style = TextStyle::Small, Role role = Role::Dim);
+/// An empty text hides the label.
+void showOrHideText(QLabel* label, const QString& text);
 /// Small dim capitals, as "ARGUMENTS".
 QLabel* makeHeading(const QString& text);
-QPushButton* makeButton(const QString& text, const QString& objectName, Role role = Role::Plain);
+QPushButton* makeButton(const QString& text, const QString& objectName, Role role = Role::Plain,
+                        std::function<void()> clicked = {}, const QString& toolTip = {});
+QCheckBox* makeCheckBox(const QString& text, const QString& objectName, std::function<void(bool)> clicked,
+                        const QString& toolTip = {});
+/// Fits the page to its width, and scrolls it up and down.
+QScrollArea* makeScroller(QWidget* page);
 /// Shows each cell on one line, whatever a name in it holds.
 void keepCellsOnOneLine(QAbstractItemView* view);
 /// A one-pixel line.

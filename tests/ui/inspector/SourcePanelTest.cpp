@@ -13,7 +13,8 @@ namespace {
 struct SourceBench {
     ui::Session session;
     ui::Compiler compiler{session.document};
-    ui::SourcePanel panel{session, compiler};
+    std::unique_ptr<QWidget> owned{ui::makeSourcePanel(session, compiler)};
+    QWidget& panel = *owned;
     ui::SourceEditor& editor = *panel.findChild<ui::SourceEditor*>();
 
     SourceBench() {

@@ -14,7 +14,8 @@ struct StreamsBench {
     ui::Session session;
     ui::Compiler compiler{session.document};
     ui::Runner runner{session, compiler};
-    ui::StreamsPanel panel{session, runner};
+    std::unique_ptr<QWidget> owned{ui::makeStreamsPanel(session, runner)};
+    QWidget& panel = *owned;
 
     explicit StreamsBench(const QString& start) {
         present(panel, {1600, 320});

@@ -31,6 +31,13 @@ QString cellOf(const QAbstractItemView& view, int row, int column) {
     return view.model()->index(row, column).data().toString();
 }
 
+QWidget* makeLog(ui::Session& session, ui::Runner& /*runner*/) {
+    return ui::makeLogPanel(session.trace);
+}
+
+using BuffersStage = PanelStage<QWidget, ui::makeBuffersPanel>;
+using LogStage = PanelStage<QWidget, makeLog>;
+
 } // namespace
 
 class BuffersTest : public QObject {
@@ -38,12 +45,12 @@ class BuffersTest : public QObject {
 
 private slots:
     void emptyPanelsSayHowToFillThem() {
-        QVERIFY(PanelStage<BuffersPanel>().words().contains("Press Run"));
-        QVERIFY(PanelStage<LogPanel>().words().contains("printf"));
+        QVERIFY(BuffersStage().words().contains("Press Run"));
+        QVERIFY(LogStage().words().contains("printf"));
     }
 
     void changesFromTheBaselineAreMarkedAndFound() {
-        const PanelStage<BuffersPanel> stage(withBaseline(waveRun(2), waveRun(1)));
+        const BuffersStage stage(withBaseline(waveRun(2), waveRun(1)));
         const auto& list = stage.find<QTreeWidget>("bufferList");
         QCOMPARE(cellOf(list, 0, 2), "changed");
         QCOMPARE(cellOf(list, 1, 2), "same");
@@ -59,7 +66,7 @@ private slots:
     }
 
     void aClickShowsAnotherBufferAndTheSelectionLeadsBack() {
-        PanelStage<BuffersPanel> stage(withBaseline(waveRun(2), waveRun(1)));
+        BuffersStage stage(withBaseline(waveRun(2), waveRun(1)));
         auto& list = stage.find<QTreeWidget>("bufferList");
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.topLevelItem(1)).center());
         const auto& table = stage.find<QTableView>("bufferTable");
@@ -76,7 +83,7 @@ private slots:
         for (int bucket = 0; bucket < 2048; ++bucket) {
             run.buffers[0].buckets.push_back({-bucket % 37 * 1.0, bucket / 20 == 50 ? NAN : 1.0 * bucket / 10});
         }
-        const PanelStage<BuffersPanel> stage(recordingOf(shared(run)));
+        const BuffersStage stage(recordingOf(shared(run)));
         stage.panel->resize(1280, 200);
         stage.picture("buffers-large");
         QVERIFY(stage.words().contains("first 65536 elements"));
@@ -88,7 +95,7 @@ private slots:
     void theLogShowsEachLineAsPlainTextWithItsSource() {
         MadeUpRun run = madeUpRun(sketch("a"), {});
         run.log = {{LogSource::Kernel, "<b>one</b>\ntwo\n"}, {LogSource::HostNode, "x: 1, 2"}};
-        PanelStage<LogPanel> stage(recordingOf(shared(run)));
+        LogStage stage(recordingOf(shared(run)));
         const auto& text = stage.find<QPlainTextEdit>("logText");
         QCOMPARE(text.toPlainText(), "kernel  <b>one</b>\nkernel  two\nhost    x: 1, 2");
         run.log = {{LogSource::Kernel, std::string(100'000, '\n')}};

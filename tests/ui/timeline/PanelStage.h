@@ -9,8 +9,9 @@
 
 namespace heddle::test {
 
-/// A session with one panel on show, at the size that it has in a 1600 × 1000 window.
-template <class Panel>
+/// A session with one panel on show, at the size that it has in a 1600 × 1000 window. `make` is for a panel
+/// that a function makes.
+template <class Panel, auto make = nullptr>
 struct PanelStage {
     ui::Session session;
     ui::Compiler compiler{session.document};
@@ -20,7 +21,9 @@ struct PanelStage {
     PanelStage() : PanelStage(FileContents()) {}
     explicit PanelStage(const FileContents& contents) {
         ui::theme();
-        if constexpr (std::is_constructible_v<Panel, ui::Session&, ui::Runner&>) {
+        if constexpr (!std::is_null_pointer_v<decltype(make)>) {
+            panel.reset(make(session, runner));
+        } else if constexpr (std::is_constructible_v<Panel, ui::Session&, ui::Runner&>) {
             panel = std::make_unique<Panel>(session, runner);
         } else if constexpr (std::is_constructible_v<Panel, ui::TraceState&>) {
             panel = std::make_unique<Panel>(session.trace);

@@ -33,7 +33,7 @@ void clickRow(const QAbstractItemView& view, int row, int x = 100) {
     QCoreApplication::processEvents();
 }
 
-struct ExecutablesStage : PanelStage<ExecutablesPanel> {
+struct ExecutablesStage : PanelStage<QWidget, ui::makeExecutablesPanel> {
     using PanelStage::PanelStage;
 
     void press(const QString& button) const {

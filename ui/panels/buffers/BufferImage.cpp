@@ -2,17 +2,14 @@
 
 #include "engine/analysis/BufferChange.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Widgets.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 
 #include <cmath>
 
 namespace heddle::ui {
 namespace {
 
-constexpr QMarginsF imageMargins{10, 10, 96, 26};
 /// A long, thin buffer is stretched to this.
 constexpr double leastImageSide = 64;
 constexpr int imageShades = 255;
@@ -51,13 +48,6 @@ QImage imageOf(const BufferContents& contents, std::uint64_t columns) {
 
 } // namespace
 
-BufferImage::BufferImage(QWidget* parent) : QWidget(parent) {
-    identify(this, "bufferImage", tr("Image of the buffer"));
-    setMinimumSize(160, 60);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setMouseTracking(true);
-}
-
 bool BufferImage::canShow(const BufferPair& buffers) {
     const std::uint64_t count = buffers.current ? buffers.current->count : 0;
     return buffers.columns() != 0 && buffers.columns() <= count && count <= BufferContents::maxImageElements &&
@@ -93,7 +83,7 @@ void BufferImage::refreshReadout() {
 }
 
 QRectF BufferImage::imageArea() const {
-    const QRectF room = QRectF(rect()) - imageMargins;
+    const QRectF room = plotArea();
     const QSizeF size = QSizeF(m_image.size())
                             .scaled(room.size(), Qt::KeepAspectRatio)
                             .expandedTo({leastImageSide, leastImageSide})
@@ -121,8 +111,7 @@ void BufferImage::paintScale(QPainter& painter) const {
     }
     painter.fillRect(bar, gradient);
     const ValueRange& range = m_buffers.current->range;
-    const QRectF labels(bar.right() + 6, bar.top() - 2, imageMargins.right(), bar.height() + 4);
-    painter.setPen(colours().dim);
+    const QRectF labels(bar.right() + 6, bar.top() - 2, width() - bar.right(), bar.height() + 4);
     painter.drawText(labels, Qt::AlignTop, QString::number(range.highest, 'g', 4));
     painter.drawText(labels, Qt::AlignVCenter, QString::number(range.lowest / 2 + range.highest / 2, 'g', 4));
     painter.drawText(labels, Qt::AlignBottom, QString::number(range.lowest, 'g', 4));
@@ -141,13 +130,7 @@ void BufferImage::paintMark(QPainter& painter, std::uint64_t element) const {
     painter.drawRect(box);
 }
 
-void BufferImage::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(fontOf(TextStyle::Small));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colours().canvas);
-    painter.drawRoundedRect(rect(), spacing::radius, spacing::radius);
+void BufferImage::paint(QPainter& painter) {
     if (m_image.isNull() || imageArea().isEmpty()) {
         return;
     }
@@ -161,12 +144,8 @@ void BufferImage::paintEvent(QPaintEvent* /*event*/) {
         paintMark(painter, *element);
     }
     painter.setPen(m_hovered || m_marked ? colours().text : colours().dim);
-    painter.drawText(QRectF(0, height() - imageMargins.bottom(), width(), imageMargins.bottom()), Qt::AlignCenter,
+    painter.drawText(QRectF(0, plotArea().bottom(), width(), height() - plotArea().bottom()), Qt::AlignCenter,
                      accessibleDescription());
-}
-
-void BufferImage::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
 }
 
 void BufferImage::mouseMoveEvent(QMouseEvent* event) {

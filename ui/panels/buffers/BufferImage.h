@@ -1,18 +1,18 @@
 #pragma once
 
 #include "ui/panels/buffers/BufferTable.h"
+#include "ui/widgets/Plot.h"
 
 #include <QImage>
-#include <QWidget>
 
 namespace heddle::ui {
 
 /// A 2-D buffer in the viridis colour map, with its scale and the value under the pointer.
-class BufferImage : public QWidget {
+class BufferImage : public Plot {
     Q_OBJECT
 
 public:
-    explicit BufferImage(QWidget* parent = nullptr);
+    BufferImage() : Plot("bufferImage", tr("Image of the buffer"), {10, 10, 96, 26}) {}
 
     /// Whether the buffer has columns, and the run holds all of it.
     static bool canShow(const BufferPair& buffers);
@@ -23,13 +23,10 @@ public:
 signals:
     void picked(std::uint64_t element);
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
+private:
+    void paint(QPainter& painter) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
-
-private:
     std::optional<std::uint64_t> elementAt(QPointF point) const;
     void refreshReadout();
     void paintScale(QPainter& painter) const;

@@ -1,10 +1,8 @@
 #include "ui/panels/buffers/BufferPlot.h"
 
 #include "engine/analysis/BufferChange.h"
-#include "ui/widgets/Widgets.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 
 #include <cmath>
 #include <set>
@@ -12,7 +10,6 @@
 namespace heddle::ui {
 namespace {
 
-constexpr QMarginsF plotMargins{76, 14, 16, 24};
 constexpr double labelHeight = 16;
 constexpr std::size_t maxDots = 64;
 
@@ -31,36 +28,31 @@ QString axisText(double value) {
 
 } // namespace
 
-BufferPlot::BufferPlot(QWidget* parent) : QWidget(parent) {
-    identify(this, "bufferPlot", tr("Plot of the buffer"));
-    setMinimumSize(160, 60);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-}
-
-BufferPlot::Series BufferPlot::seriesOf(const BufferContents* contents) {
-    if (!contents) {
-        return {};
+void BufferPlot::addSeries(const BufferContents* contents, const QString& legend, QColor Colours::* colour) {
+    if (contents == nullptr) {
+        return;
     }
-    if (!contents->buckets.empty()) {
-        return {contents->count, contents->buckets};
+    Series series{legend, colour, contents->count, contents->buckets};
+    if (series.slices.empty()) {
+        series.count = heldElements(*contents);
+        for (std::uint64_t index = 0; index < series.count; ++index) {
+            const double value = toDouble(elementOf(*contents, index));
+            series.slices.push_back({value, value});
+        }
     }
-    Series series{heldElements(*contents)};
-    series.slices.reserve(series.count);
-    for (std::uint64_t index = 0; index < series.count; ++index) {
-        const double value = toDouble(elementOf(*contents, index));
-        series.slices.push_back({value, value});
-    }
-    return series;
+    m_series.push_back(std::move(series));
 }
 
 void BufferPlot::plot(const BufferPair& buffers) {
-    m_current = seriesOf(buffers.current.get());
-    m_baseline = seriesOf(buffers.baseline.get());
-    m_reference = seriesOf(buffers.reference.get());
-    m_count = std::max(m_current.count, m_baseline.count);
+    m_series.clear();
+    addSeries(buffers.current.get(), tr("— this run"), &Colours::accent);
+    addSeries(buffers.baseline.get(), tr("— baseline"), &Colours::dim);
+    addSeries(buffers.reference.get(), tr("— reference"), &Colours::good);
+    m_count = 0;
     std::optional<ValueRange> range;
-    for (const Series* series : {&m_current, &m_baseline, &m_reference}) {
-        for (const ValueRange& slice : series->slices) {
+    for (const Series& series : m_series) {
+        m_count = std::max(m_count, series.count);
+        for (const ValueRange& slice : series.slices) {
             range = isPlottable(slice) ? joined(range, slice) : range;
         }
     }
@@ -71,10 +63,6 @@ void BufferPlot::plot(const BufferPair& buffers) {
 void BufferPlot::mark(std::optional<std::uint64_t> element) {
     m_marked = element;
     update();
-}
-
-QRectF BufferPlot::plotArea() const {
-    return QRectF(rect()) - plotMargins;
 }
 
 double BufferPlot::xOf(double element) const {
@@ -111,7 +99,8 @@ std::vector<QPolygonF> BufferPlot::linesOf(const Series& series) const {
     return lines;
 }
 
-void BufferPlot::paintSeries(QPainter& painter, const Series& series, const QColor& colour) const {
+void BufferPlot::paintSeries(QPainter& painter, const Series& series) const {
+    const QColor colour = colours().*series.colour;
     for (const QPolygonF& line : linesOf(series)) {
         // A wide antialiased pen takes seconds on noisy data; a thin one, out and back, looks as strong.
         painter.setPen(QPen(colour, 1));
@@ -128,64 +117,37 @@ void BufferPlot::paintSeries(QPainter& painter, const Series& series, const QCol
 
 void BufferPlot::paintAxes(QPainter& painter) const {
     const QRectF area = plotArea();
-    painter.setFont(fontOf(TextStyle::Small));
-    painter.setPen(colours().dim);
     const bool zeroIsInside = area.top() + labelHeight < yOf(0) && yOf(0) < area.bottom() - labelHeight;
     const double middle =
         zeroIsInside && m_range.lowest < m_range.highest ? 0 : m_range.lowest / 2 + m_range.highest / 2;
     for (const double value : std::set{m_range.lowest, middle, m_range.highest}) {
-        const double y = std::floor(yOf(value));
-        painter.fillRect(QRectF(area.left(), y, area.width(), 1), withAlpha(colours().line, 0.7));
-        painter.drawText(QRectF(0, y - labelHeight / 2, area.left() - spacing::normal, labelHeight),
-                         Qt::AlignRight | Qt::AlignVCenter, axisText(value));
+        paintLevel(painter, static_cast<int>(yOf(value)), axisText(value));
     }
-    const QRectF foot(area.left(), area.bottom(), area.width(), plotMargins.bottom());
+    const QRectF foot(area.left(), area.bottom(), area.width(), height() - area.bottom());
     if (m_count > 1) {
         painter.drawText(foot, Qt::AlignLeft | Qt::AlignVCenter, "0");
         painter.drawText(foot, Qt::AlignRight | Qt::AlignVCenter, QString::number(m_count - 1));
     }
-    paintLegend(painter, foot);
-}
-
-void BufferPlot::paintLegend(QPainter& painter, const QRectF& foot) const {
-    std::vector<std::pair<QString, QColor>> entries{{tr("— this run"), colours().accent}};
-    if (m_baseline.count != 0) {
-        entries.emplace_back(tr("— baseline"), colours().dim);
-    }
-    if (m_reference.count != 0) {
-        entries.emplace_back(tr("— reference"), colours().good);
-    }
-    if (entries.size() == 1) {
-        return;
-    }
-    constexpr double entryWidth = 88;
-    double x = foot.center().x() - entryWidth * static_cast<double>(entries.size()) / 2;
-    for (const auto& [text, colour] : entries) {
-        painter.setPen(colour);
-        painter.drawText(QRectF(x, foot.top(), entryWidth, foot.height()), Qt::AlignCenter, text);
-        x += entryWidth;
+    constexpr double legendWidth = 88;
+    double x = foot.center().x() - legendWidth * static_cast<double>(m_series.size()) / 2;
+    for (const Series& series : m_series.size() > 1 ? m_series : std::span<const Series>()) {
+        painter.setPen(colours().*series.colour);
+        painter.drawText(QRectF(x, foot.top(), legendWidth, foot.height()), Qt::AlignCenter, series.legend);
+        x += legendWidth;
     }
 }
 
-void BufferPlot::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colours().canvas);
-    painter.drawRoundedRect(rect(), spacing::radius, spacing::radius);
+void BufferPlot::paint(QPainter& painter) {
     paintAxes(painter);
-    paintSeries(painter, m_baseline, colours().dim);
-    paintSeries(painter, m_reference, colours().good);
-    paintSeries(painter, m_current, colours().accent);
+    // This run's is painted last, over the others.
+    for (std::size_t index = 1; index <= m_series.size(); ++index) {
+        paintSeries(painter, m_series[index % m_series.size()]);
+    }
     if (m_marked) {
         const QRectF area = plotArea();
         painter.fillRect(QRectF(std::floor(xOf(static_cast<double>(*m_marked))), area.top(), 1, area.height()),
                          colours().text);
     }
-}
-
-void BufferPlot::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
 }
 
 void BufferPlot::mouseMoveEvent(QMouseEvent* event) {

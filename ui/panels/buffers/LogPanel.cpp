@@ -4,6 +4,7 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QPlainTextEdit>
+#include <QStackedWidget>
 
 namespace heddle::ui {
 namespace {
@@ -23,37 +24,10 @@ void appendLogLine(QTextCursor& cursor, LogSource source, const QString& line) {
     cursor.insertText(line, QTextCharFormat());
 }
 
-} // namespace
-
-LogPanel::LogPanel(TraceState& trace, QWidget* parent)
-    : QStackedWidget(parent), m_trace(trace), m_empty(new EmptyMessage), m_text(new QPlainTextEdit) {
-    identify(this, "logPanel", tr("Log"));
-    identify(m_text, "logText", tr("Log of the run"));
-    m_text->setReadOnly(true);
-    m_text->setUndoRedoEnabled(false);
-    m_text->setFont(fontOf(TextStyle::Mono));
-    m_text->document()->setDocumentMargin(spacing::margin);
-    addWidget(m_empty);
-    addWidget(m_text);
-    connect(&trace, &TraceState::runChanged, this, &LogPanel::showLog);
-    connect(&theme(), &Theme::changed, this, &LogPanel::showLog);
-    showLog();
-}
-
-void LogPanel::showLog() {
-    const RunPointer& run = m_trace.run();
-    m_text->clear();
-    m_empty->setMessage(
-        run ? tr("This run printed nothing") : tr("No run yet"),
-        tr("Call printf in a kernel, or add a host function that prints a pinned buffer, and press Run."));
-    setCurrentIndex(run && !run->log.empty() ? 1 : 0);
-    if (!run) {
-        return;
-    }
-    QTextCursor cursor(m_text->document());
+void writeLog(QTextCursor cursor, const Run& run) {
     cursor.beginEditBlock();
     int printed = 0;
-    for (const Logged& entry : run->log) {
+    for (const Logged& entry : run.log) {
         const QString text = qt(entry.text);
         for (const QStringView line : QStringView(text).chopped(text.endsWith('\n') ? 1 : 0).tokenize(u'\n')) {
             if (entry.source == LogSource::Heddle || ++printed <= maxLogLines) {
@@ -63,11 +37,41 @@ void LogPanel::showLog() {
     }
     if (printed > maxLogLines) {
         appendLogLine(cursor, LogSource::Heddle,
-                      tr("%1 more lines are not shown. Save the recording, and heddle report prints them all.")
+                      QObject::tr("%1 more lines are not shown. Save the recording, and heddle report prints them all.")
                           .arg(printed - maxLogLines));
     }
     cursor.endEditBlock();
-    m_text->moveCursor(QTextCursor::Start);
+}
+
+} // namespace
+
+QWidget* makeLogPanel(TraceState& trace) {
+    auto* panel = identify(new QStackedWidget, "logPanel", QObject::tr("Log"));
+    auto* empty = new EmptyMessage;
+    auto* text = identify(new QPlainTextEdit, "logText", QObject::tr("Log of the run"));
+    text->setReadOnly(true);
+    text->setUndoRedoEnabled(false);
+    text->setFont(fontOf(TextStyle::Mono));
+    text->document()->setDocumentMargin(spacing::margin);
+    panel->addWidget(empty);
+    panel->addWidget(text);
+
+    const auto showLog = [&trace, panel, empty, text] {
+        const RunPointer& run = trace.run();
+        text->clear();
+        empty->setMessage(
+            run ? QObject::tr("This run printed nothing") : QObject::tr("No run yet"),
+            QObject::tr("Call printf in a kernel, or add a host function that prints a pinned buffer, and press Run."));
+        panel->setCurrentIndex(run && !run->log.empty() ? 1 : 0);
+        if (run) {
+            writeLog(QTextCursor(text->document()), *run);
+            text->moveCursor(QTextCursor::Start);
+        }
+    };
+    QObject::connect(&trace, &TraceState::runChanged, panel, showLog);
+    QObject::connect(&theme(), &Theme::changed, panel, showLog);
+    showLog();
+    return panel;
 }
 
 } // namespace heddle::ui

@@ -2,27 +2,11 @@
 
 #include "ui/model/TraceState.h"
 
-#include <QStackedWidget>
-
-class QPlainTextEdit;
+#include <QWidget>
 
 namespace heddle::ui {
 
-class EmptyMessage;
-
 /// What kernels and host nodes printed in the run's first launch, and Heddle's notes on the run.
-class LogPanel : public QStackedWidget {
-    Q_OBJECT
-
-public:
-    explicit LogPanel(TraceState& trace, QWidget* parent = nullptr);
-
-private:
-    void showLog();
-
-    TraceState& m_trace;
-    EmptyMessage* m_empty;
-    QPlainTextEdit* m_text;
-};
+QWidget* makeLogPanel(TraceState& trace);
 
 } // namespace heddle::ui

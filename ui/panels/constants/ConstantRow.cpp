@@ -18,14 +18,13 @@ ConstantRow::ConstantRow(DocumentState& document)
       m_formula(new TextField([this] { return qt(m_constant.formula); },
                               [this](const QString& formula) { setFormula(formula); })),
       m_value(new ElidedLabel(TextStyle::Mono, Role::Dim)),
-      m_remove(makeButton({}, {}, Role::Flat)),
-      m_problem(makeLabel({}, TextStyle::Small, Role::Fault)) {
+      m_remove(makeButton(
+          {}, {}, Role::Flat, [this] { remove(); }, tr("Delete the constant"))),
+      m_problem(makeWrappedLabel({}, TextStyle::Small, Role::Fault)) {
     m_name->setFixedWidth(140);
     m_value->setFixedWidth(84);
     m_value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_remove->setIcon(themedIcon("close"));
-    m_remove->setToolTip(tr("Delete the constant"));
-    m_problem->setWordWrap(true);
     m_problem->hide();
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(spacing::margin, 0, spacing::normal, spacing::tight + 2);
@@ -38,10 +37,9 @@ ConstantRow::ConstantRow(DocumentState& document)
     for (const TextField* field : {m_name, m_formula}) {
         connect(field, &TextField::problemChanged, this, &ConstantRow::showProblem);
     }
-    connect(m_remove, &QPushButton::clicked, this, &ConstantRow::remove);
 }
 
-void ConstantRow::follow(const Constant& constant, const Number& value) {
+void ConstantRow::follow(const Constant& constant, const ConstantValues& values) {
     if (std::exchange(m_constant, constant).name != constant.name) {
         abandon();
     }
@@ -53,6 +51,7 @@ void ConstantRow::follow(const Constant& constant, const Number& value) {
     identify(m_problem, "constantProblem." + name, tr("Problem with %1").arg(name));
     m_name->refresh();
     m_formula->refresh();
+    const Number& value = values.at(constant.name);
     const bool isReal = std::holds_alternative<double>(value.value);
     m_value->setText(qt(isReal ? fmt::format("{:.7g}", toDouble(value)) : toText(value)));
 }
@@ -107,8 +106,7 @@ void ConstantRow::remove() {
 
 void ConstantRow::showProblem(const QString& problem) {
     if (problem != m_problem->text()) {
-        m_problem->setText(problem);
-        m_problem->setVisible(!problem.isEmpty());
+        showOrHideText(m_problem, problem);
         emit heightChanged();
     }
 }

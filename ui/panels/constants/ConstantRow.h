@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/Formulas.h"
 #include "ui/model/DocumentState.h"
 
 #include <QWidget>
@@ -18,7 +19,7 @@ class ConstantRow : public QWidget {
 public:
     explicit ConstantRow(DocumentState& document);
 
-    void follow(const Constant& constant, const Number& value);
+    void follow(const Constant& constant, const ConstantValues& values);
     /// Forgets typed text without applying it.
     void abandon();
     void startNaming();

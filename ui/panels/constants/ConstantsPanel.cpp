@@ -7,11 +7,11 @@
 
 namespace heddle::ui {
 
-ConstantsPanel::ConstantsPanel(DocumentState& document, Runner& runner, QWidget* parent) : QWidget(parent) {
-    identify(this, "constantsPanel", tr("Constants"));
-    auto* list = new ConstantList(document);
-    list->setFixedWidth(460);
-    rowLayout(this, {}, 0, {list, makeDivider(Qt::Vertical), {new SweepView(document, runner), 1}});
+QWidget* makeConstantsPanel(DocumentState& document, Runner& runner) {
+    auto* panel = identify(new QWidget, "constantsPanel", QObject::tr("Constants"));
+    rowLayout(panel, {}, 0,
+              {makeConstantList(document), makeDivider(Qt::Vertical), {makeSweepView(document, runner), 1}});
+    return panel;
 }
 
 } // namespace heddle::ui

@@ -7,9 +7,6 @@
 namespace heddle::ui {
 
 /// The document's constants, beside a sweep over one of them.
-class ConstantsPanel : public QWidget {
-public:
-    ConstantsPanel(DocumentState& document, Runner& runner, QWidget* parent = nullptr);
-};
+QWidget* makeConstantsPanel(DocumentState& document, Runner& runner);
 
 } // namespace heddle::ui

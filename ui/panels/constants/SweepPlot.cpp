@@ -1,18 +1,16 @@
 #include "ui/panels/constants/SweepPlot.h"
 
+#include "ui/canvas/Drawing.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Widgets.h"
 
 #include <QKeyEvent>
-#include <QPainter>
 
 #include <cmath>
 
 namespace heddle::ui {
 namespace {
 
-constexpr QMarginsF sweepMargins{72, 16, 16, 26};
 /// Keeps the first and last points, and their labels, inside the axes.
 constexpr double sweepInset = 24;
 constexpr double sweepCardWidth = 340;
@@ -40,10 +38,7 @@ QString tickText(Nanoseconds time) {
 
 } // namespace
 
-SweepPlot::SweepPlot(QWidget* parent) : QWidget(parent) {
-    identify(this, "sweepPlot", tr("Launch time over the sweep"));
-    setMinimumSize(200, 60);
-    setMouseTracking(true);
+SweepPlot::SweepPlot() : Plot("sweepPlot", tr("Launch time over the sweep"), {72, 16, 16, 26}) {
     setFocusPolicy(Qt::StrongFocus);
     scaleTimes();
 }
@@ -73,10 +68,6 @@ void SweepPlot::scaleTimes() {
     }
 }
 
-QRectF SweepPlot::plotArea() const {
-    return QRectF(rect()) - sweepMargins;
-}
-
 double SweepPlot::xOf(const Number& value) const {
     const auto scaled = [&](const Number& number) {
         return m_data.spacing == Spacing::Geometric ? std::log(toDouble(number)) : toDouble(number);
@@ -102,12 +93,8 @@ QPointF SweepPlot::placeOf(const SweepPoint& point) const {
 void SweepPlot::paintAxes(QPainter& painter) const {
     const QRectF area = plotArea();
     const bool hasTimes = std::ranges::any_of(m_data.points, [](const auto& point) { return point.time.has_value(); });
-    painter.setPen(colours().dim);
     for (const Nanoseconds tick : std::span(m_ticks).first(hasTimes ? m_ticks.size() : 1)) {
-        const double y = std::floor(yOf(tick));
-        painter.fillRect(QRectF(area.left(), y, area.width(), 1), withAlpha(colours().line, 0.7));
-        painter.drawText(QRectF(0, y - 8, area.left() - spacing::normal, 16), Qt::AlignRight | Qt::AlignVCenter,
-                         tickText(tick));
+        paintLevel(painter, static_cast<int>(yOf(tick)), tickText(tick));
     }
     const double foot = area.bottom() + spacing::tight;
     QRectF previous(spacing::normal, foot, area.left() - 3 * spacing::normal, 20);
@@ -171,20 +158,12 @@ void SweepPlot::paintCard(QPainter& painter, const SweepPoint& point) const {
     const bool fitsRight = place.x() + spacing::margin + card.width() < width();
     card.moveLeft(std::max(2.0, fitsRight ? place.x() + spacing::margin : place.x() - spacing::margin - card.width()));
     card.moveTop(std::max(2.0, std::min(place.y() - card.height() / 2, area.bottom() - card.height())));
-    painter.setPen(colours().line);
-    painter.setBrush(colours().card);
-    painter.drawRoundedRect(card, spacing::radius, spacing::radius);
+    drawPlate(painter, card, spacing::radius, colours().card, colours().line);
     painter.setPen(colours().text);
     painter.drawText((card - padding).adjusted(0, 0, 1, 0), Qt::TextWordWrap, text);
 }
 
-void SweepPlot::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(fontOf(TextStyle::Small));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colours().canvas);
-    painter.drawRoundedRect(rect(), spacing::radius, spacing::radius);
+void SweepPlot::paint(QPainter& painter) {
     paintAxes(painter);
     paintCurve(painter);
     if (m_picked) {
@@ -196,10 +175,6 @@ void SweepPlot::pick(std::optional<std::size_t> index) {
     m_picked = index;
     setAccessibleDescription(index ? pointText(m_data.constant, m_data.points[*index]) : QString());
     update();
-}
-
-void SweepPlot::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
 }
 
 void SweepPlot::mouseMoveEvent(QMouseEvent* event) {

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "engine/analysis/Sweep.h"
-
-#include <QWidget>
+#include "ui/widgets/Plot.h"
 
 namespace heddle::ui {
 
 /// Launch time against a constant: the median, in a band from p5 to p95. The pointer or the arrow keys pick a point.
-class SweepPlot : public QWidget {
-    Q_OBJECT
-
+class SweepPlot : public Plot {
 public:
     struct Data {
         std::string constant;
@@ -19,20 +16,16 @@ public:
         std::vector<SweepPoint> points;
     };
 
-    explicit SweepPlot(QWidget* parent = nullptr);
+    SweepPlot();
 
     void plot(Data data);
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
+private:
+    void paint(QPainter& painter) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-
-private:
     void scaleTimes();
-    QRectF plotArea() const;
     double xOf(const Number& value) const;
     double yOf(Nanoseconds time) const;
     QPointF placeOf(const SweepPoint& point) const;

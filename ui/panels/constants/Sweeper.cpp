@@ -1,7 +1,6 @@
 #include "ui/panels/constants/Sweeper.h"
 
 #include "engine/rules/Check.h"
-#include "ui/model/Background.h"
 
 namespace heddle::ui {
 namespace {
@@ -39,7 +38,7 @@ void Sweeper::start(Plan plan) {
 
 void Sweeper::stop() {
     m_active = false;
-    ++m_generation;
+    m_preparing.cancel();
     // Also after the last point, since the process holds the buffers.
     m_process.stop({});
     emit changed();
@@ -52,18 +51,14 @@ void Sweeper::advance() {
     }
     m_run.reset();
     const Number value = m_plan.values[m_points.size()];
-    inBackground(
-        this, [plan = m_plan, value] { return preparePoint(plan, value); },
-        [this, value, generation = m_generation](const PreparedPoint& prepared) {
-            if (generation != m_generation) {
-                return;
-            }
-            if (const auto* request = std::get_if<RunRequest>(&prepared)) {
-                m_process.send(*request);
-            } else {
-                addPoint({.value = value, .problem = std::get<std::string>(prepared)});
-            }
-        });
+    m_preparing.start([plan = m_plan, value] { return preparePoint(plan, value); },
+                      [this, value](const PreparedPoint& prepared) {
+                          if (const auto* request = std::get_if<RunRequest>(&prepared)) {
+                              m_process.send(*request);
+                          } else {
+                              addPoint({.value = value, .problem = std::get<std::string>(prepared)});
+                          }
+                      });
     emit changed();
 }
 

@@ -3,6 +3,7 @@
 #include "engine/analysis/Sweep.h"
 #include "engine/formats/hrec/RunCollector.h"
 #include "ui/model/GpuProcess.h"
+#include "ui/model/LatestJob.h"
 
 namespace heddle::ui {
 
@@ -50,7 +51,7 @@ private:
     std::vector<SweepPoint> m_points;
     QString m_unavailable;
     bool m_active = false;
-    int m_generation = 0;
+    LatestJob m_preparing{this};
 };
 
 } // namespace heddle::ui

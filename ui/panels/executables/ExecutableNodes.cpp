@@ -25,8 +25,8 @@ void ExecutableNodes::show(const Executable& executable) {
         beginResetModel();
     }
     m_executable = executable;
-    const Graph* designed = m_session.document.get().find(executable.graph().name);
-    m_designed = Topology(designed ? *designed : executable.graph());
+    const Graph* inDocument = m_session.document.get().find(executable.graph().name);
+    m_inDocument = Topology(inDocument ? *inDocument : executable.graph());
     if (!sameRows) {
         endResetModel();
     } else if (rowCount() != 0) {
@@ -55,9 +55,9 @@ QString ExecutableNodes::differenceOf(const Node& node) const {
     if (m_executable.disabled.contains(node.name)) {
         parts << "disabled";
     }
-    if (const auto defined = m_designed.indexOf(node.name); !defined) {
+    if (const auto index = m_inDocument.indexOf(node.name); !index) {
         parts << "no longer in the graph";
-    } else if (const auto changes = changedFields(m_designed.node(*defined).operation,
+    } else if (const auto changes = changedFields(m_inDocument.node(*index).operation,
                                                   isOverridden ? overridden->second : node.operation,
                                                   m_executable.version.currentFacts());
                !changes.empty()) {

@@ -32,7 +32,7 @@ private:
     Session& m_session;
     Runner& m_runner;
     Executable m_executable;
-    Topology m_designed;
+    Topology m_inDocument;
 };
 
 /// The current executable as the next Run would have it: one that follows the editor has the graph on show.

@@ -1,22 +1,16 @@
 #pragma once
 
-#include "ui/panels/memory/BenchPanel.h"
+#include "ui/panels/memory/CounterChart.h"
+#include "ui/panels/memory/PoolForm.h"
 
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
+#include <QComboBox>
 
 namespace heddle::ui {
 
-class CounterChart;
-class PoolForm;
-
 /// The Memory panel's row of steps, and the source of memory that they act on.
-class MemoryTools : public QObject {
-    Q_OBJECT
-
+class MemoryTools : public QWidget {
 public:
-    MemoryTools(BenchPanel& panel, CounterChart* chart, PoolForm* pool);
+    MemoryTools(Session& session, Runner& runner, CounterChart* chart, PoolForm* pool);
 
     void refresh();
     void chooseSource(SourceId source);
@@ -27,14 +21,16 @@ public:
 private:
     void allocate();
 
-    BenchPanel& m_panel;
+    Session& m_session;
+    Runner& m_runner;
+    Workbench& m_workbench = m_runner.workbench();
     CounterChart* m_chart;
     PoolForm* m_pool;
     QCheckBox* m_autoFree;
     QComboBox* m_sources;
     QLineEdit* m_size;
+    QPushButton* m_allocate;
     QLabel* m_noGpu;
-    QPushButton* m_allocate = nullptr;
     std::vector<QWidget*> m_needGpu;
     std::vector<QWidget*> m_needSource;
 

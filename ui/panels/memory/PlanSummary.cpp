@@ -5,7 +5,6 @@
 #include "ui/panels/memory/StepChart.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Widgets.h"
 
 #include <QGridLayout>
 
@@ -14,19 +13,15 @@ namespace heddle::ui {
 PlanSummary::PlanSummary(Session& session, Runner& runner)
     : m_session(session),
       m_runner(runner),
-      m_peak(makeLabel({}, TextStyle::Title)),
+      m_peak(identify(makeLabel({}, TextStyle::Title), "predictedPeak", tr("Predicted peak"))),
       m_rounded(makeLabel({}, TextStyle::Small, Role::Dim)),
-      m_measured(makeLabel({}, TextStyle::Title)),
-      m_measuredWhen(new ElidedLabel(TextStyle::Small, Role::Dim)),
-      m_advice(makeLabel({}, TextStyle::Small, Role::Dim)),
-      m_addFewest(makeButton({}, "lowerPeak", Role::Link)),
-      m_addAll(makeButton({}, "lowerPeakFully", Role::Link)) {
-    identify(m_peak, "predictedPeak", tr("Predicted peak"));
-    identify(m_measured, "measuredPeak", tr("Measured graph memory"));
-    identify(m_measuredWhen, "measuredWhen", tr("When it was measured"));
-    identify(m_advice, "planAdvice", tr("What would lower the peak"));
+      m_measured(identify(makeLabel({}, TextStyle::Title), "measuredPeak", tr("Measured graph memory"))),
+      m_measuredWhen(
+          identify(new ElidedLabel(TextStyle::Small, Role::Dim), "measuredWhen", tr("When it was measured"))),
+      m_advice(identify(makeWrappedLabel(), "planAdvice", tr("What would lower the peak"))),
+      m_addFewest(makeButton({}, "lowerPeak", Role::Link, [this] { addEdges(fewestEdges()); })),
+      m_addAll(makeButton({}, "lowerPeakFully", Role::Link, [this] { addEdges(m_planned->plan.edges.size()); })) {
     m_rounded->setToolTip(tr("The driver maps graph memory in steps of 32 MiB."));
-    m_advice->setWordWrap(true);
     auto* figures = new QGridLayout;
     figures->setVerticalSpacing(0);
     const std::array<QLabel*, 6> cells{
@@ -35,18 +30,15 @@ PlanSummary::PlanSummary(Session& session, Runner& runner)
         figures->addWidget(cells.at(cell), cell / 2, cell % 2);
         figures->setColumnStretch(cell % 2, 1);
     }
-    auto* page = new QWidget;
-    page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* layout = columnLayout(page, {spacing::margin, spacing::normal, spacing::normal, spacing::tight},
-                                spacing::tight, {figures});
-    layout->addSpacing(spacing::tight);
-    fillBox(layout, {m_advice, {m_addFewest, 0, Qt::AlignLeft}, {m_addAll, 0, Qt::AlignLeft}, Spring{}});
-    setWidget(page);
-    setWidgetResizable(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    columnLayout(this, {spacing::margin, spacing::normal, spacing::normal, spacing::tight}, spacing::tight,
+                 {figures,
+                  Gap{spacing::tight},
+                  m_advice,
+                  {m_addFewest, 0, Qt::AlignLeft},
+                  {m_addAll, 0, Qt::AlignLeft},
+                  Spring{}});
 
-    connect(m_addFewest, &QPushButton::clicked, this, [this] { addEdges(fewestEdges()); });
-    connect(m_addAll, &QPushButton::clicked, this, [this] { addEdges(m_planned->plan.edges.size()); });
     connect(&session.document, &DocumentState::edited, this, [this] {
         const Workbench& workbench = m_runner.workbench();
         m_edited = {workbench.generation(), workbench.isUnderWay() ? workbench.history().end() : Nanoseconds::max()};

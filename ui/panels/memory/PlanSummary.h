@@ -2,18 +2,12 @@
 
 #include "ui/model/Runner.h"
 #include "ui/panels/memory/PlanChart.h"
-
-#include <QScrollArea>
-
-class QLabel;
-class QPushButton;
+#include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
 
 /// The predicted peak beside the measured one, and the edges that would lower it.
-class PlanSummary : public QScrollArea {
-    Q_OBJECT
-
+class PlanSummary : public QWidget {
 public:
     PlanSummary(Session& session, Runner& runner);
 

@@ -3,39 +3,34 @@
 #include "ui/model/Workbench.h"
 #include "ui/panels/memory/SizeText.h"
 #include "ui/widgets/Boxes.h"
-#include "ui/widgets/Widgets.h"
 
-#include <QCheckBox>
 #include <QFormLayout>
-#include <QLineEdit>
 
 namespace heddle::ui {
 
 PoolForm::PoolForm(Runner& runner)
     : m_runner(runner),
-      m_kind(makeLabel({}, TextStyle::Small, Role::Dim)),
+      m_kind(makeWrappedLabel()),
       m_settings(new QWidget),
-      m_threshold(new QLineEdit),
-      m_limit(new QLineEdit),
-      m_followsEvents(new QCheckBox(tr("Reuse across event dependencies"))),
-      m_opportunistic(new QCheckBox(tr("Reuse frees that have completed"))),
-      m_addsDependencies(new QCheckBox(tr("Add dependencies in order to reuse"))),
-      m_make(makeButton(tr("New pool"), "makePool", Role::Link)),
-      m_destroy(makeButton(tr("Destroy"), "destroyPool", Role::Link)) {
-    identify(m_threshold, "releaseThreshold", tr("Release threshold"));
-    identify(m_limit, "sizeLimit", tr("Size limit"));
-    identify(m_followsEvents, "followsEvents", m_followsEvents->text());
-    identify(m_opportunistic, "opportunistic", m_opportunistic->text());
-    identify(m_addsDependencies, "addsDependencies", m_addsDependencies->text());
+      m_threshold(identify(new QLineEdit, "releaseThreshold", tr("Release threshold"))),
+      m_limit(identify(new QLineEdit, "sizeLimit", tr("Size limit"))),
+      m_followsEvents(makeCheckBox(
+          tr("Reuse across event dependencies"), "followsEvents", [this](bool) { send(); },
+          "CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES")),
+      m_opportunistic(makeCheckBox(
+          tr("Reuse frees that have completed"), "opportunistic", [this](bool) { send(); },
+          "CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC")),
+      m_addsDependencies(makeCheckBox(
+          tr("Add dependencies in order to reuse"), "addsDependencies", [this](bool) { send(); },
+          "CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES")),
+      m_make(makeButton(tr("New pool"), "makePool", Role::Link, [this] { emit poolRequested(); })),
+      m_destroy(makeButton(tr("Destroy"), "destroyPool", Role::Link,
+                           [this] { m_runner.take(step::DestroyPool{m_source.id}); })) {
     m_threshold->setToolTip(
         tr("At a synchronisation the pool gives back what it reserves beyond this. “max” keeps all."));
     m_limit->setToolTip(tr("A limit is fixed when a pool is made, so changing it makes the pool again, and it must be "
                            "empty. Only a pool of your own has one."));
     m_limit->setPlaceholderText(tr("the system's"));
-    m_followsEvents->setToolTip("CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES");
-    m_opportunistic->setToolTip("CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC");
-    m_addsDependencies->setToolTip("CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES");
-    m_kind->setWordWrap(true);
 
     auto* form = new QFormLayout(m_settings);
     form->setContentsMargins({});
@@ -46,18 +41,10 @@ PoolForm::PoolForm(Runner& runner)
     }
     for (QCheckBox* box : {m_followsEvents, m_opportunistic, m_addsDependencies}) {
         form->addRow(box);
-        connect(box, &QCheckBox::clicked, this, &PoolForm::send);
     }
-    auto* buttons = rowLayout(nullptr, {}, spacing::margin, {m_make, m_destroy, Spring{}});
-    auto* page = new QWidget;
-    columnLayout(page, {spacing::margin, spacing::tight, spacing::margin, spacing::tight}, spacing::tight,
-                 {buttons, m_settings, m_kind, Spring{}});
-    setWidget(page);
-    setWidgetResizable(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-
-    connect(m_make, &QPushButton::clicked, this, &PoolForm::poolRequested);
-    connect(m_destroy, &QPushButton::clicked, this, [this] { m_runner.take(step::DestroyPool{m_source.id}); });
+    columnLayout(
+        this, {spacing::margin, spacing::tight, spacing::margin, spacing::tight}, spacing::tight,
+        {rowLayout(nullptr, {}, spacing::margin, {m_make, m_destroy, Spring{}}), m_settings, m_kind, Spring{}});
 }
 
 void PoolForm::refresh(const SourceDescribed& source, bool hasGpu, bool isChangeable) {

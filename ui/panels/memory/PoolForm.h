@@ -1,18 +1,15 @@
 #pragma once
 
 #include "ui/model/Runner.h"
+#include "ui/widgets/Widgets.h"
 
-#include <QScrollArea>
-
-class QCheckBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
+#include <QCheckBox>
+#include <QLineEdit>
 
 namespace heddle::ui {
 
 /// A pool's settings as the driver reads them back. A change goes to the driver at once.
-class PoolForm : public QScrollArea {
+class PoolForm : public QWidget {
     Q_OBJECT
 
 public:

@@ -1,5 +1,6 @@
 #include "ui/panels/source/BuildForm.h"
 
+#include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -36,67 +37,68 @@ QString problemOf(const BuildSettings& settings) {
     static const QRegularExpression define("^[A-Za-z_]\\w*(\\([^)]*\\))?(=|$)");
     for (const std::string& entry : settings.defines) {
         if (!define.match(qt(entry)).hasMatch()) {
-            return BuildForm::tr("\"%1\" is not NAME or NAME=VALUE. Put ; between defines.").arg(qt(entry));
+            return QObject::tr("\"%1\" is not NAME or NAME=VALUE. Put ; between defines.").arg(qt(entry));
         }
     }
     return architecture.match(qt(settings.architecture)).hasMatch()
                ? QString()
-               : BuildForm::tr("An architecture looks like sm_80 or sm_90a.");
+               : QObject::tr("An architecture looks like sm_80 or sm_90a.");
 }
 
-} // namespace
-
 template <class Value>
-void BuildForm::addField(const QString& name, const QString& label, const QString& example,
-                         Value BuildSettings::* setting) {
-    auto* field = new QLineEdit;
-    identify(field, name, label);
-    field->setFont(fontOf(TextStyle::Mono));
-    field->setPlaceholderText(example);
-    field->setMaximumWidth(620);
-    m_form->addRow(makeLabel(label, TextStyle::Body, Role::Dim), field);
+void bindSetting(DocumentState& state, QLineEdit* field, QLabel* problem, Value BuildSettings::* setting) {
     const auto typed = [field, setting] {
         BuildSettings settings;
         parseSetting(field->text(), settings.*setting);
         return settings;
     };
-    connect(field, &QLineEdit::textEdited, this, [this, field, typed, setting, label, name] {
-        m_problem->setText(problemOf(typed()));
-        setRole(field, m_problem->text().isEmpty() ? Role::Plain : Role::Fault);
-        if (m_problem->text().isEmpty()) {
-            m_document.edit(
-                tr("Change the %1").arg(label.toLower()),
+    QObject::connect(field, &QLineEdit::textEdited, field, [=, &state] {
+        problem->setText(problemOf(typed()));
+        setRole(field, problem->text().isEmpty() ? Role::Plain : Role::Fault);
+        if (problem->text().isEmpty()) {
+            state.edit(
+                QObject::tr("Change the %1").arg(field->accessibleName().toLower()),
                 [&](Document& document, Graph& /*graph*/) { document.build.*setting = typed().*setting; },
-                MergeKey(utf8(name)));
+                MergeKey(utf8(field->objectName())));
         }
     });
-    connect(field, &QLineEdit::editingFinished, &m_document, &DocumentState::endMerge);
-    const auto follow = [this, field, typed, setting, shown = Value()]() mutable {
-        const Value& value = m_document.get().build.*setting;
+    QObject::connect(field, &QLineEdit::editingFinished, &state, &DocumentState::endMerge);
+    const auto follow = [=, &state, shown = Value()]() mutable {
+        const Value& value = state.get().build.*setting;
         if (std::exchange(shown, value) != value && typed().*setting != value) {
             field->setText(settingText(value));
             setRole(field, Role::Plain);
-            m_problem->clear();
+            problem->clear();
         }
     };
-    connect(&m_document, &DocumentState::changed, this, follow);
-    field->setText(settingText(m_document.get().build.*setting));
+    QObject::connect(&state, &DocumentState::changed, field, follow);
+    field->setText(settingText(state.get().build.*setting));
 }
 
-BuildForm::BuildForm(DocumentState& document, QWidget* parent)
-    : QWidget(parent),
-      m_document(document),
-      m_form(new QFormLayout(this)),
-      m_problem(new ElidedLabel(TextStyle::Small, Role::Fault)) {
-    identify(m_problem, "buildProblem", tr("Problem with the build settings"));
-    m_form->setContentsMargins(spacing::margin, spacing::margin, spacing::margin, 0);
-    m_form->setHorizontalSpacing(spacing::margin);
-    m_form->setVerticalSpacing(spacing::normal);
-    addField("buildIncludes", tr("Include folders"), tr("Such as: include; ../common"), &BuildSettings::includes);
-    addField("buildDefines", tr("Defines"), tr("Such as: TILE=32; NDEBUG"), &BuildSettings::defines);
-    addField("buildArchitecture", tr("Architecture"), tr("The GPU's own, or one such as sm_90a"),
-             &BuildSettings::architecture);
-    m_form->addRow(QString(), m_problem);
+} // namespace
+
+QWidget* makeBuildForm(DocumentState& document) {
+    auto* problem = identify(new ElidedLabel(TextStyle::Small, Role::Fault), "buildProblem",
+                             QObject::tr("Problem with the build settings"));
+    auto* form = new QFormLayout;
+    form->setContentsMargins(spacing::margin, spacing::margin, spacing::margin, 0);
+    form->setHorizontalSpacing(spacing::margin);
+    form->setVerticalSpacing(spacing::normal);
+    const auto add = [&](const QString& name, const QString& label, const QString& example, auto setting) {
+        auto* field = identify(new QLineEdit, name, label);
+        field->setFont(fontOf(TextStyle::Mono));
+        field->setPlaceholderText(example);
+        field->setMaximumWidth(620);
+        form->addRow(makeLabel(label, TextStyle::Body, Role::Dim), field);
+        bindSetting(document, field, problem, setting);
+    };
+    add("buildIncludes", QObject::tr("Include folders"), QObject::tr("Such as: include; ../common"),
+        &BuildSettings::includes);
+    add("buildDefines", QObject::tr("Defines"), QObject::tr("Such as: TILE=32; NDEBUG"), &BuildSettings::defines);
+    add("buildArchitecture", QObject::tr("Architecture"), QObject::tr("The GPU's own, or one such as sm_90a"),
+        &BuildSettings::architecture);
+    form->addRow(QString(), problem);
+    return widgetWith(form);
 }
 
 } // namespace heddle::ui

@@ -19,19 +19,18 @@ QStringList filesAwaitingConsent(const Document& document) {
 QWidget* makeConsentBar(DocumentState& document) {
     auto* question = new ElidedLabel(TextStyle::Small, Role::Warning);
     identify(question, "consentQuestion", QObject::tr("Files outside the document's folder"));
-    auto* allow = makeButton(QObject::tr("Allow"), "allowOutside");
-    allow->setToolTip(QObject::tr("This document may then read any file outside its folder, until it is closed."));
+    auto* allow = makeButton(
+        QObject::tr("Allow"), "allowOutside", Role::Plain, [&document] { document.allowFilesOutsideFolder(); },
+        QObject::tr("This document may then read any file outside its folder, until it is closed."));
     auto* row = rowLayout(nullptr, {spacing::margin, spacing::tight, spacing::normal, spacing::tight}, spacing::margin,
                           {{question, 1}, allow});
-    auto* bar = new QWidget;
-    columnLayout(bar, {}, 0, {row, makeDivider()});
+    QWidget* bar = widgetWith(columnLayout(nullptr, {}, 0, {row, makeDivider()}));
 
     const auto refresh = [&document, bar, question] {
         const QStringList paths = filesAwaitingConsent(document.get());
         question->setText(QObject::tr("Read files outside the document's folder?  %1").arg(paths.join(", ")));
         bar->setHidden(paths.isEmpty());
     };
-    QObject::connect(allow, &QPushButton::clicked, &document, &DocumentState::allowFilesOutsideFolder);
     QObject::connect(&document, &DocumentState::changed, bar, refresh);
     bar->hide();
     QTimer::singleShot(0, bar, refresh);

@@ -4,6 +4,7 @@
 
 #include <QRegularExpression>
 #include <QSet>
+#include <QSyntaxHighlighter>
 
 namespace heddle::ui {
 namespace {
@@ -54,33 +55,42 @@ std::optional<QColor> tokenColour(const QString& token) {
     return first == '#' ? colours().memory : wordColour(token);
 }
 
-} // namespace
+class CudaHighlighter : public QSyntaxHighlighter {
+public:
+    explicit CudaHighlighter(QTextDocument* document) : QSyntaxHighlighter(document) {
+        connect(&theme(), &Theme::changed, this, &QSyntaxHighlighter::rehighlight);
+    }
 
-CudaHighlighter::CudaHighlighter(QTextDocument* document) : QSyntaxHighlighter(document) {
-    connect(&theme(), &Theme::changed, this, &QSyntaxHighlighter::rehighlight);
-}
-
-void CudaHighlighter::highlightBlock(const QString& text) {
-    static const QRegularExpression token(
-        R"(//.*|/\*|"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?|#\s*\w+|\.?\d(?:[eEpP][+-]|[\w.'])*+|\w+)");
-    setCurrentBlockState(0);
-    qsizetype position = previousBlockState() == insideComment ? highlightComment(text, 0, 0) : 0;
-    for (auto match = token.match(text, position); match.hasMatch(); match = token.match(text, position)) {
-        position = match.capturedEnd();
-        if (match.captured() == "/*") {
-            position = highlightComment(text, match.capturedStart(), position);
-        } else if (const auto colour = tokenColour(match.captured())) {
-            setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), *colour);
+private:
+    void highlightBlock(const QString& text) override {
+        static const QRegularExpression token(
+            R"(//.*|/\*|"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?|#\s*\w+|\.?\d(?:[eEpP][+-]|[\w.'])*+|\w+)");
+        setCurrentBlockState(0);
+        qsizetype position = previousBlockState() == insideComment ? highlightComment(text, 0, 0) : 0;
+        for (auto match = token.match(text, position); match.hasMatch(); match = token.match(text, position)) {
+            position = match.capturedEnd();
+            if (match.captured() == "/*") {
+                position = highlightComment(text, match.capturedStart(), position);
+            } else if (const auto colour = tokenColour(match.captured())) {
+                setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), *colour);
+            }
         }
     }
-}
 
-qsizetype CudaHighlighter::highlightComment(const QString& text, qsizetype start, qsizetype searchFrom) {
-    const qsizetype close = text.indexOf("*/", searchFrom);
-    const qsizetype end = close < 0 ? text.size() : close + 2;
-    setCurrentBlockState(close < 0 ? insideComment : 0);
-    setFormat(static_cast<int>(start), static_cast<int>(end - start), colours().dim);
-    return end;
+    /// Returns where the comment ends, or the end of the line.
+    qsizetype highlightComment(const QString& text, qsizetype start, qsizetype searchFrom) {
+        const qsizetype close = text.indexOf("*/", searchFrom);
+        const qsizetype end = close < 0 ? text.size() : close + 2;
+        setCurrentBlockState(close < 0 ? insideComment : 0);
+        setFormat(static_cast<int>(start), static_cast<int>(end - start), colours().dim);
+        return end;
+    }
+};
+
+} // namespace
+
+void highlightAsCuda(QTextDocument* document) {
+    new CudaHighlighter(document);
 }
 
 } // namespace heddle::ui

@@ -6,7 +6,6 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QFileDialog>
-#include <QListWidget>
 
 namespace heddle::ui {
 namespace {
@@ -66,23 +65,26 @@ std::vector<FileEntry> entriesOf(const Document& document) {
 
 } // namespace
 
-FileList::FileList(Session& session, QWidget* parent) : QWidget(parent), m_session(session), m_list(new QListWidget) {
-    setFixedWidth(220);
-    identify(m_list, "sourceFiles", tr("Source files"));
-    keepCellsOnOneLine(m_list);
-    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setTextElideMode(Qt::ElideMiddle);
-    m_list->setIconSize({14, 14});
-    m_list->setFont(fontOf(TextStyle::Small));
-    m_list->setMinimumHeight(spacing::rowHeight);
-    auto* link = makeButton(tr("Link…"), "linkFile", Role::Link);
-    link->setToolTip(tr("Link a .cu, PTX, cubin or fatbin file. It is compiled again whenever it is saved."));
+QListWidget* makeSideList(const QString& objectName, const QString& accessibleName) {
+    auto* list = identify(new QListWidget, objectName, accessibleName);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setIconSize({14, 14});
+    list->setFont(fontOf(TextStyle::Small));
+    list->setMinimumHeight(spacing::rowHeight);
+    return list;
+}
 
+FileList::FileList(Session& session) : m_session(session), m_list(makeSideList("sourceFiles", tr("Source files"))) {
+    setFixedWidth(220);
+    keepCellsOnOneLine(m_list);
+    m_list->setTextElideMode(Qt::ElideMiddle);
+    auto* link = makeButton(
+        tr("Link…"), "linkFile", Role::Link, [this] { chooseAndLink(); },
+        tr("Link a .cu, PTX, cubin or fatbin file. It is compiled again whenever it is saved."));
     auto* head = rowLayout(nullptr, {spacing::normal, spacing::tight, spacing::normal, 0}, defaultGap,
                            {{makeHeading(tr("Files")), 1}, link});
     columnLayout(this, {spacing::normal, spacing::normal, spacing::normal, 0}, defaultGap, {head, m_list});
 
-    connect(link, &QPushButton::clicked, this, &FileList::chooseAndLink);
     connect(m_list, &QListWidget::currentRowChanged, this, &FileList::announce);
     connect(&session.document, &DocumentState::changed, this, &FileList::refresh);
     refresh();

@@ -2,9 +2,7 @@
 
 #include "ui/model/Session.h"
 
-#include <QWidget>
-
-class QListWidget;
+#include <QListWidget>
 
 namespace heddle::ui {
 
@@ -13,7 +11,7 @@ class FileList : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FileList(Session& session, QWidget* parent = nullptr);
+    explicit FileList(Session& session);
 
     /// The empty path is the document's own source. So is any that is not listed.
     void choose(const std::string& path);
@@ -30,5 +28,8 @@ private:
     Session& m_session;
     QListWidget* m_list;
 };
+
+/// The panel's two lists have small text and icons.
+QListWidget* makeSideList(const QString& objectName, const QString& accessibleName);
 
 } // namespace heddle::ui

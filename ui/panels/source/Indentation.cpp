@@ -27,10 +27,8 @@ void replaceInLine(const QTextBlock& line, qsizetype column, qsizetype length, c
     cursor.insertText(text);
 }
 
-} // namespace
-
+/// Starts a line as deep as this one, or deeper after an opening brace.
 void breakLine(QTextCursor& cursor) {
-    cursor.beginEditBlock();
     cursor.removeSelectedText();
     const QString before = cursor.block().text().left(cursor.positionInBlock());
     const bool closes = cursor.block().text().mid(cursor.positionInBlock()).startsWith('}');
@@ -41,11 +39,10 @@ void breakLine(QTextCursor& cursor) {
         cursor.insertText('\n' + leadingSpace(before));
         cursor.setPosition(inside);
     }
-    cursor.endEditBlock();
 }
 
+/// Types a closing brace. On a line of its own it goes as deep as the line that opened it.
 void closeBrace(QTextCursor& cursor) {
-    cursor.beginEditBlock();
     if (const QTextBlock line = cursor.block(); !cursor.hasSelection() && line.text().trimmed().isEmpty()) {
         qsizetype open = 0;
         for (QTextBlock earlier = line.previous(); earlier.isValid() && open <= 0; earlier = earlier.previous()) {
@@ -59,41 +56,59 @@ void closeBrace(QTextCursor& cursor) {
         }
     }
     cursor.insertText("}");
-    cursor.endEditBlock();
 }
 
+/// Spaces up to the next stop, or one level more on each selected line.
 void indent(QTextCursor& cursor) {
     if (!cursor.hasSelection()) {
         cursor.insertText(QString(indentWidth - cursor.positionInBlock() % indentWidth, ' '));
         return;
     }
-    cursor.beginEditBlock();
     for (const QTextBlock& line : selectedLines(cursor)) {
         replaceInLine(line, 0, 0, QString(line.text().isEmpty() ? 0 : indentWidth, ' '));
     }
-    cursor.endEditBlock();
 }
 
 void unindent(QTextCursor& cursor) {
-    cursor.beginEditBlock();
     for (const QTextBlock& line : selectedLines(cursor)) {
         replaceInLine(line, 0, std::min<qsizetype>(leadingSpace(line.text()).size(), indentWidth), {});
     }
-    cursor.endEditBlock();
 }
 
+/// Comments the selected lines out, or back in if all are comments.
 void toggleComment(QTextCursor& cursor) {
     std::vector<QTextBlock> lines = selectedLines(cursor);
     std::erase_if(lines, [](const QTextBlock& line) { return line.text().trimmed().isEmpty(); });
     const bool commented =
         std::ranges::all_of(lines, [](const QTextBlock& line) { return line.text().trimmed().startsWith("//"); });
-    cursor.beginEditBlock();
     for (const QTextBlock& line : lines) {
         const qsizetype column = leadingSpace(line.text()).size();
         const qsizetype marker = line.text().mid(column).startsWith("// ") ? 3 : 2;
         replaceInLine(line, column, commented ? marker : 0, commented ? "" : "// ");
     }
+}
+
+} // namespace
+
+bool editAsCode(QTextCursor& cursor, const QKeyEvent& key) {
+    void (*edit)(QTextCursor&) = nullptr;
+    if (key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) {
+        edit = breakLine;
+    } else if (key.key() == Qt::Key_Tab && key.modifiers() == Qt::NoModifier) {
+        edit = indent;
+    } else if (key.key() == Qt::Key_Backtab) {
+        edit = unindent;
+    } else if (key.key() == Qt::Key_Slash && key.modifiers().testFlag(Qt::ControlModifier)) {
+        edit = toggleComment;
+    } else if (key.text() == "}") {
+        edit = closeBrace;
+    } else {
+        return false;
+    }
+    cursor.beginEditBlock();
+    edit(cursor);
     cursor.endEditBlock();
+    return true;
 }
 
 } // namespace heddle::ui

@@ -1,9 +1,7 @@
 #include "ui/panels/source/LinkedFileView.h"
 
-#include "ui/panels/source/SourceEditor.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Widgets.h"
 
 #include <QDesktopServices>
 #include <QFileInfo>
@@ -38,20 +36,17 @@ std::string declarationsIn(const LinkedFile& file, const SourceFacts* facts) {
 
 } // namespace
 
-LinkedFileView::LinkedFileView(Session& session, QWidget* parent)
-    : QWidget(parent),
-      m_session(session),
-      m_title(new ElidedLabel(TextStyle::SmallStrong)),
+LinkedFileView::LinkedFileView(Session& session)
+    : m_session(session),
+      m_title(identify(new ElidedLabel(TextStyle::SmallStrong), "linkedFileName", tr("Linked file"))),
       m_remark(new ElidedLabel(TextStyle::Small, Role::Dim)),
-      m_open(makeButton(tr("Open in editor"), "openInEditor", Role::Link)),
-      m_unlink(makeButton(tr("Unlink"), "unlinkFile", Role::Link)),
-      m_text(new SourceEditor),
-      m_message(new EmptyMessage) {
-    identify(m_title, "linkedFileName", tr("Linked file"));
-    identify(m_text, "linkedFileText", tr("Text of the linked file"));
+      m_open(makeButton(tr("Open in editor"), "openInEditor", Role::Link, [this] { openInEditor(); })),
+      m_unlink(makeButton(
+          tr("Unlink"), "unlinkFile", Role::Link, [this] { unlink(); }, tr("Stop using this file. It stays on disk."))),
+      m_text(
+          identify(new SourceEditor(session.document.undoStack()), "linkedFileText", tr("Text of the linked file"))) {
     m_text->setReadOnly(true);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    m_unlink->setToolTip(tr("Stop using this file. It stays on disk."));
     setFocusProxy(m_text);
 
     auto* head =
@@ -60,10 +55,6 @@ LinkedFileView::LinkedFileView(Session& session, QWidget* parent)
     fillBox(head, {m_title, {m_remark, 1}, m_open, m_unlink});
     columnLayout(this, {}, 0, {head, makeDivider(), {m_text, 1}, {m_message, 1}});
 
-    connect(m_open, &QPushButton::clicked, this, &LinkedFileView::openInEditor);
-    connect(m_unlink, &QPushButton::clicked, this, &LinkedFileView::unlink);
-    connect(m_text, &SourceEditor::undoRequested, &session.document.undoStack(), &QUndoStack::undo);
-    connect(m_text, &SourceEditor::redoRequested, &session.document.undoStack(), &QUndoStack::redo);
     connect(&session.document, &DocumentState::changed, this, &LinkedFileView::refresh);
 }
 
@@ -72,10 +63,6 @@ void LinkedFileView::showFile(const std::string& path) {
         refresh();
         showLine(1);
     }
-}
-
-void LinkedFileView::showLine(int line) {
-    m_text->showLine(line);
 }
 
 void LinkedFileView::refresh() {

@@ -1,27 +1,19 @@
 #pragma once
 
 #include "ui/model/Session.h"
-
-#include <QWidget>
-
-class QLabel;
-class QPushButton;
+#include "ui/panels/source/SourceEditor.h"
+#include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
-
-class EmptyMessage;
-class SourceEditor;
 
 /// One linked file: its text with the compiler's messages, the kernels of a binary, or why it was not read. It is
 /// read-only, since the user's own editor owns the file.
 class LinkedFileView : public QWidget {
-    Q_OBJECT
-
 public:
-    explicit LinkedFileView(Session& session, QWidget* parent = nullptr);
+    explicit LinkedFileView(Session& session);
 
     void showFile(const std::string& path);
-    void showLine(int line);
+    void showLine(int line) { m_text->showLine(line); }
 
 private:
     void refresh();
@@ -37,7 +29,7 @@ private:
     QPushButton* m_open;
     QPushButton* m_unlink;
     SourceEditor* m_text;
-    EmptyMessage* m_message;
+    EmptyMessage* m_message = new EmptyMessage;
 };
 
 } // namespace heddle::ui

@@ -16,7 +16,7 @@
 
 namespace heddle::ui {
 
-SourceEditor::SourceEditor(QWidget* parent) : QPlainTextEdit(parent), m_gutter(new QWidget(this)) {
+SourceEditor::SourceEditor(QUndoStack& history) : m_history(history), m_gutter(new QWidget(this)) {
     identify(this, "sourceEditor", tr("Kernel source"));
     QFont code = fontOf(TextStyle::Mono);
     // A ligature draws "/=" as if it meant "not equal".
@@ -26,7 +26,7 @@ SourceEditor::SourceEditor(QWidget* parent) : QPlainTextEdit(parent), m_gutter(n
     setUndoRedoEnabled(false);
     setTabStopDistance(indentWidth * QFontMetricsF(font()).horizontalAdvance(' '));
     document()->setDocumentMargin(spacing::normal);
-    new CudaHighlighter(document());
+    highlightAsCuda(document());
     m_gutter->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &SourceEditor::placeGutter);
     connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
@@ -90,35 +90,18 @@ void SourceEditor::keyPressEvent(QKeyEvent* event) {
         emit phraseEnded();
     }
     if (event->matches(QKeySequence::Undo)) {
-        emit undoRequested();
+        m_history.undo();
     } else if (event->matches(QKeySequence::Redo) ||
                event->keyCombination() == (Qt::ControlModifier | Qt::ShiftModifier | Qt::Key_Z)) {
-        emit redoRequested();
+        m_history.redo();
     } else if (event->key() == Qt::Key_Escape) {
         // Tab indents here, so this is the keyboard's way out.
         QWidget::focusNextPrevChild(true); // NOLINT(bugprone-parent-virtual-call): the parent's keeps the focus
-    } else if (isReadOnly() || !editAsCode(*event)) {
+    } else if (QTextCursor cursor = textCursor(); !isReadOnly() && editAsCode(cursor, *event)) {
+        setTextCursor(cursor);
+    } else {
         QPlainTextEdit::keyPressEvent(event);
     }
-}
-
-bool SourceEditor::editAsCode(const QKeyEvent& event) {
-    QTextCursor cursor = textCursor();
-    if (event.key() == Qt::Key_Return || event.key() == Qt::Key_Enter) {
-        breakLine(cursor);
-    } else if (event.key() == Qt::Key_Tab && event.modifiers() == Qt::NoModifier) {
-        indent(cursor);
-    } else if (event.key() == Qt::Key_Backtab) {
-        unindent(cursor);
-    } else if (event.key() == Qt::Key_Slash && event.modifiers().testFlag(Qt::ControlModifier)) {
-        toggleComment(cursor);
-    } else if (event.text() == "}") {
-        closeBrace(cursor);
-    } else {
-        return false;
-    }
-    setTextCursor(cursor);
-    return true;
 }
 
 void SourceEditor::mousePressEvent(QMouseEvent* event) {
@@ -134,11 +117,11 @@ void SourceEditor::focusOutEvent(QFocusEvent* event) {
 void SourceEditor::contextMenuEvent(QContextMenuEvent* event) {
     QMenu* menu = createStandardContextMenu();
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (const auto& [name, signal] :
-         {std::pair{"edit-undo", &SourceEditor::undoRequested}, std::pair{"edit-redo", &SourceEditor::redoRequested}}) {
+    for (const auto& [name, slot] :
+         {std::pair{"edit-undo", &QUndoStack::undo}, std::pair{"edit-redo", &QUndoStack::redo}}) {
         if (auto* action = menu->findChild<QAction*>(name)) {
             action->setEnabled(true);
-            connect(action, &QAction::triggered, this, signal);
+            connect(action, &QAction::triggered, &m_history, slot);
         }
     }
     menu->popup(event->globalPos());

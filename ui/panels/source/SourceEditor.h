@@ -3,15 +3,16 @@
 #include "engine/model/KernelFacts.h"
 
 #include <QPlainTextEdit>
+#include <QUndoStack>
 
 namespace heddle::ui {
 
-/// A code editor with line numbers and the compiler's messages on their lines. It keeps no history of its own.
+/// A code editor with line numbers and the compiler's messages on their lines. Undo and redo go to `history`.
 class SourceEditor : public QPlainTextEdit {
     Q_OBJECT
 
 public:
-    explicit SourceEditor(QWidget* parent = nullptr);
+    explicit SourceEditor(QUndoStack& history);
 
     /// Changes only the part that differs, and leaves the cursor at its end.
     void replaceText(const QString& text);
@@ -22,12 +23,10 @@ public:
     void showLine(int line);
 
 signals:
-    void undoRequested();
-    void redoRequested();
     /// What is typed next belongs to another undo step.
     void phraseEnded();
 
-protected:
+private:
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
@@ -37,20 +36,19 @@ protected:
     bool viewportEvent(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
-private:
     struct Mark {
         QTextCursor place;
         Severity severity = Severity::Error;
         QString message;
     };
 
-    bool editAsCode(const QKeyEvent& event);
     const Mark* worstMark(const QTextBlock& line) const;
     void placeGutter();
     void paintGutter();
     void tintLines();
     void forEachVisibleLine(const std::function<void(const QTextBlock&, const QRectF&)>& visit) const;
 
+    QUndoStack& m_history;
     QWidget* m_gutter;
     std::vector<Mark> m_marks;
 };

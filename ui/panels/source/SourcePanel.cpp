@@ -11,7 +11,6 @@
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
-#include <QListWidget>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
@@ -32,234 +31,238 @@ QString kernelCaption(const FunctionName& name, const SourceFacts* facts) {
         parts << qt(kernel->file).section('/', -1);
     }
     if (kernel != nullptr && kernel->triggers) {
-        parts << SourcePanel::tr("triggers");
+        parts << QObject::tr("triggers");
     }
     if (kernel != nullptr && kernel->waits) {
-        parts << SourcePanel::tr("waits");
+        parts << QObject::tr("waits");
     }
     return parts.join("  ·  ");
 }
 
+class SourcePanel : public QWidget {
+public:
+    SourcePanel(Session& session, Compiler& compiler) : m_session(session), m_compiler(compiler) {
+        identify(this, "sourcePanel", tr("Source"));
+        m_editor->setPlaceholderText(
+            tr("Write a __global__ function here, link your own .cu file, or take one from the library."));
+        setFocusProxy(m_editor);
+        rowLayout(this, {}, 0,
+                  {m_files, makeDivider(Qt::Vertical), {makePages(), 1}, makeDivider(Qt::Vertical), makeSidebar()});
+
+        connect(m_editor, &SourceEditor::textChanged, this, &SourcePanel::storeText);
+        connect(m_editor, &SourceEditor::phraseEnded, &session.document, &DocumentState::endMerge);
+        connect(&session.document, &DocumentState::changed, this, &SourcePanel::followDocument);
+        connect(&session.selection, &SelectionState::changed, this, &SourcePanel::showSelectedKernel);
+        connect(&session.document, &DocumentState::opened, this, [this] {
+            const Document& document = m_session.document.get();
+            m_editor->showLine(1);
+            const bool startsLinked = !document.build.files.empty() && declaredKernels(*document.source).empty();
+            showLine(startsLinked ? shortestPath(document.build.files.front()) : "", 1);
+        });
+        connect(&session.messages, &Messages::sourceLineRequested, this, &SourcePanel::showLine);
+        connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);
+        followDocument();
+        m_editor->showLine(1);
+    }
+
+private:
+    QWidget* makePages() {
+        auto* settings = makeBuildForm(m_session.document);
+        m_pages->addWidget(m_editor);
+        m_pages->addWidget(m_linked);
+        m_pages->addWidget(settings);
+        connect(m_pages, &QStackedWidget::currentChanged, this, [this] { setFocusProxy(m_pages->currentWidget()); });
+        connect(m_files, &FileList::settingsChosen, this, [this, settings] { m_pages->setCurrentWidget(settings); });
+        connect(m_files, &FileList::fileChosen, this, [this](const std::string& path) {
+            m_pages->setCurrentIndex(path.empty() ? 0 : 1);
+            m_linked->showFile(path);
+        });
+        return widgetWith(columnLayout(nullptr, {}, 0, {makeConsentBar(m_session.document), {m_pages, 1}}));
+    }
+
+    QWidget* makeSidebar() {
+        auto* library =
+            makeButton(tr("Library"), "kernelLibrary", Role::Plain, {}, tr("Add a ready kernel to the source"));
+        library->setMinimumWidth(96);
+        auto* menu = new QMenu(library);
+        for (const LibraryKernel& entry : kernelLibrary()) {
+            menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this, [this, &entry] { addKernel(entry); });
+        }
+        library->setMenu(menu);
+
+        const auto open = [this](const QListWidgetItem* item) {
+            if (item->data(functionRole).isValid()) {
+                showKernel(FunctionName(utf8(item->data(functionRole).toString())));
+            } else if (item->data(lineRole).toInt() > 0) {
+                showLine(utf8(item->data(fileRole).toString()), item->data(lineRole).toInt());
+            }
+            setFocus();
+        };
+        connect(m_outline, &QListWidget::itemClicked, this, open);
+        connect(m_outline, &QListWidget::itemActivated, this, open);
+
+        auto* head = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_state, 1}, library});
+        return widgetWith(columnLayout(nullptr, {spacing::normal, spacing::normal, spacing::normal, 0}, defaultGap,
+                                       {head, m_outline}),
+                          309);
+    }
+
+    void addKernel(const LibraryKernel& entry) {
+        FunctionName name;
+        m_session.document.edit(tr("Add the kernel %1").arg(qt(entry.name)), [&](Document& document, Graph& /*graph*/) {
+            name = addLibrarySource(entry, document);
+        });
+        showKernel(name);
+    }
+
+    void storeText() {
+        if (m_following) {
+            return;
+        }
+        // Highlighting also reports a change, and must not rewrite a file's line ends.
+        const QString text = m_editor->toPlainText();
+        if (text != qt(*m_source).remove('\r').replace(QChar::Nbsp, ' ')) {
+            m_source = utf8(text);
+            m_session.document.edit(
+                tr("Edit the source"), [this](Document& document, Graph& /*graph*/) { document.source = m_source; },
+                MergeKey("source"));
+        }
+    }
+
+    void followDocument() {
+        const Document& document = m_session.document.get();
+        const bool isReplaced = document.source != m_source;
+        if (isReplaced) {
+            const QScopedValueRollback following(m_following, true);
+            m_source = document.source;
+            m_editor->replaceText(qt(*m_source).remove('\r'));
+        }
+        const SourceFacts* facts = document.currentFacts();
+        // While the user types, the last compile's marks stay on their lines.
+        if (isReplaced || (facts != nullptr && document.facts != m_facts) || !document.hasCode()) {
+            m_facts = facts != nullptr ? document.facts : std::nullopt;
+            m_editor->setDiagnostics(facts != nullptr ? std::span(facts->diagnostics) : std::span<const Diagnostic>());
+        }
+        showState();
+    }
+
+    void showState() {
+        const SourceFacts* facts = m_session.document.get().currentFacts();
+        const auto show = [this](const QString& text, Role role) {
+            m_state->setText(text);
+            setRole(m_state, role);
+        };
+        if (!m_session.document.get().hasCode()) {
+            show(tr("No kernels yet"), Role::Dim);
+        } else if (facts == nullptr) {
+            show(m_compiler.unavailableReason().isEmpty() ? tr("Compiling…") : tr("Not compiled"), Role::Dim);
+        } else if (facts->compiled()) {
+            show(tr("Compiled · %1").arg(qt(counted(facts->kernels.size(), "kernel"))), Role::Good);
+        } else {
+            show(qt(counted(std::ranges::count(facts->diagnostics, Severity::Error, &Diagnostic::severity), "error")),
+                 Role::Fault);
+        }
+        showOutline();
+    }
+
+    void showOutline() {
+        struct Entry {
+            QIcon icon;
+            QString text;
+            int role = lineRole;
+            QVariant target;
+            QString file;
+        };
+        std::vector<Entry> entries;
+        if (!m_compiler.unavailableReason().isEmpty()) {
+            entries.push_back({severityIcon(Severity::Note), m_compiler.unavailableReason()});
+        }
+        for (const Diagnostic& diagnostic : m_facts ? (*m_facts)->diagnostics : std::vector<Diagnostic>()) {
+            const QString file = qt(diagnostic.file);
+            const QString place = diagnostic.line == 0 ? QString()
+                                  : file.isEmpty()
+                                      ? tr("Line %1: ").arg(diagnostic.line)
+                                      : QString("%1:%2: ").arg(file.section('/', -1), QString::number(diagnostic.line));
+            entries.push_back(
+                {severityIcon(diagnostic.severity), place + qt(diagnostic.message), lineRole, diagnostic.line, file});
+        }
+        const SourceFacts* facts = m_session.document.usableFacts();
+        const auto addKernelEntry = [&](const FunctionName& name) {
+            entries.push_back({kindIcon(Kind::Kernel), kernelCaption(name, facts), functionRole, qt(name)});
+        };
+        std::ranges::for_each(declaredKernels(*m_source), addKernelEntry, &DeclaredKernel::name);
+        for (const KernelFacts& kernel :
+             facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
+            if (!kernel.file.empty() && m_session.document.get().linked.find(kernel.file) != nullptr) {
+                addKernelEntry(kernel.name);
+            }
+        }
+        int row = 0;
+        const auto isShown = [&](const Entry& entry) { return m_outline->item(row++)->text() == entry.text; };
+        if (std::ssize(entries) == m_outline->count() && std::ranges::all_of(entries, isShown)) {
+            return;
+        }
+        m_outline->clear();
+        for (const Entry& entry : entries) {
+            auto* item = new QListWidgetItem(entry.icon, entry.text, m_outline);
+            item->setData(entry.role, entry.target);
+            item->setData(fileRole, entry.file);
+            item->setToolTip(plainToolTip(entry.text));
+        }
+    }
+
+    void showSelectedKernel() {
+        const auto& selected = m_session.selection.get().nodes;
+        const Node* node = selected.size() == 1 ? m_session.document.topology().find(*selected.begin()) : nullptr;
+        if (node != nullptr && node->kind() == Kind::Kernel) {
+            showKernel(node->as<Kernel>()->function);
+        }
+    }
+
+    /// The empty file is the document's own source.
+    void showLine(const std::string& file, int line) {
+        m_files->choose(file);
+        if (file.empty()) {
+            m_editor->showLine(line);
+        } else {
+            m_linked->showLine(line);
+        }
+    }
+
+    void showKernel(const FunctionName& name) {
+        const std::vector<DeclaredKernel> declared = declaredKernels(*m_source);
+        const SourceFacts* facts = m_session.document.usableFacts();
+        const KernelFacts* compiled = facts != nullptr ? facts->find(name) : nullptr;
+        if (const auto found = std::ranges::find(declared, name, &DeclaredKernel::name); found != declared.end()) {
+            showLine({}, found->line);
+        } else if (compiled != nullptr && (compiled->line > 0 || !compiled->file.empty())) {
+            showLine(compiled->file, compiled->line);
+        }
+        for (int row = 0; row < m_outline->count(); ++row) {
+            if (m_outline->item(row)->data(functionRole) == qt(name)) {
+                m_outline->setCurrentRow(row);
+            }
+        }
+    }
+
+    Session& m_session;
+    Compiler& m_compiler;
+    SourceEditor* m_editor = new SourceEditor(m_session.document.undoStack());
+    FileList* m_files = new FileList(m_session);
+    LinkedFileView* m_linked = new LinkedFileView(m_session);
+    QStackedWidget* m_pages = new QStackedWidget;
+    QLabel* m_state = identify(new ElidedLabel(TextStyle::Small), "compileState", tr("Compile state"));
+    QListWidget* m_outline = makeSideList("sourceOutline", tr("Kernels and compiler messages"));
+    /// What the editor holds, and the facts that its marks and the outline come from.
+    Shared<std::string> m_source;
+    std::optional<Shared<SourceFacts>> m_facts;
+    bool m_following = false;
+};
+
 } // namespace
 
-SourcePanel::SourcePanel(Session& session, Compiler& compiler, QWidget* parent)
-    : QWidget(parent),
-      m_session(session),
-      m_compiler(compiler),
-      m_editor(new SourceEditor),
-      m_files(new FileList(session)),
-      m_linked(new LinkedFileView(session)),
-      m_pages(new QStackedWidget),
-      m_state(new ElidedLabel(TextStyle::Small)),
-      m_outline(new QListWidget) {
-    identify(this, "sourcePanel", tr("Source"));
-    m_editor->setPlaceholderText(
-        tr("Write a __global__ function here, link your own .cu file, or take one from the library."));
-    setFocusProxy(m_editor);
-    rowLayout(this, {}, 0,
-              {m_files, makeDivider(Qt::Vertical), {makePages(), 1}, makeDivider(Qt::Vertical), makeSidebar()});
-
-    connect(m_editor, &SourceEditor::textChanged, this, &SourcePanel::storeText);
-    connect(m_editor, &SourceEditor::undoRequested, &session.document.undoStack(), &QUndoStack::undo);
-    connect(m_editor, &SourceEditor::redoRequested, &session.document.undoStack(), &QUndoStack::redo);
-    connect(m_editor, &SourceEditor::phraseEnded, &session.document, &DocumentState::endMerge);
-    connect(&session.document, &DocumentState::changed, this, &SourcePanel::followDocument);
-    connect(&session.selection, &SelectionState::changed, this, &SourcePanel::showSelectedKernel);
-    connect(&session.document, &DocumentState::opened, this, [this] {
-        const Document& document = m_session.document.get();
-        m_editor->showLine(1);
-        const bool startsLinked = !document.build.files.empty() && declaredKernels(*document.source).empty();
-        showLine(startsLinked ? shortestPath(document.build.files.front()) : "", 1);
-    });
-    connect(&session.messages, &Messages::sourceLineRequested, this, &SourcePanel::showLine);
-    connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);
-    followDocument();
-    m_editor->showLine(1);
-}
-
-QWidget* SourcePanel::makePages() {
-    auto* settings = new BuildForm(m_session.document);
-    m_pages->addWidget(m_editor);
-    m_pages->addWidget(m_linked);
-    m_pages->addWidget(settings);
-    connect(m_pages, &QStackedWidget::currentChanged, this, [this] { setFocusProxy(m_pages->currentWidget()); });
-    connect(m_files, &FileList::settingsChosen, this, [this, settings] { m_pages->setCurrentWidget(settings); });
-    connect(m_files, &FileList::fileChosen, this, [this](const std::string& path) {
-        m_pages->setCurrentIndex(path.empty() ? 0 : 1);
-        m_linked->showFile(path);
-    });
-    auto* middle = new QWidget;
-    columnLayout(middle, {}, 0, {makeConsentBar(m_session.document), {m_pages, 1}});
-    return middle;
-}
-
-QWidget* SourcePanel::makeSidebar() {
-    auto* library = makeButton(tr("Library"), "kernelLibrary");
-    library->setToolTip(tr("Add a ready kernel to the source"));
-    library->setMinimumWidth(96);
-    auto* menu = new QMenu(library);
-    for (const LibraryKernel& entry : kernelLibrary()) {
-        menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this, [this, &entry] { addKernel(entry); });
-    }
-    library->setMenu(menu);
-
-    identify(m_state, "compileState", tr("Compile state"));
-    identify(m_outline, "sourceOutline", tr("Kernels and compiler messages"));
-    m_outline->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_outline->setIconSize({14, 14});
-    m_outline->setFont(fontOf(TextStyle::Small));
-    m_outline->setMinimumHeight(spacing::rowHeight);
-    const auto open = [this](const QListWidgetItem* item) {
-        if (item->data(functionRole).isValid()) {
-            showKernel(FunctionName(utf8(item->data(functionRole).toString())));
-        } else if (item->data(lineRole).toInt() > 0) {
-            showLine(utf8(item->data(fileRole).toString()), item->data(lineRole).toInt());
-        }
-        setFocus();
-    };
-    connect(m_outline, &QListWidget::itemClicked, this, open);
-    connect(m_outline, &QListWidget::itemActivated, this, open);
-
-    auto* sidebar = new QWidget;
-    sidebar->setFixedWidth(309);
-    auto* head = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_state, 1}, library});
-    columnLayout(sidebar, {spacing::normal, spacing::normal, spacing::normal, 0}, defaultGap, {head, m_outline});
-    return sidebar;
-}
-
-void SourcePanel::addKernel(const LibraryKernel& entry) {
-    FunctionName name;
-    m_session.document.edit(tr("Add the kernel %1").arg(qt(entry.name)),
-                            [&](Document& document, Graph& /*graph*/) { name = addLibrarySource(entry, document); });
-    showKernel(name);
-}
-
-void SourcePanel::storeText() {
-    if (m_following) {
-        return;
-    }
-    // Highlighting also reports a change, and must not rewrite a file's line ends.
-    const QString text = m_editor->toPlainText();
-    if (text != qt(*m_source).remove('\r').replace(QChar::Nbsp, ' ')) {
-        m_source = utf8(text);
-        m_session.document.edit(
-            tr("Edit the source"), [this](Document& document, Graph& /*graph*/) { document.source = m_source; },
-            MergeKey("source"));
-    }
-}
-
-void SourcePanel::followDocument() {
-    const Document& document = m_session.document.get();
-    const bool isReplaced = document.source != m_source;
-    if (isReplaced) {
-        const QScopedValueRollback following(m_following, true);
-        m_source = document.source;
-        m_editor->replaceText(qt(*m_source).remove('\r'));
-    }
-    const SourceFacts* facts = document.currentFacts();
-    // While the user types, the last compile's marks stay on their lines.
-    if (isReplaced || (facts != nullptr && document.facts != m_facts) || !document.hasCode()) {
-        m_facts = facts != nullptr ? document.facts : std::nullopt;
-        m_editor->setDiagnostics(facts != nullptr ? std::span(facts->diagnostics) : std::span<const Diagnostic>());
-    }
-    showState();
-}
-
-void SourcePanel::showState() {
-    const SourceFacts* facts = m_session.document.get().currentFacts();
-    const auto show = [this](const QString& text, Role role) {
-        m_state->setText(text);
-        setRole(m_state, role);
-    };
-    if (!m_session.document.get().hasCode()) {
-        show(tr("No kernels yet"), Role::Dim);
-    } else if (facts == nullptr) {
-        show(m_compiler.unavailableReason().isEmpty() ? tr("Compiling…") : tr("Not compiled"), Role::Dim);
-    } else if (facts->compiled()) {
-        show(tr("Compiled · %1").arg(qt(counted(facts->kernels.size(), "kernel"))), Role::Good);
-    } else {
-        show(qt(counted(std::ranges::count(facts->diagnostics, Severity::Error, &Diagnostic::severity), "error")),
-             Role::Fault);
-    }
-    showOutline();
-}
-
-void SourcePanel::showOutline() {
-    struct Entry {
-        QIcon icon;
-        QString text;
-        int role = lineRole;
-        QVariant target;
-        QString file;
-    };
-    std::vector<Entry> entries;
-    if (!m_compiler.unavailableReason().isEmpty()) {
-        entries.push_back({severityIcon(Severity::Note), m_compiler.unavailableReason()});
-    }
-    for (const Diagnostic& diagnostic : m_facts ? (*m_facts)->diagnostics : std::vector<Diagnostic>()) {
-        const QString file = qt(diagnostic.file);
-        const QString place = diagnostic.line == 0 ? QString()
-                              : file.isEmpty()
-                                  ? tr("Line %1: ").arg(diagnostic.line)
-                                  : QString("%1:%2: ").arg(file.section('/', -1), QString::number(diagnostic.line));
-        entries.push_back(
-            {severityIcon(diagnostic.severity), place + qt(diagnostic.message), lineRole, diagnostic.line, file});
-    }
-    const SourceFacts* facts = m_session.document.usableFacts();
-    const auto addKernelEntry = [&](const FunctionName& name) {
-        entries.push_back({kindIcon(Kind::Kernel), kernelCaption(name, facts), functionRole, qt(name)});
-    };
-    std::ranges::for_each(declaredKernels(*m_source), addKernelEntry, &DeclaredKernel::name);
-    for (const KernelFacts& kernel : facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
-        if (!kernel.file.empty() && m_session.document.get().linked.find(kernel.file) != nullptr) {
-            addKernelEntry(kernel.name);
-        }
-    }
-    int row = 0;
-    const auto isShown = [&](const Entry& entry) { return m_outline->item(row++)->text() == entry.text; };
-    if (std::ssize(entries) == m_outline->count() && std::ranges::all_of(entries, isShown)) {
-        return;
-    }
-    m_outline->clear();
-    for (const Entry& entry : entries) {
-        auto* item = new QListWidgetItem(entry.icon, entry.text, m_outline);
-        item->setData(entry.role, entry.target);
-        item->setData(fileRole, entry.file);
-        item->setToolTip(plainToolTip(entry.text));
-    }
-}
-
-void SourcePanel::showSelectedKernel() {
-    const auto& selected = m_session.selection.get().nodes;
-    const Node* node = selected.size() == 1 ? m_session.document.topology().find(*selected.begin()) : nullptr;
-    if (node != nullptr && node->kind() == Kind::Kernel) {
-        showKernel(node->as<Kernel>()->function);
-    }
-}
-
-void SourcePanel::showLine(const std::string& file, int line) {
-    m_files->choose(file);
-    if (file.empty()) {
-        m_editor->showLine(line);
-    } else {
-        m_linked->showLine(line);
-    }
-}
-
-void SourcePanel::showKernel(const FunctionName& name) {
-    const std::vector<DeclaredKernel> declared = declaredKernels(*m_source);
-    const SourceFacts* facts = m_session.document.usableFacts();
-    const KernelFacts* compiled = facts != nullptr ? facts->find(name) : nullptr;
-    if (const auto found = std::ranges::find(declared, name, &DeclaredKernel::name); found != declared.end()) {
-        showLine({}, found->line);
-    } else if (compiled != nullptr && (compiled->line > 0 || !compiled->file.empty())) {
-        showLine(compiled->file, compiled->line);
-    }
-    for (int row = 0; row < m_outline->count(); ++row) {
-        if (m_outline->item(row)->data(functionRole) == qt(name)) {
-            m_outline->setCurrentRow(row);
-        }
-    }
+QWidget* makeSourcePanel(Session& session, Compiler& compiler) {
+    return new SourcePanel(session, compiler);
 }
 
 } // namespace heddle::ui

@@ -3,7 +3,6 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Widgets.h"
 
 #include <fmt/format.h>
 
@@ -28,17 +27,14 @@ QString timesText(const Run& run) {
 
 } // namespace
 
-CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner, QWidget* parent)
-    : QWidget(parent),
-      m_state(state),
+CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner)
+    : m_state(state),
       m_runner(runner),
       m_icon(new QLabel),
-      m_message(new ElidedLabel(TextStyle::Small)),
+      m_message(identify(new ElidedLabel(TextStyle::Small), "captureVerdict", tr("Capture"))),
       m_reason(new ElidedLabel(TextStyle::Small, Role::Dim)),
       m_fix(makeButton({}, "captureFix", Role::Link)),
-      m_times(makeLabel({}, TextStyle::Small)) {
-    identify(m_message, "captureVerdict", tr("Capture"));
-    identify(m_times, "captureTimes", tr("Measured times"));
+      m_times(identify(makeLabel({}, TextStyle::Small), "captureTimes", tr("Measured times"))) {
     m_times->setToolTip(tr("Medians of untraced launches. Overlap is summed over the programmatic edges."));
     m_fix->setFont(fontOf(TextStyle::SmallStrong));
     m_reason->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -145,8 +141,8 @@ void CaptureStatus::follow() {
     m_message->setText(shown.message);
     m_reason->setText(shown.reason);
     const CaptureProblem* problem = shownProblem();
-    m_fix->setVisible(problem != nullptr && problem->fix);
     m_fix->setText(problem != nullptr && problem->fix ? oneLine(qt(problem->fix->label)) : QString());
+    m_fix->setVisible(!m_fix->text().isEmpty());
     m_fix->setAccessibleName(m_fix->text());
 
     QStringList times;
@@ -154,11 +150,6 @@ void CaptureStatus::follow() {
         times << (mode == LaunchMode::Graph ? tr("As a graph %1") : tr("On streams %1")).arg(text);
     }
     m_times->setText(times.join("   ·   "));
-}
-
-void CaptureStatus::showEvent(QShowEvent* event) {
-    QWidget::showEvent(event);
-    follow();
 }
 
 } // namespace heddle::ui

@@ -2,28 +2,19 @@
 
 #include "ui/model/Runner.h"
 #include "ui/panels/streams/StreamsState.h"
-
-#include <QWidget>
-
-class QLabel;
-class QPushButton;
+#include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
 
 /// Starts the program's runs, and says in one line what stands in their way or what they showed. A result lasts only
 /// while the steps, the source and the buffers are those that gave it.
 class CaptureStatus : public QWidget {
-    Q_OBJECT
-
 public:
-    CaptureStatus(StreamsState& state, Runner& runner, QWidget* parent = nullptr);
+    CaptureStatus(StreamsState& state, Runner& runner);
 
     void run(LaunchMode mode);
     /// The driver's own, if it has captured these very steps; else the prediction.
     const Graph& resultingGraph() const;
-
-protected:
-    void showEvent(QShowEvent* event) override;
 
 private:
     struct Inputs {
@@ -52,6 +43,7 @@ private:
     const CaptureProblem* shownProblem() const;
     Verdict verdict() const;
     void follow();
+    void showEvent(QShowEvent* /*event*/) override { follow(); }
 
     StreamsState& m_state;
     Runner& m_runner;

@@ -1,10 +1,10 @@
 #include "ui/panels/streams/StepChip.h"
 
+#include "ui/canvas/Drawing.h"
 #include "ui/panels/streams/StreamSteps.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 
-#include <QPainter>
 #include <QPainterPath>
 
 namespace heddle::ui {
@@ -38,25 +38,19 @@ void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, 
     const QColor outline = isSelected ? colours().accent : isWrong ? colours().fault : colours().line;
     const QColor ground = isWork ? colours().card : colours().panel;
     const double radius = isWork ? spacing::radius : box.height() / 2;
-    painter.setPen(QPen(outline, isSelected ? 2 : 1));
-    painter.setBrush(isWrong ? mix(ground, colours().fault, 0.18) : ground);
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    drawPlate(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), radius,
+              isWrong ? mix(ground, colours().fault, 0.18) : ground, QPen(outline, isSelected ? 2 : 1));
 
     QRectF text = box.adjusted(isWork ? 29 : 10, 0, -8, 0);
     if (isWork) {
         paintKindIcon(painter, QRectF(box.left() + 9, box.center().y() - 7, 14, 14), stepKind(call));
     }
     if (isProgrammaticLaunch(call)) {
-        painter.setFont(fontOf(TextStyle::Heading));
-        painter.setPen(colours().pdl);
-        painter.drawText(text, Qt::AlignRight | Qt::AlignVCenter, "PDL");
+        drawCaption(painter, text, "PDL", fontOf(TextStyle::Heading), colours().pdl, Qt::AlignRight);
         text.setRight(text.right() - pdlTagWidth);
     }
-    painter.setFont(chipFont(call));
-    painter.setPen(isWork || isSelected || isWrong ? colours().text : colours().dim);
-    painter.drawText(
-        text, Qt::AlignVCenter | Qt::TextSingleLine,
-        painter.fontMetrics().elidedText(oneLine(stepCaption(call)), Qt::ElideRight, qRound(text.width())));
+    drawCaption(painter, text, stepCaption(call), chipFont(call),
+                isWork || isSelected || isWrong ? colours().text : colours().dim);
 }
 
 void paintPaneHeading(QPainter& painter, const QString& text) {

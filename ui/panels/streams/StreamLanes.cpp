@@ -33,7 +33,7 @@ void addStepActions(QMenu& menu, const std::function<void(const StreamCall&)>& a
     }
 }
 
-StreamLanes::StreamLanes(StreamsState& state, QWidget* parent) : QWidget(parent), m_state(state) {
+StreamLanes::StreamLanes(StreamsState& state) : m_state(state) {
     identify(this, "streamLanes", tr("Streams"));
     setFocusPolicy(Qt::StrongFocus);
     connect(&state, &StreamsState::changed, this, &StreamLanes::arrange);

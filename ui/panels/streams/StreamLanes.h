@@ -14,11 +14,11 @@ class StreamLanes : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StreamLanes(StreamsState& state, QWidget* parent = nullptr);
+    explicit StreamLanes(StreamsState& state);
 
     QRect stepRect(std::size_t step) const { return m_boxes.at(step).toRect(); }
 
-protected:
+private:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -28,7 +28,6 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
-private:
     void arrange();
     std::optional<std::size_t> stepAt(QPointF point) const;
     std::uint32_t laneAt(double y) const;
