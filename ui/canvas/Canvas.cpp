@@ -92,7 +92,7 @@ const Wire* Canvas::wireAt(QPointF point) const {
     return scene().wireAt(inScene, 7 / m_view.scale);
 }
 
-std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
+std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
     const QPointF point = event.position();
     const bool extends = event.modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
     if (event.button() == Qt::MiddleButton || m_spaceHeld) {
@@ -102,7 +102,7 @@ std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
     if (isOnMinimap(point)) {
         auto gesture = minimapGesture(stage(), Minimap::viewOf(scene(), rect()), QRectF(rect()).center());
         holdView();
-        gesture->drag(point);
+        gesture.drag(point);
         return gesture;
     }
     if (const auto port = portAt(point)) {
@@ -115,7 +115,7 @@ std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
     if (const SceneCard* card = scene().cardAt(m_view.toScene(point))) {
         if (const auto control = controlAt(point)) {
             m_navigator.useControl(*card, *control);
-            return nullptr;
+            return std::nullopt;
         }
         return m_folds.isFolded() || m_session.document.isReadOnly()
                    ? pickGesture(stage(), point, scene().nodesOf(*card), extends)
@@ -123,14 +123,16 @@ std::unique_ptr<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
     }
     if (const Wire* wire = wireAt(point)) {
         m_session.selection.select({.edge = wire->ends});
-        return nullptr;
+        return std::nullopt;
     }
     return m_session.document.isReadOnly() && !extends ? pickGesture(stage(), point, {}, false)
                                                        : bandGesture(stage(), point, extends);
 }
 
 void Canvas::endGesture() {
-    m_gesture.reset();
+    if (const auto gesture = std::exchange(m_gesture, std::nullopt)) {
+        gesture->end();
+    }
     m_dragging = false;
     m_feedback = {};
     update();
@@ -164,11 +166,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
         return;
     }
     // Finishing may open a menu, and the loss of focus must not cancel the gesture under its feet.
-    if (const std::unique_ptr<Gesture> gesture = std::move(m_gesture); m_dragging) {
-        gesture->finish();
-    } else {
-        gesture->click();
-    }
+    const Gesture gesture = *std::exchange(m_gesture, std::nullopt);
+    m_dragging ? gesture.finish(event->position()) : gesture.click();
+    gesture.end();
     endGesture();
     hoverAt(event->position());
 }

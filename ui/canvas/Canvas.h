@@ -46,7 +46,7 @@ protected:
 
 private:
     Stage stage() { return {m_session, m_scenes, m_editor, m_view, m_feedback}; }
-    std::unique_ptr<Gesture> gestureFor(const QMouseEvent& event);
+    std::optional<Gesture> gestureFor(const QMouseEvent& event);
     void endGesture();
     void hoverAt(QPointF point);
     void showToolTip(const QHelpEvent& event);
@@ -58,7 +58,7 @@ private:
 
     GraphEditor m_editor{m_session, m_placement, m_scenes};
     Navigator m_navigator{m_session.selection, *this};
-    std::unique_ptr<Gesture> m_gesture;
+    std::optional<Gesture> m_gesture;
     QPointF m_pressed;
     std::optional<QPointF> m_pointer;
     bool m_dragging = false;

@@ -29,7 +29,7 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
     makeViewCommands();
     makeFoldCommands();
     makeGraphCommands();
-    new Breadcrumb(session, m_graphs, canvas);
+    addBreadcrumb(session, m_graphs, canvas);
 
     connect(&session.selection, &SelectionState::changed, this, &CanvasMenus::refresh);
     connect(&session.trace, &TraceState::runChanged, this, &CanvasMenus::refresh);

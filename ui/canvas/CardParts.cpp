@@ -32,10 +32,28 @@ void drawPorts(QPainter& painter, const QRectF& card, bool hovered) {
     }
 }
 
-void drawShareBar(QPainter& painter, QRectF bar, double share, const QColor& colour) {
+void drawTitle(QPainter& painter, const QRectF& line, Kind kind, const QString& title) {
+    paintKindIcon(painter, {line.left() - 1, line.top() + 2, 14, 14}, kind);
+    drawCaption(painter, line.adjusted(18, 0, 0, 0), title, fontOf(TextStyle::Strong), colours().text);
+}
+
+void drawTime(QPainter& painter, const QRectF& card, Nanoseconds time, double barWidth, double share,
+              const QColor& colour) {
+    const QRectF row = lineOfCard(card, 45);
+    drawCaption(painter, row, qt(time), fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
+    QRectF bar(row.left(), row.center().y() - 2.5, barWidth, 5);
     stampPlate(painter, bar, 2.5, colours().line);
     bar.setWidth(std::max(4.0, std::round(bar.width() * share)));
     stampPlate(painter, bar, 2.5, colour);
+}
+
+void drawTag(QPainter& painter, const QRectF& box, const QString& text, const QColor& fill, const QPen& outline) {
+    drawPlate(painter, box, box.height() / 2, fill, outline);
+    drawCaption(painter, box, text, miniatureFont(), colours().text, Qt::AlignHCenter);
+}
+
+QRectF tagBox(const QRectF& card, const QString& text) {
+    return {card.topLeft() + QPointF(9, -10), QSizeF(QFontMetricsF(miniatureFont()).horizontalAdvance(text) + 14, 16)};
 }
 
 void drawBadge(QPainter& painter, const QRectF& card, const Badge& badge) {

@@ -4,7 +4,6 @@
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/TextBatch.h"
 #include "ui/canvas/Wording.h"
-#include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 
 #include <bit>
@@ -39,15 +38,14 @@ QImage plateOf(const PlateStyle& style, double scale, double pixelRatio) {
     drawPlate(painter, card, 8, QColor(style.fill),
               style.isSelected ? QPen(colours().accent, 2) : QPen(colours().line, 1));
     drawPorts(painter, card, false);
-    const QRectF title = lineOfCard(card, style.isTimed ? 7 : 15);
-    paintKindIcon(painter, {title.left() - 1, title.top() + 2, 14, 14}, style.kind);
+    drawTitle(painter, lineOfCard(card, style.isTimed ? 7 : 15), style.kind, {});
     if (style.badge) {
         drawBadge(painter, card, {*style.badge, 1});
     }
     return plate;
 }
 
-/// One in how many to draw, so that `amount` comes down to `most`. Always a power of two.
+/// One in how many to draw, so that `amount` comes down to `maximum`. Always a power of two.
 std::size_t strideFor(std::size_t amount, std::size_t maximum) {
     return amount <= maximum ? 1 : std::bit_ceil(amount / maximum + 1);
 }

@@ -1,6 +1,5 @@
 #include "ui/canvas/FoldPainter.h"
 
-#include "ui/canvas/CardParts.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/Sprites.h"
 #include "ui/canvas/Wording.h"
@@ -100,6 +99,27 @@ QRectF toggleOfStack(const QRectF& card) {
     return {card.topLeft() + QPointF(4, 4), QSizeF(25, 30)};
 }
 
+QPen outlineOfFold(const Session& session, const Scene& scene, const SceneCard& card, const QColor& otherwise) {
+    const std::set<NodeId>& selected = session.selection.get().nodes;
+    if (scene.folded()->isWhole(card.fold->nodes, selected)) {
+        return {colours().accent, 2};
+    }
+    if (!card.shownCopy && scene.holdsAny(card, selected)) {
+        return {colours().accent, 1.5};
+    }
+    return {!card.shownCopy && scene.holdsAny(card, {session.selection.hovered()}) ? colours().text : otherwise, 1};
+}
+
+void paintChevron(QPainter& painter, const QRectF& box, double degrees, const QColor& colour) {
+    const QTransform turn = QTransform::fromTranslate(box.center().x(), box.center().y()).rotate(degrees);
+    painter.setPen(QPen(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.drawPolyline(turn.map(QPolygonF({{-2, -4}, {2, 0}, {-2, 4}})));
+}
+
+void paintSlowTag(QPainter& painter, const QRectF& box, const QString& text, bool isOnShow) {
+    drawTag(painter, box, text, mix(colours().panel, colours().warning, isOnShow ? 0.35 : 0.12), colours().warning);
+}
+
 } // namespace
 
 std::optional<FoldControl> foldControlAt(const Scene& scene, const SceneCard& fold, const Marks& marks, QPointF point) {
@@ -127,94 +147,70 @@ QString foldToolTip(const Scene& scene, const SceneCard& fold, const Marks& mark
     return lines.join('\n');
 }
 
-QPen FoldPainter::outlineOf(const SceneCard& card, const QColor& otherwise) const {
-    const std::set<NodeId>& selected = m_session.selection.get().nodes;
-    if (m_scene.folded()->isWhole(card.fold->nodes, selected)) {
-        return {colours().accent, 2};
-    }
-    if (!card.shownCopy && m_scene.holdsAny(card, selected)) {
-        return {colours().accent, 1.5};
-    }
-    return {!card.shownCopy && m_scene.holdsAny(card, {m_session.selection.hovered()}) ? colours().text : otherwise, 1};
-}
-
-void FoldPainter::paintChevron(const QRectF& box, double degrees, const QColor& colour) {
-    const QTransform turn = QTransform::fromTranslate(box.center().x(), box.center().y()).rotate(degrees);
-    m_painter.setPen(QPen(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    m_painter.drawPolyline(turn.map(QPolygonF({{-2, -4}, {2, 0}, {-2, 4}})));
-}
-
-void FoldPainter::paintSlowTag(const QRectF& box, const QString& text, bool isOnShow) {
-    drawPlate(m_painter, box, box.height() / 2, mix(colours().panel, colours().warning, isOnShow ? 0.35 : 0.12),
-              QPen(colours().warning, 1));
-    drawCaption(m_painter, box, text, miniatureFont(), colours().text, Qt::AlignHCenter);
-}
-
-void FoldPainter::paintStack(const SceneCard& card) {
-    const FoldTimes* times = m_marks.timesOf(m_scene.folded());
-    const double share = times != nullptr ? times->shareOf(card.fold->nodes, levelOf(m_scene, card)) : 0;
-    const QColor fill = m_marks.fillFor(share);
+void paintClosedFold(const Easel& easel, const SceneCard& card) {
+    const auto& [painter, session, marks, scenes] = easel;
+    const Scene& scene = easel.scene();
+    const FoldTimes* times = marks.timesOf(scene.folded());
+    const double share = times != nullptr ? times->shareOf(card.fold->nodes, levelOf(scene, card)) : 0;
+    const QColor fill = marks.fillFor(share);
     for (int layer = card.fold->hasCopies() ? 2 : 1; layer > 0; --layer) {
-        stampPlate(m_painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
+        stampPlate(painter, card.box.translated(4 * layer, 4 * layer), 8, mix(fill, colours().canvas, 0.25 * layer),
                    QPen(colours().line, 1));
     }
-    stampPlate(m_painter, card.box, 8, fill, outlineOf(card, colours().line));
-    drawPorts(m_painter, card.box, false);
+    stampPlate(painter, card.box, 8, fill, outlineOfFold(session, scene, card, colours().line));
+    drawPorts(painter, card.box, false);
 
     const double top = times == nullptr ? 15 : 7;
     const QRectF title = lineOfCard(card.box, top);
-    paintChevron({title.left() - 1, title.top(), 14, title.height()}, 0, colours().dim);
-    drawCaption(m_painter, title.adjusted(18, 0, 0, 0), m_scene.titleOf(card), fontOf(TextStyle::Strong),
-                colours().text);
-    drawCaption(m_painter, lineOfCard(card.box, top + 20), contentsOf(*card.fold), fontOf(TextStyle::Small),
+    paintChevron(painter, {title.left() - 1, title.top(), 14, title.height()}, 0, colours().dim);
+    drawCaption(painter, title.adjusted(18, 0, 0, 0), scene.titleOf(card), fontOf(TextStyle::Strong), colours().text);
+    drawCaption(painter, lineOfCard(card.box, top + 20), contentsOf(*card.fold), fontOf(TextStyle::Small),
                 colours().dim);
     if (times != nullptr) {
-        m_painter.setOpacity(m_session.trace.runIsStale() ? 0.4 : 1);
-        const QRectF row = lineOfCard(card.box, 45);
-        drawCaption(m_painter, row, qt(times->of(card.fold->nodes)), fontOf(TextStyle::Small), colours().text,
-                    Qt::AlignRight);
-        drawShareBar(m_painter, {row.left(), row.center().y() - 2.5, 136, 5}, share, colours().neutral);
-        m_painter.setOpacity(1);
+        painter.setOpacity(easel.opacityOfTimes());
+        drawTime(painter, card.box, times->of(card.fold->nodes), 136, share, colours().neutral);
+        painter.setOpacity(1);
     }
-    if (const QString slow = slowText(m_scene, card, m_marks); !slow.isEmpty()) {
-        paintSlowTag({card.box.topLeft() + QPointF(9, -10), QSizeF(widthOfText(slow, miniatureFont()) + 14, 16)}, slow,
-                     false);
+    if (const QString slow = slowText(scene, card, marks); !slow.isEmpty()) {
+        paintSlowTag(painter, tagBox(card.box, slow).adjusted(0, 0, 2, 0), slow, false);
     }
-    if (const auto badge = m_marks.badgeOf(m_scene, card)) {
-        drawBadge(m_painter, card.box, *badge);
+    if (const auto badge = marks.badgeOf(scene, card)) {
+        drawBadge(painter, card.box, *badge);
     }
 }
 
-void FoldPainter::paintFrame(const SceneCard& card) {
-    const FrameHeader header(m_scene, card, m_marks);
-    drawPlate(m_painter, card.box, 10, mix(colours().canvas, colours().panel, 0.8),
-              outlineOf(card, mix(colours().line, colours().accent, 0.55)));
-    drawPorts(m_painter, card.anchor(), false);
-    paintChevron(header.toggle, 90, colours().text);
-    drawCaption(m_painter, header.title, m_scene.titleOf(card), fontOf(TextStyle::Strong), colours().text);
-    drawCaption(m_painter, header.position, header.words, fontOf(TextStyle::Small),
+void paintOpenFold(const Easel& easel, const SceneCard& card) {
+    const auto& [painter, session, marks, scenes] = easel;
+    const Scene& scene = easel.scene();
+    const FrameHeader header(scene, card, marks);
+    drawPlate(painter, card.box, 10, mix(colours().canvas, colours().panel, 0.8),
+              outlineOfFold(session, scene, card, mix(colours().line, colours().accent, 0.55)));
+    drawPorts(painter, card.anchor(), false);
+    paintChevron(painter, header.toggle, 90, colours().text);
+    drawCaption(painter, header.title, scene.titleOf(card), fontOf(TextStyle::Strong), colours().text);
+    drawCaption(painter, header.position, header.words, fontOf(TextStyle::Small),
                 card.fold->hasCopies() ? colours().text : colours().dim);
     if (card.fold->hasCopies()) {
         for (const auto& [box, degrees] : {std::pair(header.previous, 180), std::pair(header.following, 0)}) {
-            drawPlate(m_painter, box.adjusted(0, 1, 0, -1), 5, colours().card, QPen(colours().line, 1));
-            paintChevron(box, degrees, colours().text);
+            drawPlate(painter, box.adjusted(0, 1, 0, -1), 5, colours().card, QPen(colours().line, 1));
+            paintChevron(painter, box, degrees, colours().text);
         }
     }
     if (!header.slowWords.isEmpty()) {
-        paintSlowTag(header.slow, header.slowWords,
-                     std::ranges::binary_search(m_marks.slowCopiesOf(m_scene.folded(), *card.fold), *card.shownCopy));
+        paintSlowTag(painter, header.slow, header.slowWords,
+                     std::ranges::binary_search(marks.slowCopiesOf(scene.folded(), *card.fold), *card.shownCopy));
     }
-    if (const FoldTimes* times = m_marks.timesOf(m_scene.folded())) {
+    if (const FoldTimes* times = marks.timesOf(scene.folded())) {
         const QString total = qt(times->of(card.fold->nodes));
         const QString part =
             card.fold->hasCopies() ? qt(times->of(card.fold->children[*card.shownCopy].nodes)) + " of " + total : total;
-        const double percent = 100 * times->shareOf(card.fold->nodes, scopeOf(m_scene, card));
+        const double percent = 100 * times->shareOf(card.fold->nodes, scopeOf(scene, card));
         const QString whole = QString("%1 · %2% of the work").arg(part).arg(percent, 0, 'f', percent < 9.5 ? 1 : 0);
-        m_painter.setOpacity(m_session.trace.runIsStale() ? 0.4 : 1);
-        drawCaption(m_painter, header.time,
+        painter.setOpacity(easel.opacityOfTimes());
+        drawCaption(painter, header.time,
                     widthOfText(whole, fontOf(TextStyle::Small)) < header.time.width() ? whole : part,
                     fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
-        m_painter.setOpacity(1);
+        painter.setOpacity(1);
     }
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "ui/canvas/Marks.h"
-
-class QPainter;
+#include "ui/canvas/CardParts.h"
 
 namespace heddle::ui {
 
@@ -12,24 +10,8 @@ enum class FoldControl : std::uint8_t { Toggle, Previous, Next, Slow };
 std::optional<FoldControl> foldControlAt(const Scene& scene, const SceneCard& fold, const Marks& marks, QPointF point);
 QString foldToolTip(const Scene& scene, const SceneCard& fold, const Marks& marks);
 
-/// Paints a closed fold as a stack of cards, and an open one as a frame, in scene coordinates.
-class FoldPainter {
-public:
-    FoldPainter(QPainter& painter, const Session& session, const Marks& marks, const Scene& scene)
-        : m_painter(painter), m_session(session), m_marks(marks), m_scene(scene) {}
-
-    void paintStack(const SceneCard& card);
-    void paintFrame(const SceneCard& card);
-
-private:
-    QPen outlineOf(const SceneCard& card, const QColor& otherwise) const;
-    void paintChevron(const QRectF& box, double degrees, const QColor& colour);
-    void paintSlowTag(const QRectF& box, const QString& text, bool isOnShow);
-
-    QPainter& m_painter;
-    const Session& m_session;
-    const Marks& m_marks;
-    const Scene& m_scene;
-};
+/// A closed fold is a stack of cards, and an open one is a frame.
+void paintClosedFold(const Easel& easel, const SceneCard& card);
+void paintOpenFold(const Easel& easel, const SceneCard& card);
 
 } // namespace heddle::ui

@@ -70,7 +70,7 @@ bool FoldedGraph::isWhole(Stretch nodes, const std::set<NodeId>& ids) const {
 
 Folds::Folds(Session& session) : m_session(session) {
     connect(&session.trace, &TraceState::loaded, this, [this] {
-        if (!m_session.document.observed()) {
+        if (!m_session.document.isReadOnly()) {
             m_subject = {};
         }
     });
@@ -93,9 +93,10 @@ std::shared_ptr<const FoldedScope> Folds::pictureOf(Scope scope) const {
 }
 
 void Folds::follow() {
-    const std::tuple subject(
-        m_session.document.observed() ? "observed " + displayName(m_session.files.path()) : "designed",
-        m_session.document.observed() ? 0 : m_session.document.graphIndex(), m_session.document.graph().name);
+    // A trace's graphs may change places as it grows.
+    const bool isTrace = m_session.document.isReadOnly();
+    const std::tuple subject(isTrace ? "trace " + displayName(m_session.files.path()) : "document",
+                             isTrace ? 0 : m_session.document.graphIndex(), m_session.document.graph().name);
     if (std::exchange(m_subject, subject) != m_subject) {
         ++m_generation;
         m_choices.clear();
@@ -177,7 +178,7 @@ void Folds::work() {
 
 void Folds::refold() {
     m_working = true;
-    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.document.observed(),
+    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.trace.get(),
                       observed = observedGraphOf(m_session)] {
         return observed != nullptr ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed))
                                    : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));

@@ -19,29 +19,25 @@ struct Stage {
     std::optional<EdgeEnds> edgeToSplice(QPointF pointer, const QRectF& card) const;
 };
 
-/// One press, drag and release. Points are the widget's. Destroying it before `finish` cancels it.
-class Gesture {
-public:
-    Gesture() = default;
-    Gesture(const Gesture&) = delete;
-    Gesture& operator=(const Gesture&) = delete;
-    virtual ~Gesture() = default;
-
-    virtual void drag(QPointF point) = 0;
+/// One press, drag and release. Points are the widget's.
+struct Gesture {
+    std::function<void(QPointF)> drag;
     /// The press was released after a drag, or with none.
-    virtual void finish() {}
-    virtual void click() {}
+    std::function<void(QPointF)> finish = [](QPointF) {};
+    std::function<void()> click = [] {};
+    /// Comes last, also if the gesture is cancelled.
+    std::function<void()> end = [] {};
 };
 
-std::unique_ptr<Gesture> panGesture(const Stage& stage, QPointF start);
+Gesture panGesture(const Stage& stage, QPointF start);
 /// Centres the view on the point of the minimap that is under the pointer.
-std::unique_ptr<Gesture> minimapGesture(const Stage& stage, const Viewport& overview, QPointF centre);
-std::unique_ptr<Gesture> bandGesture(const Stage& stage, QPointF start, bool extends);
+Gesture minimapGesture(const Stage& stage, const Viewport& overview, QPointF centre);
+Gesture bandGesture(const Stage& stage, QPointF start, bool extends);
 /// Where cards cannot be moved: a click selects these nodes, and a drag pans.
-std::unique_ptr<Gesture> pickGesture(const Stage& stage, QPointF start, std::set<NodeId> nodes, bool extends);
+Gesture pickGesture(const Stage& stage, QPointF start, const std::set<NodeId>& picked, bool extends);
 /// The document changes once, on release.
-std::unique_ptr<Gesture> moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends);
+Gesture moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends);
 /// Calls `droppedOnNothing` if it is released away from every card.
-std::unique_ptr<Gesture> connectGesture(const Stage& stage, Port port, std::function<void(QPointF)> droppedOnNothing);
+Gesture connectGesture(const Stage& stage, Port port, const std::function<void(QPointF)>& droppedOnNothing);
 
 } // namespace heddle::ui

@@ -53,9 +53,6 @@ Positions spread(std::vector<SceneCard> chosen, const QRectF& all, bool across) 
 
 } // namespace
 
-GraphEditor::GraphEditor(Session& session, const Placement& placement, SceneCache& scenes)
-    : m_session(session), m_placement(placement), m_scenes(scenes) {}
-
 bool GraphEditor::editPlaced(const QString& label, const DocumentChange& change) {
     return m_session.document.edit(label, [&](Document& document, Graph& graph) {
         if (!isFolded()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/CardPainter.h"
+#include "ui/canvas/Scene.h"
 #include "ui/canvas/Stencils.h"
 
 namespace heddle::ui {
@@ -14,7 +14,8 @@ using Joint = std::variant<std::monostate, EdgeEnds, Port>;
 /// cannot be made.
 class GraphEditor {
 public:
-    GraphEditor(Session& session, const Placement& placement, SceneCache& scenes);
+    GraphEditor(Session& session, const Placement& placement, SceneCache& scenes)
+        : m_session(session), m_placement(placement), m_scenes(scenes) {}
 
     /// With its top left corner at `corner`, or below the cards that are in the way.
     void add(const Stencil& stencil, QPointF corner, const Joint& joint = {});

@@ -105,6 +105,21 @@ private:
     mutable std::map<EdgeEnds, QPainterPath> m_paths;
 };
 
+/// The scenes of the scopes that have been looked at since the document last changed.
+class SceneCache {
+public:
+    SceneCache(const Session& session, const Placement& placement) : m_session(session), m_placement(placement) {}
+
+    Scene& of(Scope scope) { return m_scenes.try_emplace(scope, m_session, scope, m_placement).first->second; }
+    bool isFolded(Scope scope) const { return m_placement.folds().isFolded(scope); }
+    void clear() { m_scenes.clear(); }
+
+private:
+    const Session& m_session;
+    const Placement& m_placement;
+    std::map<Scope, Scene> m_scenes;
+};
+
 QRectF toRect(const CardBox& box);
 /// The nearest point of the grid on which gestures leave cards.
 Position snapped(QPointF point);

@@ -17,13 +17,7 @@ QRectF roomForCards(const QRectF& widget) {
 } // namespace
 
 SceneView::SceneView(Session& session, Runner& runner, QWidget* parent)
-    : QWidget(parent),
-      m_session(session),
-      m_folds(session),
-      m_placement(session, m_folds),
-      m_marks(session, runner),
-      m_scenes(session, m_placement),
-      m_crowd(session, m_marks) {
+    : QWidget(parent), m_session(session), m_marks(session, runner) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(320, 160);
     m_waitForLayout.setSingleShot(true);
@@ -132,7 +126,7 @@ void SceneView::resizeEvent(QResizeEvent* /*event*/) {
 
 void SceneView::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
-    ScenePainter(painter, m_session, m_marks, m_scenes, m_view, m_feedback).paintFrame(rect(), event->rect(), m_crowd);
+    paintScene({painter, m_session, m_marks, m_scenes}, m_view, m_feedback, rect(), event->rect(), m_crowd);
     if (scene().cards().empty() && !m_feedback.ghost) {
         paintHint(painter);
     } else if (Minimap::isShown(scene(), m_view, rect())) {

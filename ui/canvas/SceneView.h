@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/canvas/CardPainter.h"
 #include "ui/canvas/CrowdPainter.h"
 #include "ui/canvas/Feedback.h"
 #include "ui/canvas/FoldPainter.h"
@@ -47,10 +46,10 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
     Session& m_session;
-    Folds m_folds;
-    Placement m_placement;
+    Folds m_folds{m_session};
+    Placement m_placement{m_session, m_folds};
     Marks m_marks;
-    mutable SceneCache m_scenes;
+    mutable SceneCache m_scenes{m_session, m_placement};
     Viewport m_view;
     Feedback m_feedback;
 
@@ -67,7 +66,7 @@ private:
 
     Framing m_framing = Framing::Readable;
     Minimap m_minimap;
-    CrowdPainter m_crowd;
+    CrowdPainter m_crowd{m_session, m_marks};
     QTimer m_waitForLayout;
 };
 

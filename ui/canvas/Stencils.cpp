@@ -10,30 +10,30 @@ namespace heddle::ui {
 namespace {
 
 /// Fills in what a stencil leaves open.
-class Furnisher {
-public:
-    Furnisher(Document& document, const Graph& graph, const SourceFacts* facts)
-        : m_document(document), m_graph(graph), m_facts(facts) {}
+struct Furnisher {
+    Document& document;
+    const Graph& graph;
+    const SourceFacts* facts;
 
     void operator()(Kernel& kernel) const {
-        if (m_facts == nullptr || m_facts->kernels.empty()) {
+        if (facts == nullptr || facts->kernels.empty()) {
             return;
         }
-        const KernelFacts& chosen = firstUnlaunched(m_facts->kernels);
+        const KernelFacts& chosen = firstUnlaunched(facts->kernels);
         kernel.function = chosen.name;
         kernel.block.x = std::min(kernel.block.x, chosen.maxThreads.value_or(kernel.block.x));
         kernel.grid = chosen.requiredCluster.value_or(kernel.grid);
-        fitArguments(kernel, chosen.parameters, m_document);
+        fitArguments(kernel, chosen.parameters, document);
     }
     void operator()(Memcpy& copy) const {
-        const Buffer from = *m_document.find(onDevice());
-        const auto to = std::ranges::find_if(m_document.buffers, [&](const Buffer& buffer) {
+        const Buffer from = *document.find(onDevice());
+        const auto to = std::ranges::find_if(document.buffers, [&](const Buffer& buffer) {
             return buffer.memory == MemoryKind::Pinned && buffer.type == from.type && buffer.count == from.count;
         });
         copy.from.buffer = from.name;
-        copy.to.buffer = to != m_document.buffers.end()
+        copy.to.buffer = to != document.buffers.end()
                              ? to->name
-                             : addBuffer(m_document, {BufferName("result"), from.type, from.count, MemoryKind::Pinned});
+                             : addBuffer(document, {BufferName("result"), from.type, from.count, MemoryKind::Pinned});
     }
     void operator()(Memset& set) const { set.target.buffer = onDevice(); }
     void operator()(EventRecord& record) const {
@@ -49,27 +49,26 @@ public:
     void operator()(Free& free) const { free.buffer = graphBufferOutside(valuesIn(&Free::buffer)); }
     void operator()(auto& /*complete*/) const {}
 
-private:
     /// The last, if the graph launches them all.
     const KernelFacts& firstUnlaunched(const std::vector<KernelFacts>& kernels) const {
         std::unordered_set<std::string_view> unlaunched;
-        for (const KernelFacts& facts : kernels) {
-            unlaunched.insert(facts.name.text);
+        for (const KernelFacts& each : kernels) {
+            unlaunched.insert(each.name.text);
         }
-        for (auto node = m_graph.nodes.begin(); node != m_graph.nodes.end() && !unlaunched.empty(); ++node) {
+        for (auto node = graph.nodes.begin(); node != graph.nodes.end() && !unlaunched.empty(); ++node) {
             if (const auto* kernel = (*node)->as<Kernel>()) {
                 unlaunched.erase(kernel->function.text);
             }
         }
-        const auto found = std::ranges::find_if(
-            kernels, [&](const KernelFacts& facts) { return unlaunched.contains(facts.name.text); });
+        const auto found =
+            std::ranges::find_if(kernels, [&](const KernelFacts& each) { return unlaunched.contains(each.name.text); });
         return found != kernels.end() ? *found : kernels.back();
     }
 
     template <class Owner, class Value>
     std::set<Value> valuesIn(Value Owner::* field) const {
         std::set<Value> values;
-        for (const auto& node : m_graph.nodes) {
+        for (const auto& node : graph.nodes) {
             if (const auto* operation = node->template as<Owner>()) {
                 values.insert(operation->*field);
             }
@@ -78,22 +77,18 @@ private:
     }
 
     BufferName onDevice() const {
-        const auto found = std::ranges::find_if(m_document.buffers, [](const Buffer& buffer) {
+        const auto found = std::ranges::find_if(document.buffers, [](const Buffer& buffer) {
             return buffer.memory == MemoryKind::Device || buffer.memory == MemoryKind::Pool;
         });
-        return found != m_document.buffers.end() ? found->name : addDefaultBuffer(m_document);
+        return found != document.buffers.end() ? found->name : addDefaultBuffer(document);
     }
 
     BufferName graphBufferOutside(const std::set<BufferName>& served) const {
-        const auto found = std::ranges::find_if(m_document.buffers, [&](const Buffer& buffer) {
+        const auto found = std::ranges::find_if(document.buffers, [&](const Buffer& buffer) {
             return buffer.memory == MemoryKind::Graph && !served.contains(buffer.name);
         });
-        return found != m_document.buffers.end() ? found->name : addDefaultBuffer(m_document, MemoryKind::Graph);
+        return found != document.buffers.end() ? found->name : addDefaultBuffer(document, MemoryKind::Graph);
     }
-
-    Document& m_document;
-    const Graph& m_graph;
-    const SourceFacts* m_facts;
 };
 
 } // namespace
@@ -123,7 +118,7 @@ std::span<const Stencil> stencils() {
 
 Node nodeFrom(const Stencil& stencil, Document& document, const Graph& graph, const SourceFacts* facts) {
     Node node{.name = NodeName(stencil.name), .operation = stencil.operation};
-    std::visit(Furnisher(document, graph, facts), node.operation);
+    std::visit(Furnisher{document, graph, facts}, node.operation);
     if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && !kernel->function.text.empty()) {
         node.name.text = kernel->function.text;
     }

@@ -29,7 +29,7 @@ struct Viewport {
         put(anchor, inWidget);
     }
 
-    /// Shows `content` in the middle of `frame`, magnified by `most` at most.
+    /// Shows `content` in the middle of `frame`, magnified by `maximum` at most.
     static Viewport fitting(const QRectF& content, const QRectF& frame, double maximum) {
         Viewport view;
         view.scale = std::min({maximum, std::max(frame.width(), 1.0) / std::max(content.width(), 1.0),

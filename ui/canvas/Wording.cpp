@@ -1,8 +1,6 @@
 #include "ui/canvas/Wording.h"
 
 #include "engine/model/Extent.h"
-#include "engine/trace/Trace.h"
-#include "ui/model/Session.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
 
@@ -19,25 +17,48 @@ QString shortFunctionName(const FunctionName& function) {
     return instance.size() <= longest ? instance : bare;
 }
 
-class Summariser {
-public:
-    Summariser(const Node& node, const Document& document) : m_node(node), m_document(document) {}
+/// Joins the parts that are known.
+QString dotted(QStringList parts) {
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+/// A trace may know less of a node than a document does, such as a kernel's grid or the buffer of an address. What it
+/// does not know is left out.
+struct Summariser {
+    const Node& node;
+    const Document& document;
+    /// These two are null for a node that is not from a trace.
+    const WorkName* name = nullptr;
+    const NodeDetails* details = nullptr;
 
     QString operator()(const Kernel& kernel) const {
-        if (kernel.function.text.empty()) {
+        if (kernel.function.text.empty() && details == nullptr) {
             return "no function chosen";
+        }
+        // A library's family name, such as elementwise_kernel, fills the line. The title may already say it.
+        if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
+            return qt(name->family);
+        }
+        if (details != nullptr && !details->launchSize) {
+            return "kernel";
         }
         const QString size = QString("%1 × %2").arg(kernel.grid.volume()).arg(kernel.block.volume());
         const QString function = shortFunctionName(kernel.function);
-        return function == qt(m_node.name) ? size + " threads" : function + " · " + size;
+        return name != nullptr || function == qt(node.name) ? size + " threads" : dotted({function, size});
     }
     QString operator()(const Memcpy& copy) const {
-        const auto extents = extentsOf(copy, m_document);
-        return qt(copy.from.buffer) + " → " + qt(copy.to.buffer) + (extents ? " · " + qt(extents->from.size()) : "");
+        const QString from = qt(copy.from.buffer);
+        const QString to = qt(copy.to.buffer);
+        const auto extents = extentsOf(copy, document);
+        return dotted({from.isEmpty() && to.isEmpty() ? QString() : (from + " → " + to).trimmed(),
+                       extents ? qt(extents->from.size()) : recordedSize()});
     }
     QString operator()(const Memset& set) const {
-        const auto extent = extentOf(set, m_document);
-        return qt(set.target.buffer) + " = " + qt(toText(set.value)) + (extent ? " · " + qt(extent->size()) : "");
+        const auto extent = extentOf(set, document);
+        return dotted(
+            {set.target.buffer.text.empty() ? QString() : qt(set.target.buffer) + " = " + qt(toText(set.value)),
+             extent ? qt(extent->size()) : recordedSize()});
     }
     QString operator()(const Host& host) const {
         const QString buffer = host.buffer ? qt(*host.buffer) : "no buffer";
@@ -54,8 +75,8 @@ public:
         return "host function";
     }
     QString operator()(const Empty& /*empty*/) const { return "only orders nodes"; }
-    QString operator()(const EventRecord& record) const { return "records " + qt(record.event); }
-    QString operator()(const EventWait& wait) const { return "waits for " + qt(wait.event); }
+    QString operator()(const EventRecord& record) const { return "records " + eventText(record.event); }
+    QString operator()(const EventWait& wait) const { return "waits for " + eventText(wait.event); }
     QString operator()(const Alloc& alloc) const { return "allocates " + sized(alloc.buffer); }
     QString operator()(const Free& free) const { return "frees " + sized(free.buffer); }
     QString operator()(const Child& /*child*/) const { return "child graph"; }
@@ -65,64 +86,45 @@ public:
         if (conditional.type == ConditionType::Switch) {
             text += " · " + qt(counted(conditional.cases, "case"));
         }
-        return text +
-               (conditional.initial ? QString(" · starts at %1").arg(*conditional.initial) : " · set by a kernel");
+        if (conditional.initial) {
+            return text + QString(" · starts at %1").arg(*conditional.initial);
+        }
+        return details == nullptr ? text + " · set by a kernel" : text;
     }
     QString operator()(const Other& other) const { return qt(other.description); }
 
-private:
-    QString sized(const BufferName& name) const {
-        const Buffer* buffer = m_document.find(name);
-        return qt(name) + (buffer != nullptr ? " · " + qt(buffer->size()) : "");
+    static QString eventText(const EventName& event) { return event.text.empty() ? "an event" : qt(event); }
+    QString recordedSize() const { return details != nullptr && details->size ? qt(*details->size) : QString(); }
+    QString sized(const BufferName& buffer) const {
+        const Buffer* known = document.find(buffer);
+        return dotted(
+            {buffer.text.empty() ? "memory" : qt(buffer), known != nullptr ? qt(known->size()) : recordedSize()});
     }
-
-    const Node& m_node;
-    const Document& m_document;
 };
-
-const NodeDetails* observedDetailsOf(const Node& node, const Session& session) {
-    const ObservedGraph* observed = observedGraphOf(session);
-    const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt;
-    return index ? &observed->nodes[*index] : nullptr;
-}
 
 } // namespace
 
 QString cardTitle(const Node& node, const Session& session) {
-    const NodeDetails* details = observedDetailsOf(node, session);
-    if (details == nullptr) {
-        return qt(node.name);
+    const auto index = session.document.topology().indexOf(node.id);
+    if (const WorkName* name = index ? workNameOf(session, *index) : nullptr) {
+        return qt(name->brief);
     }
-    return details->name ? qt((*session.document.observed())[details->name].brief) : kindLabel(node.kind());
+    // The names of a trace's nodes are only ids.
+    return session.document.isReadOnly() ? kindLabel(node.kind()) : qt(node.name);
 }
 
 QString cardSummary(const Node& node, const Session& session) {
-    const NodeDetails* details = observedDetailsOf(node, session);
-    const auto* alloc = node.as<Alloc>();
-    const auto* free = node.as<Free>();
-    const bool namesBuffer =
-        (alloc != nullptr && !alloc->buffer.text.empty()) || (free != nullptr && !free->buffer.text.empty());
-    if (details == nullptr || namesBuffer || node.kind() == Kind::Child || node.kind() == Kind::Empty ||
-        node.kind() == Kind::Other) {
-        return cardSummary(node, session.document.get());
+    Summariser summariser{node, session.document.get()};
+    const ObservedGraph* observed = observedGraphOf(session);
+    if (const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt) {
+        summariser.name = workNameOf(session, *index);
+        summariser.details = &observed->nodes[*index];
     }
-    if (node.kind() == Kind::Conditional) {
-        return cardSummary(node, session.document.get()).section(" · ", 0, -2);
-    }
-    const auto* kernel = node.as<Kernel>();
-    if (kernel == nullptr) {
-        return details->size ? qt(*details->size) : QString();
-    }
-    const WorkName* name = details->name ? &(*session.document.observed())[details->name] : nullptr;
-    if (name != nullptr && !name->brief.starts_with(name->family) && !name->family.starts_with(name->brief)) {
-        return qt(name->family);
-    }
-    return details->launchSize ? QString("%1 × %2 threads").arg(kernel->grid.volume()).arg(kernel->block.volume())
-                               : "kernel";
+    return std::visit(summariser, node.operation);
 }
 
 QString cardSummary(const Node& node, const Document& document) {
-    return std::visit(Summariser(node, document), node.operation);
+    return std::visit(Summariser{node, document}, node.operation);
 }
 
 QString bodyLabel(const Operation& operation, std::uint32_t body) {

@@ -2,6 +2,7 @@
 #include "engine/model/Edits.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/canvas/Samples.h"
+#include "ui/canvas/Wording.h"
 
 #include <QLabel>
 
@@ -39,6 +40,18 @@ QString firstEdgeLabel(WindowDriver& driver) {
 
 QString labelText(WindowDriver& driver, const QString& name) {
     return dynamic_cast<QLabel&>(driver.widget(name)).text();
+}
+
+/// "title: summary" for each node of a file under tests/data.
+QStringList cardsOf(const QString& file) {
+    WindowDriver driver;
+    driver.window().open(resourcePath("../tests/data/" + file));
+    driver.settle();
+    QStringList cards;
+    for (const auto& node : driver.session().document.graph().nodes) {
+        cards << ui::cardTitle(*node, driver.session()) + ": " + ui::cardSummary(*node, driver.session());
+    }
+    return cards;
 }
 
 } // namespace
@@ -130,6 +143,20 @@ private slots:
         QCOMPARE(driver.canvas().marks().divergenceOf(driver.node("b")), ui::Divergence::Overridden);
         QCOMPARE(driver.canvas().marks().divergenceOf(driver.node("c")), ui::Divergence::None);
         QVERIFY(driver.canvas().grab(driver.cardOf("a")).toImage() != before);
+    }
+
+    void aRecordedCardNamesItsBuffers() {
+        QCOMPARE(cardsOf("faults/free-races-use.hrec"),
+                 QStringList(
+                     {"Allocate: allocates buffer1 · 1 MiB", "store: 1 × 1 threads", "Free: frees buffer1 · 1 MiB"}));
+    }
+
+    void aCardLeavesOutWhatADumpDoesNotSay() {
+        const QStringList cards = cardsOf("corpus/dumps/all-kinds.plain.dot");
+        for (const char* card : {"Memset: 1 MiB", "tiny: kernel", "Memcpy DtoH: 4 KiB",
+                                 "Event record: records an event", "Allocate: allocates memory"}) {
+            QVERIFY2(cards.contains(card), qPrintable(cards.join('\n')));
+        }
     }
 };
 

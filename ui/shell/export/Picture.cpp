@@ -130,7 +130,6 @@ QSize Picture::sizeAt(double scale) const {
 void Picture::paint(QPainter& painter, double scale) {
     const QRectF whole(QPointF(), sizeAt(scale));
     painter.fillRect(whole, colours().canvas);
-    const Feedback none;
     for (const Section& section : m_sections) {
         painter.setTransform(QTransform::fromScale(scale, scale));
         const double width = section.scope.isTop() ? m_size.width() - 2 * pictureMargin : section.content.width();
@@ -140,7 +139,7 @@ void Picture::paint(QPainter& painter, double scale) {
         Viewport view{.scale = scale};
         view.put(section.content.topLeft(), section.corner * scale);
         m_session.selection.showScope(section.scope);
-        ScenePainter(painter, m_session, m_marks, m_scenes, view, none).paintPicture();
+        paintWholeScene({painter, m_session, m_marks, m_scenes}, view);
     }
 }
 
