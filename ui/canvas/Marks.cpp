@@ -74,7 +74,7 @@ std::optional<Nanoseconds> Marks::changeOf(NodeId node) const {
     if (before == nullptr || now == nullptr || areWithinSpread(before->duration, now->duration)) {
         return std::nullopt;
     }
-    return now->duration.median - before->duration.median;
+    return now->added - before->added;
 }
 
 double Marks::shareOf(const NodeTimes& times) const {

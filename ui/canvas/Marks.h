@@ -27,7 +27,7 @@ public:
     Marks(Session& session, Runner& runner);
 
     const NodeTimes* timesOf(NodeId node) const;
-    /// From the baseline's median time. Nothing without one, or within the spread.
+    /// In non-overlapped time, so that a PDL wait does not count. Nothing without a baseline, or within its spread.
     std::optional<Nanoseconds> changeOf(NodeId node) const;
     /// Of the longest node's time, from 0 to 1.
     double shareOf(const NodeTimes& times) const;

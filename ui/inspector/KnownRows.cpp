@@ -77,10 +77,11 @@ Figures fieldFigures(const KnownNode& known) {
                 const bool isKnown = owner.*field.member != Owner{}.*field.member || knowsDefault(known, info.key);
                 const QString text = figureText(owner.*field.member);
                 // A program's buffers are of bytes, so the count of a single row only repeats the size.
-                const bool repeatsSize =
-                    info.key == "count" && details.size && text == QString::number(details.size->value);
+                const bool isCount = info.key == "count";
+                const bool repeatsSize = isCount && details.size && text == QString::number(details.size->value);
                 if (isKnown && hasEffect(owner, info.key) && !text.isEmpty() && !repeatsSize) {
-                    figures.push_back({qt(info.label), text, qt(info.help).section(". ", 0, 0)});
+                    figures.push_back({isCount ? Form::tr("Bytes per row") : qt(info.label), text,
+                                       qt(info.help).section(". ", 0, 0)});
                 }
             });
         },

@@ -28,7 +28,8 @@ enum Page : std::uint8_t { StructurePage, TimesPage };
 /// The pictures mark every difference; a longer list would only be slow.
 constexpr std::size_t maxDetails = 500;
 /// A kernel's name or an argument's bytes can take thousands of characters.
-constexpr qsizetype longestDetail = 400;
+constexpr qsizetype longestDetail = 120;
+constexpr qsizetype longestTip = 2000;
 
 /// Qt measures an item's text at a greater width than it paints it in, and then cuts off the last line.
 class WrappingDelegate : public QStyledItemDelegate {
@@ -221,6 +222,8 @@ void ComparePanel::showResult(CompareResult result) {
     m_view->setResult(m_result);
     showPage();
     listDetails();
+    // The labels must have their new widths by the time that the panel stops being busy.
+    layout()->activate();
 }
 
 void ComparePanel::showPage() {
@@ -233,13 +236,17 @@ void ComparePanel::listDetails() {
     const QSignalBlocker quiet(m_details);
     m_details->clear();
     const auto add = [&](const QString& text, const QColor& colour) {
-        (new QListWidgetItem(text.size() > longestDetail ? text.left(longestDetail) + "…" : text, m_details))
-            ->setForeground(colour);
+        auto* item = new QListWidgetItem(text, m_details);
+        item->setForeground(colour);
+        return item;
     };
     for (const Difference& each : differences | std::views::take(maxDetails)) {
-        add(qt(fmt::format("{} {}{}{}", signOf(each.mark), each.title, each.fields.empty() ? "" : ": ",
-                           describe(each.fields))),
-            markColour(each.mark));
+        QString text = qt(fmt::format("{} {}{}{}", signOf(each.mark), each.title, each.fields.empty() ? "" : ": ",
+                                      describe(each.fields)));
+        // The text font would draw "0x1" with a multiplication sign.
+        text.replace("0x", "0\u200cx");
+        add(text.size() > longestDetail ? text.left(longestDetail) + "…" : text, markColour(each.mark))
+            ->setToolTip(plainToolTip(text.left(longestTip)));
     }
     if (differences.size() > maxDetails) {
         add(tr("… and %1 more").arg(differences.size() - maxDetails), colours().dim);

@@ -45,12 +45,13 @@ std::vector<CompareSource> compareSources(const Session& session, const Runner& 
     }
     // There is nothing to learn from the graph on show against itself, so it comes after the others.
     const std::size_t shown = session.document.graphIndex();
+    const QString prefix = session.document.isReadOnly() ? "" : "Graph ";
     for (std::size_t index = 0; index < document.graphs.size(); ++index) {
         if (index != shown) {
-            addGraph("Graph " + qt(document.graphs[index].name), index);
+            addGraph(prefix + qt(document.graphs[index].name), index);
         }
     }
-    addGraph("Graph " + qt(document.graphs[shown].name), shown);
+    addGraph(prefix + qt(document.graphs[shown].name), shown);
     addGraph(shownGraphLabel, shown);
     for (const Executable& executable : runner.executables().all()) {
         sources.push_back({"Executable graph " + qt(executable.name), [&executable] {

@@ -131,7 +131,7 @@ private slots:
         QCOMPARE(stage.text("figure.On the GPU"), "44.0 µs");
         QCOMPARE(stage.text("figure.In the baseline"), "88.0 µs");
         const NodeId gemm = *stage.session().selection.get().nodes.begin();
-        QVERIFY(ui::Marks(stage.session(), stage.window().runner()).changeOf(gemm) == std::chrono::microseconds(-44));
+        QVERIFY(ui::Marks(stage.session(), stage.window().runner()).changeOf(gemm) == std::chrono::microseconds(-40));
         stage.showPanel("compare");
         stage.details();
         QCOMPARE(stage.find<QComboBox>("compareOld").currentText(), "Baseline");
