@@ -55,7 +55,7 @@ std::string caveatOf(const Document& document) {
 } // namespace
 
 Exit checkCommand(const Input& input, Format format) {
-    const FileContents contents = openWithWarning(input.file);
+    const FileContents contents = openWithWarning(input);
     Findings findings;
     std::string text;
     if (!hasCode(contents) && input.settings.empty()) {

@@ -31,6 +31,8 @@ struct Input {
     bool allowOutside = false;
     /// Where it is compiled and run.
     Machine machine;
+    /// The dump to join to a trace, from --graph.
+    std::optional<std::string> dump;
 };
 
 struct DiffOptions {
@@ -61,8 +63,6 @@ struct ReportOptions {
     std::optional<std::string> graphName;
     /// From 1.
     std::optional<std::size_t> run;
-    /// The dump to join to a trace.
-    std::optional<std::string> graph;
     /// A number from 1, or "slowest".
     std::optional<std::string> launch;
     std::optional<std::string> compare;
@@ -78,10 +78,27 @@ struct ScreenshotOptions {
     std::string theme = "dark";
     std::string size = "1600x1000";
     std::optional<std::string> select;
-    /// A dump to join to the trace.
-    std::optional<std::string> graph;
     std::optional<std::string> graphName;
     std::optional<std::string> against;
+};
+
+struct ExportOptions {
+    Input input;
+    /// "trace", "csv", or as ui::ExportFormat is spelled.
+    std::string format;
+    std::string output;
+    std::optional<std::string> graphName;
+    std::string theme = "dark";
+
+    bool wantsPicture() const;
+};
+
+struct LessonOptions {
+    std::vector<std::string> folders;
+    bool record = false;
+    std::uint32_t launches = 30;
+    /// Where the recordings go, in a folder for each lesson, if not into the lessons themselves.
+    std::optional<std::string> output;
 };
 
 /// These two come before the application object, which picks its platform as it starts.
@@ -95,6 +112,21 @@ Exit checkCommand(const Input& input, Format format);
 Exit diffCommand(const DiffOptions& options, Format format);
 Exit runCommand(const RunOptions& options, Format format);
 Exit reportCommand(const ReportOptions& options, Format format);
+Exit exportCommand(const ExportOptions& options);
 Exit screenshotCommand(const ScreenshotOptions& options);
+/// Checks each lesson against its recordings and prints its results, after recording it if asked.
+Exit lessonCommand(const LessonOptions& options);
+/// Lists the GPUs that --gpu chooses from.
+Exit devicesCommand(const Machine& machine, Format format);
+/// Copies the GPU programs to the machine's host.
+Exit copyCommand(const Machine& machine);
+/// Takes the whole command line, and gives the exit status. To record here it becomes heddle-gpu with the same
+/// arguments, so that nothing more stands between the program and its signals.
+int recordCommand(int argc, char** argv);
+
+/// For a subcommand: ssh may ask for a password if the user is at the terminal.
+Prompts terminalPrompts();
+/// The message with the command that mends it, if there is one.
+std::string withRemedy(const std::string& message, const SshHost& host, HostTrouble trouble);
 
 } // namespace heddle::cli

@@ -94,8 +94,8 @@ void diffDesigned(Document before, Document after, const DiffOptions& options, F
 } // namespace
 
 Exit diffCommand(const DiffOptions& options, Format format) {
-    const FileContents before = openWithWarning(options.oldFile);
-    const FileContents after = openWithWarning(options.newInput.file);
+    const FileContents before = openWithWarning({.file = options.oldFile});
+    const FileContents after = openWithWarning(options.newInput);
     if (!hasCode(before) || !hasCode(after)) {
         diffObserved(before, after, options, format);
     } else {

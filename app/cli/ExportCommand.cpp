@@ -1,5 +1,3 @@
-#include "app/cli/ExportCommand.h"
-
 #include "app/cli/Findings.h"
 #include "app/cli/Input.h"
 #include "app/cli/Outputs.h"
@@ -20,28 +18,16 @@ void warnOfFindings(const Document& document, const Graph& graph, const std::str
     }
 }
 
-OutputTarget claimExport(const ExportOptions& options, const Document& document) {
-    Paths inputs = filesOf(options.input, document);
-    if (options.graph) {
-        inputs.emplace_back(*options.graph);
-    }
-    return claimOutput(options.output, inputs);
-}
-
-FileContents openForExport(const ExportOptions& options) {
-    return options.graph ? openJoined(options.input, *options.graph) : openInput(options.input);
-}
-
 void exportSpans(const ExportOptions& options) {
     if (options.graphName) {
         throw CommandError(Exit::BadInput, "--definition: a trace or a table holds every graph of the file");
     }
-    const FileContents contents = openForExport(options);
+    const FileContents contents = openInput(options.input);
     if (!traceOf(contents)) {
         throw FileError(options.input.file,
                         "a document has no measured times; run it with \"heddle run -o run.hrec\", and export that");
     }
-    OutputFile output(claimExport(options, documentOf(contents)));
+    OutputFile output(claimOutput(options.output, filesOf(options.input, documentOf(contents))));
     try {
         (options.format == "csv" ? exportCsv : exportTrace)(*traceOf(contents),
                                                             std::bind_front(&OutputFile::write, &output));
@@ -56,15 +42,15 @@ void exportSpans(const ExportOptions& options) {
 void exportGraph(const ExportOptions& options) {
     const std::string& file = options.input.file;
     ui::ExportJob job{.format = parseEnum<ui::ExportFormat>(options.format).value()};
-    if (isProgram(job.format) && !options.graph) {
+    if (isProgram(job.format)) {
         job.document = openCompiled(options.input);
     } else {
-        const FileContents contents = openForExport(options);
-        job.document = isProgram(job.format) ? preparedDocument(contents, options.input) : documentOf(contents);
+        const FileContents contents = openInput(options.input);
+        job.document = documentOf(contents);
         job.run = traceOf(contents) ? latestRun(traceOf(contents)) : nullptr;
         job.trace = hasCode(contents) ? nullptr : traceOf(contents);
     }
-    const bool isStream = claimExport(options, job.document).file.empty();
+    const bool isStream = claimOutput(options.output, filesOf(options.input, job.document)).file.empty();
     // A program that goes to a stream is taken to land in the working folder.
     job.paths = {file, isStream ? "graph.cu" : options.output};
     job.graphIndex = job.trace ? pickTracedGraph(*job.trace, options.graphName, file)

@@ -1,6 +1,5 @@
 #include "app/cli/GpuClient.h"
 
-#include "app/cli/MachineCommands.h"
 #include "app/cli/Terminal.h"
 #include "ui/model/Compiler.h"
 

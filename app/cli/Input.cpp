@@ -54,23 +54,13 @@ void askForConsent(const Document& document, const Input& input) {
     }
 }
 
-void printWarnings(const FileContents& contents, const std::string& file) {
-    for (const std::string& warning : warningsOf(contents)) {
-        printMessage(fmt::format("heddle: {}: warning: {}", file, warning));
-    }
-}
-
-void refuseSettings(const Input& input) {
-    if (!input.settings.empty()) {
-        throw FileError(input.file, "is a recording, dump or trace, and --set cannot change what was measured");
-    }
-}
-
 } // namespace
 
-FileContents openWithWarning(const std::string& file) {
-    FileContents contents = openFile(file);
-    printWarnings(contents, file);
+FileContents openWithWarning(const Input& input) {
+    FileContents contents = input.dump ? openTogether(input.file, *input.dump) : openFile(input.file);
+    for (const std::string& warning : warningsOf(contents)) {
+        printMessage(fmt::format("heddle: {}: warning: {}", input.file, warning));
+    }
     return contents;
 }
 
@@ -110,27 +100,18 @@ void refreshFacts(Document& document, const Input& input) {
 }
 
 FileContents openInput(const Input& input) {
-    FileContents contents = openWithWarning(input.file);
+    FileContents contents = openWithWarning(input);
     if (std::holds_alternative<Document>(contents)) {
         return preparedDocument(contents, input);
     }
-    refuseSettings(input);
+    if (!input.settings.empty()) {
+        throw FileError(input.file, "is a recording, dump or trace, and --set cannot change what was measured");
+    }
     return contents;
 }
 
-TracePointer openJoined(const Input& input, const std::string& dump) {
-    refuseSettings(input);
-    TracePointer trace = openTogether(input.file, dump);
-    printWarnings(trace, input.file);
-    return trace;
-}
-
-Document openDocument(const Input& input) {
-    return preparedDocument(openWithWarning(input.file), input);
-}
-
 Document openCompiled(const Input& input) {
-    Document document = openDocument(input);
+    Document document = preparedDocument(openWithWarning(input), input);
     refreshFacts(document, input);
     return document;
 }
@@ -138,6 +119,9 @@ Document openCompiled(const Input& input) {
 Paths filesOf(const Input& input, const Document& document) {
     Paths files = linkedPaths(document.linked, folderOf(input));
     files.emplace_back(input.file);
+    if (input.dump) {
+        files.emplace_back(*input.dump);
+    }
     return files;
 }
 

@@ -6,22 +6,18 @@
 
 namespace heddle::cli {
 
-/// The file as it is. What is missing from it, such as after a cut, is said on standard error.
-FileContents openWithWarning(const std::string& file);
+/// The file as it is, joined to its dump. What is missing from it, such as after a cut, is said on standard error.
+FileContents openWithWarning(const Input& input);
 /// The contents' document, with --set applied and its files linked. A trace is refused, since it has no code.
 Document preparedDocument(const FileContents& contents, const Input& input);
 
 /// A document comes prepared, and anything else refuses --set.
 FileContents openInput(const Input& input);
-/// A trace and a dump, in either order.
-TracePointer openJoined(const Input& input, const std::string& dump);
-/// The file's prepared document.
-Document openDocument(const Input& input);
 /// Compiles the prepared document unless it has its facts. They stay stale where nothing can be compiled.
 void refreshFacts(Document& document, const Input& input);
 /// The prepared document, with facts that are current wherever a toolkit allows.
 Document openCompiled(const Input& input);
-/// The file itself and those that it links.
+/// The file itself, its dump, and the files that it links.
 Paths filesOf(const Input& input, const Document& document);
 
 /// Changes the constants that --set names, all at once.

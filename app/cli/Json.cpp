@@ -1,15 +1,61 @@
 #include "app/cli/Json.h"
 
-#include "app/cli/JsonValues.h"
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
+#include "engine/analysis/report/GraphTables.h"
+#include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/TraceTables.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace heddle::cli {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 constexpr std::uint64_t elementsInJson = 16;
+constexpr std::size_t maxIdlePeriods = 100;
+
+template <class Range, class Convert>
+Json arrayOf(const Range& range, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : range) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
+Json microseconds(std::optional<Nanoseconds> time) {
+    return time ? Json(toMicroseconds(*time)) : Json();
+}
+
+Json cellJson(const Cell& cell) {
+    return std::visit(
+        Overloaded{[](std::monostate) { return Json(); }, [](Nanoseconds time) { return microseconds(time); },
+                   [](TimeChange change) { return microseconds(change.time); },
+                   [](Bytes size) { return Json(size.value); }, [](Fraction part) { return Json(part.value); },
+                   [](Identifier id) { return Json(id.value); }, [](const auto& plain) { return Json(plain); }},
+        cell.value);
+}
+
+/// An object for each row. An inner object is null if all its cells are unknown.
+Json tableJson(const ReportTable& table) {
+    return arrayOf(table.rows, [&](const ReportTable::Row& row) {
+        Json object = Json::object();
+        for (std::size_t column = 0; column < table.columns.size(); ++column) {
+            const std::string& key = table.columns[column].key;
+            if (const std::size_t slash = key.find('/'); slash != std::string::npos) {
+                if (Json& inner = object[key.substr(0, slash)]; row.cells[column].isKnown()) {
+                    inner[key.substr(slash + 1)] = cellJson(row.cells[column]);
+                }
+            } else if (!key.empty()) {
+                object[key] = cellJson(row.cells[column]);
+            }
+        }
+        return object;
+    });
+}
 
 std::string dump(const Json& json) {
     const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -46,36 +92,6 @@ Json differenceJson(const Difference& difference) {
             {"title", difference.title},
             {"nodes", namesJson(difference.nodes)},
             {"fields", arrayOf(difference.fields, fieldJson)}};
-}
-
-Json overlapJson(const Topology& topology, const Overlap& overlap) {
-    return {{"from", topology.node(overlap.from).name.text},
-            {"to", topology.node(overlap.to).name.text},
-            {"type", spell(overlap.type)},
-            {"overlap_us", microseconds(overlap.overlap)},
-            {"work_us", microseconds(overlap.work)},
-            {"waiting_us", microseconds(overlap.waiting)},
-            {"after_us", microseconds(overlap.after)},
-            {"trigger_us", microseconds(overlap.trigger)}};
-}
-
-Json nodeTimesJson(const Report& report) {
-    const Topology& topology = report.run->topology;
-    Json nodes = Json::array();
-    for (const NodeIndex node : topology.order()) {
-        if (const NodeTimes* times = report.analysis.timesOf(node)) {
-            Json entry{{"id", topology.node(node).name.text}, {"kind", spell(topology.node(node).kind())}};
-            entry.update(spreadJson(times->duration));
-            entry["added_us"] = microseconds(times->added);
-            entry["iterations"] = times->iterations;
-            const auto slack = report.slack.empty() ? std::nullopt : report.slack[node];
-            entry["slack_us"] = slack ? microseconds(slack->slack) : Json();
-            entry["gap_us"] = slack ? microseconds(slack->gap) : Json();
-            entry["name"] = workOf(report, node);
-            nodes.push_back(std::move(entry));
-        }
-    }
-    return nodes;
 }
 
 Json referenceJson(const BufferContents& contents, const Run& run) {
@@ -134,23 +150,22 @@ Json baselineJson(const std::optional<BaselineDifference>& difference) {
 Json runJson(const Report& report) {
     const Run& run = *report.run;
     const RunAnalysis& analysis = report.analysis;
-    return {
-        {"critical_path",
-         arrayOf(analysis.criticalPath, [&](NodeIndex node) { return run.topology.node(node).name.text; })},
-        {"overlaps", arrayOf(analysis.overlaps, [&](const Overlap& each) { return overlapJson(run.topology, each); })},
-        {"device", run.device.name},
-        {"launch", report.launch ? Json(*report.launch) : Json()},
-        {"traced_total", spreadJson(analysis.tracedTotal)},
-        {"launch_busy_us", analysis.medianLaunch ? microseconds(analysis.busy) : Json()},
-        {"node_times", nodeTimesJson(report)}};
+    return {{"critical_path",
+             arrayOf(analysis.criticalPath, [&](NodeIndex node) { return run.topology.node(node).name.text; })},
+            {"overlaps", tableJson(overlapTable(run, analysis.overlaps))},
+            {"device", run.device.name},
+            {"launch", report.launch ? Json(*report.launch) : Json()},
+            {"traced_total", spreadJson(analysis.tracedTotal)},
+            {"launch_busy_us", analysis.medianLaunch ? microseconds(analysis.busy) : Json()},
+            {"node_times", tableJson(nodeTable(report))}};
 }
 
 Json designedRunJson(const Report& report) {
     const Run& run = *report.run;
     return {
         {"mode", run.started.mode == LaunchMode::Graph ? "graph" : "streams"},
-        {"complete", run.complete && report.warnings.empty()},
-        {"warnings", report.warnings},
+        {"complete", run.complete && report.trace->warnings.empty()},
+        {"warnings", report.trace->warnings},
         {"dropped_records", run.droppedRecords},
         {"total", spreadJson(report.analysis.total)},
         {"update", updateJson(run.update)},
@@ -158,6 +173,36 @@ Json designedRunJson(const Report& report) {
         {"buffers", arrayOf(run.buffers,
                             [&](const BufferContents& each) { return bufferJson(each, run, report.baseline.get()); })},
         {"log", arrayOf(run.log, [](const Logged& entry) { return entry.text; })}};
+}
+
+Json programJson(const Report& report) {
+    const Trace& trace = *report.trace;
+    const ReportTable graphRows = graphTable(report);
+    const Json graphMemory = tableJson(graphMemoryTable(trace, report.memory));
+    Json graphs = tableJson(graphRows);
+    for (std::size_t row = 0; row < graphs.size(); ++row) {
+        graphs[row].update(graphMemory[std::get<Ref<ObservedGraph>>(graphRows.rows[row].subject).index]);
+    }
+    const auto processJson = [](const ObservedProcess& process) {
+        return Json{{"id", process.id}, {"command", process.command}};
+    };
+    const std::vector<IdlePeriod> idle = idlePeriodsOf(trace);
+    return {{"spans_outside_graphs", report.spans.outsideGraphs},
+            {"ambiguous_spans", trace.ambiguous.size()},
+            {"processes", arrayOf(trace.processes, processJson)},
+            {"graphs", std::move(graphs)},
+            {"kernel_totals", tableJson(kernelTable(trace, totalsByKernel(trace)))},
+            {"graph_kernel_totals", tableJson(kernelTable(trace, report.kernels))},
+            {"graph_gaps_us", report.times ? microseconds(report.kernels.gaps) : Json()},
+            {"idle",
+             {{"causes", tableJson(idleCauseTable(trace, idle))},
+              {"longest", tableJson(idlePeriodTable(trace, idle, maxIdlePeriods))}}},
+            {"memory",
+             {{"processes", tableJson(processMemoryTable(trace, report.memory))},
+              {"shared", tableJson(sharedMemoryTable(trace, report.memory))},
+              {"devices", tableJson(deviceMemoryTable(report.memory))}}},
+            {"warnings", trace.warnings},
+            {"limits", trace.limits}};
 }
 
 } // namespace
@@ -212,31 +257,35 @@ std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::ve
                  {"unknown", unknown}});
 }
 
-std::string jsonOf(const Report& report) {
-    Json json{{"graph", report.graph.text},
+std::string jsonOf(const Report& report, const Answers& answers) {
+    Json json{{"graph", report.run->topology.graph().name.text},
               {"gpu_busy_us", microseconds(report.busy)},
-              {"matched_spans", report.matchedSpans},
-              {"unmatched_spans", report.unmatchedSpans},
+              {"matched_spans", report.spans.matched},
+              {"unmatched_spans", report.spans.unmatched},
               {"graph_memory_peak_bytes", report.memoryPeak.value},
               {"critical_path", Json::array()},
               {"overlaps", Json::array()}};
-    if (report.run) {
+    if (report.trace) {
         json.update(runJson(report));
-        json.update(report.program ? programJson(*report.program) : designedRunJson(report));
+        json.update(report.trace->knowsTimeBetweenLaunches() ? programJson(report) : designedRunJson(report));
     }
-    if (report.compared) {
-        json["comparison"] = {{"file", report.compared->file},
-                              {"graph", report.compared->run->topology.graph().name.text},
-                              {"launch", baselineJson(report.compared->comparison.launch)},
-                              {"nodes", comparedNodesJson(report)}};
+    if (answers.compared) {
+        json["comparison"] = {{"file", answers.compared->file},
+                              {"graph", answers.compared->graph.text},
+                              {"launch", baselineJson(answers.compared->launch)},
+                              {"nodes", tableJson(answers.compared->nodes)}};
     }
-    if (report.whatIf) {
-        json["what_if"] = {{"changes", report.whatIf->changes},
-                           {"measured_us", microseconds(report.whatIf->estimate.measured)},
-                           {"estimated_us", microseconds(report.whatIf->estimate.estimated)},
+    if (answers.whatIf) {
+        json["what_if"] = {{"changes", answers.whatIf->changes},
+                           {"measured_us", microseconds(answers.whatIf->estimate.measured)},
+                           {"estimated_us", microseconds(answers.whatIf->estimate.estimated)},
                            {"caveat", estimateCaveat}};
     }
     return dump(json);
+}
+
+std::string jsonOf(const std::string& key, const ReportTable& table) {
+    return dump({{key, tableJson(table)}});
 }
 
 std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/Findings.h"
-#include "app/cli/Report.h"
+#include "app/cli/ReportText.h"
 #include "engine/analysis/Compare.h"
 #include "engine/analysis/Sweep.h"
 #include "engine/formats/Counts.h"
@@ -12,7 +12,9 @@ namespace heddle::cli {
 std::string jsonOf(const Counts& counts);
 std::string jsonOf(const Findings& findings, const std::vector<std::string>& warnings);
 std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown);
-std::string jsonOf(const Report& report);
+std::string jsonOf(const Report& report, const Answers& answers = {});
+/// An object with the table's rows under `key`.
+std::string jsonOf(const std::string& key, const ReportTable& table);
 std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points);
 
 } // namespace heddle::cli

@@ -1,5 +1,3 @@
-#include "app/cli/LessonCommand.h"
-
 #include "app/cli/Input.h"
 #include "app/cli/Job.h"
 #include "app/cli/Outputs.h"

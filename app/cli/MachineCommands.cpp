@@ -1,14 +1,10 @@
-#include "app/cli/MachineCommands.h"
-
 #include "app/cli/GpuClient.h"
+#include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
 #include "ui/model/GpuProgram.h"
 #include "ui/model/ProgramCopier.h"
 
 #include <QEventLoop>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -22,23 +18,18 @@ Exit devicesCommand(const Machine& machine, Format format) {
     if (failure) {
         throw CommandError(Exit::Unavailable, failure->message);
     }
-    Table table("rlrrr");
-    table.add({"GPU", "name", "capability", "multiprocessors", "memory"});
-    QJsonArray devices;
+    ReportTable table;
     for (const Event& event : events) {
         if (const auto* device = std::get_if<DeviceInfo>(&event)) {
-            const std::string capability = fmt::format("{}.{}", device->capability / 10, device->capability % 10);
-            table.add({std::to_string(devices.size()), device->name, capability,
-                       std::to_string(device->multiprocessors), formatBytes(device->memory)});
-            devices << QJsonObject{{"gpu", devices.size()},
-                                   {"name", QString::fromStdString(device->name)},
-                                   {"capability", QString::fromStdString(capability)},
-                                   {"multiprocessors", device->multiprocessors},
-                                   {"memory_bytes", static_cast<qint64>(device->memory.value)}};
+            table.add(
+                {{"GPU", "gpu", Identifier{table.rows.size()}},
+                 {"Name", "name", device->name},
+                 {"Capability", "capability", fmt::format("{}.{}", device->capability / 10, device->capability % 10)},
+                 {"Multiprocessors", "multiprocessors", static_cast<std::uint64_t>(device->multiprocessors)},
+                 {"Memory", "memory_bytes", device->memory}});
         }
     }
-    printResult(format == Format::Json ? QJsonDocument(QJsonObject{{"devices", devices}}).toJson().toStdString()
-                                       : table.text());
+    printResult(format == Format::Json ? jsonOf("devices", table) : textOf(table, table.rows.size()));
     return Exit::Fine;
 }
 

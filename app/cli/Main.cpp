@@ -1,8 +1,4 @@
 #include "app/cli/Commands.h"
-#include "app/cli/ExportCommand.h"
-#include "app/cli/LessonCommand.h"
-#include "app/cli/MachineCommands.h"
-#include "app/cli/RecordCommand.h"
 #include "app/cli/Terminal.h"
 #include "ui/model/FilePath.h"
 
@@ -113,6 +109,10 @@ private:
         command.add_flag("--allow-outside", input.allowOutside, "Read linked files outside the document's folder");
     }
 
+    static void addDump(CLI::App& command, Input& input) {
+        command.add_option("--graph", input.dump, "A DOT dump to join to the trace")->type_name("DUMP");
+    }
+
     CLI::Option* addHost(CLI::App& command, Machine& machine, const std::string& name, const std::string& help) {
         const Prompts prompts = &command == &m_app ? Prompts::Never : terminalPrompts();
         const auto take = [&machine, prompts](const std::string& host) {
@@ -182,7 +182,7 @@ private:
         addInput(command, m_report.input);
         auto* graphName = command.add_option("--definition", m_report.graphName, "The graph to report on");
         command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(graphName);
-        command.add_option("--graph", m_report.graph, "A DOT dump to join to the trace")->type_name("DUMP");
+        addDump(command, m_report.input);
         command.add_option("--launch", m_report.launch, "Detail this launch of the graph, not the median one")
             ->type_name("N|slowest");
         auto* compare =
@@ -204,7 +204,7 @@ private:
         command.add_option("--to", m_export.format, "The format")
             ->required()
             ->check(CLI::IsMember({"cpp", "python", "dot", "svg", "png", "trace", "csv"}));
-        command.add_option("--graph", m_export.graph, "A DOT dump to join to the trace")->type_name("DUMP");
+        addDump(command, m_export.input);
         command.add_option("-o,--output", m_export.output, "The file to write, or - for standard output")->required();
         command.add_option("--definition", m_export.graphName,
                            "The graph (default: the first, or a program's busiest)");
@@ -225,7 +225,7 @@ private:
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
-        command.add_option("--graph", m_screenshot.graph, "A DOT dump to join to the trace")->type_name("DUMP");
+        addDump(command, m_screenshot.input);
         command.add_option("--definition", m_screenshot.graphName, "The graph to show");
         command.add_option("--against", m_screenshot.against, "Show the Compare panel with this file as the old side")
             ->type_name("FILE")

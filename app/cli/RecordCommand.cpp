@@ -1,6 +1,4 @@
-#include "app/cli/RecordCommand.h"
-
-#include "app/cli/MachineCommands.h"
+#include "app/cli/Commands.h"
 #include "engine/protocol/record/RecordProgram.h"
 #include "engine/protocol/record/RemoteRecord.h"
 

@@ -3,105 +3,196 @@
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/Reference.h"
+#include "engine/analysis/report/GraphTables.h"
+#include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/TraceTables.h"
+#include "engine/predict/MemoryPlan.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ranges>
 
 namespace heddle::cli {
 namespace {
 
+constexpr std::size_t maxListed = 40;
+constexpr std::size_t maxGraphRows = 64;
+constexpr std::size_t maxRankedRows = 10;
 constexpr std::uint64_t elementsInText = 4;
 
-std::string peakText(Bytes peak) {
-    return peak == Bytes{} ? "none" : fmt::format("{} at the peak, predicted", formatBytes(peak));
+/// Nothing if the body is empty.
+std::string section(std::string_view title, const std::string& body) {
+    return body.empty() ? "" : fmt::format("\n{}\n{}", oneLine(title), body);
 }
 
-void addUpdateRows(const Updated& update, Table& table) {
+std::string paragraphs(const std::vector<std::string>& sentences) {
+    std::string text;
+    for (const std::string& sentence : sentences) {
+        text += wrapped(sentence, 2, 4);
+    }
+    return text;
+}
+
+void addTraceFacts(const Report& report, Table& facts) {
+    const Trace& trace = *report.trace;
+    if (!trace.spans.empty()) {
+        const std::string ambiguous = fmt::format("; {} matched by order alone", trace.ambiguous.size());
+        facts.add({"Spans", describe(report.spans) + (trace.ambiguous.empty() ? "" : ambiguous)});
+    }
+    if (report.run->droppedRecords != 0) {
+        facts.add({"Dropped", counted(report.run->droppedRecords, "record")});
+    }
+    if (report.memoryPeak != Bytes{}) {
+        facts.add({"Graph memory", formatBytes(report.memoryPeak) + " at the peak, for alloc nodes"});
+    }
+}
+
+void addTracedFacts(const Report& report, Table& facts) {
+    const Trace& trace = *report.trace;
+    if (!report.times || !report.launch) {
+        facts.add({"Traced", "no launch was traced. " + report.run->device.tracingProblem});
+        return;
+    }
+    const LaunchTimes& times = *report.times;
+    const Spread& spread = *report.analysis.tracedTotal;
+    if (report.isOneLaunch) {
+        facts.add({"Traced", fmt::format("launch {} alone: {}, against a median of {}", *report.launch,
+                                         formatTime(spread.median), formatTime(times.median))});
+    } else {
+        facts.add({"Traced", fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(times.median),
+                                         counted(times.traced, "traced launch"), formatSpread(spread))});
+        facts.add({"Slowest", fmt::format("{}, launch {}", formatTime(times.longest),
+                                          launchNumbersOf(trace)[times.slowestLaunch.index])});
+    }
+    const KernelTotals nodes = totalsByKernel(trace, trace[report.run->launches[*report.analysis.medianLaunch]].spans);
+    facts.add({fmt::format("Launch {}", *report.launch),
+               fmt::format("GPU busy for {}; nodes take {} with their overlap, and gaps {}",
+                           formatTime(report.analysis.busy), formatTime(nodes.reported), formatTime(nodes.gaps))});
+}
+
+void addUpdateFacts(const Updated& update, Table& facts) {
     const std::string refusal = update.planned == update.method
                                     ? ""
                                     : fmt::format(" (the driver refused the planned {})", methodName(update.planned));
-    table.add(
+    facts.add(
         {"Update method", fmt::format("{}, in {}{}", methodName(update.method), formatTime(update.time), refusal)});
-    for (std::size_t index = 0; index < std::min(update.reasons.size(), maxListed); ++index) {
-        table.add({"", update.reasons[index].message});
+    for (const Reason& reason : std::views::take(update.reasons, maxListed)) {
+        facts.add({"", reason.message});
     }
 }
 
-std::string summaryText(const Report& report) {
-    const Run& run = *report.run;
-    const RunAnalysis& analysis = report.analysis;
-    Table table("ll");
-    table.add(
-        {"Launch", analysis.total
-                       ? fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(analysis.total->median),
-                                     counted(analysis.total->samples, "untraced launch"), formatSpread(*analysis.total))
-                       : "not timed: the recording ends before the untraced launches"});
+Table launchFacts(const Report& report) {
+    Table facts("ll");
+    if (const auto& total = report.analysis.total) {
+        facts.add({"Launch", fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(total->median),
+                                         counted(total->samples, "untraced launch"), formatSpread(*total))});
+    } else if (!report.run->complete) {
+        facts.add({"Launch", "not timed: the recording ends before the untraced launches"});
+    }
     if (report.difference) {
-        table.add({"Baseline", fmt::format("{}; this run: {}", formatTime(report.difference->baseline),
+        facts.add({"Baseline", fmt::format("{}; this run: {}", formatTime(report.difference->baseline),
                                            describe(*report.difference))});
     }
-    if (analysis.tracedTotal) {
-        table.add({"Traced", fmt::format("{} from first start to last end, with the GPU busy for {}",
-                                         formatTime(analysis.tracedTotal->median), formatTime(analysis.busy))});
-        table.add({"Spans", fmt::format("{} matched, {} unmatched, {} dropped", analysis.matchedSpans,
-                                        analysis.unmatchedSpans, run.droppedRecords)});
+    addTracedFacts(report, facts);
+    if (report.run->update) {
+        addUpdateFacts(*report.run->update, facts);
+    }
+    return facts;
+}
+
+std::string headlineOf(const Trace& trace) {
+    std::string text = fmt::format("{} of {}", sourceName(trace), counted(trace.graphs.size(), "graph"));
+    if (!hasOnlyGraphs(trace)) {
+        text += " and " + counted(trace.launches.size(), "launch");
+    }
+    if (trace.processes.size() > 1) {
+        text += " in " + counted(trace.processes.size(), "process");
+    }
+    const std::string devices = deviceNames(trace);
+    return wrapped(devices.empty() ? text : text + ", on " + devices, 0, 2);
+}
+
+/// The figures that take the whole trace to be on one clock, and then those of the graph's launches.
+std::string programText(const Report& report) {
+    const Trace& trace = *report.trace;
+    Table facts("ll");
+    if (report.busy) {
+        const Nanoseconds last = std::ranges::max_element(trace.spans, {}, &GpuSpan::end)->end;
+        facts.add({"GPU busy", fmt::format("{} of the {} from the first span to the last", formatTime(*report.busy),
+                                           formatTime(last - trace.spans.front().start))});
     } else {
-        table.add({"Traced", "no launch was traced. " + run.device.tracingProblem});
+        facts.add({"Times", hasOnlyGraphs(trace) ? "none in a dump: join a trace to it with --graph"
+                                                 : "none: nothing on the GPU was traced"});
     }
-    if (report.isOneLaunch) {
-        table.add({"Shown", fmt::format("traced launch {} alone", *report.launch)});
+    addTraceFacts(report, facts);
+    const KernelTotals kernels = totalsByKernel(trace);
+    std::string text =
+        headlineOf(trace) + facts.text() +
+        section("Graphs with the same topology", textOf(topologyTable(report), maxListed)) +
+        section("Graphs", textOf(graphTable(report), maxGraphRows)) +
+        section("Totals by kernel", textOf(kernelTable(trace, kernels), maxRankedRows)) +
+        section("Idle between launches", textOf(idleCauseTable(trace, idlePeriodsOf(trace)), maxRankedRows)) +
+        section("Memory of each process", textOf(processMemoryTable(trace, report.memory), maxListed)) +
+        section("Memory that graphs share", textOf(sharedMemoryTable(trace, report.memory), maxRankedRows)) +
+        section("Memory of each GPU", textOf(deviceMemoryTable(report.memory), maxListed));
+    if (report.times) {
+        const std::string& name = report.run->topology.graph().name.text;
+        text += section(fmt::format("In detail: \"{}\"", shortened(name, 80)), launchFacts(report).text());
+        if (report.kernels.reported < kernels.reported / 10 * 9) {
+            text += section("Its totals by kernel", textOf(kernelTable(trace, report.kernels), maxRankedRows));
+        }
     }
-    if (run.update) {
-        addUpdateRows(*run.update, table);
+    return text;
+}
+
+/// A run or a document, which is about one graph from its first line.
+std::string loneGraphText(const Report& report) {
+    const Run& run = *report.run;
+    std::string headline = run.topology.graph().name.text;
+    Table facts = report.trace ? launchFacts(report) : Table("ll");
+    if (report.trace) {
+        headline += fmt::format(", {} on {}", run.started.mode == LaunchMode::Graph ? "as a graph" : "as plain streams",
+                                run.device.name);
+        addTraceFacts(report, facts);
+    } else {
+        facts.add({"Graph memory",
+                   report.memoryPeak == Bytes{} ? "none" : formatBytes(report.memoryPeak) + " at the peak, predicted"});
+        facts.add({"Times", "none in a document: `heddle run` measures them"});
     }
-    table.add({"Graph memory", peakText(report.memoryPeak)});
-    return table.text();
+    return oneLine(headline) + '\n' + facts.text();
 }
 
 std::string nodesText(const Report& report) {
+    ReportTable table = nodeTable(report);
+    if (table.rows.size() <= maxListed) {
+        return section("Nodes", textOf(table, maxListed));
+    }
+    table.sortBy(*table.mainColumn, true);
+    return section("Nodes with the most non-overlapped time", textOf(table, maxListed));
+}
+
+std::string criticalPathText(const Report& report) {
     const Topology& topology = report.run->topology;
-    const RunAnalysis& analysis = report.analysis;
-    std::vector<NodeIndex> nodes;
-    std::ranges::copy_if(topology.order(), std::back_inserter(nodes),
-                         [&](NodeIndex node) { return analysis.timesOf(node) != nullptr; });
-    if (nodes.empty()) {
-        return "";
+    const std::vector<NodeIndex>& path = report.analysis.criticalPath;
+    if (path.empty()) {
+        return report.knowsEdges() ? "" : "  A trace has no edges. Join a dump to it with --graph.\n";
     }
-    if (nodes.size() > maxListed) {
-        std::ranges::stable_sort(nodes, std::greater(), [&](NodeIndex node) { return analysis.timesOf(node)->added; });
+    std::vector<std::string_view> names;
+    for (const NodeIndex node : std::views::take(path, maxListed)) {
+        names.push_back(topology.node(node).name.text);
     }
-    Table table("llrrrrl");
-    table.add({"node", "kind", "median", "p5 to p95", "non-overlapped", "slack"});
-    for (const NodeIndex node : std::span(nodes).first(std::min(nodes.size(), maxListed))) {
-        const NodeTimes& times = *analysis.timesOf(node);
-        table.add({topology.node(node).name.text, std::string(spell(topology.node(node).kind())),
-                   formatTime(times.duration.median), formatSpread(times.duration), formatTime(times.added),
-                   slackText(report, node), times.iterations > 1 ? counted(times.iterations, "iteration") : ""});
+    if (path.size() > names.size()) {
+        names.insert(names.end(), {"…", topology.node(path.back()).name.text});
     }
-    return table.text() + restNote(nodes.size());
-}
-
-std::string criticalPathText(const Topology& topology, const std::vector<NodeIndex>& path) {
-    std::vector<std::string> names;
-    for (const NodeIndex node : std::span(path).first(std::min(path.size(), maxListed))) {
-        names.push_back(oneLine(topology.node(node).name.text));
+    std::string summary =
+        fmt::format("{} of {} in launch {}", path.size(), counted(topology.size(), "node"), *report.launch);
+    const auto gapBefore = [&](NodeIndex node) { return report.slack[node].value_or(NodeSlack{}).gap; };
+    if (const NodeIndex widest = std::ranges::max(path, {}, gapBefore); gapBefore(widest) > Nanoseconds{}) {
+        summary += fmt::format("; its widest gap is {}, before {}", formatTime(*gapBefore(widest)),
+                               topology.node(widest).name.text);
     }
-    return path.empty() ? "" : fmt::format("  {}\n{}", fmt::join(names, " → "), restNote(path.size()));
-}
-
-std::string overlapsText(const Topology& topology, const std::vector<Overlap>& overlaps) {
-    Table table("ll");
-    for (const Overlap& overlap : std::span(overlaps).first(std::min(overlaps.size(), maxListed))) {
-        std::string text = describe(overlap);
-        if (overlap.overlap > Nanoseconds{}) {
-            text += overlap.waiting ? fmt::format(" and {} is waiting", formatTime(*overlap.waiting))
-                                    : " (the wait was not timed)";
-        }
-        if (overlap.trigger) {
-            text += fmt::format("; trigger after {}", formatTime(*overlap.trigger));
-        }
-        table.add({topology.node(overlap.from).name.text + " → " + topology.node(overlap.to).name.text, text});
-    }
-    return table.text() + restNote(overlaps.size());
+    return wrapped(summary, 2, 2) + wrapped(fmt::format("{}", fmt::join(names, " → ")), 2, 2);
 }
 
 std::string buffersText(const Report& report) {
@@ -141,30 +232,27 @@ std::string logText(const std::vector<Logged>& log) {
 
 } // namespace
 
-std::string reportText(const Report& report) {
-    if (report.program) {
-        return programText(report) + questionsText(report);
-    }
-    std::string plan;
-    for (const std::string& line : report.memoryPlan) {
-        plan += wrapped(line, 2, 4);
-    }
-    plan = section("Memory plan", plan);
-    if (!report.run) {
-        Table table("ll");
-        table.add({"Graph memory", peakText(report.memoryPeak)});
-        table.add({"Times", "none in a document: `heddle run` measures them"});
-        return oneLine(report.graph.text) + '\n' + table.text() + plan;
-    }
+std::string reportText(const Report& report, const Answers& answers) {
     const Run& run = *report.run;
-    return fmt::format("{}, {} on {}\n", oneLine(report.graph.text),
-                       run.started.mode == LaunchMode::Graph ? "as a graph" : "as plain streams",
-                       oneLine(run.device.name)) +
-           summaryText(report) + section("Nodes", nodesText(report)) +
-           section("Critical path", criticalPathText(run.topology, report.analysis.criticalPath)) +
-           section("Overlap", overlapsText(run.topology, report.analysis.overlaps)) + plan +
-           section("Buffers", buffersText(report)) + section("References", referencesText(run)) +
-           section("Log", logText(run.log)) + questionsText(report);
+    std::string text =
+        report.trace && report.trace->knowsTimeBetweenLaunches() ? programText(report) : loneGraphText(report);
+    if (report.times) {
+        text += nodesText(report) + section("Critical path", criticalPathText(report)) +
+                section("Overlap", textOf(overlapTable(run, rankedOverlaps(report.analysis)), maxListed));
+    }
+    text += section("Memory plan", paragraphs(describe(planMemory(run.document, run.topology), run.topology))) +
+            section("Buffers", buffersText(report)) + section("References", referencesText(run)) +
+            section("Log", logText(run.log)) +
+            section("What this file cannot tell", report.trace ? paragraphs(report.trace->limits) : "");
+    if (answers.compared) {
+        text += section("Compared with " + answers.compared->file, textOf(answers.compared->nodes, maxListed));
+    }
+    if (answers.whatIf) {
+        text += section(fmt::format("What if {}?", fmt::join(answers.whatIf->changes, ", and ")),
+                        paragraphs({fmt::format("Launch {}: {}", *report.launch, describe(answers.whatIf->estimate)),
+                                    std::string(estimateCaveat)}));
+    }
+    return text;
 }
 
 } // namespace heddle::cli

@@ -1,7 +1,7 @@
 #include "app/cli/Input.h"
 #include "app/cli/Job.h"
+#include "app/cli/Json.h"
 #include "app/cli/Outputs.h"
-#include "app/cli/Report.h"
 #include "app/cli/Terminal.h"
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/formats/hrec/RunCollector.h"
@@ -79,7 +79,8 @@ Exit runCommand(const RunOptions& options, Format format) {
     if (options.output) {
         writeOutput(*options.output, writeRecording(run, runOf(trace, trace->baseline), trace->journalEntries));
     }
-    printReport(reportOn(trace, run->graph), format);
+    const Report report = reportOn(trace, run->graph);
+    printResult(format == Format::Json ? jsonOf(report) : reportText(report));
     saveBuffers(saves, *run);
     return matchesReferences(*run) && !hasErrors(jobs.back().findings) ? Exit::Fine : Exit::Failed;
 }

@@ -51,12 +51,8 @@ void settle(const ui::MainWindow& window) {
 
 void checkFiles(const ScreenshotOptions& options) {
     const Input& input = options.input;
-    Paths inputs =
-        filesOf(input, documentOf(options.graph ? openTogether(input.file, *options.graph) : openInput(input)));
+    Paths inputs = filesOf(input, documentOf(openInput(input)));
     inputs.push_back(ui::recordingBeside(input.file));
-    if (options.graph) {
-        inputs.emplace_back(*options.graph);
-    }
     if (options.against) {
         openFile(inputs.emplace_back(*options.against));
     }
@@ -104,7 +100,7 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
     window.setFixedSize(size);
     window.show();
-    window.open(input.file.c_str(), options.graph.value_or("").c_str());
+    window.open(input.file.c_str(), input.dump.value_or("").c_str());
     settle(window);
     if (input.allowOutside) {
         window.session().document.allowFilesOutsideFolder();

@@ -17,40 +17,27 @@ std::vector<Number> valuesOf(const std::string& range, const Document& document)
     }
 }
 
-class Sweeper {
-public:
-    Sweeper(const RunOptions& options, const Document& document, const std::string& constant)
-        : m_options(options), m_document(document), m_constant(constant) {}
-
-    SweepPoint measure(const Number& value) {
-        Document document;
-        try {
-            document = withConstant(m_document, m_constant, value);
-        } catch (const Error& error) {
-            return {.value = value, .problem = error.what()};
-        }
-        const Job job = jobOf(document, m_options);
-        if (const auto refusal = std::ranges::find_if(job.findings, &ListedFinding::preventsRun);
-            refusal != job.findings.end()) {
-            return {.value = value, .problem = refusal->message};
-        }
-        if (const auto failure = perform(job, m_options, m_gpu, m_collector)) {
-            return {.value = value, .problem = failure->message};
-        }
-        SweepPoint point = measuredPoint(value, *latestRun(share(m_collector.take())));
-        if (point.problem.empty() && hasErrors(job.findings)) {
-            point.problem = std::ranges::find(job.findings, Severity::Error, &ListedFinding::severity)->message;
-        }
-        return point;
+SweepPoint measureAt(const Number& value, const std::string& constant, Document document, const RunOptions& options,
+                     GpuClient& gpu, RunCollector& collector) {
+    try {
+        document = withConstant(std::move(document), constant, value);
+    } catch (const Error& error) {
+        return {.value = value, .problem = error.what()};
     }
-
-private:
-    const RunOptions& m_options;
-    const Document& m_document;
-    const std::string& m_constant;
-    GpuClient m_gpu{m_options.input.machine};
-    RunCollector m_collector;
-};
+    const Job job = jobOf(document, options);
+    if (const auto refusal = std::ranges::find_if(job.findings, &ListedFinding::preventsRun);
+        refusal != job.findings.end()) {
+        return {.value = value, .problem = refusal->message};
+    }
+    if (const auto failure = perform(job, options, gpu, collector)) {
+        return {.value = value, .problem = failure->message};
+    }
+    SweepPoint point = measuredPoint(value, *latestRun(share(collector.take())));
+    if (point.problem.empty() && hasErrors(job.findings)) {
+        point.problem = std::ranges::find(job.findings, Severity::Error, &ListedFinding::severity)->message;
+    }
+    return point;
+}
 
 std::string sweepText(const std::string& constant, const std::vector<SweepPoint>& points) {
     Table table("rrrrll");
@@ -73,10 +60,11 @@ Exit sweepCommand(const RunOptions& options, Format format) {
     const Document document = openCompiled(options.input);
     requireConstant(document, constant, options.input.file);
     const std::vector<Number> values = valuesOf(range, document);
-    Sweeper sweeper(options, document, constant);
+    GpuClient gpu(options.input.machine);
+    RunCollector collector;
     std::vector<SweepPoint> points;
     for (const Number& value : values) {
-        const SweepPoint& point = points.emplace_back(sweeper.measure(value));
+        const SweepPoint& point = points.emplace_back(measureAt(value, constant, document, options, gpu, collector));
         printMessage(fmt::format("[{}/{}] {} = {}: {}", points.size(), values.size(), constant, toText(value),
                                  point.time ? formatTime(point.time->median) : "not run"));
     }

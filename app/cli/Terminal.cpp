@@ -2,8 +2,12 @@
 
 #include "engine/base/OutputFile.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdio>
+#include <numeric>
+#include <ranges>
 
 namespace heddle::cli {
 namespace {
@@ -85,24 +89,65 @@ void Table::add(std::vector<std::string> row) {
     m_rows.push_back(std::move(row));
 }
 
-std::string Table::text() const {
+std::vector<std::size_t> Table::widths() const {
     std::vector<std::size_t> widths(m_alignment.size());
     for (const auto& row : m_rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             widths.at(column) = std::max(widths.at(column), characterCount(row[column]));
         }
     }
+    return widths;
+}
+
+void Table::fit() {
+    constexpr std::size_t narrowest = 12;
+    std::vector<std::size_t> room = widths();
+    const auto textWidth = [&](std::size_t column) { return m_alignment[column] == 'l' ? room[column] : 0; };
+    for (std::size_t line = std::reduce(room.begin(), room.end(), 2 * room.size()); line > terminalColumns; --line) {
+        const std::size_t widest = std::ranges::max(std::views::iota(std::size_t{0}, room.size()), {}, textWidth);
+        room[widest] -= textWidth(widest) > narrowest ? 1 : 0;
+    }
+    for (auto& row : m_rows) {
+        std::ranges::transform(row, room, row.begin(), shortened);
+    }
+}
+
+std::string Table::text() const {
+    const std::vector<std::size_t> room = widths();
     std::string text;
     for (const auto& row : m_rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const std::string padding(widths[column] - characterCount(row[column]), ' ');
+            const std::string padding(room[column] - characterCount(row[column]), ' ');
             line += "  ";
             line += m_alignment[column] == 'r' ? padding + row[column] : row[column] + padding;
         }
         text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
     }
     return text;
+}
+
+std::string textOf(const ReportTable& table, std::size_t maxRows) {
+    if (table.rows.empty()) {
+        return "";
+    }
+    std::string alignment;
+    std::vector<std::vector<std::string>> lines(1 + std::min(table.rows.size(), maxRows));
+    for (const std::size_t column : table.shownColumns()) {
+        alignment += table.isNumeric(column) ? 'r' : 'l';
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            lines[line].push_back(line == 0 ? table.columns[column].title : table.rows[line - 1].cells[column].text());
+        }
+    }
+    Table aligned(alignment);
+    for (std::vector<std::string>& line : lines) {
+        aligned.add(std::move(line));
+    }
+    aligned.fit();
+    return (table.summary.empty() ? "" : wrapped(table.summary, 2, 2)) + aligned.text() +
+           (table.rows.size() > maxRows
+                ? fmt::format("  … and {} more, which --json lists\n", table.rows.size() - maxRows)
+                : "");
 }
 
 } // namespace heddle::cli

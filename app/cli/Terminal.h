@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/report/ReportTable.h"
 #include "engine/base/OneLine.h"
 
 #include <string>
@@ -34,10 +35,17 @@ public:
     void add(std::vector<std::string> row);
     /// Each line is indented and ends in a newline.
     std::string text() const;
+    /// Shortens the cells of the widest columns that are aligned to the left, until the rows fit the terminal.
+    void fit();
 
 private:
+    std::vector<std::size_t> widths() const;
+
     std::string m_alignment;
     std::vector<std::vector<std::string>> m_rows;
 };
+
+/// The summary, the headings and the first rows. Empty if there are no rows.
+std::string textOf(const ReportTable& table, std::size_t maxRows);
 
 } // namespace heddle::cli

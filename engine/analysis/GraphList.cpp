@@ -20,7 +20,6 @@ std::optional<LaunchTimes> launchTimesOf(TimedLaunchRefs launches) {
     LaunchTimes times{.traced = count,
                       .p99 = launches[(count * 99 + 99) / 100 - 1].first,
                       .longest = launches.back().first,
-                      .medianLaunch = launches[(count - 1) / 2].second,
                       .slowestLaunch = launches.back().second};
     times.median = *medianOf({launches[(count - 1) / 2].first, launches[count / 2].first});
     for (const auto& launch : launches) {
@@ -84,6 +83,41 @@ std::vector<ShapeGroup> graphsByShape(const Trace& trace) {
         return std::pair(group.times.value_or(LaunchTimes{}).total, group.launches);
     });
     return groups;
+}
+
+const GraphSummary* summaryOf(const std::vector<ShapeGroup>& groups, Ref<ObservedGraph> graph) {
+    for (const ShapeGroup& group : groups) {
+        if (const auto found = std::ranges::find(group.graphs, graph, &GraphSummary::graph);
+            found != group.graphs.end()) {
+            return &*found;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<Ref<ObservedLaunch>> launchesOf(const Trace& trace, Ref<ObservedGraph> graph) {
+    std::vector<Ref<ObservedLaunch>> launches;
+    for (std::uint32_t index = 0; graph && index < trace.launches.size(); ++index) {
+        if (trace.launches[index].graph == graph) {
+            launches.push_back({index});
+        }
+    }
+    return launches;
+}
+
+std::vector<std::uint32_t> launchNumbersOf(const Trace& trace) {
+    std::vector<std::uint32_t> counts(trace.graphs.size());
+    std::vector<std::uint32_t> numbers;
+    numbers.reserve(trace.launches.size());
+    for (const ObservedLaunch& launch : trace.launches) {
+        numbers.push_back(launch.graph ? ++counts[launch.graph.index] : 0);
+    }
+    return numbers;
+}
+
+bool hasOnlyGraphs(const Trace& trace) {
+    return !trace.graphs.empty() && trace.executables.empty() && trace.launches.empty() && trace.spans.empty() &&
+           !trace.observations;
 }
 
 } // namespace heddle

@@ -11,7 +11,6 @@ struct LaunchTimes {
     Nanoseconds p99{};
     Nanoseconds longest{};
     Nanoseconds total{};
-    Ref<ObservedLaunch> medianLaunch;
     Ref<ObservedLaunch> slowestLaunch;
 };
 
@@ -35,5 +34,16 @@ std::uint64_t shapeOf(const Topology& topology);
 
 /// Every graph of the trace, with the group that took the most GPU time first. O(spans + nodes + edges).
 std::vector<ShapeGroup> graphsByShape(const Trace& trace);
+
+/// Null if the groups lack the graph.
+const GraphSummary* summaryOf(const std::vector<ShapeGroup>& groups, Ref<ObservedGraph> graph);
+
+/// Traced or not, in order of time. Users know a launch by its place here, from 1.
+std::vector<Ref<ObservedLaunch>> launchesOf(const Trace& trace, Ref<ObservedGraph> graph);
+/// That number for each of Trace::launches, or 0 if its graph is not known.
+std::vector<std::uint32_t> launchNumbersOf(const Trace& trace);
+
+/// Whether it tells of graphs and not of their launches, as a dump does.
+bool hasOnlyGraphs(const Trace& trace);
 
 } // namespace heddle

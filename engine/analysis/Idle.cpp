@@ -130,6 +130,9 @@ std::vector<std::uint32_t> untracedLaunchesOf(const Trace& trace) {
 } // namespace
 
 std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace) {
+    if (!trace.knowsTimeBetweenLaunches()) {
+        return {};
+    }
     const Gpus gpus(trace);
     const auto threads = stretchesOf(trace);
     const auto untraced = untracedLaunchesOf(trace);

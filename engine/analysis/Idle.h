@@ -19,7 +19,7 @@ struct IdlePeriod {
     bool queued = false;
 };
 
-/// In order of time. O((spans + host spans) log).
+/// In order of time. None if the trace does not know the time between launches. O((spans + host spans) log).
 std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace);
 
 /// "schedule", "cudaStreamSynchronize", "already launched" or "no range or call", as JSON spells it.

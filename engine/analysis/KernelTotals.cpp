@@ -1,18 +1,12 @@
 #include "engine/analysis/KernelTotals.h"
 
 #include "engine/analysis/Gpus.h"
+#include "engine/analysis/NodeActivity.h"
 
 #include <algorithm>
 
 namespace heddle {
 namespace {
-
-/// Given spans by start, how much of this one lies past all the earlier ones.
-Nanoseconds advance(Nanoseconds& covered, const GpuSpan& span) {
-    const Nanoseconds from = std::max(span.start, covered);
-    covered = std::max(from, span.end);
-    return covered - from;
-}
 
 std::string groupNameOf(const Trace& trace, const Work& work, KernelGrouping grouping) {
     if (!work.name) {
@@ -37,7 +31,7 @@ public:
         const GpuSpan& span = m_trace[ref];
         KernelTotal& row = rowOf(span.work);
         const Nanoseconds duration = span.end - span.start;
-        const Nanoseconds added = advance(m_covered[m_gpus.of(span)], span);
+        const Nanoseconds added = m_covered[m_gpus.of(span)].add(span);
         ++row.count;
         row.reported += duration;
         row.added += added;
@@ -77,7 +71,7 @@ private:
     const Trace& m_trace;
     KernelGrouping m_grouping;
     Gpus m_gpus;
-    std::vector<Nanoseconds> m_covered;
+    std::vector<Coverage> m_covered;
     std::vector<std::optional<Nanoseconds>> m_launchCovered;
     std::vector<Ref<KernelTotal>> m_rowOfWork;
     std::unordered_map<std::string, Ref<KernelTotal>> m_rowOfName;
@@ -106,9 +100,11 @@ KernelTotals totalsByKernel(const Trace& trace, std::span<const Ref<GpuSpan>> sp
 
 SpanTotals spanTotalsOf(const Trace& trace) {
     SpanTotals totals;
-    Nanoseconds covered{};
+    Coverage covered;
     for (const GpuSpan& span : trace.spans) {
-        totals.busy += advance(covered, span);
+        if (!span.work || trace[span.work].kind != Kind::Host) {
+            totals.busy += covered.add(span);
+        }
         if (span.launch) {
             ++(span.node ? totals.matched : totals.unmatched);
         } else {

@@ -34,7 +34,7 @@ KernelTotals totalsByKernel(const Trace& trace, std::span<const Ref<GpuSpan>> sp
                             KernelGrouping grouping = KernelGrouping::Family);
 
 struct SpanTotals {
-    /// The union of all spans.
+    /// The union of all spans but those of host nodes.
     Nanoseconds busy{};
     /// Of graph launches.
     std::uint64_t matched = 0;

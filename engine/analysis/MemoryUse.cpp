@@ -35,14 +35,11 @@ void addCaptures(const Observations& seen, MemoryUse& use) {
 }
 
 void addExecutables(const Trace& trace, MemoryUse& use) {
-    const auto add = [](std::optional<Bytes>& sum, std::optional<Bytes> part) {
-        sum = part ? sum.value_or(Bytes{}) + *part : sum;
-    };
     for (std::size_t index = 0; index < trace.executables.size(); ++index) {
         const ExecutableCost& cost = trace.observations->costs[index];
         GraphMemoryUse& graph = use.graphs[trace.executables[index].graph.index];
-        add(graph.instantiation, cost.instantiation);
-        add(graph.firstLaunch, cost.firstLaunch);
+        addKnown(graph.instantiation, cost.instantiation);
+        addKnown(graph.firstLaunch, cost.firstLaunch);
         use.processes[trace.executables[index].process.index].executables +=
             cost.instantiation.value_or(Bytes{}) + cost.firstLaunch.value_or(Bytes{});
     }
@@ -198,13 +195,25 @@ void addDevices(const Trace& trace, MemoryUse& use) {
 
 } // namespace
 
+bool MemoryUse::knowsExecutables() const {
+    return std::ranges::any_of(graphs, [](const GraphMemoryUse& use) { return use.instantiation || use.firstLaunch; });
+}
+
+void addKnown(std::optional<Bytes>& sum, std::optional<Bytes> part) {
+    sum = part ? sum.value_or(Bytes{}) + *part : sum;
+}
+
 MemoryUse memoryUseOf(const Trace& trace) {
     MemoryUse use;
     const BufferIndex buffers(trace.document);
     use.graphs.reserve(trace.graphs.size());
     for (std::uint32_t graph = 0; graph < trace.graphs.size(); ++graph) {
-        use.graphs.push_back(
-            {.graph = {graph}, .allocNodePeak = graphMemoryPeak(buffers, trace.graphs[graph].topology)});
+        // Each run has buffers of its own.
+        const Topology& topology = trace.graphs[graph].topology;
+        use.graphs.push_back({.graph = {graph},
+                              .allocNodePeak = graph < trace.runs.size()
+                                                   ? graphMemoryPeak(trace.runs[graph].document, topology)
+                                                   : graphMemoryPeak(buffers, topology)});
     }
     if (!trace.observations) {
         return use;

@@ -62,7 +62,13 @@ struct MemoryUse {
     /// These two are empty unless the source is the recorder.
     std::vector<ProcessMemoryUse> processes;
     std::vector<DeviceMemoryUse> devices;
+
+    /// Whether the cost of any executable graph was measured.
+    bool knowsExecutables() const;
 };
+
+/// The sum stays unknown until a part is known.
+void addKnown(std::optional<Bytes>& sum, std::optional<Bytes> part);
 
 MemoryUse memoryUseOf(const Trace& trace);
 

@@ -5,19 +5,6 @@
 namespace heddle {
 namespace {
 
-/// Takes spans by start, and says how much of each no earlier one covers.
-class Coverage {
-public:
-    Nanoseconds add(const Span& span) {
-        const Nanoseconds from = std::max(span.start, m_until);
-        m_until = std::max(from, span.end);
-        return m_until - from;
-    }
-
-private:
-    Nanoseconds m_until = Nanoseconds::min();
-};
-
 void widen(NodeActivity& activity, Nanoseconds start, Nanoseconds end, bool isFirst) {
     activity.start = isFirst ? start : std::min(activity.start, start);
     activity.end = isFirst ? end : std::max(activity.end, end);

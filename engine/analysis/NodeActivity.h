@@ -4,6 +4,19 @@
 
 namespace heddle {
 
+/// Takes spans by start, and says how much of each no earlier one covers: its non-overlapped time.
+class Coverage {
+public:
+    Nanoseconds add(const auto& span) {
+        const Nanoseconds from = std::max(span.start, m_until);
+        m_until = std::max(from, span.end);
+        return m_until - from;
+    }
+
+private:
+    Nanoseconds m_until = Nanoseconds::min();
+};
+
 /// What one node did in one launch. A child or conditional node did what the nodes inside it did.
 struct NodeActivity {
     /// Zero if it left no span, and then the rest means nothing.

@@ -117,7 +117,6 @@ RunAnalysis analyse(const Run& run) {
             overlaps[{overlap.times.to, overlap.times.from}].push_back(overlap.times);
         }
         lengths.push_back(lengthOf(launch));
-        analysis.busyInAllLaunches += busyTimeOf(launch);
         for (const Span& span : launch.spans) {
             ++(span.node ? analysis.matchedSpans : analysis.unmatchedSpans);
         }

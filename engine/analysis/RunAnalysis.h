@@ -42,9 +42,8 @@ struct RunAnalysis {
     /// One for each node: the neighbour before it on the critical path, if it has one.
     std::vector<std::optional<NodeIndex>> criticalPredecessor;
 
-    /// The union of the GPU's spans, so without host nodes: in the median launch, and summed over all traced ones.
+    /// The union of the GPU's spans, so without host nodes, in the median launch.
     Nanoseconds busy{};
-    Nanoseconds busyInAllLaunches{};
     /// Over all traced launches.
     std::uint64_t matchedSpans = 0;
     std::uint64_t unmatchedSpans = 0;

@@ -1,6 +1,6 @@
 #include "ui/shell/TopBar.h"
 
-#include "ui/panels/profile/Analyses.h"
+#include "engine/analysis/report/TraceTables.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -117,8 +117,8 @@ QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
             return;
         }
         const bool isLive = recorder.isRunning() && recorder.isShown();
-        const QString devices = devicesTitle(*session.trace.get());
-        const QString text = (isLive ? TopBar::tr("Recording now") : sourceTitle(session.trace.get()->source)) +
+        const QString devices = qt(deviceNames(*session.trace.get()));
+        const QString text = (isLive ? TopBar::tr("Recording now") : qt(sourceName(*session.trace.get()))) +
                              (devices.isEmpty() ? "" : " · " + devices);
         pill->setText(plainCaption(pill->fontMetrics().elidedText(text, Qt::ElideRight, 270)));
         pill->setIcon(themedIcon("dot", isLive ? &Colours::good : &Colours::dim));

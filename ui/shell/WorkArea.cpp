@@ -36,7 +36,7 @@ WorkArea::WorkArea(Session& session, Runner& runner, Canvas& canvas, const Diges
     auto* noGraph = new EmptyMessage;
     m_centre = makeStack(&canvas, noGraph);
     QStackedWidget* left = makeStack(new Palette(session, canvas), makeGraphColumn(session, digest));
-    QStackedWidget* right = makeStack(new Inspector(session, &runner), new Overview(session, digest, join));
+    QStackedWidget* right = makeStack(new Inspector(session, &runner), new Overview(session, join));
     setHandleWidth(1);
     setChildrenCollapsible(false);
     for (QWidget* column : {left, m_centre, right}) {

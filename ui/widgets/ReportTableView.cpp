@@ -131,6 +131,7 @@ ReportTableView::ReportTableView(QWidget* parent) : QTableView(parent), m_model(
     verticalHeader()->setDefaultSectionSize(spacing::rowHeight - 2);
     // Columns are fitted to this many rows, however long the table is.
     horizontalHeader()->setResizeContentsPrecision(50);
+    horizontalHeader()->setMinimumSectionSize(90);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
     setSortingEnabled(true);
@@ -153,14 +154,16 @@ void ReportTableView::setTable(ReportTable table) {
 
 /// Figures and short labels get the width that they need, and the long texts share the rest.
 void ReportTableView::fitColumns() {
-    constexpr int minimumWidth = 90;
-    constexpr int barWidth = 200;
+    constexpr int headingPadding = 34;
+    constexpr int barWidth = 190;
     QHeaderView* header = horizontalHeader();
     std::vector<int> textWidths(m_model->columnCount());
     for (int column = 0; column < m_model->columnCount(); ++column) {
         const QModelIndex first = m_model->index(0, column);
-        const int width = std::max({sizeHintForColumn(column) + spacing::normal, header->sectionSizeHint(column),
-                                    first.data(ReportTableModel::barRole).isValid() ? barWidth : minimumWidth});
+        const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        const int width = std::max({sizeHintForColumn(column) + spacing::normal,
+                                    QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(title) + headingPadding,
+                                    first.data(ReportTableModel::barRole).isValid() ? barWidth : 0});
         header->setSectionResizeMode(column, QHeaderView::Interactive);
         header->resizeSection(column, width);
         textWidths[column] = (first.data(Qt::TextAlignmentRole).toInt() & Qt::AlignLeft) != 0 ? width : 0;

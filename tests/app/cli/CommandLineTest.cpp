@@ -195,7 +195,13 @@ private slots:
         QVERIFY(overlap["from"] == "produce" && overlap["to"] == "consume");
         QCOMPARE(overlap["overlap_us"].toDouble(), 100);
         QCOMPARE(report["baseline"].toObject()["difference_us"].toDouble(), -30);
-        QVERIFY(heddle("report made-up.hrec").out.contains("overlap 100.0 µs, of which 30.0 µs is work"));
+        const QString text = heddle("report made-up.hrec").out.simplified();
+        QVERIFY2(text.contains("From To Overlap Work Waiting After Trigger produce consume 100.0 µs 30.0 µs 70.0 µs"),
+                 qPrintable(text));
+        QVERIFY(!text.contains("Idle"));
+        const QJsonObject slowest = heddle("report made-up.hrec --launch slowest --compare made-up.hrec --json").json();
+        QCOMPARE(slowest["launch"], 1);
+        QCOMPARE(slowest["comparison"]["launch"]["difference_us"].toDouble(-1), 0);
         QCOMPARE(heddle("report made-up.hrec --run 1 --json").json()["overlaps"], QJsonArray());
     }
 

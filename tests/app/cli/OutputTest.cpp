@@ -178,7 +178,7 @@ private slots:
                       {"to": "a\nBROKEN", "from": "b\r\u2028\u0085\u009b\u001b\tBROKEN"}]})");
         QVERIFY(QFile::copy(resourcePath("../tests/data/odd-names.hrec"), m_project->path("odd.hrec")));
         const QString report = shell("heddle report odd.hrec");
-        QCOMPARE(report.count("\n    =1+1,\"q\"' <b>"), 3);
+        QCOMPARE(report.count("\n  =1+1,\"q\"' <b>"), 3);
         QVERIFY(!report.contains("\n<b>") && !report.contains('\x1b'));
         for (const char* command : {"check odd", "diff run.hrec odd"}) {
             const QString text = shell(QString("heddle ") + command);

@@ -49,7 +49,7 @@ private slots:
         QCOMPARE(formatSpread(*analysis.total), "105.0 to 195.0 µs");
         QCOMPARE(analysis.medianLaunch, 2U);
         QCOMPARE(analysis.timesOf(0)->duration.median, us(800));
-        QCOMPARE(analysis.busyInAllLaunches, us(2400));
+        QCOMPARE(analysis.busy, us(800));
     }
 
     void whatWasNotMeasuredStaysUnknown() {

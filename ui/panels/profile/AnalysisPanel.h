@@ -1,58 +1,53 @@
 #pragma once
 
-#include "ui/panels/profile/Table.h"
+#include "engine/analysis/report/ReportTable.h"
+#include "ui/model/Session.h"
 #include "ui/widgets/LazyPanel.h"
 
 class QComboBox;
 class QLabel;
 class QListWidget;
-class QPushButton;
-class QTableView;
 
 namespace heddle::ui {
 
-class LatestJob;
+class ReportTableView;
 
-/// The analyses of a trace, one table at a time. Choosing a row goes to its node, edge or moment.
+/// The report's tables for the trace on show, one at a time. Choosing a row goes to its node, edge, graph or moment.
 class AnalysisPanel : public LazyPanel {
     Q_OBJECT
 
 public:
     explicit AnalysisPanel(Session& session, QWidget* parent = nullptr);
 
-    /// kernels, edges, idle, graph-memory, against or about. False for any other name.
+    /// kernels, edges, idle, graph-memory or about. False for any other name, or a page that the trace does not have.
     bool showPage(const QString& name);
-    void compareWith(const FilePath& file);
 
 protected:
     void refresh() override;
 
 private:
-    enum class Page : std::uint8_t { Kernels, Edges, Idle, Memory, Against, About };
+    enum class Page : std::uint8_t { Kernels, Edges, Idle, Memory, About };
 
     Page page() const;
-    QLayout* makeHeader();
-    void setUpTable();
+    void followTrace();
+    void showChoices();
     void turnPage();
-    std::function<Table()> tableMaker() const;
-    void display(Table table);
-    void reveal(const QModelIndex& index);
+    /// It runs off the UI thread.
+    std::function<ReportTable()> tableMaker() const;
+    void display(ReportTable table);
 
     Session& m_session;
-    LatestJob* m_job;
     QListWidget* m_pages;
     QLabel* m_summary;
     QComboBox* m_reach;
     QComboBox* m_grouping;
     QComboBox* m_idleForm;
-    QPushButton* m_choose;
-    TableModel* m_model;
-    QTableView* m_table;
+    ReportTableView* m_table;
     QLabel* m_empty;
-    FilePath m_otherFile;
-    /// What the table on show, or on its way, was asked of.
-    RunPointer m_run;
-    std::size_t m_graph = 0;
+    /// What the table on show, or on its way, is of.
+    TracePointer m_trace;
+    Ref<ObservedGraph> m_graph;
+    LatestJob m_job{this};
 };
 
 } // namespace heddle::ui

@@ -1,9 +1,9 @@
 #include "ui/panels/profile/GraphList.h"
 
 #include "engine/analysis/Spread.h"
+#include "engine/analysis/report/TraceTables.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/model/Observed.h"
-#include "ui/panels/profile/ProgramLanes.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -77,7 +77,7 @@ QString countsLine(const Trace& trace, std::optional<NodeIndex> nodes, std::size
     if (nodes) {
         parts << countOf(*nodes, "node");
     }
-    if (trace.source != TraceSource::Dump) {
+    if (!hasOnlyGraphs(trace)) {
         parts << (launches == 0 ? GraphList::tr("never launched") : countOf(launches, "launch"));
     }
     return parts.join(" · ");
@@ -135,7 +135,7 @@ void GraphList::fill() {
     for (const auto& [process, groups] : processes) {
         QTreeWidgetItem* parent = invisibleRootItem();
         if (processes.size() > 1) {
-            const QString title = processTitle(*whole.trace, process);
+            const QString title = qt(processName(*whole.trace, process));
             parent = new QTreeWidgetItem(this, {title});
             parent->setData(0, groupKeyRole, title);
             parent->setToolTip(0, plainToolTip(process ? qt((*whole.trace)[process].command) : QString()));
@@ -228,9 +228,8 @@ QWidget* makeGraphColumn(Session& session, const Digest& digest) {
     none->setIndent(spacing::normal);
     columnLayout(column, {spacing::normal, 14, spacing::tight, 0}, 6,
                  {heading, none, {new GraphList(session, digest), 1}});
-    QObject::connect(&session.trace, &TraceState::loaded, none, [&session, none] {
-        none->setVisible(session.document.observed() && session.document.observed()->graphs.empty());
-    });
+    QObject::connect(&session.trace, &TraceState::loaded, none,
+                     [&session, none] { none->setVisible(session.trace.get()->graphs.empty()); });
     return column;
 }
 

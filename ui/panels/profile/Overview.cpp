@@ -1,6 +1,9 @@
 #include "ui/panels/profile/Overview.h"
 
+#include "engine/analysis/GraphList.h"
+#include "engine/analysis/KernelTotals.h"
 #include "ui/canvas/Drawing.h"
+#include "ui/inspector/Form.h"
 #include "ui/inspector/Page.h"
 #include "ui/model/Observed.h"
 #include "ui/widgets/Boxes.h"
@@ -8,13 +11,24 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QAction>
+#include <QScrollArea>
+#include <QScrollBar>
 
 #include <map>
+#include <ranges>
 
 namespace heddle::ui {
 namespace {
 
 constexpr std::size_t maxShares = 5;
+
+struct Share {
+    QString name;
+    QString value;
+    double size = 0;
+    QColor Colours::* colour = nullptr;
+    QString help;
+};
 
 class ShareBar : public QAbstractButton {
 public:
@@ -58,20 +72,49 @@ QString familyOf(const Session& session, NodeIndex node) {
     return name != nullptr ? qt(name->family) : kindLabel(session.document.topology().node(node).kind());
 }
 
-QString basisOf(const Digest::OfGraph& digest) {
-    if (!digest.launches.empty()) {
-        return digest.launches.size() == 1
-                   ? Overview::tr("In its one traced launch")
-                   : Overview::tr("In one launch: the mean of %1").arg(grouped(digest.launches.size()));
+QString basisOf(const Trace& trace, std::int64_t launches) {
+    if (launches != 0) {
+        return launches == 1 ? Overview::tr("In its one traced launch")
+                             : Overview::tr("In one launch: the mean of %1").arg(grouped(launches));
     }
-    if (digest.trace->source == TraceSource::Dump) {
-        return Overview::tr("A dump has no times");
+    if (!trace.graphs.empty()) {
+        return hasOnlyGraphs(trace) ? Overview::tr("A dump has no times") : Overview::tr("No launch of it was traced");
     }
-    if (digest.graph) {
-        return Overview::tr("No launch of it was traced");
+    return trace.spans.empty() ? Overview::tr("No graph, and no work on a GPU") : Overview::tr("All work on the GPU");
+}
+
+std::vector<Share> sharesOfTime(const KernelTotals& totals, std::int64_t launches) {
+    std::vector<Share> shares;
+    const auto add = [&](const QString& name, Nanoseconds time, QColor Colours::* colour, const QString& help) {
+        shares.push_back({name, qt(time / launches), static_cast<double>(time.count()), colour, help});
+    };
+    for (const KernelTotal& row : totals.rows) {
+        add(qt(row.name), row.added, shareColour(row.kind),
+            Overview::tr(
+                "%1\nNon-overlapped time: where two kernels overlap, the time counts once. Their durations sum to %2.")
+                .arg(qt(row.name), qt(row.reported / launches)));
     }
-    return digest.totals.rows.empty() ? Overview::tr("No graph, and no work on a GPU")
-                                      : Overview::tr("All work on the GPU");
+    if (totals.gaps > Nanoseconds{}) {
+        add(Overview::tr("gaps between nodes"), totals.gaps, &Colours::neutral,
+            Overview::tr("Inside a launch, while none of its nodes ran."));
+    }
+    return shares;
+}
+
+std::vector<Share> sharesOfNodes(const Session& session) {
+    std::map<QString, std::pair<std::uint64_t, Kind>> families;
+    for (NodeIndex node = 0; node < session.document.topology().size(); ++node) {
+        auto& [count, kind] = families[familyOf(session, node)];
+        ++count;
+        kind = session.document.topology().node(node).kind();
+    }
+    std::vector<Share> shares;
+    shares.reserve(families.size());
+    for (const auto& [name, family] : families) {
+        const auto [count, kind] = family;
+        shares.push_back({name, countOf(count, "node"), static_cast<double>(count), shareColour(kind), name});
+    }
+    return shares;
 }
 
 QLabel* makeRemark(const QString& text, const QString& objectName, Role role = Role::Dim) {
@@ -82,109 +125,87 @@ QLabel* makeRemark(const QString& text, const QString& objectName, Role role = R
     return label;
 }
 
+QPushButton* addLink(QVBoxLayout& column, const QString& text, const QString& objectName) {
+    QPushButton* link = makeButton(text, objectName, Role::Link);
+    link->setFont(fontOf(TextStyle::SmallStrong));
+    column.addWidget(link, 0, Qt::AlignLeft);
+    return link;
+}
+
 } // namespace
 
-Overview::Overview(Session& session, const Digest& digest, QAction& join, QWidget* parent)
-    : QScrollArea(parent), m_session(session), m_digest(digest), m_join(join) {
+/// Of the graph on show or, in a trace without graphs, of all its work.
+struct Overview::Totals {
+    KernelTotals kernels;
+    std::int64_t tracedLaunches = 0;
+};
+
+Overview::Overview(Session& session, QAction& join, QWidget* parent)
+    : LazyPanel(parent), m_session(session), m_join(join), m_scroll(new QScrollArea) {
     identify(this, "overview", tr("Overview"));
-    setWidgetResizable(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* owner = new QWidget;
-    owner->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    (new QVBoxLayout(owner))->setContentsMargins({});
-    setWidget(owner);
-    connect(&digest, &Digest::changed, this, &Overview::refresh);
-    connect(&session.findings, &FindingsState::changed, this, &Overview::refresh);
+    m_scroll->setWidgetResizable(true);
+    m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    columnLayout(this, {}, 0, {m_scroll});
+    connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
+    connect(&session.findings, &FindingsState::changed, this, &LazyPanel::invalidate);
+    connect(&session.document, &DocumentState::opened, this, [this] {
+        m_job.cancel();
+        if (m_scroll->widget() != nullptr) {
+            m_scroll->widget()->hide();
+        }
+    });
 }
 
 void Overview::refresh() {
-    if (m_page != nullptr) {
-        discardWidget(std::exchange(m_page, nullptr));
-    }
-    const Digest::OfGraph& digest = m_digest.ofGraph();
-    if (!m_session.document.observed() || !digest.trace) {
-        return;
-    }
-    m_page = new QWidget;
-    auto* column = columnLayout(m_page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight);
-    const bool isTimed = !digest.totals.rows.empty();
-    column->addWidget(makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title));
-    const bool isDump = m_session.document.observed()->source == TraceSource::Dump;
-    column->addWidget(makeRemark(basisOf(digest), "overview.basis"));
+    m_job.start(
+        [trace = m_session.trace.get(), graph = m_session.trace.graph()] {
+            const auto isTraced = [&](Ref<ObservedLaunch> launch) { return !(*trace)[launch].spans.empty(); };
+            return Totals{totalsByKernel(*trace, graph), std::ranges::count_if(launchesOf(*trace, graph), isTraced)};
+        },
+        [this](const Totals& totals) { display(totals); });
+}
+
+void Overview::display(const Totals& totals) {
+    const Trace& trace = *m_session.trace.get();
+    auto* page = new QWidget;
+    page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    const bool isTimed = !totals.kernels.rows.empty();
+    auto* column = columnLayout(page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight,
+                                {makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title),
+                                 makeRemark(basisOf(trace, totals.tracedLaunches), "overview.basis")});
     column->addSpacing(spacing::normal);
-    addShares(*column, isTimed ? sharesOfTime() : sharesOfNodes());
-    addTopFinding(*column);
-    if (m_join.isEnabled() && digest.graph) {
-        column->addSpacing(spacing::normal);
-        column->addWidget(makeRemark(isDump ? tr("A profiler's trace of the same program would give these nodes times.")
-                                            : tr("A trace has no edges. A dump of the same graph would give them."),
-                                     "overview.limit"));
-        QPushButton* join = makeButton(m_join.text(), "overview.join", Role::Link);
-        join->setFont(fontOf(TextStyle::SmallStrong));
-        connect(join, &QPushButton::clicked, &m_join, &QAction::trigger, Qt::QueuedConnection);
-        column->addWidget(join, 0, Qt::AlignLeft);
-    }
-    column->addStretch();
-    widget()->layout()->addWidget(m_page);
-    m_page->show();
-}
-
-std::vector<Overview::Share> Overview::sharesOfTime() const {
-    const Digest::OfGraph& digest = m_digest.ofGraph();
-    const auto launches = std::max<std::int64_t>(std::ssize(digest.launches), 1);
-    const auto share = [&](const QString& name, Nanoseconds time, QColor Colours::* colour, const QString& help) {
-        return Share{name, qt(time / launches), static_cast<double>(time.count()), colour, help};
-    };
-    std::vector<Share> shares;
-    shares.reserve(digest.totals.rows.size() + 1);
-    for (const KernelTotal& row : digest.totals.rows) {
-        shares.push_back(share(
-            qt(row.name), row.added, shareColour(row.kind),
-            tr("%1\nNon-overlapped time: where two kernels overlap, the time counts once. Their durations sum to %2.")
-                .arg(qt(row.name), qt(row.reported / launches))));
-    }
-    if (digest.totals.gaps > Nanoseconds{}) {
-        shares.push_back(share(tr("gaps between nodes"), digest.totals.gaps, &Colours::neutral,
-                               tr("Inside a launch, while none of its nodes ran.")));
-    }
+    std::vector<Share> shares = isTimed ? sharesOfTime(totals.kernels, std::max<std::int64_t>(totals.tracedLaunches, 1))
+                                        : sharesOfNodes(m_session);
     std::ranges::stable_sort(shares, std::greater(), &Share::size);
-    return shares;
-}
-
-std::vector<Overview::Share> Overview::sharesOfNodes() const {
-    std::map<QString, Share> families;
-    for (NodeIndex node = 0; node < m_session.document.topology().size(); ++node) {
-        Share& share = families[familyOf(m_session, node)];
-        share.size += 1;
-        share.colour = shareColour(m_session.document.topology().node(node).kind());
-    }
-    std::vector<Share> shares;
-    shares.reserve(families.size());
-    for (const auto& [name, share] : families) {
-        shares.push_back(
-            {name, countOf(static_cast<std::uint64_t>(share.size), "node"), share.size, share.colour, name});
-    }
-    std::ranges::stable_sort(shares, std::greater(), &Share::size);
-    return shares;
-}
-
-void Overview::addShares(QVBoxLayout& column, const std::vector<Share>& shares) {
-    for (const Share& share : std::span(shares).first(std::min(shares.size(), maxShares))) {
+    for (const Share& share : std::views::take(shares, maxShares)) {
         auto* bar =
             new ShareBar(share.name, share.value, share.size / std::max(shares.front().size, 1.0), share.colour);
         bar->setToolTip(plainToolTip(share.help));
         connect(bar, &QAbstractButton::clicked, this, [this, name = share.name] { selectFamily(name); });
-        column.addWidget(bar);
+        column->addWidget(bar);
     }
     if (shares.size() > maxShares) {
-        QPushButton* more =
-            makeButton(tr("%1 more").arg(grouped(shares.size() - maxShares)), "overview.more", Role::Link);
-        more->setFont(fontOf(TextStyle::SmallStrong));
-        connect(more, &QPushButton::clicked, this, [this] {
-            emit m_session.messages.panelRequested(m_digest.ofGraph().totals.rows.empty() ? "nodes" : "kernels");
-        });
-        column.addWidget(more, 0, Qt::AlignLeft);
+        connect(addLink(*column, tr("%1 more").arg(grouped(shares.size() - maxShares)), "overview.more"),
+                &QPushButton::clicked, this,
+                [this, isTimed] { emit m_session.messages.panelRequested(isTimed ? "kernels" : "nodes"); });
     }
+    addTopFinding(*column);
+    if (m_join.isEnabled() && !trace.graphs.empty()) {
+        column->addSpacing(spacing::normal);
+        column->addWidget(makeRemark(hasOnlyGraphs(trace)
+                                         ? tr("A profiler's trace of the same program would give these nodes times.")
+                                         : tr("A trace has no edges. A dump of the same graph would give them."),
+                                     "overview.limit"));
+        connect(addLink(*column, m_join.text(), "overview.join"), &QPushButton::clicked, &m_join, &QAction::trigger,
+                Qt::QueuedConnection);
+    }
+    column->addStretch();
+    const int scrolled = m_scroll->verticalScrollBar()->value();
+    if (QWidget* last = m_scroll->takeWidget()) {
+        discardWidget(last);
+    }
+    m_scroll->setWidget(page);
+    m_scroll->verticalScrollBar()->setValue(scrolled);
 }
 
 void Overview::addTopFinding(QVBoxLayout& column) {
@@ -206,14 +227,12 @@ void Overview::addTopFinding(QVBoxLayout& column) {
 void Overview::selectFamily(const QString& family) {
     Selection selection;
     // A memcpy's direction is known from its span, where its node may not have it.
-    if (const Digest::OfGraph& digest = m_digest.ofGraph(); !digest.launches.empty() &&
-                                                            digest.trace == m_session.document.observed() &&
-                                                            digest.graph == shownGraphOf(m_session)) {
-        const Trace& trace = *digest.trace;
-        for (const Ref<GpuSpan> ref : trace[digest.launches.front().first].spans) {
+    if (const RunPointer& run = m_session.trace.run(); run && !run->launches.empty()) {
+        const Trace& trace = *run->trace;
+        for (const Ref<GpuSpan> ref : trace[run->launches.front()].spans) {
             const GpuSpan& span = trace[ref];
             if (span.node && span.work && trace[span.work].name && qt(trace[trace[span.work].name].family) == family) {
-                selection.nodes.insert(m_session.document.topology().node(span.node.index).id);
+                selection.nodes.insert(m_session.trace.nodeOfRun(*run, span.node.index));
             }
         }
     }

@@ -1,42 +1,35 @@
 #pragma once
 
-#include "ui/panels/profile/Digest.h"
-#include "ui/widgets/Theme.h"
+#include "ui/model/Session.h"
+#include "ui/widgets/LazyPanel.h"
 
-#include <QScrollArea>
-
+class QScrollArea;
 class QVBoxLayout;
 
 namespace heddle::ui {
 
 /// What stands beside an observed graph while nothing is selected: where its time goes, and the gravest finding.
-class Overview : public QScrollArea {
+class Overview : public LazyPanel {
     Q_OBJECT
 
 public:
     /// `join` asks for the trace of a dump, or the dump of a trace, and is offered while it is enabled.
-    Overview(Session& session, const Digest& digest, QAction& join, QWidget* parent = nullptr);
+    Overview(Session& session, QAction& join, QWidget* parent = nullptr);
+
+protected:
+    void refresh() override;
 
 private:
-    struct Share {
-        QString name;
-        QString value;
-        double size = 0;
-        QColor Colours::* colour = nullptr;
-        QString help;
-    };
+    struct Totals;
 
-    void refresh();
-    std::vector<Share> sharesOfTime() const;
-    std::vector<Share> sharesOfNodes() const;
-    void addShares(QVBoxLayout& column, const std::vector<Share>& shares);
+    void display(const Totals& totals);
     void addTopFinding(QVBoxLayout& column);
     void selectFamily(const QString& family);
 
     Session& m_session;
-    const Digest& m_digest;
     QAction& m_join;
-    QWidget* m_page = nullptr;
+    QScrollArea* m_scroll;
+    LatestJob m_job{this};
 };
 
 } // namespace heddle::ui

@@ -2,7 +2,6 @@
 #include "tests/ui/panels/profile/ProfileDriver.h"
 #include "ui/panels/findings/FindingsList.h"
 #include "ui/panels/findings/NodeModel.h"
-#include "ui/panels/profile/AnalysisPanel.h"
 #include "ui/panels/profile/ProgramView.h"
 
 #include <QDir>
@@ -139,21 +138,6 @@ private slots:
         QVERIFY(driver.session().trace.launch() == 1);
         QCOMPARE(view.program().extents.size(), 9);
         QVERIFY(view.scale().timeAt(view.scale().right()) == right);
-    }
-
-    void anotherFileIsComparedNodeByNode() {
-        const QTemporaryDir folder;
-        ProfileDriver driver;
-        driver.open(written(folder, "new.json", pairTrace(3, 20)));
-        driver.showPanel("analysis");
-        auto& panel = driver.find<ui::AnalysisPanel>("analysisPanel");
-        panel.compareWith(written(folder, "old.json", pairTrace(3, 50)));
-        QApplication::processEvents();
-        QCOMPARE(driver.row("analysis.table", 0),
-                 (QStringList{"second · n1", "50.0 µs", "20.0 µs", "−30.0 µs", "faster"}));
-        panel.compareWith(written(folder, "pair.dot", pairDump()));
-        QApplication::processEvents();
-        QVERIFY(driver.text("analysis.empty").contains("no traced launch"));
     }
 
     void theStartPageOffersTheRecordedEncoder() {

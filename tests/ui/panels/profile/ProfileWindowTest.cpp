@@ -134,6 +134,22 @@ private slots:
         QVERIFY(driver.session().trace.moment() > 6ms && driver.session().trace.moment() < 11ms);
     }
 
+    void aDesignedRunIsAnalysedLikeAProgram() {
+        ProfileDriver driver;
+        driver.open(resourcePath("examples/pdl-overlap.hrec"));
+        driver.showPanel("analysis");
+        QCOMPARE(driver.row("analysis.table", 0).mid(0, 2), (QStringList{"produce", "50"}));
+        driver.clickRow("analysis.table", "reduce");
+        const auto idOf = [&](const char* name) { return driver.session().document.graph().find(NodeName(name))->id; };
+        QVERIFY(driver.session().selection.get().nodes == std::set{idOf("reduce")});
+        driver.clickRow("analysis.pages", "PDL edges");
+        driver.clickRow("analysis.table", "produce");
+        QVERIFY(driver.session().selection.get().edge == (EdgeEnds{idOf("produce"), idOf("consume")}));
+        driver.clickRow("analysis.pages", "Memory by graph");
+        QCOMPARE(driver.row("analysis.table", 0), (QStringList{"main", "4 MiB"}));
+        QVERIFY(!driver.window().showPanel("idle"));
+    }
+
     void searchAndTheTableFindOneNodeOfManyByItsWholeName() {
         ProfileDriver driver;
         driver.show(madeUpChain(30'000));
