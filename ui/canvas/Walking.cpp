@@ -1,26 +1,20 @@
 #include "ui/canvas/Walking.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace heddle::ui {
 namespace {
 
-/// The item of least cost, of those that have one.
-template <class Item, class Cost>
-const Item* cheapest(const std::vector<Item>& items, const Cost& costOf) {
-    const Item* best = nullptr;
-    double lowest = 0;
-    for (const Item& item : items) {
-        if (const std::optional<double> cost = costOf(item); cost && (best == nullptr || *cost < lowest)) {
-            best = &item;
-            lowest = *cost;
-        }
-    }
-    return best;
+double costIf(bool allowed, double cost) {
+    return allowed ? cost : HUGE_VAL;
 }
 
-std::optional<double> costIf(bool allowed, double cost) {
-    return allowed ? std::optional(cost) : std::nullopt;
+/// The item of least cost, of those that are allowed.
+template <class Item, class Cost>
+const Item* cheapest(const std::vector<Item>& items, const Cost& costOf) {
+    const auto best = std::ranges::min_element(items, {}, costOf);
+    return best != items.end() && std::isfinite(costOf(*best)) ? &*best : nullptr;
 }
 
 Selection walkFromEdge(const Scene& scene, const Wire& start, Qt::Key arrow) {

@@ -111,8 +111,7 @@ private:
                                                    "counters when it records a program."));
         } else if (m_tools->hasGpu()) {
             showEmpty(tr("No memory in use yet"),
-                      tr("Launch a graph that has an Allocate node, or choose a pool and press "
-                         "Allocate."));
+                      tr("Launch a graph that has an Allocate node, or choose a pool and press Allocate."));
         } else {
             showEmpty(tr("The counters need a GPU"), tr("The Plan needs none, and the examples Graph memory and Memory "
                                                         "pools come with recordings."));
