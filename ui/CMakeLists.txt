@@ -1,5 +1,5 @@
 # Each folder uses only those before it.
 foreach(folder widgets model canvas timeline panels/findings panels/source inspector panels/buffers panels/compare
-               panels/executables panels/streams panels/memory panels/constants panels/profile lessons shell)
+               panels/executables panels/streams panels/memory panels/constants panels/profile panels/record lessons shell)
     add_subdirectory(${folder})
 endforeach()

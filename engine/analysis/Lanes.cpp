@@ -1,34 +1,10 @@
 #include "engine/analysis/Lanes.h"
 
 #include <algorithm>
-#include <queue>
+#include <map>
 
 namespace heddle {
 namespace {
-
-/// Takes intervals by start, and gives each the lowest row that is free.
-class RowPacker {
-public:
-    std::uint32_t place(Nanoseconds start, Nanoseconds end) {
-        for (; !m_taken.empty() && m_taken.top().first <= start; m_taken.pop()) {
-            m_free.push(m_taken.top().second);
-        }
-        if (m_free.empty()) {
-            m_free.push(m_taken.size());
-        }
-        const std::uint32_t row = m_free.top();
-        m_free.pop();
-        m_taken.emplace(end, row);
-        return row;
-    }
-
-private:
-    template <class T>
-    using LowestFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
-
-    LowestFirst<std::pair<Nanoseconds, std::uint32_t>> m_taken;
-    LowestFirst<std::uint32_t> m_free;
-};
 
 /// Covers the graph with chains, and gives each node the number of its own. Each body starts on its parent's chain.
 std::vector<std::uint32_t> chainsOf(const Topology& topology) {
@@ -80,6 +56,19 @@ struct Strand {
 
 } // namespace
 
+std::uint32_t RowPacker::place(Nanoseconds start, Nanoseconds end) {
+    for (; !m_taken.empty() && m_taken.top().first <= start; m_taken.pop()) {
+        m_free.push(m_taken.top().second);
+    }
+    if (m_free.empty()) {
+        m_free.push(m_taken.size());
+    }
+    const std::uint32_t row = m_free.top();
+    m_free.pop();
+    m_taken.emplace(end, row);
+    return row;
+}
+
 std::vector<Lane> lanesOf(const Topology& topology, const TracedLaunch& launch) {
     const auto chains = chainsOf(topology);
     std::map<std::pair<LaneGroup, std::uint32_t>, Strand> strands;
@@ -108,19 +97,6 @@ std::vector<Lane> lanesOf(const Topology& topology, const TracedLaunch& launch) 
     lanes.reserve(rows.size());
     for (auto& [key, spans] : rows) {
         lanes.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), std::move(spans)});
-    }
-    return lanes;
-}
-
-std::vector<Lane> packedLanesOf(const TracedLaunch& launch) {
-    RowPacker packer;
-    std::vector<Lane> lanes;
-    for (std::size_t index = 0; index < launch.spans.size(); ++index) {
-        const std::uint32_t row = packer.place(launch.spans[index].start, launch.spans[index].end);
-        if (row == lanes.size()) {
-            lanes.push_back({.branch = row});
-        }
-        lanes[row].spans.push_back(index);
     }
     return lanes;
 }

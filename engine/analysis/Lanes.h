@@ -2,7 +2,22 @@
 
 #include "engine/trace/Events.h"
 
+#include <queue>
+
 namespace heddle {
+
+/// Takes intervals by start, and gives each the lowest row that is free.
+class RowPacker {
+public:
+    std::uint32_t place(Nanoseconds start, Nanoseconds end);
+
+private:
+    template <class T>
+    using LowestFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
+
+    LowestFirst<std::pair<Nanoseconds, std::uint32_t>> m_taken;
+    LowestFirst<std::uint32_t> m_free;
+};
 
 enum class LaneGroup : std::uint8_t { Copies, Kernels, Host, Unmatched };
 
@@ -20,8 +35,5 @@ struct Lane {
 /// A chain of dependent nodes stays in one lane, and chains that never ran together share one. The driver's stream
 /// ids play no part: overlapping kernels share them. O(nodes + edges + spans log spans).
 std::vector<Lane> lanesOf(const Topology& topology, const TracedLaunch& launch);
-
-/// All spans in as few lanes as hold them, whatever their kind. Only `branch` and `spans` are set.
-std::vector<Lane> packedLanesOf(const TracedLaunch& launch);
 
 } // namespace heddle

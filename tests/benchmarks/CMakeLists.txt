@@ -1,5 +1,5 @@
 add_executable(benchmark CommandRows.cpp DocumentRows.cpp Main.cpp Measuring.cpp TimelineRow.cpp)
-target_link_libraries(benchmark PRIVATE heddle_test_graphs heddle_ui_profile heddle_ui_shell)
+target_link_libraries(benchmark PRIVATE heddle_test_graphs heddle_ui_timeline heddle_ui_shell)
 set_source_files_properties(CommandRows.cpp PROPERTIES
     COMPILE_DEFINITIONS HEDDLE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data/corpus")
 heddle_use_qt(benchmark)

@@ -2,7 +2,7 @@
 #include "tests/benchmarks/Measuring.h"
 #include "tests/benchmarks/Rows.h"
 #include "tests/support/LargeGraphs.h"
-#include "ui/panels/profile/ProgramView.h"
+#include "ui/timeline/TimelineView.h"
 
 #include <QCoreApplication>
 #include <QKeyEvent>
@@ -49,11 +49,11 @@ TracePointer tenMillionSpans() {
 
 void measureTimeline(const QDir& /*scratch*/) {
     ui::Session session;
-    ui::ProgramView view(session);
+    ui::TimelineView view(session, ui::TimelineView::Shows::Program);
     view.resize(1920, 1080);
     view.show();
     session.reset(tenMillionSpans());
-    runUntil([&] { return !session.isBusy() && !view.isBusy(); });
+    runUntil([&] { return !session.isBusy() && !ui::hasBusyJobs(view); });
     QKeyEvent fit(QEvent::KeyPress, Qt::Key_F, {});
     QCoreApplication::sendEvent(&view, &fit);
     QCoreApplication::processEvents();

@@ -76,7 +76,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_canvasMenus = new CanvasMenus(m_session, *m_canvas);
     m_digest = new Digest(m_session, this);
     m_recorder = new ProgramRecorder(m_session, this);
-    m_panels = new Panels(m_session, m_compiler, m_runner, *m_digest, *m_recorder);
+    m_panels = new Panels(m_session, m_compiler, m_runner, *m_recorder);
     const RecordCommands recording = makeRecordCommands(*m_recorder, m_runner, m_files, *this);
     m_devices = new DeviceMenu(m_runner, *this);
     m_lessons = new Lessons(m_session, m_runner, *this, [this] { return m_files.mayDiscard(); });

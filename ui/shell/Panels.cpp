@@ -11,12 +11,12 @@
 #include "ui/panels/memory/MemoryPanel.h"
 #include "ui/panels/memory/StepAxis.h"
 #include "ui/panels/profile/AnalysisPanel.h"
-#include "ui/panels/profile/LaunchStrip.h"
-#include "ui/panels/profile/OutputPanel.h"
-#include "ui/panels/profile/ProgramView.h"
+#include "ui/panels/record/OutputPanel.h"
 #include "ui/panels/source/SourcePanel.h"
 #include "ui/panels/streams/StreamsPanel.h"
 #include "ui/timeline/RunSummary.h"
+#include "ui/timeline/TimelinePanel.h"
+#include "ui/timeline/TimelineView.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Widgets.h"
 
@@ -49,8 +49,7 @@ bool hasMemory(const Trace& trace) {
 
 } // namespace
 
-Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Digest& digest, ProgramRecorder& recorder,
-               QWidget* parent)
+Panels::Panels(Session& session, Compiler& compiler, Runner& runner, ProgramRecorder& recorder, QWidget* parent)
     : QWidget(parent), m_analysis(new AnalysisPanel(session)), m_tabs(new QTabBar), m_pages(new QStackedWidget) {
     identify(m_tabs, "panelTabs", tr("Panels"));
     m_tabs->setExpanding(false);
@@ -66,8 +65,8 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, const Diges
         return [=, &session] { return canEdit() || has(*session.trace.get()); };
     };
     auto* steps = new StepAxis(runner.workbench(), this);
-    add("timeline", tr("Timeline"), makeLaunchPanel(session, digest), ifTraceHas(hasTracedLaunch));
-    add("program", tr("Program"), new ProgramView(session), ifTraceHas(hasTimes));
+    add("timeline", tr("Timeline"), new TimelinePanel(session), ifTraceHas(hasTracedLaunch));
+    add("program", tr("Program"), new TimelineView(session, TimelineView::Shows::Program), ifTraceHas(hasTimes));
     add("analysis", tr("Analysis"), m_analysis, always);
     add("findings", tr("Findings"), new FindingsPanel(session), always);
     add("nodes", tr("Nodes"), makeNodePanel(session), ifTraceHas(hasGraph));

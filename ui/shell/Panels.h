@@ -12,7 +12,6 @@ class QTabBar;
 namespace heddle::ui {
 
 class AnalysisPanel;
-class Digest;
 class ProgramRecorder;
 
 /// The tabs under the canvas: those that have something to show.
@@ -20,8 +19,7 @@ class Panels : public QWidget {
     Q_OBJECT
 
 public:
-    Panels(Session& session, Compiler& compiler, Runner& runner, const Digest& digest, ProgramRecorder& recorder,
-           QWidget* parent = nullptr);
+    Panels(Session& session, Compiler& compiler, Runner& runner, ProgramRecorder& recorder, QWidget* parent = nullptr);
 
     /// By the name of a tab, in any case, or of a page of the analysis. False if there is none such for what is open.
     bool showPanel(const QString& name);

@@ -1,7 +1,7 @@
 #include "ui/shell/RecordCommands.h"
 
 #include "ui/model/Runner.h"
-#include "ui/panels/profile/RecordDialog.h"
+#include "ui/panels/record/RecordDialog.h"
 #include "ui/shell/FileCommands.h"
 
 #include <QAction>

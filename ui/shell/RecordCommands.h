@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 class QAction;
 

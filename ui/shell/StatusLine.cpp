@@ -2,7 +2,7 @@
 
 #include "ui/model/Observed.h"
 #include "ui/panels/profile/Digest.h"
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 #include "ui/shell/Provenance.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"

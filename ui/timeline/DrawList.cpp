@@ -1,21 +1,64 @@
 #include "ui/timeline/DrawList.h"
 
 #include "ui/model/Observed.h"
-#include "ui/timeline/Merging.h"
+#include "ui/timeline/TimelineText.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/Theme.h"
 
 namespace heddle::ui {
 namespace {
 
+/// In pixels. Anything narrower joins its neighbours.
+constexpr double narrowestSpan = 3;
 constexpr double narrowestLabelled = 24;
 constexpr double triggerWordWidth = 52;
 constexpr double bracketHeight = 23;
 /// Rows this far out of view may still have a mark or a bracket in it.
 constexpr double markReach = 40;
 
-bool anyBetween(const std::vector<std::size_t>& sorted, std::size_t first, std::size_t last) {
-    const auto found = std::ranges::lower_bound(sorted, first);
-    return found != sorted.end() && *found < last;
+struct Look {
+    QColor colour;
+    bool isFaint = false;
+};
+
+Look lookOf(Entry entry) {
+    const auto faint = [](const QColor& colour, double share) {
+        return Look{mix(colours().panel, colour, share), true};
+    };
+    if (entry.gpuSpan()) {
+        return entry.track->isBaseline ? faint(kindColour(kindOf(entry)), 0.3) : Look{kindColour(kindOf(entry))};
+    }
+    if (!entry.hostSpan()) {
+        return faint(colours().accent, 0.42);
+    }
+    switch (entry.hostSpan()->kind) {
+    case HostSpanKind::GraphLaunch:
+    case HostSpanKind::WorkLaunch:
+        return {colours().host};
+    case HostSpanKind::Capture:
+    case HostSpanKind::Instantiate:
+    case HostSpanKind::Update:
+        return {colours().conditional};
+    case HostSpanKind::Memory:
+        return {colours().memory};
+    case HostSpanKind::Range:
+        return faint(colours().host, 0.26);
+    case HostSpanKind::Wait:
+        return faint(colours().neutral, 0.3);
+    case HostSpanKind::OtherCall:
+        break;
+    }
+    return {colours().neutral};
+}
+
+/// The commonest of a few, so that thousands of kernels do not look like the one memcpy that precedes them.
+Look typicalLook(const Block& block) {
+    std::array<Look, 5> seen;
+    for (std::size_t each = 0; each < seen.size(); ++each) {
+        seen.at(each) = lookOf((*block.row)[block.first + block.count * (2 * each + 1) / (2 * seen.size())]);
+    }
+    return std::ranges::max(seen, {},
+                            [&](const Look& look) { return std::ranges::count(seen, look.colour, &Look::colour); });
 }
 
 QStringList bracketTexts(const Overlap& overlap) {
@@ -25,19 +68,6 @@ QStringList bracketTexts(const Overlap& overlap) {
     }
     return texts << qt(overlap.overlap);
 }
-
-struct LaneSpans {
-    const std::vector<std::size_t>& places;
-    const std::vector<Span>& spans;
-
-    std::size_t size() const { return places.size(); }
-    Nanoseconds startOf(std::size_t place) const { return spans[places[place]].start; }
-    Nanoseconds endOf(std::size_t place) const { return spans[places[place]].end; }
-    std::size_t firstEndingAfter(Nanoseconds time) const {
-        return std::ranges::upper_bound(places, time, {}, [&](std::size_t span) { return spans[span].end; }) -
-               places.begin();
-    }
-};
 
 class DrawListMaker {
 public:
@@ -49,9 +79,12 @@ public:
         auto row = std::ranges::partition_point(
             rows, [&](const Row& each) { return bottomOf(each) + markReach < m_view.top(); });
         for (; row != rows.end() && topOf(*row) - markReach < m_view.bottom(); ++row) {
-            m_list.labels.push_back({QRectF(0, topOf(*row), m_view.left(), row->height), row->label});
-            addBlocks(*row);
+            const bool isHeading = row->content == RowContent::Heading;
+            const QRectF box(0, topOf(*row), isHeading ? m_view.right() : m_view.left(), row->height);
+            m_list.labels.push_back({box, row->label, isHeading});
+            forEachBlock(*row, [&](std::size_t first, std::size_t last) { addBlock(*row, first, last); });
         }
+        addTicks();
         shareBracketRoom();
         return std::move(m_list);
     }
@@ -60,64 +93,98 @@ private:
     double topOf(const Row& row) const { return row.top + m_shift; }
     double bottomOf(const Row& row) const { return topOf(row) + row.height; }
 
-    /// Cut off just out of view, since a deep zoom would otherwise reach coordinates that cannot be painted.
-    QRectF boxOf(Nanoseconds start, Nanoseconds end, double top, double bottom) const {
-        const auto x = [&](Nanoseconds time) {
-            return std::clamp(m_scale.xOf(time), m_view.left() - spacingOutOfView, m_view.right() + spacingOutOfView);
-        };
-        return {QPointF(x(start), top), QPointF(x(end), bottom)};
+    QRectF boxOf(TimeRange range, double top, double bottom) const {
+        return {QPointF(m_scale.paintedX(range.start), top), QPointF(m_scale.paintedX(range.end), bottom)};
     }
 
-    void addBlocks(const Row& row) {
-        forEachBlock(LaneSpans{row.lane.spans, m_timeline.tracks[row.track].spans()}, m_scale, m_view.left(),
-                     m_view.right(), [&](std::size_t first, std::size_t last) { addBlock(row, first, last); });
+    /// Calls `visit(first, last)` for each entry in view, or run of narrow ones. It takes O(pixels) searches.
+    template <class Visit>
+    void forEachBlock(const Row& row, Visit visit) const {
+        const auto leftOf = [&](std::size_t place) { return m_scale.xOf(row[place].range().start); };
+        const auto rightOf = [&](std::size_t place) { return m_scale.xOf(row[place].range().end); };
+        const auto isNarrow = [&](std::size_t place) { return rightOf(place) - leftOf(place) < narrowestSpan; };
+        const auto isInView = [&](std::size_t place) {
+            return place < row.entries.size() && leftOf(place) < m_view.right();
+        };
+        for (std::size_t first = row.firstEndingAfter(m_scale.timeAt(m_view.left() - 1) - Nanoseconds(1));
+             isInView(first);) {
+            std::size_t last = first + 1;
+            while (isNarrow(first) && isInView(last) && isNarrow(last) &&
+                   leftOf(last) - rightOf(last - 1) < narrowestSpan) {
+                last = std::max(last + 1, row.firstEndingAfter(m_scale.timeAt(leftOf(last) + narrowestSpan)));
+            }
+            visit(first, last);
+            first = last;
+        }
+    }
+
+    void addTicks() {
+        if (m_timeline.rows.empty() || !m_timeline.tracks.front()->hasUnmeasuredGaps()) {
+            m_list.ticks = m_scale.ticks({{}, Nanoseconds::max()});
+            return;
+        }
+        constexpr double narrowestTicked = 200;
+        for (const TimeRange launch : m_timeline.tracks.front()->extents) {
+            if (m_scale.xOf(launch.end) - m_scale.xOf(launch.start) >= narrowestTicked) {
+                std::ranges::move(m_scale.ticks(launch), std::back_inserter(m_list.ticks));
+            }
+        }
+    }
+
+    bool isLit(const Block& block, const Highlight& highlight) const {
+        if (highlight.graph) {
+            const Entry entry = block.entry();
+            return block.count == 1 && entry.graph() == highlight.graph && highlight.nodes[entry.gpuSpan()->node.index];
+        }
+        const std::size_t row = block.row - m_timeline.rows.data();
+        const auto found = std::ranges::lower_bound(highlight.places, std::pair(row, block.first));
+        return found != highlight.places.end() && *found < std::pair(row, block.first + block.count);
     }
 
     void addBlock(const Row& row, std::size_t first, std::size_t last) {
-        const Track& track = m_timeline.tracks[row.track];
-        const std::size_t index = row.lane.spans[first];
-        const Nanoseconds end = track.spans()[row.lane.spans[last - 1]].end;
-        Block block{.box = boxOf(track.spans()[index].start, end, topOf(row), bottomOf(row)),
-                    .track = row.track,
-                    .span = index,
-                    .count = last - first,
-                    .end = end,
-                    .kind = track.kindOf(row.lane.spans[(first + last - 1) / 2]),
-                    .isBaseline = track.isBaseline,
-                    .selected = anyBetween(row.selected, first, last),
-                    .hovered = anyBetween(row.hovered, first, last)};
+        const TimeRange range{row[first].range().start, row[last - 1].range().end};
+        Block& block = m_list.blocks.emplace_back(Block{.box = boxOf(range, topOf(row), bottomOf(row)),
+                                                        .row = &row,
+                                                        .first = first,
+                                                        .count = last - first,
+                                                        .range = range});
         block.box.setWidth(std::max(block.box.width(), narrowestSpan - 1));
-        const double next =
-            last < row.lane.spans.size() ? m_scale.xOf(track.spans()[row.lane.spans[last]].start) : m_view.right();
+        const double next = last < row.entries.size() ? m_scale.xOf(row[last].range().start) : m_view.right();
         block.roomAfter = std::min(next, m_view.right()) - block.box.right();
-        if (block.count > 1) {
-            block.label = countOf(block.count, "span");
-        } else {
-            detail(block, track);
+        const Look look =
+            block.count > 2 && block.box.width() > 2 * narrowestSpan ? typicalLook(block) : lookOf(row[first]);
+        block.colour = look.colour;
+        block.isFaint = look.isFaint;
+        block.selected = isLit(block, m_timeline.selected);
+        block.hovered = isLit(block, m_timeline.hovered);
+        if (block.count == 1) {
+            addDetails(block);
+        } else if (block.box.width() >= narrowestLabelled) {
+            block.label = countOf(block.count, nounOf(row[first]));
         }
-        if (block.count == 1 && block.box.width() >= narrowestSpan) {
-            addOverlaps(track, index);
-            addTrigger(row, track.spans()[index]);
-        }
-        m_list.blocks.push_back(std::move(block));
     }
 
-    void detail(Block& block, const Track& track) const {
-        const Span& span = track.spans()[block.span];
+    void addDetails(Block& block) {
+        const Entry entry = block.entry();
         if (std::max(block.box.width(), block.roomAfter) >= narrowestLabelled) {
-            block.label = track.nameOf(block.span);
-            block.label += span.iteration == 0 ? QString() : QString(" #%1").arg(span.iteration + 1);
-            block.duration = qt(span.duration());
+            block.label = nameOf(entry);
+            block.label += entry.iteration() == 0 ? QString() : QString(" #%1").arg(entry.iteration() + 1);
+            block.duration = block.box.width() >= 3 * narrowestLabelled ? qt(block.range.length()) : QString();
         }
-        if (span.waitStart && span.waitEnd > span.waitStart) {
-            block.wait = boxOf(*span.waitStart, *span.waitEnd, block.box.top(), block.box.bottom()) & block.box;
-            const auto awaited = track.awaitedBy(block.span);
-            block.waitLabel = awaited ? "waits for " + track.nameOf(*awaited) : "waits";
+        const PdlStamps stamps = entry.stamps();
+        if (stamps.waitStart && stamps.waitEnd > stamps.waitStart) {
+            block.wait = boxOf({*stamps.waitStart, *stamps.waitEnd}, block.box.top(), block.box.bottom()) & block.box;
+            const auto awaited = entry.awaited();
+            block.waitLabel = awaited ? "waits for " + nameOf(*awaited) : "waits";
+        }
+        if (block.box.width() >= narrowestSpan && !block.isBaseline()) {
+            addOverlaps(entry);
+            addTrigger(*block.row, stamps.trigger);
         }
     }
 
-    void addTrigger(const Row& row, const Span& span) {
-        const double x = span.trigger && row.hasTriggers ? m_scale.xOf(*span.trigger) : -1;
+    void addTrigger(const Row& row, std::optional<Nanoseconds> time) {
+        const double x = time && row.hasTriggers ? m_scale.xOf(*time) : -1;
         if (x < m_view.left() || x > m_view.right()) {
             return;
         }
@@ -126,19 +193,16 @@ private:
         m_list.triggers.push_back({x, topOf(row), bottomOf(row), labelled});
     }
 
-    void addOverlaps(const Track& track, std::size_t consumer) {
-        if (track.isBaseline) {
-            return;
-        }
-        for (const SpanOverlap& overlap : track.overlapsInto(consumer)) {
-            const auto [upper, lower] = std::minmax(track.rowOfSpan[overlap.producer], track.rowOfSpan[consumer]);
-            const Nanoseconds start = std::max(track.spans()[overlap.producer].start, track.spans()[consumer].start);
-            const QRectF band = boxOf(start, start + overlap.times.overlap, topOf(m_timeline.rows[upper]) - 3,
-                                      bottomOf(m_timeline.rows[lower]) + 3);
+    void addOverlaps(Entry consumer) {
+        const auto& rows = m_timeline.rows;
+        for (const RowOverlap& overlap : consumer.overlaps()) {
+            const Entry producer = consumer.spanAt(overlap.producer);
+            const Nanoseconds start = std::max(producer.range().start, consumer.range().start);
+            const QRectF band = boxOf({start, start + overlap.times.overlap}, topOf(rows[overlap.upperRow]) - 3,
+                                      bottomOf(rows[overlap.lowerRow]) + 3);
             if (band.width() >= narrowestSpan && band.right() > m_view.left()) {
-                const double below = bottomOf(m_timeline.rows[m_timeline.rows[lower].bracketRow]) + 6;
-                m_list.brackets.push_back({band, QRectF(m_view.left(), below, m_view.width(), bracketHeight), overlap,
-                                           bracketTexts(overlap.times)});
+                const QRectF box(m_view.left(), bottomOf(rows[overlap.bracketRow]) + 6, m_view.width(), bracketHeight);
+                m_list.brackets.push_back({band, box, producer, consumer, overlap.times, bracketTexts(overlap.times)});
             }
         }
     }
@@ -159,8 +223,6 @@ private:
         }
     }
 
-    static constexpr double spacingOutOfView = 8;
-
     const Timeline& m_timeline;
     const TimeScale& m_scale;
     QRectF m_view;
@@ -171,22 +233,22 @@ private:
 
 } // namespace
 
-const Block* DrawList::blockAt(QPointF point) const {
+std::optional<Block> DrawList::blockAt(QPointF point) const {
     for (const double reach : {0.0, narrowestSpan}) {
         for (const Block& block : blocks) {
             if (block.box.adjusted(-reach, 0, reach, 0).contains(point)) {
-                return &block;
+                return block;
             }
         }
     }
-    return nullptr;
+    return std::nullopt;
 }
 
-const Bracket* DrawList::bracketAt(QPointF point) const {
+std::optional<Bracket> DrawList::bracketAt(QPointF point) const {
     const auto found = std::ranges::find_if(brackets, [&](const Bracket& each) {
         return each.box.contains(point) && each.band.left() <= point.x() && point.x() <= each.band.right();
     });
-    return found == brackets.end() ? nullptr : &*found;
+    return found == brackets.end() ? std::nullopt : std::optional(*found);
 }
 
 DrawList drawListOf(const Timeline& timeline, const TimeScale& scale, const QRectF& view, double scroll) {

@@ -3,22 +3,24 @@
 #include "ui/timeline/TimeScale.h"
 #include "ui/timeline/Timeline.h"
 
+#include <QColor>
 #include <QRectF>
 
 namespace heddle::ui {
 
-/// One span, or several that are each too narrow to see.
+/// One entry of a row, or several that are each too narrow to see.
 struct Block {
     QRectF box;
     /// The free pixels to its right, where a name that is too long for it can stand.
     double roomAfter = 0;
-    std::size_t track = 0;
-    /// The first of `count`, in Track::spans, and the end of the last.
-    std::size_t span = 0;
+    /// It holds `count` of the row's entries, from the place `first`.
+    const Row* row = nullptr;
+    std::size_t first = 0;
     std::size_t count = 1;
-    Nanoseconds end{};
-    Kind kind = Kind::Kernel;
-    bool isBaseline = false;
+    TimeRange range;
+    QColor colour;
+    /// Whether it is drawn faint, with light text: it is a baseline, or only frames other things.
+    bool isFaint = false;
     bool selected = false;
     bool hovered = false;
     /// These are empty where there is no room for them.
@@ -26,6 +28,9 @@ struct Block {
     QString duration;
     QRectF wait;
     QString waitLabel;
+
+    Entry entry() const { return (*row)[first]; }
+    bool isBaseline() const { return row->track->isBaseline; }
 };
 
 struct TriggerMark {
@@ -40,7 +45,9 @@ struct Bracket {
     QRectF band;
     /// Below the rows: the bracket at its top, and the room for its text.
     QRectF box;
-    SpanOverlap overlap;
+    Entry producer;
+    Entry consumer;
+    Overlap times;
     /// Ever shorter, for the painter to take the first that fits.
     QStringList texts;
 };
@@ -48,20 +55,23 @@ struct Bracket {
 struct RowLabel {
     QRectF box;
     QString text;
+    bool isHeading = false;
 };
 
-/// What is in view, in the viewport's coordinates.
+/// What is in view, in the viewport's coordinates. It is valid as long as its timeline.
 struct DrawList {
+    /// Where the time between launches was not measured, only a launch that is wide enough has ticks, from its start.
+    std::vector<TimeScale::Tick> ticks;
     std::vector<RowLabel> labels;
     std::vector<Block> blocks;
     std::vector<TriggerMark> triggers;
     std::vector<Bracket> brackets;
 
-    const Block* blockAt(QPointF point) const;
-    const Bracket* bracketAt(QPointF point) const;
+    std::optional<Block> blockAt(QPointF point) const;
+    std::optional<Bracket> bracketAt(QPointF point) const;
 };
 
-/// `view` is the part of the viewport that rows scroll in, by `scroll` pixels. O(blocks in view × log spans).
+/// `view` is the part of the viewport that rows scroll in, by `scroll` pixels. O(pixels × log spans).
 DrawList drawListOf(const Timeline& timeline, const TimeScale& scale, const QRectF& view, double scroll);
 
 } // namespace heddle::ui

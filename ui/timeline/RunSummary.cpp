@@ -5,14 +5,6 @@
 #include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
-namespace {
-
-void setPart(QLabel* label, const QString& text) {
-    label->setText(text);
-    label->setVisible(!text.isEmpty());
-}
-
-} // namespace
 
 RunSummary::RunSummary(TraceState& trace, QWidget* parent)
     : QWidget(parent),
@@ -32,12 +24,7 @@ RunSummary::RunSummary(TraceState& trace, QWidget* parent)
     for (QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
         layout->addWidget(label);
     }
-    const auto refresh = [this] {
-        showTotal();
-        showBaseline();
-        fit();
-    };
-    connect(&trace, &TraceState::runChanged, this, refresh);
+    connect(&trace, &TraceState::runChanged, this, &RunSummary::refresh);
     refresh();
 }
 
@@ -47,57 +34,65 @@ void RunSummary::resizeEvent(QResizeEvent* /*event*/) {
 
 /// The inspector shows the spread and the baseline too, so they give way first, unless the baseline names another GPU.
 void RunSummary::fit() {
-    int wanted = 0;
-    for (const QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
-        wanted += label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
+    const auto widthOf = [](const QLabel* label) {
+        return label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
+    };
+    int wanted = widthOf(m_spread) + widthOf(m_baseline);
+    for (QLabel* label : {m_source, m_total, m_difference}) {
+        label->setVisible(!label->text().isEmpty());
+        wanted += widthOf(label);
     }
     for (QLabel* label : {m_spread, m_baseline}) {
         const bool stays = wanted <= width() + spacing::normal || (label == m_baseline && !m_baselineIsSpare);
         label->setVisible(stays && !label->text().isEmpty());
-        wanted -= label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
+        wanted -= widthOf(label);
     }
 }
 
-void RunSummary::showTotal() {
+void RunSummary::refresh() {
     const RunPointer& run = m_trace.run();
-    const bool isObserved = !m_trace.get()->hasCode() && !m_trace.get()->processes.empty();
-    const auto total = !run ? std::nullopt : isObserved ? m_trace.analysis()->tracedTotal : m_trace.analysis()->total;
+    const RunAnalysis* baseline = run && run != m_trace.baseline() ? m_trace.baselineAnalysis() : nullptr;
+    // Tracing lengthens a launch, so a traced time is never set against an untraced one.
+    const bool isTraced = run && m_trace.analysis()->tracedTotal &&
+                          (!m_trace.analysis()->total || (baseline && !baseline->total && baseline->tracedTotal));
+    const auto basis = isTraced ? &RunAnalysis::tracedTotal : &RunAnalysis::total;
+    const std::optional<Spread> total = run ? m_trace.analysis()->*basis : std::nullopt;
+    const QString kind = isTraced ? tr("traced") : tr("untraced");
     QStringList source;
     if (run) {
-        source << (isObserved ? tr("Traced") : m_trace.runIsLive() ? tr("Live") : tr("Recorded"));
+        source << (m_trace.runIsLive() ? tr("Live") : tr("Recorded"));
         source << (run->started.mode == LaunchMode::Streams ? tr("plain streams") : QString());
         source << (m_trace.runIsStale() ? tr("edited since") : QString());
-        source << (total ? tr("median of %1").arg(total->samples) : tr("not timed"));
+        source << (total ? tr("median of %1 %2").arg(total->samples).arg(kind) : tr("not timed"));
         source.removeAll(QString());
     }
-    setPart(m_source, source.join(" · "));
-    setPart(m_total, total ? qt(total->median) : QString());
-    setPart(m_spread, total ? '(' + qt(formatSpread(*total)) + ')' : QString());
-    if (isObserved) {
-        setToolTip(tr("From a launch's first start to its last end: the median, then the 5th and 95th percentiles. "
-                      "Tracing lengthens a launch."));
-        return;
-    }
-    setToolTip(total ? plainToolTip(tr("The median of %1 on %2, then their 5th and 95th percentiles. Tracing lengthens "
-                                       "a launch, so totals and comparisons never come from the timeline.")
-                                        .arg(qt(counted(total->samples, "untraced launch")), qt(run->device.name)))
-                     : QString());
+    m_source->setText(source.join(" · "));
+    m_total->setText(total ? qt(total->median) : QString());
+    m_spread->setText(total ? '(' + qt(formatSpread(*total)) + ')' : QString());
+    setToolTip(!total ? QString()
+               : isTraced
+                   ? tr("From a launch's first start to its last end: the median, then the 5th and 95th "
+                        "percentiles. Tracing lengthens a launch.")
+                   : plainToolTip(tr("The median of %1 on %2, then their 5th and 95th percentiles. Tracing "
+                                     "lengthens a launch, so these do not come from the timeline.")
+                                      .arg(qt(counted(total->samples, "untraced launch")), qt(run->device.name))));
+    showBaseline(baseline ? compareWithBaseline({.total = total}, {.total = baseline->*basis}) : std::nullopt);
+    fit();
 }
 
-void RunSummary::showBaseline() {
-    const bool pinned = m_trace.run() && m_trace.baseline();
-    const bool isItself = pinned && m_trace.run() == m_trace.baseline();
-    const auto difference =
-        pinned && !isItself ? compareWithBaseline(*m_trace.analysis(), *m_trace.baselineAnalysis()) : std::nullopt;
-    m_baselineIsSpare = difference && m_trace.baseline()->device.name == m_trace.run()->device.name;
+void RunSummary::showBaseline(const std::optional<BaselineDifference>& difference) {
+    const RunPointer& baseline = m_trace.baseline();
+    const QString gpu =
+        difference && baseline->device.name != m_trace.run()->device.name ? qt(baseline->device.name) : QString();
+    m_baselineIsSpare = difference && gpu.isEmpty();
     if (!difference) {
-        setPart(m_baseline, isItself ? tr("·  pinned as the baseline") : QString());
-        setPart(m_difference, {});
+        m_baseline->setText(baseline && baseline == m_trace.run() ? tr("·  pinned as the baseline") : QString());
+        m_difference->clear();
         return;
     }
-    const QString elsewhere = m_baselineIsSpare ? QString() : tr(" on %1").arg(qt(m_trace.baseline()->device.name));
-    setPart(m_baseline, tr("·  baseline %1%2  ·").arg(qt(difference->baseline), elsewhere));
-    setPart(m_difference, qt(describe(*difference)));
+    m_baseline->setText(
+        tr("·  baseline %1%2  ·").arg(qt(difference->baseline), gpu.isEmpty() ? gpu : tr(" on %1").arg(gpu)));
+    m_difference->setText(qt(describe(*difference)));
     const Role verdict = difference->difference < Nanoseconds{} ? Role::Good : Role::Warning;
     setRole(m_difference, difference->withinSpread ? Role::Dim : verdict);
 }

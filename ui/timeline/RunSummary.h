@@ -8,7 +8,8 @@ class QLabel;
 
 namespace heddle::ui {
 
-/// One line: where the run comes from, its untraced median and spread, and its difference from the baseline.
+/// One line: where the run comes from, its median and spread, and its difference from the baseline. They are of
+/// untraced launches where the run and the baseline have some, and otherwise of traced ones.
 class RunSummary : public QWidget {
     Q_OBJECT
 
@@ -20,8 +21,8 @@ protected:
 
 private:
     void fit();
-    void showTotal();
-    void showBaseline();
+    void refresh();
+    void showBaseline(const std::optional<BaselineDifference>& difference);
 
     TraceState& m_trace;
     QLabel* m_source;

@@ -34,8 +34,9 @@ void TimeScale::setLength(Nanoseconds length) {
     show(m_start, fitted ? m_length : m_shown);
 }
 
-void TimeScale::show(Nanoseconds start, Nanoseconds end) {
-    show(static_cast<double>(start.count()), static_cast<double>((end - start).count()));
+void TimeScale::show(TimeRange range, double margin) {
+    const auto length = static_cast<double>(range.length().count());
+    show(static_cast<double>(range.start.count()) - length * margin, length * (1 + 2 * margin));
 }
 
 void TimeScale::show(double start, double shown) {
@@ -53,18 +54,20 @@ Nanoseconds TimeScale::timeAt(double x) const {
     return Nanoseconds(std::llround(m_start + (x - m_left) * perPixel()));
 }
 
-std::vector<TimeScale::Tick> TimeScale::ticks() const {
+std::vector<TimeScale::Tick> TimeScale::ticks(TimeRange range) const {
     constexpr std::array units{"ns", "µs", "ms", "s"};
     const double step = tickStep(leastTickGap * perPixel());
-    const int unit = std::min(static_cast<int>(std::log10(m_start + m_shown)) / 3, 3);
+    const double left = m_start - static_cast<double>(range.start.count());
+    const double right = std::min(left + m_shown, static_cast<double>(range.length().count()));
+    const int unit = std::min(static_cast<int>(std::log10(std::max(right, 1.0))) / 3, 3);
     const int decimals = std::max(0, 3 * unit - static_cast<int>(std::log10(step * 1.01)));
     std::vector<Tick> ticks;
-    for (auto count = std::llround(std::ceil(m_start / step));; ++count) {
+    for (auto count = std::llround(std::ceil(std::max(left, 0.0) / step));; ++count) {
         const double time = static_cast<double>(count) * step;
-        if (time > m_start + m_shown) {
+        if (time > right) {
             return ticks;
         }
-        ticks.push_back({m_left + (time - m_start) / perPixel(),
+        ticks.push_back({m_left + (time - left) / perPixel(),
                          QString::number(time / std::pow(1000, unit), 'f', decimals) + ' ' + units.at(unit)});
     }
 }

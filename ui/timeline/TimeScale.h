@@ -1,14 +1,15 @@
 #pragma once
 
-#include "engine/base/Units.h"
+#include "engine/trace/Trace.h"
 
 #include <QString>
 
+#include <algorithm>
 #include <vector>
 
 namespace heddle::ui {
 
-/// Maps a launch's times to x coordinates. It never shows more than the launch, plus a margin.
+/// Maps times to x coordinates. It shows nothing before zero or past its length.
 class TimeScale {
 public:
     struct Tick {
@@ -21,7 +22,8 @@ public:
     void setLength(Nanoseconds length);
 
     void fit() { show(0, m_length); }
-    void show(Nanoseconds start, Nanoseconds end);
+    /// With this share of the range's length free on either side.
+    void show(TimeRange range, double margin);
     /// Above 1 zooms in. The time at `x` stays there.
     void zoom(double factor, double x);
     void pan(double pixels) { show(m_start + pixels * perPixel(), m_shown); }
@@ -30,7 +32,12 @@ public:
     double right() const { return m_right; }
     double xOf(Nanoseconds time) const { return m_left + (static_cast<double>(time.count()) - m_start) / perPixel(); }
     Nanoseconds timeAt(double x) const;
-    std::vector<Tick> ticks() const;
+    /// Cut off just out of view, since a deep zoom would otherwise reach coordinates that cannot be painted.
+    double paintedX(Nanoseconds time) const { return std::clamp(xOf(time), m_left - 8, m_right + 24); }
+    /// Those in view within the range, counting from its start.
+    std::vector<Tick> ticks(TimeRange range) const;
+
+    bool showsTheSameAs(const TimeScale& other) const { return m_start == other.m_start && m_shown == other.m_shown; }
 
 private:
     double perPixel() const { return m_shown / (m_right - m_left); }

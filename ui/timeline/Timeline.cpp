@@ -1,75 +1,31 @@
 #include "ui/timeline/Timeline.h"
 
-#include "engine/analysis/NodeActivity.h"
-#include "engine/trace/Trace.h"
-#include "ui/widgets/Text.h"
-
 #include <cmath>
 
 namespace heddle::ui {
 namespace {
 
-QString laneLabel(const Lane& lane, bool isBaseline) {
-    constexpr std::array groups{"Memory", "Kernels", "Host", "Unmatched"};
-    if (isBaseline) {
-        return lane.branch == 0 ? "Baseline" : "";
-    }
-    if (lane.depth != 0) {
-        return "  overlapped";
-    }
-    const QString group = groups.at(static_cast<std::size_t>(lane.group));
-    return lane.branch == 0 ? group : QString("%1, branch %2").arg(group).arg(lane.branch + 1);
-}
+constexpr std::size_t sampleStep = 16;
 
-void reserveMarks(Timeline& timeline) {
-    auto& rows = timeline.rows;
-    for (std::size_t row = rows.size(); row-- > 0;) {
-        const bool endsBranch = row + 1 == rows.size() || rows[row + 1].lane.depth == 0;
-        rows[row].bracketRow = endsBranch ? row : rows[row + 1].bracketRow;
-    }
-    const Track& track = timeline.tracks.front();
-    for (const SpanOverlap& overlap : track.overlaps) {
-        const std::size_t producerRow = track.rowOfSpan[overlap.producer];
-        rows[producerRow].hasTriggers |= overlap.times.trigger.has_value();
-        const std::size_t lowerRow = std::max(producerRow, track.rowOfSpan[overlap.consumer]);
-        rows[rows[lowerRow].bracketRow].hasBrackets |= overlap.times.overlap > Nanoseconds{};
-    }
-}
-
-void addTrack(Timeline& timeline, const RunPointer& run, const TracedLaunch& traced) {
-    Track track{run, std::make_shared<TracedLaunch>(traced), !timeline.tracks.empty(),
-                overlapsIn(run->document, run->topology, traced), std::vector<std::size_t>(traced.spans.size())};
-    for (Lane& lane : track.isBaseline ? packedLanesOf(traced) : lanesOf(run->topology, traced)) {
-        for (const std::size_t span : lane.spans) {
-            track.rowOfSpan[span] = timeline.rows.size();
-        }
-        const QString label = laneLabel(lane, track.isBaseline);
-        timeline.rows.push_back({timeline.tracks.size(), std::move(lane), label});
-    }
-    timeline.length = std::max(timeline.length, traced.spans.front().start + lengthOf(traced));
-    timeline.tracks.push_back(std::move(track));
-}
-
-/// `ease` runs from 0, the tightest layout that can be read, to 1.
-double stackRows(Timeline& timeline, double ease) {
-    const auto size = [ease](double tight, double roomy) { return std::floor(std::lerp(tight, roomy, ease)); };
-    double y = size(4, 14);
-    for (Row& row : timeline.rows) {
-        const bool isBaseline = timeline.tracks[row.track].isBaseline;
-        y += row.hasTriggers ? size(15, 18) : 0;
-        y += isBaseline && row.lane.branch == 0 ? size(4, 18) : 0;
-        row.top = y;
-        row.height = isBaseline ? size(17, 22) : size(19, 30);
-        y += row.height + (isBaseline ? size(2, 4) : size(3, 10)) + (row.hasBrackets ? size(27, 32) : 0);
+/// `ease` runs from 0, the tightest layout, to 1.
+double stackRows(std::vector<Row>& rows, double ease) {
+    double y = 0;
+    for (Row& row : rows) {
+        const auto size = [&](double RowSizes::* part) {
+            return std::floor(std::lerp(row.tight.*part, row.roomy.*part, ease));
+        };
+        row.top = y + size(&RowSizes::above);
+        row.height = size(&RowSizes::height);
+        y = row.top + row.height + size(&RowSizes::below);
     }
     return y;
 }
 
-std::vector<bool> litNodes(const Session& session, const Run& run, const std::set<NodeId>& ids) {
+std::vector<bool> litNodes(const TraceState& state, const Run& run, const std::set<NodeId>& ids) {
     std::vector<bool> lit(run.topology.size());
     bool nests = false;
     for (const NodeId id : ids) {
-        if (const auto node = id ? session.trace.indexInRun(run, id) : std::nullopt) {
+        if (const auto node = id ? state.indexInRun(run, id) : std::nullopt) {
             lit[*node] = true;
             nests |= bodyCount(run.topology.node(*node).operation) != 0;
         }
@@ -83,87 +39,105 @@ std::vector<bool> litNodes(const Session& session, const Run& run, const std::se
     return lit;
 }
 
-void light(Timeline& timeline, const Session& session, const std::set<NodeId>& ids,
-           std::vector<std::size_t> Row::* places) {
-    std::vector<std::vector<bool>> lit;
-    lit.reserve(timeline.tracks.size());
-    for (const Track& track : timeline.tracks) {
-        lit.push_back(litNodes(session, *track.run, ids));
-    }
-    for (Row& row : timeline.rows) {
-        const auto& spans = timeline.tracks[row.track].spans();
-        (row.*places).clear();
-        for (std::size_t place = 0; place < row.lane.spans.size(); ++place) {
-            if (const auto node = spans[row.lane.spans[place]].node; node && lit[row.track][*node]) {
-                (row.*places).push_back(place);
-            }
-        }
-    }
-}
-
 } // namespace
 
-Kind Track::kindOf(std::size_t span) const {
-    const auto node = spans()[span].node;
-    return node ? run->topology.node(*node).kind() : spans()[span].kind;
-}
-
-QString Track::nameOf(std::size_t span) const {
-    const auto node = spans()[span].node;
-    if (const Ref<WorkName> name = node && trace ? trace->graphs[graph].nodes[*node].name : Ref<WorkName>{}) {
-        return qt((*trace)[name].brief);
+TimeRange Entry::range() const {
+    if (const GpuSpan* span = gpuSpan()) {
+        return {span->start - track->origin, span->end - track->origin};
     }
-    return node ? qt(run->topology.node(*node).name) : "unmatched " + qt(spell(spans()[span].kind));
+    return hostSpan() ? TimeRange{hostSpan()->start, hostSpan()->end} : track->extents[index];
 }
 
-std::span<const SpanOverlap> Track::overlapsInto(std::size_t span) const {
-    return {std::ranges::lower_bound(overlaps, span, {}, &SpanOverlap::consumer),
-            std::ranges::upper_bound(overlaps, span, {}, &SpanOverlap::consumer)};
+Ref<ObservedLaunch> Entry::launch() const {
+    if (!hostSpan()) {
+        return gpuSpan() ? gpuSpan()->launch : Ref<ObservedLaunch>{index};
+    }
+    const auto& launches = trace().launches;
+    const auto made = std::ranges::find(launches, Ref<HostSpan>{index}, &ObservedLaunch::call);
+    return made == launches.end() ? Ref<ObservedLaunch>{}
+                                  : Ref<ObservedLaunch>{static_cast<std::uint32_t>(made - launches.begin())};
 }
 
-std::optional<std::size_t> Track::awaitedBy(std::size_t span) const {
-    std::optional<std::size_t> last;
-    for (const SpanOverlap& overlap : overlapsInto(span)) {
-        if (isProgrammatic(overlap.times.type) && (!last || spans()[overlap.producer].end > spans()[*last].end)) {
-            last = overlap.producer;
+Ref<ObservedGraph> Entry::graph() const {
+    const GpuSpan* span = gpuSpan();
+    return span && span->node && span->launch ? trace()[span->launch].graph : Ref<ObservedGraph>{};
+}
+
+PdlStamps Entry::stamps() const {
+    const auto found = std::ranges::equal_range(trace().stamps, Ref<GpuSpan>{index}, {}, &PdlStamps::span);
+    if (found.empty() || !graph()) {
+        return {};
+    }
+    const Nanoseconds start = spanAt(trace()[launch()].spans.front().index).range().start;
+    const auto onAxis = [&](std::optional<Nanoseconds> time) { return time ? std::optional(start + *time) : time; };
+    return {found[0].span, onAxis(found[0].trigger), onAxis(found[0].waitStart), onAxis(found[0].waitEnd)};
+}
+
+std::uint32_t Entry::iteration() const {
+    if (!track->run) {
+        return 0;
+    }
+    const auto& spans = trace()[launch()].spans;
+    return track->iterations[std::ranges::lower_bound(spans, Ref<GpuSpan>{index}) - spans.begin()];
+}
+
+std::span<const RowOverlap> Entry::overlaps() const {
+    const auto found = std::ranges::equal_range(track->overlaps, std::size_t{index}, {}, &RowOverlap::consumer);
+    return {found.begin(), found.end()};
+}
+
+std::optional<Entry> Entry::awaited() const {
+    std::optional<Entry> last;
+    for (const RowOverlap& overlap : overlaps()) {
+        const Entry producer = spanAt(overlap.producer);
+        if (isProgrammatic(overlap.times.type) && (!last || producer.range().end > last->range().end)) {
+            last = producer;
         }
     }
     return last;
 }
 
-Timeline timelineOf(const Session& session) {
-    const RunPointer& run = session.trace.run();
-    Timeline timeline{.run = run, .baseline = session.trace.baseline(), .launch = session.trace.launch()};
-    const TracedLaunch* shown = session.trace.shownLaunch();
-    if (shown == nullptr || shown->spans.empty()) {
-        return timeline;
+void Row::add(std::uint32_t entry, Nanoseconds end) {
+    entries.push_back(entry);
+    if (entries.size() % sampleStep == 0) {
+        sampledEnds.push_back(end);
     }
-    addTrack(timeline, run, *shown);
-    timeline.tracks.front().trace = session.document.observed();
-    timeline.tracks.front().graph = session.document.graphIndex();
-    reserveMarks(timeline);
-    if (const RunPointer& baseline = session.trace.baseline(); baseline && baseline != run) {
-        const auto median = session.trace.baselineAnalysis()->medianLaunch;
-        if (median && !baseline->launch(*median).spans.empty()) {
-            addTrack(timeline, baseline, baseline->launch(*median));
-        }
+}
+
+std::size_t Row::firstEndingAfter(Nanoseconds time) const {
+    const std::size_t first = (std::ranges::upper_bound(sampledEnds, time) - sampledEnds.begin()) * sampleStep;
+    // Counting, unlike halving, lets the processor fetch all these spans at once.
+    std::size_t ended = 0;
+    for (std::size_t place = first; place < std::min(first + sampleStep, entries.size()); ++place) {
+        ended += (*this)[place].range().end <= time ? 1 : 0;
     }
-    return timeline;
+    return first + ended;
 }
 
 void arrangeRows(Timeline& timeline, double room) {
-    const double tight = stackRows(timeline, 0);
-    const double roomy = stackRows(timeline, 1);
-    timeline.height = stackRows(timeline, std::clamp((room - tight) / (roomy - tight), 0.0, 1.0));
+    const double tight = stackRows(timeline.rows, 0);
+    const double slack = std::max(stackRows(timeline.rows, 1) - tight, 1.0);
+    timeline.height = stackRows(timeline.rows, std::clamp((room - tight) / slack, 0.0, 1.0));
 }
 
-void highlightRows(Timeline& timeline, const Session& session) {
-    std::set<NodeId> selected = session.selection.get().nodes;
-    if (const auto edge = session.selection.get().edge) {
-        selected.insert({edge->from, edge->to});
+Highlight highlightOf(const Timeline& timeline, const TraceState& state, const std::set<NodeId>& ids) {
+    Highlight highlight;
+    for (const auto& track : timeline.tracks) {
+        if (!track->run) {
+            const bool isShown = state.run() && track->trace == state.get();
+            return isShown ? Highlight{{}, state.graph(), litNodes(state, *state.run(), ids)} : Highlight{};
+        }
+        const std::vector<bool> lit = litNodes(state, *track->run, ids);
+        for (std::size_t index = 0; index < timeline.rows.size(); ++index) {
+            const Row& row = timeline.rows[index];
+            for (std::size_t place = 0; row.track == track && place < row.entries.size(); ++place) {
+                if (const Ref<Node> node = row[place].gpuSpan()->node; node && lit[node.index]) {
+                    highlight.places.emplace_back(index, place);
+                }
+            }
+        }
     }
-    light(timeline, session, selected, &Row::selected);
-    light(timeline, session, {session.selection.hovered()}, &Row::hovered);
+    return highlight;
 }
 
 } // namespace heddle::ui

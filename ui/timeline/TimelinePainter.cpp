@@ -1,9 +1,11 @@
 #include "ui/timeline/TimelinePainter.h"
 
+#include "ui/canvas/Drawing.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Theme.h"
 
-#include <QPainter>
+#include <QCache>
+
+#include <cmath>
 
 namespace heddle::ui {
 namespace {
@@ -13,15 +15,29 @@ constexpr double textInset = 7;
 constexpr double hatchPeriod = 8;
 constexpr double pillHeight = 20;
 
-double textWidth(const QPainter& painter, const QString& text) {
-    return QFontMetricsF(painter.font()).horizontalAdvance(text);
+/// It is remembered: shaping each label anew would cost more than all the rest of a frame.
+double textWidth(const QString& text, TextStyle style) {
+    constexpr qsizetype longestVisible = 200;
+    static QCache<std::pair<QString, int>, double> widths(20'000);
+    const std::pair key(text.left(longestVisible), static_cast<int>(style));
+    if (!widths.contains(key)) {
+        widths.insert(key,
+                      new double(std::ceil(QFontMetricsF(fontOf(style)).horizontalAdvance(oneLine(key.first))) + 1));
+    }
+    return *widths[key];
 }
 
-/// Empty if nothing worth reading would be left.
-QString fitted(const QPainter& painter, const QString& text, double room) {
-    const QString line = oneLine(text);
-    const QString elided = QFontMetricsF(painter.font()).elidedText(line, Qt::ElideRight, room);
-    return elided == line || elided.size() > 3 ? elided : QString();
+/// Returns the width that it took, which is none if nothing worth reading would be left. A text is cut only to a few
+/// widths, so that drawCaption finds it shaped while the view zooms.
+double paintText(QPainter& painter, QRectF room, const QString& text, TextStyle style, const QColor& colour) {
+    constexpr double widthStep = 12;
+    const double whole = textWidth(text, style);
+    room.setWidth(whole <= room.width() ? whole : std::floor(room.width() / widthStep) * widthStep);
+    if (room.width() < std::min(whole, 3 * widthStep)) {
+        return 0;
+    }
+    drawCaption(painter, room, text, fontOf(style), colour);
+    return room.width();
 }
 
 /// A box of that width around `x`, moved to lie within `room`.
@@ -29,11 +45,13 @@ QRectF centredWithin(double x, double width, const QRectF& room) {
     return {std::max(room.left(), std::min(x - width / 2, room.right() - width)), room.top(), width, room.height()};
 }
 
-void paintPill(QPainter& painter, const QRectF& box, const QString& text, const QColor& colour) {
-    painter.setPen(colour);
-    painter.setBrush(colours().panel);
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), box.height() / 2, box.height() / 2);
-    painter.drawText(box, Qt::AlignCenter, text);
+/// In the axis, as near to `x` as it can be.
+void paintPill(QPainter& painter, const QRectF& view, double x, const QString& text, const QColor& colour) {
+    const QRectF room(view.left(), (view.top() - pillHeight) / 2, view.width() - spacing::margin, pillHeight);
+    const QRectF box = centredWithin(x, textWidth(text, TextStyle::SmallStrong) + pillHeight, room);
+    painter.fillRect(box.adjusted(-spacing::normal, 0, spacing::margin, 0), colours().panel);
+    drawPlate(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), pillHeight / 2, colours().panel, colour);
+    drawCaption(painter, box, text, fontOf(TextStyle::SmallStrong), colour, Qt::AlignHCenter);
 }
 
 void paintWait(QPainter& painter, const Block& block) {
@@ -42,21 +60,18 @@ void paintWait(QPainter& painter, const Block& block) {
     painter.save();
     painter.setClipRect(wait, Qt::IntersectClip);
     painter.fillRect(wait, ground);
-    painter.setPen(QPen(withAlpha(colours().pdl, block.isBaseline ? 0.3 : 0.7), 2));
+    painter.setPen(QPen(withAlpha(colours().pdl, block.isFaint ? 0.3 : 0.7), 2));
     for (int stripe = 0; stripe * hatchPeriod < wait.width() + wait.height(); ++stripe) {
         const double x = wait.left() + stripe * hatchPeriod;
         painter.drawLine(QPointF(x + 1, wait.top() - 1), QPointF(x - wait.height() - 1, wait.bottom() + 1));
     }
     for (const QString& text : {block.waitLabel, QString("waits")}) {
-        const double width = textWidth(painter, text) + 2 * textInset;
+        const double width = textWidth(text, TextStyle::SmallStrong) + 2 * textInset;
         if (width + textInset < wait.width()) {
             const double inset = std::max(0.0, (wait.height() - 18) / 2);
             const QRectF plate = centredWithin(wait.center().x(), width, wait.adjusted(0, inset, 0, -inset));
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(ground);
-            painter.drawRoundedRect(plate, spanRadius, spanRadius);
-            painter.setPen(colours().pdl);
-            painter.drawText(plate, Qt::AlignCenter, text);
+            drawPlate(painter, plate, spanRadius, ground);
+            paintText(painter, plate.adjusted(textInset, 0, 0, 0), text, TextStyle::SmallStrong, colours().pdl);
             break;
         }
     }
@@ -66,94 +81,42 @@ void paintWait(QPainter& painter, const Block& block) {
 /// The name goes before the wait and the duration after it, or both on the side that has room. A name
 /// that does not fit stands after the block, if it fits there.
 void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
-    QRectF nameRoom = (block.box & view.adjusted(0, -block.box.height(), 0, block.box.height()));
+    const TextStyle style = block.entry().gpuSpan() ? TextStyle::SmallStrong : TextStyle::Small;
+    const double nameWidth = textWidth(block.label, style);
+    QRectF nameRoom = block.box & view.adjusted(0, -block.box.height(), 0, block.box.height());
     QRectF timeRoom = nameRoom;
     if (!block.wait.isEmpty()) {
         nameRoom.setRight(block.wait.left());
         timeRoom.setLeft(block.wait.right());
-        if (nameRoom.width() < textWidth(painter, block.label) + 2 * textInset && timeRoom.width() > nameRoom.width()) {
+        if (nameRoom.width() < nameWidth + 2 * textInset && timeRoom.width() > nameRoom.width()) {
             nameRoom = timeRoom;
         }
     }
     nameRoom.adjust(textInset, 0, -textInset / 2, 0);
     timeRoom.adjust(textInset, 0, -textInset, 0);
-    const QString name = fitted(painter, block.label, nameRoom.width());
-    if (name != block.label && block.count == 1 && textWidth(painter, block.label) + 3 * textInset < block.roomAfter) {
-        painter.setPen(block.isBaseline ? colours().dim : colours().text);
-        painter.drawText(
-            QRectF(block.box.topRight() + QPointF(textInset, 0), QSizeF(block.roomAfter, block.box.height())),
-            Qt::AlignVCenter, block.label);
+    if (nameWidth > nameRoom.width() && block.count > 1) {
         return;
     }
-    const QColor ink = block.isBaseline ? colours().text : colours().onAccent;
-    painter.setPen(ink);
-    painter.drawText(nameRoom, Qt::AlignVCenter | Qt::TextDontClip, name);
-
-    const double taken = std::max(timeRoom.left(), nameRoom.left() + textWidth(painter, name) + 2 * textInset);
-    if (taken + textWidth(painter, block.duration) <= timeRoom.right()) {
-        painter.setFont(fontOf(TextStyle::Small));
-        painter.setPen(withAlpha(ink, 0.85));
-        painter.drawText(timeRoom, Qt::AlignVCenter | Qt::AlignRight, block.duration);
+    if (nameWidth > nameRoom.width() && nameWidth + 3 * textInset < block.roomAfter) {
+        const QRectF after(block.box.right() + textInset, block.box.top(), block.roomAfter, block.box.height());
+        paintText(painter, after, block.label, style,
+                  block.isBaseline() || !block.entry().gpuSpan() ? colours().dim : colours().text);
+        return;
+    }
+    const QColor ink = block.isFaint ? colours().text : colours().onAccent;
+    const double nameEnd = nameRoom.left() + paintText(painter, nameRoom, block.label, style, ink);
+    const double timeStart = timeRoom.right() - textWidth(block.duration, TextStyle::Small);
+    if (timeStart >= std::max(timeRoom.left(), nameEnd + 2 * textInset)) {
+        timeRoom.setLeft(timeStart - 1);
+        paintText(painter, timeRoom, block.duration, TextStyle::Small, withAlpha(ink, 0.85));
     }
 }
 
-void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
-    QColor fill = kindColour(block.kind);
-    fill = block.isBaseline ? mix(colours().panel, fill, 0.3) : fill;
-    fill = block.hovered ? mix(fill, colours().text, 0.2) : fill;
-    // The gap keeps neighbours apart where one starts as the other ends.
-    const QRectF box = block.box.adjusted(0, 0, block.box.width() > 2 * spanRadius ? -1 : -0.5, 0);
-    const double radius = std::min(spanRadius, box.width() / 4);
-    paintSpanBox(painter, box, fill, block.count > 1);
-    painter.setFont(fontOf(TextStyle::SmallStrong));
-    if (!block.wait.isEmpty()) {
-        paintWait(painter, block);
-    }
-    if (!block.label.isEmpty() && std::max(box.width(), block.roomAfter) > 3 * textInset) {
-        paintBlockText(painter, block, view);
-    }
-    if (block.selected) {
-        painter.setPen(QPen(withAlpha(colours().text, block.isBaseline ? 0.55 : 1), block.isBaseline ? 1 : 2));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(box, radius, radius);
-    }
-}
-
-void paintTrigger(QPainter& painter, const TriggerMark& mark, const QRectF& view) {
-    painter.setPen(QPen(colours().pdl, 2, Qt::SolidLine, Qt::FlatCap));
-    painter.drawLine(QPointF(mark.x, mark.top - 3), QPointF(mark.x, mark.bottom));
-    if (mark.labelled) {
-        painter.setFont(fontOf(TextStyle::SmallStrong));
-        const QRectF room(view.left(), mark.top - 19, view.width(), 16);
-        painter.drawText(centredWithin(mark.x, textWidth(painter, "trigger") + 2, room), Qt::AlignCenter, "trigger");
-    }
-}
-
-void paintBracket(QPainter& painter, const Bracket& bracket) {
-    const double y = std::floor(bracket.box.top()) + 4.5;
-    painter.setPen(colours().pdl);
-    painter.drawPolyline(QPolygonF({{bracket.band.left() + 0.5, y - 4},
-                                    {bracket.band.left() + 0.5, y},
-                                    {bracket.band.right() - 0.5, y},
-                                    {bracket.band.right() - 0.5, y - 4}}));
-    painter.setFont(fontOf(TextStyle::Small));
-    for (const QString& text : bracket.texts) {
-        if (const double width = textWidth(painter, text) + textInset; width <= bracket.box.width()) {
-            painter.drawText(centredWithin(bracket.band.center().x(), width, bracket.box.adjusted(0, 7, 0, 0)),
-                             Qt::AlignCenter, text);
-            return;
-        }
-    }
-}
-
-} // namespace
-
+/// A merged block is square, with a comb along its foot.
 void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool isMerged) {
     // Smooth corners cost many times more than a plain fill, and cannot be seen on a sliver.
     if (box.width() > 6 * spanRadius && !isMerged) {
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(fill);
-        painter.drawRoundedRect(box, spanRadius, spanRadius);
+        drawPlate(painter, box, spanRadius, fill);
         return;
     }
     const QRect pixels(qRound(box.left()), qRound(box.top()), std::max(1, qRound(box.right()) - qRound(box.left())),
@@ -164,30 +127,80 @@ void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool
     }
 }
 
-void paintAxis(QPainter& painter, const TimeScale& scale, const QRectF& view) {
-    painter.setFont(fontOf(TextStyle::Small));
-    for (const TimeScale::Tick& tick : scale.ticks()) {
-        painter.fillRect(QRectF(std::floor(tick.x), view.top() - 4, 1, view.height() + 4),
-                         mix(colours().panel, colours().line, 0.6));
-        const QRectF box(tick.x + 4, 0, textWidth(painter, tick.label) + 1, view.top());
-        if (box.right() <= view.right()) {
-            painter.setPen(colours().dim);
-            painter.drawText(box, Qt::AlignVCenter, tick.label);
+void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
+    constexpr double lineHeight = 15;
+    // The gap keeps neighbours apart where one starts as the other ends.
+    const QRectF box = block.box.adjusted(0, 0, block.box.width() > 2 * spanRadius ? -1 : -0.5, 0);
+    paintSpanBox(painter, box, block.hovered ? mix(block.colour, colours().text, 0.2) : block.colour, block.count > 1);
+    if (!block.wait.isEmpty()) {
+        paintWait(painter, block);
+    }
+    if (!block.label.isEmpty() && box.height() >= lineHeight) {
+        paintBlockText(painter, block, view);
+    }
+    if (block.selected) {
+        drawPlate(painter, box, std::min(spanRadius, box.width() / 4), Qt::NoBrush,
+                  QPen(withAlpha(colours().text, block.isFaint ? 0.55 : 1), block.isFaint ? 1 : 2));
+    }
+}
+
+void paintTrigger(QPainter& painter, const TriggerMark& mark, const QRectF& view) {
+    painter.setPen(QPen(colours().pdl, 2, Qt::SolidLine, Qt::FlatCap));
+    painter.drawLine(QPointF(mark.x, mark.top - 3), QPointF(mark.x, mark.bottom));
+    if (mark.labelled) {
+        const QRectF room(view.left(), mark.top - 19, view.width(), 16);
+        paintText(painter, centredWithin(mark.x, textWidth("trigger", TextStyle::SmallStrong), room), "trigger",
+                  TextStyle::SmallStrong, colours().pdl);
+    }
+}
+
+void paintBracket(QPainter& painter, const Bracket& bracket) {
+    const double y = std::floor(bracket.box.top()) + 4.5;
+    painter.fillRect(bracket.band, withAlpha(colours().pdl, 0.13));
+    painter.setPen(colours().pdl);
+    painter.drawPolyline(QPolygonF({{bracket.band.left() + 0.5, y - 4},
+                                    {bracket.band.left() + 0.5, y},
+                                    {bracket.band.right() - 0.5, y},
+                                    {bracket.band.right() - 0.5, y - 4}}));
+    for (const QString& text : bracket.texts) {
+        if (const double width = textWidth(text, TextStyle::Small); width + textInset <= bracket.box.width()) {
+            const QRectF room = bracket.box.adjusted(textInset / 2, 7, -textInset / 2, 0);
+            paintText(painter, centredWithin(bracket.band.center().x(), width, room), text, TextStyle::Small,
+                      colours().pdl);
+            return;
         }
     }
 }
 
-void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view) {
-    painter.save();
-    painter.setClipRect(QRectF(0, view.top(), view.left(), view.height()));
-    painter.setFont(fontOf(TextStyle::Small));
-    painter.setPen(colours().dim);
-    for (const RowLabel& label : list.labels) {
-        painter.drawText(label.box.adjusted(spacing::margin, 0, 0, 0), Qt::AlignVCenter, label.text);
+void paintAxis(QPainter& painter, const std::vector<TimeScale::Tick>& ticks, const QRectF& view) {
+    if (ticks.empty()) {
+        paintText(painter, QRectF(view.left(), 0, view.width(), view.top()), "Zoom in for the times within a launch",
+                  TextStyle::Small, colours().dim);
     }
-    painter.setClipRect(view.adjusted(-1, 0, 0, 0));
+    for (const TimeScale::Tick& tick : ticks) {
+        painter.fillRect(QRectF(std::floor(tick.x), view.top() - 4, 1, view.height() + 4),
+                         mix(colours().panel, colours().line, 0.6));
+        const QRectF box(tick.x + 4, 0, textWidth(tick.label, TextStyle::Small), view.top());
+        if (box.right() <= view.right()) {
+            paintText(painter, box, tick.label, TextStyle::Small, colours().dim);
+        }
+    }
+}
+
+} // namespace
+
+void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view) {
+    paintAxis(painter, list.ticks, view);
+    painter.setClipRect(view.adjusted(-view.left(), 0, 0, 0).toRect());
+    for (const auto& [box, text, isHeading] : list.labels) {
+        if (isHeading) {
+            painter.fillRect(box.toRect(), mix(colours().panel, colours().line, 0.35));
+        }
+        paintText(painter, box.adjusted(spacing::margin, 0, -spacing::tight, 0), text,
+                  isHeading ? TextStyle::SmallStrong : TextStyle::Small, isHeading ? colours().text : colours().dim);
+    }
+    painter.setClipRect(view.adjusted(-1, 0, 0, 0).toRect());
     for (const Bracket& bracket : list.brackets) {
-        painter.fillRect(bracket.band, withAlpha(colours().pdl, 0.13));
         paintBracket(painter, bracket);
     }
     for (const Block& block : list.blocks) {
@@ -196,46 +209,49 @@ void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view) 
     for (const TriggerMark& mark : list.triggers) {
         paintTrigger(painter, mark, view);
     }
-    painter.restore();
+    painter.setClipRect(view.adjusted(-1, -view.top(), 0, 0).toRect());
 }
 
-void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& view, Nanoseconds from, Nanoseconds to) {
-    const auto x = [&](Nanoseconds time) { return std::clamp(scale.xOf(time), view.left() - 2, view.right() + 2); };
-    const QRectF band = QRectF(QPointF(x(from), view.top()), QPointF(x(to), view.bottom())).normalized();
-    painter.save();
-    painter.setClipRect(view.adjusted(-1, -view.top(), 0, 0));
+void paintChosenLaunch(QPainter& painter, const TimeScale& scale, const QRectF& view, TimeRange extent) {
+    const double left = scale.paintedX(extent.start);
+    const QRect band =
+        QRectF(left, view.top(), std::max(scale.paintedX(extent.end) - left, 2.0), view.height()).toRect();
+    painter.fillRect(band, withAlpha(colours().accent, 0.1));
+    painter.fillRect(QRect(band.left(), band.top() - 3, band.width(), 3), colours().accent);
+}
+
+void paintMoment(QPainter& painter, const TimeScale& scale, const QRectF& view, Nanoseconds moment) {
+    const QPointF tip(std::round(scale.paintedX(moment)), view.top());
+    painter.fillRect(QRectF(tip.x() - 1, tip.y(), 2, view.height()), colours().text);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours().text);
+    painter.drawPolygon(QPolygonF({tip + QPointF(0, 1), tip + QPointF(-6, -7), tip + QPointF(6, -7)}));
+}
+
+void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& view, TimeRange range) {
+    const QRectF band(QPointF(scale.paintedX(range.start), view.top()),
+                      QPointF(scale.paintedX(range.end), view.bottom()));
     painter.fillRect(QRectF(view.left(), 0, view.width(), view.top()), withAlpha(colours().panel, 0.7));
     painter.fillRect(band, withAlpha(colours().text, 0.08));
     painter.setPen(colours().text);
     painter.drawLine(band.topLeft(), band.bottomLeft());
     painter.drawLine(band.topRight(), band.bottomRight());
-    painter.setFont(fontOf(TextStyle::SmallStrong));
-    const QString text = qt(std::chrono::abs(to - from));
-    const QRectF room(view.left(), (view.top() - pillHeight) / 2, view.width(), pillHeight);
-    paintPill(painter, centredWithin(band.center().x(), textWidth(painter, text) + pillHeight, room), text,
-              colours().text);
-    painter.restore();
+    paintPill(painter, view, band.center().x(), qt(range.length()), colours().text);
 }
 
 void paintStaleMarker(QPainter& painter, const QRectF& view) {
     painter.fillRect(view.adjusted(-1, 0, 0, 0), withAlpha(colours().panel, 0.3));
-    painter.setFont(fontOf(TextStyle::SmallStrong));
-    const QString text = "Edited since this run";
-    const QRectF room(view.left(), (view.top() - pillHeight) / 2, view.width() - spacing::margin, pillHeight);
-    const QRectF box = centredWithin(room.right(), textWidth(painter, text) + pillHeight, room);
-    painter.fillRect(box.adjusted(-spacing::normal, 0, spacing::margin, 0), colours().panel);
-    paintPill(painter, box, text, colours().warning);
+    paintPill(painter, view, view.right(), "Edited since this run", colours().warning);
 }
 
 void paintFootnote(QPainter& painter, const QRectF& view, const QString& left, const QString& right) {
     QRectF box(0, view.bottom() - spacing::rowHeight, view.right(), spacing::rowHeight);
+    painter.setClipping(false);
     painter.fillRect(box, colours().panel);
     box.adjust(spacing::margin, 0, -spacing::margin, 0);
-    painter.setFont(fontOf(TextStyle::Small));
-    painter.setPen(colours().dim);
-    painter.drawText(box, Qt::AlignVCenter, fitted(painter, left, box.width()));
-    if (textWidth(painter, left + right) + 2 * spacing::margin < box.width()) {
-        painter.drawText(box, Qt::AlignVCenter | Qt::AlignRight, right);
+    const double taken = paintText(painter, box, left, TextStyle::Small, colours().dim);
+    if (taken + textWidth(right, TextStyle::Small) + 2 * spacing::margin < box.width()) {
+        drawCaption(painter, box, right, fontOf(TextStyle::Small), colours().dim, Qt::AlignRight);
     }
 }
 

@@ -7,14 +7,14 @@ class QPainter;
 /// `view` is the part of the viewport that spans are drawn in: labels lie to its left, and the axis above it.
 namespace heddle::ui {
 
-/// A merged block is square, with a comb along its foot.
-void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool isMerged);
-void paintAxis(QPainter& painter, const TimeScale& scale, const QRectF& view);
+/// It leaves the painter clipped to the spans and the axis, for the marks below.
 void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view);
-void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& view, Nanoseconds from, Nanoseconds to);
+void paintChosenLaunch(QPainter& painter, const TimeScale& scale, const QRectF& view, TimeRange extent);
+void paintMoment(QPainter& painter, const TimeScale& scale, const QRectF& view, Nanoseconds moment);
+void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& view, TimeRange range);
 /// A pill at the right end of the axis.
 void paintStaleMarker(QPainter& painter, const QRectF& view);
-/// A dim line along the bottom.
+/// A dim line along the bottom, under the labels too. It ends the clipping.
 void paintFootnote(QPainter& painter, const QRectF& view, const QString& left, const QString& right);
 
 } // namespace heddle::ui

@@ -1,7 +1,9 @@
 #include "ui/timeline/TimelinePanel.h"
 
 #include "ui/model/Observed.h"
+#include "ui/timeline/LaunchStrip.h"
 #include "ui/timeline/TimelineView.h"
+#include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -13,13 +15,17 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     : QStackedWidget(parent),
       m_session(session),
       m_empty(new EmptyMessage),
-      m_view(new TimelineView(session)),
-      m_launch(new QSpinBox(m_view)) {
+      m_launch(new QSpinBox),
+      m_strip(new LaunchStrip(session)) {
     identify(this, "timelinePanel", tr("Timeline"));
+    auto* view = new TimelineView(session, TimelineView::Shows::Launch);
+    auto* page = new QWidget;
+    columnLayout(page, {}, 0, {{view, 1}, m_strip});
     addWidget(m_empty);
-    addWidget(m_view);
-    setFocusProxy(m_view);
+    addWidget(page);
+    setFocusProxy(view);
 
+    m_launch->setParent(view);
     identify(m_launch, "timelineLaunch", tr("Launch to show"));
     m_launch->setToolTip(tr("Which launch to show. Step below 1 for the one of median length."));
     m_launch->setKeyboardTracking(false);
@@ -29,42 +35,37 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     m_launch->setStyleSheet("QSpinBox { padding: 0 5px; min-height: 0; }");
     m_launch->setGeometry(QRect({}, TimelineView::corner).adjusted(spacing::normal + 1, 4, -spacing::normal, -2));
 
-    connect(m_launch, &QSpinBox::valueChanged, this, &TimelinePanel::chooseLaunch);
-    connect(&session.trace, &TraceState::runChanged, this, &TimelinePanel::followRun);
-    connect(&session.trace, &TraceState::launchChanged, this, &TimelinePanel::followLaunch);
-    followRun();
+    connect(m_launch, &QSpinBox::valueChanged, this, [&session](int number) {
+        session.trace.selectLaunch(number == 0 ? std::nullopt
+                                               : std::optional(LaunchNumbers(session).launchNumbered(number)));
+    });
+    connect(&session.trace, &TraceState::runChanged, this, &TimelinePanel::follow);
+    connect(&session.trace, &TraceState::launchChanged, this, &TimelinePanel::follow);
+    follow();
 }
 
-void TimelinePanel::followRun() {
-    const bool hasSpans = m_session.trace.run() &&
-                          m_session.trace.analysis()->matchedSpans + m_session.trace.analysis()->unmatchedSpans != 0;
-    explainAbsence();
-    setCurrentIndex(hasSpans ? 1 : 0);
-    followLaunch();
-}
-
-void TimelinePanel::followLaunch() {
+void TimelinePanel::follow() {
+    const TraceState& state = m_session.trace;
     const LaunchNumbers numbers(m_session);
     const QSignalBlocker quiet(m_launch);
     m_launch->setMaximum(static_cast<int>(numbers.count()));
-    m_launch->setValue(m_session.trace.launch() ? static_cast<int>(numbers.numberOf(*m_session.trace.launch())) : 0);
-}
-
-void TimelinePanel::chooseLaunch(int number) {
-    m_session.trace.selectLaunch(number == 0 ? std::nullopt
-                                             : std::optional(LaunchNumbers(m_session).launchNumbered(number)));
+    m_launch->setValue(state.launch() ? static_cast<int>(numbers.numberOf(*state.launch())) : 0);
+    m_strip->setVisible(numbers.count() > 1);
+    if (state.run() && state.analysis()->matchedSpans + state.analysis()->unmatchedSpans != 0) {
+        setCurrentIndex(1);
+    } else {
+        explainAbsence();
+        setCurrentIndex(0);
+    }
 }
 
 void TimelinePanel::explainAbsence() {
     const RunPointer& run = m_session.trace.run();
-    if (const TracePointer& trace = m_session.document.observed()) {
-        const bool isComing = std::ranges::any_of(trace->launches, [&](const ObservedLaunch& launch) {
-            return launch.graph == shownGraphOf(m_session) && !launch.spans.empty();
-        });
-        m_empty->setMessage(isComing ? tr("Working out the times…") : tr("No traced launch"),
-                            isComing ? QString()
-                                     : tr("This graph was never launched, or only while tracing was off. "
-                                          "The Program tab shows all that was timed."));
+    if (!run && m_session.trace.isAnalysing()) {
+        m_empty->setMessage(tr("Working out the times…"), {});
+    } else if (m_session.document.isReadOnly()) {
+        m_empty->setMessage(tr("No traced launch"), tr("This graph was never launched, or only while tracing was off. "
+                                                       "The Program tab shows all that was timed."));
     } else if (!run) {
         m_empty->setMessage(tr("No run yet"), tr("Press Run to launch the graph on a GPU and see when each node ran, "
                                                  "or open a recording, which needs no GPU."));

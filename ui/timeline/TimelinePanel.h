@@ -9,9 +9,8 @@ class QSpinBox;
 namespace heddle::ui {
 
 class EmptyMessage;
-class TimelineView;
 
-/// The timeline with its choice of launch, or what to do to get one.
+/// The timeline of one launch with the ways to choose another, or what to do to get one.
 class TimelinePanel : public QStackedWidget {
     Q_OBJECT
 
@@ -19,15 +18,13 @@ public:
     explicit TimelinePanel(Session& session, QWidget* parent = nullptr);
 
 private:
-    void followRun();
-    void followLaunch();
+    void follow();
     void explainAbsence();
-    void chooseLaunch(int number);
 
     Session& m_session;
     EmptyMessage* m_empty;
-    TimelineView* m_view;
     QSpinBox* m_launch;
+    QWidget* m_strip;
 };
 
 } // namespace heddle::ui

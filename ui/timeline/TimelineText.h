@@ -1,13 +1,27 @@
 #pragma once
 
+#include "ui/model/Session.h"
 #include "ui/timeline/DrawList.h"
 
 /// The timeline in words. All of it is plain text.
 namespace heddle::ui {
 
-QString toolTipOf(const Timeline& timeline, const Block& block);
-QString toolTipOf(const Timeline& timeline, const Bracket& bracket);
-/// "Traced launch 23 of 50 · 141.2 µs from first start to last end".
+/// Of a GPU span. That of its node comes first, since the driver runs some memcpys and memsets as kernels.
+Kind kindOf(Entry span);
+/// As the entry's own trace has it.
+QString nameOf(Entry entry);
+/// "launch", "span", "call" or "range".
+std::string_view nounOf(Entry entry);
+
+/// "Process 4711", or "The program" where the source has no id.
+QString processTitle(const Trace& trace, Ref<ObservedProcess> process);
+QString threadTitle(const Trace& trace, Ref<ObservedThread> thread);
+/// What stands above the rows of a process.
+QString headingOf(const Trace& trace, Ref<ObservedProcess> process);
+
+QString toolTipOf(const Block& block);
+QString toolTipOf(const Bracket& bracket);
+/// "Traced launch 23 of 50 · 141.2 µs from first start to last end", "200 spans on the GPU · 162 on the host".
 QString captionOf(const Track& track, const Session& session);
 
 } // namespace heddle::ui

@@ -3,7 +3,7 @@
 #include "tests/engine/protocol/SshServer.h"
 #include "tests/ui/canvas/Samples.h"
 #include "tests/ui/panels/profile/ProfileDriver.h"
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 #include <QLineEdit>
 #include <QMenu>

@@ -189,7 +189,8 @@ private slots:
         driver.showPanel("timeline");
         auto& timeline = dynamic_cast<ui::TimelineView&>(driver.widget("timelineView"));
         const auto blocks = timeline.drawList().blocks;
-        const auto longest = std::ranges::find(blocks, Nanoseconds(5090us), &ui::Block::end);
+        const auto longest =
+            std::ranges::find(blocks, Nanoseconds(5090us), [](const ui::Block& block) { return block.range.end; });
         QVERIFY(longest != blocks.end() && longest->count == 1);
 
         driver.click(*timeline.viewport(), longest->box.center().toPoint());

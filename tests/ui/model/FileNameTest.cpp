@@ -1,8 +1,8 @@
 #include "engine/base/OutputFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/model/Files.h"
-#include "ui/panels/profile/ProgramRecorder.h"
-#include "ui/panels/profile/RecordDialog.h"
+#include "ui/panels/record/ProgramRecorder.h"
+#include "ui/panels/record/RecordDialog.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QTemporaryDir>

@@ -4,7 +4,7 @@
 #include "engine/trace/records/Records.h"
 #include "tests/app/cli/Program.h"
 #include "tests/ui/model/Files.h"
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 #include <QAbstractItemView>
 #include <QHelpEvent>

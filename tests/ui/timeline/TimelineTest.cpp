@@ -2,8 +2,10 @@
 #include "tests/ui/timeline/PanelStage.h"
 #include "ui/timeline/RunSummary.h"
 #include "ui/timeline/TimelinePanel.h"
+#include "ui/timeline/TimelineText.h"
 #include "ui/timeline/TimelineView.h"
 
+#include <QAbstractButton>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QToolTip>
@@ -22,7 +24,7 @@ struct TimelineStage : PanelStage<TimelinePanel> {
 
     Block block(const QString& label, bool baseline = false) const {
         for (const Block& each : view().drawList().blocks) {
-            if (each.label == label && each.isBaseline == baseline) {
+            if (each.label == label && each.isBaseline() == baseline) {
                 return each;
             }
         }
@@ -31,6 +33,31 @@ struct TimelineStage : PanelStage<TimelinePanel> {
 
     QPoint at(const QString& label, double microseconds) const {
         return QPointF(view().scale().xOf(us(microseconds)), block(label).box.center().y()).toPoint();
+    }
+};
+
+struct ProgramView : TimelineView {
+    explicit ProgramView(Session& session) : TimelineView(session, Shows::Program) {}
+};
+
+/// A recording of two runs: the baseline's one launch, and then three of another graph.
+struct ProgramStage : PanelStage<ProgramView> {
+    ProgramStage()
+        : PanelStage(withBaseline(
+              madeUpRun(sketch("a b", "a>b"),
+                        {{{"a", 0, 40}, {"b", 50, 90}}, {{"a", 0, 30}, {"b", 50, 100}}, {{"a", 0, 40}, {"b", 60, 80}}},
+                        {80}),
+              madeUpRun(sketch("b"), {{{"b", 0, 70}}}, {60}))) {
+        std::ignore = QTest::qWaitFor([&] { return !panel->timeline().rows.empty(); });
+    }
+
+    std::vector<Block> blocks(RowContent content) const {
+        std::vector<Block> found = panel->drawList().blocks;
+        std::erase_if(found, [&](const Block& block) { return block.row->content != content; });
+        return found;
+    }
+    void click(const Block& block) const {
+        QTest::mouseClick(panel->viewport(), Qt::LeftButton, {}, block.box.center().toPoint());
     }
 };
 
@@ -147,7 +174,7 @@ private slots:
         QTest::mousePress(viewport, Qt::LeftButton, {}, stage.at("consume", 103) + QPoint(2, 0));
         QTest::mouseMove(viewport, end);
         QTest::mouseRelease(viewport, Qt::LeftButton, {}, end);
-        QCOMPARE(stage.view().measured(), us(30));
+        QCOMPARE(stage.view().measured().value().length(), us(30));
         QVERIFY(stage.session.selection.get().nodes.empty());
         stage.picture("timeline-measured");
         QTest::keyClick(&stage.view(), Qt::Key_Escape);
@@ -207,12 +234,78 @@ private slots:
         QVERIFY(stage.session.selection.get().nodes.empty());
     }
 
+    void theStripPicksALaunchOfADesignedRun() {
+        const TimelineStage stage(
+            recordingOf(shared(madeUpRun(sketch("a"), {{{"a", 0, 50}}, {{"a", 0, 90}}, {{"a", 0, 10}}}))));
+        auto& slowest = stage.find<QAbstractButton>("slowestLaunch");
+        QTRY_COMPARE(slowest.text(), "Slowest: launch 2, 90.0 µs");
+        slowest.click();
+        QCOMPARE(stage.block("a").duration, "90.0 µs");
+        for (int press = 0; press < 2; ++press) {
+            QTest::keyClick(&stage.find<QWidget>("launchStrip"), Qt::Key_Right);
+            QCOMPARE(stage.block("a").duration, "10.0 µs");
+        }
+    }
+
+    void theProgramViewHasEveryRunAndAClickSelectsItsLaunchAndNode() {
+        const ProgramStage stage;
+        const TraceState& trace = stage.session.trace;
+        QCOMPARE(stage.panel->accessibleDescription(), "4 traced launches of 2 runs");
+        QCOMPARE(stage.blocks(RowContent::Launches).size(), 4U);
+        stage.click(stage.blocks(RowContent::GpuSpans).at(3));
+        QCOMPARE(trace.launch(), 2U);
+        QCOMPARE(stage.session.selection.get().nodes, std::set{stage.id("a")});
+        QCOMPARE(std::ranges::count(stage.blocks(RowContent::GpuSpans), true, &Block::selected), 3);
+        stage.picture("program-designed");
+        stage.click(stage.blocks(RowContent::GpuSpans).at(0));
+        QVERIFY(trace.launch() == 0U && trace.run() == trace.baseline());
+        QCOMPARE(stage.session.selection.get().nodes, std::set{stage.id("b")});
+    }
+
+    void noTimeBetweenDesignedLaunchesIsGiven() {
+        const ProgramStage stage;
+        const DrawList list = stage.panel->drawList();
+        QVERIFY(list.labels.front().text.endsWith("the time between them was not measured"));
+        const auto launches = stage.blocks(RowContent::Launches);
+        for (const Block& launch : launches) {
+            const auto tick =
+                std::ranges::find_if(list.ticks, [&](const auto& each) { return each.x > launch.box.left() - 1; });
+            QVERIFY(tick != list.ticks.end() && tick->label == "0 µs");
+        }
+        QCOMPARE(toolTipOf(launches.at(2)).section('\n', 1, 1), "100.0 µs");
+        QCOMPARE(toolTipOf(stage.blocks(RowContent::GpuSpans).at(4)).section('\n', 1, 1),
+                 "50.0 µs, from 50.0 µs to 100.0 µs of its launch");
+
+        QWidget* viewport = stage.panel->viewport();
+        QTest::mousePress(viewport, Qt::LeftButton, {}, launches[1].box.topLeft().toPoint() + QPoint(-10, 5));
+        QTest::mouseMove(viewport, launches[3].box.center().toPoint());
+        QTest::mouseRelease(viewport, Qt::LeftButton, {}, launches[3].box.center().toPoint());
+        QCOMPARE(stage.panel->measured().value().length(), us(90));
+    }
+
+    void mergedDesignedLaunchesHaveNoLengthAndNoAxis() {
+        ProgramStage stage;
+        stage.session.trace.showRun(shared(madeUpRun(sketch("a"), std::vector<MadeUpLaunch>(1000, {{"a", 0, 9}}))),
+                                    true);
+        QTRY_COMPARE(stage.panel->accessibleDescription(), "1,000 traced launches of 1 run");
+        QVERIFY(stage.panel->drawList().ticks.empty());
+        QCOMPARE(toolTipOf(stage.blocks(RowContent::Launches).at(0)),
+                 "1,000 launches\nThe time between their launches was not measured\nDouble-click to zoom in");
+    }
+
+    void theSummaryComparesTracedTimesIfEitherRunHasNoOthers() {
+        const PanelStage<RunSummary> stage(
+            withBaseline(madeUpRun(sketch("a"), {{{"a", 0, 50}}}, {10}), madeUpRun(sketch("a"), {{{"a", 0, 40}}})));
+        QVERIFY2(stage.words().startsWith("Recorded · median of 1 traced 50.0 µs"), qPrintable(stage.words()));
+        QVERIFY(stage.words().endsWith("baseline 40.0 µs · 10.0 µs slower (+25.0%)"));
+    }
+
     void theSummaryGivesTheUntracedMedianAndTheDifference() {
         PanelStage<RunSummary> stage(pipelineRecording());
-        QCOMPARE(stage.words(),
-                 "Recorded · median of 3 249.0 µs (248.1 to 249.9 µs) · baseline 279.0 µs · 30.0 µs faster (−10.8%)");
-        stage.panel->resize(380, 30);
-        QTRY_COMPARE(stage.words(), "Recorded · median of 3 249.0 µs 30.0 µs faster (−10.8%)");
+        QCOMPARE(stage.words(), "Recorded · median of 3 untraced 249.0 µs (248.1 to 249.9 µs) · baseline 279.0 µs · "
+                                "30.0 µs faster (−10.8%)");
+        stage.panel->resize(440, 30);
+        QTRY_COMPARE(stage.words(), "Recorded · median of 3 untraced 249.0 µs 30.0 µs faster (−10.8%)");
         stage.session.trace.setBaseline(stage.session.trace.run());
         QVERIFY(stage.words().endsWith("pinned as the baseline"));
         stage.session.reset();

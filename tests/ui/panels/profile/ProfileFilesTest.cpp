@@ -2,7 +2,7 @@
 #include "tests/ui/panels/profile/ProfileDriver.h"
 #include "ui/panels/findings/FindingsList.h"
 #include "ui/panels/findings/NodeModel.h"
-#include "ui/panels/profile/ProgramView.h"
+#include "ui/timeline/TimelineView.h"
 
 #include <QDir>
 #include <QDropEvent>
@@ -126,7 +126,7 @@ private slots:
         driver.command("second");
         driver.session().trace.selectLaunch(1);
         driver.showPanel("program");
-        auto& view = driver.find<ui::ProgramView>("programView");
+        auto& view = driver.find<ui::TimelineView>("programView");
         view.setFocus();
         driver.key(Qt::Key_W);
         const Nanoseconds right = view.scale().timeAt(view.scale().right());
@@ -136,7 +136,7 @@ private slots:
         QCOMPARE(driver.text("status.counts"), "1 graph · 9 launches ·");
         QCOMPARE(driver.text("name"), "second");
         QVERIFY(driver.session().trace.launch() == 1);
-        QCOMPARE(view.program().extents.size(), 9);
+        QCOMPARE(view.timeline().tracks.at(0)->extents.size(), 9);
         QVERIFY(view.scale().timeAt(view.scale().right()) == right);
     }
 
@@ -159,7 +159,7 @@ private slots:
             const Finding finding = driver.session().findings.all().at(0);
             QCOMPARE(driver.widget("finding").accessibleName(), QString::fromStdString(finding.message));
             driver.press("showMoment");
-            const ui::TimeScale& scale = driver.find<ui::ProgramView>("programView").scale();
+            const ui::TimeScale& scale = driver.find<ui::TimelineView>("programView").scale();
             const double x = scale.xOf(driver.session().trace.moment().value());
             QVERIFY2(scale.left() <= x && x <= scale.right(), qPrintable(file.baseName()));
             QVERIFY2(finding.nodes.empty() || driver.session().selection.get() != ui::Selection{},

@@ -111,7 +111,7 @@ private slots:
         const auto& timeline = driver.find<ui::TimelineView>("timelineView");
         QCOMPARE(timeline.accessibleDescription(), "Launch 4 of 10 · 90.0 µs from first start to last end");
         QCOMPARE(timeline.drawList().blocks.front().label, "load");
-        driver.click(driver.widget("launchStrip"), {3, 20});
+        driver.click(driver.widget("launchStrip"), {ui::TimelineView::corner.width() + 3, 20});
         driver.key(Qt::Key_Right);
         QCOMPARE(driver.text("timelineLaunch"), "Launch 2");
     }

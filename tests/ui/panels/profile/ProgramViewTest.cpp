@@ -1,8 +1,8 @@
-#include "ui/panels/profile/ProgramView.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/panels/profile/ProfileDriver.h"
-
-#include <numeric>
+#include "ui/timeline/Rows.h"
+#include "ui/timeline/TimelineText.h"
+#include "ui/timeline/TimelineView.h"
 
 using namespace heddle;
 using namespace heddle::test;
@@ -10,19 +10,22 @@ using namespace std::chrono_literals;
 
 namespace {
 
-ui::ProgramView& programOf(ProfileDriver& driver, Trace trace) {
+ui::TimelineView& programOf(ProfileDriver& driver, Trace trace) {
     driver.show(std::move(trace));
     driver.showPanel("program");
-    return driver.find<ui::ProgramView>("programView");
+    return driver.find<ui::TimelineView>("programView");
 }
 
-/// In the last process.
-std::size_t laneLabelled(const ui::ProgramView& view, const QString& label) {
-    const auto& lanes = view.program().lanes;
-    return lanes.rend() - std::ranges::find(lanes.rbegin(), lanes.rend(), label, &ui::ProgramLane::label) - 1;
+/// Those of the last process's row with this label.
+std::vector<ui::Block> blocksOf(const ui::TimelineView& view, const QString& label) {
+    const auto& rows = view.timeline().rows;
+    const ui::Row* row = &*std::ranges::find(rows.rbegin(), rows.rend(), label, &ui::Row::label);
+    std::vector<ui::Block> blocks = view.drawList().blocks;
+    std::erase_if(blocks, [&](const ui::Block& block) { return block.row != row; });
+    return blocks;
 }
 
-Nanoseconds timeInView(const ui::ProgramView& view) {
+Nanoseconds timeInView(const ui::TimelineView& view) {
     return view.scale().timeAt(view.scale().right()) - view.scale().timeAt(view.scale().left());
 }
 
@@ -33,9 +36,9 @@ class ProgramViewTest : public QObject {
 
 private slots:
     void eachProcessHasItsGpuAndHostLanesWithRangesNested() {
-        const ui::ProgramLanes program = ui::programLanesOf(sealed(madeUpServer()));
+        const ui::Timeline program = ui::programTimelineOf(sealed(madeUpServer()));
         QStringList lanes;
-        for (const ui::ProgramLane& lane : program.lanes) {
+        for (const ui::Row& lane : program.rows) {
             lanes << QString("%1 %2").arg(lane.label).arg(lane.entries.size()).trimmed();
         }
         QCOMPARE(lanes.size(), 16);
@@ -44,37 +47,40 @@ private slots:
     }
 
     void mergedBlocksLoseNoSpanAtAnyZoom() {
-        const ui::ProgramLanes program = ui::programLanesOf(sealed(madeUpServer(5000)));
-        const QRectF row(150, 0, 1700, 18);
+        ui::Timeline program = ui::programTimelineOf(sealed(madeUpServer(5000)));
+        ui::arrangeRows(program, 1000);
+        const QRectF view(150, 0, 1700, 1000);
         ui::TimeScale scale;
-        scale.setPixels(row.left(), row.right());
+        scale.setPixels(view.left(), view.right());
         scale.setLength(program.length);
         for (int zoom = 0; zoom < 12; ++zoom, scale.zoom(3, 700)) {
-            for (const ui::ProgramLane& lane : program.lanes) {
-                const auto blocks = ui::blocksOf(program, lane, scale, row);
+            const auto blocks = ui::drawListOf(program, scale, view, 0).blocks;
+            for (const ui::Row& row : program.rows) {
                 const auto countWithin = [&](double reach) {
-                    return std::ranges::count_if(lane.entries, [&](std::uint32_t entry) {
-                        const TimeRange range = program.rangeOf(lane.content, entry);
-                        return scale.xOf(range.end) > row.left() - reach &&
-                               scale.xOf(range.start) < row.right() + reach;
+                    return std::ranges::count_if(row.entries, [&](std::uint32_t entry) {
+                        const TimeRange range = ui::Entry{row.track.get(), row.content, entry}.range();
+                        return scale.xOf(range.end) > view.left() - reach &&
+                               scale.xOf(range.start) < view.right() + reach;
                     });
                 };
-                const auto shown = static_cast<std::ptrdiff_t>(std::transform_reduce(
-                    blocks.begin(), blocks.end(), std::size_t{}, std::plus(), std::mem_fn(&ui::ProgramBlock::count)));
+                std::ptrdiff_t shown = 0;
+                for (const ui::Block& block : blocks) {
+                    shown += block.row == &row ? static_cast<std::ptrdiff_t>(block.count) : 0;
+                }
                 QVERIFY(countWithin(0) <= shown && shown <= countWithin(3));
-                QVERIFY(static_cast<double>(blocks.size()) <= row.width());
+                QVERIFY(std::ranges::count(blocks, &row, &ui::Block::row) <= qRound(view.width()));
             }
         }
     }
 
     void aClickSelectsTheLaunchItsGraphAndTheNode() {
-        ProfileDriver driver;
-        ui::ProgramView& view = programOf(driver, madeUpServer());
-        const QPoint launch = view.blocksOfLane(laneLabelled(view, "Launches")).at(6).box.center().toPoint();
+        ProfileDriver driver({1600, 1200});
+        ui::TimelineView& view = programOf(driver, madeUpServer());
+        const QPoint launch = blocksOf(view, "Launches").at(6).box.center().toPoint();
         driver.doubleClick(*view.viewport(), launch);
         QCOMPARE(driver.graphName(), "102 small");
         QVERIFY(timeInView(view) < 120us);
-        const auto spans = view.blocksOfLane(laneLabelled(view, "Their nodes"));
+        const auto spans = blocksOf(view, "Their nodes");
         QCOMPARE(spans.size(), 3);
         driver.click(*view.viewport(), spans.back().box.center().toPoint());
         QCOMPARE(driver.text("name"), "store");
@@ -82,13 +88,42 @@ private slots:
         QCOMPARE(driver.text("timelineLaunch"), "Launch 4");
     }
 
+    void aHiddenViewMakesNoRows() {
+        ProfileDriver driver;
+        driver.show(madeUpServer());
+        const auto& program = *driver.window().findChild<ui::TimelineView*>("programView");
+        const auto& launch = driver.find<ui::TimelineView>("timelineView");
+        QVERIFY(program.timeline().rows.empty() && !launch.timeline().rows.empty());
+        driver.showPanel("program");
+        driver.show(madeUpServer(3));
+        QVERIFY(!program.timeline().rows.empty() && launch.timeline().rows.empty());
+    }
+
+    void aBaselineOfAnotherTraceKeepsItsOwnNamesAndTimes() {
+        ProfileDriver driver;
+        driver.show(madeUpServer());
+        Trace other = madeUpServer();
+        for (WorkName& name : other.names) {
+            name.brief = "old " + name.brief;
+        }
+        const TracePointer before = sealed(std::move(other));
+        const auto small = std::ranges::find(
+            before->graphs, "101 small", [](const ObservedGraph& graph) { return graph.topology.graph().name.text; });
+        driver.session().trace.setBaseline(runOf(before, {static_cast<std::uint32_t>(small - before->graphs.begin())}));
+        const auto blocks = blocksOf(driver.find<ui::TimelineView>("timelineView"), "Baseline");
+        QCOMPARE(blocks.at(0).label, "old load");
+        QVERIFY(blocks[0].range.start == 0us && ui::toolTipOf(blocks[0]).startsWith("old load · Kernel n0 · baseline"));
+        QCOMPARE(driver.text("runSource"), "Recorded · median of 10 traced");
+        QCOMPARE(driver.text("runDifference"), "60.0 µs slower (+100.0%)");
+    }
+
     void keysZoomAndPanAndADragMeasures() {
         ProfileDriver driver({1600, 1200});
-        ui::ProgramView& view = programOf(driver, madeUpServer());
-        const QRectF stall = view.blocksOfLane(laneLabelled(view, "  its ranges")).at(6).box;
+        ui::TimelineView& view = programOf(driver, madeUpServer());
+        const QRectF stall = blocksOf(view, "  its ranges").at(6).box;
         driver.drag(*view.viewport(), QPointF(stall.left() + 1, stall.center().y()).toPoint(),
                     QPointF(stall.right() - 1, stall.center().y()).toPoint());
-        QVERIFY(view.measured() == 5ms);
+        QVERIFY(view.measured().value().length() == 5ms);
         const Nanoseconds whole = timeInView(view);
         driver.key(Qt::Key_W);
         driver.key(Qt::Key_W);
@@ -97,7 +132,7 @@ private slots:
         driver.key(Qt::Key_D);
         QVERIFY(view.scale().timeAt(view.scale().left()) > left);
         driver.key(Qt::Key_F);
-        QVERIFY(timeInView(view) == view.program().length);
+        QVERIFY(timeInView(view) == view.timeline().length);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "ui/panels/profile/RecordDialog.h"
+#include "ui/panels/record/RecordDialog.h"
 
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"

@@ -1,4 +1,4 @@
-#include "ui/panels/profile/OutputPanel.h"
+#include "ui/panels/record/OutputPanel.h"
 
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Widgets.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/protocol/Machine.h"
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 #include <QDialog>
 

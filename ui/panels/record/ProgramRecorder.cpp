@@ -1,4 +1,4 @@
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 #include "engine/base/Error.h"
 #include "engine/formats/hrec/RecordingTarget.h"

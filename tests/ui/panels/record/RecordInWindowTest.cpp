@@ -2,7 +2,7 @@
 #include "tests/engine/gpu/recorder/RecordRun.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/panels/profile/ProfileDriver.h"
-#include "ui/panels/profile/ProgramRecorder.h"
+#include "ui/panels/record/ProgramRecorder.h"
 
 #include <QLineEdit>
 #include <QMessageBox>
@@ -86,7 +86,7 @@ private slots:
                          "There is no folder “" + folder.filePath("absent") + "”.", "ready",
                          "train.py cannot be written: it exists and is not a recording, so choose another name."}));
         QCOMPARE(warnsOfGpu, !driver.window().runner().gpu().unavailableReason().isEmpty());
-        QVERIFY(!driver.session().document.observed());
+        QVERIFY(!driver.session().document.isReadOnly());
     }
 
     void theProgramRunsInItsFolderAndItsOutputAndStatusShow() {

@@ -1,0 +1,1 @@
+heddle_ui_library(record LINKS heddle_ui_model)
