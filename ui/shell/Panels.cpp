@@ -79,7 +79,7 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, ProgramReco
     add("compare", tr("Compare"), new ComparePanel(session, runner), ifTraceHas(hasGraph));
     add("memory", tr("Memory"), makeMemoryPanel(session, runner, *steps), ifTraceHas(hasMemory));
     add("lifetimes", tr("Lifetimes"), makeLifetimesPanel(session, runner, *steps), ifTraceHas(hasCalls));
-    add("output", tr("Output"), new OutputPanel(recorder),
+    add("output", tr("Output"), makeOutputPanel(recorder),
         [&recorder] { return recorder.isRunning() || recorder.isShown(); });
 
     auto* header =

@@ -19,53 +19,59 @@ QString asOnTerminal(QString line) {
     return line.section('\r', -1, -1, QString::SectionSkipEmpty).left(longestOutputLine);
 }
 
-} // namespace
-
-OutputPanel::OutputPanel(ProgramRecorder& recorder, QWidget* parent) : QWidget(parent), m_text(new QPlainTextEdit) {
-    constexpr int maxLines = 5000;
-    identify(m_text, "output.text", tr("What the program prints"));
-    m_text->setReadOnly(true);
-    m_text->setFont(fontOf(TextStyle::Mono));
-    m_text->setMaximumBlockCount(maxLines);
-    m_text->setPlaceholderText(tr("The program has printed nothing."));
-    m_text->document()->setDocumentMargin(12);
-    setFocusProxy(m_text);
-    auto* status = new ElidedLabel(TextStyle::Small, Role::Dim);
-    status->setObjectName("output.status");
-    QPushButton* start = makeButton(tr("Start tracing"), "output.startTracing");
-    QPushButton* pause = makeButton(tr("Stop tracing"), "output.stopTracing");
-    start->setToolTip(tr("Time each node from now on. Graphs, launches and memory are kept either way."));
-    auto* header = rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, start, pause});
-    columnLayout(this, {}, 0, {header, {m_text, 1}});
-
-    connect(start, &QPushButton::clicked, &recorder, [&recorder] { recorder.setTracing(true); });
-    connect(pause, &QPushButton::clicked, &recorder, [&recorder] { recorder.setTracing(false); });
-    connect(&recorder, &ProgramRecorder::printed, this, &OutputPanel::append);
-    connect(&recorder, &ProgramRecorder::started, this, [this] {
-        m_text->clear();
-        m_openLine.clear();
-    });
-    connect(&recorder, &ProgramRecorder::stateChanged, this, [=, &recorder] {
-        status->setText(recorder.status());
-        start->setEnabled(recorder.isRunning());
-        pause->setEnabled(recorder.isRunning());
-    });
-}
-
-void OutputPanel::append(const QString& printed) {
-    QStringList lines = (m_openLine + printed).split('\n');
-    lines = lines.mid(std::max<qsizetype>(lines.size() - m_text->maximumBlockCount(), 0));
-    m_openLine = lines.back().right(longestOutputLine);
+/// `openLine` is the line that has not ended yet, as it was printed.
+void appendOutput(QPlainTextEdit& text, QString& openLine, const QString& printed) {
+    QStringList lines = (openLine + printed).split('\n');
+    lines = lines.mid(std::max<qsizetype>(lines.size() - text.maximumBlockCount(), 0));
+    openLine = lines.back().right(longestOutputLine);
     std::ranges::transform(lines, lines.begin(), asOnTerminal);
-    QScrollBar* bar = m_text->verticalScrollBar();
+    QScrollBar* bar = text.verticalScrollBar();
     const bool wasAtEnd = bar->value() == bar->maximum();
-    QTextCursor cursor(m_text->document());
+    QTextCursor cursor(text.document());
     cursor.movePosition(QTextCursor::End);
     cursor.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
     cursor.insertText(lines.join('\n'));
     if (wasAtEnd) {
         bar->setValue(bar->maximum());
     }
+}
+
+} // namespace
+
+QWidget* makeOutputPanel(ProgramRecorder& recorder) {
+    constexpr int maxLines = 5000;
+    auto* text = new QPlainTextEdit;
+    identify(text, "output.text", QObject::tr("What the program prints"));
+    text->setReadOnly(true);
+    text->setFont(fontOf(TextStyle::Mono));
+    text->setMaximumBlockCount(maxLines);
+    text->setPlaceholderText(QObject::tr("The program has printed nothing."));
+    text->document()->setDocumentMargin(12);
+    auto* status = new ElidedLabel(TextStyle::Small, Role::Dim);
+    status->setObjectName("output.status");
+    QPushButton* start = makeButton(QObject::tr("Start tracing"), "output.startTracing");
+    QPushButton* pause = makeButton(QObject::tr("Stop tracing"), "output.stopTracing");
+    start->setToolTip(QObject::tr("Time each node from now on. Graphs, launches and memory are kept either way."));
+    auto* header = rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, start, pause});
+    auto* panel = new QWidget;
+    panel->setFocusProxy(text);
+    columnLayout(panel, {}, 0, {header, {text, 1}});
+
+    const auto openLine = std::make_shared<QString>();
+    QObject::connect(start, &QPushButton::clicked, &recorder, [&recorder] { recorder.setTracing(true); });
+    QObject::connect(pause, &QPushButton::clicked, &recorder, [&recorder] { recorder.setTracing(false); });
+    QObject::connect(&recorder, &ProgramRecorder::printed, panel,
+                     [=](const QString& printed) { appendOutput(*text, *openLine, printed); });
+    QObject::connect(&recorder, &ProgramRecorder::started, panel, [=] {
+        text->clear();
+        openLine->clear();
+    });
+    QObject::connect(&recorder, &ProgramRecorder::stateChanged, panel, [=, &recorder] {
+        status->setText(recorder.status());
+        start->setEnabled(recorder.isRunning());
+        pause->setEnabled(recorder.isRunning());
+    });
+    return panel;
 }
 
 } // namespace heddle::ui

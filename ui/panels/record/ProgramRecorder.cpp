@@ -34,12 +34,6 @@ bool isAssignment(const QString& word) {
     return word.contains(assignment);
 }
 
-TracePointer nothingRecorded() {
-    auto trace = std::make_shared<Trace>();
-    seal(*trace);
-    return trace;
-}
-
 } // namespace
 
 FilePath RecordRequest::outputFile() const {
@@ -161,7 +155,9 @@ void ProgramRecorder::start(const RecordRequest& request) {
     m_lastWords.clear();
     m_status =
         tr("Recording %1").arg(request.command.simplified()) + (m_isRemote ? tr(" on %1").arg(request.host) : "");
-    m_session.reset(nothingRecorded(), m_file);
+    Trace nothingYet;
+    seal(nothingYet);
+    m_session.reset(share(std::move(nothingYet)), m_file);
     emit started();
     m_poll.start();
     m_process.setProcessEnvironment(environment);

@@ -81,12 +81,7 @@ RecordDialog::RecordDialog(const std::optional<SshHost>& host, const QString& gp
 }
 
 QLayout* RecordDialog::makeFields() {
-    identify(m_command, "record.command", tr("Command"));
-    identify(m_host, "record.host", tr("Host"));
     m_host->setPlaceholderText(tr("This machine, or user@name to record through ssh"));
-    identify(m_folder, "record.folder", tr("Folder"));
-    identify(m_output, "record.output", tr("Save as"));
-    identify(m_tracing, "record.tracing", tr("Trace nodes"));
     m_command->setPlaceholderText("python train.py --steps 50");
     m_command->setFont(fontOf(TextStyle::Mono));
     m_command->setToolTip(tr("Quotes and a leading NAME=VALUE work as in a shell. For pipes, use sh -c '…'."));
@@ -99,18 +94,19 @@ QLayout* RecordDialog::makeFields() {
             m_folder->setText(folder);
         }
     });
-    auto* folder = rowLayout(nullptr, {}, spacing::normal, {{m_folder, 1}, m_browse});
     auto* fields = new QFormLayout;
     fields->setHorizontalSpacing(spacing::margin);
     fields->setVerticalSpacing(spacing::normal);
-    const auto label = [](const QWidget* field) {
-        return makeLabel(field->accessibleName(), TextStyle::Body, Role::Dim);
+    const auto label = [](QWidget* field, const QString& name, const QString& title) {
+        identify(field, name, title);
+        return makeLabel(title, TextStyle::Body, Role::Dim);
     };
-    fields->addRow(label(m_command), m_command);
-    fields->addRow(label(m_host), m_host);
-    fields->addRow(label(m_folder), folder);
-    fields->addRow(label(m_output), m_output);
-    fields->addRow(label(m_tracing), m_tracing);
+    fields->addRow(label(m_command, "record.command", tr("Command")), m_command);
+    fields->addRow(label(m_host, "record.host", tr("Host")), m_host);
+    fields->addRow(label(m_folder, "record.folder", tr("Folder")),
+                   rowLayout(nullptr, {}, spacing::normal, {{m_folder, 1}, m_browse}));
+    fields->addRow(label(m_output, "record.output", tr("Save as")), m_output);
+    fields->addRow(label(m_tracing, "record.tracing", tr("Trace nodes")), m_tracing);
     return fields;
 }
 
