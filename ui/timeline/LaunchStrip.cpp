@@ -105,7 +105,7 @@ void LaunchStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     for (const Bar& bar : bars()) {
         painter.fillRect(bar.box.adjusted(0, 0, bar.box.width() > 8 ? -2 : -1, 0),
-                         bar.isShown ? colours().accent : mix(colours().panel, colours().neutral, 0.4));
+                         bar.isShown ? colours().accent : mix(colours().panel, colours().neutral, 0.3));
     }
 }
 

@@ -30,10 +30,10 @@ double textWidth(const QString& text, TextStyle style) {
 /// Returns the width that it took, which is none if nothing worth reading would be left. A text is cut only to a few
 /// widths, so that drawCaption finds it shaped while the view zooms.
 double paintText(QPainter& painter, QRectF room, const QString& text, TextStyle style, const QColor& colour) {
-    constexpr double widthStep = 12;
+    constexpr double widthStep = 8;
     const double whole = textWidth(text, style);
     room.setWidth(whole <= room.width() ? whole : std::floor(room.width() / widthStep) * widthStep);
-    if (room.width() < std::min(whole, 3 * widthStep)) {
+    if (room.width() < std::min(whole, 4 * widthStep)) {
         return 0;
     }
     drawCaption(painter, room, text, fontOf(style), colour);

@@ -160,7 +160,7 @@ private slots:
             QTest::keyClick(&stage.view(), Qt::Key_W);
         }
         QVERIFY(scale.timeAt(scale.right()) - scale.timeAt(scale.left()) < us(0.1));
-        QVERIFY(scale.ticks().at(0).label != scale.ticks().at(1).label);
+        QVERIFY(stage.view().drawList().ticks.at(0).label != stage.view().drawList().ticks.at(1).label);
         stage.picture("timeline-deep");
         QTest::keyClick(&stage.view(), Qt::Key_F);
         QTest::keyClick(&stage.view(), Qt::Key_S);
