@@ -275,7 +275,9 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(viewport()->rect(), Qt::AlignCenter,
                          m_job.isBusy()             ? tr("Sorting the spans…")
                          : m_shows == Shows::Launch ? tr("Nothing was traced in this launch.")
-                                                    : tr("Nothing has been timed."));
+                         : m_session.document.isReadOnly()
+                             ? tr("Nothing has been timed.")
+                             : tr("Nothing has been timed. Press Run to see every traced launch here."));
         return;
     }
     const QRectF area = spanArea();

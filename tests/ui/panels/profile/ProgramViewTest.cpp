@@ -88,6 +88,18 @@ private slots:
         QCOMPARE(driver.text("timelineLaunch"), "Launch 4");
     }
 
+    void aDesignedGraphShowsTheRunsOfItsRecording() {
+        ProfileDriver driver;
+        driver.open(resourcePath("examples/pdl-overlap.heddle"));
+        driver.showPanel("program");
+        auto& view = driver.find<ui::TimelineView>("programView");
+        const auto launches = blocksOf(view, "Launches");
+        QCOMPARE(launches.size(), 100);
+        driver.click(*view.viewport(), launches[52].box.center().toPoint());
+        driver.showPanel("timeline");
+        QCOMPARE(driver.text("timelineLaunch"), "Launch 3");
+    }
+
     void aHiddenViewMakesNoRows() {
         ProfileDriver driver;
         driver.show(madeUpServer());
