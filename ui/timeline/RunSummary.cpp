@@ -20,6 +20,7 @@ RunSummary::RunSummary(TraceState& trace, QWidget* parent)
     identify(m_spread, "runSpread", tr("Spread of the launch time"));
     identify(m_baseline, "runBaseline", tr("Baseline launch time"));
     identify(m_difference, "runDifference", tr("Difference from the baseline"));
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = rowLayout(this, {}, spacing::normal, {Spring{}});
     for (QLabel* label : {m_source, m_total, m_spread, m_baseline, m_difference}) {
         layout->addWidget(label);
@@ -33,6 +34,7 @@ void RunSummary::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 /// The inspector shows the spread and the baseline too, so they give way first, unless the baseline names another GPU.
+/// The source is cut short next.
 void RunSummary::fit() {
     const auto widthOf = [](const QLabel* label) {
         return label->text().isEmpty() ? 0 : label->sizeHint().width() + spacing::normal;
@@ -45,8 +47,9 @@ void RunSummary::fit() {
     for (QLabel* label : {m_spread, m_baseline}) {
         const bool stays = wanted <= width() + spacing::normal || (label == m_baseline && !m_baselineIsSpare);
         label->setVisible(stays && !label->text().isEmpty());
-        wanted -= widthOf(label);
+        wanted -= stays ? 0 : widthOf(label);
     }
+    m_source->setMaximumWidth(std::max(width() - (wanted - widthOf(m_source)), 0));
 }
 
 void RunSummary::refresh() {
