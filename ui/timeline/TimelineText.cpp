@@ -1,5 +1,6 @@
 #include "ui/timeline/TimelineText.h"
 
+#include "engine/analysis/report/TraceTables.h"
 #include "ui/model/Observed.h"
 #include "ui/timeline/Rows.h"
 #include "ui/widgets/Text.h"
@@ -122,10 +123,6 @@ std::string_view nounOf(Entry entry) {
     return entry.gpuSpan() ? "span" : "launch";
 }
 
-QString processTitle(const Trace& trace, Ref<ObservedProcess> process) {
-    return process && trace[process].id != 0 ? QString("Process %1").arg(trace[process].id) : "The program";
-}
-
 QString threadTitle(const Trace& trace, Ref<ObservedThread> thread) {
     if (!thread) {
         return "Host";
@@ -138,7 +135,7 @@ QString headingOf(const Trace& trace, Ref<ObservedProcess> process) {
         return "Traced launches, side by side · the time between them was not measured";
     }
     const QString command = process ? qt(trace[process].command).simplified() : QString();
-    return processTitle(trace, process) + (command.isEmpty() ? "" : " · " + command);
+    return qt(processName(trace, process)) + (command.isEmpty() ? "" : " · " + command);
 }
 
 QString toolTipOf(const Block& block) {

@@ -13,8 +13,6 @@ QString nameOf(Entry entry);
 /// "launch", "span", "call" or "range".
 std::string_view nounOf(Entry entry);
 
-/// "Process 4711", or "The program" where the source has no id.
-QString processTitle(const Trace& trace, Ref<ObservedProcess> process);
 QString threadTitle(const Trace& trace, Ref<ObservedThread> thread);
 /// What stands above the rows of a process.
 QString headingOf(const Trace& trace, Ref<ObservedProcess> process);

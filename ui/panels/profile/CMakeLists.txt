@@ -1,1 +1,1 @@
-heddle_ui_library(profile LINKS heddle_ui_timeline heddle_ui_inspector)
+heddle_ui_library(profile LINKS heddle_ui_canvas heddle_ui_inspector)
