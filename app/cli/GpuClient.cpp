@@ -1,11 +1,6 @@
 #include "app/cli/GpuClient.h"
 
 #include "app/cli/Terminal.h"
-#include "ui/model/Compiler.h"
-
-#include <QDeadlineTimer>
-#include <QEventLoop>
-#include <QTimer>
 
 #include <atomic>
 #include <csignal>
@@ -14,7 +9,6 @@ namespace heddle::cli {
 namespace {
 
 constexpr std::array endingSignals{SIGINT, SIGTERM, SIGHUP};
-constexpr std::chrono::milliseconds watchPeriod{20};
 std::atomic_bool interrupted = false;
 
 void noteInterruption(int /*signal*/) {
@@ -32,19 +26,10 @@ void handleEndingSignals(void (*handler)(int)) {
 
 } // namespace
 
-GpuClient::GpuClient(const Machine& machine, ui::GpuProcess::Purpose purpose) : m_process(std::in_place, purpose) {
+GpuClient::GpuClient(const Machine& machine, Client::Purpose purpose) : m_process(std::in_place, purpose) {
     m_process->setMachine(machine);
     handleEndingSignals(noteInterruption);
-    QObject::connect(&*m_process, &ui::GpuProcess::ended, [this] { m_ended = true; });
-    QObject::connect(&*m_process, &ui::GpuProcess::received, [this](const Event& event) {
-        if (const auto* journalBatch = std::get_if<JournalBatch>(&event)) {
-            // A fresh process begins its ids and its clock again.
-            if (std::exchange(m_ended, false)) {
-                m_journalEntries.clear();
-            }
-            std::ranges::copy(journalBatch->journalEntries, std::back_inserter(m_journalEntries));
-        }
-    });
+    m_process->onEnded = [this] { m_ended = true; };
 }
 
 GpuClient::~GpuClient() {
@@ -54,34 +39,21 @@ GpuClient::~GpuClient() {
 
 GpuClient::Reply GpuClient::ask(const Request& request, std::optional<std::chrono::milliseconds> limit) {
     Reply reply;
-    QEventLoop loop;
-    QObject::connect(&*m_process, &ui::GpuProcess::received, &loop, [&](const Event& event) {
+    // A fresh process begins its ids and its clock again.
+    bool isFresh = std::exchange(m_ended, false);
+    for (Event& event :
+         m_process->ask(request, limit.value_or(std::chrono::milliseconds()), [] { return interrupted.load(); })) {
         if (const auto* failure = std::get_if<Failed>(&event)) {
             reply.failure = *failure;
         }
-        if (!std::holds_alternative<JournalBatch>(event)) {
-            reply.events.push_back(event);
+        if (const auto* batch = std::get_if<JournalBatch>(&event)) {
+            m_journalEntries.resize(std::exchange(isFresh, false) ? 0 : m_journalEntries.size());
+            std::ranges::copy(batch->journalEntries, std::back_inserter(m_journalEntries));
+        } else {
+            reply.events.push_back(std::move(event));
         }
-        if (reply.failure || std::holds_alternative<Done>(event)) {
-            loop.quit();
-        }
-    });
-    const auto fromNow = [&] { return limit ? QDeadlineTimer(*limit) : QDeadlineTimer(QDeadlineTimer::Forever); };
-    QDeadlineTimer deadline = fromNow();
-    QTimer watch;
-    QObject::connect(&watch, &QTimer::timeout, &loop, [&] {
-        if (m_process->isConnecting()) {
-            deadline = fromNow();
-        }
-        if (interrupted || deadline.hasExpired()) {
-            watch.stop();
-            const double seconds = std::chrono::duration<double>(limit.value_or(watchPeriod)).count();
-            m_process->stop(QString("It was stopped at its time limit of %1 s.").arg(seconds));
-        }
-    });
-    watch.start(watchPeriod);
-    m_process->send(request);
-    loop.exec();
+    }
+    m_ended |= isFresh;
     if (interrupted) {
         throw CommandError(Exit::Interrupted, "interrupted");
     }
@@ -96,7 +68,7 @@ std::optional<SourceFacts> compileCode(const Document& document, const Machine& 
     const Code code = document.code();
     SourceFacts facts{.sourceHash = document.codeHash(), .instances = code.instances};
     GpuClient compiler({.host = machine.host, .prompts = machine.prompts});
-    const auto [events, failure] = compiler.ask(CompileRequest{code}, ui::Compiler::timeLimit);
+    const auto [events, failure] = compiler.ask(CompileRequest{code}, compileLimit);
     if (failure && compiler.hostTrouble() != HostTrouble::None) {
         throw CommandError(Exit::Unavailable, failure->message);
     }

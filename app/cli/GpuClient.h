@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/Commands.h"
-#include "ui/model/GpuProcess.h"
+#include "engine/protocol/Client.h"
 
 namespace heddle::cli {
 
@@ -14,7 +14,7 @@ public:
         std::optional<Failed> failure;
     };
 
-    explicit GpuClient(const Machine& machine, ui::GpuProcess::Purpose purpose = ui::GpuProcess::Purpose::Work);
+    explicit GpuClient(const Machine& machine, Client::Purpose purpose = Client::Purpose::Work);
     ~GpuClient();
     GpuClient(const GpuClient&) = delete;
     GpuClient& operator=(const GpuClient&) = delete;
@@ -27,7 +27,7 @@ public:
     const std::vector<JournalEntry>& journalEntries() const { return m_journalEntries; }
 
 private:
-    std::optional<ui::GpuProcess> m_process;
+    std::optional<Client> m_process;
     std::vector<JournalEntry> m_journalEntries;
     bool m_ended = false;
 };

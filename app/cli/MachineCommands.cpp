@@ -1,7 +1,7 @@
 #include "app/cli/GpuClient.h"
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
-#include "ui/model/GpuProgram.h"
+#include "engine/protocol/GpuProgram.h"
 #include "ui/model/ProgramCopier.h"
 
 #include <QEventLoop>
@@ -13,7 +13,7 @@ namespace heddle::cli {
 
 Exit devicesCommand(const Machine& machine, Format format) {
     const auto [events, failure] =
-        GpuClient({.host = machine.host, .prompts = machine.prompts}, ui::GpuProcess::Purpose::ListGpus)
+        GpuClient({.host = machine.host, .prompts = machine.prompts}, Client::Purpose::ListGpus)
             .ask(DeviceRequest{}, std::nullopt);
     if (failure) {
         throw CommandError(Exit::Unavailable, failure->message);
@@ -57,8 +57,9 @@ std::string withRemedy(const std::string& message, const SshHost& host, HostTrou
     if (!copyingWouldHelp(trouble)) {
         return message;
     }
-    return ui::hasGpuProgram() ? fmt::format("{} To copy them there, type: heddle copy-to {}", message, host.name())
-                               : fmt::format("{} {}", message, adviceToInstall(host));
+    return !findGpuProgram().empty()
+               ? fmt::format("{} To copy them there, type: heddle copy-to {}", message, host.name())
+               : fmt::format("{} {}", message, adviceToInstall(host));
 }
 
 } // namespace heddle::cli

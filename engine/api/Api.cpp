@@ -2,7 +2,7 @@
 #include "engine/formats/OpenFile.h"
 #include "engine/model/Formulas.h"
 #include "engine/model/Linker.h"
-#include "engine/protocol/Worker.h"
+#include "engine/protocol/Client.h"
 #include "engine/rules/Check.h"
 
 #include <heddle/heddle.h>
@@ -88,7 +88,7 @@ public:
 
     std::optional<SourceFacts> compile() {
         constexpr std::chrono::minutes compileLimit{2};
-        const std::vector<Event> events = worker.ask(CompileRequest{document.code()}, compileLimit);
+        const std::vector<Event> events = client.ask(CompileRequest{document.code()}, compileLimit);
         if (const auto* failure = std::get_if<Failed>(&events.back())) {
             if (failure->kind == FailureKind::Unavailable) {
                 return std::nullopt;
@@ -109,7 +109,7 @@ public:
     heddle::Document document;
     std::size_t graphIndex = 0;
     Linker linker;
-    Worker worker;
+    Client client;
 };
 
 std::string version() {
@@ -181,7 +181,7 @@ Results Document::run(unsigned launches, std::chrono::milliseconds limit) {
         const heddle::Document& document = m_state->document;
         RunRequest request = runRequestFor({.id = {1}, .version = withOnly(document, m_state->graph())}, launches);
         std::ranges::transform(document.buffers, std::back_inserter(request.wholeBuffers), &heddle::Buffer::name);
-        return publicResults(m_state->worker.ask(request, limit));
+        return publicResults(m_state->client.ask(request, limit));
     });
 }
 

@@ -88,6 +88,13 @@ std::vector<std::string> sshToRun(const SshHost& host, Prompts prompts, const st
                                copyFolder, fmt::join(words, " "), absenceMark));
 }
 
+std::vector<std::string> sshVariables(Prompts prompts) {
+    // Otherwise ssh would ask on the terminal that the window was started from.
+    const bool prefersAskpass = prompts == Prompts::Never && std::getenv("SSH_ASKPASS") != nullptr &&
+                                std::getenv("SSH_ASKPASS_REQUIRE") == nullptr;
+    return prefersAskpass ? std::vector<std::string>{"SSH_ASKPASS_REQUIRE=prefer"} : std::vector<std::string>();
+}
+
 std::vector<std::string> sshToInstall(const SshHost& host, Prompts prompts) {
     return sshWith(host, prompts,
                    fmt::format(R"sh(set -e; d="{}"; mkdir -p "${{d%/*}}"; t=$(mktemp -d "$d.XXXXXX"); )sh"

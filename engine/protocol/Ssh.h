@@ -14,6 +14,9 @@ std::vector<std::string> sshToRun(const SshHost& host, Prompts prompts, const st
 /// starts.
 std::vector<std::string> sshToInstall(const SshHost& host, Prompts prompts);
 
+/// What to add to its environment, each as NAME=VALUE.
+std::vector<std::string> sshVariables(Prompts prompts);
+
 struct HostFailure {
     HostTrouble trouble = HostTrouble::None;
     /// Whole sentences, on one line.

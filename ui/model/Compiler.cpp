@@ -1,16 +1,18 @@
 #include "ui/model/Compiler.h"
 
+#include <fmt/format.h>
+
 namespace heddle::ui {
 
 Compiler::Compiler(DocumentState& document, QObject* parent) : QObject(parent), m_document(document) {
     m_pause.setSingleShot(true);
     m_pause.setInterval(std::chrono::milliseconds(250));
     m_deadline.setSingleShot(true);
-    m_deadline.setInterval(timeLimit);
+    m_deadline.setInterval(compileLimit);
     connect(&m_pause, &QTimer::timeout, this, &Compiler::compile);
     connect(&m_deadline, &QTimer::timeout, this, [this] {
         if (!m_process.isConnecting()) {
-            m_process.stop(tr("Compiling was stopped after %1 s.").arg(timeLimit.count()));
+            m_process.stop(fmt::format("Compiling was stopped after {} s.", compileLimit.count()));
         }
     });
     connect(&m_process, &GpuProcess::greeted, &m_deadline, qOverload<>(&QTimer::start));

@@ -12,8 +12,6 @@ class Compiler : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr std::chrono::seconds timeLimit{30};
-
     explicit Compiler(DocumentState& document, QObject* parent = nullptr);
 
     /// Whether a compile is running, or waiting for a pause in the typing.

@@ -1,6 +1,7 @@
 #include "ui/model/ProgramCopier.h"
 
-#include "ui/model/GpuProgram.h"
+#include "engine/protocol/GpuProgram.h"
+#include "engine/protocol/Ssh.h"
 
 #include <QTimer>
 
@@ -15,7 +16,8 @@ ProgramCopier::ProgramCopier(SshHost host, Prompts prompts, QObject* parent)
         }
     });
     connect(&m_ssh, &QProcess::finished, this, [this] {
-        const SshEnd end = endOf(m_ssh, m_ssh.readAllStandardError(), false);
+        const SshEnd end{m_ssh.exitStatus() == QProcess::NormalExit ? std::optional(m_ssh.exitCode()) : std::nullopt,
+                         m_ssh.readAllStandardError().toStdString()};
         finish(end.status == 0 ? "" : explainFailedInstall(m_host, end).message);
     });
     connect(&m_ssh, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
@@ -23,7 +25,7 @@ ProgramCopier::ProgramCopier(SshHost host, Prompts prompts, QObject* parent)
             finish(explainMissingSsh(m_host).message);
         }
     });
-    m_packer.start(gpuProgramPath(), {"pack"});
+    m_packer.start(QString::fromStdString(findGpuProgram()), {"pack"});
 }
 
 ProgramCopier::~ProgramCopier() {
@@ -39,7 +41,12 @@ void ProgramCopier::send() {
         finish("The GPU programs could not be packed. " + m_packer.readAllStandardError().trimmed().toStdString());
         return;
     }
-    startSsh(m_ssh, sshToInstall(m_host, m_prompts), m_prompts);
+    QStringList variables = QProcess::systemEnvironment();
+    std::ranges::transform(sshVariables(m_prompts), std::back_inserter(variables), QString::fromStdString);
+    QStringList words;
+    std::ranges::transform(sshToInstall(m_host, m_prompts), std::back_inserter(words), QString::fromStdString);
+    m_ssh.setEnvironment(variables);
+    m_ssh.start("ssh", words);
     if (m_ssh.state() != QProcess::NotRunning) {
         m_ssh.write(m_packer.readAllStandardOutput());
         m_ssh.closeWriteChannel();

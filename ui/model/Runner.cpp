@@ -78,7 +78,7 @@ void Runner::runStreams(std::size_t program, LaunchMode mode) {
 void Runner::stop() {
     m_waiting.clear();
     m_live = false;
-    m_gpu.process().stop(tr("Stopped. The GPU process was ended, and the next Run starts a fresh one."));
+    m_gpu.process().stop("Stopped. The GPU process was ended, and the next Run starts a fresh one.");
     emit stateChanged();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/shell/DeviceMenu.h"
 
-#include "ui/model/GpuProgram.h"
+#include "engine/protocol/GpuProgram.h"
+#include "engine/protocol/Ssh.h"
 #include "ui/model/ProgramCopier.h"
 #include "ui/shell/HostDialog.h"
 #include "ui/shell/Provenance.h"
@@ -72,7 +73,7 @@ void DeviceMenu::fill() {
     addAction(tr("Use a remote GPU…"), this, &DeviceMenu::chooseHost);
     addGpus();
     addSeparator();
-    if (current && hasGpuProgram()) {
+    if (current && !findGpuProgram().empty()) {
         addAction(tr("Copy the GPU programs to %1").arg(placeName(current)), this, &DeviceMenu::copyPrograms);
     }
     addAction(tr("About this GPU"), this, [this] { emit noticed({.text = machineDescription(m_runner)}); });
@@ -179,7 +180,7 @@ Notice DeviceMenu::withOffer(Notice notice, const Failed& failure) {
     if (trouble != HostTrouble::None) {
         notice.reasons.clear();
     }
-    if (copyingWouldHelp(trouble) && hasGpuProgram()) {
+    if (copyingWouldHelp(trouble) && !findGpuProgram().empty()) {
         notice.reasons = tr("Heddle would copy heddle-gpu, the recorder and their libraries into ~/.local/share/heddle "
                             "there. That needs no root, and changes nothing else.");
         offer(tr("Copy them there"), [this] { copyPrograms(); });

@@ -22,19 +22,19 @@ void Helpers::follow(const RunRequest& request, const Document& document) {
 }
 
 template <class Wanted>
-std::vector<Wanted> Helpers::eventsOfRun(std::optional<Worker>& worker, std::uint32_t launches) {
-    if (!worker) {
+std::vector<Wanted> Helpers::eventsOfRun(std::optional<Client>& client, std::uint32_t launches) {
+    if (!client) {
         std::vector<std::string> variables{fmt::format("{}=1", helperVariable)};
-        if (&worker == &m_timer) {
+        if (&client == &m_timer) {
             variables.emplace_back("HEDDLE_NO_CUPTI=1");
         }
-        worker.emplace(std::move(variables));
+        client.emplace(Client::Purpose::Work, std::move(variables));
     }
     m_request.launches = launches;
-    std::vector<Event> events = worker->ask(m_request, {});
+    std::vector<Event> events = client->ask(m_request, {});
     const auto* failure = std::get_if<Failed>(&events.back());
     if (failure != nullptr || m_buffers > maxKept) {
-        worker.reset();
+        client.reset();
     }
     if (failure != nullptr) {
         throw Error(failure->message);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/protocol/Worker.h"
+#include "engine/protocol/Client.h"
 
 namespace heddle::cuda {
 
@@ -23,12 +23,12 @@ public:
 
 private:
     template <class Wanted>
-    std::vector<Wanted> eventsOfRun(std::optional<Worker>& worker, std::uint32_t launches);
+    std::vector<Wanted> eventsOfRun(std::optional<Client>& client, std::uint32_t launches);
 
     RunRequest m_request;
     Bytes m_buffers;
-    std::optional<Worker> m_timer;
-    std::optional<Worker> m_tracer;
+    std::optional<Client> m_timer;
+    std::optional<Client> m_tracer;
 };
 
 } // namespace heddle::cuda

@@ -159,19 +159,19 @@ private slots:
         const Document document = chainOf(manyNodes);
         // Loaded once, as it is in heddle-gpu.
         const auto module = m_workspace->resources().module(document, document.facts.value()->kernels.front());
-        Worker worker;
+        Client client;
         std::vector<double> building;
         std::vector<double> whole;
         std::vector<double> peer;
         std::vector<double> owningPeer;
         for (std::uint32_t round = 1; round <= 31; ++round) {
-            for (const Event& event : worker.ask(ApplyRequest{runRequestFor({{round}, {}, document}, 0)}, {})) {
+            for (const Event& event : client.ask(ApplyRequest{runRequestFor({{round}, {}, document}, 0)}, {})) {
                 receive(event);
             }
             QCOMPARE(m_failure.c_str(), "");
             building.push_back(toMicroseconds(m_update.graphTime) / 1000);
             whole.push_back(toMicroseconds(m_update.graphTime + m_update.time) / 1000);
-            worker.ask(DestroyRequest{{round}}, {});
+            client.ask(DestroyRequest{{round}}, {});
             awaitCleanUp();
             peer.push_back(plainBuildAndInstantiate(document));
             owningPeer.push_back(plainBuildAndInstantiate(document, true));

@@ -1,5 +1,5 @@
 #include "engine/predict/MemoryPeak.h"
-#include "engine/protocol/Worker.h"
+#include "engine/protocol/Client.h"
 #include "tests/engine/gpu/Bench.h"
 #include "tests/support/Suite.h"
 
@@ -193,10 +193,10 @@ private slots:
             R"("buffers": [{{"id": "most", "type": "u8", "count": {}, "memory": "graph"}}],
                "nodes": [{{"id": "make", "kind": "alloc", "buffer": "most"}}])",
             freeBefore / 5 * 3));
-        Worker worker;
+        Client client;
         const auto launch = [&](ExecutableId id) {
-            worker.ask(ApplyRequest{runRequestFor({id, {}, document}, 0)}, std::chrono::seconds(60));
-            return worker.ask(StepRequest{step::Launch{id}}, std::chrono::seconds(60)).back();
+            client.ask(ApplyRequest{runRequestFor({id, {}, document}, 0)}, std::chrono::seconds(60));
+            return client.ask(StepRequest{step::Launch{id}}, std::chrono::seconds(60)).back();
         };
         QVERIFY(std::holds_alternative<Done>(launch({1})));
         const Failed failure = std::get<Failed>(launch({2}));

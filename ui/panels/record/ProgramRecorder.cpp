@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/formats/hrec/RecordingTarget.h"
+#include "engine/protocol/GpuProgram.h"
 #include "engine/trace/Trace.h"
-#include "ui/model/GpuProgram.h"
 #include "ui/widgets/Text.h"
 
 #include <QCoreApplication>
@@ -15,7 +15,7 @@ namespace {
 
 /// heddle does the talking to a host, and needs no CUDA for it.
 QString recorderProgram(bool isRemote) {
-    return isRemote ? QCoreApplication::applicationDirPath() + "/heddle" : gpuProgramPath();
+    return isRemote ? QCoreApplication::applicationDirPath() + "/heddle" : QString::fromStdString(findGpuProgram());
 }
 
 QString objectionToPlace(const RecordRequest& request) try {
@@ -119,8 +119,9 @@ ProgramRecorder::~ProgramRecorder() {
 }
 
 QString ProgramRecorder::unavailableReason() {
-    return hasGpuProgram() ? QString()
-                           : tr("This Heddle was built without the CUDA toolkit, so it can record only on a host.");
+    return !findGpuProgram().empty()
+               ? QString()
+               : tr("This Heddle was built without the CUDA toolkit, so it can record only on a host.");
 }
 
 void ProgramRecorder::start(const RecordRequest& request) {
