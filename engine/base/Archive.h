@@ -17,11 +17,9 @@
 /// time and leaves the ones that a file lacks at their defaults.
 namespace heddle {
 
-/// Specialise with `static constexpr E value` for each enumeration without spellings.
+/// Specialise it for each enumeration without spellings.
 template <class E>
-struct LastValue {
-    static constexpr E value = static_cast<E>(spellings(E{}).size() - 1);
-};
+inline constexpr E lastValue = static_cast<E>(spellings(E{}).size() - 1);
 
 template <class T>
 inline constexpr bool isVector = false;
@@ -147,7 +145,7 @@ private:
             value = static_cast<T>(wide);
         } else if constexpr (std::is_enum_v<T>) {
             const std::uint64_t number = varint();
-            require(number <= static_cast<std::uint64_t>(LastValue<T>::value));
+            require(number <= static_cast<std::uint64_t>(lastValue<T>));
             value = static_cast<T>(number);
         } else if constexpr (std::is_unsigned_v<T>) {
             const std::uint64_t number = varint();

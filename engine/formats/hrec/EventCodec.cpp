@@ -3,33 +3,19 @@
 namespace heddle {
 
 template <>
-struct LastValue<GraphChange> {
-    static constexpr auto value = GraphChange::Captured;
-};
+inline constexpr auto lastValue<GraphChange> = GraphChange::Captured;
 template <>
-struct LastValue<LogSource> {
-    static constexpr auto value = LogSource::Heddle;
-};
+inline constexpr auto lastValue<LogSource> = LogSource::Heddle;
 template <>
-struct LastValue<FailureKind> {
-    static constexpr auto value = FailureKind::Lost;
-};
+inline constexpr auto lastValue<FailureKind> = FailureKind::Lost;
 template <>
-struct LastValue<StepKind> {
-    static constexpr auto value = StepKind::Refused;
-};
+inline constexpr auto lastValue<StepKind> = StepKind::Refused;
 template <>
-struct LastValue<SourceKind> {
-    static constexpr auto value = SourceKind::PoolView;
-};
+inline constexpr auto lastValue<SourceKind> = SourceKind::PoolView;
 template <>
-struct LastValue<AllocationOrigin> {
-    static constexpr auto value = AllocationOrigin::Escaped;
-};
+inline constexpr auto lastValue<AllocationOrigin> = AllocationOrigin::Escaped;
 template <>
-struct LastValue<FreedBy> {
-    static constexpr auto value = FreedBy::Release;
-};
+inline constexpr auto lastValue<FreedBy> = FreedBy::Release;
 
 void fields(auto& archive, DeviceInfo& device) {
     archive(device.name, device.capability, device.multiprocessors, device.memory, device.driverVersion,

@@ -6,14 +6,10 @@
 namespace heddle {
 
 template <>
-struct LastValue<LaunchMode> {
-    static constexpr auto value = LaunchMode::Streams;
-};
+inline constexpr auto lastValue<LaunchMode> = LaunchMode::Streams;
 
 template <>
-struct LastValue<FileRole> {
-    static constexpr auto value = FileRole::Data;
-};
+inline constexpr auto lastValue<FileRole> = FileRole::Data;
 
 template <class Archive>
 void fields(Archive& archive, PoolSettings& pool) {

@@ -4,33 +4,19 @@
 namespace heddle {
 
 template <>
-struct LastValue<raw::MemoryKind> {
-    static constexpr auto value = raw::MemoryKind::Array;
-};
+inline constexpr auto lastValue<raw::MemoryKind> = raw::MemoryKind::Array;
 template <>
-struct LastValue<raw::NoticeKind> {
-    static constexpr auto value = raw::NoticeKind::Incomplete;
-};
+inline constexpr auto lastValue<raw::NoticeKind> = raw::NoticeKind::Incomplete;
 template <>
-struct LastValue<raw::TraceCause> {
-    static constexpr auto value = raw::TraceCause::ProgramProfiler;
-};
+inline constexpr auto lastValue<raw::TraceCause> = raw::TraceCause::ProgramProfiler;
 template <>
-struct LastValue<raw::CaptureMode> {
-    static constexpr auto value = raw::CaptureMode::Relaxed;
-};
+inline constexpr auto lastValue<raw::CaptureMode> = raw::CaptureMode::Relaxed;
 template <>
-struct LastValue<raw::CallKind> {
-    static constexpr auto value = raw::CallKind::Memory;
-};
+inline constexpr auto lastValue<raw::CallKind> = raw::CallKind::Memory;
 template <>
-struct LastValue<raw::AllocationKind> {
-    static constexpr auto value = raw::AllocationKind::Physical;
-};
+inline constexpr auto lastValue<raw::AllocationKind> = raw::AllocationKind::Physical;
 template <>
-struct LastValue<raw::UserObjectAction> {
-    static constexpr auto value = raw::UserObjectAction::GraphRelease;
-};
+inline constexpr auto lastValue<raw::UserObjectAction> = raw::UserObjectAction::GraphRelease;
 
 } // namespace heddle
 
