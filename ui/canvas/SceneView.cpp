@@ -145,8 +145,8 @@ void SceneView::paintHint(QPainter& painter) const {
     const bool isTop = m_session.selection.scope().isTop();
     if (m_session.document.isReadOnly()) {
         drawCaption(painter, line,
-                    observedGraphOf(m_session) != nullptr ? tr("There are no nodes here")
-                                                          : tr("This program launched no graph"),
+                    m_session.document.isReadOnly() ? tr("There are no nodes here")
+                                                    : tr("This program launched no graph"),
                     fontOf(TextStyle::Title), colours().dim, Qt::AlignHCenter);
         return;
     }

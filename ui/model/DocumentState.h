@@ -29,8 +29,6 @@ public:
     const std::shared_ptr<const Topology>& sharedTopology() const { return m_topology; }
     void showGraph(std::size_t index);
 
-    /// The trace whose graphs these are, if they are a program's. Null for a design.
-    const TracePointer& observed() const { return m_trace; }
     /// The graphs of a program cannot be edited, saved or run.
     bool isReadOnly() const { return m_trace != nullptr; }
     /// Whether it came from a recording or a trace, which saving the document must not overwrite.

@@ -18,7 +18,7 @@ void FindingsState::recheck(bool forget) {
 }
 
 void FindingsState::start() {
-    const TracePointer& trace = m_document.observed();
+    const TracePointer trace = m_document.isReadOnly() ? m_trace.get() : nullptr;
     inBackground(
         this,
         [trace, document = trace ? Document() : m_document.get(), topology = m_document.sharedTopology()] {
@@ -30,7 +30,7 @@ void FindingsState::start() {
                 start();
             }
             if (!std::exchange(m_isUnwanted, false)) {
-                (m_document.observed() ? m_ofTrace : m_shown) = std::move(findings);
+                (m_document.isReadOnly() ? m_ofTrace : m_shown) = std::move(findings);
                 pick();
                 emit changed();
             }
@@ -38,7 +38,7 @@ void FindingsState::start() {
 }
 
 void FindingsState::pick() {
-    if (m_document.observed()) {
+    if (m_document.isReadOnly()) {
         m_shown.clear();
         std::ranges::copy_if(m_ofTrace, std::back_inserter(m_shown),
                              [this](const Finding& one) { return one.graphIndex == m_document.graphIndex(); });

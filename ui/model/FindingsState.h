@@ -15,7 +15,7 @@ public:
     /// Those of the graph on show.
     const std::vector<Finding>& get() const { return m_shown; }
     /// In a trace, those of every graph. Otherwise the same as `get`.
-    const std::vector<Finding>& all() const { return m_document.observed() ? m_ofTrace : m_shown; }
+    const std::vector<Finding>& all() const { return m_document.isReadOnly() ? m_ofTrace : m_shown; }
     bool areCurrent() const { return !m_checking; }
 
     /// Runs the rules again. With `forget`, the present findings go at once, and Session emits `changed`.

@@ -6,7 +6,6 @@
 /// What the session's trace knows of the graph on show. Each is null or empty for a designed graph.
 namespace heddle::ui {
 
-Ref<ObservedGraph> shownGraphOf(const Session& session);
 const ObservedGraph* observedGraphOf(const Session& session);
 const WorkName* workNameOf(const Session& session, NodeIndex node);
 /// False for a graph that was rebuilt from a trace, which has no critical path, slack or estimates.
@@ -20,10 +19,10 @@ public:
     std::size_t count() const { return m_launches.size(); }
     /// These convert from and to what TraceState::launch gives.
     std::size_t numberOf(std::size_t launch) const;
-    std::size_t launchNumbered(std::size_t number) const { return m_launches[number - 1]; }
+    std::size_t launchNumbered(std::size_t number) const { return m_launches[number - 1].index; }
 
 private:
-    std::vector<std::size_t> m_launches;
+    std::vector<Ref<ObservedLaunch>> m_launches;
 };
 
 /// The part of an observed kernel's name that tells it from others, or else the node's own name.

@@ -144,7 +144,7 @@ void TraceState::setLaunch(std::optional<std::size_t> launch) {
     m_launch = launch;
     m_shownLaunch.reset();
     if (run() && (launch || analysis()->medianLaunch)) {
-        const std::size_t shown = launch ? *launch : launchOfRun(*analysis()->medianLaunch);
+        const std::size_t shown = launch ? *launch : run()->launches[*analysis()->medianLaunch].index;
         m_shownLaunch = tracedLaunchOf(*m_trace, m_trace->launches[shown]);
     }
 }

@@ -47,8 +47,6 @@ public:
     void selectLaunch(std::optional<std::size_t> launch);
     /// The spans of the selected or else the median launch, in the nodes of `run`. Null if there are none.
     const TracedLaunch* shownLaunch() const { return m_shownLaunch ? &*m_shownLaunch : nullptr; }
-    /// What `launch` calls the launch at this position in Run::launches.
-    std::size_t launchOfRun(std::size_t position) const { return run()->launches[position].index; }
     /// A point on the trace's clock, which every view with that axis marks.
     std::optional<Nanoseconds> moment() const { return m_moment; }
     /// Emits `momentChanged` even if it is the same, so that views scroll back to it.

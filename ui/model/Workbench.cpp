@@ -59,9 +59,7 @@ const Workbench::ShownJournal& Workbench::shown() const {
     }
     if (!m_recorded) {
         m_recorded.emplace().add(m_session.trace.recordedJournal());
-        if (const TracePointer& trace = m_session.document.observed()) {
-            m_recorded->add(journalOf(*trace));
-        }
+        m_recorded->add(journalOf(*m_session.trace.get()));
     }
     return *m_recorded;
 }

@@ -85,7 +85,7 @@ private slots:
 
         driver.key(Qt::Key_N, Qt::ControlModifier);
         QCOMPARE(driver.tabs(), designing);
-        QCOMPARE(driver.currentTab(), "timeline");
+        QCOMPARE(driver.currentTab(), "program");
         QVERIFY(driver.widget("run").isEnabled());
         driver.addNode("empty");
         QCOMPARE(driver.session().document.graph().nodes.size(), 1);
