@@ -2,6 +2,7 @@
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
 #include "engine/protocol/GpuProgram.h"
+#include "engine/protocol/Ssh.h"
 #include "ui/model/ProgramCopier.h"
 
 #include <QEventLoop>

@@ -95,7 +95,10 @@ public:
             }
             throw Error(Cause::Failed, "The compiler did not finish. " + failure->message);
         }
-        return std::get<Compiled>(events.front()).facts;
+        // Journal batches may come first, since the process also sends them between requests.
+        const auto isCompiled = [](const Event& event) { return std::holds_alternative<Compiled>(event); };
+        const auto compiled = std::ranges::find_if(events, isCompiled);
+        return compiled != events.end() ? std::optional(std::get<Compiled>(*compiled).facts) : std::nullopt;
     }
 
     void requireConstant(const std::string& name) const {

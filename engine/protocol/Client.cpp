@@ -46,9 +46,10 @@ void Client::start() try {
     }
     command.insert(command.begin(), m_machine.host ? "ssh" : findGpuProgram().native());
     if (command.front().empty()) {
-        abandon({FailureKind::Unavailable,
-                 "This Heddle was built without a CUDA toolkit, so it cannot compile or run kernels. Install CUDA 13 "
-                 "from developer.nvidia.com/cuda-downloads and build again, or use a remote GPU."});
+        abandon({FailureKind::Unavailable, "This Heddle has no heddle-gpu, as it was built without a CUDA toolkit, so "
+                                           "it cannot compile or run kernels. "
+                                           "Install CUDA 13 from developer.nvidia.com/cuda-downloads and build again. "
+                                           "The window and the command line can also use a remote GPU."});
         return;
     }
     // Unlike a pipe, a socket can be written to with no SIGPIPE.

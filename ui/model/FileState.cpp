@@ -140,7 +140,7 @@ bool FileState::saveRecording(const FilePath& path) {
         return false;
     }
     const std::vector<JournalEntry> journal = m_journalToSave ? m_journalToSave() : m_trace.recordedJournal();
-    return write(path, writeRecording(m_trace.run(), m_trace.baseline(), journal), m_document.isRecorded());
+    return write(path, writeRecording(latestRun(m_trace.get()), m_trace.baseline(), journal), m_document.isRecorded());
 }
 
 } // namespace heddle::ui

@@ -16,7 +16,11 @@ GpuProcess::GpuProcess(Purpose purpose) : Client(purpose) {
 
 void GpuProcess::deliver() {
     while (const std::optional<Event> event = next()) {
-        emit received(*event);
+        try {
+            emit received(*event);
+        } catch (const Error& error) {
+            stop(std::string("The link to the GPU process broke: ") + error.what() + '.');
+        }
     }
     watchLink();
 }

@@ -35,6 +35,9 @@ void TraceState::load(OpenedFile& file) {
 void TraceState::grow(OpenedFile& file, bool keepsGraph) {
     const TracePointer before = std::exchange(m_trace, file.trace);
     m_topologyAtRun = m_document.sharedTopology();
+    if (baseline() && baseline() == run() && keepsGraph && file.shown.run) {
+        m_baseline = file.shown;
+    }
     m_shown = std::move(file.shown);
     pairWithBaseline();
     m_analysing.cancel();

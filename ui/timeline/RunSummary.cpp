@@ -65,7 +65,9 @@ void RunSummary::refresh() {
     if (run) {
         source << (m_trace.runIsLive() ? tr("Live") : tr("Recorded"));
         source << (run->started.mode == LaunchMode::Streams ? tr("plain streams") : QString());
-        source << (m_trace.runIsStale() ? tr("edited since") : QString());
+        source << (run->trace->hasCode() && run != latestRun(m_trace.get()) ? tr("an earlier run")
+                   : m_trace.runIsStale()                                   ? tr("edited since")
+                                                                            : QString());
         source << (total ? tr("median of %1 %2").arg(total->samples).arg(kind) : tr("not timed"));
         source.removeAll(QString());
     }

@@ -222,6 +222,9 @@ void TimelineView::measureTo(QPointF point) {
 }
 
 void TimelineView::click(QPointF point, bool extends) {
+    if (m_shows == Shows::Program && !program()) {
+        return;
+    }
     const auto block = blockAt(point);
     if (program()) {
         Ref<ObservedLaunch> launch;

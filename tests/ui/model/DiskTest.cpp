@@ -55,6 +55,17 @@ class DiskTest : public QObject {
     std::optional<QTemporaryDir> m_folder;
 
 private slots:
+    void savingKeepsTheLatestRunWhileAnEarlierIsOnShow() {
+        const QTemporaryDir folder;
+        const RunPointer run = latestRun(readRecording(bytesIn(HEDDLE_FORMAT_ONE "run.hrec"), "run"));
+        ui::Session session;
+        session.reset(readRecording(writeRecording(std::make_shared<Run>(*run), run), "two"));
+        session.trace.selectLaunch(0);
+        QVERIFY(session.trace.run() == session.trace.baseline());
+        QVERIFY(session.files.saveRecording(folder.filePath("two.hrec")));
+        QCOMPARE(traceOf(openFile(ui::FilePath(folder.filePath("two.hrec"))))->runs.size(), 2U);
+    }
+
     void init() {
         m_folder.emplace();
         overwrite(path(), writeDocument(chainSample()));

@@ -113,7 +113,7 @@ private slots:
         QCOMPARE(runIn(folder.path(), "run run.hrec").status, 2);
         WindowDriver driver;
         openAndSettle(driver, folder.filePath("run.hrec"));
-        QVERIFY(driver.session().document.observed());
+        QVERIFY(driver.session().document.isReadOnly());
         QString offered = "unread";
         driver.answerDialog([&] { driver.press("record"); },
                             [&](QWidget& dialog) {

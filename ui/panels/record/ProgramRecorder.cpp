@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/formats/hrec/RecordingTarget.h"
 #include "engine/protocol/GpuProgram.h"
+#include "engine/protocol/Machine.h"
 #include "engine/trace/Trace.h"
 #include "ui/widgets/Text.h"
 
