@@ -67,7 +67,12 @@ struct ReportOptions {
     std::optional<std::string> launch;
     std::optional<std::string> compare;
     std::optional<std::string> compareGraph;
-    /// Each is NODE=FACTOR, or FROM:TO for an edge that is gone.
+    std::optional<std::string> compareGraphName;
+    /// In percent.
+    std::optional<double> maxSlowdown;
+    /// Each is KEY=VALUE.
+    std::vector<std::string> budgets;
+    /// Each is NODE=FACTOR, KERNEL=FACTOR, or FROM:TO for an edge that is gone.
     std::vector<std::string> whatIf;
 };
 

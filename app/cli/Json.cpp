@@ -4,6 +4,7 @@
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
 
 #include <fmt/format.h>
@@ -175,6 +176,27 @@ Json designedRunJson(const Report& report) {
         {"log", arrayOf(run.log, [](const Logged& entry) { return entry.text; })}};
 }
 
+Json stepsJson(const std::optional<Steps>& steps) {
+    if (!steps) {
+        return nullptr;
+    }
+    const std::optional<StepWork>& work = steps->work;
+    return {{"count", steps->count},
+            {"warm_up", steps->warmUp},
+            {"interrupted", steps->interrupted},
+            {"start_us", microseconds(steps->start)},
+            {"graph_launches", steps->launchesInStep},
+            {"median_us", microseconds(steps->median.length())},
+            {"gpu_busy_us", work ? microseconds(work->busy()) : Json()},
+            {"profiler_us", microseconds(steps->profiler())},
+            {"median_without_profiler_us", microseconds(steps->withoutProfiler.median)},
+            {"eager_kernels", work ? Json(work->kernelCount) : Json()},
+            {"copies", work ? Json(work->copyCount) : Json()},
+            {"waits", work ? Json(steps->waitCount) : Json()},
+            {"waiting_us", work ? microseconds(steps->waiting) : Json()},
+            {"parts", tableJson(stepTable(steps))}};
+}
+
 Json programJson(const Report& report) {
     const Trace& trace = *report.trace;
     const ReportTable graphRows = graphTable(report);
@@ -186,17 +208,17 @@ Json programJson(const Report& report) {
     const auto processJson = [](const ObservedProcess& process) {
         return Json{{"id", process.id}, {"command", process.command}};
     };
-    const std::vector<IdlePeriod> idle = idlePeriodsOf(trace);
     return {{"spans_outside_graphs", report.spans.outsideGraphs},
             {"ambiguous_spans", trace.ambiguous.size()},
             {"processes", arrayOf(trace.processes, processJson)},
+            {"steps", stepsJson(report.steps)},
             {"graphs", std::move(graphs)},
             {"kernel_totals", tableJson(kernelTable(trace, totalsByKernel(trace)))},
             {"graph_kernel_totals", tableJson(kernelTable(trace, report.kernels))},
             {"graph_gaps_us", report.times ? microseconds(report.kernels.gaps) : Json()},
             {"idle",
-             {{"causes", tableJson(idleCauseTable(trace, idle))},
-              {"longest", tableJson(idlePeriodTable(trace, idle, maxIdlePeriods))}}},
+             {{"causes", tableJson(idleCauseTable(trace, report.idle))},
+              {"longest", tableJson(idlePeriodTable(trace, report.idle, maxIdlePeriods))}}},
             {"memory",
              {{"processes", tableJson(processMemoryTable(trace, report.memory))},
               {"shared", tableJson(sharedMemoryTable(trace, report.memory))},
@@ -273,8 +295,12 @@ std::string jsonOf(const Report& report, const Answers& answers) {
         json["comparison"] = {{"file", answers.compared->file},
                               {"graph", answers.compared->graph.text},
                               {"launch", baselineJson(answers.compared->launch)},
+                              {"related", answers.compared->isRelated},
+                              {"step", baselineJson(answers.compared->step)},
+                              {"by_work", tableJson(answers.compared->byWork)},
                               {"nodes", tableJson(answers.compared->nodes)}};
     }
+    json["exceeded"] = answers.exceeded;
     if (answers.whatIf) {
         json["what_if"] = {{"changes", answers.whatIf->changes},
                            {"measured_us", microseconds(answers.whatIf->estimate.measured)},

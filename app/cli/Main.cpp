@@ -191,7 +191,22 @@ private:
         command.add_option("--compare-graph", m_report.compareGraph, "A DOT dump to join to OTHER")
             ->type_name("DUMP")
             ->needs(compare);
-        command.add_option("--what-if", m_report.whatIf, "Estimate with a node so many times as fast, or an edge gone")
+        command
+            .add_option("--compare-definition", m_report.compareGraphName,
+                        "Compare with this graph, of OTHER or else of FILE")
+            ->type_name("NAME");
+        command
+            .add_option("--max-slowdown", m_report.maxSlowdown,
+                        "Fail if a graph or the step is slower by more than this")
+            ->type_name("PERCENT");
+        command
+            .add_option("--budget", m_report.budgets,
+                        "Fail above this launch_us, step_us, nodes, captures or pool_bytes")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
+        command
+            .add_option("--what-if", m_report.whatIf,
+                        "Estimate with a node or a kernel so many times as fast, or an edge gone")
             ->type_name("NODE=FACTOR|FROM:TO")
             ->allow_extra_args(false);
     }
@@ -219,9 +234,10 @@ private:
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write, or - for standard output")
             ->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
-            ->check(CLI::IsMember({"timeline", "findings", "nodes", "buffers", "source", "constants", "log", "streams",
-                                   "executables", "compare", "memory", "lifetimes", "program", "analysis", "kernels",
-                                   "edges", "idle", "graph-memory", "about"}));
+            ->check(
+                CLI::IsMember({"timeline", "findings",    "nodes",   "buffers", "source",       "constants", "log",
+                               "streams",  "executables", "compare", "memory",  "lifetimes",    "program",   "analysis",
+                               "kernels",  "edges",       "step",    "idle",    "graph-memory", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");

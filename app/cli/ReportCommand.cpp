@@ -1,12 +1,15 @@
 #include "app/cli/Input.h"
 #include "app/cli/Json.h"
 #include "app/cli/Terminal.h"
+#include "engine/analysis/report/Budgets.h"
 #include "engine/analysis/report/ComparisonTable.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace heddle::cli {
 namespace {
@@ -58,7 +61,7 @@ Ref<ObservedGraph> graphToDetail(const Trace& trace, const std::optional<std::st
     if (name) {
         return {static_cast<std::uint32_t>(pickTracedGraph(trace, name, file))};
     }
-    return like != nullptr ? counterpartOf(*like, trace) : busiestGraph(trace);
+    return like != nullptr ? Counterparts(trace).of(*like) : busiestGraph(trace);
 }
 
 Report reportOnFile(const ReportOptions& options) {
@@ -96,17 +99,59 @@ Ref<ObservedLaunch> launchCalled(const Report& report, const std::string& choice
     return launches[number - 1];
 }
 
-ComparedRun compareWithOther(const Report& report, const Input& input) {
-    requireTraced(report, "--compare");
-    const TracePointer trace = traceOf(openInput(input));
-    const RunPointer other =
-        trace ? runOf(trace, graphToDetail(*trace, {}, input.file, &report.run->topology)) : nullptr;
-    if (!other || other->launches.empty()) {
-        throw FileError(input.file, "has no traced launch of a graph to compare with");
+void compareWithOther(const Report& report, const ReportOptions& options, Answers& answers) {
+    if (!report.steps) {
+        requireTraced(report, "--compare");
     }
-    const RunComparison comparison = compareRuns(*other, analyse(*other), *report.run, report.analysis);
-    return {input.file, other->topology.graph().name, comparison.launch,
-            comparisonTable(*other, *report.run, comparison)};
+    const std::string& file = options.compare.value_or(options.input.file);
+    const TracePointer trace =
+        options.compare ? traceOf(openInput({.file = file, .dump = options.compareGraph})) : report.trace;
+    const Report other =
+        trace ? reportOn(trace, graphToDetail(*trace, options.compareGraphName, file, &report.run->topology))
+              : Report();
+    const auto step = options.compare ? stepDifference(other.steps, report.steps) : std::nullopt;
+    if (!step && (!trace || other.run->launches.empty())) {
+        throw FileError(file, "has no traced launch of a graph to compare with");
+    }
+    const RunComparison comparison = compareRuns(*other.run, other.analysis, *report.run, report.analysis);
+    answers.compared = {file,
+                        other.run->topology.graph().name,
+                        comparison.launch,
+                        comparison.isRelated,
+                        step,
+                        comparisonTable(*other.run, *report.run, comparison),
+                        comparisonByWorkTable(*other.run, *report.run, comparison)};
+    if (!options.maxSlowdown) {
+        return;
+    }
+    try {
+        const bool isOneGraph = options.graphName || options.compareGraphName;
+        for (const Slowdown& each : slowdownsOf(other, report, *options.maxSlowdown / 100, isOneGraph)) {
+            answers.exceeded.push_back(fmt::format("--max-slowdown {}: {} is {}.", *options.maxSlowdown, each.what,
+                                                   describe(each.difference)));
+        }
+    } catch (const Error& error) {
+        refuseChoice("--max-slowdown", error.what());
+    }
+}
+
+void holdToBudget(const Report& report, const ReportOptions& options, const std::string& text, Answers& answers) {
+    const auto [key, value] = splitAssignment(text, "--budget", "KEY=VALUE");
+    const std::optional<Budget> budget = parseEnum<Budget>(key);
+    const double limit = wholeNumberIn<double>(value).value_or(-1);
+    if (!budget) {
+        refuseChoice("--budget", fmt::format("\"{}\" is none of {}", key, fmt::join(spellings(Budget{}), ", ")));
+    }
+    if (!std::isfinite(limit) || limit < 0) {
+        refuseChoice("--budget", fmt::format("\"{}\" is not a number of 0 or more", value));
+    }
+    const std::optional<double> spent = spentOf(report, *budget, options.graphName.has_value());
+    if (!spent) {
+        refuseChoice("--budget", fmt::format("{} does not tell {}", options.input.file, key));
+    }
+    if (*spent > limit) {
+        answers.exceeded.push_back(fmt::format("--budget {}: it is {:.12g}.", text, *spent));
+    }
 }
 
 NodeIndex nodeCalled(const Report& report, const std::string& name) {
@@ -116,6 +161,13 @@ NodeIndex nodeCalled(const Report& report, const std::string& name) {
                      fmt::format(R"("{}" has no node "{}")", report.run->topology.graph().name.text, name));
     }
     return *node;
+}
+
+/// The node of that name, or else all that run a kernel of that short name or family.
+std::vector<NodeIndex> nodesCalled(const Report& report, const std::string& name) {
+    const std::vector<NodeIndex> nodes = nodesDoing(*report.run, name);
+    return nodes.empty() || report.run->topology.indexOf(NodeName(name)) ? std::vector{nodeCalled(report, name)}
+                                                                         : nodes;
 }
 
 /// Each change is NODE=FACTOR or FROM:TO.
@@ -130,7 +182,9 @@ WhatIfReport askWhatIf(const Report& report, const std::vector<std::string>& cha
         if (const auto equals = change.rfind('='); equals != std::string::npos) {
             const std::string name = change.substr(0, equals);
             const double factor = wholeNumberIn<double>(std::string_view(change).substr(equals + 1)).value_or(0);
-            question.faster.push_back({nodeCalled(report, name), factor});
+            for (const NodeIndex node : nodesCalled(report, name)) {
+                question.faster.push_back({node, factor});
+            }
             result.changes.push_back(fmt::format("{} is {} times as fast", name, factor));
         } else if (const auto colon = change.find(':'); colon != std::string::npos) {
             const std::string from = change.substr(0, colon);
@@ -152,19 +206,28 @@ WhatIfReport askWhatIf(const Report& report, const std::vector<std::string>& cha
 } // namespace
 
 Exit reportCommand(const ReportOptions& options, Format format) {
+    if (options.maxSlowdown && !options.compare && !options.compareGraphName) {
+        refuseChoice("--max-slowdown", "this needs --compare or --compare-definition");
+    }
+    if (const double percent = options.maxSlowdown.value_or(0); !std::isfinite(percent) || percent < 0) {
+        refuseChoice("--max-slowdown", "this must be a number of 0 or more");
+    }
     Report report = reportOnFile(options);
     if (options.launch) {
         narrowTo(report, launchCalled(report, *options.launch));
     }
     Answers answers;
-    if (options.compare) {
-        answers.compared = compareWithOther(report, {.file = *options.compare, .dump = options.compareGraph});
+    if (options.compare || options.compareGraphName) {
+        compareWithOther(report, options, answers);
+    }
+    for (const std::string& budget : options.budgets) {
+        holdToBudget(report, options, budget, answers);
     }
     if (!options.whatIf.empty()) {
         answers.whatIf = askWhatIf(report, options.whatIf);
     }
     printResult(format == Format::Json ? jsonOf(report, answers) : reportText(report, answers));
-    return Exit::Fine;
+    return answers.exceeded.empty() ? Exit::Fine : Exit::Failed;
 }
 
 } // namespace heddle::cli

@@ -5,6 +5,7 @@
 #include "engine/analysis/Reference.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
 #include "engine/predict/MemoryPlan.h"
 
@@ -58,10 +59,10 @@ void addTracedFacts(const Report& report, Table& facts) {
     const Spread& spread = *report.analysis.tracedTotal;
     if (report.isOneLaunch) {
         facts.add({"Traced", fmt::format("launch {} alone: {}, against a median of {}", *report.launch,
-                                         formatTime(spread.median), formatTime(times.median))});
+                                         formatTime(spread.median), formatTime(times.spread.median))});
     } else {
-        facts.add({"Traced", fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(times.median),
-                                         counted(times.traced, "traced launch"), formatSpread(spread))});
+        facts.add({"Traced", fmt::format("{}, the median of {} (p5 to p95: {})", formatTime(times.spread.median),
+                                         counted(times.spread.samples, "traced launch"), formatSpread(spread))});
         facts.add({"Slowest", fmt::format("{}, launch {}", formatTime(times.longest),
                                           launchNumbersOf(trace)[times.slowestLaunch.index])});
     }
@@ -113,6 +114,21 @@ std::string headlineOf(const Trace& trace) {
     return wrapped(devices.empty() ? text : text + ", on " + devices, 0, 2);
 }
 
+/// The report has opened with the table's summary.
+std::string stepText(const Report& report) {
+    ReportTable table = stepTable(report.steps);
+    table.summary.clear();
+    return textOf(table, maxRankedRows + 4);
+}
+
+std::string comparisonText(const ComparedRun& compared) {
+    const std::string step = compared.step ? paragraphs({stepSentence(*compared.step)}) : "";
+    if (!compared.isRelated || compared.nodes.rows.empty()) {
+        return step + paragraphs({compared.nodes.summary});
+    }
+    return step + textOf(compared.nodes.rows.size() > maxListed ? compared.byWork : compared.nodes, maxListed);
+}
+
 /// The figures that take the whole trace to be on one clock, and then those of the graph's launches.
 std::string programText(const Report& report) {
     const Trace& trace = *report.trace;
@@ -128,11 +144,12 @@ std::string programText(const Report& report) {
     addTraceFacts(report, facts);
     const KernelTotals kernels = totalsByKernel(trace);
     std::string text =
-        headlineOf(trace) + facts.text() +
+        headlineOf(trace) + paragraphs(headlinesOf(report)) + '\n' + facts.text() +
+        section("The median step", stepText(report)) +
         section("Graphs with the same topology", textOf(topologyTable(report), maxListed)) +
         section("Graphs", textOf(graphTable(report), maxGraphRows)) +
         section("Totals by kernel", textOf(kernelTable(trace, kernels), maxRankedRows)) +
-        section("Idle between launches", textOf(idleCauseTable(trace, idlePeriodsOf(trace)), maxRankedRows)) +
+        section("Idle between launches", textOf(idleCauseTable(trace, report.idle), maxRankedRows)) +
         section("Memory of each process", textOf(processMemoryTable(trace, report.memory), maxListed)) +
         section("Memory that graphs share", textOf(sharedMemoryTable(trace, report.memory), maxRankedRows)) +
         section("Memory of each GPU", textOf(deviceMemoryTable(report.memory), maxListed));
@@ -245,14 +262,14 @@ std::string reportText(const Report& report, const Answers& answers) {
             section("Log", logText(run.log)) +
             section("What this file cannot tell", report.trace ? paragraphs(report.trace->limits) : "");
     if (answers.compared) {
-        text += section("Compared with " + answers.compared->file, textOf(answers.compared->nodes, maxListed));
+        text += section("Compared with " + answers.compared->file, comparisonText(*answers.compared));
     }
     if (answers.whatIf) {
         text += section(fmt::format("What if {}?", fmt::join(answers.whatIf->changes, ", and ")),
                         paragraphs({fmt::format("Launch {}: {}", *report.launch, describe(answers.whatIf->estimate)),
                                     std::string(estimateCaveat)}));
     }
-    return text;
+    return text + section("Over the limit", paragraphs(answers.exceeded));
 }
 
 } // namespace heddle::cli

@@ -10,7 +10,11 @@ struct ComparedRun {
     std::string file;
     GraphName graph;
     std::optional<BaselineDifference> launch;
+    bool isRelated = true;
+    /// Without the profiler's time.
+    std::optional<BaselineDifference> step;
     ReportTable nodes;
+    ReportTable byWork;
 };
 
 /// The answer to --what-if.
@@ -23,6 +27,8 @@ struct WhatIfReport {
 struct Answers {
     std::optional<ComparedRun> compared;
     std::optional<WhatIfReport> whatIf;
+    /// A sentence for each limit of --max-slowdown and --budget that is passed.
+    std::vector<std::string> exceeded;
 };
 
 /// What `report` and `run` print.

@@ -270,8 +270,9 @@ bool Comparison::sameShapeInAnotherOrder() const {
            std::ranges::none_of(differences, altersShape);
 }
 
-Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after) {
-    const KnownParts known(before, after);
+Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after, Addresses addresses) {
+    KnownParts known(before, after);
+    known.blanksAddresses = addresses == Addresses::LeftOut;
     const bool areDesigns = before.observed == nullptr && after.observed == nullptr;
     const NodePairs pairs = pairNodes(before.topology, after.topology, {areDesigns, known.edges});
     if (areDesigns) {
@@ -306,8 +307,12 @@ std::vector<FieldChange> changedFields(const Operation& before, const Operation&
 std::string describe(const std::vector<FieldChange>& changes) {
     std::string text;
     for (const FieldChange& change : changes) {
-        text += fmt::format("{}{} {} → {}", text.empty() ? "" : ", ", change.field, shownValue(change, change.before),
-                            shownValue(change, change.after));
+        // The bytes of a recorded struct tell a reader nothing.
+        const bool isBytes = change.field.starts_with("argument ") && change.after.size() >= 32 &&
+                             change.after.find_first_not_of("0123456789abcdef") == std::string::npos;
+        text += (text.empty() ? "" : ", ") + change.field;
+        text +=
+            isBytes ? "" : fmt::format(" {} → {}", shownValue(change, change.before), shownValue(change, change.after));
     }
     return text;
 }

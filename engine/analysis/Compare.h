@@ -57,9 +57,13 @@ struct Comparison {
     bool sameShapeInAnotherOrder() const;
 };
 
+/// Two processes never have the same addresses, and two graphs of one seldom do.
+enum class Addresses : std::uint8_t { Compared, LeftOut };
+
 /// Matches nodes with `pairNodes`, buffers and constants by name, and linked files by path. Positions on the canvas do
 /// not count, and what one side does not know is left out of both. O((nodes + edges) log edges) after the pairing.
-Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after);
+Comparison compareGraphs(const ComparedGraph& before, const ComparedGraph& after,
+                         Addresses addresses = Addresses::Compared);
 /// What a program's node is called once it is gone, since a node of the new graph may have its name.
 NodeName nameOfRemoved(const NodeName& name);
 

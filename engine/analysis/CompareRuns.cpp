@@ -1,6 +1,9 @@
 #include "engine/analysis/CompareRuns.h"
 
+#include "engine/base/Hash.h"
 #include "engine/predict/NodePairs.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
@@ -8,26 +11,38 @@
 namespace heddle {
 namespace {
 
-std::optional<BaselineDifference> differenceOf(std::optional<Spread> before, std::optional<Spread> after) {
-    return compareWithBaseline(RunAnalysis{.total = after}, RunAnalysis{.total = before});
-}
-
 std::optional<NodeComparison::Side> sideOf(const RunAnalysis& analysis, std::optional<NodeIndex> node) {
     const NodeTimes* times = node ? analysis.timesOf(*node) : nullptr;
     return times ? std::optional(NodeComparison::Side{*node, times->duration.median, times->added}) : std::nullopt;
 }
 
-std::vector<std::uint64_t> sortedSignatures(const Topology& topology) {
-    std::vector<std::uint64_t> signatures;
-    signatures.reserve(topology.size());
+Counterparts::Content contentOf(const Topology& topology) {
+    Counterparts::Content content;
     for (NodeIndex node = 0; node < topology.size(); ++node) {
-        signatures.push_back(signatureOf(topology.node(node)));
+        const std::uint64_t work = signatureOf(topology.node(node));
+        const auto* kernel = topology.node(node).as<Kernel>();
+        content.work.push_back(work);
+        content.sized.push_back(
+            kernel != nullptr ? stableHash(fmt::format("{} {}", kernel->grid.volume(), kernel->block.volume()), work)
+                              : work);
     }
-    std::ranges::sort(signatures);
-    return signatures;
+    std::ranges::sort(content.work);
+    std::ranges::sort(content.sized);
+    return content;
+}
+
+double commonShare(const std::vector<std::uint64_t>& first, const std::vector<std::uint64_t>& second) {
+    std::vector<std::uint64_t> common;
+    std::ranges::set_intersection(first, second, std::back_inserter(common));
+    return static_cast<double>(common.size()) /
+           static_cast<double>(std::max({first.size(), second.size(), std::size_t{1}}));
 }
 
 } // namespace
+
+std::optional<BaselineDifference> differenceOf(std::optional<Spread> before, std::optional<Spread> after) {
+    return compareWithBaseline(RunAnalysis{.total = after}, RunAnalysis{.total = before});
+}
 
 bool areWithinSpread(const Spread& before, const Spread& after) {
     return differenceOf(before, after)->withinSpread;
@@ -35,7 +50,11 @@ bool areWithinSpread(const Spread& before, const Spread& after) {
 
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis) {
-    RunComparison comparison{differenceOf(beforeAnalysis.tracedTotal, afterAnalysis.tracedTotal), {}};
+    const bool areNamed = before.trace->hasCode() && after.trace->hasCode();
+    RunComparison comparison{.isRelated = areNamed || areRelated(before.topology, after.topology)};
+    if (comparison.isRelated) {
+        comparison.launch = differenceOf(beforeAnalysis.tracedTotal, afterAnalysis.tracedTotal);
+    }
     const auto add = [&](std::optional<NodeIndex> old, std::optional<NodeIndex> now) {
         NodeComparison node{sideOf(beforeAnalysis, old), sideOf(afterAnalysis, now)};
         if (node.before && node.after) {
@@ -46,8 +65,7 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
             comparison.nodes.push_back(node);
         }
     };
-    const NodePairs pairs =
-        pairNodes(before.topology, after.topology, {.areNamed = before.trace->hasCode() && after.trace->hasCode()});
+    const NodePairs pairs = pairNodes(before.topology, after.topology, {.areNamed = areNamed});
     for (const NodeIndex node : after.topology.order()) {
         add(pairs.previous[node], node);
     }
@@ -61,26 +79,42 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
     return comparison;
 }
 
-Ref<ObservedGraph> counterpartOf(const Topology& topology, const Trace& other) {
-    std::vector<std::size_t> traced(other.graphs.size());
-    for (const ObservedLaunch& launch : other.launches) {
+bool areRelated(const Topology& before, const Topology& after) {
+    return commonShare(contentOf(before).work, contentOf(after).work) >= 0.25;
+}
+
+Counterparts::Counterparts(const Trace& trace) : m_trace(trace), m_traced(trace.graphs.size()) {
+    for (const ObservedLaunch& launch : trace.launches) {
         if (launch.graph && !launch.spans.empty()) {
-            ++traced[launch.graph.index];
+            ++m_traced[launch.graph.index];
         }
     }
-    const auto wanted = sortedSignatures(topology);
+    for (std::uint32_t graph = 0; graph < trace.graphs.size(); ++graph) {
+        m_graphs[contentOf(trace.graphs[graph].topology)].push_back({graph});
+    }
+}
+
+Ref<ObservedGraph> Counterparts::of(const Topology& topology) const {
+    const Content wanted = contentOf(topology);
     Ref<ObservedGraph> best;
     std::tuple<bool, double, bool, std::size_t> bestFit;
-    for (std::uint32_t graph = 0; graph < other.graphs.size(); ++graph) {
-        const Topology& candidate = other.graphs[graph].topology;
-        std::vector<std::uint64_t> common;
-        std::ranges::set_intersection(wanted, sortedSignatures(candidate), std::back_inserter(common));
-        const double share = static_cast<double>(common.size()) / std::max({topology.size(), candidate.size(), 1U});
-        const std::tuple fit(traced[graph] > 0, share, candidate.graph().name == topology.graph().name, traced[graph]);
-        if (!best || fit > bestFit) {
-            best = {graph};
-            bestFit = fit;
+    const auto consider = [&](const auto& entry) {
+        const double share = commonShare(wanted.work, entry.first.work) + commonShare(wanted.sized, entry.first.sized);
+        for (const Ref<ObservedGraph> graph : entry.second) {
+            const std::size_t traced = m_traced[graph.index];
+            const std::tuple fit(traced > 0, share, m_trace[graph].topology.graph().name == topology.graph().name,
+                                 traced);
+            if (!best || fit > bestFit) {
+                best = graph;
+                bestFit = fit;
+            }
         }
+    };
+    if (const auto same = m_graphs.find(wanted); same != m_graphs.end()) {
+        consider(*same);
+    }
+    if (!std::get<0>(bestFit)) {
+        std::ranges::for_each(m_graphs, consider);
     }
     return best;
 }

@@ -5,26 +5,30 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace heddle {
 namespace {
 
 using TimedLaunchRefs = std::vector<std::pair<Nanoseconds, Ref<ObservedLaunch>>>;
 
-std::optional<LaunchTimes> launchTimesOf(TimedLaunchRefs launches) {
+std::optional<LaunchTimes> launchTimesOf(const Trace& trace, TimedLaunchRefs launches) {
     if (launches.empty()) {
         return std::nullopt;
     }
     std::ranges::sort(launches);
-    const std::size_t count = launches.size();
-    LaunchTimes times{.traced = count,
-                      .p99 = launches[(count * 99 + 99) / 100 - 1].first,
-                      .longest = launches.back().first,
-                      .slowestLaunch = launches.back().second};
-    times.median = *medianOf({launches[(count - 1) / 2].first, launches[count / 2].first});
+    LaunchTimes times{
+        .traced = launches.size(), .longest = launches.back().first, .slowestLaunch = launches.back().second};
     for (const auto& launch : launches) {
         times.total += launch.first;
     }
+    times.interrupted = std::erase_if(launches, [&](const auto& launch) { return trace[launch.second].isInterrupted; });
+    std::vector<Nanoseconds> lengths;
+    std::ranges::copy(std::views::keys(launches), std::back_inserter(lengths));
+    times.shortest = lengths.front();
+    times.p99 = lengths[(lengths.size() * 99 + 99) / 100 - 1];
+    times.medianLaunch = launches[(launches.size() - 1) / 2].second;
+    times.spread = *spreadOf(std::move(lengths));
     return times;
 }
 
@@ -70,12 +74,12 @@ std::vector<ShapeGroup> graphsByShape(const Trace& trace) {
             places.try_emplace(shapeOf(trace.graphs[graph].topology), places.size()).first->second;
         groups.resize(places.size());
         pooled.resize(places.size());
-        groups[place].graphs.push_back({{graph}, counts[graph], launchTimesOf(timed[graph])});
+        groups[place].graphs.push_back({{graph}, counts[graph], launchTimesOf(trace, timed[graph])});
         groups[place].launches += counts[graph];
         pooled[place].insert(pooled[place].end(), timed[graph].begin(), timed[graph].end());
     }
     for (std::size_t place = 0; place < groups.size(); ++place) {
-        groups[place].times = launchTimesOf(std::move(pooled[place]));
+        groups[place].times = launchTimesOf(trace, std::move(pooled[place]));
         std::ranges::stable_sort(groups[place].graphs, {},
                                  [&](const GraphSummary& each) { return trace[each.graph].process; });
     }
@@ -103,16 +107,6 @@ std::vector<Ref<ObservedLaunch>> launchesOf(const Trace& trace, Ref<ObservedGrap
         }
     }
     return launches;
-}
-
-std::vector<std::uint32_t> launchNumbersOf(const Trace& trace) {
-    std::vector<std::uint32_t> counts(trace.graphs.size());
-    std::vector<std::uint32_t> numbers;
-    numbers.reserve(trace.launches.size());
-    for (const ObservedLaunch& launch : trace.launches) {
-        numbers.push_back(launch.graph ? ++counts[launch.graph.index] : 0);
-    }
-    return numbers;
 }
 
 bool hasOnlyGraphs(const Trace& trace) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/Spread.h"
 #include "engine/trace/Trace.h"
 
 namespace heddle {
@@ -7,8 +8,13 @@ namespace heddle {
 /// Of traced launches, each from its first start to its last end.
 struct LaunchTimes {
     std::size_t traced = 0;
-    Nanoseconds median{};
+    std::size_t interrupted = 0;
+    /// These are of the launches that were not interrupted.
+    Spread spread;
+    Nanoseconds shortest{};
     Nanoseconds p99{};
+    Ref<ObservedLaunch> medianLaunch;
+    /// These are of all.
     Nanoseconds longest{};
     Nanoseconds total{};
     Ref<ObservedLaunch> slowestLaunch;
@@ -40,8 +46,6 @@ const GraphSummary* summaryOf(const std::vector<ShapeGroup>& groups, Ref<Observe
 
 /// Traced or not, in order of time. Users know a launch by its place here, from 1.
 std::vector<Ref<ObservedLaunch>> launchesOf(const Trace& trace, Ref<ObservedGraph> graph);
-/// That number for each of Trace::launches, or 0 if its graph is not known.
-std::vector<std::uint32_t> launchNumbersOf(const Trace& trace);
 
 /// Whether it tells of graphs and not of their launches, as a dump does.
 bool hasOnlyGraphs(const Trace& trace);

@@ -8,93 +8,17 @@
 namespace heddle {
 namespace {
 
-constexpr const char* untracedCause = "no range or call";
-
-/// A stretch of one thread's time, and the innermost span around it.
-struct Stretch {
-    TimeRange range;
-    Ref<HostSpan> span;
-};
-
-class ThreadStretches {
-public:
-    void open(const Trace& trace, Ref<HostSpan> span) {
-        closeUntil(trace, trace[span].start);
-        m_open.push_back(span);
-    }
-
-    void closeUntil(const Trace& trace, Nanoseconds time) {
-        while (!m_open.empty()) {
-            const Nanoseconds end = std::min(trace[m_open.back()].end, time);
-            if (end > m_cursor) {
-                m_stretches.push_back({{m_cursor, end}, m_open.back()});
-                m_cursor = end;
-            }
-            if (trace[m_open.back()].end > time) {
-                break;
-            }
-            m_open.pop_back();
-        }
-        m_cursor = time;
-    }
-
-    const std::vector<Stretch>& all() const { return m_stretches; }
-
-private:
-    std::vector<Stretch> m_stretches;
-    std::vector<Ref<HostSpan>> m_open;
-    Nanoseconds m_cursor{};
-};
-
-std::vector<ThreadStretches> stretchesOf(const Trace& trace) {
-    std::vector<ThreadStretches> threads(trace.threads.size());
-    for (std::uint32_t index = 0; index < trace.hostSpans.size(); ++index) {
-        if (const auto thread = trace.hostSpans[index].thread) {
-            threads[thread.index].open(trace, {index});
+std::vector<HostPart> partsOf(const Trace& trace, const HostTime& host, const std::vector<TimeRange>& holes,
+                              Ref<HostSpan> call) {
+    TimeByCause parts;
+    for (const TimeRange& hole : holes) {
+        const Nanoseconds called = call ? std::clamp(trace[call].end, hole.start, hole.end) : hole.end;
+        host.divide(call ? trace[call].thread : Ref<ObservedThread>{}, {hole.start, called}, parts);
+        if (called < hole.end) {
+            parts[queuedCause] += hole.end - called;
         }
     }
-    for (ThreadStretches& thread : threads) {
-        thread.closeUntil(trace, Nanoseconds::max());
-    }
-    return threads;
-}
-
-struct HostShare {
-    Nanoseconds time{};
-    Stretch longest;
-};
-
-void blameHost(const Trace& trace, const std::vector<Stretch>& stretches, const std::vector<TimeRange>& holes,
-               IdlePeriod& period) {
-    const Nanoseconds called = trace[trace[period.after].call].end;
-    std::map<Ref<std::string>, HostShare> shares;
-    Nanoseconds queued = period.idle;
-    Nanoseconds unlabelled{};
-    for (TimeRange hole : holes) {
-        hole.end = std::clamp(called, hole.start, hole.end);
-        queued -= hole.length();
-        unlabelled += hole.length();
-        auto stretch =
-            std::ranges::upper_bound(stretches, hole.start, {}, [](const Stretch& each) { return each.range.end; });
-        for (; stretch != stretches.end() && stretch->range.start < hole.end; ++stretch) {
-            const TimeRange part{std::max(hole.start, stretch->range.start), std::min(hole.end, stretch->range.end)};
-            HostShare& share = shares[trace[stretch->span].label];
-            share.time += part.length();
-            share.longest = part.length() > share.longest.range.length() ? Stretch{part, stretch->span} : share.longest;
-            unlabelled -= part.length();
-        }
-    }
-    Nanoseconds maximum = unlabelled;
-    for (const auto& [label, share] : shares) {
-        if (share.time > maximum) {
-            maximum = share.time;
-            period.doing = share.longest.span;
-        }
-    }
-    if (queued * 2 > period.idle) {
-        period.queued = true;
-        period.doing = {};
-    }
+    return longestFirst(parts);
 }
 
 struct GpuProgress {
@@ -134,7 +58,7 @@ std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace) {
         return {};
     }
     const Gpus gpus(trace);
-    const auto threads = stretchesOf(trace);
+    const HostTime host(trace);
     const auto untraced = untracedLaunchesOf(trace);
     std::vector<GpuProgress> progress(gpus.count());
     std::vector<IdlePeriod> periods;
@@ -154,10 +78,8 @@ std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace) {
             period.idle += hole.length();
         }
         if (!gpu.holes.empty() && !hasUntracedBetween(trace, period, untraced)) {
-            if (const auto call = trace[span.launch].call; call && trace[call].thread) {
-                blameHost(trace, threads[trace[call].thread.index].all(), gpu.holes, period);
-            }
-            periods.push_back(period);
+            period.parts = partsOf(trace, host, gpu.holes, trace[span.launch].call);
+            periods.push_back(std::move(period));
         }
         gpu.holes.clear();
         if (const Nanoseconds end = extentOf(trace, trace[span.launch])->end; end >= gpu.launchesEnd) {
@@ -169,35 +91,48 @@ std::vector<IdlePeriod> idlePeriodsOf(const Trace& trace) {
     return periods;
 }
 
-std::string causeOf(const Trace& trace, const IdlePeriod& period) {
-    if (period.queued) {
-        return "already launched";
+std::vector<HostPart> longestFirst(const TimeByCause& parts) {
+    std::vector<HostPart> sorted;
+    sorted.reserve(parts.size());
+    for (const auto& [cause, time] : parts) {
+        sorted.push_back({cause, time});
     }
-    return period.doing && trace[period.doing].label ? trace[trace[period.doing].label] : untracedCause;
+    std::ranges::stable_sort(sorted, std::greater(), &HostPart::time);
+    return sorted;
 }
 
-std::string causeName(const std::string& cause) {
-    return cause == untracedCause ? "untraced host code" : cause;
+Nanoseconds profilersTimeIn(const std::vector<HostPart>& parts) {
+    Nanoseconds sum{};
+    for (const HostPart& part : parts) {
+        sum += isProfilers(part.cause) ? part.time : Nanoseconds{};
+    }
+    return sum;
 }
 
-std::vector<IdleCause> idleByCause(const Trace& trace, const std::vector<IdlePeriod>& periods) {
-    std::map<std::pair<Ref<ObservedProcess>, std::string>, std::vector<const IdlePeriod*>> groups;
+std::string causeName(std::string_view cause) {
+    return std::string(cause == untracedCause ? "untraced host code" : cause);
+}
+
+std::vector<IdleCause> idleByCause(const std::vector<IdlePeriod>& periods) {
+    std::map<std::pair<Ref<ObservedProcess>, std::string_view>, std::pair<IdleCause, std::vector<Nanoseconds>>> groups;
     for (const IdlePeriod& period : periods) {
-        groups[{period.process, causeOf(trace, period)}].push_back(&period);
+        for (const HostPart& part : period.parts) {
+            auto& [cause, times] = groups[{period.process, part.cause}];
+            times.push_back(part.time);
+            cause.total += part.time;
+            if (part.time > cause.longest) {
+                cause.longest = part.time;
+                cause.longestPeriod = period.range;
+            }
+        }
     }
     std::vector<IdleCause> causes;
     causes.reserve(groups.size());
-    for (const auto& [key, members] : groups) {
-        IdleCause cause{.process = key.first, .cause = key.second, .periods = members.size()};
-        std::vector<Nanoseconds> times;
-        times.reserve(members.size());
-        for (const IdlePeriod* period : members) {
-            times.push_back(period->idle);
-            cause.total += period->idle;
-        }
-        cause.median = *medianOf(std::move(times));
-        cause.longest = *std::ranges::max(members, {}, &IdlePeriod::idle);
-        causes.push_back(std::move(cause));
+    for (auto& [key, group] : groups) {
+        IdleCause& cause = causes.emplace_back(group.first);
+        std::tie(cause.process, cause.cause) = key;
+        cause.periods = group.second.size();
+        cause.median = *medianOf(std::move(group.second));
     }
     std::ranges::stable_sort(causes, std::greater(), &IdleCause::total);
     return causes;

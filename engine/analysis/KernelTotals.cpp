@@ -17,6 +17,13 @@ std::string groupNameOf(const Trace& trace, const Work& work, KernelGrouping gro
     return grouping == KernelGrouping::Whole || wanted.empty() ? name.whole : wanted;
 }
 
+/// The two spans of one GPU that end last, of those that have started. Past the second's end, the first runs alone.
+struct LastTwo {
+    std::size_t row = 0;
+    Nanoseconds end{};
+    Nanoseconds aloneFrom{};
+};
+
 class KernelTally {
 public:
     KernelTally(const Trace& trace, KernelGrouping grouping)
@@ -24,6 +31,7 @@ public:
           m_grouping(grouping),
           m_gpus(trace),
           m_covered(m_gpus.count()),
+          m_lastTwo(m_gpus.count()),
           m_launchCovered(trace.launches.size()),
           m_rowOfWork(trace.works.size() + 1) {}
 
@@ -32,6 +40,12 @@ public:
         KernelTotal& row = rowOf(span.work);
         const Nanoseconds duration = span.end - span.start;
         const Nanoseconds added = m_covered[m_gpus.of(span)].add(span);
+        LastTwo& last = m_lastTwo[m_gpus.of(span)];
+        settle(last, span.start);
+        last.aloneFrom = std::max({last.aloneFrom, span.start, std::min(last.end, span.end)});
+        if (span.end > last.end) {
+            last = {static_cast<std::size_t>(&row - m_totals.rows.data()), span.end, last.aloneFrom};
+        }
         ++row.count;
         row.reported += duration;
         row.added += added;
@@ -48,11 +62,20 @@ public:
     }
 
     KernelTotals take() {
+        for (const LastTwo& last : m_lastTwo) {
+            settle(last, last.end);
+        }
         std::ranges::stable_sort(m_totals.rows, std::greater(), &KernelTotal::added);
         return std::move(m_totals);
     }
 
 private:
+    void settle(const LastTwo& last, Nanoseconds until) {
+        if (const Nanoseconds alone = std::min(last.end, until) - last.aloneFrom; alone > Nanoseconds{}) {
+            m_totals.rows[last.row].alone += alone;
+        }
+    }
+
     KernelTotal& rowOf(Ref<Work> ref) {
         Ref<KernelTotal>& row = ref ? m_rowOfWork[ref.index] : m_rowOfWork.back();
         if (!row) {
@@ -72,6 +95,7 @@ private:
     KernelGrouping m_grouping;
     Gpus m_gpus;
     std::vector<Coverage> m_covered;
+    std::vector<LastTwo> m_lastTwo;
     std::vector<std::optional<Nanoseconds>> m_launchCovered;
     std::vector<Ref<KernelTotal>> m_rowOfWork;
     std::unordered_map<std::string, Ref<KernelTotal>> m_rowOfName;
@@ -83,7 +107,8 @@ private:
 KernelTotals totalsByKernel(const Trace& trace, Ref<ObservedGraph> graph, KernelGrouping grouping) {
     KernelTally tally(trace, grouping);
     for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
-        if (const auto launch = trace.spans[index].launch; !graph || (launch && trace[launch].graph == graph)) {
+        if (const auto launch = trace.spans[index].launch;
+            !graph || (launch && trace[launch].graph == graph && !trace[launch].isInterrupted)) {
             tally.add({index});
         }
     }

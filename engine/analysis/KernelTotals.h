@@ -14,6 +14,8 @@ struct KernelTotal {
     Nanoseconds reported{};
     /// Non-overlapped time: the part that no earlier span on the same GPU covers.
     Nanoseconds added{};
+    /// The part in which nothing else ran on that GPU.
+    Nanoseconds alone{};
     Ref<GpuSpan> longest;
 };
 
@@ -26,7 +28,7 @@ struct KernelTotals {
     Nanoseconds gaps{};
 };
 
-/// Of one graph's launches or, without a graph, of all spans, in graphs or not. O(spans).
+/// Of one graph's launches that were not interrupted or, without a graph, of all spans, in graphs or not. O(spans).
 KernelTotals totalsByKernel(const Trace& trace, Ref<ObservedGraph> graph = {},
                             KernelGrouping grouping = KernelGrouping::Family);
 /// Of these spans, which are in order of start.

@@ -3,7 +3,7 @@
 namespace heddle {
 namespace {
 
-Kernel knownKernel(const Kernel& kernel, const KnownParts& known) {
+Kernel knownKernel(const Kernel& kernel, const NodeDetails& details, const KnownParts& known) {
     Kernel part{.function = known.areBothObserved ? kernel.function : FunctionName()};
     if (!known.launchSizes) {
         return part;
@@ -17,6 +17,11 @@ Kernel knownKernel(const Kernel& kernel, const KnownParts& known) {
     }
     part.cluster = known.areSourcesAlike ? kernel.cluster : std::nullopt;
     part.arguments = known.arguments ? kernel.arguments : std::vector<Argument>();
+    for (const Pointer& pointer :
+         known.arguments&& known.blanksAddresses ? *details.argumentPointers : std::vector<Pointer>()) {
+        auto& argument = std::get<RawArgument>(part.arguments[*pointer.argument]);
+        argument.bytes.replace(pointer.offset.value_or(0), sizeof pointer.address, sizeof pointer.address, '\0');
+    }
     return part;
 }
 
@@ -68,7 +73,7 @@ std::vector<std::string> KnownParts::unknown() const {
 
 Operation KnownParts::of(const Node& node, const NodeDetails& details) const {
     if (const auto* kernel = node.as<Kernel>()) {
-        return knownKernel(*kernel, *this);
+        return knownKernel(*kernel, details, *this);
     }
     if (const auto* conditional = node.as<Conditional>()) {
         return Conditional{conditional->type, bodyCount(node.operation),
@@ -78,7 +83,8 @@ Operation KnownParts::of(const Node& node, const NodeDetails& details) const {
     const auto placeOf = [&](const Operand& operand) {
         const bool isOnHost = node.kind() == Kind::Memcpy && edges && operand.residence != Residence::Device &&
                               operand.residence != Residence::Managed;
-        return BufferRef{BufferName(isOnHost ? "host" : "device"), addresses ? operand.address.value_or(0) : 0};
+        return BufferRef{BufferName(isOnHost ? "host" : "device"),
+                         addresses && !blanksAddresses ? operand.address.value_or(0) : 0};
     };
     if (const auto* copy = node.as<Memcpy>(); copy != nullptr && areBothObserved) {
         return Memcpy{placeOf(details.source), placeOf(details.target), size, addresses ? copy->rows : 1};

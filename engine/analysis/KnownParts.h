@@ -16,6 +16,8 @@ struct KnownParts {
     /// Most drivers leave clusters, events and a condition's default out of a dump, so these count only between two
     /// sources of one kind.
     bool areSourcesAlike = false;
+    /// Every address then reads as zero.
+    bool blanksAddresses = false;
 
     KnownParts(const ComparedGraph& before, const ComparedGraph& after);
 

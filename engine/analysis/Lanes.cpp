@@ -65,7 +65,9 @@ std::uint32_t RowPacker::place(Nanoseconds start, Nanoseconds end) {
     }
     const std::uint32_t row = m_free.top();
     m_free.pop();
-    m_taken.emplace(end, row);
+    // The GPU's clock ticks every 32 ns, and kernels that ran in turn can seem to overlap by a few ticks.
+    constexpr Nanoseconds timerNoise{200};
+    m_taken.emplace(end - std::min(timerNoise, (end - start) / 4), row);
     return row;
 }
 

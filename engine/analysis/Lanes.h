@@ -28,7 +28,7 @@ struct Lane {
     std::uint32_t branch = 0;
     /// Above 0 for spans that began before an earlier span of their branch had ended.
     std::uint32_t depth = 0;
-    /// Positions in TracedLaunch::spans, by start. They do not overlap.
+    /// Positions in TracedLaunch::spans, by start. They overlap by no more than the timer's noise.
     std::vector<std::size_t> spans;
 };
 

@@ -4,6 +4,7 @@
 #include "engine/trace/Pointers.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -24,12 +25,12 @@ const ObservedCapture* keptCaptureOf(const Observations& seen, const ObservedAll
 }
 
 void addCaptures(const Observations& seen, MemoryUse& use) {
-    for (const ObservedAllocation& allocation : seen.allocations) {
-        if (const ObservedCapture* capture = keptCaptureOf(seen, allocation)) {
-            use.processes[allocation.process.index].captured += allocation.size;
-            if (capture->graph) {
-                use.graphs[capture->graph.index].captured += allocation.size;
-            }
+    const std::vector<Bytes> kept = memoryKeptByCaptures(seen);
+    for (std::size_t index = 0; index < kept.size(); ++index) {
+        const ObservedCapture& capture = seen.captures[index];
+        use.processes[capture.process.index].captured += kept[index];
+        if (capture.graph) {
+            use.graphs[capture.graph.index].captured += kept[index];
         }
     }
 }
@@ -40,17 +41,28 @@ void addExecutables(const Trace& trace, MemoryUse& use) {
         GraphMemoryUse& graph = use.graphs[trace.executables[index].graph.index];
         addKnown(graph.instantiation, cost.instantiation);
         addKnown(graph.firstLaunch, cost.firstLaunch);
-        use.processes[trace.executables[index].process.index].executables +=
-            cost.instantiation.value_or(Bytes{}) + cost.firstLaunch.value_or(Bytes{});
+        std::optional<Bytes>& ofProcess = use.processes[trace.executables[index].process.index].executables;
+        addKnown(ofProcess, cost.instantiation);
+        addKnown(ofProcess, cost.firstLaunch);
     }
 }
 
 using UsersOfAllocations = std::map<const ObservedAllocation*, std::set<Ref<ObservedGraph>>>;
 
+/// An expandable segment is a row of mappings, and a tensor may reach from the one that it starts in to their end.
+const ObservedAllocation* mappingAfter(const AllocationIndex& index, const ObservedAllocation& mapping,
+                                       Nanoseconds time) {
+    const std::uint64_t end = mapping.address + mapping.size.value;
+    const ObservedAllocation* next = index.latest(mapping.process, end, time);
+    const bool goesOn = mapping.kind == AllocationKind::Mapped && end > mapping.address && next != nullptr &&
+                        next->kind == AllocationKind::Mapped && next->address == end && next->isLiveAt(time);
+    return goesOn ? next : nullptr;
+}
+
 UsersOfAllocations usersOf(const Trace& trace) {
     const AllocationIndex index(*trace.observations);
     std::set<Ref<ObservedGraph>> instantiated;
-    UsersOfAllocations users;
+    UsersOfAllocations reached;
     for (const ObservedExecutable& executable : trace.executables) {
         if (!instantiated.insert(executable.graph).second) {
             continue;
@@ -58,10 +70,25 @@ UsersOfAllocations usersOf(const Trace& trace) {
         const ObservedGraph& graph = trace[executable.graph];
         for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
             for (const auto* allocation : index.reachedBy(executable.process, graph.nodes[node], *executable.made)) {
-                allocation = index.memoryOf(*allocation);
-                if (takesDeviceMemory(*allocation)) {
-                    users[allocation].insert(executable.graph);
-                }
+                reached[allocation].insert(executable.graph);
+            }
+        }
+    }
+    std::vector<const ObservedAllocation*> byAddress;
+    std::ranges::copy(std::views::keys(reached), std::back_inserter(byAddress));
+    std::ranges::stable_sort(byAddress, {}, &ObservedAllocation::address);
+    UsersOfAllocations users;
+    for (const ObservedAllocation* each : byAddress) {
+        const std::set<Ref<ObservedGraph>>& graphs = reached[each];
+        const Nanoseconds time = trace[*graphs.begin()].time.value_or(each->made);
+        while (each != nullptr) {
+            if (const ObservedAllocation* memory = index.memoryOf(*each); takesDeviceMemory(*memory)) {
+                users[memory].insert(graphs.begin(), graphs.end());
+            }
+            each = mappingAfter(index, *each, time);
+            if (const auto next = reached.find(each); next != reached.end()) {
+                next->second.insert(graphs.begin(), graphs.end());
+                break;
             }
         }
     }
@@ -126,11 +153,12 @@ DeviceMemoryUse partsOf(const Trace& trace, const MemoryReading& peak) {
             each.destroyed.value_or(peak.time) >= peak.time) {
             // A first launch maps the memory of alloc nodes, which is counted above.
             const bool maps = trace[each.graph].topology.contains(Kind::Alloc);
-            device.executables +=
-                cost.instantiation.value_or(Bytes{}) + (maps ? Bytes{} : cost.firstLaunch.value_or(Bytes{}));
+            addKnown(device.executables, cost.instantiation);
+            addKnown(device.executables, maps ? std::nullopt : cost.firstLaunch);
         }
     }
-    const Bytes known = device.captured + device.executables + device.graphMemory + device.otherAllocations;
+    const Bytes known =
+        device.captured + device.executables.value_or(Bytes{}) + device.graphMemory + device.otherAllocations;
     device.used = std::max(device.used, known);
     device.unexplained = {device.used.value - known.value};
     return device;
@@ -195,8 +223,14 @@ void addDevices(const Trace& trace, MemoryUse& use) {
 
 } // namespace
 
-bool MemoryUse::knowsExecutables() const {
-    return std::ranges::any_of(graphs, [](const GraphMemoryUse& use) { return use.instantiation || use.firstLaunch; });
+std::vector<Bytes> memoryKeptByCaptures(const Observations& seen) {
+    std::vector<Bytes> kept(seen.captures.size());
+    for (const ObservedAllocation& allocation : seen.allocations) {
+        if (keptCaptureOf(seen, allocation) != nullptr) {
+            kept[allocation.capture.index] += allocation.size;
+        }
+    }
+    return kept;
 }
 
 void addKnown(std::optional<Bytes>& sum, std::optional<Bytes> part) {

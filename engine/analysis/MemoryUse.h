@@ -36,7 +36,7 @@ struct ProcessMemoryUse {
     Ref<ObservedProcess> process;
     Bytes captured;
     /// Instantiations and first launches.
-    Bytes executables;
+    std::optional<Bytes> executables;
     /// The most that the driver reserved for alloc nodes.
     Bytes graphMemory;
 };
@@ -47,7 +47,7 @@ struct DeviceMemoryUse {
     Nanoseconds time{};
     Bytes used;
     Bytes captured;
-    Bytes executables;
+    std::optional<Bytes> executables;
     Bytes graphMemory;
     Bytes otherAllocations;
     /// Contexts, code, the recorder's own buffers and other programs.
@@ -62,13 +62,13 @@ struct MemoryUse {
     /// These two are empty unless the source is the recorder.
     std::vector<ProcessMemoryUse> processes;
     std::vector<DeviceMemoryUse> devices;
-
-    /// Whether the cost of any executable graph was measured.
-    bool knowsExecutables() const;
 };
 
 /// The sum stays unknown until a part is known.
 void addKnown(std::optional<Bytes>& sum, std::optional<Bytes> part);
+
+/// GraphMemoryUse::captured for each of Observations::captures.
+std::vector<Bytes> memoryKeptByCaptures(const Observations& seen);
 
 MemoryUse memoryUseOf(const Trace& trace);
 

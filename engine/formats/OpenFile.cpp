@@ -1,6 +1,7 @@
 #include "engine/formats/OpenFile.h"
 
 #include "engine/base/Limits.h"
+#include "engine/formats/GraphNames.h"
 #include "engine/formats/Join.h"
 #include "engine/formats/LogMarks.h"
 #include "engine/formats/OtherFormats.h"
@@ -115,10 +116,12 @@ TracePointer sealed(ChromeTrace chrome) {
 
 FileContents openFile(const std::filesystem::path& path) {
     return readNaming(path, [&] {
-        return std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
-                                     [](Trace&& dump) { return FileContents(sealed(std::move(dump))); },
-                                     [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); }},
-                          readAnyFile(path));
+        FileContents read =
+            std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
+                                  [](Trace&& dump) { return FileContents(sealed(std::move(dump))); },
+                                  [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); }},
+                       readAnyFile(path));
+        return traceOf(read) ? withGivenNames(traceOf(read), {path}) : std::move(read);
     });
 }
 
@@ -151,7 +154,7 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
             fmt::format("the dump does not match any graph launch in {}: their kernels or launch sizes differ",
                         paths.at(traceAt).string()));
     }
-    return readNaming(paths.at(traceAt), [&] { return sealed(std::move(*chrome)); });
+    return readNaming(paths.at(traceAt), [&] { return withGivenNames(sealed(std::move(*chrome)), {first, second}); });
 }
 
 const Document& documentOf(const FileContents& contents) {

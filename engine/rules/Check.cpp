@@ -52,6 +52,10 @@ constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::PageableCopy, NeedsHostCalls, nullptr, diagnosis::checkPageableCopies},
     {Rule::LeakedAllocation, NeedsHostCalls, nullptr, diagnosis::checkLeaks},
     {Rule::ExecutablesPileUp, NeedsHostCalls, nullptr, diagnosis::checkPileUps},
+    {Rule::GraphChurn, NeedsHostCalls, nullptr, diagnosis::checkChurn},
+    {Rule::PoolGrowth, NeedsHostCalls, nullptr, diagnosis::checkPoolGrowth},
+    {Rule::HostBound, NeedsHostCalls, nullptr, diagnosis::checkHostBound},
+    {Rule::TinyKernels, NeedsHostCalls, nullptr, diagnosis::checkTinyKernels},
 });
 
 } // namespace

@@ -32,7 +32,11 @@ enum class Rule : std::uint8_t {
     LeakedAllocation,
     ExecutablesPileUp,
     InstantiateFailed,
-    DriverFault
+    DriverFault,
+    GraphChurn,
+    PoolGrowth,
+    HostBound,
+    TinyKernels
 };
 constexpr auto spellings(Rule /*tag*/) {
     return std::to_array<std::string_view>({"cycle",
@@ -59,7 +63,11 @@ constexpr auto spellings(Rule /*tag*/) {
                                             "leaked-allocation",
                                             "executables-pile-up",
                                             "instantiate-failed",
-                                            "driver-fault"});
+                                            "driver-fault",
+                                            "graph-churn",
+                                            "pool-growth",
+                                            "host-bound",
+                                            "tiny-kernels"});
 }
 
 struct Fix {

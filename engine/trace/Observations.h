@@ -89,6 +89,9 @@ struct ObservedUpdate {
     /// Only for a graph update that was refused: the graph that was offered, and the node of it that the driver blamed.
     Ref<ObservedGraph> offered;
     Ref<Node> blamed;
+    /// Only for one that was accepted: the kernels whose arguments are not those that they were instantiated with.
+    std::uint32_t withNewArguments = 0;
+    Ref<Node> firstWithNewArguments;
 };
 
 /// From `time` on, the executable's node differs from its graph's in this way. A change of numbers alone is no edit.

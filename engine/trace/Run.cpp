@@ -14,7 +14,8 @@ LaunchRefs chooseLaunches(const Trace& trace, Ref<ObservedGraph> graph, std::siz
     LaunchRefs traced;
     std::size_t spans = 0;
     for (std::uint32_t index = 0; index < trace.launches.size(); ++index) {
-        if (const ObservedLaunch& launch = trace.launches[index]; launch.graph == graph && !launch.spans.empty()) {
+        if (const ObservedLaunch& launch = trace.launches[index];
+            launch.graph == graph && !launch.spans.empty() && !launch.isInterrupted) {
             traced.push_back({index});
             spans += launch.spans.size();
         }

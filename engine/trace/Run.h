@@ -17,7 +17,7 @@ struct Run {
     /// A RunPointer keeps it alive.
     const Trace* trace = nullptr;
     Ref<ObservedGraph> graph;
-    /// In order of time.
+    /// In order of time, and without those that were interrupted.
     std::vector<Ref<ObservedLaunch>> launches;
     DeviceInfo device;
     /// Span::node indexes `topology`.

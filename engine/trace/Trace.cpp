@@ -162,6 +162,7 @@ void seal(Trace& trace, std::optional<Nanoseconds> earliest) {
     startAtZero(trace, earliest);
     sortSpans(trace);
     gatherLaunches(trace);
+    markInterruptedLaunches(trace);
     nameGraphs(trace);
 }
 
@@ -174,6 +175,16 @@ std::optional<TimeRange> extentOf(const Trace& trace, const ObservedLaunch& laun
         extent.end = std::max(extent.end, trace[span].end);
     }
     return extent;
+}
+
+std::vector<std::uint32_t> launchNumbersOf(const Trace& trace) {
+    std::vector<std::uint32_t> counts(trace.graphs.size());
+    std::vector<std::uint32_t> numbers;
+    numbers.reserve(trace.launches.size());
+    for (const ObservedLaunch& launch : trace.launches) {
+        numbers.push_back(launch.graph ? ++counts[launch.graph.index] : 0);
+    }
+    return numbers;
 }
 
 Nanoseconds timeOf(const Trace& trace, const ObservedLaunch& launch) {

@@ -106,6 +106,8 @@ struct ObservedGraph {
     Ref<ObservedGraph> supersededBy;
     /// When it was instantiated, or offered as an update.
     std::optional<Nanoseconds> time;
+    /// What the file calls it, if the user has given it another name.
+    std::optional<GraphName> originalName;
 };
 
 struct ObservedExecutable {
@@ -151,6 +153,8 @@ struct ObservedLaunch {
     std::string error;
     /// Whether the recorder was tracing, so that work that left no span did not finish.
     bool wasTraced = false;
+    /// The GPU paused it, as it does for another program's time slice. It counts in no median.
+    bool isInterrupted = false;
 };
 
 /// Where a span ran, as the driver names it. Lanes inside a launch come from the graph instead.
@@ -250,6 +254,9 @@ void seal(Trace& trace, std::optional<Nanoseconds> earliest = {});
 /// The part of `seal` that makes the names of the graphs unique.
 void nameGraphs(Trace& trace);
 
+/// The part of `seal` that sets ObservedLaunch::isInterrupted, though never for a graph's fastest launch.
+void markInterruptedLaunches(Trace& trace);
+
 struct TimeRange {
     Nanoseconds start{};
     Nanoseconds end{};
@@ -261,6 +268,10 @@ struct TimeRange {
 std::optional<TimeRange> extentOf(const Trace& trace, const ObservedLaunch& launch);
 /// When it was called, or else when it began on the GPU.
 Nanoseconds timeOf(const Trace& trace, const ObservedLaunch& launch);
+/// For each of Trace::launches, its place among those of its graph, from 1, which is how users know it. Zero if its
+/// graph is not known.
+std::vector<std::uint32_t> launchNumbersOf(const Trace& trace);
+
 /// The launch alone, with times that count from its first span.
 TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch);
 

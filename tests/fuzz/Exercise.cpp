@@ -1,13 +1,13 @@
 #include "tests/fuzz/Exercise.h"
 
 #include "engine/analysis/GraphList.h"
-#include "engine/analysis/Idle.h"
 #include "engine/analysis/KernelTotals.h"
 #include "engine/analysis/MemoryNotes.h"
 #include "engine/analysis/MemoryUse.h"
 #include "engine/analysis/ObservedJournal.h"
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/analysis/Schedule.h"
+#include "engine/analysis/Steps.h"
 #include "engine/analysis/WhyAlive.h"
 #include "engine/base/Error.h"
 #include "engine/formats/Counts.h"
@@ -69,7 +69,8 @@ void exerciseContents(const TracePointer& trace) {
     graphsByShape(*trace);
     totalsByKernel(*trace);
     spanTotalsOf(*trace);
-    idleByCause(*trace, idlePeriodsOf(*trace));
+    idleByCause(idlePeriodsOf(*trace));
+    stepsOf(*trace, idlePeriodsOf(*trace));
     memoryUseOf(*trace);
     if (const RunPointer run = runOf(trace, busiestGraph(*trace))) {
         exerciseRun(*run);

@@ -1,9 +1,12 @@
 #include "ui/inspector/Page.h"
 
 #include "engine/analysis/Schedule.h"
+#include "engine/analysis/report/ReportTable.h"
 #include "engine/base/Error.h"
 #include "ui/model/Observed.h"
 #include "ui/widgets/Text.h"
+
+#include <ranges>
 
 namespace heddle::ui {
 namespace {
@@ -23,17 +26,19 @@ Figure criticalPathFigure(const QString& value) {
             Form::tr("The chain of dependencies that ended last. Only its nodes can shorten the launch.")};
 }
 
-QString measuredHeading(const Session& session, std::size_t launches) {
+QString measuredHeading(const Session& session, std::size_t launches, const QString& mode) {
     if (session.trace.runIsStale()) {
         return Form::tr("Measured · before the last edit");
     }
-    return (session.trace.runIsLive() ? Form::tr("Measured · median of %1") : Form::tr("Recorded · median of %1"))
-        .arg(launches == 1 ? Form::tr("1 launch") : Form::tr("%1 launches").arg(launches));
+    return (session.trace.runIsLive() ? Form::tr("Measured · median of %1 %2") : Form::tr("Recorded · median of %1 %2"))
+        .arg(grouped(launches), mode);
 }
 
 std::function<QString()> tracedHeading(const Session& session) {
-    return
-        [&session] { return measuredHeading(session, session.trace.run() ? session.trace.run()->launches.size() : 0); };
+    return [&session] {
+        return measuredHeading(session, session.trace.run() ? session.trace.run()->launches.size() : 0,
+                               Form::tr("traced"));
+    };
 }
 
 QString titleInRun(const Session& session, NodeIndex node) {
@@ -143,21 +148,61 @@ Figures edgeFigures(const Session& session, EdgeEnds ends) {
     return figures;
 }
 
-Figures groupFigures(const Session& session) {
-    Nanoseconds sum{};
-    Nanoseconds added{};
-    std::size_t timed = 0;
-    std::size_t critical = 0;
+/// The selected nodes that ran, without those inside a selected node, whose time is part of its own.
+std::vector<NodeIndex> selectedInRun(const Session& session) {
+    std::vector<NodeIndex> nodes;
     const auto& selected = session.selection.get().nodes;
     for (const NodeId id : selected) {
         const auto index = measuredIndex(session, id);
-        const NodeTimes* times = index ? session.trace.analysis()->timesOf(*index) : nullptr;
-        if (times != nullptr && !selected.contains(session.document.topology().find(id)->scope.parent)) {
-            sum += times->duration.median;
-            added += times->added;
-            ++timed;
-            critical += session.trace.analysis()->isCritical(*index) ? 1 : 0;
+        if (index && session.trace.analysis()->timesOf(*index) != nullptr &&
+            !selected.contains(session.document.topology().find(id)->scope.parent)) {
+            nodes.push_back(*index);
         }
+    }
+    return nodes;
+}
+
+Figures figuresByKernel(const Session& session) {
+    constexpr std::size_t maxKernels = 8;
+    struct Total {
+        std::string work;
+        std::size_t nodes = 0;
+        Nanoseconds added{};
+    };
+    std::map<std::string, Total> byWork;
+    for (const NodeIndex node : selectedInRun(session)) {
+        const std::string work = workOf(*session.trace.run(), node);
+        Total& total = byWork.try_emplace(work, Total{work}).first->second;
+        ++total.nodes;
+        total.added += session.trace.analysis()->timesOf(node)->added;
+    }
+    std::vector<Total> totals;
+    std::ranges::copy(std::views::values(byWork), std::back_inserter(totals));
+    std::ranges::stable_sort(totals, std::greater(), &Total::added);
+    for (; totals.size() > maxKernels; totals.pop_back()) {
+        Total& rest = totals[maxKernels - 1];
+        rest = {utf8(Form::tr("others")), rest.nodes + totals.back().nodes, rest.added + totals.back().added};
+    }
+    Figures figures;
+    figures.reserve(totals.size());
+    for (const Total& total : totals) {
+        figures.push_back({QString("%1 × %2").arg(grouped(total.nodes), qt(total.work)), qt(total.added),
+                           Form::tr("The sum of their median non-overlapped times.")});
+    }
+    return figures;
+}
+
+Figures groupFigures(const Session& session) {
+    Nanoseconds sum{};
+    Nanoseconds added{};
+    std::size_t critical = 0;
+    const std::vector<NodeIndex> nodes = selectedInRun(session);
+    const std::size_t timed = nodes.size();
+    for (const NodeIndex node : nodes) {
+        const NodeTimes& times = *session.trace.analysis()->timesOf(node);
+        sum += times.duration.median;
+        added += times.added;
+        critical += session.trace.analysis()->isCritical(node) ? 1 : 0;
     }
     if (timed == 0) {
         return {};
@@ -178,6 +223,10 @@ Figures graphFigures(const Session& session) {
     }
     Figures figures{{Form::tr("One launch"), qt(analysis->total->median), Form::tr("Timed without tracing.")},
                     spreadFigure(*analysis->total)};
+    if (analysis->tracedTotal) {
+        figures.push_back({Form::tr("With tracing"), qt(analysis->tracedTotal->median),
+                           Form::tr("Tracing lengthens a launch. The cards and the timeline show traced launches.")});
+    }
     if (const RunAnalysis* before = otherAnalysis(session.trace); before != nullptr && before->total) {
         figures.push_back(baselineFigure(*before->total));
     }
@@ -220,6 +269,25 @@ Figures estimateFigures(const Session& session, const QString& label, const What
     }
 }
 
+Figures twiceAsFast(const Session& session, const QString& label, const std::vector<NodeIndex>& nodes) {
+    WhatIf change;
+    for (const NodeIndex node : nodes) {
+        change.faster.push_back({node});
+    }
+    return nodes.empty() ? Figures() : estimateFigures(session, label, change);
+}
+
+/// For the node, and for all that run its kernel.
+Figures nodeEstimates(const Session& session, NodeIndex node) {
+    Figures figures = twiceAsFast(session, Form::tr("Twice as fast"), {node});
+    const std::string work = workOf(*session.trace.run(), node);
+    if (const std::vector<NodeIndex> alike = nodesDoing(*session.trace.run(), work); alike.size() > 1) {
+        const QString label = Form::tr("All %1 %2 twice as fast").arg(grouped(alike.size()), qt(work));
+        figures.insert(figures.begin() + 1, twiceAsFast(session, label, alike).front());
+    }
+    return figures;
+}
+
 void addWhatIf(Form& form, const Session& session, std::function<Figures()> figures) {
     addFigures(form, "whatIf", always(Form::tr("What if · an estimate")), oncePerLaunch(session, std::move(figures)));
 }
@@ -240,9 +308,7 @@ void addMeasuredNode(Form& form, Session& session, const ShownNode& id) {
     });
     addWhatIf(form, session, [&session, id] {
         const auto node = measuredIndex(session, *id);
-        return node && session.trace.analysis()->timesOf(*node)
-                   ? estimateFigures(session, Form::tr("Twice as fast"), {.faster = {{*node}}})
-                   : Figures();
+        return node && session.trace.analysis()->timesOf(*node) ? nodeEstimates(session, *node) : Figures();
     });
 }
 
@@ -258,12 +324,18 @@ void addMeasuredEdge(Form& form, Session& session, EdgeEnds ends) {
 
 void addMeasuredGroup(Form& form, Session& session) {
     addFigures(form, "measured", tracedHeading(session), [&session] { return groupFigures(session); });
+    addFigures(form, "byKernel", always(Form::tr("By kernel")), [&session] { return figuresByKernel(session); });
+    addWhatIf(form, session,
+              [&session] { return twiceAsFast(session, Form::tr("All twice as fast"), selectedInRun(session)); });
 }
 
 void addMeasuredGraph(Form& form, Session& session) {
     addFigures(
         form, "measured",
-        [&session] { return measuredHeading(session, session.trace.run() ? session.trace.run()->totals.size() : 0); },
+        [&session] {
+            return measuredHeading(session, session.trace.run() ? session.trace.run()->totals.size() : 0,
+                                   Form::tr("untraced"));
+        },
         [&session] { return graphFigures(session); });
 }
 

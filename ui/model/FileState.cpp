@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "engine/base/OutputFile.h"
+#include "engine/formats/GraphNames.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/model/Edits.h"
@@ -44,7 +45,24 @@ void FileState::cancelOpening() {
     }
 }
 
+void FileState::nameGraph(const GraphName& graph, const GraphName& name) try {
+    const Trace& trace = *m_trace.get();
+    const std::vector<Graph>& graphs = trace.document.graphs;
+    const Ref<ObservedGraph> named{
+        static_cast<std::uint32_t>(std::ranges::find(graphs, graph, &Graph::name) - graphs.begin())};
+    if (named.index < trace.graphs.size()) {
+        giveName(trace, named, name, m_path);
+        reread(name.text.empty() ? trace[named].originalName.value_or(graph) : name);
+    }
+} catch (const Error& error) {
+    emit m_messages.problem(tr("The graph keeps its name: %1.").arg(error.what()));
+}
+
 void FileState::reread() {
+    reread(m_trace.get()->graphs.empty() ? GraphName("") : m_document.graph().name);
+}
+
+void FileState::reread(const GraphName& preferred) {
     if (!m_document.isReadOnly()) {
         return;
     }
@@ -52,7 +70,6 @@ void FileState::reread() {
     if (m_rereadAgain) {
         return;
     }
-    const GraphName preferred = m_trace.get()->graphs.empty() ? GraphName("") : m_document.graph().name;
     inBackground(
         this, [path = m_path, joined = m_joinedPath, preferred] { return OpenedFile::read(path, joined, preferred); },
         [this, shown = m_shown](OpenedFile file) {

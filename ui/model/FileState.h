@@ -26,6 +26,8 @@ public:
     void cancelOpening();
     /// Reads a trace's file again as it grows. The graph, scope and selection stay.
     void reread();
+    /// Names one of a program's graphs, keeps the name beside the file, and turns to it. On failure it emits `problem`.
+    void nameGraph(const GraphName& graph, const GraphName& name);
     bool isReading() const { return isOpening() || m_rereading; }
 
     /// These replace the file atomically. On failure they emit `problem` and return false. If another program has
@@ -46,6 +48,7 @@ signals:
     void traceReread(heddle::ui::OpenedFile& file);
 
 private:
+    void reread(const GraphName& preferred);
     bool keepOutsideEdits();
     bool write(const FilePath& path, const std::string& bytes, bool mayReplaceOpenFile);
 

@@ -17,7 +17,7 @@ public:
     template <class Work, class Done>
     void start(Work work, Done done) {
         m_waiting = [this, work = std::move(work), done = std::move(done)] {
-            inBackground(this, work, [this, done](std::invoke_result_t<Work> result) {
+            inBackground(this, work, [this, done](std::invoke_result_t<Work>&& result) {
                 if (finish()) {
                     done(std::move(result));
                 }

@@ -26,7 +26,7 @@ void fillLaunchesMenu(QMenu& menu, Runner& runner) {
 std::variant<AnalysedRun, QString> readBaseline(const FilePath& path, const Topology& like) {
     try {
         const TracePointer trace = traceOf(openFile(path));
-        const RunPointer run = trace ? runOf(trace, counterpartOf(like, *trace)) : nullptr;
+        const RunPointer run = trace ? runOf(trace, Counterparts(*trace).of(like)) : nullptr;
         if (!run || run->launches.empty()) {
             throw FileError(path.string(), "has no traced launch of a graph to pin as the baseline");
         }

@@ -96,7 +96,13 @@ bool LaunchStrip::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     if (const auto timed = help->x() >= TimelineView::corner.width() ? launchAt(help->x()) : std::nullopt) {
         const std::size_t number = LaunchNumbers(m_session).numberOf(timed->launch.index);
-        QToolTip::showText(help->globalPos(), tr("Launch %1: %2").arg(grouped(number), qt(timed->length)), this);
+        QToolTip::showText(help->globalPos(),
+                           tr("Launch %1: %2%3")
+                               .arg(grouped(number), qt(timed->length),
+                                    (*m_session.trace.get())[timed->launch].isInterrupted
+                                        ? tr(", interrupted and set aside")
+                                        : QString()),
+                           this);
     }
     return true;
 }
@@ -104,8 +110,10 @@ bool LaunchStrip::event(QEvent* event) {
 void LaunchStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     for (const Bar& bar : bars()) {
+        const bool isInterrupted = isCurrent() && (*m_session.trace.get())[bar.slowest.launch].isInterrupted;
+        const QColor& colour = isInterrupted ? colours().warning : colours().neutral;
         painter.fillRect(bar.box.adjusted(0, 0, bar.box.width() > 8 ? -2 : -1, 0),
-                         bar.isShown ? colours().accent : mix(colours().panel, colours().neutral, 0.3));
+                         bar.isShown ? colours().accent : mix(colours().panel, colour, 0.3));
     }
 }
 

@@ -179,9 +179,13 @@ QString captionOf(const Track& track, const Session& session) {
     const Ref<ObservedLaunch> shown = shownLaunchOf(session.trace);
     const LaunchNumbers numbers(session);
     const std::uint64_t dropped = track.run->droppedRecords;
-    return QString("%1 %2 of %3 · %4 from first start to last end%5")
+    const std::optional<Spread> untraced = spreadOf(track.run->totals);
+    return QString("%1 %2 of %3 · %4 from first start to last end%5%6")
         .arg(track.run->totals.empty() ? "Launch" : "Traced launch", grouped(numbers.numberOf(shown.index)),
              grouped(numbers.count()), qt(extentOf(trace, trace[shown])->length()),
+             trace[shown].isInterrupted ? QString(" · interrupted, as by another program, and set aside")
+             : untraced                 ? QString(" · untraced, a launch takes %1").arg(qt(untraced->median))
+                                        : QString(),
              dropped == 0 ? QString() : " · " + countOf(dropped, "record") + " dropped");
 }
 

@@ -54,7 +54,12 @@ QString ruleHelp(Rule rule) {
         "Destroying an executable graph frees nothing that its launches allocated.",
         "Each executable graph holds resources until it is destroyed. Update one instead of instantiating another.",
         "The driver refuses to instantiate a graph that breaks one of its rules, and seldom says which.",
-        "Some legal arrangements of conditional nodes make a launch fail now and then, through a fault in the driver."};
+        "Some legal arrangements of conditional nodes make a launch fail now and then, through a fault in the driver.",
+        "A graph saves time only if it is launched many times for each capture, instantiation or graph update.",
+        "A capture reuses only those blocks of a shared pool that are large enough, so the largest graph should come "
+        "first.",
+        "The GPU is idle for most of each step, while the host prepares the next.",
+        "A chain of very short kernels takes less time as one kernel."};
     static_assert(help.size() == spellings(Rule{}).size());
     return QString::fromStdString(std::string(spell(rule))) + ": " + help.at(static_cast<std::size_t>(rule));
 }

@@ -21,12 +21,12 @@ std::string memorySummary(const Trace& trace, const MemoryUse& memory) {
     }
     std::vector<std::string> sentences;
     for (const DeviceMemoryUse& device : std::views::take(memory.devices, maxDevices)) {
-        sentences.push_back(fmt::format(
-            "{} held {} at most: {} from captures, {} for executable graphs, {} of graph "
-            "memory, {} of other allocations, and {} unexplained.",
-            device.name, formatBytes(device.used), formatBytes(device.captured),
-            memory.knowsExecutables() ? formatBytes(device.executables) : "an unknown amount",
-            formatBytes(device.graphMemory), formatBytes(device.otherAllocations), formatBytes(device.unexplained)));
+        sentences.push_back(fmt::format("{} held {} at most: {} from captures, {} for executable graphs, {} of graph "
+                                        "memory, {} of other allocations, and {} unexplained.",
+                                        device.name, formatBytes(device.used), formatBytes(device.captured),
+                                        device.executables ? formatBytes(*device.executables) : "an unknown amount",
+                                        formatBytes(device.graphMemory), formatBytes(device.otherAllocations),
+                                        formatBytes(device.unexplained)));
     }
     for (const ProcessMemoryUse& use : std::views::take(memory.processes, maxProcesses)) {
         if (memory.processes.size() > 1 && use.captured != Bytes{}) {
@@ -80,7 +80,7 @@ ReportTable processMemoryTable(const Trace& trace, const MemoryUse& memory) {
     for (const ProcessMemoryUse& use : memory.processes) {
         table.add({processFigure(trace, use.process),
                    {"Captured", "captured_bytes", use.captured},
-                   {memory.knowsExecutables() ? "Executables" : "", "executable_bytes", use.executables},
+                   {"Executables", "executable_bytes", use.executables},
                    {"Alloc nodes", "graph_memory_bytes", use.graphMemory}});
     }
     return table;
@@ -103,16 +103,18 @@ ReportTable sharedMemoryTable(const Trace& trace, const MemoryUse& memory) {
 }
 
 ReportTable deviceMemoryTable(const MemoryUse& memory) {
-    ReportTable table{
-        fmt::format("When the graphs held the most. The unexplained part is contexts, code, the recorder, "
-                    "other programs{}.",
-                    memory.knowsExecutables() ? "" : ", and executable graphs, whose size is not known")};
+    ReportTable table{fmt::format(
+        "When the graphs held the most. The unexplained part is contexts, code, the recorder, "
+        "other programs{}.",
+        std::ranges::all_of(memory.devices, [](const DeviceMemoryUse& use) { return use.executables.has_value(); })
+            ? ""
+            : ", and executable graphs, whose size is not known")};
     for (const DeviceMemoryUse& use : memory.devices) {
         table.add({{"GPU", "name", use.name},
                    {"At", "time_us", use.time},
                    {"In use", "used_bytes", use.used},
                    {"Captured", "captured_bytes", use.captured},
-                   {memory.knowsExecutables() ? "Executables" : "", "executable_bytes", use.executables},
+                   {"Executables", "executable_bytes", use.executables},
                    {"Alloc nodes", "graph_memory_bytes", use.graphMemory},
                    {"Other", "other_allocation_bytes", use.otherAllocations},
                    {"Unexplained", "unexplained_bytes", use.unexplained}});

@@ -48,7 +48,9 @@ Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph) {
                   .spans = spanTotalsOf(*trace),
                   .shapes = graphsByShape(*trace),
                   .memory = memoryUseOf(*trace),
+                  .idle = idlePeriodsOf(*trace),
                   .kernels = graph ? totalsByKernel(*trace, graph) : KernelTotals()};
+    report.steps = stepsOf(*trace, report.idle);
     report.memoryPeak = memoryPeakOf(report);
     if (const GraphSummary* summary = summaryOf(report.shapes, graph)) {
         report.times = summary->times;

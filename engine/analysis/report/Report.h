@@ -5,6 +5,7 @@
 #include "engine/analysis/MemoryUse.h"
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/analysis/Schedule.h"
+#include "engine/analysis/Steps.h"
 
 namespace heddle {
 
@@ -23,6 +24,8 @@ struct Report {
     std::optional<Nanoseconds> busy;
     std::vector<ShapeGroup> shapes;
     MemoryUse memory;
+    std::vector<IdlePeriod> idle;
+    std::optional<Steps> steps;
 
     /// Of all the graph's traced launches.
     std::optional<LaunchTimes> times;

@@ -91,6 +91,17 @@ std::string workOf(const Run& run, NodeIndex node) {
     return shown.as<Kernel>() ? shown.as<Kernel>()->function.text : std::string(spell(shown.kind()));
 }
 
+std::vector<NodeIndex> nodesDoing(const Run& run, const std::string& work) {
+    std::vector<NodeIndex> nodes;
+    for (NodeIndex node = 0; node < run.topology.size(); ++node) {
+        const WorkName* name = observedNameOf(run, node);
+        if (workOf(run, node) == work || (name != nullptr && name->family == work)) {
+            nodes.push_back(node);
+        }
+    }
+    return nodes;
+}
+
 std::string nodeLabel(const Run& run, NodeIndex node) {
     const WorkName* name = observedNameOf(run, node);
     return (name != nullptr ? name->brief + " · " : "") + run.topology.node(node).name.text;

@@ -94,6 +94,8 @@ struct ReportTable {
 
 /// What the node does: a kernel's short name, or another node's kind.
 std::string workOf(const Run& run, NodeIndex node);
+/// The nodes that do this, or whose kernel is of this family.
+std::vector<NodeIndex> nodesDoing(const Run& run, const std::string& work);
 /// The node's name, after what it does if the name is only an id: "gemm · n3".
 std::string nodeLabel(const Run& run, NodeIndex node);
 

@@ -37,11 +37,15 @@ std::string idleSummary(const Trace& trace, const std::vector<IdlePeriod>& perio
         return "A run measures each launch alone, so the time between launches is not known.";
     }
     Nanoseconds total{};
+    Nanoseconds profilers{};
     for (const IdlePeriod& period : periods) {
         total += period.idle;
+        profilers += profilersTimeIn(period.parts);
     }
-    return periods.empty() ? "Idle time lies between traced launches, and there are fewer than two."
-                           : fmt::format("The GPU was idle for {} between launches.", formatTime(total));
+    return periods.empty()
+               ? "Idle time lies between traced launches, and there are fewer than two."
+               : fmt::format("The GPU was idle for {} between launches, of which the profiler caused about {}.",
+                             formatTime(total), formatTime(profilers));
 }
 
 } // namespace
@@ -60,7 +64,10 @@ ReportTable graphTable(const Report& report) {
                        {"Nodes", "nodes", trace[each.graph].topology.size()},
                        {"Launches", "launches", each.launches},
                        {"", "traced_launches", times ? times->traced : 0},
-                       {"Median", "median_us", times ? times->median : Cell()},
+                       {"Interrupted", "", times && times->interrupted != 0 ? times->interrupted : Cell()},
+                       {"", "interrupted_launches", times ? times->interrupted : 0},
+                       {"Min", "min_us", times ? times->shortest : Cell()},
+                       {"Median", "median_us", times ? times->spread.median : Cell()},
                        {"p99", "p99_us", times ? times->p99 : Cell()},
                        {"", "slowest_us", times ? times->longest : Cell()},
                        {"", "slowest_launch", times ? Identifier{numbers[times->slowestLaunch.index]} : Cell()},
@@ -80,7 +87,7 @@ ReportTable topologyTable(const Report& report) {
             table.add({{"Topology", "", Identifier{shape + 1}},
                        {"Graphs", "", group.graphs.size()},
                        {"Launches", "", group.launches},
-                       {"Median", "", group.times ? group.times->median : Cell()},
+                       {"Median", "", group.times ? group.times->spread.median : Cell()},
                        {"p99", "", group.times ? group.times->p99 : Cell()},
                        {"Captured", "", held.captured},
                        {"Executables", "", held.executables}});
@@ -97,7 +104,7 @@ ReportTable kernelTable(const Trace& trace, const KernelTotals& totals) {
     }
     ReportTable table{.summary = fmt::format("In all, {} of work, and {} of gaps inside launches.",
                                              formatTime(totals.added), formatTime(totals.gaps)),
-                      .mainColumn = 7};
+                      .mainColumn = 8};
     const double whole = toMicroseconds(std::max(totals.added + totals.gaps, Nanoseconds(1)));
     for (const KernelTotal& row : totals.rows) {
         table.add(
@@ -108,6 +115,7 @@ ReportTable kernelTable(const Trace& trace, const KernelTotals& totals) {
              {"Longest", "", trace[row.longest].end - trace[row.longest].start, "Choose a row to go to this one."},
              {"Kernel time", "reported_us", row.reported, "The sum of their durations, overlap included."},
              {"Non-overlapped", "added_us", row.added, "Time in which kernels overlap counts for the earlier one."},
+             {"Alone", "alone_us", row.alone, "The time in which nothing else ran on the GPU."},
              {"Share", "", Fraction{toMicroseconds(row.added) / whole}, "Of the work and the gaps together."}},
             row.longest);
     }
@@ -115,16 +123,17 @@ ReportTable kernelTable(const Trace& trace, const KernelTotals& totals) {
 }
 
 ReportTable idleCauseTable(const Trace& trace, const std::vector<IdlePeriod>& periods) {
-    ReportTable table{.summary = idleSummary(trace, periods), .mainColumn = 6};
-    for (const IdleCause& cause : idleByCause(trace, periods)) {
+    ReportTable table{.summary = idleSummary(trace, periods), .mainColumn = 7};
+    for (const IdleCause& cause : idleByCause(periods)) {
         table.add({{"The host was in", "", causeName(cause.cause), hostHelp},
                    processFigure(trace, cause.process),
                    {"", "host", cause.cause},
+                   {"", "profiler", isProfilers(cause.cause)},
                    {"Times", "periods", cause.periods},
                    {"Median", "median_us", cause.median},
-                   {"Longest", "longest_us", cause.longest.idle, "Choose a row to see this moment."},
+                   {"Longest", "longest_us", cause.longest, "Choose a row to see this moment."},
                    {"Idle in all", "total_us", cause.total}},
-                  cause.longest.range);
+                  cause.longestPeriod);
     }
     return table;
 }
@@ -138,8 +147,8 @@ ReportTable idlePeriodTable(const Trace& trace, const std::vector<IdlePeriod>& p
     std::vector<IdlePeriod> longest(std::min(periods.size(), maxRows));
     std::ranges::partial_sort_copy(periods, longest, std::greater(), &IdlePeriod::idle, &IdlePeriod::idle);
     for (const IdlePeriod& period : longest) {
-        const std::string cause = causeOf(trace, period);
-        table.add({{"The host was in", "", causeName(cause), hostHelp},
+        const std::string_view cause = period.parts.front().cause;
+        table.add({{"The host was mostly in", "", causeName(cause), hostHelp},
                    processFigure(trace, period.process),
                    {"", "host", cause},
                    {"At", "start_us", period.range.start, "Choose a row to see this moment."},

@@ -141,7 +141,7 @@ private:
         m_text += m_trace.hasCode() ? ",\"function\":" + workName : fmt::format(",\"stream\":{}", stream.id);
         m_text += span.work ? m_workArguments[span.work.index] : "";
         if (span.launch) {
-            add(R"(,"correlation":{0},"launch":{0})", span.launch.index + 1);
+            add(R"(,"correlation":{},"launch":{})", span.launch.index + 1, m_numbers[span.launch.index]);
         }
         if (graph) {
             add(R"(,"graph":{},"graph id":{})", jsonString(m_trace[graph].topology.graph().name.text), graph.index + 1);
@@ -203,6 +203,7 @@ private:
     const TextSink& m_sink;
     const Trace& m_trace;
     TraceTracks m_tracks;
+    std::vector<std::uint32_t> m_numbers = launchNumbersOf(m_trace);
     /// For each graph, once it is needed.
     std::vector<std::vector<std::vector<NodeIndex>>> m_before;
     std::vector<std::string> m_workNames;

@@ -59,19 +59,20 @@ void writeNodeRows(const Trace& trace, const TextSink& write) {
 }
 
 /// From "graph" to "start_in_launch_us".
-std::string launchCells(const Trace& trace, const GpuSpan& span) {
+std::string launchCells(const Trace& trace, const GpuSpan& span, const std::vector<std::uint32_t>& numbers) {
     if (!span.launch) {
         return ",,,";
     }
     const ObservedLaunch& launch = trace[span.launch];
     const Topology* topology = launch.graph ? &trace[launch.graph].topology : nullptr;
     return fmt::format("{},{},{},{}", topology != nullptr ? csvText(topology->graph().name.text) : "",
-                       span.launch.index + 1,
+                       launch.graph ? std::to_string(numbers[span.launch.index]) : "",
                        topology != nullptr && span.node ? csvText(topology->node(span.node.index).name.text) : "",
                        exactMicroseconds(span.start - trace[launch.spans.front()].start));
 }
 
 void writeSpanRows(const Trace& trace, const TextSink& write) {
+    const std::vector<std::uint32_t> numbers = launchNumbersOf(trace);
     std::vector<std::string> works;
     works.reserve(trace.works.size());
     for (const Work& work : trace.works) {
@@ -89,7 +90,7 @@ void writeSpanRows(const Trace& trace, const TextSink& write) {
         }
         write(fmt::format("{},{},{},{},{},{}\r\n",
                           trace.knowsTimeBetweenLaunches() ? exactMicroseconds(span.start) : "",
-                          exactMicroseconds(span.end - span.start), launchCells(trace, span),
+                          exactMicroseconds(span.end - span.start), launchCells(trace, span, numbers),
                           std::ranges::binary_search(trace.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
                           span.work ? works[span.work.index] : workCells(trace, {Kind::Other})));
     }

@@ -54,13 +54,23 @@ bool Activities::accepted(CUptiResult result) {
     return result == CUPTI_SUCCESS;
 }
 
-bool Activities::setEnabled(bool enabled) {
-    if (!m_registered) {
-        m_registered = accepted(TOOLS(cuptiActivityRegisterCallbacks, lend, takeBack));
-        if (!m_registered) {
-            return false;
-        }
+bool Activities::registerBuffers() {
+    if (!m_registered && accepted(TOOLS(cuptiActivityRegisterCallbacks, lend, takeBack))) {
+        m_registered = true;
         sayBuffersAreCleared(true);
+    }
+    return m_registered;
+}
+
+bool Activities::setWholeGraphs(bool enabled) {
+    constexpr auto kind = CUPTI_ACTIVITY_KIND_GRAPH_TRACE;
+    return registerBuffers() &&
+           (enabled ? TOOLS(cuptiActivityEnable, kind) : TOOLS(cuptiActivityDisable, kind)) == CUPTI_SUCCESS;
+}
+
+bool Activities::setEnabled(bool enabled, bool withPeerCopies) {
+    if (!registerBuffers()) {
+        return false;
     }
     const auto set = [&](CUpti_ActivityKind kind) {
         return enabled ? TOOLS(cuptiActivityEnable, kind) : TOOLS(cuptiActivityDisable, kind);
@@ -69,7 +79,9 @@ bool Activities::setEnabled(bool enabled) {
         return false;
     }
     for (const auto kind : {CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET}) {
-        accepted(set(kind));
+        if (withPeerCopies || kind != CUPTI_ACTIVITY_KIND_MEMCPY2) {
+            accepted(set(kind));
+        }
     }
     return true;
 }

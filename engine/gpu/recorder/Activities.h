@@ -11,8 +11,12 @@ class Activities {
 public:
     explicit Activities(Spool& spool);
 
-    /// False, with a notice, if CUPTI refuses.
-    bool setEnabled(bool enabled);
+    /// False, with a notice, if CUPTI refuses. While it traces copies between GPUs, CUPTI can give the copy before a
+    /// graph's first launch the end time of a later launch, so they are asked for only by a process that can make them.
+    bool setEnabled(bool enabled, bool withPeerCopies);
+    /// With any subscriber, CUPTI visits each node in each launch call, unless it traces graphs as wholes. That hides
+    /// their nodes from every tracer, and can crash a program whose nodes were traced before. False if CUPTI refuses.
+    bool setWholeGraphs(bool enabled);
     /// What has ended; or, at exit, everything.
     void flush(bool forced);
     /// Takes every buffer back, and leaves CUPTI alone until it is next enabled.
@@ -35,6 +39,7 @@ private:
     void add(Batch& batch, const CUpti_Activity* record);
     template <class Record>
     void add(Batch& batch, const Record& record, raw::WorkDefined work);
+    bool registerBuffers();
     bool accepted(CUptiResult result);
 
     Spool& m_spool;

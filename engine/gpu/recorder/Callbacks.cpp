@@ -89,8 +89,14 @@ void Callbacks::onRuntimeCall(const CUpti_CallbackData& data) {
 }
 
 void Callbacks::entering(const KnownCall& known, const DriverCall& call) {
-    if (!m_hasContext && call.data.context != nullptr && !m_hasContext.exchange(true)) {
+    CUcontext first = m_firstContext;
+    if (first == nullptr && call.data.context != nullptr &&
+        m_firstContext.compare_exchange_strong(first, call.data.context)) {
         describeDevices();
+    }
+    const bool isSecondContext = first != nullptr && call.data.context != nullptr && call.data.context != first;
+    if ((isSecondContext || known.area == CallArea::Import) && !m_mayHavePeer && !m_mayHavePeer.exchange(true)) {
+        m_tracing.expectPeerCopies();
     }
     const bool traced = m_tracing.isOn();
     const bool isRoutine = known.area == CallArea::WorkLaunch || known.area == CallArea::Wait;

@@ -16,7 +16,7 @@ public:
     void take(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) noexcept;
 
     /// Until then the driver may still be starting, and must not be called.
-    bool hasContext() const { return m_hasContext; }
+    bool hasContext() const { return m_firstContext != nullptr; }
     bool isCapturing() const { return m_captures.anyIsOpen(); }
 
 private:
@@ -37,7 +37,8 @@ private:
     Captures m_captures{m_spool};
     Allocations m_allocations{m_spool, m_captures};
     CallTable m_calls;
-    std::atomic_bool m_hasContext = false;
+    std::atomic<CUcontext> m_firstContext = nullptr;
+    std::atomic_bool m_mayHavePeer = false;
 };
 
 } // namespace heddle::recorder

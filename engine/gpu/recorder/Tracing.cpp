@@ -26,6 +26,9 @@ void Tracing::start() {
     m_wanted = command.value_or(m_settings.mode == TraceMode::Auto || m_settings.mode == TraceMode::All);
     m_isUnasked = !command && m_settings.mode == TraceMode::Auto && m_settings.tracedLaunches == 0;
     apply(TraceCause::Start);
+    if (m_settings.mode == TraceMode::Off && !m_standsBack) {
+        m_hasTraced = m_tracesWholeGraphs = m_activities.setWholeGraphs(true);
+    }
 }
 
 void Tracing::profilerCalled(bool start) {
@@ -57,11 +60,22 @@ void Tracing::holdForInstantiation(bool held) {
     apply(TraceCause::Command);
 }
 
+void Tracing::expectPeerCopies() {
+    const std::scoped_lock lock(m_mutex);
+    if (!std::exchange(m_expectsPeerCopies, true) && m_cuptiIsOn) {
+        const RelaxedCapture relaxed;
+        m_activities.setEnabled(true, true);
+    }
+}
+
 void Tracing::standBack(TraceCause cause) {
     m_standsBack = true;
     if (cause != TraceCause::Start) {
         apply(cause);
         const RelaxedCapture relaxed;
+        if (m_tracesWholeGraphs.exchange(false)) {
+            m_activities.setWholeGraphs(false);
+        }
         m_activities.release();
     }
 }
@@ -99,7 +113,7 @@ void Tracing::apply(TraceCause cause) {
         if (cause != TraceCause::Start) {
             relaxed.emplace();
         }
-        m_cuptiIsOn = m_activities.setEnabled(needed) && needed;
+        m_cuptiIsOn = m_activities.setEnabled(needed, m_expectsPeerCopies) && needed;
         m_hasTraced = m_hasTraced || m_cuptiIsOn;
     }
     const bool on = due && m_cuptiIsOn;

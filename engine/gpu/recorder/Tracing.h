@@ -21,6 +21,8 @@ public:
     void poll();
     /// A loop body reports each iteration only if CUPTI was tracing when its graph was instantiated.
     void holdForInstantiation(bool held);
+    /// The process can reach the memory of a second GPU.
+    void expectPeerCopies();
     /// Leaves CUPTI's activity API to the program's own profiler, until `resume`.
     void standBack(raw::TraceCause cause);
     void resume();
@@ -43,6 +45,8 @@ private:
     std::atomic_bool m_on = false;
     std::atomic_bool m_standsBack = false;
     std::atomic_bool m_hasTraced = false;
+    /// Only where tracing is never on, and only until the program first profiles itself.
+    std::atomic_bool m_tracesWholeGraphs = false;
     std::atomic_bool m_wanted = false;
     /// Since tracing was last asked for.
     std::atomic_uint64_t m_launches = 0;
@@ -53,6 +57,7 @@ private:
 
     std::mutex m_mutex;
     bool m_cuptiIsOn = false;
+    bool m_expectsPeerCopies = false;
 };
 
 } // namespace heddle::recorder

@@ -81,5 +81,11 @@ void checkUpdates(const Evidence& evidence, FindingSink& report);
 void checkBrokenCaptures(const Evidence& evidence, FindingSink& report);
 void checkEscapes(const Evidence& evidence, FindingSink& report);
 void checkPileUps(const Evidence& evidence, FindingSink& report);
+/// Whether `checkPileUps` warns of this process.
+bool pilesUpExecutables(const Evidence& evidence, Ref<ObservedProcess> process);
+void checkChurn(const Evidence& evidence, FindingSink& report);
+void checkPoolGrowth(const Evidence& evidence, FindingSink& report);
+void checkHostBound(const Evidence& evidence, FindingSink& report);
+void checkTinyKernels(const Evidence& evidence, FindingSink& report);
 
 } // namespace heddle::diagnosis

@@ -21,6 +21,8 @@ struct Pile {
     std::size_t abandoned = 0;
     /// Launched after being left behind, as the entries of a cache are.
     std::size_t revisited = 0;
+
+    bool isMistake() const { return abandoned >= leastAbandoned && revisited * 100 <= abandoned; }
 };
 
 Pile pileOf(const Evidence& evidence, const ExecutableRefs& executables) {
@@ -51,10 +53,7 @@ Pile pileOf(const Evidence& evidence, const ExecutableRefs& executables) {
     return pile;
 }
 
-} // namespace
-
-void checkPileUps(const Evidence& evidence, FindingSink& report) {
-    const Trace& trace = evidence.trace();
+auto executablesByProcessAndShape(const Trace& trace) {
     std::map<Ref<ObservedGraph>, std::uint64_t> shapes;
     std::map<std::pair<Ref<ObservedProcess>, std::uint64_t>, ExecutableRefs> groups;
     for (std::uint32_t index = 0; index < trace.executables.size(); ++index) {
@@ -64,9 +63,22 @@ void checkPileUps(const Evidence& evidence, FindingSink& report) {
         }
         groups[{executable.process, shapes[executable.graph]}].push_back({index});
     }
-    for (const auto& [key, executables] : groups) {
+    return groups;
+}
+
+} // namespace
+
+bool pilesUpExecutables(const Evidence& evidence, Ref<ObservedProcess> process) {
+    return std::ranges::any_of(executablesByProcessAndShape(evidence.trace()), [&](const auto& group) {
+        return group.first.first == process && pileOf(evidence, group.second).isMistake();
+    });
+}
+
+void checkPileUps(const Evidence& evidence, FindingSink& report) {
+    const Trace& trace = evidence.trace();
+    for (const auto& [key, executables] : executablesByProcessAndShape(trace)) {
         const Pile pile = pileOf(evidence, executables);
-        const bool piles = pile.abandoned >= leastAbandoned && pile.revisited * 100 <= pile.abandoned;
+        const bool piles = pile.isMistake();
         if (!piles && pile.live < leastLiveToNote) {
             continue;
         }

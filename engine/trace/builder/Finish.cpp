@@ -1,6 +1,8 @@
 #include "engine/trace/builder/Finish.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
 namespace heddle::building {
 namespace {
@@ -79,8 +81,15 @@ std::vector<bool> overlapsOf(const MemoryCalls& calls) {
     return overlaps;
 }
 
+/// An executable graph takes a few KiB a node, in steps of 2 MiB. A first launch also maps the memory of alloc nodes.
+bool isTooLarge(const Trace& trace, const Draft::MemoryCall& call) {
+    const Topology& topology = trace[trace[call.executable].graph].topology;
+    const std::uint64_t most = (std::uint64_t{1024} + topology.size()) << 15U;
+    return !topology.contains(Kind::Alloc) && call.free.before.value - call.free.after.value > most;
+}
+
 /// False if other programs were seen to move this GPU's free memory, and then no cost is set.
-bool addCostsOnGpu(MemoryCalls calls, Observations& seen) {
+bool addCostsOnGpu(const Trace& trace, MemoryCalls calls, Observations& seen) {
     std::ranges::sort(calls, {}, [](const Draft::MemoryCall& call) { return call.range.start; });
     const std::vector<bool> overlaps = overlapsOf(calls);
     MemoryCalls falls;
@@ -95,7 +104,7 @@ bool addCostsOnGpu(MemoryCalls calls, Observations& seen) {
         }
     }
     // These calls give nothing back, and where others free memory that often, they allocate as often.
-    if (rises * 20 > falls.size()) {
+    if (rises * 20 > falls.size() || std::ranges::any_of(falls, std::bind_front(isTooLarge, std::cref(trace)))) {
         return false;
     }
     for (const Draft::MemoryCall& call : falls) {
@@ -111,11 +120,36 @@ void addCosts(const Draft& draft, Observations& seen, Trace& trace) {
     }
     bool isQuiet = true;
     for (auto& [gpu, calls] : gpus) {
-        isQuiet = addCostsOnGpu(std::move(calls), seen) && isQuiet;
+        isQuiet = addCostsOnGpu(trace, std::move(calls), seen) && isQuiet;
     }
     if (!isQuiet) {
         trace.limits.emplace_back("Other programs moved the GPU's free memory, so what instantiations and first "
                                   "launches took of it is not known.");
+    }
+}
+
+/// A library may push a range and never pop it, as NCCL does. That range says nothing of a later capture, and is known
+/// by leaving no span, though the capture was traced and the process went on to its end.
+void dropNamesOfUnendedRanges(Trace& trace, const Observations& seen) {
+    std::set<std::string_view> ended;
+    std::map<Ref<ObservedThread>, std::vector<Nanoseconds>> tracedCalls;
+    for (const HostSpan& span : trace.hostSpans) {
+        if (span.kind == HostSpanKind::Range && span.label) {
+            ended.insert(trace[span.label]);
+        } else if (span.kind == HostSpanKind::WorkLaunch && !seen.captures.empty()) {
+            tracedCalls[span.thread].push_back(span.start);
+        }
+    }
+    for (const ObservedCapture& capture : seen.captures) {
+        const std::vector<Nanoseconds>& calls = tracedCalls[capture.thread];
+        const auto call = std::ranges::lower_bound(calls, capture.start);
+        if (capture.graph && call != calls.end() && *call <= capture.end && seen.exited[capture.process.index] &&
+            !ended.contains(capture.name) && !capture.name.empty() &&
+            trace[capture.graph].topology.graph().name.text == capture.name) {
+            Graph graph = trace[capture.graph].topology.graph();
+            graph.name.text.clear();
+            trace.graphs[capture.graph.index].topology = Topology(std::move(graph));
+        }
     }
 }
 
@@ -137,6 +171,7 @@ void findLaunchesAgain(const Trace& trace, const Draft& draft, Observations& see
 void sealWithObservations(Trace& trace, const Draft& draft) {
     auto seen = std::make_shared<Observations>(draft.seen);
     addCosts(draft, *seen, trace);
+    dropNamesOfUnendedRanges(trace, *seen);
     std::optional<Nanoseconds> earliest;
     visitObservedTimes(*seen, [&](Nanoseconds time) { earliest = std::min(earliest.value_or(time), time); });
     seal(trace, earliest);

@@ -153,7 +153,8 @@ void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails detai
     }
 }
 
-void GraphReader::adopt(Executable& executable, ObservedGraph offered, Nanoseconds time) {
+void GraphReader::adopt(Executable& executable, ObservedGraph offered, ObservedUpdate& update) {
+    const Nanoseconds time = update.time;
     Trace& trace = m_context.trace();
     const auto first = trace[executable.ref].graph;
     const Topology& held = trace[first].topology;
@@ -170,6 +171,12 @@ void GraphReader::adopt(Executable& executable, ObservedGraph offered, Nanosecon
         const NodeIndex node = partners[source];
         if (bodyCount(held.node(node).operation) == 0) {
             graph.nodes[node].edit().operation = offered.topology.node(source).operation;
+        }
+        const auto* before = held.node(node).as<Kernel>();
+        if (const auto* now = offered.topology.node(source).as<Kernel>();
+            before && now && before->arguments != now->arguments) {
+            update.firstWithNewArguments =
+                update.withNewArguments++ == 0 ? Ref<Node>{node} : update.firstWithNewArguments;
         }
         version.nodes[node] = std::move(offered.nodes[source]);
         edit(executable, node, version.nodes[node], time);
@@ -208,7 +215,7 @@ void GraphReader::apply(const raw::GraphUpdate& update) {
         seen.offered = graphFor(kept, update.call.start, "");
         seen.blamed = positionOf(kept.snapshot, update.errorNode);
     } else {
-        adopt(executable, graphOf(m_context, kept.snapshot, ""), update.call.start);
+        adopt(executable, graphOf(m_context, kept.snapshot, ""), seen);
         m_captures.tie(kept.snapshot, executable.version);
         m_memory.noteAdoption(update.call.end, executable.ref, kept.snapshot.graph);
     }

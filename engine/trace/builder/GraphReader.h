@@ -52,7 +52,7 @@ private:
     Ref<ObservedGraph> graphFor(KeptSnapshot& kept, Nanoseconds time, const std::string& fallbackName);
     LastingMemory complete(ObservedGraph& graph);
     void noteFailure(const raw::Instantiated& made, Ref<ObservedGraph> graph, Ref<Node> blamed);
-    void adopt(Executable& executable, ObservedGraph offered, Nanoseconds time);
+    void adopt(Executable& executable, ObservedGraph offered, ObservedUpdate& update);
     void edit(Executable& executable, NodeIndex node, NodeDetails details, Nanoseconds time);
     void editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update);
     void noteCost(const Executable& executable, std::optional<Bytes> ExecutableCost::* cost, const raw::Call& call,

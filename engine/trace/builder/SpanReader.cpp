@@ -2,6 +2,7 @@
 
 #include "engine/base/Limits.h"
 #include "engine/trace/builder/BodySpans.h"
+#include "engine/trace/builder/ImpossibleSpans.h"
 
 #include <algorithm>
 
@@ -220,8 +221,14 @@ std::uint64_t SpanReader::addSpans(Trace& trace) const {
     const std::size_t firstSpan = trace.spans.size();
     Pass pass(*this, trace);
     std::uint64_t leftOut = 0;
-    for (const raw::GpuRecord& record : m_records) {
-        const bool isTimed = isPlausible(record.start) && isPlausible(record.end) && record.start <= record.end;
+    const std::vector<bool> isImpossible = impossibleCopiesIn(m_records, [&](raw::WorkId id) {
+        const auto work = m_works.find(id);
+        return work != m_works.end() && trace[work->second].kind != Kind::Kernel;
+    });
+    for (std::size_t index = 0; index < m_records.size(); ++index) {
+        const raw::GpuRecord& record = m_records[index];
+        const bool isTimed =
+            isPlausible(record.start) && isPlausible(record.end) && record.start <= record.end && !isImpossible[index];
         leftOut += isTimed && pass.add(record) ? 0 : 1;
     }
     pass.finish(firstSpan);

@@ -61,7 +61,7 @@ private slots:
         narrowTo(report, report.times->slowestLaunch);
         QCOMPARE(report.launch, 1U);
         QCOMPARE(report.kernels.reported, us(90));
-        QCOMPARE(report.times->median, us(80));
+        QCOMPARE(report.times->spread.median, us(80));
         const ReportTable nodes = nodeTable(report);
         QCOMPARE(nodes.columns.at(*nodes.mainColumn).key, "added_us");
         QCOMPARE(nodes.rows.at(0).cells[*nodes.mainColumn].text(), "90.0 µs");

@@ -29,7 +29,7 @@ private slots:
         QCOMPARE(groups[0].launches, 201U);
         const LaunchTimes times = *groups[0].graphs[0].times;
         QCOMPARE(times.p99, us(198));
-        QCOMPARE(times.median, us(100.5));
+        QCOMPARE(times.spread.median, us(100.5));
         QCOMPARE(times.slowestLaunch.index, 1U);
         QCOMPARE(busiestGraph(*trace).index, 1U);
     }
@@ -75,9 +75,9 @@ private slots:
         const auto periods = idlePeriodsOf(*trace);
         QCOMPARE(periods.size(), 2U);
         QCOMPARE(periods[0].idle, us(5070 - 120 - 200));
-        QCOMPARE(causeOf(*trace, periods[0]), "schedule");
+        QCOMPARE(periods[0].parts.front().cause, "schedule");
         QCOMPARE(periods[1].idle, us(30));
-        QCOMPARE(causeOf(*trace, periods[1]), "already launched");
+        QCOMPARE(periods[1].parts.front().cause, "already launched");
     }
 
     void attributesMemoryToCapturesAndKeepsTheRestApart() {
@@ -113,10 +113,10 @@ private slots:
     void forgetsACostThatAnotherProcessDisturbed() {
         Script first(1);
         Script second(2);
-        first.instantiate(first.snapshot({first.kernel("a")}), 0, raw::FreeMemory{{500 * mebibyte}, {400 * mebibyte}});
+        first.instantiate(first.snapshot({first.kernel("a")}), 0, raw::FreeMemory{{410 * mebibyte}, {400 * mebibyte}});
         second.allocate(heap, 100 * mebibyte);
         QVERIFY(!memoryUseOf(*traceOf({&first, &second})).graphs[0].instantiation);
-        QCOMPARE(memoryUseOf(*traceOf(first)).graphs[0].instantiation->value, 100 * mebibyte);
+        QCOMPARE(memoryUseOf(*traceOf(first)).graphs[0].instantiation->value, 10 * mebibyte);
 
         first.instantiate(first.snapshot({first.kernel("b")}), 0, raw::FreeMemory{{400 * mebibyte}, {450 * mebibyte}});
         QVERIFY(!memoryUseOf(*traceOf(first)).graphs[0].instantiation);

@@ -302,7 +302,7 @@ private slots:
         }
         QCOMPARE(verdictOn(script), "warning executables-pile-up n0");
         script.launch(executables[3]);
-        QCOMPARE(verdictOn(script), "");
+        QCOMPARE(verdictOn(script), "note graph-churn");
 
         Script tidy;
         for (int size = 0; size < 200; ++size) {
@@ -310,7 +310,7 @@ private slots:
             tidy.launch(executable);
             tidy.destroy(executable);
         }
-        QCOMPARE(verdictOn(tidy), "");
+        QCOMPARE(verdictOn(tidy), "note graph-churn");
     }
 
     void saysWhenAWaitWasNotChecked() {

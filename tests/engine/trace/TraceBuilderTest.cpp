@@ -1,9 +1,9 @@
 #include "engine/trace/TraceBuilder.h"
 #include "engine/analysis/GraphList.h"
-#include "engine/analysis/Idle.h"
 #include "engine/analysis/MemoryUse.h"
 #include "engine/analysis/ObservedJournal.h"
 #include "engine/analysis/Schedule.h"
+#include "engine/analysis/Steps.h"
 #include "engine/base/Error.h"
 #include "engine/predict/History.h"
 #include "engine/rules/program/Diagnose.h"
@@ -65,7 +65,8 @@ Script busyProgram() {
 void deriveEverything(const Trace& trace) {
     check(trace);
     graphsByShape(trace);
-    idleByCause(trace, idlePeriodsOf(trace));
+    idleByCause(idlePeriodsOf(trace));
+    stepsOf(trace, idlePeriodsOf(trace));
     memoryUseOf(trace);
     History history;
     for (const JournalEntry& journalEntry : journalOf(trace)) {

@@ -259,7 +259,10 @@ private slots:
         const QObject listener;
         connect(&session.document, &ui::DocumentState::opened, &listener,
                 [&] { opened = session.document.isReadOnly() ? "" : textWithoutFacts(session.document.get()); });
-        driver.window().open(file);
+        // Naming a graph writes a file beside its recording.
+        const QTemporaryDir folder;
+        const QString copy = folder.filePath("copy.hrec");
+        driver.window().open(file.endsWith(".hrec") && QFile::copy(file, copy) ? copy : file);
         driver.settle();
         Monkey monkey(driver, seed);
         for (int made = 0; made < gesturesForEachSeed; ++made) {

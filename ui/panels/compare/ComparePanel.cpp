@@ -1,6 +1,7 @@
 #include "ui/panels/compare/ComparePanel.h"
 
 #include "engine/analysis/CompareRuns.h"
+#include "engine/analysis/report/StepTable.h"
 #include "engine/base/Error.h"
 #include "ui/model/Background.h"
 #include "ui/panels/compare/CompareSources.h"
@@ -60,7 +61,7 @@ std::variant<OtherFile, QString> readOtherFile(const FilePath& path, const Topol
         if (auto* document = std::get_if<Document>(&contents)) {
             document->linked = Linker(absolutePath(path).parent_path()).link(*document);
         }
-        const auto graph = hasCode(contents) ? Ref<ObservedGraph>{0} : counterpartOf(like, *traceOf(contents));
+        const auto graph = hasCode(contents) ? Ref<ObservedGraph>{0} : Counterparts(*traceOf(contents)).of(like);
         if (!graph) {
             throw FileError(path.string(), "has no graph to compare with");
         }
@@ -81,7 +82,9 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
       m_pages(new QStackedWidget),
       m_view(new CompareView(session)),
       m_launchTimes(new ElidedLabel),
+      m_stepTimes(new ElidedLabel),
       m_times(new ReportTableView),
+      m_sums(new ReportTableView),
       m_summary(new ElidedLabel(TextStyle::Strong)),
       m_method(makeLabel({}, TextStyle::Strong)),
       m_details(new QListWidget) {
@@ -90,7 +93,9 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
     identify(m_choices[After], "compareNew", tr("The new graph"));
     identify(m_tabs, "comparePages", tr("What to compare"));
     identify(m_launchTimes, "compareLaunch", tr("The times of the two launches"));
+    identify(m_stepTimes, "compareStep", tr("The times of the two programs' steps"));
     identify(m_times, "compareTimes", tr("Times by node"));
+    identify(m_sums, "compareSums", tr("Times by kernel"));
     identify(m_summary, "compareSummary", tr("Count of differences"));
     identify(m_method, "compareMethod", tr("Update method"));
     identify(m_details, "compareDetails", tr("Differences, and the reasons for the update method"));
@@ -106,11 +111,13 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
             m_view->reveal(differences[row].nodes);
         }
     });
-    connect(m_times, &ReportTableView::rowChosen, this, [this](const RowSubject& subject) {
-        if (const auto* row = std::get_if<NodeOfRun>(&subject)) {
-            m_view->reveal({m_result->newRun->topology.node(row->node).name});
-        }
-    });
+    for (ReportTableView* table : {m_sums, m_times}) {
+        connect(table, &ReportTableView::rowChosen, this, [this](const RowSubject& subject) {
+            if (const auto* row = std::get_if<NodeOfRun>(&subject)) {
+                m_view->reveal({m_result->newRun->topology.node(row->node).name});
+            }
+        });
+    }
     connect(&session.document, &DocumentState::changed, this, &LazyPanel::invalidate);
     connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
     connect(&runner.executables(), &ExecutableList::changed, this, &LazyPanel::invalidate);
@@ -140,7 +147,15 @@ void ComparePanel::layOut() {
     m_tabs->hide();
     choices->addWidget(m_tabs);
     auto* times = new QWidget;
-    columnLayout(times, {}, spacing::tight, {m_launchTimes, {m_times, 1}});
+    auto* grouping = new QComboBox;
+    identify(grouping, "compareGrouping", tr("List the times"));
+    grouping->addItems({tr("By kernel"), tr("By node")});
+    auto* tables = new QStackedWidget;
+    tables->addWidget(m_sums);
+    tables->addWidget(m_times);
+    connect(grouping, &QComboBox::currentIndexChanged, tables, &QStackedWidget::setCurrentIndex);
+    columnLayout(times, {}, spacing::tight,
+                 {m_stepTimes, rowLayout(nullptr, {}, defaultGap, {{m_launchTimes, 1}, grouping}), {tables, 1}});
     m_pages->addWidget(m_view);
     m_pages->addWidget(times);
     auto* verdict = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_summary, 1}, m_method});
@@ -212,8 +227,14 @@ void ComparePanel::compareWithFile(const FilePath& path, Side side) {
 
 void ComparePanel::showResult(CompareResult result) {
     m_launchTimes->setText(qt(result.times.summary));
+    m_stepTimes->setText(result.step ? qt(stepSentence(*result.step)) : QString());
+    m_stepTimes->setVisible(result.step.has_value());
+    if (m_tabs->isHidden() && !result.times.rows.empty() && result.sides[After].observed() != nullptr) {
+        m_tabs->setCurrentIndex(TimesPage);
+    }
     m_tabs->setVisible(!result.times.rows.empty());
     m_times->setTable(std::move(result.times));
+    m_sums->setTable(std::move(result.sums));
     m_summary->setText(qt(summarise(result.comparison)));
     m_method->setText(
         tr("Update method: %1")

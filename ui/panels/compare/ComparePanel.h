@@ -49,7 +49,9 @@ private:
     QStackedWidget* m_pages;
     CompareView* m_view;
     QLabel* m_launchTimes;
+    QLabel* m_stepTimes;
     ReportTableView* m_times;
+    ReportTableView* m_sums;
     QLabel* m_summary;
     QLabel* m_method;
     QListWidget* m_details;

@@ -1,6 +1,7 @@
 #include "ui/panels/compare/CompareResult.h"
 
 #include "engine/analysis/report/ComparisonTable.h"
+#include "engine/analysis/report/StepTable.h"
 #include "engine/layout/Cards.h"
 #include "engine/layout/Layout.h"
 
@@ -89,8 +90,13 @@ void compareTimes(CompareResult& result) {
     const RunPointer before = runOf(old.trace, old.graph);
     const RunPointer after = result.newRun = runOf(now.trace, now.graph);
     if (!before->launches.empty() && !after->launches.empty()) {
-        result.times =
-            comparisonTable(*before, *after, compareRuns(*before, analyse(*before), *after, analyse(*after)));
+        const RunComparison comparison = compareRuns(*before, analyse(*before), *after, analyse(*after));
+        result.times = comparisonTable(*before, *after, comparison);
+        result.sums = comparisonByWorkTable(*before, *after, comparison);
+    }
+    if (old.trace != now.trace) {
+        result.step = stepDifference(stepsOf(*old.trace, idlePeriodsOf(*old.trace)),
+                                     stepsOf(*now.trace, idlePeriodsOf(*now.trace)));
     }
 }
 
@@ -108,7 +114,13 @@ CompareResult compareSides(std::array<CompareSide, 2> sides) {
     const CompareSide& now = result.sides[After];
     const Topology before = topologyOf(old);
     const Topology after = topologyOf(now);
-    result.comparison = compareGraphs({old.document, before, old.observed()}, {now.document, after, now.observed()});
+    const auto compared = [&](Addresses addresses) {
+        return compareGraphs({old.document, before, old.observed()}, {now.document, after, now.observed()}, addresses);
+    };
+    result.comparison = compared(Addresses::LeftOut);
+    if (old.observed() != nullptr && old.trace == now.trace) {
+        result.comparison.plan = compared(Addresses::Compared).plan;
+    }
     const auto programs = std::ranges::count_if(result.sides, &CompareSide::observed);
     result.knowsUpdateMethod = programs != 1 && hasEdges(old) && hasEdges(now);
     compareTimes(result);

@@ -52,6 +52,9 @@ struct CompareResult {
     bool knowsUpdateMethod = false;
     /// Without rows, unless the sides are two runs. Its rows are about the nodes of `newRun`.
     ReportTable times;
+    ReportTable sums;
+    /// Of two programs that have steps.
+    std::optional<BaselineDifference> step;
     RunPointer newRun;
     std::vector<Card> cards;
     std::vector<Link> links;

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
 #include "ui/model/RevealRow.h"
 #include "ui/widgets/Boxes.h"
@@ -41,7 +42,8 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     identify(this, "analysisPanel", tr("Analysis"));
     identify(m_pages, "analysis.pages", tr("Analyses"));
     identify(m_table, "analysis.table", tr("Analysis table"));
-    m_pages->addItems({tr("Kernels"), tr("PDL edges"), tr("Idle time"), tr("Memory by graph"), tr("About this file")});
+    m_pages->addItems(
+        {tr("Kernels"), tr("PDL edges"), tr("Step"), tr("Idle time"), tr("Memory by graph"), tr("About this file")});
     m_pages->setCurrentRow(0);
     m_pages->setFixedWidth(168);
     m_pages->setStyleSheet("QListView::item { padding: 5px 6px; border-radius: 6px; }");
@@ -82,8 +84,9 @@ AnalysisPanel::Page AnalysisPanel::page() const {
 }
 
 bool AnalysisPanel::showPage(const QString& name) {
-    const auto row = QStringList{"kernels", "edges", "idle", "graph-memory", "about"}.indexOf(name);
-    const bool exists = row >= 0 && (name != "idle" || m_session.trace.get()->knowsTimeBetweenLaunches());
+    const auto row = QStringList{"kernels", "edges", "step", "idle", "graph-memory", "about"}.indexOf(name);
+    const bool exists =
+        row >= 0 && ((name != "idle" && name != "step") || m_session.trace.get()->knowsTimeBetweenLaunches());
     if (exists) {
         m_pages->setCurrentRow(static_cast<int>(row));
     }
@@ -99,6 +102,7 @@ void AnalysisPanel::followTrace() {
 
 void AnalysisPanel::showChoices() {
     const bool hasOneClock = m_session.trace.get()->knowsTimeBetweenLaunches();
+    m_pages->setRowHidden(static_cast<int>(Page::Step), !hasOneClock);
     m_pages->setRowHidden(static_cast<int>(Page::Idle), !hasOneClock);
     m_reach->setVisible(page() == Page::Kernels && hasOneClock && m_session.trace.graph());
     m_grouping->setVisible(page() == Page::Kernels && hasOneClock);
@@ -127,6 +131,8 @@ std::function<ReportTable()> AnalysisPanel::tableMaker() const {
             const RunPointer run = runOf(trace, graph);
             return run ? overlapTable(*run, rankedOverlaps(analyse(*run))) : ReportTable{"There is no graph."};
         };
+    case Page::Step:
+        return [trace = m_trace] { return stepTable(stepsOf(*trace, idlePeriodsOf(*trace))); };
     case Page::Idle:
         return [trace = m_trace, byCause = m_idleForm->currentIndex() == 0] {
             const std::vector<IdlePeriod> periods = idlePeriodsOf(*trace);

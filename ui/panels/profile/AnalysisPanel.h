@@ -26,7 +26,7 @@ protected:
     void refresh() override;
 
 private:
-    enum class Page : std::uint8_t { Kernels, Edges, Idle, Memory, About };
+    enum class Page : std::uint8_t { Kernels, Edges, Step, Idle, Memory, About };
 
     Page page() const;
     void followTrace();

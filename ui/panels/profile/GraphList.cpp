@@ -9,6 +9,7 @@
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
+#include <QAction>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 
@@ -23,7 +24,19 @@ constexpr int groupKeyRole = Qt::UserRole + 1;
 
 class GraphRows : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    GraphRows(FileState& files, QObject* parent) : QStyledItemDelegate(parent), m_files(files) {}
+
+    /// The row changes once the file has been read again.
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override {
+        if (const QString name = editor->property("text").toString().simplified(); name != index.data().toString()) {
+            m_files.nameGraph(GraphName(utf8(index.data().toString())), GraphName(utf8(name)));
+        }
+    }
+
+    void updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
+                              const QModelIndex& /*index*/) const override {
+        editor->setGeometry(QRect(option.rect.topLeft(), QSize(option.rect.width(), 24)));
+    }
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
         return {1, 30 + lineHeight * static_cast<int>(index.data(linesRole).toStringList().size())};
@@ -65,10 +78,12 @@ public:
 
 private:
     static constexpr int lineHeight = 17;
+    FileState& m_files;
 };
 
 QString timesLine(const std::optional<LaunchTimes>& times) {
-    return times ? "median " + qt(formatSpread({.low = times->median, .high = times->p99})).replace(" to ", " · p99 ")
+    return times ? "median " +
+                       qt(formatSpread({.low = times->spread.median, .high = times->p99})).replace(" to ", " · p99 ")
                  : QString();
 }
 
@@ -103,7 +118,12 @@ GraphList::GraphList(Session& session, const Digest& digest, QWidget* parent)
     setExpandsOnDoubleClick(false);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setItemDelegate(new GraphRows(this));
+    setItemDelegate(new GraphRows(session.files, this));
+    auto* rename = new QAction(tr("Rename graph"), this);
+    addAction(rename);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    connect(rename, &QAction::triggered, this, [this] { editItem(currentItem()); });
     connect(&digest, &Digest::changed, this, &GraphList::fill);
     connect(&session.selection, &SelectionState::scopeChanged, this, &GraphList::followSession);
     connect(&session.document, &DocumentState::opened, this, [this] { m_collapsed.clear(); });
@@ -181,6 +201,7 @@ void GraphList::addGroup(QTreeWidgetItem& parent, const ShapeGroup& group,
         const auto nodes = graphs.size() == 1 ? std::optional(first.size()) : std::nullopt;
         m_graphs[name] =
             addGraphRow(*owner, name, {countsLine(trace, nodes, graph->launches), timesLine(graph->times)});
+        m_graphs[name]->setFlags(m_graphs[name]->flags() | Qt::ItemIsEditable);
     }
 }
 

@@ -72,10 +72,16 @@ QString familyOf(const Session& session, NodeIndex node) {
     return name != nullptr ? qt(name->family) : kindLabel(session.document.topology().node(node).kind());
 }
 
-QString basisOf(const Trace& trace, std::int64_t launches) {
-    if (launches != 0) {
-        return launches == 1 ? Overview::tr("In its one traced launch")
-                             : Overview::tr("In one launch: the mean of %1").arg(grouped(launches));
+QString basisOf(const Trace& trace, const std::optional<LaunchTimes>& times) {
+    if (times) {
+        const QString length = qt(extentOf(trace, trace[times->medianLaunch])->length());
+        const QString basis =
+            times->traced == 1
+                ? Overview::tr("In its one traced launch, of %1").arg(length)
+                : Overview::tr("In the median of %1 launches: %2").arg(grouped(times->spread.samples), length);
+        return times->interrupted == 0
+                   ? basis
+                   : Overview::tr("%1\nInterrupted, and set aside: %2").arg(basis, grouped(times->interrupted));
     }
     if (!trace.graphs.empty()) {
         return hasOnlyGraphs(trace) ? Overview::tr("A dump has no times") : Overview::tr("No launch of it was traced");
@@ -83,16 +89,16 @@ QString basisOf(const Trace& trace, std::int64_t launches) {
     return trace.spans.empty() ? Overview::tr("No graph, and no work on a GPU") : Overview::tr("All work on the GPU");
 }
 
-std::vector<Share> sharesOfTime(const KernelTotals& totals, std::int64_t launches) {
+std::vector<Share> sharesOfTime(const KernelTotals& totals) {
     std::vector<Share> shares;
     const auto add = [&](const QString& name, Nanoseconds time, QColor Colours::* colour, const QString& help) {
-        shares.push_back({name, qt(time / launches), static_cast<double>(time.count()), colour, help});
+        shares.push_back({name, qt(time), static_cast<double>(time.count()), colour, help});
     };
     for (const KernelTotal& row : totals.rows) {
         add(qt(row.name), row.added, shareColour(row.kind),
             Overview::tr(
                 "%1\nNon-overlapped time: where two kernels overlap, the time counts once. Their durations sum to %2.")
-                .arg(qt(row.name), qt(row.reported / launches)));
+                .arg(qt(row.name), qt(row.reported)));
     }
     if (totals.gaps > Nanoseconds{}) {
         add(Overview::tr("gaps between nodes"), totals.gaps, &Colours::neutral,
@@ -134,10 +140,10 @@ QPushButton* addLink(QVBoxLayout& column, const QString& text, const QString& ob
 
 } // namespace
 
-/// Of the graph on show or, in a trace without graphs, of all its work.
+/// Of the median launch of the graph on show or, in a trace without graphs, of all its work.
 struct Overview::Totals {
     KernelTotals kernels;
-    std::int64_t tracedLaunches = 0;
+    std::optional<LaunchTimes> times;
 };
 
 Overview::Overview(Session& session, QAction& join, QWidget* parent)
@@ -159,8 +165,11 @@ Overview::Overview(Session& session, QAction& join, QWidget* parent)
 void Overview::refresh() {
     m_job.start(
         [trace = m_session.trace.get(), graph = m_session.trace.graph()] {
-            const auto isTraced = [&](Ref<ObservedLaunch> launch) { return !(*trace)[launch].spans.empty(); };
-            return Totals{totalsByKernel(*trace, graph), std::ranges::count_if(launchesOf(*trace, graph), isTraced)};
+            const std::vector<ShapeGroup> groups = graphsByShape(*trace);
+            const GraphSummary* summary = summaryOf(groups, graph);
+            return summary != nullptr && summary->times
+                       ? Totals{totalsByKernel(*trace, (*trace)[summary->times->medianLaunch].spans), summary->times}
+                       : Totals{totalsByKernel(*trace, graph)};
         },
         [this](const Totals& totals) { display(totals); });
 }
@@ -172,10 +181,9 @@ void Overview::display(const Totals& totals) {
     const bool isTimed = !totals.kernels.rows.empty();
     auto* column = columnLayout(page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight,
                                 {makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title),
-                                 makeRemark(basisOf(trace, totals.tracedLaunches), "overview.basis")});
+                                 makeRemark(basisOf(trace, totals.times), "overview.basis")});
     column->addSpacing(spacing::normal);
-    std::vector<Share> shares = isTimed ? sharesOfTime(totals.kernels, std::max<std::int64_t>(totals.tracedLaunches, 1))
-                                        : sharesOfNodes(m_session);
+    std::vector<Share> shares = isTimed ? sharesOfTime(totals.kernels) : sharesOfNodes(m_session);
     std::ranges::stable_sort(shares, std::greater(), &Share::size);
     for (const Share& share : std::views::take(shares, maxShares)) {
         auto* bar =
@@ -185,7 +193,12 @@ void Overview::display(const Totals& totals) {
         column->addWidget(bar);
     }
     if (shares.size() > maxShares) {
-        connect(addLink(*column, tr("%1 more").arg(grouped(shares.size() - maxShares)), "overview.more"),
+        double rest = 0;
+        for (const Share& share : std::views::drop(shares, maxShares)) {
+            rest += share.size;
+        }
+        const QString restTime = isTimed ? ", " + qt(Nanoseconds(static_cast<std::int64_t>(rest))) : "";
+        connect(addLink(*column, tr("%1 more%2").arg(grouped(shares.size() - maxShares), restTime), "overview.more"),
                 &QPushButton::clicked, this,
                 [this, isTimed] { emit m_session.messages.panelRequested(isTimed ? "kernels" : "nodes"); });
     }

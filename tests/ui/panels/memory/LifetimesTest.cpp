@@ -154,7 +154,7 @@ private slots:
                 journalEntries.push_back({time, Released{{version - 1}}});
             }
         }
-        openRecorded(std::move(journalEntries));
+        openRecorded(journalEntries);
         m_bench->selectNode("scale");
         QVERIFY(!chart().rectOfRow(count - 1).isEmpty() && chart().rectOfRow(0).isEmpty());
         QVERIFY(chart().xOf(std::chrono::milliseconds(1)) < 0);

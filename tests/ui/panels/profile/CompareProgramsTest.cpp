@@ -109,10 +109,32 @@ private slots:
         stage.open(stage.traceOf("ab", 20));
         QVERIFY(stage.compareWith(stage.traceOf("xab", 50)).startsWith("− kernel old n0\n"));
         QCOMPARE(stage.text("compareMethod"), "Update method: unknown");
+        QCOMPARE(stage.row("compareSums", 1), (QStringList{"x → (gone)", "1", "10.0 µs", "0 ns", "−10.0 µs"}));
+        stage.clickRow("compareSums", "b");
+        QCOMPARE(stage.text("name"), "b");
+        stage.setField("compareGrouping", "By node");
         QCOMPARE(stage.row("compareTimes", 0), (QStringList{"b · n1", "50.0 µs", "20.0 µs", "−30.0 µs", "faster"}));
         QCOMPARE(stage.row("compareTimes", 1).back(), "removed");
-        stage.clickRow("compareTimes", "b");
-        QCOMPARE(stage.text("name"), "b");
+    }
+
+    void twoProgramsCompareTheirStepsAndNotTheirAddresses() {
+        ChainStage stage;
+        stage.open(resourcePath("../tests/data/numbers/recapture-each-step.hrec"));
+        stage.compareWith(resourcePath("../tests/data/numbers/recapture-each-step-fixed.hrec"));
+        QVERIFY2(stage.text("compareStep").contains("slower"), qPrintable(stage.text("compareStep")));
+        QCOMPARE(stage.text("compareSummary"), "No differences");
+    }
+
+    void totalsAndEstimatesCoverASelectionOrAKernel() {
+        ChainStage stage;
+        stage.open(stage.traceOf("aaba", 30), stage.dumpOf("aaba"));
+        const Topology& topology = stage.session().document.topology();
+        stage.session().selection.select({.nodes = {topology.node(0).id}});
+        QCOMPARE(stage.text("figure.All 3 a twice as fast"), "saves 25.0 µs");
+        stage.session().selection.select({.nodes = {topology.node(1).id, topology.node(2).id, topology.node(3).id}});
+        QCOMPARE(stage.text("figure.2 × a"), "40.0 µs");
+        QCOMPARE(stage.text("figure.1 × b"), "10.0 µs");
+        QCOMPARE(stage.text("figure.All twice as fast"), "saves 25.0 µs");
     }
 
     void theEdgesThatATraceLacksAreNoDifference() {
@@ -135,8 +157,7 @@ private slots:
         stage.showPanel("compare");
         stage.details();
         QCOMPARE(stage.find<QComboBox>("compareOld").currentText(), "Baseline");
-        stage.find<QTabBar>("comparePages").setCurrentIndex(1);
-        QCOMPARE(stage.row("compareTimes", 0).mid(0, 3), (QStringList{"gemm · n1", "88.0 µs", "44.0 µs"}));
+        QCOMPARE(stage.row("compareSums", 0).back(), "−40.0 µs");
 
         stage.clickRow("graphList", "101 large");
         QCOMPARE(stage.session().trace.run(), stage.session().trace.baseline());

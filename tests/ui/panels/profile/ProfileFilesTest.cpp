@@ -195,7 +195,7 @@ private slots:
         ProfileDriver driver;
         driver.show(std::move(trace));
         QCOMPARE(driver.session().findings.all().front().rule, Rule::PdlWithoutWait);
-        QVERIFY(driver.session().findings.get().empty());
+        QCOMPARE(std::ranges::count(driver.session().findings.get(), Rule::PdlWithoutWait, &Finding::rule), 0);
         driver.press("showNode");
         QCOMPARE(driver.graphName(), "102 small");
         QCOMPARE(driver.session().findings.get().size(), 1);

@@ -121,7 +121,7 @@ private slots:
         driver.show(madeUpServer());
         driver.showPanel("analysis");
         QCOMPARE(driver.row("analysis.table", 0),
-                 (QStringList{"gemm", "10", "88.0 µs", "88.0 µs", "880.0 µs", "800.0 µs", "66.7%"}));
+                 (QStringList{"gemm", "10", "88.0 µs", "88.0 µs", "880.0 µs", "800.0 µs", "600.0 µs", "66.7%"}));
         driver.clickRow("analysis.pages", "PDL edges");
         QCOMPARE(driver.row("analysis.table", 0), (QStringList{"load · n0", "gemm · n1", "8.0 µs", "80.0 µs"}));
         driver.clickRow("analysis.table", "load");
@@ -132,6 +132,27 @@ private slots:
         QCOMPARE(driver.currentTab(), "program");
         using namespace std::chrono_literals;
         QVERIFY(driver.session().trace.moment() > 6ms && driver.session().trace.moment() < 11ms);
+    }
+
+    void tracedAndUntracedTimesAreToldApart() {
+        ProfileDriver driver;
+        driver.open(resourcePath("examples/bisection.hrec"));
+        QCOMPARE(driver.text("figure.One launch"), "286.3 µs");
+        QVERIFY(driver.text("figure.With tracing").startsWith("472."));
+        QVERIFY(driver.find<QWidget>("measured").findChild<QLabel*>()->text().endsWith(" UNTRACED"));
+        driver.selectNode("loop");
+        QVERIFY(driver.find<QWidget>("measured").findChild<QLabel*>()->text().endsWith(" TRACED"));
+    }
+
+    void theWindowSaysWhyALargerBatchIsSlower() {
+        ProfileDriver driver;
+        driver.open(resourcePath("../tests/data/numbers/decode.hrec"));
+        driver.showPanel("compare");
+        driver.setField("compareOld", "graph 3");
+        QTRY_COMPARE(driver.row("compareSums", 0).mid(0, 2), (QStringList{"copy", "67"}));
+        driver.showPanel("analysis");
+        driver.clickRow("analysis.pages", "Step");
+        QCOMPARE(driver.row("analysis.table", 0).front(), "nodes of graphs");
     }
 
     void aDesignedRunIsAnalysedLikeAProgram() {

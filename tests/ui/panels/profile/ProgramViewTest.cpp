@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-ui::TimelineView& programOf(ProfileDriver& driver, Trace trace) {
+ui::TimelineView& programOf(ProfileDriver& driver, Trace&& trace) {
     driver.show(std::move(trace));
     driver.showPanel("program");
     return driver.find<ui::TimelineView>("programView");
