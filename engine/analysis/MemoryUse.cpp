@@ -68,8 +68,8 @@ UsersOfAllocations usersOf(const Trace& trace) {
             continue;
         }
         const ObservedGraph& graph = trace[executable.graph];
-        for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-            for (const auto* allocation : index.reachedBy(executable.process, graph.nodes[node], *executable.made)) {
+        for (const NodeDetails& node : graph.nodes) {
+            for (const auto* allocation : index.reachedBy(executable.process, node, *executable.made)) {
                 reached[allocation].insert(executable.graph);
             }
         }

@@ -140,7 +140,7 @@ void Drafts::restore(const Draft& draft) {
                                                     .arg(QString::fromStdString(restored.trouble)));
                 return;
             }
-            m_session.reset(std::move(restored.saved), draft.path);
+            m_session.reset(restored.saved, draft.path);
             m_session.document.edit(tr("Restore unsaved edits"), [&](Document& document, Graph& /*graph*/) {
                 restored.edited->linked = document.linked;
                 document = *restored.edited;

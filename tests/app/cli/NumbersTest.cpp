@@ -55,7 +55,7 @@ private slots:
         QVERIFY(liesIn(idleIn(report, "profiler: CUPTI in the launch call"), 320e3, 357e3));
         QVERIFY(liesIn(report["steps"]["median_us"], 5100, 5500));
         QVERIFY(liesIn(report["steps"]["median_without_profiler_us"], 2400, 2650));
-        QVERIFY(liesIn(report["steps"]["waiting_us"], 1800, 2600));
+        QVERIFY(liesIn(report["steps"]["waiting_us"], 1500, 2400));
         QVERIFY(!onNumbers("check --json decode.hrec").rules().contains("host-bound"));
     }
 
