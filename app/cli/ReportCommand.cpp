@@ -3,6 +3,7 @@
 #include "app/cli/Terminal.h"
 #include "engine/analysis/report/Budgets.h"
 #include "engine/analysis/report/ComparisonTable.h"
+#include "engine/analysis/report/StepTable.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

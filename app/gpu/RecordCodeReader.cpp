@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <algorithm>
 #include <fstream>
 #include <set>
 #include <span>

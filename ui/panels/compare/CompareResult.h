@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/Compare.h"
+#include "engine/analysis/RunAnalysis.h"
 #include "engine/analysis/report/ReportTable.h"
 
 #include <QRectF>
