@@ -4,6 +4,7 @@
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/SourceTables.h"
 #include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
 
@@ -47,12 +48,13 @@ Json tableJson(const ReportTable& table) {
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
             const std::string& key = table.columns[column].key;
             if (const std::size_t slash = key.find('/'); slash != std::string::npos) {
-                if (Json& inner = object[key.substr(0, slash)]; row.cells[column].isKnown()) {
-                    inner[key.substr(slash + 1)] = cellJson(row.cells[column]);
-                }
+                object[key.substr(0, slash)][key.substr(slash + 1)] = cellJson(row.cells[column]);
             } else if (!key.empty()) {
                 object[key] = cellJson(row.cells[column]);
             }
+        }
+        for (Json& inner : object) {
+            inner = inner.is_object() && std::ranges::all_of(inner, &Json::is_null) ? Json() : inner;
         }
         return object;
     });
@@ -197,6 +199,18 @@ Json stepsJson(const std::optional<Steps>& steps) {
             {"parts", tableJson(stepTable(steps))}};
 }
 
+Json poolJson(const Report& report) {
+    if (!report.tensors || report.tensors->pool().nodes.empty()) {
+        return nullptr;
+    }
+    const PoolProfile& pool = report.tensors->pool();
+    const NodeIndex peak = pool.nodes[pool.peak];
+    return {{"peak_bytes", pool.used[pool.peak].value},
+            {"peak_node", report.run->topology.node(peak).name.text},
+            {"reserved_bytes", pool.reserved.value},
+            {"alive_at_peak", tableJson(aliveTable(*report.trace, report.run->graph, *report.tensors, peak))}};
+}
+
 Json programJson(const Report& report) {
     const Trace& trace = *report.trace;
     const ReportTable graphRows = graphTable(report);
@@ -215,6 +229,8 @@ Json programJson(const Report& report) {
             {"graphs", std::move(graphs)},
             {"kernel_totals", tableJson(kernelTable(trace, totalsByKernel(trace)))},
             {"graph_kernel_totals", tableJson(kernelTable(trace, report.kernels))},
+            {"sources", tableJson(sourceTable(*report.run, report.analysis, SourceGrouping::Function))},
+            {"private_pool", poolJson(report)},
             {"graph_gaps_us", report.times ? microseconds(report.kernels.gaps) : Json()},
             {"idle",
              {{"causes", tableJson(idleCauseTable(trace, report.idle))},

@@ -235,9 +235,9 @@ private:
             ->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
             ->check(
-                CLI::IsMember({"timeline", "findings",    "nodes",   "buffers", "source",       "constants", "log",
-                               "streams",  "executables", "compare", "memory",  "lifetimes",    "program",   "analysis",
-                               "kernels",  "edges",       "step",    "idle",    "graph-memory", "about"}));
+                CLI::IsMember({"timeline", "findings",    "nodes",   "buffers", "source",    "constants",    "log",
+                               "streams",  "executables", "compare", "memory",  "lifetimes", "program",      "analysis",
+                               "code",     "kernels",     "edges",   "step",    "idle",      "graph-memory", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");

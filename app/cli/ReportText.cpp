@@ -5,6 +5,7 @@
 #include "engine/analysis/Reference.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
+#include "engine/analysis/report/SourceTables.h"
 #include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
 #include "engine/predict/MemoryPlan.h"
@@ -121,6 +122,23 @@ std::string stepText(const Report& report) {
     return textOf(table, maxRankedRows + 4);
 }
 
+std::string sourceText(const Report& report) {
+    const Run& run = *report.run;
+    std::string text;
+    if (run.graph && (*run.trace)[run.graph].hasSource()) {
+        text +=
+            section("By function", textOf(sourceTable(run, report.analysis, SourceGrouping::Function), maxRankedRows)) +
+            section("By line", textOf(sourceTable(run, report.analysis, SourceGrouping::Line), maxRankedRows));
+    }
+    if (report.tensors && !report.tensors->pool().nodes.empty()) {
+        const PoolProfile& pool = report.tensors->pool();
+        text +=
+            section("Its private pool, at the peak",
+                    textOf(aliveTable(*run.trace, run.graph, *report.tensors, pool.nodes[pool.peak]), maxRankedRows));
+    }
+    return text;
+}
+
 std::string comparisonText(const ComparedRun& compared) {
     const std::string step = compared.step ? paragraphs({stepSentence(*compared.step)}) : "";
     if (!compared.isRelated || compared.nodes.rows.empty()) {
@@ -160,7 +178,7 @@ std::string programText(const Report& report) {
             text += section("Its totals by kernel", textOf(kernelTable(trace, report.kernels), maxRankedRows));
         }
     }
-    return text;
+    return text + sourceText(report);
 }
 
 /// A run or a document, which is about one graph from its first line.

@@ -9,6 +9,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <algorithm>
 #include <fstream>
@@ -75,43 +76,18 @@ std::map<std::string, Instructions> readListing(const std::string& file) {
 } // namespace
 
 void CodeReader::ask(Question question) {
-    const std::scoped_lock lock(m_mutex);
-    m_questions.push_back(std::move(question));
-    if (!m_thread.joinable()) {
-        m_thread = std::thread([this] { work(); });
-    }
-    m_changed.notify_one();
-}
-
-void CodeReader::finish() {
-    m_deadline = Clock::now() + limitAfterProgram;
-    {
-        const std::scoped_lock lock(m_mutex);
-        m_finishing = true;
-    }
-    m_changed.notify_one();
-    if (m_thread.joinable()) {
-        m_thread.join();
-    }
-}
-
-void CodeReader::work() try {
-    for (std::unique_lock lock(m_mutex);; lock.lock()) {
-        m_changed.wait(lock, [&] { return m_finishing || !m_questions.empty(); });
-        if (m_questions.empty()) {
-            return;
-        }
-        const Question question = std::move(m_questions.front());
-        m_questions.pop_front();
-        lock.unlock();
+    m_jobs.add([this, question = std::move(question)] {
         std::string records;
         for (const auto& [symbol, code] : answer(question)) {
             records += raw::encodeRecord(code);
         }
         m_output.append(question.process, std::move(records));
-    }
-} catch (const std::exception& error) {
-    printMessage(fmt::format("the kernels' code is not checked: {}", error.what()));
+    });
+}
+
+void CodeReader::finish() {
+    m_deadline = Clock::now() + limitAfterProgram;
+    m_jobs.finish();
 }
 
 CodeReader::Answers CodeReader::answer(const Question& question) const {

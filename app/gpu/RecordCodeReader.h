@@ -1,11 +1,9 @@
 #pragma once
 
+#include "app/gpu/JobThread.h"
 #include "engine/protocol/record/RecordFiles.h"
 
-#include <condition_variable>
-#include <deque>
 #include <map>
-#include <thread>
 
 namespace heddle::recorder {
 
@@ -33,7 +31,6 @@ private:
     using Clock = std::chrono::steady_clock;
     using Answers = std::map<std::string, raw::KernelCode>;
 
-    void work();
     Answers answer(const Question& question) const;
     Answers disassemble(const std::string& cubin, const std::vector<std::string>& symbols) const;
     /// Why it failed, or nothing.
@@ -41,11 +38,7 @@ private:
 
     RecordOutput& m_output;
     std::atomic<Clock::time_point> m_deadline = Clock::time_point::max();
-    std::mutex m_mutex;
-    std::condition_variable m_changed;
-    std::deque<Question> m_questions;
-    bool m_finishing = false;
-    std::thread m_thread;
+    JobThread m_jobs{"the kernels' code is not checked"};
 };
 
 } // namespace heddle::recorder

@@ -18,7 +18,7 @@ constexpr std::size_t largestPiece = std::size_t{1} << 29U;
 } // namespace
 
 SpoolMerger::SpoolMerger(std::filesystem::path folder, RecordOutput& output)
-    : m_folder(std::move(folder)), m_output(output), m_code(output) {}
+    : m_folder(std::move(folder)), m_output(output), m_code(output), m_places(output) {}
 
 bool SpoolMerger::merge() {
     std::set<std::string> stems;
@@ -52,8 +52,9 @@ bool SpoolMerger::mergeSpool(const std::string& stem, Process& process) {
         return false;
     }
     bytes.resize(whole);
-    tally(bytes, process);
-    m_output.append(process.number, std::move(bytes));
+    std::vector<raw::PlaceWanted> places;
+    m_output.append(process.number, tally(bytes, process, places));
+    m_places.ask(process.number, std::move(places));
     process.spoolOffset += whole;
     // Gives the space back, which in a temporary folder may be memory.
     fallocate(spool.number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(process.spoolOffset));
@@ -73,28 +74,36 @@ void SpoolMerger::passOnWanted(const std::string& stem, Process& process) {
     }
 }
 
-void SpoolMerger::tally(std::string_view records, Process& process) try {
+std::string SpoolMerger::tally(std::string_view records, Process& process, std::vector<raw::PlaceWanted>& places) {
+    std::string kept;
     while (!records.empty()) {
-        // Most of the bytes, and nothing to count.
-        if (records.front() == static_cast<char>(indexIn<raw::Record, raw::GpuActivity>())) {
-            raw::skipRecord(records);
-        } else if (const auto record = raw::takeRecord(records)) {
-            std::visit(Overloaded{[&](const raw::Instantiated& made) { m_executables += made.executable ? 1 : 0; },
-                                  [&](const raw::GraphLaunched& /*launch*/) {
-                                      ++m_launches;
-                                      process.hasLaunched = true;
-                                  },
-                                  [&](const raw::ProcessBegan& began) { process.began = began; },
-                                  [&](const raw::ProcessEnded& /*ended*/) { process.hasEnded = true; },
-                                  [&](const raw::Snapshot& snapshot) { warnOfDriverFaults(snapshot); },
-                                  [&](const raw::Dropped& dropped) { m_dropped += dropped.records; },
-                                  [](const raw::Notice& notice) { printMessage(notice.message); },
-                                  [](const auto& /*other*/) {}},
-                       *record);
+        const std::string_view rest = records;
+        raw::skipRecord(records);
+        std::string_view bytes = rest.substr(0, rest.size() - records.size());
+        const auto isOf = [&](std::size_t index) { return bytes.front() == static_cast<char>(index); };
+        kept += isOf(indexIn<raw::Record, raw::PlaceWanted>()) ? "" : bytes;
+        try {
+            // GPU activity is most of the bytes, and has nothing to count.
+            if (auto record = isOf(indexIn<raw::Record, raw::GpuActivity>()) ? std::nullopt : raw::takeRecord(bytes)) {
+                std::visit(Overloaded{[&](const raw::Instantiated& made) { m_executables += made.executable ? 1 : 0; },
+                                      [&](const raw::GraphLaunched& /*launch*/) {
+                                          ++m_launches;
+                                          process.hasLaunched = true;
+                                      },
+                                      [&](const raw::ProcessBegan& began) { process.began = began; },
+                                      [&](const raw::ProcessEnded& /*ended*/) { process.hasEnded = true; },
+                                      [&](const raw::Snapshot& snapshot) { warnOfDriverFaults(snapshot); },
+                                      [&](const raw::Dropped& dropped) { m_dropped += dropped.records; },
+                                      [&](const raw::PlaceWanted& place) { places.push_back(place); },
+                                      [](const raw::Notice& notice) { printMessage(notice.message); },
+                                      [](const auto& /*other*/) {}},
+                           std::as_const(*record));
+            }
+        } catch (const Error& error) {
+            printMessage(fmt::format("a process wrote a damaged record: {}", error.what()));
         }
     }
-} catch (const Error& error) {
-    printMessage(fmt::format("a process wrote a damaged record: {}", error.what()));
+    return kept;
 }
 
 void SpoolMerger::warnOfDriverFaults(const raw::Snapshot& snapshot) {
@@ -115,6 +124,7 @@ void SpoolMerger::finish(std::uint64_t killed) {
     while (merge()) {
     }
     m_code.finish();
+    m_places.finish();
     std::vector<std::string> cut;
     for (const auto& [stem, process] : m_processes) {
         if (process.hasLaunched && !process.hasEnded && process.began.id != killed) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gpu/RecordCodeReader.h"
+#include "app/gpu/RecordPlaceReader.h"
 
 #include <map>
 #include <set>
@@ -32,12 +33,14 @@ private:
 
     bool mergeSpool(const std::string& stem, Process& process);
     void passOnWanted(const std::string& stem, Process& process);
-    void tally(std::string_view records, Process& process);
+    /// Gives the records without the places, whose paths stay on this machine.
+    std::string tally(std::string_view records, Process& process, std::vector<raw::PlaceWanted>& places);
     void warnOfDriverFaults(const raw::Snapshot& snapshot);
 
     std::filesystem::path m_folder;
     RecordOutput& m_output;
     CodeReader m_code;
+    PlaceReader m_places;
     /// By the stem of their files.
     std::map<std::string, Process> m_processes;
     std::set<std::string_view> m_shapesWarnedOf;

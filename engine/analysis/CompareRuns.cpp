@@ -38,6 +38,28 @@ double commonShare(const std::vector<std::uint64_t>& first, const std::vector<st
            static_cast<double>(std::max({first.size(), second.size(), std::size_t{1}}));
 }
 
+bool haveMuchInCommon(std::vector<std::uint64_t> first, std::vector<std::uint64_t> second) {
+    std::ranges::sort(first);
+    std::ranges::sort(second);
+    return commonShare(first, second) >= 0.25;
+}
+
+/// Of the function, the text of the line and the operator. A line's number changes with any edit above it.
+std::vector<std::uint64_t> sourceHashesOf(const Trace& trace, const ObservedGraph& graph) {
+    std::vector<std::uint64_t> hashes;
+    hashes.reserve(graph.nodes.size());
+    for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
+        const NodeDetails& details = graph.nodes[node];
+        const Node& made = graph.topology.node(node);
+        const std::uint64_t work = details.frameworkOperator
+                                       ? stableHash(trace[details.frameworkOperator], made.operation.index())
+                                       : signatureOf(made);
+        hashes.push_back(
+            details.line ? stableHash(trace[details.line].text, stableHash(trace[details.line].function, work)) : work);
+    }
+    return hashes;
+}
+
 } // namespace
 
 std::optional<BaselineDifference> differenceOf(std::optional<Spread> before, std::optional<Spread> after) {
@@ -51,7 +73,10 @@ bool areWithinSpread(const Spread& before, const Spread& after) {
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis) {
     const bool areNamed = before.trace->hasCode() && after.trace->hasCode();
-    RunComparison comparison{.isRelated = areNamed || areRelated(before.topology, after.topology)};
+    const PairingRules rules = areNamed ? PairingRules{.areNamed = true}
+                                        : rulesForPairing(*before.trace, before.graph, *after.trace, after.graph);
+    RunComparison comparison{.isRelated = areNamed || areRelated(before.topology, after.topology) ||
+                                          haveMuchInCommon(rules.oldSources, rules.newSources)};
     if (comparison.isRelated) {
         comparison.launch = differenceOf(beforeAnalysis.tracedTotal, afterAnalysis.tracedTotal);
     }
@@ -65,7 +90,7 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
             comparison.nodes.push_back(node);
         }
     };
-    const NodePairs pairs = pairNodes(before.topology, after.topology, {.areNamed = areNamed});
+    const NodePairs pairs = pairNodes(before.topology, after.topology, rules);
     for (const NodeIndex node : after.topology.order()) {
         add(pairs.previous[node], node);
     }
@@ -80,7 +105,14 @@ RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, 
 }
 
 bool areRelated(const Topology& before, const Topology& after) {
-    return commonShare(contentOf(before).work, contentOf(after).work) >= 0.25;
+    return haveMuchInCommon(contentOf(before).work, contentOf(after).work);
+}
+
+PairingRules rulesForPairing(const Trace& before, Ref<ObservedGraph> old, const Trace& after, Ref<ObservedGraph> now) {
+    if (!old || !now || !before[old].isNamedByCode || !after[now].isNamedByCode) {
+        return {};
+    }
+    return {.oldSources = sourceHashesOf(before, before[old]), .newSources = sourceHashesOf(after, after[now])};
 }
 
 Counterparts::Counterparts(const Trace& trace) : m_trace(trace), m_traced(trace.graphs.size()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/RunAnalysis.h"
+#include "engine/predict/NodePairs.h"
 #include "engine/trace/Trace.h"
 
 #include <map>
@@ -40,6 +41,9 @@ struct RunComparison {
 /// Pairs nodes with `pairNodes`, so that one inserted node does not shift the rest.
 RunComparison compareRuns(const Run& before, const RunAnalysis& beforeAnalysis, const Run& after,
                           const RunAnalysis& afterAnalysis);
+
+/// For two programs' graphs: by source if both are named by their code, and otherwise by kernel.
+PairingRules rulesForPairing(const Trace& before, Ref<ObservedGraph> old, const Trace& after, Ref<ObservedGraph> now);
 
 /// Whether a quarter of the larger graph's nodes, or more, have their like in the other.
 bool areRelated(const Topology& before, const Topology& after);

@@ -13,7 +13,7 @@ std::string groupNameOf(const Trace& trace, const Work& work, KernelGrouping gro
         return std::string(spell(work.kind));
     }
     const WorkName& name = trace[work.name];
-    const std::string& wanted = grouping == KernelGrouping::Family ? name.family : name.brief;
+    const std::string& wanted = grouping == KernelGrouping::Brief ? name.brief : name.family;
     return grouping == KernelGrouping::Whole || wanted.empty() ? name.whole : wanted;
 }
 
@@ -37,7 +37,7 @@ public:
 
     void add(Ref<GpuSpan> ref) {
         const GpuSpan& span = m_trace[ref];
-        KernelTotal& row = rowOf(span.work);
+        KernelTotal& row = rowOf(span);
         const Nanoseconds duration = span.end - span.start;
         const Nanoseconds added = m_covered[m_gpus.of(span)].add(span);
         LastTwo& last = m_lastTwo[m_gpus.of(span)];
@@ -74,6 +74,21 @@ private:
         if (const Nanoseconds alone = std::min(last.end, until) - last.aloneFrom; alone > Nanoseconds{}) {
             m_totals.rows[last.row].alone += alone;
         }
+    }
+
+    KernelTotal& rowOf(const GpuSpan& span) {
+        std::string code = m_grouping == KernelGrouping::Code && span.node
+                               ? codeNameOf(m_trace, m_trace[m_trace[span.launch].graph], span.node.index)
+                               : "";
+        if (code.empty()) {
+            return rowOf(span.work);
+        }
+        Ref<KernelTotal>& row = m_rowOfName[code];
+        if (!row) {
+            m_totals.rows.push_back({std::move(code)});
+            row = lastOf(m_totals.rows);
+        }
+        return m_totals.rows[row.index];
     }
 
     KernelTotal& rowOf(Ref<Work> ref) {

@@ -4,7 +4,8 @@
 
 namespace heddle {
 
-enum class KernelGrouping : std::uint8_t { Family, Brief, Whole };
+/// `Code` is by `codeNameOf`, and by family where there is none.
+enum class KernelGrouping : std::uint8_t { Family, Brief, Whole, Code };
 
 struct KernelTotal {
     std::string name;

@@ -60,7 +60,7 @@ const ObservedAllocation* mappingAfter(const AllocationIndex& index, const Obser
 }
 
 UsersOfAllocations usersOf(const Trace& trace) {
-    const AllocationIndex index(*trace.observations);
+    const AllocationIndex index(trace.observations->allocations);
     std::set<Ref<ObservedGraph>> instantiated;
     UsersOfAllocations reached;
     for (const ObservedExecutable& executable : trace.executables) {
@@ -126,7 +126,8 @@ DeviceMemoryUse partsOf(const Trace& trace, const MemoryReading& peak) {
     DeviceMemoryUse device{.name = seen.gpus[peak.device], .time = peak.time, .used = peak.counters.used};
     std::map<std::tuple<Ref<ObservedProcess>, Gauge, std::uint64_t>, MemoryCounters> counters;
     for (const MemoryReading& reading : seen.readings) {
-        if (reading.device == peak.device && reading.gauge != Gauge::Device && reading.time <= peak.time) {
+        if (reading.device == peak.device && reading.gauge != Gauge::Device && reading.gauge != Gauge::Allocator &&
+            reading.time <= peak.time) {
             counters[{reading.process, reading.gauge, reading.pool}] = reading.counters;
         }
     }

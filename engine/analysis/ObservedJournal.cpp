@@ -63,6 +63,7 @@ private:
         entry->second.id = isFirstGraphMemory ? graphMemory : SourceId{++m_lastSource};
         std::string name = gauge == Gauge::GraphMemory ? "graph memory" : "device allocations";
         name = gauge == Gauge::Pool ? fmt::format("pool {}", ++m_pools) : name;
+        name = gauge == Gauge::Allocator ? "tensors" : name;
         name += m_trace.processes.size() > 1 ? fmt::format(", process {}", m_trace[process].id) : "";
         name += m_seen.gpus.size() > 1 ? fmt::format(", GPU {}", device) : "";
         m_journalEntries.push_back(

@@ -104,4 +104,29 @@ std::string demangled(const std::string& symbol) {
     return name.empty() ? symbol : name;
 }
 
+std::string withoutSignature(std::string_view function) {
+    constexpr std::string_view anonymous = "(anonymous namespace)::";
+    std::string name;
+    int depth = 0;
+    for (function = function.substr(0, function.find(" [clone")); !function.empty(); function.remove_prefix(1)) {
+        if (function.starts_with(anonymous)) {
+            function.remove_prefix(anonymous.size() - 1);
+        } else if (depth == 0 && name.ends_with("operator")) {
+            return name + std::string(function.substr(0, function.find('(', 1)));
+        } else if (depth == 0 && function.starts_with("{lambda")) {
+            return name + "lambda";
+        } else if (function.starts_with(" const")) {
+            function.remove_prefix(5);
+        } else if (function.front() == '<' || function.front() == '(' || function.front() == '[') {
+            ++depth;
+        } else if (function.front() == '>' || function.front() == ')' || function.front() == ']') {
+            --depth;
+        } else if (depth == 0) {
+            // What comes before a space is the type of the result.
+            function.front() == ' ' ? name.clear() : name.push_back(function.front());
+        }
+    }
+    return name;
+}
+
 } // namespace heddle

@@ -19,11 +19,12 @@ struct Unpaired {
     std::vector<NodeIndex> nodes;
     Signatures signatures;
 
-    Unpaired(const Topology& topology, const std::vector<std::optional<NodeIndex>>& partners) {
+    Unpaired(const Topology& topology, const std::vector<std::optional<NodeIndex>>& partners,
+             const Signatures& sources) {
         for (const NodeIndex node : topology.order()) {
             if (!partners[node]) {
                 nodes.push_back(node);
-                signatures.push_back(signatureOf(topology.node(node)));
+                signatures.push_back(sources.empty() ? signatureOf(topology.node(node)) : sources[node]);
             }
         }
     }
@@ -75,9 +76,9 @@ PlacePairs commonPlaces(const Signatures& a, const Signatures& b) {
     return {};
 }
 
-void pairRestByContent(const Topology& before, const Topology& after, NodePairs& pairs) {
-    const Unpaired old(before, pairs.next);
-    const Unpaired now(after, pairs.previous);
+void pairRestByContent(const Topology& before, const Topology& after, const PairingRules& rules, NodePairs& pairs) {
+    const Unpaired old(before, pairs.next, rules.oldSources);
+    const Unpaired now(after, pairs.previous, rules.newSources);
     PlacePairs common = commonPlaces(old.signatures, now.signatures);
     for (const auto& [x, y] : common) {
         pairs.add(old.nodes[x], now.nodes[y]);
@@ -124,7 +125,7 @@ std::uint64_t signatureOf(const Node& node) {
     return kernel ? stableHash(kernel->function.text) : node.operation.index();
 }
 
-NodePairs pairNodes(const Topology& before, const Topology& after, PairingRules rules) {
+NodePairs pairNodes(const Topology& before, const Topology& after, const PairingRules& rules) {
     NodePairs pairs;
     pairs.previous.resize(after.size());
     pairs.next.resize(before.size());
@@ -137,7 +138,7 @@ NodePairs pairNodes(const Topology& before, const Topology& after, PairingRules 
         }
     }
     if (!rules.areNamed || !rules.isForUpdate) {
-        pairRestByContent(before, after, pairs);
+        pairRestByContent(before, after, rules, pairs);
     }
     return pairs;
 }

@@ -21,6 +21,9 @@ struct PairingRules {
     bool areNamed = false;
     /// The pairs must describe an update of the old graph to the new.
     bool isForUpdate = false;
+    /// Where both graphs have them, for each node a hash of the code that made it. Nodes then pair by that.
+    std::vector<std::uint64_t> oldSources;
+    std::vector<std::uint64_t> newSources;
 };
 
 /// Equal for nodes of one kind that, if they are kernels, have one function.
@@ -30,6 +33,6 @@ std::uint64_t signatureOf(const Node& node);
 /// ignores what a node does. The other nodes pair by content: those of equal signature, in order as far as that goes,
 /// and then those of one kind that stand in each other's place.
 /// O(nodes × differences); past 2,000 differences, equal nodes are only counted off.
-NodePairs pairNodes(const Topology& before, const Topology& after, PairingRules rules);
+NodePairs pairNodes(const Topology& before, const Topology& after, const PairingRules& rules);
 
 } // namespace heddle

@@ -36,7 +36,9 @@ enum class Rule : std::uint8_t {
     GraphChurn,
     PoolGrowth,
     HostBound,
-    TinyKernels
+    TinyKernels,
+    PoolOverwrite,
+    HostBufferRace
 };
 constexpr auto spellings(Rule /*tag*/) {
     return std::to_array<std::string_view>({"cycle",
@@ -67,7 +69,9 @@ constexpr auto spellings(Rule /*tag*/) {
                                             "graph-churn",
                                             "pool-growth",
                                             "host-bound",
-                                            "tiny-kernels"});
+                                            "tiny-kernels",
+                                            "pool-overwrite",
+                                            "host-buffer-race"});
 }
 
 struct Fix {
@@ -98,6 +102,7 @@ struct Finding {
     /// From 1; 0 if none.
     int line = 0;
     /// The linked file that the finding is about, or that its line is in. Empty for the document's own source.
+    /// In a recorded program, the program's file.
     std::string file;
     /// In a trace, the graph that `nodes` are in, if there is one.
     std::optional<std::size_t> graphIndex;

@@ -13,6 +13,7 @@ struct FailedCall {
     std::string call;
     /// "CUDA_ERROR_INVALID_VALUE".
     std::string error;
+    Ref<Stack> stack;
 };
 
 /// A kernel, copy or set that went to a stream that was not capturing, while another was.
@@ -41,6 +42,9 @@ struct ObservedCapture {
     /// The first call after which the driver reported it as invalidated.
     std::optional<FailedCall> brokenBy;
     std::vector<WorkBesideCapture> beside;
+    /// Of the calls that began and ended it.
+    Ref<Stack> stack;
+    Ref<Stack> endStack;
 };
 
 /// In the order of CUgraphInstantiateResult.
@@ -92,6 +96,7 @@ struct ObservedUpdate {
     /// Only for one that was accepted: the kernels whose arguments are not those that they were instantiated with.
     std::uint32_t withNewArguments = 0;
     Ref<Node> firstWithNewArguments;
+    Ref<Stack> stack;
 };
 
 /// From `time` on, the executable's node differs from its graph's in this way. A change of numbers alone is no edit.
@@ -114,7 +119,9 @@ enum class AllocationKind : std::uint8_t {
     /// What cuMemCreate made, until it is released and no longer mapped. Its address is that of its first mapping.
     Physical,
     /// By an alloc node that has no free node in its graph.
-    Graph
+    Graph,
+    /// A block of a caching allocator, inside one of the others.
+    Tensor
 };
 
 struct ObservedAllocation {
@@ -135,6 +142,8 @@ struct ObservedAllocation {
     /// Physical memory and its mappings share a number, from 1. Zero for a mapping of imported memory.
     std::uint32_t backing = 0;
     bool onHost = false;
+    Ref<Stack> madeAt;
+    Ref<Stack> freedAt;
 
     bool takesGpuMemory() const { return kind != AllocationKind::Mapped && !onHost; }
     bool isLiveAt(Nanoseconds time) const { return made <= time && (!freed || time < *freed); }
@@ -144,7 +153,9 @@ enum class Gauge : std::uint8_t {
     /// The whole GPU, with every program on it. `reserved` is its size.
     Device,
     GraphMemory,
-    Pool
+    Pool,
+    /// A caching allocator, such as PyTorch's.
+    Allocator
 };
 
 struct MemoryReading {
@@ -192,6 +203,13 @@ struct OwnershipEvent {
     Ref<ObservedExecutable> executable;
 };
 
+/// As a launch was called, the pinned memory that a memcpy node reads was not what it had been at the last launch.
+struct HostSourceChange {
+    Nanoseconds time{};
+    Ref<ObservedExecutable> executable;
+    std::uint64_t address = 0;
+};
+
 struct Observations {
     std::vector<ObservedCapture> captures;
     std::vector<FailedCall> failures;
@@ -199,6 +217,9 @@ struct Observations {
     std::vector<ObservedUpdate> updates;
     std::vector<NodeEdit> edits;
     std::vector<ObservedAllocation> allocations;
+    /// Those that were alive during a capture or an instantiation. One that was made in a capture is in a private pool.
+    std::vector<ObservedAllocation> tensors;
+    std::vector<HostSourceChange> hostSourceChanges;
     std::vector<MemoryReading> readings;
     std::vector<OwnershipEvent> ownership;
     /// One for each of Trace::executables.

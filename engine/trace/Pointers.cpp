@@ -46,6 +46,12 @@ bool isPointerType(std::string_view type) {
     return last != std::string_view::npos && type[last] == '*';
 }
 
+/// PyTorch's elementwise kernels take their operands in one array, with the result first.
+bool isOperandArray(std::string_view function, std::string_view type) {
+    return type.starts_with("std::array<char*, ") && function.starts_with("void at::native::") &&
+           function.substr(0, function.find('<')).ends_with("_elementwise_kernel");
+}
+
 } // namespace
 
 std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::string_view function) {
@@ -57,8 +63,12 @@ std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::str
         for (std::uint32_t offset = 0; offset + wordSize <= bytes.size(); offset += wordSize) {
             Pointer pointer{.argument = argument, .certainty = Certainty::Possible};
             std::memcpy(&pointer.address, bytes.data() + offset, wordSize);
-            if (bytes.size() > wordSize) {
-                pointer.offset = offset;
+            pointer.offset = bytes.size() > wordSize ? std::optional(offset) : std::nullopt;
+            if (isOperandArray(function, type)) {
+                pointer.certainty = Certainty::Declared;
+                pointer.isReadOnly = offset > 0;
+            } else if (pointer.offset) {
+                pointer.certainty = Certainty::Possible;
             } else if (type.empty()) {
                 pointer.certainty = Certainty::Likely;
             } else if (isPointerType(type)) {
@@ -112,21 +122,26 @@ std::string describe(const Pointer& pointer) {
                        pointer.offset ? fmt::format(" at byte {}", *pointer.offset) : "");
 }
 
-AllocationIndex::AllocationIndex(const Observations& seen) {
+const Observations& observationsOf(const Trace& trace) {
+    static const Observations none;
+    return trace.observations ? *trace.observations : none;
+}
+
+AllocationIndex::AllocationIndex(const std::vector<ObservedAllocation>& allocations) {
     std::map<std::tuple<Ref<ObservedProcess>, std::uint64_t, std::uint64_t>, std::vector<const ObservedAllocation*>>
         all;
-    for (const ObservedAllocation& each : seen.allocations) {
+    for (const ObservedAllocation& each : allocations) {
         if (each.kind == AllocationKind::Physical) {
             m_physical[each.backing] = &each;
         } else {
             all[{each.process, each.address, saturatingSum(each.address, each.size.value)}].push_back(&each);
         }
     }
-    for (auto& [key, allocations] : all) {
+    for (auto& [key, same] : all) {
         const auto [process, address, end] = key;
         auto& extents = m_extents[process];
         const std::uint64_t reach = extents.empty() ? end : std::max(end, extents.back().reach);
-        extents.push_back({address, end, reach, std::move(allocations)});
+        extents.push_back({address, end, reach, std::move(same)});
     }
 }
 

@@ -16,10 +16,13 @@ bool mayEndRange(const Trace& trace, const NodeDetails& details, const Pointer& 
 /// "argument 1", "argument 2 at byte 16", "its source".
 std::string describe(const Pointer& pointer);
 
-/// Finds allocations by address. It refers to the observations, which must outlive it.
+/// Empty unless the source is the recorder.
+const Observations& observationsOf(const Trace& trace);
+
+/// Finds allocations or tensors by address. It refers to them, so they must outlive it.
 class AllocationIndex {
 public:
-    explicit AllocationIndex(const Observations& seen);
+    explicit AllocationIndex(const std::vector<ObservedAllocation>& allocations);
 
     /// The last that was made around the address by that time, whether or not it has been freed. Null if none was.
     const ObservedAllocation* latest(Ref<ObservedProcess> process, std::uint64_t address, Nanoseconds time) const;

@@ -3,6 +3,9 @@
 #include "engine/base/Error.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -110,6 +113,7 @@ void visitTimes(Trace& trace, Visit visit) {
     }
     for (ObservedGraph& graph : trace.graphs) {
         visitKnown(graph.time);
+        std::ranges::for_each(graph.nodes, visitKnown, &NodeDetails::given);
     }
     for (ObservedExecutable& executable : trace.executables) {
         visitKnown(executable.made);
@@ -124,6 +128,32 @@ void startAtZero(Trace& trace, std::optional<Nanoseconds> earliest) {
     trace.origin += shift;
 }
 
+void findLinesOfNodes(Trace& trace) {
+    std::map<std::pair<Ref<Stack>, Ref<WorkName>>, std::pair<Ref<Frame>, Ref<std::string>>> found;
+    std::map<std::string, Ref<std::string>> operators{{"", {}}};
+    for (ObservedGraph& graph : trace.graphs) {
+        std::set<std::string_view> functions;
+        for (NodeDetails& node :
+             std::views::filter(graph.nodes, [](const NodeDetails& each) { return bool(each.stack); })) {
+            const auto [entry, isNew] = found.try_emplace({node.stack, node.name});
+            if (isNew) {
+                const auto [label, isNewLabel] = operators.try_emplace(trace.sources.operatorOf(node.stack));
+                if (isNewLabel) {
+                    trace.labels.push_back(label->first);
+                    label->second = lastOf(trace.labels);
+                }
+                entry->second = {trace.sources.lineOf(node.stack, node.name ? trace[node.name].whole : ""),
+                                 label->second};
+            }
+            std::tie(node.line, node.frameworkOperator) = entry->second;
+            if (node.line && (trace[node.line].kind == FrameKind::Python || trace[node.line].isInstalled)) {
+                functions.insert(trace[node.line].function);
+            }
+        }
+        graph.isNamedByCode = functions.size() > 1;
+    }
+}
+
 } // namespace
 
 void nameGraphs(Trace& trace) {
@@ -132,7 +162,10 @@ void nameGraphs(Trace& trace) {
     trace.document.graphs.clear();
     for (ObservedGraph& observed : trace.graphs) {
         Graph graph = observed.topology.graph();
-        const std::string wish = graph.name.text.empty() ? fmt::format("graph {}", taken.size() + 1) : graph.name.text;
+        const Ref<Frame> line = trace.sources.lineOf(observed.stack);
+        const std::string wish = !graph.name.text.empty()        ? graph.name.text
+                                 : line && trace[line].line != 0 ? placeName(trace[line])
+                                                                 : fmt::format("graph {}", taken.size() + 1);
         std::string name = wish;
         while (!taken.insert(name).second) {
             name = fmt::format("{} ({})", wish, ++uses[wish] + 1);
@@ -163,6 +196,7 @@ void seal(Trace& trace, std::optional<Nanoseconds> earliest) {
     sortSpans(trace);
     gatherLaunches(trace);
     markInterruptedLaunches(trace);
+    findLinesOfNodes(trace);
     nameGraphs(trace);
 }
 
@@ -175,6 +209,16 @@ std::optional<TimeRange> extentOf(const Trace& trace, const ObservedLaunch& laun
         extent.end = std::max(extent.end, trace[span].end);
     }
     return extent;
+}
+
+const NodeDetails& ObservedGraph::detailsOf(NodeIndex node) const {
+    static const NodeDetails none;
+    return node < nodes.size() ? nodes[node] : none;
+}
+
+std::string codeNameOf(const Trace& trace, const ObservedGraph& graph, NodeIndex node) {
+    const Ref<Frame> line = graph.isNamedByCode ? graph.nodes[node].line : Ref<Frame>{};
+    return line ? codeName(trace[line]) : "";
 }
 
 std::vector<std::uint32_t> launchNumbersOf(const Trace& trace) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "engine/trace/Run.h"
+#include "engine/trace/Sources.h"
+
+#include <algorithm>
 
 /// The one store of what was seen or measured: of Heddle's own runs, or of a program by the recorder, a DOT dump or a
 /// profiler. The parts refer to each other by their positions in Trace's lists. Times count from Trace::origin.
@@ -82,6 +85,12 @@ struct NodeDetails {
     Operand source;
     Operand target;
     std::optional<Bytes> size;
+    /// When and where the program gave it these parameters.
+    std::optional<Nanoseconds> given;
+    Ref<Stack> stack;
+    /// Sources::lineOf and Sources::operatorOf for that stack, which `seal` sets.
+    Ref<Frame> line;
+    Ref<std::string> frameworkOperator;
     /// Anything else that the source said, as label and value, for the inspector.
     std::vector<std::pair<std::string, std::string>> notes;
 };
@@ -97,7 +106,7 @@ enum class EdgeKnowledge : std::uint8_t {
 /// One version of one graph. Its Kernel::function is the whole demangled name, and its node names are short ids.
 struct ObservedGraph {
     Ref<ObservedProcess> process;
-    /// Its name, unique in the trace, is the NVTX range that it was captured in, or "graph 3".
+    /// Its name, unique in the trace, is the NVTX range that it was captured in, or its line, or "graph 3".
     Topology topology;
     /// One for each node.
     std::vector<NodeDetails> nodes;
@@ -106,8 +115,18 @@ struct ObservedGraph {
     Ref<ObservedGraph> supersededBy;
     /// When it was instantiated, or offered as an update.
     std::optional<Nanoseconds> time;
+    /// Of its capture, or else of its instantiation.
+    Ref<Stack> stack;
     /// What the file calls it, if the user has given it another name.
     std::optional<GraphName> originalName;
+    /// Its nodes come from several functions of a Python program, which then say more than its kernels' names do.
+    bool isNamedByCode = false;
+
+    /// A graph that Heddle ran has none.
+    const NodeDetails& detailsOf(NodeIndex node) const;
+    bool hasSource() const {
+        return std::ranges::any_of(nodes, [](const NodeDetails& node) { return bool(node.stack); });
+    }
 };
 
 struct ObservedExecutable {
@@ -151,6 +170,8 @@ struct ObservedLaunch {
     std::vector<Ref<GpuSpan>> spans;
     /// The driver's name for the error, if it refused the launch.
     std::string error;
+    /// Only for an executable graph's first launch, and for one that failed.
+    Ref<Stack> stack;
     /// Whether the recorder was tracing, so that work that left no span did not finish.
     bool wasTraced = false;
     /// The GPU paused it, as it does for another program's time slice. It counts in no median.
@@ -198,6 +219,7 @@ struct Trace {
     std::vector<WorkName> names;
     std::vector<Work> works;
     std::vector<std::string> labels;
+    Sources sources;
     std::vector<ObservedGraph> graphs;
     std::vector<ObservedExecutable> executables;
     /// These three are in order of time. Of two host spans that start together, the longer comes first.
@@ -235,6 +257,7 @@ struct Trace {
     const WorkName& operator[](Ref<WorkName> ref) const { return names[ref.index]; }
     const Work& operator[](Ref<Work> ref) const { return works[ref.index]; }
     const std::string& operator[](Ref<std::string> ref) const { return labels[ref.index]; }
+    const Frame& operator[](Ref<Frame> ref) const { return sources[ref]; }
     const ObservedGraph& operator[](Ref<ObservedGraph> ref) const { return graphs[ref.index]; }
     const ObservedExecutable& operator[](Ref<ObservedExecutable> ref) const { return executables[ref.index]; }
     const ObservedLaunch& operator[](Ref<ObservedLaunch> ref) const { return launches[ref.index]; }
@@ -274,6 +297,9 @@ std::vector<std::uint32_t> launchNumbersOf(const Trace& trace);
 
 /// The launch alone, with times that count from its first span.
 TracedLaunch tracedLaunchOf(const Trace& trace, const ObservedLaunch& launch);
+
+/// What the program's code calls the node: "LlamaRMSNorm". Empty unless the graph `isNamedByCode`.
+std::string codeNameOf(const Trace& trace, const ObservedGraph& graph, NodeIndex node);
 
 /// The graph with the most time on the GPU; without spans, the one with the most launches, and then nodes.
 Ref<ObservedGraph> busiestGraph(const Trace& trace);

@@ -36,6 +36,8 @@ public:
             m_captures.apply(record);
         } else if constexpr (requires { m_memory.apply(record); }) {
             m_memory.apply(record);
+        } else if constexpr (requires { m_tensors.apply(record); }) {
+            m_tensors.apply(record);
         } else if constexpr (requires { m_spans.apply(record); }) {
             m_spans.apply(record);
         } else {
@@ -91,8 +93,9 @@ private:
     Context m_context;
     CaptureReader m_captures{m_context};
     MemoryReader m_memory{m_context};
+    TensorReader m_tensors{m_context, m_captures};
     SpanReader m_spans{m_context};
-    GraphReader m_graphs{m_context, m_captures, m_memory, m_spans};
+    GraphReader m_graphs{m_context, m_captures, m_memory, m_tensors, m_spans};
     std::map<Ref<WorkName>, bool> m_waits;
 };
 
@@ -138,6 +141,8 @@ struct TraceBuilder::State {
                               },
                               // Each launch says whether it was traced.
                               [](raw::TracingChanged& /*changed*/) {},
+                              // heddle-gpu keeps these to itself.
+                              [](raw::PlaceWanted& /*place*/) {},
                               [&](auto& each) { processes.try_emplace(process, draft).first->second.read(each); }},
                    record);
     }

@@ -9,6 +9,7 @@
 #include "engine/analysis/Schedule.h"
 #include "engine/analysis/Steps.h"
 #include "engine/analysis/WhyAlive.h"
+#include "engine/analysis/report/SourceTables.h"
 #include "engine/base/Error.h"
 #include "engine/formats/Counts.h"
 #include "engine/formats/SpanExport.h"
@@ -74,6 +75,12 @@ void exerciseContents(const TracePointer& trace) {
     memoryUseOf(*trace);
     if (const RunPointer run = runOf(trace, busiestGraph(*trace))) {
         exerciseRun(*run);
+        const RunAnalysis analysis = analyse(*run);
+        sourceTable(*run, analysis, SourceGrouping::Function);
+        flameGraphOf(*run, analysis, true);
+        if (const GraphTensors tensors(*trace, run->graph); !tensors.pool().nodes.empty()) {
+            aliveTable(*trace, run->graph, tensors, tensors.pool().nodes.back());
+        }
     }
     std::ranges::for_each(trace->runs, exerciseRun);
     exerciseHistory(trace->journalEntries);

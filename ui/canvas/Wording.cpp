@@ -106,6 +106,9 @@ struct Summariser {
 
 QString cardTitle(const Node& node, const Session& session) {
     const auto index = session.document.topology().indexOf(node.id);
+    if (QString code = index ? codeTitle(session, *index) : QString(); !code.isEmpty()) {
+        return code;
+    }
     if (const WorkName* name = index ? workNameOf(session, *index) : nullptr) {
         return qt(name->brief);
     }
@@ -119,6 +122,10 @@ QString cardSummary(const Node& node, const Session& session) {
     if (const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt) {
         summariser.name = workNameOf(session, *index);
         summariser.details = &observed->nodes[*index];
+        if (const QString code = codeTitle(session, *index); !code.isEmpty()) {
+            return summariser.name != nullptr ? qt(summariser.name->brief)
+                                              : dotted({kindLabel(node.kind()), summariser.recordedSize()});
+        }
     }
     return std::visit(summariser, node.operation);
 }

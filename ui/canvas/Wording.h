@@ -7,7 +7,7 @@
 /// What the canvas calls things. A node that comes with a session is one of its graph on show.
 namespace heddle::ui {
 
-/// A designed node's name, or what an observed one does: "Mul", "gemm 128×256".
+/// A designed node's name, or else an observed one's code or work: "LlamaRMSNorm", "gemm 128×256".
 QString cardTitle(const Node& node, const Session& session);
 /// One line of what the node does: "4096 × 256 threads", "input → x · 4 MiB".
 QString cardSummary(const Node& node, const Session& session);

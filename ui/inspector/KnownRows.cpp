@@ -181,7 +181,21 @@ void addWholeName(Form& form, const TextField::Read& name) {
 } // namespace
 
 void addKnownFields(Form& form, const Session& session, const ShownNode& id) {
-    addFigures(form, "fields", always({}), [&session, id] { return fieldFigures(knownNode(session, *id)); });
+    addFigures(form, "fields", always({}), [&session, id] {
+        const KnownNode known = knownNode(session, *id);
+        Figures figures = fieldFigures(known);
+        const Trace& trace = *session.trace.get();
+        if (known.details.name && known.graph.isNamedByCode) {
+            figures.insert(figures.begin(), {Form::tr("Kernel"), qt(trace[known.details.name].brief)});
+        }
+        if (const Ref<std::string> name = known.details.frameworkOperator) {
+            figures.insert(figures.begin(),
+                           {Form::tr("Operator"),
+                            qt(trace[name]).section(", ", 0, 0) + (qt(trace[name]).contains(", ") ? " …" : ""),
+                            qt(trace[name])});
+        }
+        return figures;
+    });
 }
 
 void addKnownDetails(Form& form, const Session& session, const ShownNode& id) {

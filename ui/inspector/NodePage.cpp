@@ -80,8 +80,14 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, const Shown
     if (kind == Kind::Child || kind == Kind::Conditional) {
         addBodyRow(form, session, id);
     }
-    form.addNote("kindNote", always(kindHelp(kind)));
+    form.addNote("kindNote", [&session, kind] {
+        const ObservedGraph* graph = observedGraphOf(session);
+        return graph != nullptr && graph->hasSource() ? QString() : kindHelp(kind);
+    });
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, *id) > 0; });
+    if (isReadOnly) {
+        addSourceRows(form, session, id);
+    }
     addMeasuredNode(form, session, id);
     if (kind == Kind::Kernel) {
         addOccupancy(form, session, runner, id);

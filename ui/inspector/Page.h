@@ -44,6 +44,8 @@ void addFigures(Form& form, const QString& objectName, TextField::Read heading, 
 /// For a node of a program: the fields that its file tells, and what the file says beyond them.
 void addKnownFields(Form& form, const Session& session, const ShownNode& id);
 void addKnownDetails(Form& form, const Session& session, const ShownNode& id);
+/// Its stack and its tensors. Each row selects the nodes that share it.
+void addSourceRows(Form& form, Session& session, const ShownNode& id);
 /// For a kernel node, on the GPU that ran the program, else on the runner's, the run's or an H100. `runner` may be
 /// null.
 void addOccupancy(Form& form, const Session& session, const Runner* runner, const ShownNode& id);

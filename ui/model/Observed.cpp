@@ -19,6 +19,11 @@ const WorkName* workNameOf(const Session& session, NodeIndex node) {
     return isNamed ? &(*session.trace.get())[graph->nodes[node].name] : nullptr;
 }
 
+QString codeTitle(const Session& session, NodeIndex node) {
+    const ObservedGraph* graph = observedGraphOf(session);
+    return graph != nullptr ? QString::fromStdString(codeNameOf(*session.trace.get(), *graph, node)) : QString();
+}
+
 bool knowsEdges(const Session& session) {
     const ObservedGraph* graph = observedGraphOf(session);
     return graph == nullptr || graph->edges != EdgeKnowledge::None;

@@ -8,6 +8,8 @@ namespace heddle::ui {
 
 const ObservedGraph* observedGraphOf(const Session& session);
 const WorkName* workNameOf(const Session& session, NodeIndex node);
+/// As `codeNameOf`.
+QString codeTitle(const Session& session, NodeIndex node);
 /// False for a graph that was rebuilt from a trace, which has no critical path, slack or estimates.
 bool knowsEdges(const Session& session);
 

@@ -21,6 +21,11 @@ void revealRow(Session& session, const RowSubject& subject) {
             showMoment(span.start);
         }
     };
+    const auto showNodes = [&](const NodesOfRun& row) {
+        Selection selection;
+        std::ranges::transform(row.nodes, std::inserter(selection.nodes, selection.nodes.end()), idOf);
+        session.selection.select(std::move(selection));
+    };
     const auto showGraph = [&](Ref<ObservedGraph> graph) {
         if (session.document.isReadOnly()) {
             session.document.showGraph(graph.index);
@@ -31,7 +36,8 @@ void revealRow(Session& session, const RowSubject& subject) {
     std::visit(
         Overloaded{[](std::monostate) {}, [&](NodeOfRun row) { session.selection.reveal({.nodes = {idOf(row.node)}}); },
                    [&](EdgeOfRun row) { session.selection.reveal({.edge = EdgeEnds{idOf(row.from), idOf(row.to)}}); },
-                   [&](TimeRange range) { showMoment(range.start + range.length() / 2); }, showSpan, showGraph},
+                   [&](TimeRange range) { showMoment(range.start + range.length() / 2); }, showNodes, showSpan,
+                   showGraph},
         subject);
 }
 

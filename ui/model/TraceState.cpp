@@ -1,5 +1,6 @@
 #include "ui/model/TraceState.h"
 
+#include "engine/analysis/CompareRuns.h"
 #include "engine/predict/Plan.h"
 #include "engine/trace/Trace.h"
 
@@ -23,6 +24,7 @@ void TraceState::load(OpenedFile& file) {
     m_analysing.cancel();
     m_trace = file.trace ? file.trace : share({});
     m_journal = m_trace->journalEntries;
+    m_tensors.reset();
     m_shown = std::move(file.shown);
     m_baseline = std::move(file.baseline);
     m_topologyAtRun = m_document.sharedTopology();
@@ -101,7 +103,9 @@ void TraceState::setAnalysedBaseline(AnalysedRun run) {
 
 void TraceState::pairWithBaseline() {
     if (baseline() && m_document.isReadOnly()) {
-        m_baselinePairs = pairNodes(baseline()->topology, m_document.topology(), {});
+        m_baselinePairs = pairNodes(baseline()->topology, m_document.topology(),
+                                    rulesForPairing(*baseline()->trace, baseline()->graph, *m_trace,
+                                                    {static_cast<std::uint32_t>(m_document.graphIndex())}));
     }
 }
 
@@ -130,6 +134,16 @@ void TraceState::refreshStaleness() {
 Ref<ObservedGraph> TraceState::graph() const {
     const Ref<ObservedGraph> shown{static_cast<std::uint32_t>(m_document.graphIndex())};
     return run() ? run()->graph : shown.index < m_trace->graphs.size() ? shown : Ref<ObservedGraph>{};
+}
+
+const GraphTensors* TraceState::tensors() const {
+    if (!graph() || observationsOf(*m_trace).tensors.empty()) {
+        return nullptr;
+    }
+    if (!m_tensors || m_tensors->trace != m_trace || m_tensors->graph != graph()) {
+        m_tensors = std::make_unique<const KeptTensors>(m_trace, graph());
+    }
+    return &m_tensors->tensors;
 }
 
 void TraceState::selectLaunch(std::optional<std::size_t> launch) {

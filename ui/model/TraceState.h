@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/Tensors.h"
 #include "engine/predict/NodePairs.h"
 #include "ui/model/DocumentState.h"
 #include "ui/model/LatestJob.h"
@@ -40,6 +41,9 @@ public:
     /// `baseline`, whose nodes pair by content.
     std::optional<NodeIndex> indexInRun(const Run& run, NodeId node) const;
     NodeId nodeOfRun(const Run& run, NodeIndex index) const;
+
+    /// Of the graph on show, worked out at the first call. Null if the trace has no tensors.
+    const GraphTensors* tensors() const;
 
     /// A position in Trace::launches. `std::nullopt` is the median launch.
     std::optional<std::size_t> launch() const { return m_launch; }
@@ -86,6 +90,13 @@ private:
     std::optional<std::size_t> m_launch;
     std::optional<TracedLaunch> m_shownLaunch;
     std::optional<Nanoseconds> m_moment;
+    struct KeptTensors {
+        TracePointer trace;
+        Ref<ObservedGraph> graph;
+        GraphTensors tensors{*trace, graph};
+    };
+    mutable std::unique_ptr<const KeptTensors> m_tensors;
+
     LatestJob m_analysing{this};
     LatestJob m_comparing{this};
 };

@@ -31,7 +31,8 @@ QString exampleTitle(const QFileInfo& file) {
 
 QString exampleBlurb(const QFileInfo& file) {
     if (file.suffix() == "hrec") {
-        return "A recording of a whole program, which ran unchanged";
+        return file.baseName().startsWith("llama") ? "A decode loop, with the source line and tensors of each node"
+                                                   : "A recording of a whole program, which ran unchanged";
     }
     try {
         const FileContents contents = openFile(file.filesystemFilePath());

@@ -11,6 +11,7 @@
 #include "ui/panels/memory/MemoryPanel.h"
 #include "ui/panels/memory/StepAxis.h"
 #include "ui/panels/profile/AnalysisPanel.h"
+#include "ui/panels/profile/CodePanel.h"
 #include "ui/panels/record/OutputPanel.h"
 #include "ui/panels/source/SourcePanel.h"
 #include "ui/panels/streams/StreamsPanel.h"
@@ -68,6 +69,8 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, ProgramReco
     add("timeline", tr("Timeline"), new TimelinePanel(session), ifTraceHas(hasTracedLaunch));
     add("program", tr("Program"), new TimelineView(session, TimelineView::Shows::Program), ifTraceHas(hasTimes));
     add("analysis", tr("Analysis"), m_analysis, always);
+    add("code", tr("Code"), makeCodePanel(session),
+        [&session] { return std::ranges::any_of(session.trace.get()->graphs, &ObservedGraph::hasSource); });
     add("findings", tr("Findings"), new FindingsPanel(session), always);
     add("nodes", tr("Nodes"), makeNodePanel(session), ifTraceHas(hasGraph));
     add("buffers", tr("Buffers"), makeBuffersPanel(session, runner), canEdit);

@@ -70,6 +70,9 @@ QStringList gpuSpanLines(Entry entry) {
         const QString whole = qt(name->whole);
         lines << (whole.size() > longestName ? whole.left(longestName) + "…" : whole);
     }
+    if (const Ref<Frame> line = entry.graph() ? trace[entry.graph()].detailsOf(span.node.index).line : Ref<Frame>{}) {
+        lines << qt(placeName(trace[line]) + "  " + trace[line].text).trimmed();
+    }
     if (!span.launch) {
         lines << (span.stream ? QString("Outside graphs, on stream %1").arg(trace[span.stream].id) : "Outside graphs");
     } else if (!entry.node()) {
@@ -111,7 +114,9 @@ QString nameOf(Entry entry) {
         return graph ? qt(trace[graph].topology.graph().name) : QString();
     }
     if (const WorkName* name = workNameOf(entry)) {
-        return qt(name->brief);
+        const std::string code =
+            entry.graph() ? codeNameOf(trace, trace[entry.graph()], entry.gpuSpan()->node.index) : "";
+        return qt(code.empty() ? name->brief : code + " · " + name->brief);
     }
     return entry.node() ? qt(entry.node()->name) : (entry.launch() ? "unmatched " : "") + qt(spell(kindOf(entry)));
 }

@@ -59,7 +59,10 @@ QString ruleHelp(Rule rule) {
         "A capture reuses only those blocks of a shared pool that are large enough, so the largest graph should come "
         "first.",
         "The GPU is idle for most of each step, while the host prepares the next.",
-        "A chain of very short kernels takes less time as one kernel."};
+        "A chain of very short kernels takes less time as one kernel.",
+        "Graphs that share a pool use each other's freed blocks, so a tensor that one of them keeps can lie under the "
+        "temporaries of another.",
+        "A memcpy node reads its pinned source when it runs, which can be long after the launch call has returned."};
     static_assert(help.size() == spellings(Rule{}).size());
     return QString::fromStdString(std::string(spell(rule))) + ": " + help.at(static_cast<std::size_t>(rule));
 }

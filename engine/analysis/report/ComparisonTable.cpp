@@ -35,6 +35,12 @@ std::string verdictOn(const Run& before, const Run& after, const NodeComparison&
     return node.after->duration < node.before->duration ? "faster" : "slower";
 }
 
+/// "LlamaRMSNorm · Mul", or only the work.
+std::string sourceAndWorkOf(const Run& run, NodeIndex node) {
+    const std::string code = codeNameOf(*run.trace, (*run.trace)[run.graph], node);
+    return (code.empty() ? "" : code + " · ") + workOf(run, node);
+}
+
 std::uint64_t blocksOf(const Run& run, const std::optional<NodeComparison::Side>& side) {
     const Kernel* kernel = side ? run.topology.node(side->node).as<Kernel>() : nullptr;
     return kernel != nullptr ? kernel->grid.volume() : 0;
@@ -89,8 +95,8 @@ ReportTable comparisonByWorkTable(const Run& before, const Run& after, const Run
     using Works = std::pair<std::optional<std::string>, std::optional<std::string>>;
     std::map<Works, Sum> byWork;
     for (const NodeComparison& node : comparison.nodes) {
-        Sum& sum = byWork[{node.before ? std::optional(workOf(before, node.before->node)) : std::nullopt,
-                           node.after ? std::optional(workOf(after, node.after->node)) : std::nullopt}];
+        Sum& sum = byWork[{node.before ? std::optional(sourceAndWorkOf(before, node.before->node)) : std::nullopt,
+                           node.after ? std::optional(sourceAndWorkOf(after, node.after->node)) : std::nullopt}];
         if (sum.nodes++ == 0 && node.after) {
             sum.subject = NodeOfRun{node.after->node};
         }

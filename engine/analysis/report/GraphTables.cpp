@@ -34,18 +34,27 @@ ReportTable nodeTable(const Report& report) {
     for (const NodeIndex node : run.topology.order()) {
         if (const NodeTimes* times = report.analysis.timesOf(node)) {
             const std::optional<NodeSlack>& slack = report.slack[node];
-            table.add({{"Node", "id", run.topology.node(node).name.text},
-                       {"", "kind", spell(run.topology.node(node).kind())},
-                       {"Work", "name", workOf(run, node)},
-                       {"Median", "median_us", times->duration.median},
-                       {"p5", "p5_us", times->duration.low},
-                       {"p95", "p95_us", times->duration.high},
-                       {"", "launches", times->duration.samples},
-                       {"Non-overlapped", "added_us", times->added},
-                       {hasLoops ? "Iterations" : "", "iterations", times->iterations},
-                       {"Gap", "gap_us", slack ? Cell(slack->gap) : Cell()},
-                       {"Slack", "slack_us", slack ? Cell(slack->slack) : Cell()}},
-                      NodeOfRun{node});
+            const NodeDetails& details = (*run.trace)[run.graph].detailsOf(node);
+            const Frame* line = details.line ? &(*run.trace)[details.line] : nullptr;
+            table.add(
+                {{"Node", "id", run.topology.node(node).name.text},
+                 {"", "kind", spell(run.topology.node(node).kind())},
+                 {"Work", "name", workOf(run, node)},
+                 {"Median", "median_us", times->duration.median},
+                 {"p5", "p5_us", times->duration.low},
+                 {"p95", "p95_us", times->duration.high},
+                 {"", "launches", times->duration.samples},
+                 {"Non-overlapped", "added_us", times->added},
+                 {hasLoops ? "Iterations" : "", "iterations", times->iterations},
+                 {"Gap", "gap_us", slack ? Cell(slack->gap) : Cell()},
+                 {"Slack", "slack_us", slack ? Cell(slack->slack) : Cell()},
+                 {"", "source/file", line != nullptr ? Cell(line->file) : Cell()},
+                 {"", "source/line", line != nullptr && line->line != 0 ? Cell(std::uint64_t{line->line}) : Cell()},
+                 {"", "source/function", line != nullptr ? Cell(line->function) : Cell()},
+                 {"", "source/operator",
+                  details.frameworkOperator ? Cell((*run.trace)[details.frameworkOperator]) : Cell()},
+                 {"Source", "", line != nullptr ? Cell(placeName(*line)) : Cell()}},
+                NodeOfRun{node});
         }
     }
     return table;

@@ -51,6 +51,9 @@ Report reportOn(const TracePointer& trace, Ref<ObservedGraph> graph) {
                   .idle = idlePeriodsOf(*trace),
                   .kernels = graph ? totalsByKernel(*trace, graph) : KernelTotals()};
     report.steps = stepsOf(*trace, report.idle);
+    if (graph && !observationsOf(*trace).tensors.empty()) {
+        report.tensors = std::make_shared<const GraphTensors>(*trace, graph);
+    }
     report.memoryPeak = memoryPeakOf(report);
     if (const GraphSummary* summary = summaryOf(report.shapes, graph)) {
         report.times = summary->times;

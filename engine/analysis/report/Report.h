@@ -6,6 +6,7 @@
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/analysis/Schedule.h"
 #include "engine/analysis/Steps.h"
+#include "engine/analysis/Tensors.h"
 
 namespace heddle {
 
@@ -27,6 +28,8 @@ struct Report {
     std::vector<IdlePeriod> idle;
     std::optional<Steps> steps;
 
+    /// Null unless the trace has tensors.
+    std::shared_ptr<const GraphTensors> tensors;
     /// Of all the graph's traced launches.
     std::optional<LaunchTimes> times;
     /// Of the launches in `run`. A graph whose edges are unknown has no critical path.

@@ -10,8 +10,8 @@ namespace heddle {
 namespace {
 
 const WorkName* observedNameOf(const Run& run, NodeIndex node) {
-    const std::vector<NodeDetails>& nodes = (*run.trace)[run.graph].nodes;
-    return node < nodes.size() && nodes[node].name ? &(*run.trace)[nodes[node].name] : nullptr;
+    const Ref<WorkName> name = (*run.trace)[run.graph].detailsOf(node).name;
+    return name ? &(*run.trace)[name] : nullptr;
 }
 
 bool precedes(const Cell& a, const Cell& b) {
@@ -95,7 +95,9 @@ std::vector<NodeIndex> nodesDoing(const Run& run, const std::string& work) {
     std::vector<NodeIndex> nodes;
     for (NodeIndex node = 0; node < run.topology.size(); ++node) {
         const WorkName* name = observedNameOf(run, node);
-        if (workOf(run, node) == work || (name != nullptr && name->family == work)) {
+        if (workOf(run, node) == work ||
+            (!work.empty() && codeNameOf(*run.trace, (*run.trace)[run.graph], node) == work) ||
+            (name != nullptr && name->family == work)) {
             nodes.push_back(node);
         }
     }

@@ -50,9 +50,12 @@ struct Figure {
     std::string_view help;
 };
 
-/// These two are in Run::topology of the run that the table is about.
+/// These three are in Run::topology of the run that the table is about.
 struct NodeOfRun {
     NodeIndex node = 0;
+};
+struct NodesOfRun {
+    std::vector<NodeIndex> nodes;
 };
 struct EdgeOfRun {
     NodeIndex from = 0;
@@ -60,7 +63,8 @@ struct EdgeOfRun {
 };
 
 /// What a row is about, so that a view can go there. A span stands for its launch as well.
-using RowSubject = std::variant<std::monostate, NodeOfRun, EdgeOfRun, Ref<GpuSpan>, Ref<ObservedGraph>, TimeRange>;
+using RowSubject =
+    std::variant<std::monostate, NodeOfRun, NodesOfRun, EdgeOfRun, Ref<GpuSpan>, Ref<ObservedGraph>, TimeRange>;
 
 /// A finished analysis, which any thread may make. Text, JSON and the window each have one renderer for it.
 struct ReportTable {
@@ -94,7 +98,7 @@ struct ReportTable {
 
 /// What the node does: a kernel's short name, or another node's kind.
 std::string workOf(const Run& run, NodeIndex node);
-/// The nodes that do this, or whose kernel is of this family.
+/// The nodes that do this, whose kernel is of this family, or whose code has this name.
 std::vector<NodeIndex> nodesDoing(const Run& run, const std::string& work);
 /// The node's name, after what it does if the name is only an id: "gemm · n3".
 std::string nodeLabel(const Run& run, NodeIndex node);

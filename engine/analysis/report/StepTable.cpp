@@ -1,6 +1,7 @@
 #include "engine/analysis/report/StepTable.h"
 
 #include "engine/analysis/CompareRuns.h"
+#include "engine/analysis/SourceTotals.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -111,6 +112,12 @@ std::vector<std::string> headlinesOf(const Report& report) {
                                     report.run->topology.graph().name.text, formatTime(report.times->spread.median),
                                     Cell(shareOf(top.added, report.kernels.added + report.kernels.gaps)).text(),
                                     top.name));
+    const std::vector<SourceTotal> functions = totalsBySource(*report.run, report.analysis, SourceGrouping::Function);
+    if (functions.size() > 1 && functions.front().frame) {
+        sentences.push_back(fmt::format("Its costliest function is {}, with {} and {}.", functions.front().name,
+                                        counted(functions.front().nodes.size(), "node"),
+                                        formatTime(functions.front().added)));
+    }
     if (report.times->interrupted != 0) {
         sentences.push_back(
             fmt::format("The GPU paused {} of its {}, as it does for another program, so no median counts them.",

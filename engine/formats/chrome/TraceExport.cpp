@@ -148,8 +148,18 @@ private:
         }
         if (node != nullptr) {
             add(R"(,"node":{},"graph node id":{})", jsonString(node->name.text), span.node.index + 1);
+            writeSource(m_trace[graph].detailsOf(span.node.index));
         }
         m_text += std::ranges::binary_search(m_trace.ambiguous, ref) ? ",\"ambiguous\":true}},\n" : "}},\n";
+    }
+
+    void writeSource(const NodeDetails& node) {
+        if (node.line) {
+            const Frame& line = m_trace[node.line];
+            add(R"(,"source file":{},"source function":{})", jsonString(line.file), jsonString(line.function));
+            m_text += line.line != 0 ? fmt::format(",\"source line\":{}", line.line) : "";
+        }
+        m_text += node.frameworkOperator ? ",\"operator\":" + jsonString(m_trace[node.frameworkOperator]) : "";
     }
 
     /// It leaves from the start of its source, since under PDL the target starts before the source ends.

@@ -35,8 +35,17 @@ std::string workCells(const Trace& trace, const Work& work) {
                        work.size ? std::to_string(work.size->value) : "", csvText(name.whole));
 }
 
+constexpr std::string_view sourceColumns = "file,line,function,operator";
+
+std::string sourceCells(const Trace& trace, const NodeDetails& node) {
+    const Frame none;
+    const Frame& line = node.line ? trace[node.line] : none;
+    return fmt::format("{},{},{},{}", csvText(line.file), line.line != 0 ? std::to_string(line.line) : "",
+                       csvText(line.function), node.frameworkOperator ? csvText(trace[node.frameworkOperator]) : "");
+}
+
 void writeNodeRows(const Trace& trace, const TextSink& write) {
-    write(fmt::format("graph,node,parent,after,{}\r\n", workColumns));
+    write(fmt::format("graph,node,parent,after,{},{}\r\n", workColumns, sourceColumns));
     for (const ObservedGraph& graph : trace.graphs) {
         const Topology& topology = graph.topology;
         for (NodeIndex index = 0; index < topology.size(); ++index) {
@@ -51,9 +60,10 @@ void writeNodeRows(const Trace& trace, const TextSink& write) {
                 after.append(after.empty() ? "" : " ").append(topology.node(from.node).name.text);
             }
             const auto parent = topology.parentOf(index);
-            write(fmt::format(
-                "{},{},{},{},{}\r\n", csvText(topology.graph().name.text), csvText(topology.node(index).name.text),
-                parent ? csvText(topology.node(*parent).name.text) : "", csvText(after), workCells(trace, work)));
+            write(fmt::format("{},{},{},{},{},{}\r\n", csvText(topology.graph().name.text),
+                              csvText(topology.node(index).name.text),
+                              parent ? csvText(topology.node(*parent).name.text) : "", csvText(after),
+                              workCells(trace, work), sourceCells(trace, details)));
         }
     }
 }
@@ -78,9 +88,9 @@ void writeSpanRows(const Trace& trace, const TextSink& write) {
     for (const Work& work : trace.works) {
         works.push_back(workCells(trace, work));
     }
-    write(
-        fmt::format("start_us,duration_us,graph,launch,node,start_in_launch_us,ambiguous,process,device,stream,{}\r\n",
-                    workColumns));
+    write(fmt::format(
+        "start_us,duration_us,graph,launch,node,start_in_launch_us,ambiguous,process,device,stream,{},{}\r\n",
+        workColumns, sourceColumns));
     for (std::uint32_t index = 0; index < trace.spans.size(); ++index) {
         const GpuSpan& span = trace.spans[index];
         std::string place = ",,";
@@ -88,11 +98,12 @@ void writeSpanRows(const Trace& trace, const TextSink& write) {
             const ObservedStream& stream = trace[span.stream];
             place = fmt::format("{},{},{}", stream.process ? trace[stream.process].id : 0, stream.device, stream.id);
         }
-        write(fmt::format("{},{},{},{},{},{}\r\n",
-                          trace.knowsTimeBetweenLaunches() ? exactMicroseconds(span.start) : "",
-                          exactMicroseconds(span.end - span.start), launchCells(trace, span, numbers),
-                          std::ranges::binary_search(trace.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
-                          span.work ? works[span.work.index] : workCells(trace, {Kind::Other})));
+        write(fmt::format(
+            "{},{},{},{},{},{},{}\r\n", trace.knowsTimeBetweenLaunches() ? exactMicroseconds(span.start) : "",
+            exactMicroseconds(span.end - span.start), launchCells(trace, span, numbers),
+            std::ranges::binary_search(trace.ambiguous, Ref<GpuSpan>{index}) ? 1 : 0, place,
+            span.work ? works[span.work.index] : workCells(trace, {Kind::Other}),
+            span.node ? sourceCells(trace, trace[trace[span.launch].graph].detailsOf(span.node.index)) : ",,,"));
     }
 }
 

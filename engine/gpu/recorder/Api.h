@@ -85,6 +85,7 @@ struct CallEntry {
     Nanoseconds start{};
     bool traced = false;
     bool holdsTracing = false;
+    bool isFirstLaunch = false;
     raw::ExecId executable;
     raw::GraphId graph;
     std::optional<Bytes> freeMemory;

@@ -77,13 +77,17 @@ std::string_view withoutSuffix(const char* function) {
     return name.substr(0, name.find('_'));
 }
 
-CUptiResult enableCallbacks(CallTable& calls) {
+CUptiResult enableCallbacks(CallTable& calls, bool withSource) {
     constexpr auto enable = subscription::enableForRecorder;
     for (CUpti_CallbackId id = 1; id < calls.size(); ++id) {
         const char* name = callbackName(CUPTI_CB_DOMAIN_DRIVER_API, id);
         calls[id].name = withoutSuffix(name);
         calls[id].area = calls[id].name.empty() ? CallArea::Ignored : areaOf(calls[id].name);
         calls[id].defaultsToThreadStream = std::string_view(name).find("_pt") != std::string_view::npos;
+        const auto has = [&](const char* part) { return calls[id].name.find(part) != std::string::npos; };
+        calls[id].setsNode = withSource && has("NodeSetParams") && !has("cuGraphExec");
+        calls[id].needsStack = calls[id].area == CallArea::Memory || has("Capture") || has("cuGraphInstantiate") ||
+                               has("cuGraphExecUpdate");
         if (calls[id].area != CallArea::Ignored) {
             enable(CUPTI_CB_DOMAIN_DRIVER_API, id);
         }
@@ -92,6 +96,10 @@ CUptiResult enableCallbacks(CallTable& calls) {
         if (std::ranges::count(namedRuntimeCalls, withoutSuffix(callbackName(CUPTI_CB_DOMAIN_RUNTIME_API, id))) > 0) {
             enable(CUPTI_CB_DOMAIN_RUNTIME_API, id);
         }
+    }
+    if (withSource) {
+        enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED);
+        enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING);
     }
     enable(CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
     enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED);

@@ -28,6 +28,10 @@ struct KnownCall {
     std::string name;
     CallArea area = CallArea::Ignored;
     bool defaultsToThreadStream = false;
+    /// It changes a node of a graph, which is its first parameter.
+    bool setsNode = false;
+    /// Findings may name the line that made it.
+    bool needsStack = false;
     /// Set at its first use.
     std::atomic<raw::TextId> text{};
     std::atomic_bool hasImported = false;
@@ -38,7 +42,7 @@ struct KnownCall {
 using CallTable = std::array<KnownCall, CUPTI_DRIVER_TRACE_CBID_SIZE>;
 
 /// Fills the table, and turns on the callbacks that the recorder needs.
-CUptiResult enableCallbacks(CallTable& calls);
+CUptiResult enableCallbacks(CallTable& calls, bool withSource);
 
 /// "cudaMalloc" for "cudaMalloc_v3020".
 std::string_view withoutSuffix(const char* function);

@@ -65,10 +65,24 @@ void Callbacks::onResource(CUpti_CallbackId id, const CUpti_ResourceData& data) 
         m_spool.write(record);
         m_captures.contextDestroyed(data.context);
         m_allocations.contextDestroyed();
-    } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED && data.resourceDescriptor != nullptr) {
-        Executables::nodeCloned(*static_cast<const CUpti_GraphData*>(data.resourceDescriptor));
     } else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED && data.resourceDescriptor != nullptr) {
         m_modules.loaded(*static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor));
+    } else if (data.resourceDescriptor != nullptr) {
+        onNode(id, *static_cast<const CUpti_GraphData*>(data.resourceDescriptor));
+    }
+}
+
+void Callbacks::onNode(CUpti_CallbackId id, const CUpti_GraphData& data) {
+    if (Executables::isCloningNodes()) {
+        if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED) {
+            Executables::nodeCloned(data);
+        }
+    } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED) {
+        m_origins.set(data.node);
+    } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED && m_stacks.isWanted()) {
+        m_origins.copy(data.originalNode, data.node);
+    } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING) {
+        m_origins.forget(data.node);
     }
 }
 
@@ -83,8 +97,10 @@ void Callbacks::onRuntimeCall(const CUpti_CallbackData& data) {
     if (isFailure(result)) {
         const Nanoseconds now = m_spool.now();
         const raw::TextId name = m_spool.text(withoutSuffix(data.functionName));
-        m_spool.write(raw::CallFailed{
-            {now, now, m_spool.thread(), name, m_spool.text(nameOf(result))}, name, m_captures.takeInvalidated()});
+        m_spool.write(
+            raw::CallFailed{{now, now, m_spool.thread(), name, m_spool.text(nameOf(result)), 0, m_stacks.whole()},
+                            name,
+                            m_captures.takeInvalidated()});
     }
 }
 
@@ -132,6 +148,9 @@ void Callbacks::returning(KnownCall& known, DriverCall& call) {
                      known.text,
                      call.succeeded() ? raw::TextId{} : m_spool.text(nameOf(call.result)),
                      call.data.correlationId};
+        if (wasEntered && (known.needsStack || call.entry.isFirstLaunch)) {
+            call.call.stack = m_stacks.whole();
+        }
         if (isFailure(call.result)) {
             failed(known, call);
         }
@@ -140,7 +159,7 @@ void Callbacks::returning(KnownCall& known, DriverCall& call) {
             returned(known, call);
         }
         if (mayEscape) {
-            m_captures.workLaunched(call);
+            m_captures.workLaunched(call, m_stacks);
         }
         // A program often aborts at once on an error.
         if (isFailure(call.result)) {
@@ -162,11 +181,18 @@ void Callbacks::returned(KnownCall& known, const DriverCall& call) {
     };
     switch (known.area) {
     case CallArea::Graph:
+        if (known.setsNode && call.succeeded()) {
+            m_origins.set(call.as<cuGraphNodeSetParams_params>().hNode);
+        } else if (known.needsStack) {
+            m_tensors.writeLive();
+        }
         m_executables.returned(call);
         m_graphs.returned(call);
         return recordUserObjectCall(m_spool, call);
     case CallArea::Capture:
-        return m_captures.returned(call);
+        m_captures.returned(call);
+        m_tensors.writeLive();
+        return m_tensors.writeTotals();
     case CallArea::Memory:
         return m_allocations.returned(call) ? m_allocations.sampleFreeMemory() : writeIfTraced(raw::CallKind::Memory);
     case CallArea::Import:
@@ -191,7 +217,7 @@ void Callbacks::returned(KnownCall& known, const DriverCall& call) {
     }
 }
 
-void Callbacks::failed(KnownCall& known, const DriverCall& call) {
+void Callbacks::failed(KnownCall& known, DriverCall& call) {
     calling.driverFailed = true;
     if (known.lastFailure.exchange(call.result) != call.result) {
         known.failures = 0;
@@ -199,6 +225,7 @@ void Callbacks::failed(KnownCall& known, const DriverCall& call) {
     const bool isCapturing = m_captures.anyIsOpen();
     if (isCapturing || known.failures < maxRepeatedFailures) {
         ++known.failures;
+        call.call.stack = call.call.stack ? call.call.stack : m_stacks.whole();
         m_spool.write(raw::CallFailed{call.call, m_spool.text(withoutSuffix(calling.runtimeCall)),
                                       isCapturing ? m_captures.takeInvalidated() : std::vector<raw::CaptureId>()});
     }

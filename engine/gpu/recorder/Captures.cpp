@@ -73,12 +73,13 @@ void Captures::ended(const DriverCall& call, CUstream stream, raw::GraphId graph
     }
 }
 
-void Captures::workLaunched(const DriverCall& call) {
+void Captures::workLaunched(const DriverCall& call, Stacks& stacks) {
     const std::optional<StreamWork> work = call.succeeded() ? workOf(call) : std::nullopt;
     if (!work || captureStatusOf(call.resolve(work->stream)) != CU_STREAM_CAPTURE_STATUS_NONE) {
         return;
     }
     raw::UncapturedWork record{call.call, work->kind, {}, numberOf(call.resolve(work->stream)), currentDevice()};
+    record.call.stack = stacks.whole();
     const RelaxedCapture relaxed;
     record.isRelaxed = relaxed.wasRelaxed();
     if (work->kind == Kind::Kernel) {

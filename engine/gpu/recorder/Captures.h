@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/gpu/recorder/Api.h"
-#include "engine/gpu/recorder/Spool.h"
+#include "engine/gpu/recorder/Stacks.h"
 
 namespace heddle::recorder {
 
@@ -12,7 +12,7 @@ public:
 
     void returned(const DriverCall& call);
     /// Notes a launch, memcpy or memset whose stream is not capturing. Call it only while a capture is open.
-    void workLaunched(const DriverCall& call);
+    void workLaunched(const DriverCall& call, Stacks& stacks);
     /// The open captures that have been invalidated since the last call.
     std::vector<raw::CaptureId> takeInvalidated();
     void contextDestroyed(CUcontext context);

@@ -34,10 +34,12 @@ using NodeCall = cuGraphExecNodeSetParams_params;
 
 } // namespace
 
+bool Executables::isCloningNodes() {
+    return collectedClones != nullptr;
+}
+
 void Executables::nodeCloned(const CUpti_GraphData& data) {
-    if (collectedClones != nullptr) {
-        collectedClones->push_back({idOf(data.originalNode), idOf(data.node)});
-    }
+    collectedClones->push_back({idOf(data.originalNode), idOf(data.node)});
 }
 
 raw::ExecId Executables::find(CUgraphExec executable) {
@@ -50,9 +52,11 @@ void Executables::entering(const DriverCall& call) {
     switch (call.id) {
     case CALL_ID(cuGraphLaunch):
     case CALL_ID(cuGraphLaunch_ptsz):
+        enteringLaunch(call, true);
+        return m_hostSources.launching(call.entry.executable, call.entry.traced);
     case CALL_ID(cuGraphUpload):
     case CALL_ID(cuGraphUpload_ptsz):
-        return enteringLaunch(call);
+        return enteringLaunch(call, false);
     case CALL_ID(cuGraphInstantiate):
     case CALL_ID(cuGraphInstantiate_v2):
     case CALL_ID(cuGraphInstantiateWithFlags):
@@ -75,10 +79,11 @@ void Executables::entering(const DriverCall& call) {
     }
 }
 
-void Executables::enteringLaunch(const DriverCall& call) {
+void Executables::enteringLaunch(const DriverCall& call, bool runs) {
     std::unique_lock lock(m_mutex);
     if (const auto known = m_known.find(call.as<cuGraphLaunch_params>().hGraph); known != m_known.end()) {
         call.entry.executable = known->second.id;
+        call.entry.isFirstLaunch = runs && !std::exchange(known->second.isLaunched, true);
         if (!std::exchange(known->second.isUploaded, true)) {
             lock.unlock();
             call.entry.freeMemory = freeDeviceMemory();
@@ -165,8 +170,10 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
     record.snapshot = m_graphs.snapshot(graph);
     if (call.succeeded()) {
         TOOLS(cuptiGetGraphExecId, *executable, &record.tracedAs);
+        std::vector<HostSources::Source> sources = m_graphs.hostSourcesOf(graph);
         const std::scoped_lock lock(m_mutex);
         record.executable = {++m_last.value};
+        m_hostSources.watch(record.executable, std::move(sources));
         m_known[*executable] = {record.executable};
     } else if (errorNode != nullptr && record.snapshot) {
         record.errorNode = m_graphs.idIfIn(graph, *errorNode);
@@ -187,6 +194,8 @@ void Executables::updated(const DriverCall& call, CUgraphExec executable, CUgrap
         record.errorFromNode = m_graphs.idIfIn(graph, outcome.errorFromNode);
     } else if (!call.succeeded()) {
         record.result = CU_GRAPH_EXEC_UPDATE_ERROR;
+    } else {
+        m_hostSources.watch(record.executable, m_graphs.hostSourcesOf(graph));
     }
     m_spool.write(std::move(record));
 }
@@ -237,6 +246,7 @@ void Executables::destroyed(const DriverCall& call) {
         return;
     }
     m_spool.write(raw::ExecutableDestroyed{call.call, call.entry.executable});
+    m_hostSources.watch(call.entry.executable, {});
     const std::scoped_lock lock(m_mutex);
     // Another thread may have been given the same handle already.
     const auto known = m_known.find(call.as<cuGraphExecDestroy_params>().hGraphExec);

@@ -13,17 +13,19 @@ public:
 
     void entering(const DriverCall& call);
     void returned(const DriverCall& call);
-    /// On the thread that instantiates or updates, during that call.
+    /// Whether this thread is in an instantiation or an update, which make nodes for the executable graph.
+    static bool isCloningNodes();
     static void nodeCloned(const CUpti_GraphData& data);
 
 private:
     struct Known {
         raw::ExecId id;
         bool isUploaded = false;
+        bool isLaunched = false;
     };
 
     raw::ExecId find(CUgraphExec executable);
-    void enteringLaunch(const DriverCall& call);
+    void enteringLaunch(const DriverCall& call, bool runs);
     void instantiated(const DriverCall& call, CUgraphExec* executable, CUgraph graph, std::uint64_t flags,
                       const CUgraphNode* errorNode, CUgraphInstantiateResult result = {});
     void updated(const DriverCall& call, CUgraphExec executable, CUgraph graph, CUgraphExecUpdateResultInfo outcome);
@@ -35,6 +37,7 @@ private:
     Modules& m_modules;
     Tracing& m_tracing;
 
+    HostSources m_hostSources{m_spool};
     std::mutex m_mutex;
     std::unordered_map<CUgraphExec, Known> m_known;
     raw::ExecId m_last;

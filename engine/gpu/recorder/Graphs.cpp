@@ -67,7 +67,8 @@ private:
     }
 
     raw::GraphNode describe(CUgraphNode handle) {
-        raw::GraphNode node{.id = idOf(handle), .dependencies = dependenciesOf(handle)};
+        raw::GraphNode node{
+            .id = idOf(handle), .dependencies = dependenciesOf(handle), .origin = m_owner.m_origins.of(handle)};
         if (CUgraphNodeType type{}; DRIVER_OK(cuGraphNodeGetType, handle, &type)) {
             node.kind = toolkit::kindOfType(type);
             node.params = m_reader.read(handle, type);
@@ -136,10 +137,17 @@ raw::SnapshotId Graphs::snapshot(CUgraph graph) {
     Written& last = m_written[snapshot.graph];
     if (!last.id || last.hash != hash) {
         snapshot.id = {++m_lastSnapshot.value};
-        last = {hash, snapshot.id};
+        last = {hash, snapshot.id, HostSources::sourcesIn(snapshot.nodes)};
         m_spool.write(record);
     }
     return last.id;
+}
+
+std::vector<HostSources::Source> Graphs::hostSourcesOf(CUgraph graph) {
+    const raw::GraphId id = idOf(graph);
+    const std::scoped_lock lock(m_mutex);
+    const auto written = m_written.find(id);
+    return written != m_written.end() ? written->second.hostSources : std::vector<HostSources::Source>();
 }
 
 raw::NodeId Graphs::idIfIn(CUgraph graph, CUgraphNode node) {

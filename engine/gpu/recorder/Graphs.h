@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/gpu/recorder/HostSources.h"
 #include "engine/gpu/recorder/Modules.h"
+#include "engine/gpu/recorder/NodeOrigins.h"
 
 #include <map>
 
@@ -9,13 +11,16 @@ namespace heddle::recorder {
 /// Reads the program's graphs from the driver, and follows the calls that set what the driver has no getter for.
 class Graphs {
 public:
-    Graphs(Spool& spool, Modules& modules) : m_spool(spool), m_modules(modules) {}
+    Graphs(Spool& spool, Modules& modules, NodeOrigins& origins)
+        : m_spool(spool), m_modules(modules), m_origins(origins) {}
 
     void entering(const DriverCall& call);
     void returned(const DriverCall& call);
 
     /// Writes the graph, unless it is as it was last time. None if the driver will not list its nodes.
     raw::SnapshotId snapshot(CUgraph graph);
+    /// Those of its last snapshot.
+    std::vector<HostSources::Source> hostSourcesOf(CUgraph graph);
     /// The node's id, if it is at any depth in the graph. A failed call may leave anything where a node should be.
     raw::NodeId idIfIn(CUgraph graph, CUgraphNode node);
     bool hasSeenConditionals() const { return m_hasConditionals; }
@@ -30,6 +35,7 @@ private:
     struct Written {
         std::size_t hash = 0;
         raw::SnapshotId id;
+        std::vector<HostSources::Source> hostSources;
     };
     class Walk;
 
@@ -38,6 +44,7 @@ private:
 
     Spool& m_spool;
     Modules& m_modules;
+    NodeOrigins& m_origins;
     std::atomic_bool m_hasConditionals = false;
     std::atomic_bool m_hasAllocations = false;
 

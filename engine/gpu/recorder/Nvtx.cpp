@@ -250,21 +250,28 @@ void hookNvtx(const NvtxExportTableCallbacks& callbacks) {
 
 } // namespace
 
-OwnRange::OwnRange(const char* name) : m_name(name), m_start(recorderTime()) {}
+OwnRange::OwnRange(const char* name, Nanoseconds least) : m_name(name), m_least(least), m_start(recorderTime()) {}
 
 OwnRange::~OwnRange() {
-    if (recorderTime() - m_start > std::chrono::microseconds(50)) {
+    if (recorderTime() - m_start > m_least) {
         quietly([&] { closeRange({.name = m_name, .start = m_start}, true); });
     }
 }
 
-std::vector<raw::TextId> openRanges(Spool& spool) {
-    std::vector<raw::TextId> names;
+std::vector<std::string> openRangeNames() {
+    std::vector<std::string> names;
     for (const OpenRange& range : rangeStack().ranges) {
         if (!range.name.empty()) {
-            names.push_back(spool.text(range.name));
+            names.push_back(range.name);
         }
     }
+    return names;
+}
+
+std::vector<raw::TextId> openRanges(Spool& spool) {
+    std::vector<raw::TextId> names;
+    std::ranges::transform(openRangeNames(), std::back_inserter(names),
+                           [&](const std::string& name) { return spool.text(name); });
     return names;
 }
 

@@ -67,6 +67,8 @@ Recorder::Recorder(const std::string& folder, const Settings& settings)
     : m_folder(folder),
       m_spool(folder, settings.origin),
       m_tracing(m_spool, settings, folder + '/' + controlFile),
+      m_callbacks(m_spool, m_tracing, settings.withSource),
+      m_awaitsPyTorch(settings.withSource),
       m_process(getpid()) {
     sem_init(&m_leaving, 0, 0);
     sem_init(&m_mayLeave, 0, 0);
@@ -104,6 +106,7 @@ void Recorder::start() {
         }
     });
     if (attached) {
+        recorder->m_awaitsPyTorch = recorder->m_awaitsPyTorch && !followPyTorch(spool);
         startThreadWithoutSignals([recorder] { recorder->flushPeriodically(); });
         // The workers of Python's multiprocessing leave by _exit.
         void* libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
@@ -172,6 +175,11 @@ void Recorder::flushPeriodically() try {
             finish();
             sem_post(&m_mayLeave);
         }
+        // Looking for it at every turn would hold the loader's lock now and then, which a fork leaves held.
+        if (m_awaitsPyTorch && m_callbacks.stacks().hasSeenPyTorch() && !m_finished) {
+            m_awaitsPyTorch = !followPyTorch(m_spool);
+        }
+        tensors().writeTotals();
         const std::scoped_lock lock(m_flushMutex);
         if (m_finished) {
             return;
@@ -197,6 +205,7 @@ void Recorder::finish() try {
     const std::unique_lock lock(m_flushMutex, std::chrono::seconds(5));
     if (lock) {
         m_tracing.flushAtExit();
+        tensors().writeTotals();
         m_spool.write(raw::ProcessEnded{m_spool.now()});
     }
     m_spool.writeThrough();

@@ -17,6 +17,7 @@ public:
     static Recorder* active();
 
     Spool& spool() { return m_spool; }
+    Tensors& tensors() { return m_callbacks.tensors(); }
     bool wantsRanges() const { return m_tracing.isOn() || m_callbacks.isCapturing(); }
 
 private:
@@ -33,7 +34,9 @@ private:
     Spool m_spool;
     Tracing m_tracing;
     ProgramProfiler m_programProfiler{m_spool, m_tracing};
-    Callbacks m_callbacks{m_spool, m_tracing};
+    Callbacks m_callbacks;
+    /// A program may load it after it has started CUDA.
+    bool m_awaitsPyTorch;
 
     /// Held by the flushing thread while it calls CUPTI, so that the process does not shut CUPTI down meanwhile.
     std::timed_mutex m_flushMutex;

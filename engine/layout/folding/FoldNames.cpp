@@ -3,6 +3,8 @@
 #include "engine/trace/Trace.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace heddle {
 namespace {
@@ -20,6 +22,48 @@ std::string_view workOf(const Node& node) {
 
 } // namespace
 
+/// The functions on each node's stack.
+class FoldNames::Code {
+public:
+    Code(const Trace& trace, const ObservedGraph& graph) {
+        for (const NodeDetails& node : graph.nodes) {
+            const auto [calls, isNew] = m_callsOfStack.try_emplace(node.stack);
+            for (const Ref<Frame> frame : isNew ? trace.sources.ownFramesOf(node.stack) : std::vector<Ref<Frame>>()) {
+                if (trace[frame].kind != FrameKind::Range) {
+                    calls->second.emplace_back(*m_names.insert(codeName(trace[frame])).first);
+                }
+            }
+            m_calls.emplace_back(calls->second);
+        }
+        m_depthOfGraph = commonCalls(graph.topology.order()).size();
+    }
+
+    std::string_view innermostOf(NodeIndex node) const { return m_calls[node].empty() ? "" : m_calls[node].back(); }
+
+    /// Empty if there is none, or if it is that of the whole graph.
+    std::string_view commonFunction(std::span<const NodeIndex> nodes) const {
+        const Calls common = commonCalls(nodes);
+        return common.size() > m_depthOfGraph ? common.back() : "";
+    }
+
+private:
+    /// Outermost first.
+    using Calls = std::span<const std::string_view>;
+
+    Calls commonCalls(std::span<const NodeIndex> nodes) const {
+        Calls common = nodes.empty() ? Calls() : m_calls[nodes.front()];
+        for (const NodeIndex node : nodes) {
+            common = {common.begin(), std::ranges::mismatch(common, m_calls[node]).in1};
+        }
+        return common;
+    }
+
+    std::set<std::string> m_names;
+    std::map<Ref<Stack>, std::vector<std::string_view>> m_callsOfStack;
+    std::vector<Calls> m_calls;
+    std::size_t m_depthOfGraph = 0;
+};
+
 FoldNames::FoldNames(const Trace& trace, const ObservedGraph& graph) : FoldNames(graph.topology, &trace, &graph) {}
 
 FoldNames::FoldNames(const Topology& topology, const Trace* trace, const ObservedGraph* graph) {
@@ -31,9 +75,16 @@ FoldNames::FoldNames(const Topology& topology, const Trace* trace, const Observe
         ++(isNew ? m_words.emplace_back(text) : m_words[entry->second]).uses;
         return entry->second;
     };
+    if (graph != nullptr && graph->isNamedByCode) {
+        m_code = std::make_shared<const Code>(*trace, *graph);
+    }
     for (NodeIndex index = 0; index < topology.size(); ++index) {
         const Node& node = topology.node(index);
         const Ref<WorkName> name = graph != nullptr ? graph->nodes[index].name : Ref<WorkName>{};
+        if (const std::string_view function = m_code ? m_code->innermostOf(index) : ""; !function.empty()) {
+            m_labels.push_back({use(families, function), use(briefs, function)});
+            continue;
+        }
         m_labels.push_back({use(families, name ? std::string_view((*trace)[name].family) : workOf(node)),
                             use(briefs, name ? std::string_view((*trace)[name].brief) : workOf(node)),
                             node.kind() == Kind::Kernel});
@@ -62,6 +113,9 @@ std::vector<NodeIndex> FoldNames::ranked(std::span<const NodeIndex> nodes, std::
 }
 
 std::string FoldNames::of(std::span<const NodeIndex> nodes) const {
+    if (const std::string_view function = m_code ? m_code->commonFunction(nodes) : ""; !function.empty()) {
+        return std::string(function);
+    }
     // One family says nothing if nearly all is of it, as with the elementwise kernels of an optimiser.
     std::vector<NodeIndex> leaders = ranked(nodes, &Label::family);
     const auto isOfLeadingFamily = [&](NodeIndex node) {

@@ -2,6 +2,8 @@
 
 #include "engine/layout/folding/Folding.h"
 
+#include <memory>
+
 namespace heddle {
 
 struct Trace;
@@ -12,7 +14,8 @@ public:
     explicit FoldNames(const Topology& topology) : FoldNames(topology, nullptr, nullptr) {}
     FoldNames(const Trace& trace, const ObservedGraph& graph);
 
-    /// The two kinds of work that most set these nodes apart from the rest of the graph: "gemm, attention …". O(nodes).
+    /// The innermost function that made all these nodes, if it did not make the whole graph. Otherwise the two
+    /// functions or kinds of work that most set them apart from the rest: "gemm, attention …". O(nodes).
     std::string of(std::span<const NodeIndex> nodes) const;
 
 private:
@@ -22,6 +25,7 @@ private:
         std::uint32_t brief = 0;
         bool isKernel = true;
     };
+    class Code;
     struct Word {
         std::string_view text;
         std::uint32_t uses = 0;
@@ -30,6 +34,8 @@ private:
     /// The words of the nodes, most telling first, each with the first node that has it.
     std::vector<NodeIndex> ranked(std::span<const NodeIndex> nodes, std::uint32_t Label::* word) const;
 
+    /// Null unless the graph is named by its code.
+    std::shared_ptr<const Code> m_code;
     std::vector<Label> m_labels;
     std::vector<Word> m_words;
 };

@@ -36,6 +36,8 @@ void applyOption(RecordOptions& options, int letter, const char* value) {
         options.settings.skippedLaunches = parseCount("--skip-launches", value, 0);
     } else if (letter == 'l') {
         options.settings.tracedLaunches = parseCount("--launches", value, 1);
+    } else if (letter == 'n') {
+        options.settings.withSource = false;
     } else if (letter == 'H') {
         options.host = SshHost(value);
     } else if (letter == 'f') {
@@ -69,6 +71,7 @@ Options:
                          off       never
   --skip-launches N    Begin tracing after N graph launches, in each process
   --launches N         End tracing after N graph launches, in each process
+  --no-source          Record no stacks, lines of source or tensors
   --host HOST          Run the program there, through ssh; REC is written here
   --folder DIR         The folder on the host to start it in (default: the home folder)
   --env NAME=VALUE     A variable to set on the host; repeatable
@@ -91,10 +94,11 @@ void controlOrHelp(const RecordOptions& options) {
 }
 
 RecordOptions parseRecordOptions(int argc, char** argv) {
-    constexpr std::array<option, 11> known{{{"output", required_argument, nullptr, 'o'},
+    constexpr std::array<option, 12> known{{{"output", required_argument, nullptr, 'o'},
                                             {"trace", required_argument, nullptr, 't'},
                                             {"skip-launches", required_argument, nullptr, 's'},
                                             {"launches", required_argument, nullptr, 'l'},
+                                            {"no-source", no_argument, nullptr, 'n'},
                                             {"host", required_argument, nullptr, 'H'},
                                             {"folder", required_argument, nullptr, 'f'},
                                             {"env", required_argument, nullptr, 'e'},
@@ -112,7 +116,7 @@ RecordOptions parseRecordOptions(int argc, char** argv) {
             const std::string given = letter == '?' && optopt != 0 ? fmt::format("-{:c}", optopt) : argv[optind - 1];
             refuseUsage(given + (letter == '?' ? " is not an option of record" : " needs a value"));
         }
-        hasSettings = hasSettings || letter == 't' || letter == 's' || letter == 'l' || letter == 'H';
+        hasSettings = hasSettings || letter == 't' || letter == 's' || letter == 'l' || letter == 'n' || letter == 'H';
         applyOption(options, letter, optarg);
     }
     options.command.assign(argv + optind, argv + argc);

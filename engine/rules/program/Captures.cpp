@@ -49,7 +49,8 @@ std::string_view adviceOn(const FailedCall& culprit, bool isOwnThread) {
 
 Finding brokenCapture(const Evidence& evidence, const ObservedCapture& capture) {
     Finding finding{.rule = Rule::CaptureInvalidated};
-    if (const auto culprit = culpritOf(evidence, capture)) {
+    const auto culprit = culpritOf(evidence, capture);
+    if (culprit) {
         const bool isOwnThread = culprit->thread == capture.thread;
         finding.message =
             fmt::format("{} on {} broke {} that {} had begun.", culprit->call, evidence.nameOf(culprit->thread),
@@ -63,7 +64,7 @@ Finding brokenCapture(const Evidence& evidence, const ObservedCapture& capture) 
         finding.reason = "No call was seen to fail first, so the cause is not known.";
     }
     finding.moments.push_back({"the capture's start", capture.start});
-    return finding;
+    return evidence.at(culprit && culprit->stack ? culprit->stack : capture.stack, std::move(finding));
 }
 
 class EscapeJudge {
@@ -94,6 +95,8 @@ public:
                                       : work.kind == Kind::Host ? "A host function"
                                                                 : fmt::format("A {}", spell(work.kind)),
                                       nameOfCapture(m_capture));
+        const std::string kernel = work.details.name ? trace[work.details.name].whole : "";
+        finding = m_evidence.at(trace.sources.lineOf(work.details.stack, kernel), std::move(finding));
         std::string basis = "It was not seen to touch the graph's memory, so it may be unrelated. ";
         if (!isOwnThread) {
             basis = fmt::format("It came from {}, which did not begin the capture, so it may be unrelated. ",

@@ -72,11 +72,17 @@ void noteLimitsOfSource(const Evidence& evidence, unsigned held, FindingSink& re
                               "The driver did not give their arguments, so their races and lifetimes are unknown."));
     }
     if (kernels != unknown) {
+        const bool hasTensors = !evidence.seen().tensors.empty();
         report.add(notChecked(
-            "Pointers were checked only against what the driver allocated and freed.",
-            "A caching allocator such as PyTorch's hides its frees from the driver. Pointers that are stored "
-            "in device memory are not seen either, nor how far a kernel reaches from a pointer. So a kernel was "
-            "checked for a race only at the addresses that it is given, and not checked for an unneeded-edge."));
+            hasTensors ? "Pointers were checked only against PyTorch's tensors and what the driver allocated and freed."
+                       : "Pointers were checked only against what the driver allocated and freed.",
+            std::string(hasTensors
+                            ? ""
+                            : "No tensors were recorded, and a caching allocator hides its frees from the driver. ") +
+                "Pointers that are stored in device memory are not seen, nor how far a kernel reaches from a pointer. "
+                "So a "
+                "kernel was checked for a race only at the addresses that it is given, and not checked for an "
+                "unneeded-edge."));
     }
 }
 

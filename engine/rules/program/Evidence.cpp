@@ -3,20 +3,12 @@
 #include <algorithm>
 
 namespace heddle::diagnosis {
-namespace {
-
-const Observations& observationsOf(const Trace& trace) {
-    static const Observations none;
-    return trace.observations ? *trace.observations : none;
-}
-
-} // namespace
-
 Evidence::Evidence(const Trace& trace)
     : m_trace(trace),
       m_seen(observationsOf(trace)),
       m_buffers(trace.document),
-      m_allocations(m_seen),
+      m_allocations(m_seen.allocations),
+      m_tensors(m_seen.tensors),
       m_launches(trace.executables.size()),
       m_edits(trace.executables.size()),
       m_firstLaunchOfGraph(trace.graphs.size()),
@@ -143,6 +135,23 @@ std::string Evidence::nameOf(Ref<ObservedGraph> graph, NodeIndex node) const {
     return fmt::format("{} ({})", named.name.text, name ? m_trace[name].brief : spell(named.kind()));
 }
 
+std::string Evidence::nameWithLineOf(Ref<ObservedGraph> graph, NodeIndex node) const {
+    const Ref<Frame> line = m_trace[graph].nodes[node].line;
+    return nameOf(graph, node) + (line ? " at " + placeName(m_trace[line]) : "");
+}
+
+Finding Evidence::at(Ref<Frame> line, Finding finding) const {
+    if (line && finding.file.empty()) {
+        const Frame& frame = m_trace[line];
+        finding.file = frame.file;
+        finding.line = static_cast<int>(std::min<std::uint32_t>(frame.line, std::numeric_limits<int>::max()));
+        if (finding.message.find(placeName(frame)) == std::string::npos) {
+            finding.message += fmt::format(" See {}.", placeName(frame));
+        }
+    }
+    return finding;
+}
+
 std::string Evidence::nameOf(Ref<ObservedThread> thread) const {
     const ObservedThread& named = m_trace[thread];
     return fmt::format("thread {}{}", named.id, named.name.empty() ? "" : " (" + named.name + ")");
@@ -167,7 +176,9 @@ Finding Evidence::about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& 
     } else if (finding.moments.empty() && m_trace[graph].time) {
         finding.moments.push_back({"the instantiation", *m_trace[graph].time});
     }
-    return finding;
+    const auto first = finding.nodes.empty() ? std::nullopt : m_trace[graph].topology.indexOf(finding.nodes.front());
+    const Ref<Frame> line = first ? m_trace[graph].nodes[*first].line : Ref<Frame>{};
+    return at(line ? line : m_trace.sources.lineOf(m_trace[graph].stack), std::move(finding));
 }
 
 } // namespace heddle::diagnosis

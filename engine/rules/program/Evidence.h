@@ -33,6 +33,7 @@ public:
     const BufferIndex& buffers() const { return m_buffers; }
     const AllocationIndex& allocations() const { return m_allocations; }
 
+    const AllocationIndex& tensors() const { return m_tensors; }
     /// In order of time, refused ones too.
     const std::vector<Ref<ObservedLaunch>>& launchesOf(Ref<ObservedExecutable> executable) const {
         return m_launches[executable.index];
@@ -48,11 +49,19 @@ public:
 
     /// "n3 (increment)".
     std::string nameOf(Ref<ObservedGraph> graph, NodeIndex node) const;
+    /// "n3 (increment) at model.py:12".
+    std::string nameWithLineOf(Ref<ObservedGraph> graph, NodeIndex node) const;
     std::string nameOf(Ref<ObservedThread> thread) const;
     /// "launch 2", counting those of its executable.
     Moment momentOf(Ref<ObservedLaunch> launch) const;
     /// Sets `graphIndex` and `nodes`, and leads to the graph's first launch, or its making, if there is no moment yet.
+    /// It names the line of the first node, or else of the capture, if it has no line yet.
     Finding about(Ref<ObservedGraph> graph, const std::vector<NodeIndex>& nodes, Finding finding) const;
+    /// Gives it that line, if it has none yet, and makes its message name the line.
+    Finding at(Ref<Frame> line, Finding finding) const;
+    Finding at(Ref<Stack> stack, Finding finding) const {
+        return at(m_trace.sources.lineOf(stack), std::move(finding));
+    }
 
 private:
     using GraphNode = std::pair<Ref<ObservedGraph>, NodeIndex>;
@@ -64,6 +73,7 @@ private:
     const Observations& m_seen;
     BufferIndex m_buffers;
     AllocationIndex m_allocations;
+    AllocationIndex m_tensors;
     std::vector<std::vector<Ref<ObservedLaunch>>> m_launches;
     std::vector<std::vector<const NodeEdit*>> m_edits;
     std::vector<Ref<ObservedLaunch>> m_firstLaunchOfGraph;
@@ -76,6 +86,10 @@ private:
 void checkPageableCopies(const Evidence& evidence, FindingSink& report);
 void checkLeaks(const Evidence& evidence, FindingSink& report);
 void checkStalePointers(const Evidence& evidence, FindingSink& report);
+void checkStaleTensors(const Evidence& evidence, FindingSink& report);
+void checkTensorRaces(const Evidence& evidence, FindingSink& report);
+void checkPoolOverwrites(const Evidence& evidence, FindingSink& report);
+void checkHostBufferRaces(const Evidence& evidence, FindingSink& report);
 void checkInstantiations(const Evidence& evidence, FindingSink& report);
 void checkUpdates(const Evidence& evidence, FindingSink& report);
 void checkBrokenCaptures(const Evidence& evidence, FindingSink& report);

@@ -107,13 +107,15 @@ void checkInstantiations(const Evidence& evidence, FindingSink& report) {
         const std::optional<InstantiateCause> inCall = causeInCall(failed);
         const InstantiateCause cause = inCall ? *inCall : causeInGraph(evidence, failed);
         const bool secondary = isSecondary(evidence, failed);
-        report.add({.rule = Rule::InstantiateFailed,
-                    .severity = secondary ? Severity::Note : Severity::Error,
-                    .nodes = cause.nodes,
-                    .message = fmt::format("{} failed with {}. {}", failed.call.call, failed.call.error, cause.text),
-                    .reason = (secondary && failed.graph ? "The program then instantiated it. " : "") + cause.advice,
-                    .graphIndex = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt,
-                    .moments = {{failed.call.call, failed.call.time}}});
+        report.add(evidence.at(
+            failed.call.stack,
+            {.rule = Rule::InstantiateFailed,
+             .severity = secondary ? Severity::Note : Severity::Error,
+             .nodes = cause.nodes,
+             .message = fmt::format("{} failed with {}. {}", failed.call.call, failed.call.error, cause.text),
+             .reason = (secondary && failed.graph ? "The program then instantiated it. " : "") + cause.advice,
+             .graphIndex = failed.graph ? std::optional<std::size_t>(failed.graph.index) : std::nullopt,
+             .moments = {{failed.call.call, failed.call.time}}}));
     }
 }
 

@@ -1,3 +1,4 @@
+#include "engine/analysis/Tensors.h"
 #include "engine/rules/program/Evidence.h"
 
 #include <algorithm>
@@ -144,10 +145,11 @@ Finding staleFinding(const Evidence& evidence, const StaleUse& use) {
     const Moment launch = evidence.momentOf(use.launch);
     const bool isSure = use.faulted || use.pointer.certainty == Certainty::Declared;
     Finding finding{.rule = Rule::StalePointer, .severity = severityOf(use)};
-    finding.message = fmt::format("In {}, {} {} freed memory: {} is {:#x}, in {} that the program freed {} earlier.",
+    finding.message = fmt::format("In {}, {} {} freed memory: {} is {:#x}, in {} that the program freed{} {} earlier.",
                                   launch.label, evidence.nameOf(graph, use.setting.node),
                                   isSure ? "points to" : "may point to", describe(use.pointer), use.pointer.address,
-                                  formatBytes(use.allocation->size), formatTime(launch.time - *use.allocation->freed));
+                                  formatBytes(use.allocation->size), atLine(evidence.trace(), use.allocation->freedAt),
+                                  formatTime(launch.time - *use.allocation->freed));
     finding.reason = fmt::format("{} A graph keeps addresses, not the memory behind them. Keep the allocation as long "
                                  "as the executable graph, or update the node after allocating again.",
                                  consequenceOf(use));

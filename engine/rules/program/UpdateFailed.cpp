@@ -152,7 +152,7 @@ void checkUpdates(const Evidence& evidence, FindingSink& report) {
                                               cause.advice),
                         .moments = {{"the update", update.time}}};
         if (said.insert(finding.message + finding.reason).second) {
-            report.add(evidence.about(cause.graph, cause.nodes, std::move(finding)));
+            report.add(evidence.about(cause.graph, cause.nodes, evidence.at(update.stack, std::move(finding))));
         }
     }
 }

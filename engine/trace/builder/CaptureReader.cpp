@@ -13,7 +13,8 @@ void CaptureReader::apply(const raw::CaptureBegan& began) {
     captures.push_back({.process = m_context.process(),
                         .thread = m_context.thread(began.call.thread),
                         .start = began.call.start,
-                        .name = began.ranges.empty() ? "" : m_context.text(began.ranges.back())});
+                        .name = began.ranges.empty() ? "" : m_context.text(began.ranges.back()),
+                        .stack = m_context.stack(began.call.stack)});
     m_open[began.capture] = {lastOf(captures), began.call.thread, began.device};
 }
 
@@ -26,6 +27,7 @@ void CaptureReader::apply(const raw::CaptureEnded& ended) {
     ObservedCapture& capture = m_context.seen().captures[open.capture.index];
     capture.error = m_context.text(ended.call.error);
     capture.end = ended.call.end;
+    capture.endStack = m_context.stack(ended.call.stack);
     m_context.addSpan({capture.start, ended.call.end}, open.thread, "capture", HostSpanKind::Capture);
     if (ended.graph) {
         if (const auto earlier = std::exchange(m_captureOfGraph[ended.graph], open.capture)) {
@@ -49,7 +51,8 @@ Ref<ObservedCapture> CaptureReader::openFor(std::uint32_t thread, std::uint32_t 
 void CaptureReader::apply(const raw::UncapturedWork& work) {
     const auto capture = openFor(work.call.thread, work.device);
     if (capture && !work.call.error) {
-        NodeDetails details{.name = m_context.draft().nameOf(work.kind, m_context.text(work.symbol))};
+        NodeDetails details{.name = m_context.draft().nameOf(work.kind, m_context.text(work.symbol)),
+                            .stack = m_context.stack(work.call.stack)};
         if (work.arguments) {
             details.argumentPointers = pointersIn(*work.arguments, "");
         }
@@ -62,7 +65,7 @@ void CaptureReader::apply(const raw::UncapturedWork& work) {
 void CaptureReader::apply(const raw::CallFailed& failed) {
     const FailedCall call{plausible(failed.call.start), m_context.thread(failed.call.thread),
                           m_context.text(failed.runtimeCall ? failed.runtimeCall : failed.call.name),
-                          m_context.text(failed.call.error)};
+                          m_context.text(failed.call.error), m_context.stack(failed.call.stack)};
     m_context.seen().failures.push_back(call);
     for (const raw::CaptureId id : failed.invalidated) {
         if (const auto open = m_open.find(id); open != m_open.end()) {
@@ -107,6 +110,8 @@ void CaptureReader::tie(const raw::Snapshot& snapshot, Ref<ObservedGraph> graph)
         for (const Ref<ObservedCapture> each : capturesIn(id)) {
             if (ObservedCapture& capture = m_context.seen().captures[each.index]; !capture.graph) {
                 capture.graph = graph;
+                Ref<Stack>& stack = m_context.trace().graphs[graph.index].stack;
+                stack = stack ? stack : capture.stack;
                 capture.isPart = own == m_captureOfGraph.end() || own->second != each;
             }
         }

@@ -1,6 +1,7 @@
 #include "engine/trace/builder/Draft.h"
 
 #include "engine/base/Limits.h"
+#include "engine/base/OneLine.h"
 #include "engine/trace/WorkNames.h"
 
 #include <algorithm>
@@ -75,6 +76,43 @@ void Context::apply(const raw::Device& device) {
     m_busOfOrdinal[device.ordinal] = device.busId;
     const std::uint32_t place = gpu(device.ordinal);
     seen().gpus[place] = device.name;
+}
+
+Ref<CodePlace> Context::place(raw::PlaceId id) {
+    Ref<CodePlace>& ref = m_places[id];
+    if (!ref) {
+        trace().sources.places.emplace_back();
+        ref = lastOf(trace().sources.places);
+    }
+    return ref;
+}
+
+void Context::apply(const raw::StackEntry& entry) {
+    constexpr std::uint32_t maxDepth = 1024;
+    const KnownStack caller = lookUp(m_stacks, entry.caller, "a stack");
+    if (caller.depth >= maxDepth || m_stacks.contains(entry.id)) {
+        throw Contradiction("defines a stack twice, or one that is too deep");
+    }
+    trace().sources.stacks.push_back({caller.stack, place(entry.place)});
+    m_stacks[entry.id] = {lastOf(trace().sources.stacks), caller.depth + 1};
+}
+
+void Context::apply(const raw::PlaceFound& found) {
+    constexpr std::size_t maxInlined = 32;
+    std::vector<Ref<Frame>> frames;
+    for (SourceLine line : std::span(found.lines).last(std::min(found.lines.size(), maxInlined))) {
+        for (std::string* text : {&line.function, &line.file, &line.text}) {
+            *text = oneLine(*text);
+        }
+        Ref<Frame>& frame = m_draft.frames[line];
+        if (!frame) {
+            trace().sources.frames.push_back(frameOf(std::move(line)));
+            frame = lastOf(trace().sources.frames);
+        }
+        frames.push_back(frame);
+    }
+    const Ref<CodePlace> ref = place(found.id);
+    trace().sources.places[ref.index].frames = std::move(frames);
 }
 
 const std::string& Context::text(raw::TextId id) const {

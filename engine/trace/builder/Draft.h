@@ -56,6 +56,7 @@ struct Draft {
 
     std::unordered_map<std::string, Ref<WorkName>> names;
     std::unordered_map<std::string, Ref<std::string>> labels;
+    std::map<SourceLine, Ref<Frame>> frames;
     std::map<std::string, std::uint32_t> gpuOfBus;
 
     Ref<WorkName> nameOf(Kind kind, const std::string& text);
@@ -77,20 +78,32 @@ public:
     void apply(const raw::Text& text);
     void apply(const raw::ThreadNamed& named);
     void apply(const raw::Device& device);
+    void apply(const raw::StackEntry& entry);
+    void apply(const raw::PlaceFound& found);
 
     /// Empty for none.
     const std::string& text(raw::TextId id) const;
+    Ref<Stack> stack(raw::StackId id) const { return lookUp(m_stacks, id, "a stack").stack; }
     Ref<ObservedThread> thread(std::uint32_t id);
     std::uint32_t gpu(std::uint32_t ordinal);
     Ref<HostSpan> addSpan(TimeRange range, std::uint32_t threadId, const std::string& label, HostSpanKind kind);
     Ref<HostSpan> addCall(const raw::Call& call, HostSpanKind kind);
 
 private:
+    struct KnownStack {
+        Ref<Stack> stack;
+        std::uint32_t depth = 0;
+    };
+
+    Ref<CodePlace> place(raw::PlaceId id);
+
     Draft& m_draft;
     Ref<ObservedProcess> m_process;
     std::unordered_map<raw::TextId, std::string> m_texts{{raw::TextId{}, ""}};
     std::unordered_map<std::uint32_t, Ref<ObservedThread>> m_threads;
     std::map<std::uint32_t, std::string> m_busOfOrdinal;
+    std::unordered_map<raw::StackId, KnownStack> m_stacks{{raw::StackId{}, {}}};
+    std::unordered_map<raw::PlaceId, Ref<CodePlace>> m_places;
 };
 
 } // namespace heddle::building

@@ -24,10 +24,17 @@ void visitObservedTimes(Observations& seen, Visit visit) {
             visit(capture.brokenBy->time);
         }
     }
-    for (ObservedAllocation& allocation : seen.allocations) {
-        visit(allocation.made);
-        if (allocation.freed) {
-            visit(*allocation.freed);
+    for (auto* allocations : {&seen.allocations, &seen.tensors}) {
+        for (ObservedAllocation& allocation : *allocations) {
+            visit(allocation.made);
+            if (allocation.freed) {
+                visit(*allocation.freed);
+            }
+        }
+    }
+    for (NodeEdit& edit : seen.edits) {
+        if (edit.details && edit.details->given) {
+            visit(*edit.details->given);
         }
     }
     for (auto& exit : seen.exited) {
@@ -42,6 +49,7 @@ void visitObservedTimes(Observations& seen, Visit visit) {
     visitEach(seen.updates);
     visitEach(seen.edits);
     visitEach(seen.readings);
+    visitEach(seen.hostSourceChanges);
     visitEach(seen.ownership);
 }
 
@@ -53,6 +61,8 @@ void sortByTime(Observations& seen) {
     std::ranges::stable_sort(seen.readings, {}, &MemoryReading::time);
     std::ranges::stable_sort(seen.ownership, {}, &OwnershipEvent::time);
     std::ranges::stable_sort(seen.allocations, {}, &ObservedAllocation::made);
+    std::ranges::stable_sort(seen.tensors, {}, &ObservedAllocation::made);
+    std::ranges::stable_sort(seen.hostSourceChanges, {}, &HostSourceChange::time);
 }
 
 using MemoryCalls = std::vector<Draft::MemoryCall>;

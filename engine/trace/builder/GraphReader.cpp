@@ -103,7 +103,7 @@ void GraphReader::noteFailure(const raw::Instantiated& made, Ref<ObservedGraph> 
     const bool isKnown = made.result <= static_cast<std::uint32_t>(InstantiateResult::ConditionalHandleUnused);
     m_context.seen().failedInstantiations.push_back(
         {{made.call.start, m_context.thread(made.call.thread), m_context.text(made.call.name),
-          m_context.text(made.call.error)},
+          m_context.text(made.call.error), m_context.stack(made.call.stack)},
          graph,
          flagsOf(made.flags),
          isKnown ? static_cast<InstantiateResult>(made.result) : InstantiateResult::Error,
@@ -118,6 +118,8 @@ void GraphReader::apply(const raw::Instantiated& made) {
     KeptSnapshot& kept = lookUp(m_snapshots, made.snapshot, "a graph");
     const auto graph =
         graphFor(kept, made.call.start, made.ranges.empty() ? "" : graphNameIn(m_context.text(made.ranges.back())));
+    Ref<Stack>& stack = m_context.trace().graphs[graph.index].stack;
+    stack = stack ? stack : m_context.stack(made.call.stack);
     if (!made.executable) {
         return noteFailure(made, graph, positionOf(kept.snapshot, made.errorNode));
     }
@@ -144,8 +146,9 @@ void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails detai
     const ObservedExecutable& made = trace[executable.ref];
     // The same address is new to the node if it has been allocated again.
     const auto isNew = [&, given = edited ? edited->time : *made.made](const Pointer& pointer) {
-        return m_memory.isAllocatedSince(pointer.address, given);
+        return m_memory.isAllocatedSince(pointer.address, given) || m_tensors.isMadeSince(pointer.address, given);
     };
+    details.given = details.given.value_or(time);
     if (!sameDetails(details, edited ? *edited->details : trace[made.graph].nodes[node]) ||
         std::ranges::any_of(pointersOf(details), isNew)) {
         edits.push_back({time, executable.ref, {node}, std::move(details)});
@@ -166,7 +169,8 @@ void GraphReader::adopt(Executable& executable, ObservedGraph offered, ObservedU
     ObservedGraph version{.process = m_context.process(),
                           .topology = Topology(),
                           .nodes = std::vector<NodeDetails>(held.size()),
-                          .time = time};
+                          .time = time,
+                          .stack = trace[first].stack};
     for (NodeIndex source = 0; source < partners.size(); ++source) {
         const NodeIndex node = partners[source];
         if (bodyCount(held.node(node).operation) == 0) {
@@ -208,7 +212,8 @@ void GraphReader::apply(const raw::GraphUpdate& update) {
     }
     Executable& executable = lookUp(m_executables, update.executable, "an executable graph");
     KeptSnapshot& kept = lookUp(m_snapshots, update.snapshot, "a graph");
-    ObservedUpdate seen{.time = update.call.start, .executable = executable.ref};
+    ObservedUpdate seen{
+        .time = update.call.start, .executable = executable.ref, .stack = m_context.stack(update.call.stack)};
     if (update.call.error || update.result != 0) {
         const bool isKnown = update.result != 0 && update.result < spellings(UpdateResult{}).size();
         seen.result = isKnown ? static_cast<UpdateResult>(update.result) : UpdateResult::Failed;
@@ -310,7 +315,8 @@ void GraphReader::noteCost(const Executable& executable, std::optional<Bytes> Ex
 void GraphReader::apply(const raw::GraphLaunched& launched) {
     auto& launches = m_context.trace().launches;
     launches.push_back({.call = m_context.addCall(launched.call, HostSpanKind::GraphLaunch),
-                        .error = m_context.text(launched.call.error)});
+                        .error = m_context.text(launched.call.error),
+                        .stack = m_context.stack(launched.call.stack)});
     m_spans.noteLaunch(lastOf(launches), launched.call.correlation);
     const auto found = m_executables.find(launched.executable);
     if (found == m_executables.end()) {
@@ -324,6 +330,12 @@ void GraphReader::apply(const raw::GraphLaunched& launched) {
         m_memory.noteLaunch(lastOf(launches), executable.lasting);
         launches.back().wasTraced = launched.traced;
     }
+}
+
+void GraphReader::apply(const raw::HostSourceChanged& changed) {
+    m_context.seen().hostSourceChanges.push_back({plausible(changed.time),
+                                                  lookUp(m_executables, changed.executable, "an executable graph").ref,
+                                                  changed.address});
 }
 
 void GraphReader::apply(const raw::GraphUploaded& uploaded) {

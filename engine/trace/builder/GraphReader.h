@@ -4,6 +4,7 @@
 #include "engine/trace/builder/MemoryReader.h"
 #include "engine/trace/builder/Snapshots.h"
 #include "engine/trace/builder/SpanReader.h"
+#include "engine/trace/builder/TensorReader.h"
 
 namespace heddle::building {
 
@@ -14,8 +15,9 @@ namespace heddle::building {
 /// their nodes in the same positions.
 class GraphReader {
 public:
-    GraphReader(Context& context, CaptureReader& captures, MemoryReader& memory, SpanReader& spans)
-        : m_context(context), m_captures(captures), m_memory(memory), m_spans(spans) {}
+    GraphReader(Context& context, CaptureReader& captures, MemoryReader& memory, const TensorReader& tensors,
+                SpanReader& spans)
+        : m_context(context), m_captures(captures), m_memory(memory), m_tensors(tensors), m_spans(spans) {}
 
     void apply(raw::Snapshot snapshot);
     void apply(const raw::Instantiated& made);
@@ -27,6 +29,7 @@ public:
     void apply(const raw::GraphCopied& copied);
     void apply(const raw::GraphLaunched& launched);
     void apply(const raw::GraphUploaded& uploaded);
+    void apply(const raw::HostSourceChanged& changed);
 
 private:
     struct KeptSnapshot {
@@ -61,6 +64,7 @@ private:
     Context& m_context;
     CaptureReader& m_captures;
     MemoryReader& m_memory;
+    const TensorReader& m_tensors;
     SpanReader& m_spans;
     std::unordered_map<raw::SnapshotId, KeptSnapshot> m_snapshots;
     std::unordered_map<raw::GraphId, KnownGraph> m_graphs;

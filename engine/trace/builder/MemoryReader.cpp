@@ -52,7 +52,8 @@ void MemoryReader::apply(const raw::Allocated& allocated, Ref<ObservedCapture> c
                                   .size = allocated.size,
                                   .made = allocated.call.end,
                                   .capture = capture,
-                                  .onHost = allocated.onHost || kind == AllocationKind::Pinned};
+                                  .onHost = allocated.onHost || kind == AllocationKind::Pinned,
+                                  .madeAt = m_context.stack(allocated.call.stack)};
     auto& all = m_context.seen().allocations;
     if (kind == AllocationKind::Physical) {
         allocation.backing = m_backingOfHandle[allocated.address] = all.size() + 1;
@@ -86,6 +87,7 @@ void MemoryReader::apply(const raw::Freed& freed) {
         m_context.draft().memoryCalls.push_back({{freed.call.start, freed.call.end},
                                                  m_context.process(),
                                                  m_context.seen().allocations[live->second.allocation.index].device});
+        m_context.seen().allocations[live->second.allocation.index].freedAt = m_context.stack(freed.call.stack);
         release((live++)->first, freed.call.start, FreedBy::Hand);
     }
 }

@@ -147,6 +147,10 @@ ObservedGraph graphOf(Context& context, const raw::Snapshot& snapshot, const std
         DescribedNode described = describeNode(context, node.kind, node.params);
         graph.nodes.emplace_back(Node{idAt(position), NodeName(fmt::format("n{}", position)),
                                       std::move(described.operation), scopeOf(node, graph, depths)});
+        if (node.origin.time != Nanoseconds{}) {
+            described.details.given = plausible(node.origin.time);
+            described.details.stack = context.stack(node.origin.stack);
+        }
         observed.nodes.push_back(std::move(described.details));
     }
     addEdges(snapshot, graph);
@@ -156,6 +160,7 @@ ObservedGraph graphOf(Context& context, const raw::Snapshot& snapshot, const std
 
 Topology topologyOf(raw::Snapshot snapshot) {
     for (raw::GraphNode& node : snapshot.nodes) {
+        node.origin = {};
         if (node.kind != Kind::Conditional) {
             node.params = {};
         }

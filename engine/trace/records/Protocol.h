@@ -46,10 +46,13 @@ struct Settings {
     std::uint64_t skippedLaunches = 0;
     /// Zero for no limit.
     std::uint64_t tracedLaunches = 0;
+    /// Stacks and tensors.
+    bool withSource = true;
 
     std::string text() const {
         return std::to_string(origin.count()) + ' ' + std::to_string(rawOrigin.count()) + ' ' +
-               std::string(spell(mode)) + ' ' + std::to_string(skippedLaunches) + ' ' + std::to_string(tracedLaunches);
+               std::string(spell(mode)) + ' ' + std::to_string(skippedLaunches) + ' ' + std::to_string(tracedLaunches) +
+               (withSource ? " 1" : " 0");
     }
 
     static std::optional<Settings> parse(const char* text) {
@@ -58,7 +61,8 @@ struct Settings {
         Nanoseconds::rep rawOrigin = 0;
         std::string mode;
         Settings settings;
-        if (!(words >> origin >> rawOrigin >> mode >> settings.skippedLaunches >> settings.tracedLaunches)) {
+        if (!(words >> origin >> rawOrigin >> mode >> settings.skippedLaunches >> settings.tracedLaunches >>
+              settings.withSource)) {
             return std::nullopt;
         }
         settings.origin = Nanoseconds(origin);

@@ -17,13 +17,22 @@ template <>
 inline constexpr auto lastValue<raw::AllocationKind> = raw::AllocationKind::Physical;
 template <>
 inline constexpr auto lastValue<raw::UserObjectAction> = raw::UserObjectAction::GraphRelease;
+template <>
+inline constexpr auto lastValue<FrameKind> = FrameKind::Operator;
+
+void fields(auto& archive, SourceLine& it) {
+    archive(it.kind, it.function, it.file, it.line, it.text, it.isInstalled);
+}
 
 } // namespace heddle
 
 namespace heddle::raw {
 
 void fields(auto& archive, Call& it) {
-    archive(it.start, it.end, it.thread, it.name, it.error, it.correlation);
+    archive(it.start, it.end, it.thread, it.name, it.error, it.correlation, it.stack);
+}
+void fields(auto& archive, Origin& it) {
+    archive(it.time, it.stack);
 }
 void fields(auto& archive, Size3& it) {
     archive(it.x, it.y, it.z);
@@ -60,7 +69,7 @@ void fields(auto& archive, Dependency& it) {
     archive(it.from, it.fromPort, it.type);
 }
 void fields(auto& archive, GraphNode& it) {
-    archive(it.id, it.kind, it.parent, it.body, it.dependencies, it.params);
+    archive(it.id, it.kind, it.parent, it.body, it.dependencies, it.params, it.origin);
 }
 void fields(auto& archive, NodeClone& it) {
     archive(it.original, it.clone);
@@ -177,6 +186,27 @@ void fields(auto& archive, UserObjectChanged& it) {
 }
 void fields(auto& archive, KernelCode& it) {
     archive(it.symbol, it.waits, it.problem);
+}
+void fields(auto& archive, StackEntry& it) {
+    archive(it.id, it.caller, it.place);
+}
+void fields(auto& archive, PlaceWanted& it) {
+    archive(it.id, it.kind, it.file, it.function, it.number);
+}
+void fields(auto& archive, PlaceFound& it) {
+    archive(it.id, it.lines);
+}
+void fields(auto& archive, TensorMade& it) {
+    archive(it.origin, it.thread, it.device, it.address, it.size);
+}
+void fields(auto& archive, TensorFreed& it) {
+    archive(it.origin, it.address);
+}
+void fields(auto& archive, AllocatorMemory& it) {
+    archive(it.time, it.device, it.used, it.reserved);
+}
+void fields(auto& archive, HostSourceChanged& it) {
+    archive(it.time, it.executable, it.address);
 }
 
 // GPU records are most of a recording, so they go by columns of differences, which repeat from launch to launch.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/trace/records/SourceLine.h"
 #include "engine/trace/records/Values.h"
 
 /// What the recorder saw, unjudged. A recording of a program is the usual .hrec header and then frames of Observed
@@ -368,12 +369,70 @@ struct KernelCode {
     std::string problem;
 };
 
+/// A frame, inside those of `caller`. Ids count up from 1 without gaps.
+struct StackEntry {
+    StackId id;
+    StackId caller;
+    PlaceId place;
+};
+
+/// A place in the program's code. It goes no further than heddle-gpu, which answers with a PlaceFound. Ids count up
+/// from 1 without gaps.
+struct PlaceWanted {
+    PlaceId id;
+    FrameKind kind = FrameKind::Python;
+    /// Python's source, or the program or library.
+    std::string file;
+    /// Python's name of it, or a range's.
+    std::string function;
+    /// Python's line, or the address in the file.
+    std::uint64_t number = 0;
+};
+
+/// In order of id, some time after the entries that name it.
+struct PlaceFound {
+    PlaceId id;
+    /// Outermost first. There are several where code was inlined or generated.
+    std::vector<SourceLine> lines;
+};
+
+/// A block that a caching allocator handed out. One that was alive as a capture began is written only then.
+struct TensorMade {
+    Origin origin;
+    std::uint32_t thread = 0;
+    std::uint32_t device = 0;
+    std::uint64_t address = 0;
+    Bytes size;
+};
+
+/// The program dropped it. The allocator may hold the block back for other streams.
+struct TensorFreed {
+    Origin origin;
+    std::uint64_t address = 0;
+};
+
+/// A caching allocator's totals, five times a second while they change, and around captures.
+struct AllocatorMemory {
+    Nanoseconds time{};
+    std::uint32_t device = 0;
+    Bytes used;
+    Bytes reserved;
+};
+
+/// Just before a launch: the pinned source of a memcpy node is not what it was just before the last.
+struct HostSourceChanged {
+    Nanoseconds time{};
+    ExecId executable;
+    std::uint64_t address = 0;
+};
+
 using Record =
     std::variant<RecordingBegan, ProgramEnded, ProcessBegan, ProcessEnded, Device, ThreadNamed, Text, Notice, Dropped,
                  TracingChanged, Snapshot, Instantiated, GraphUpdate, NodeUpdate, NodeEnabled, ExecutableDestroyed,
                  GraphDestroyed, GraphCopied, GraphLaunched, GraphUploaded, CaptureBegan, CaptureEnded, UncapturedWork,
                  CallFailed, HostCall, Range, WorkDefined, GpuActivity, Allocated, Freed, ContextDestroyed,
-                 DeviceMemory, GraphMemory, PoolMemory, UserObjectChanged, KernelCode, MemoryImported>;
+                 DeviceMemory, GraphMemory, PoolMemory, UserObjectChanged, KernelCode, MemoryImported, StackEntry,
+                 PlaceWanted, PlaceFound, TensorMade, TensorFreed, AllocatorMemory, HostSourceChanged>;
 
 std::string encodeRecord(const Record& record);
 

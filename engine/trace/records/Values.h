@@ -12,6 +12,9 @@ using WorkId = Id<struct WorkTag>;
 using SnapshotId = Id<struct SnapshotTag>;
 using ExecId = Id<struct ExecTag>;
 using CaptureId = Id<struct CaptureTag>;
+/// Defined by an earlier StackEntry, which is its innermost frame.
+using StackId = Id<struct StackTag>;
+using PlaceId = Id<struct PlaceTag>;
 /// CUPTI's number for a graph.
 using GraphId = Id<struct RawGraphTag>;
 /// CUPTI's number for a node: its graph's in the upper half, and its index there in the lower.
@@ -29,6 +32,14 @@ struct Call {
     TextId error;
     /// Shared with the GPU work that the call started.
     std::uint32_t correlation = 0;
+    /// Of failures, captures, memory calls, instantiations, updates, first launches and work that missed a capture.
+    StackId stack;
+};
+
+/// When and where the program did something.
+struct Origin {
+    Nanoseconds time{};
+    StackId stack;
 };
 
 struct Size3 {
@@ -132,6 +143,8 @@ struct GraphNode {
     /// In the driver's order.
     std::vector<Dependency> dependencies;
     Params params;
+    /// Of its parameters. Zeros where source is not recorded.
+    Origin origin;
 };
 
 struct NodeClone {

@@ -15,15 +15,6 @@ QJsonObject reportOn(const QString& arguments) {
     return onNumbers("report --json " + arguments).json();
 }
 
-QJsonObject rowWith(const QJsonValue& rows, const QString& key, const QJsonValue& value) {
-    for (const auto row : rows.toArray()) {
-        if (row.toObject().value(key) == value) {
-            return row.toObject();
-        }
-    }
-    return {};
-}
-
 double idleIn(const QJsonObject& report, const QString& cause) {
     return rowWith(report["idle"]["causes"], "host", cause).value("total_us").toDouble();
 }

@@ -25,6 +25,16 @@ struct Outcome {
     QByteArray transcript() const { return QString("status %1\n%2%3").arg(status).arg(out, err).toUtf8(); }
 };
 
+/// The first object of the list that has this value. Empty if there is none.
+inline QJsonObject rowWith(const QJsonValue& rows, const QString& key, const QJsonValue& value) {
+    for (const auto row : rows.toArray()) {
+        if (row.toObject().value(key) == value) {
+            return row.toObject();
+        }
+    }
+    return {};
+}
+
 /// With no display. The arguments are parted by spaces.
 inline void startIn(const QString& folder, QProcess& process, const QString& arguments, const QString& program) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

@@ -94,14 +94,15 @@ private slots:
             total += row.section(',', 1, 1).toDouble();
         }
         QCOMPARE(total, 1665.465);
-        QCOMPARE(rowsOf(traceAt(corpusPath("dumps/all-kinds.plain.dot"))).value(7), "graph 4,n6,,n4 n5,empty,,,,,,,");
+        QCOMPARE(rowsOf(traceAt(corpusPath("dumps/all-kinds.plain.dot"))).value(7),
+                 "graph 4,n6,,n4 n5,empty,,,,,,,,,,,");
         QVERIFY(rowsOf(designed()).value(1).startsWith(','));
     }
 
     void namesStayText() {
         const TracePointer trace =
             traceFrom(traceOf({kernelEvent("=SUM(1,\\\"2\\\")", 0, 1, 1), kernelEvent("@x", 1, 1, 2)}));
-        QVERIFY(rowsOf(trace).value(1).endsWith(",\"'=SUM(1,\"\"2\"\")\""));
+        QVERIFY(rowsOf(trace).value(1).endsWith(",\"'=SUM(1,\"\"2\"\")\",,,,"));
         QVERIFY(!rowsOf(trace).join(',').contains(",=") && !rowsOf(trace).join(',').contains(",@"));
         QCOMPARE(traceFrom(textOf(exportTrace, trace))->names.at(0).whole, "=SUM(1,\"2\")");
     }

@@ -237,10 +237,10 @@ private slots:
 
     void theWindowSurvivesAndItsDocumentCanBeSavedAndUndone_data() {
         const QStringList files{
-            resourcePath("examples/pdl-overlap.heddle"),  QString(HEDDLE_FORMAT_ONE) + "every-kind.heddle",
-            QString(HEDDLE_FORMAT_ONE) + "program.hrec",  resourcePath("examples/stream-capture.heddle"),
-            resourcePath("examples/graph-memory.heddle"), resourcePath("examples/layer-norm.heddle"),
-            resourcePath("examples/pytorch-encoder.hrec")};
+            resourcePath("examples/pdl-overlap.heddle"),   QString(HEDDLE_FORMAT_ONE) + "every-kind.heddle",
+            QString(HEDDLE_FORMAT_ONE) + "program.hrec",   resourcePath("examples/stream-capture.heddle"),
+            resourcePath("examples/graph-memory.heddle"),  resourcePath("examples/layer-norm.heddle"),
+            resourcePath("examples/pytorch-encoder.hrec"), resourcePath("../tests/data/mistakes/pool-alias.hrec")};
         QTest::addColumn<int>("seed");
         QTest::addColumn<QString>("file");
         const int first = qEnvironmentVariableIntValue("HEDDLE_SEED");

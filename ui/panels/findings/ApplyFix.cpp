@@ -46,7 +46,7 @@ void revealFinding(Session& session, const Finding& finding) {
     if (!finding.moments.empty()) {
         turnToMoment(session, finding.moments.front().time);
     }
-    const int line = finding.nodes.empty() ? finding.line : 0;
+    const int line = finding.nodes.empty() && !session.document.isReadOnly() ? finding.line : 0;
     if (line > 0 || (finding.rule == Rule::CompileError && !finding.file.empty())) {
         emit session.messages.sourceLineRequested(finding.file, line);
     } else if (finding.edge && finding.rule != Rule::Cycle) {

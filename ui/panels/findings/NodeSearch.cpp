@@ -41,13 +41,20 @@ NodeSearch::Found NodeSearch::wordsInKernel(NodeIndex node) {
     return known->second;
 }
 
+NodeSearch::Found NodeSearch::wordsInSource(NodeIndex node) const {
+    const ObservedGraph* graph = observedGraphOf(m_session);
+    const Ref<Frame> line = graph != nullptr ? graph->detailsOf(node).line : Ref<Frame>{};
+    const Trace& trace = *m_session.trace.get();
+    return line ? wordsIn(trace[line].function) | wordsIn(placeName(trace[line])) : 0;
+}
+
 bool NodeSearch::matches(NodeIndex node) {
     if (m_words.empty()) {
         return true;
     }
     const Node& each = m_session.document.topology().node(node);
-    const Found found =
-        wordsIn(each.name.text) | m_inKinds[static_cast<std::size_t>(each.kind())] | wordsInKernel(node);
+    const Found found = wordsIn(each.name.text) | m_inKinds[static_cast<std::size_t>(each.kind())] |
+                        wordsInKernel(node) | wordsInSource(node);
     return found == (Found{1} << m_words.size()) - 1;
 }
 

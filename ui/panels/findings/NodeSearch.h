@@ -20,6 +20,7 @@ private:
 
     Found wordsIn(std::string_view text) const;
     Found wordsInKernel(NodeIndex node);
+    Found wordsInSource(NodeIndex node) const;
 
     const Session& m_session;
     std::vector<std::string> m_words;

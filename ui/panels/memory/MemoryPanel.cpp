@@ -7,6 +7,7 @@
 #include "ui/panels/memory/MemoryTools.h"
 #include "ui/panels/memory/PlanSummary.h"
 #include "ui/panels/memory/PoolForm.h"
+#include "ui/panels/memory/PoolPage.h"
 #include "ui/panels/memory/Prose.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
@@ -22,6 +23,7 @@ public:
     MemoryPanel(Session& session, Runner& runner, StepAxis& axis)
         : BenchPanel(session, runner), m_chart(new CounterChart(session, runner, axis)) {
         identify(this, "memoryPanel", tr("Memory"));
+        showChart(m_poolPage->plot());
         showChart(m_planChart);
         showChart(m_chart);
         arrange(m_tools, makePages());
@@ -41,7 +43,7 @@ public:
     }
 
 private:
-    enum Page : std::uint8_t { Notes, Allocations, Pool, Plan };
+    enum Page : std::uint8_t { Notes, Allocations, Pool, Plan, Tensors };
 
     QLayout* makePages() {
         m_tabs->setExpanding(false);
@@ -51,7 +53,8 @@ private:
              std::initializer_list<std::pair<QString, QWidget*>>{{tr("Notes"), m_notes},
                                                                  {tr("Allocations"), makeAllocationList(m_runner)},
                                                                  {tr("Pool"), makeScroller(m_pool)},
-                                                                 {tr("Plan"), makeScroller(m_planSummary)}}) {
+                                                                 {tr("Plan"), makeScroller(m_planSummary)},
+                                                                 {tr("Tensors"), m_poolPage}}) {
             m_tabs->addTab(title);
             m_pages->addWidget(page);
         }
@@ -86,15 +89,23 @@ private:
         }
         m_memoryNotes = memoryNotesOf(m_workbench.history());
         m_chart->refresh(m_memoryNotes);
+        const bool hasPool = m_poolPage->refresh();
+        if (const bool hasTensors = m_session.trace.tensors() != nullptr; m_tabs->isTabVisible(Tensors) != hasTensors) {
+            m_tabs->setTabVisible(Tensors, hasTensors);
+        }
         if (!m_pageIsChosen) {
             const bool hasOnlyPlan = !m_chart->hasPlots() && m_session.document.topology().contains(Kind::Alloc);
-            m_tabs->setCurrentIndex(hasOnlyPlan ? Plan : Notes);
+            m_tabs->setCurrentIndex(hasPool ? Tensors : hasOnlyPlan ? Plan : Notes);
             m_pageIsChosen = false;
         }
         m_pages->setCurrentIndex(m_tabs->currentIndex());
         m_tools->refresh();
         if (m_tabs->currentIndex() == Plan) {
             refreshPlan();
+        } else if (m_tabs->currentIndex() == Tensors && hasPool) {
+            showChart(m_poolPage->plot());
+        } else if (m_tabs->currentIndex() == Tensors) {
+            showEmpty(tr("This graph has no private pool"), tr("It uses no tensor that was made during its capture."));
         } else {
             refreshCounters();
         }
@@ -170,6 +181,7 @@ private:
     QStackedWidget* m_pages = new QStackedWidget;
     Prose* m_notes = new Prose("memoryNotes", tr("What the driver did, and why"));
     PoolForm* m_pool = new PoolForm(m_runner);
+    PoolPage* m_poolPage = new PoolPage(m_session);
     PlanSummary* m_planSummary = new PlanSummary(m_session, m_runner);
     MemoryTools* m_tools = new MemoryTools(m_session, m_runner, m_chart, m_pool);
 

@@ -68,6 +68,9 @@ QColor Colours::* shareColour(Kind kind) {
 }
 
 QString familyOf(const Session& session, NodeIndex node) {
+    if (QString code = codeTitle(session, node); !code.isEmpty()) {
+        return code;
+    }
     const WorkName* name = workNameOf(session, node);
     return name != nullptr ? qt(name->family) : kindLabel(session.document.topology().node(node).kind());
 }
@@ -168,7 +171,9 @@ void Overview::refresh() {
             const std::vector<ShapeGroup> groups = graphsByShape(*trace);
             const GraphSummary* summary = summaryOf(groups, graph);
             return summary != nullptr && summary->times
-                       ? Totals{totalsByKernel(*trace, (*trace)[summary->times->medianLaunch].spans), summary->times}
+                       ? Totals{totalsByKernel(*trace, (*trace)[summary->times->medianLaunch].spans,
+                                               KernelGrouping::Code),
+                                summary->times}
                        : Totals{totalsByKernel(*trace, graph)};
         },
         [this](const Totals& totals) { display(totals); });
@@ -179,6 +184,7 @@ void Overview::display(const Totals& totals) {
     auto* page = new QWidget;
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     const bool isTimed = !totals.kernels.rows.empty();
+    const bool isByCode = observedGraphOf(m_session) != nullptr && observedGraphOf(m_session)->isNamedByCode;
     auto* column = columnLayout(page, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::tight,
                                 {makeLabel(isTimed ? tr("Where the time goes") : tr("What it holds"), TextStyle::Title),
                                  makeRemark(basisOf(trace, totals.times), "overview.basis")});
@@ -200,7 +206,9 @@ void Overview::display(const Totals& totals) {
         const QString restTime = isTimed ? ", " + qt(Nanoseconds(static_cast<std::int64_t>(rest))) : "";
         connect(addLink(*column, tr("%1 more%2").arg(grouped(shares.size() - maxShares), restTime), "overview.more"),
                 &QPushButton::clicked, this,
-                [this, isTimed] { emit m_session.messages.panelRequested(isTimed ? "kernels" : "nodes"); });
+                [this, panel = isByCode  ? "code"
+                               : isTimed ? "kernels"
+                                         : "nodes"] { emit m_session.messages.panelRequested(panel); });
     }
     addTopFinding(*column);
     if (m_join.isEnabled() && !trace.graphs.empty()) {
@@ -244,7 +252,8 @@ void Overview::selectFamily(const QString& family) {
         const Trace& trace = *run->trace;
         for (const Ref<GpuSpan> ref : trace[run->launches.front()].spans) {
             const GpuSpan& span = trace[ref];
-            if (span.node && span.work && trace[span.work].name && qt(trace[trace[span.work].name].family) == family) {
+            if (span.node && codeTitle(m_session, span.node.index).isEmpty() && span.work && trace[span.work].name &&
+                qt(trace[trace[span.work].name].family) == family) {
                 selection.nodes.insert(m_session.trace.nodeOfRun(*run, span.node.index));
             }
         }

@@ -63,6 +63,8 @@ CUgraphNode addNode(CUgraph graph, const CUgraphNodeParams& params) {
         std::memcpy(&node->value, params.kernel.kernelParams[1], sizeof node->value);
         node->params.kernel.kernelParams = node->arguments.data();
     }
+    CUpti_GraphData data{.graph = graph, .node = node};
+    notifyResource(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED, &data);
     return graph->nodes.emplace_back(node);
 }
 

@@ -1,4 +1,4 @@
 heddle_tests(profile
-    SUITES CompareProgramsTest GraphNamesTest ProfileFilesTest ProfileWindowTest ProgramViewTest
+    SUITES CodeTest CompareProgramsTest GraphNamesTest ProfileFilesTest ProfileWindowTest ProgramViewTest
     SOURCES Server.cpp
     LINKS heddle_test_window)
