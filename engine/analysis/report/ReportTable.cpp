@@ -50,7 +50,7 @@ std::string Cell::text() const {
 }
 
 void ReportTable::add(std::initializer_list<Figure> figures, RowSubject subject) {
-    Row row{.subject = subject};
+    Row row{.subject = std::move(subject)};
     row.cells.reserve(figures.size());
     for (const Figure& figure : figures) {
         if (rows.empty()) {

@@ -2,6 +2,7 @@
 
 #include "engine/gpu/source/PythonText.h"
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 
@@ -43,7 +44,7 @@ const PlaceFinder::Lines& PlaceFinder::linesOf(const std::string& file) {
     // This fails for anything but a regular file.
     if (std::error_code unreadable; isNew && std::filesystem::file_size(file, unreadable) <= maxFileBytes) {
         std::ifstream stream(file);
-        for (std::string line; std::getline(stream, line); m_fileBytes += line.size() + sizeof line) {
+        for (std::string line; std::getline(stream, line); m_fileBytes += line.size() + sizeof(std::string)) {
             entry->second.push_back(line);
         }
     }
