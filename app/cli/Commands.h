@@ -58,6 +58,19 @@ struct RunOptions {
     std::optional<std::string> sweep;
 };
 
+struct DebugOptions {
+    Input input;
+    std::optional<std::string> graphName;
+    bool firstNan = false;
+    bool firstFault = false;
+    bool serial = false;
+    std::optional<std::string> against;
+    std::optional<std::string> node;
+    /// Each is BUFFER=FILE, for after that node and for before it.
+    std::vector<std::string> saves;
+    std::vector<std::string> savesBefore;
+};
+
 struct ReportOptions {
     Input input;
     std::optional<std::string> graphName;
@@ -116,6 +129,7 @@ Exit infoCommand(const Input& input, Format format);
 Exit checkCommand(const Input& input, Format format);
 Exit diffCommand(const DiffOptions& options, Format format);
 Exit runCommand(const RunOptions& options, Format format);
+Exit debugCommand(const DebugOptions& options, Format format);
 Exit reportCommand(const ReportOptions& options, Format format);
 Exit exportCommand(const ExportOptions& options);
 Exit screenshotCommand(const ScreenshotOptions& options);

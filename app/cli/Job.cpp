@@ -1,6 +1,7 @@
 #include "app/cli/Job.h"
 
 #include "app/cli/Input.h"
+#include "app/cli/Terminal.h"
 #include "engine/formats/heddle/DocumentFile.h"
 
 namespace heddle::cli {
@@ -42,6 +43,17 @@ std::optional<Failed> perform(const Job& job, const RunOptions& options, GpuClie
         return Failed{FailureKind::Lost, "The GPU process did not report the run."};
     }
     return failure;
+}
+
+void admit(const Job& job) {
+    for (const ListedFinding& finding : job.findings) {
+        if (finding.severity != Severity::Note) {
+            printMessage(findingText(finding, job.file));
+        }
+    }
+    if (std::ranges::any_of(job.findings, &ListedFinding::preventsRun)) {
+        throw CommandError(Exit::Failed, job.file + " was not run, because of these errors");
+    }
 }
 
 } // namespace heddle::cli

@@ -17,6 +17,8 @@ struct Job {
 /// The graph or stream program of the document that the options name.
 Job jobOf(const Document& document, const RunOptions& options, std::vector<BufferName> wholeBuffers = {});
 
+/// Prints its findings. Throws CommandError if they keep it from running.
+void admit(const Job& job);
 /// The run, or why it failed. Throws CommandError if there is no GPU.
 std::optional<Failed> perform(const Job& job, const RunOptions& options, GpuClient& gpu, RunCollector& collector);
 

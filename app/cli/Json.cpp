@@ -2,6 +2,7 @@
 
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
+#include "engine/analysis/Snapshots.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
 #include "engine/analysis/report/SourceTables.h"
@@ -163,6 +164,38 @@ Json runJson(const Report& report) {
             {"node_times", tableJson(nodeTable(report))}};
 }
 
+Json replayJson(const Run& run) {
+    if (!run.replay) {
+        return nullptr;
+    }
+    const auto differenceJson = [](const TensorDifference& each) {
+        return Json{{"buffer", each.buffer.text},
+                    {"mismatches", each.check.mismatches},
+                    {"worst_index", each.check.worstIndex},
+                    {"worst_error", each.check.worstError}};
+    };
+    return {{"verdict", spell(run.replay->verdict)},
+            {"edited", run.replay->isEdited},
+            {"message", describe(*run.replay, run.document).front()},
+            {"changed_bytes", run.replay->changed.value},
+            {"differences", arrayOf(run.replay->differences, differenceJson)},
+            {"bytes_elsewhere", run.replay->elsewhere.value},
+            {"poisoned", run.replay->poisoned}};
+}
+
+Json savedNodeJson(const Document& document, const std::optional<NodeName>& name) {
+    const Node* node = name ? document.graphs.front().find(*name) : nullptr;
+    const SourceLine* line = node != nullptr ? sourceOf(document, *node) : nullptr;
+    const std::string called = node != nullptr ? operatorOf(document, *node) : "";
+    return {{"node", node != nullptr ? Json(node->name.text) : Json()},
+            {"source", line == nullptr ? Json()
+                                       : Json{{"file", line->file},
+                                              {"line", line->line},
+                                              {"function", line->function},
+                                              {"operator", called.empty() ? Json() : Json(called)},
+                                              {"text", line->text}}}};
+}
+
 Json designedRunJson(const Report& report) {
     const Run& run = *report.run;
     return {
@@ -172,6 +205,7 @@ Json designedRunJson(const Report& report) {
         {"dropped_records", run.droppedRecords},
         {"total", spreadJson(report.analysis.total)},
         {"update", updateJson(run.update)},
+        {"snapshot", replayJson(run)},
         {"baseline", baselineJson(report.difference)},
         {"buffers", arrayOf(run.buffers,
                             [&](const BufferContents& each) { return bufferJson(each, run, report.baseline.get()); })},
@@ -323,6 +357,27 @@ std::string jsonOf(const Report& report, const Answers& answers) {
                            {"estimated_us", microseconds(answers.whatIf->estimate.estimated)},
                            {"caveat", estimateCaveat}};
     }
+    return dump(json);
+}
+
+std::string jsonOf(const Document& document, const DebugAnswer& answer) {
+    Json json = savedNodeJson(document, answer.node);
+    json.update({{"buffer", answer.buffer ? Json(answer.buffer->text) : Json()},
+                 {"found", answer.isFound},
+                 {"message", answer.message}});
+    return dump(json);
+}
+
+std::string jsonOf(const Document& document, const NodeInspected& inspected) {
+    const auto tensorJson = [&](const BufferContents& each) {
+        const std::optional<SavedTensor>& saved = document.find(each.name)->saved;
+        return Json{
+            {"buffer", each.name.text}, {"type", spell(each.type)},    {"inferred", saved && saved->isTypeInferred},
+            {"count", each.count},      {"min", each.range.lowest},    {"max", each.range.highest},
+            {"mean", each.mean},        {"not_finite", each.notFinite}};
+    };
+    Json json = savedNodeJson(document, inspected.node);
+    json.update({{"before", arrayOf(inspected.before, tensorJson)}, {"after", arrayOf(inspected.after, tensorJson)}});
     return dump(json);
 }
 

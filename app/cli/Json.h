@@ -13,6 +13,8 @@ std::string jsonOf(const Counts& counts);
 std::string jsonOf(const Findings& findings, const std::vector<std::string>& warnings);
 std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown);
 std::string jsonOf(const Report& report, const Answers& answers = {});
+std::string jsonOf(const Document& document, const DebugAnswer& answer);
+std::string jsonOf(const Document& document, const NodeInspected& inspected);
 /// An object with the table's rows under `key`.
 std::string jsonOf(const std::string& key, const ReportTable& table);
 std::string jsonOf(const std::string& constant, const std::vector<SweepPoint>& points);

@@ -34,17 +34,19 @@ public:
         addHost(check, m_input.machine, "--host", "Compile on that machine, through ssh");
         addDiff();
         addRun();
+        addDebug();
         addReport();
         addExport();
         addScreenshot();
         addMachineCommands();
         addLesson();
-        // For the list of commands; `execute` hands it over unparsed.
+        // For the list of commands; `execute` hands these over unparsed.
         m_app.add_subcommand("record", "Record the CUDA graphs of an unmodified program");
+        m_app.add_subcommand("snapshot", "Save one launch of an unmodified program, to run, debug and edit it");
     }
 
     int execute(int argc, char** argv) {
-        if (argc > 1 && std::string_view(argv[1]) == "record") {
+        if (argc > 1 && (std::string_view(argv[1]) == "record" || std::string_view(argv[1]) == "snapshot")) {
             return recordCommand(argc, argv);
         }
         try {
@@ -176,6 +178,30 @@ private:
             ->excludes(output, baseline, save, saveAll);
     }
 
+    void addDebug() {
+        CLI::App& command = addPrinting("debug", "Find the node of a snapshot at which a launch goes wrong",
+                                        [this] { return debugCommand(m_debug, format()); });
+        addInput(command, m_debug.input, "DOC");
+        addMachine(command, m_debug.input.machine);
+        command.add_option("--definition", m_debug.graphName, "The graph (default: the first)");
+        CLI::App& question = *command.add_option_group("Question")->require_option(1);
+        question.add_flag("--first-nan", m_debug.firstNan,
+                          "The first node to write a NaN or infinity that its inputs did not have");
+        question.add_flag("--first-fault", m_debug.firstFault, "The node that faults or asserts");
+        question.add_flag("--serial", m_debug.serial, "The first tensor that differs when the nodes run one at a time");
+        question.add_option("--against", m_debug.against, "The first node at which this and another snapshot part")
+            ->type_name("OTHER");
+        auto* node = question.add_option("--node", m_debug.node, "The tensors of this node, before and after it");
+        command.add_option("--save", m_debug.saves, "Save a tensor after that node, as .npy or raw")
+            ->type_name("BUFFER=FILE")
+            ->allow_extra_args(false)
+            ->needs(node);
+        command.add_option("--save-before", m_debug.savesBefore, "The same before that node")
+            ->type_name("BUFFER=FILE")
+            ->allow_extra_args(false)
+            ->needs(node);
+    }
+
     void addReport() {
         CLI::App& command = addPrinting("report", "Say where the time and memory go",
                                         [this] { return reportCommand(m_report, format()); });
@@ -234,10 +260,10 @@ private:
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write, or - for standard output")
             ->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
-            ->check(
-                CLI::IsMember({"timeline", "findings",    "nodes",   "buffers", "source",    "constants",    "log",
-                               "streams",  "executables", "compare", "memory",  "lifetimes", "program",      "analysis",
-                               "code",     "kernels",     "edges",   "step",    "idle",      "graph-memory", "about"}));
+            ->check(CLI::IsMember({"timeline", "findings", "nodes",        "buffers",  "source",  "constants",
+                                   "log",      "streams",  "executables",  "compare",  "memory",  "lifetimes",
+                                   "program",  "analysis", "code",         "snapshot", "kernels", "edges",
+                                   "step",     "idle",     "graph-memory", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
@@ -268,6 +294,7 @@ private:
     Input m_input;
     DiffOptions m_diff;
     RunOptions m_run;
+    DebugOptions m_debug;
     ReportOptions m_report;
     ExportOptions m_export;
     ScreenshotOptions m_screenshot;

@@ -78,9 +78,7 @@ void saveBuffers(const std::vector<SavedBuffer>& saves, const Run& run) {
     for (const SavedBuffer& save : saves) {
         const BufferContents* contents = run.find(save.buffer);
         if (contents != nullptr) {
-            const bool isNpy = formatExtension(save.file) == ".npy";
-            writeOutput(save.file,
-                        isNpy ? writeNpy(*run.document.find(save.buffer), contents->bytes) : contents->bytes);
+            writeBuffer(save.file, *run.document.find(save.buffer), contents->bytes);
         } else if (save.isRequired) {
             throw FileError(save.file, fmt::format("not written: {} is graph memory that does not outlive the launch",
                                                    save.buffer.text));

@@ -3,6 +3,7 @@
 #include "app/cli/Terminal.h"
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/Reference.h"
+#include "engine/analysis/Snapshots.h"
 #include "engine/analysis/report/GraphTables.h"
 #include "engine/analysis/report/MemoryTables.h"
 #include "engine/analysis/report/SourceTables.h"
@@ -271,6 +272,10 @@ std::string reportText(const Report& report, const Answers& answers) {
     const Run& run = *report.run;
     std::string text =
         report.trace && report.trace->knowsTimeBetweenLaunches() ? programText(report) : loneGraphText(report);
+    if (run.replay && run.document.snapshot) {
+        text += section("Snapshot",
+                        paragraphs(describe(*run.replay, run.document)) + paragraphs((*run.document.snapshot)->notes));
+    }
     if (report.times) {
         text += nodesText(report) + section("Critical path", criticalPathText(report)) +
                 section("Overlap", textOf(overlapTable(run, rankedOverlaps(report.analysis)), maxListed));

@@ -11,17 +11,6 @@
 namespace heddle::cli {
 namespace {
 
-void admit(const Job& job) {
-    for (const ListedFinding& finding : job.findings) {
-        if (finding.severity != Severity::Note) {
-            printMessage(findingText(finding, job.file));
-        }
-    }
-    if (std::ranges::any_of(job.findings, &ListedFinding::preventsRun)) {
-        throw CommandError(Exit::Failed, job.file + " was not run, because of these errors");
-    }
-}
-
 TracePointer performAll(const std::vector<Job>& jobs, const RunOptions& options) {
     GpuClient gpu(options.input.machine);
     RunCollector collector;
@@ -36,9 +25,9 @@ TracePointer performAll(const std::vector<Job>& jobs, const RunOptions& options)
     return share(std::move(trace));
 }
 
-/// Lists on standard error the buffers that differ from their references.
+/// Lists on standard error the buffers that differ from their references. A snapshot has its own.
 bool matchesReferences(const Run& run) {
-    bool matches = true;
+    bool matches = !run.replay || run.replay->verdict != ReplayVerdict::Differs;
     for (const BufferContents& buffer : run.buffers) {
         if (buffer.reference && buffer.reference->mismatches != 0) {
             printMessage(fmt::format("heddle: {} differs from its reference in {}", buffer.name.text,

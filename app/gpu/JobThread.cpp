@@ -24,6 +24,7 @@ void JobThread::finish() {
     if (m_thread.joinable()) {
         m_thread.join();
     }
+    m_finishing = false;
 }
 
 void JobThread::work() try {

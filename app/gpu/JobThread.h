@@ -18,7 +18,7 @@ public:
     ~JobThread() { finish(); }
 
     void add(std::function<void()> job);
-    /// Waits for them all.
+    /// Waits for them all. More can be added afterwards.
     void finish();
 
 private:

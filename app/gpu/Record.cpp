@@ -1,5 +1,6 @@
 #include "app/gpu/Commands.h"
 #include "app/gpu/RecordMerger.h"
+#include "app/gpu/RecordSnapshots.h"
 #include "engine/gpu/driver/Toolkit.h"
 #include "engine/protocol/record/RecordProgram.h"
 
@@ -31,6 +32,10 @@ int record(RecordOptions options, const std::string& title) {
     const SpoolFolder folder(output.controlPath());
     options.settings.origin = systemTime();
     options.settings.rawOrigin = rawTime();
+    SnapshotTaker snapshots(folder.path(), options.file);
+    if (options.snapshot) {
+        snapshots.order(*options.snapshot);
+    }
     const bool isTaken = isSet(driverHook);
     RecordedProgram program(options.command,
                             isTaken ? RecordedProgram::Environment() : recorderEnvironment(folder, options.settings));
@@ -46,7 +51,15 @@ int record(RecordOptions options, const std::string& title) {
     SpoolMerger merger(folder.path(), output);
     std::optional<int> status;
     while (!status) {
-        status = program.wait(merger.merge() ? std::chrono::milliseconds() : flushPeriod / 2);
+        status = program.wait(merger.merge() ? std::chrono::milliseconds() : flushPeriod / (options.snapshot ? 20 : 2));
+        try {
+            if (auto order = takeOrder(output.controlPath())) {
+                snapshots.order(std::move(*order));
+            }
+        } catch (const Error& error) {
+            printMessage(error.what());
+        }
+        snapshots.serve(merger);
     }
     const raw::ProgramEnded ended{std::max(systemTime() - options.settings.origin, Nanoseconds{}),
                                   WIFEXITED(*status) ? static_cast<std::uint32_t>(WEXITSTATUS(*status)) : 0,
@@ -54,10 +67,11 @@ int record(RecordOptions options, const std::string& title) {
     merger.finish(ended.signal != 0 ? program.id() : 0);
     output.append(0, raw::encodeRecord(ended));
     output.finish();
-    if (!isTaken && !output.hasFailed()) {
+    if (!isTaken && !output.hasFailed() && !options.snapshot) {
         printMessage(fmt::format("recorded {}: {}", title, merger.summary()));
     }
-    return output.hasFailed() && *status == 0 ? W_EXITCODE(2, 0) : *status;
+    const bool lacksSnapshot = !snapshots.finish() && options.snapshot;
+    return (output.hasFailed() || lacksSnapshot) && *status == 0 ? W_EXITCODE(2, 0) : *status;
 }
 
 } // namespace
@@ -75,7 +89,7 @@ std::filesystem::path recorderLibrary() {
 }
 
 int recordHere(const RecordOptions& options, const std::string& title) try {
-    return endLike(record(options, title));
+    return endLike(withRecordingFile(options, [&](const RecordOptions& whole) { return record(whole, title); }));
 } catch (const std::exception& error) {
     printMessage(error.what());
     return dynamic_cast<const cuda::Unavailable*>(&error) != nullptr ? 3 : 2;

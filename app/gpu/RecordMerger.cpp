@@ -2,7 +2,7 @@
 
 #include "engine/base/Archive.h"
 #include "engine/predict/DriverFaults.h"
-#include "engine/trace/builder/Snapshots.h"
+#include "engine/trace/builder/Listings.h"
 #include "engine/trace/records/Protocol.h"
 
 #include <fcntl.h>
@@ -92,7 +92,7 @@ std::string SpoolMerger::tally(std::string_view records, Process& process, std::
                                       },
                                       [&](const raw::ProcessBegan& began) { process.began = began; },
                                       [&](const raw::ProcessEnded& /*ended*/) { process.hasEnded = true; },
-                                      [&](const raw::Snapshot& snapshot) { warnOfDriverFaults(snapshot); },
+                                      [&](const raw::Listing& listing) { warnOfDriverFaults(listing); },
                                       [&](const raw::Dropped& dropped) { m_dropped += dropped.records; },
                                       [&](const raw::PlaceWanted& place) { places.push_back(place); },
                                       [](const raw::Notice& notice) { printMessage(notice.message); },
@@ -106,11 +106,11 @@ std::string SpoolMerger::tally(std::string_view records, Process& process, std::
     return kept;
 }
 
-void SpoolMerger::warnOfDriverFaults(const raw::Snapshot& snapshot) {
-    if (std::ranges::count(snapshot.nodes, Kind::Conditional, &raw::GraphNode::kind) < 2) {
+void SpoolMerger::warnOfDriverFaults(const raw::Listing& listing) {
+    if (std::ranges::count(listing.nodes, Kind::Conditional, &raw::GraphNode::kind) < 2) {
         return;
     }
-    for (const DriverFault& fault : driverFaultsIn(building::topologyOf(snapshot))) {
+    for (const DriverFault& fault : driverFaultsIn(building::topologyOf(listing))) {
         if (m_shapesWarnedOf.insert(fault.shape).second) {
             printMessage(
                 fmt::format("in one of the program's graphs, {}. The driver can make such a graph fail with "
@@ -118,6 +118,13 @@ void SpoolMerger::warnOfDriverFaults(const raw::Snapshot& snapshot) {
                             fault.shape, fault.remedy));
         }
     }
+}
+
+std::uint32_t SpoolMerger::catchUp(const std::string& stem) {
+    while (merge()) {
+    }
+    m_places.finish();
+    return m_processes.at(stem).number;
 }
 
 void SpoolMerger::finish(std::uint64_t killed) {

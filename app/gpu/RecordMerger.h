@@ -15,6 +15,8 @@ public:
 
     /// Takes a bounded amount from each spool. False once there was nothing more to take.
     bool merge();
+    /// Brings the recording up to a paused process, source lines included. Gives that process's number in it.
+    std::uint32_t catchUp(const std::string& stem);
     /// Takes the rest, and waits a while for kernels whose code is still being read. `killed` is the program's id
     /// if a signal ended it, which the recording says already.
     void finish(std::uint64_t killed);
@@ -35,7 +37,7 @@ private:
     void passOnWanted(const std::string& stem, Process& process);
     /// Gives the records without the places, whose paths stay on this machine.
     std::string tally(std::string_view records, Process& process, std::vector<raw::PlaceWanted>& places);
-    void warnOfDriverFaults(const raw::Snapshot& snapshot);
+    void warnOfDriverFaults(const raw::Listing& listing);
 
     std::filesystem::path m_folder;
     RecordOutput& m_output;

@@ -1,6 +1,8 @@
 
 #include "app/gpu/Commands.h"
+#include "engine/base/Files.h"
 #include "engine/formats/hrec/RecordingFile.h"
+#include "engine/formats/snapshot/SnapshotFolder.h"
 #include "engine/protocol/record/PipedChild.h"
 #include "engine/protocol/record/RecordFiles.h"
 #include "engine/protocol/record/RelayMessages.h"
@@ -22,7 +24,8 @@ std::string withHome(const std::string& word) {
     return home != nullptr && (word == "~" || word.starts_with("~/")) ? home + word.substr(1) : word;
 }
 
-int recordAsAsked(const relay::Start& start, const std::filesystem::path& file) {
+int recordAsAsked(const relay::Start& start, const std::filesystem::path& file,
+                  const std::optional<SnapshotOrder>& order) {
     std::signal(SIGPIPE, SIG_DFL);
     if (!start.folder.empty() && chdir(withHome(start.folder).c_str()) != 0) {
         printMessage(fmt::format("the host has no usable folder {}: {}", start.folder, std::strerror(errno)));
@@ -34,7 +37,8 @@ int recordAsAsked(const relay::Start& start, const std::filesystem::path& file) 
         const std::size_t sign = assignment.find('=');
         setenv(assignment.substr(0, sign).c_str(), withHome(assignment.substr(sign + 1)).c_str(), 1);
     }
-    RecordOptions options{.file = file, .settings = Settings::parse(start.settings.c_str()).value_or(Settings{})};
+    RecordOptions options{
+        .file = file, .settings = Settings::parse(start.settings.c_str()).value_or(Settings{}), .snapshot = order};
     std::ranges::transform(start.command, std::back_inserter(options.command), withHome);
     return recordHere(options, start.title);
 }
@@ -52,7 +56,8 @@ public:
         m_path = folder / "run.hrec";
         m_file = Descriptor(m_path, O_RDONLY | O_CREAT);
         send(relay::Keeping{m_path});
-        PipedChild recorder([&] { return recordAsAsked(*start, m_path); });
+        const auto order = start->snapshot ? std::optional(placeHere(*start->snapshot)) : std::nullopt;
+        PipedChild recorder([&] { return recordAsAsked(*start, m_path, order); });
         recorder.input = Descriptor();
         send(relay::Ended{follow(recorder)});
         if (awaitRelease() || m_sent == 0) {
@@ -96,6 +101,7 @@ private:
                 waitForAny({&m_fromClient, &recorder.output, &recorder.errors}, flushPeriod / 4);
             }
             obey(recorder);
+            sendSnapshot();
             if (!m_fromClient && !hungUp) {
                 hungUp = std::chrono::steady_clock::now();
                 recorder.signal(SIGHUP);
@@ -106,6 +112,7 @@ private:
         while (sendRecording()) {
         }
         sendOutput(recorder);
+        sendSnapshot();
         return *recorder.status();
     }
 
@@ -116,12 +123,31 @@ private:
                 recorder.signal(signal->number);
             } else if (const auto* tracing = std::get_if<relay::SetTracing>(&*message)) {
                 setTracing(tracing->on);
+            } else if (const auto* order = std::get_if<SnapshotOrder>(&*message)) {
+                sendOrder(m_path, placeHere(*order));
             }
         }
     }
 
     void setTracing(bool on) try { sendCommand(m_path, on ? startCommand : stopCommand); } catch (const Error& error) {
         send(relay::Printed{true, fmt::format("heddle: {}\n", error.what())});
+    }
+
+    /// Each snapshot gets a new folder, which is kept.
+    SnapshotOrder placeHere(SnapshotOrder order) {
+        const std::filesystem::path parent = std::filesystem::absolute(withHome("~/.cache/heddle/snapshots"));
+        create_directories(parent);
+        m_snapshot = parent / fmt::format("{}-{}.heddle", std::filesystem::path(order.output).stem().string(),
+                                          systemTime().count());
+        order.output = m_snapshot;
+        return order;
+    }
+
+    void sendSnapshot() {
+        if (!m_snapshot.empty() && exists(m_snapshot)) {
+            send(relay::SnapshotTaken{readExactly(m_snapshot), dataFolderOf(m_snapshot)});
+            m_snapshot.clear();
+        }
     }
 
     void sendOutput(PipedChild& recorder) {
@@ -150,6 +176,8 @@ private:
     Descriptor m_toClient{STDOUT_FILENO};
     relay::Reader m_reader;
     std::filesystem::path m_path;
+    /// The document that is awaited.
+    std::filesystem::path m_snapshot;
     Descriptor m_file;
     std::uint64_t m_sent = 0;
 };

@@ -113,7 +113,7 @@ std::optional<std::uint32_t> chosenGpu(const std::vector<std::string_view>& word
 int main(int argc, char** argv) try {
     const std::vector<std::string_view> words(argv + 1, argv + argc);
     const std::string_view mode = words.empty() ? "" : words.front();
-    if (mode == "record") {
+    if (mode == "record" || mode == "snapshot") {
         return heddle::recorder::recordCommand(argc - 1, argv + 1);
     }
     if (mode == "pack" && isatty(STDOUT_FILENO) == 0) {

@@ -5,7 +5,7 @@
 
 namespace heddle {
 
-/// An immutable value whose copies share storage. It makes a snapshot of a document cheap enough to serve as an undo
+/// An immutable value whose copies share storage. It makes a copy of a document cheap enough to serve as an undo
 /// record and to hand to another thread.
 template <class T>
 class Shared {

@@ -4,6 +4,8 @@
 #include "engine/gpu/compile/Inspect.h"
 #include "engine/gpu/execute/Shortage.h"
 #include "engine/gpu/execute/StreamWorkload.h"
+#include "engine/gpu/replay/Debugger.h"
+#include "engine/gpu/replay/FixedAddresses.h"
 #include "engine/model/Signatures.h"
 #include "engine/predict/Capture.h"
 #include "engine/predict/DriverFaults.h"
@@ -12,22 +14,10 @@
 namespace heddle::cuda {
 namespace {
 
-Document readRequest(const std::string& text, std::vector<LinkedFile> files) {
-    Document document = readDocument(text, "the request");
-    document.linked.files = std::move(files);
-    return document;
-}
-
 void completeFacts(Document& document) {
     if (document.currentFacts() == nullptr) {
         takeFacts(document, inspectCode(document.code()));
     }
-}
-
-Document readWithFacts(const std::string& text, std::vector<LinkedFile> files) {
-    Document document = readRequest(text, std::move(files));
-    completeFacts(document);
-    return document;
 }
 
 /// Names the executable or the source that a refused step was aimed at.
@@ -107,6 +97,9 @@ Failed Workspace::describe(const std::exception& error) const {
     if (dynamic_cast<const Unavailable*>(&error) != nullptr) {
         return {FailureKind::Unavailable, error.what()};
     }
+    if (dynamic_cast<const NeedsFreshProcess*>(&error) != nullptr) {
+        return {FailureKind::NeedsFreshProcess, error.what()};
+    }
     if (dynamic_cast<const MemoryStranded*>(&error) != nullptr) {
         return {FailureKind::Fault, error.what()};
     }
@@ -116,9 +109,12 @@ Failed Workspace::describe(const std::exception& error) const {
     if (const std::string_view fault = faultOf(health); !fault.empty()) {
         const char* name = "";
         CU_RAW(cuGetErrorName)(health, &name);
-        return {FailureKind::Fault,
-                fmt::format("A kernel {} ({}). {}The next Run starts a fresh GPU process.", fault, name,
-                            health == CUDA_ERROR_LAUNCH_FAILED ? m_otherCausesOfFailure : "")};
+        const bool isPoisoned = m_replay && m_replay->isEdited();
+        return {FailureKind::Fault, fmt::format("A kernel {} ({}). {}{}The next Run starts a fresh GPU process.", fault,
+                                                name, health == CUDA_ERROR_LAUNCH_FAILED ? m_otherCausesOfFailure : "",
+                                                isPoisoned ? "An edited snapshot's temporaries start with all bits "
+                                                             "set, so an index that is no longer written is -1. "
+                                                           : "")};
     }
     if (const auto* ofNode = dynamic_cast<const NodeError*>(&error)) {
         return {FailureKind::Refused, error.what(), {ofNode->node}};
@@ -131,7 +127,7 @@ Failed Workspace::describe(const std::exception& error) const {
 
 Resources& Workspace::resources() {
     if (!m_resources) {
-        m_executables.emplace(m_resources.emplace(m_gpu.emplace()));
+        m_executables.emplace(m_resources.emplace(m_gpu ? *m_gpu : m_gpu.emplace()));
     }
     return *m_resources;
 }
@@ -141,7 +137,7 @@ Executables& Workspace::executables() {
     return *m_executables;
 }
 
-SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
+RevisionPointer Workspace::revisionOf(const Document& document, Graph graph) {
     Topology topology(adaptedTo(resources().gpu().info(), std::move(graph)));
     if (topology.hasCycle()) {
         throw Error("The graph has a cycle.");
@@ -151,7 +147,39 @@ SnapshotPointer Workspace::snapshotOf(const Document& document, Graph graph) {
         m_otherCausesOfFailure +=
             fmt::format("Or the driver caused it, as it can where {}. {} ", fault.shape, fault.remedy);
     }
-    return std::make_shared<Snapshot>(Snapshot{withOnly(document, {}), std::move(topology)});
+    return std::make_shared<Revision>(Revision{withOnly(document, {}), std::move(topology)});
+}
+
+Document Workspace::receive(const std::string& text, std::vector<LinkedFile> files) {
+    Document document = readDocument(text, "the request");
+    document.linked.files = std::move(files);
+    if (const Snapshot* snapshot = document.snapshot ? &**document.snapshot : nullptr;
+        snapshot != nullptr && (!m_replay || m_snapshotFolder.value().index().id != snapshot->id)) {
+        const LinkedFile* folder = document.linked.find(shortestPath(snapshot->folder));
+        if (folder == nullptr || folder->contents->empty()) {
+            throw Error("The snapshot's data folder has not been found. A recording of a run does not hold it.");
+        }
+        if (m_gpu) {
+            throw NeedsFreshProcess("A snapshot needs a GPU process of its own.");
+        }
+        const SnapshotIndex& index = m_snapshotFolder.emplace(*folder->contents, snapshot->id).index();
+        m_gpu.emplace([&](const DeviceInfo& device) { reserveAddresses(index, device); });
+        resources().adopt(m_replay.emplace(resources(), *m_snapshotFolder).memory());
+    }
+    handle(DeviceRequest{});
+    return document;
+}
+
+void Workspace::handle(const DebugRequest& request) {
+    Document document = receive(request.state.document, request.state.files);
+    if (!document.snapshot) {
+        throw Error("Only a snapshot can be debugged.");
+    }
+    completeFacts(document);
+    executables().launcher().requireIdle("Debugging");
+    resources().gpu().setTracing(false);
+    debugLaunch(resources(), m_replay.value(), *stateOf(document, {}).effective, request, m_outlet);
+    m_outlet.takeKernelOutput();
 }
 
 void Workspace::handle(const CompileRequest& request) {
@@ -169,8 +197,8 @@ void Workspace::handle(const DestroyRequest& request) {
 }
 
 ExecutableState Workspace::stateOf(const Document& document, const std::vector<NodeName>& disabled) {
-    ExecutableState state{snapshotOf(document, document.graphs.front())};
-    state.effective = document.graphs.size() > 1 ? snapshotOf(document, effectiveOf(document)) : state.withoutOverrides;
+    ExecutableState state{revisionOf(document, document.graphs.front())};
+    state.effective = document.graphs.size() > 1 ? revisionOf(document, effectiveOf(document)) : state.withoutOverrides;
     if (state.effective->topology.size() != state.withoutOverrides->topology.size()) {
         throw Error("Overrides cannot add or remove nodes.");
     }
@@ -179,13 +207,17 @@ ExecutableState Workspace::stateOf(const Document& document, const std::vector<N
 }
 
 void Workspace::handle(const RunRequest& request) {
-    handle(DeviceRequest{});
+    Document document = receive(request.document, request.files);
     executables().launcher().requireIdle("A run");
-    Document document = readRequest(request.document, request.files);
     const bool cameWithFacts = document.currentFacts() != nullptr;
     completeFacts(document);
     const ExecutableState state = stateOf(document, request.disabled);
     MeasureOptions options{request.launches, request.wholeBuffers};
+    if (document.snapshot) {
+        resources().gpu().setTracing(false);
+        options.replay = &m_replay.value();
+        options.replay->prepare(*state.effective, state.disabled);
+    }
     if (timingOf(state) == TimingMethod::ProcessWithoutCupti) {
         m_helpers.follow(request, document);
         options.helpers = &m_helpers;
@@ -201,8 +233,8 @@ TimingMethod Workspace::timingOf(const ExecutableState& state) const {
 }
 
 void Workspace::handle(const ApplyRequest& request) {
-    handle(DeviceRequest{});
-    const Document document = readWithFacts(request.state.document, request.state.files);
+    Document document = receive(request.state.document, request.state.files);
+    completeFacts(document);
     executables().change(request.state.executable, stateOf(document, request.state.disabled),
                          [&](const LiveExecutable&, const Updated& update) { m_outlet.emitEvent(update); });
 }
@@ -231,12 +263,12 @@ void Workspace::handle(const StepRequest& request) {
 }
 
 void Workspace::handle(const StreamsRequest& request) {
-    handle(DeviceRequest{});
+    Document document = receive(request.document, request.files);
     executables().launcher().requireIdle("A run");
-    const Document document = readWithFacts(request.document, request.files);
+    completeFacts(document);
     const StreamProgram& program = document.streamPrograms.at(0);
     const Graph predicted = predictCapture(program).graph;
-    StreamWorkload workload(resources(), snapshotOf(document, predicted), program);
+    StreamWorkload workload(resources(), revisionOf(document, predicted), program);
     if (request.mode == LaunchMode::Streams) {
         const Document asWritten = withOnly(document, predicted);
         startRun({.executable = request.executable, .mode = LaunchMode::Streams},
@@ -247,8 +279,8 @@ void Workspace::handle(const StreamsRequest& request) {
     const Document captured = withOnly(document, workload.capture());
     const std::string text = writeDocument(captured);
     m_outlet.emitEvent(Captured{text});
-    const SnapshotPointer snapshot = snapshotOf(document, captured.graphs.front());
-    run(request.executable, {snapshot, snapshot}, {captured, text}, {request.launches, request.wholeBuffers});
+    const RevisionPointer revision = revisionOf(document, captured.graphs.front());
+    run(request.executable, {revision, revision}, {captured, text}, {request.launches, request.wholeBuffers});
 }
 
 void Workspace::run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options) {

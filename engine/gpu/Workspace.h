@@ -3,6 +3,7 @@
 #include "engine/gpu/execute/Executables.h"
 #include "engine/gpu/measure/Helpers.h"
 #include "engine/gpu/measure/Measure.h"
+#include "engine/gpu/replay/Replay.h"
 #include "engine/protocol/Requests.h"
 
 namespace heddle::cuda {
@@ -42,11 +43,14 @@ private:
     void handle(const DestroyRequest& request);
     void handle(const ApplyRequest& request);
     void handle(const StepRequest& request);
+    void handle(const DebugRequest& request);
+    /// Also loads its snapshot, if it has one. That must come before anything else opens the GPU.
+    Document receive(const std::string& text, std::vector<LinkedFile> files);
 
     Executables& executables();
     void tidy(Nanoseconds idleFor);
     ExecutableState stateOf(const Document& document, const std::vector<NodeName>& disabled);
-    SnapshotPointer snapshotOf(const Document& document, Graph graph);
+    RevisionPointer revisionOf(const Document& document, Graph graph);
     TimingMethod timingOf(const ExecutableState& state) const;
     void run(ExecutableId id, const ExecutableState& state, const Written& asWritten, MeasureOptions options);
     void startRun(RunStarted started, const Written& asWritten);
@@ -58,6 +62,8 @@ private:
     std::string m_otherCausesOfFailure;
     std::optional<Gpu> m_gpu;
     std::optional<Resources> m_resources;
+    std::optional<SnapshotFolder> m_snapshotFolder;
+    std::optional<Replay> m_replay;
     std::optional<Executables> m_executables;
     Nanoseconds m_lastRequest{};
 };

@@ -16,7 +16,7 @@ Positions tidy(const Topology& topology, Scope scope);
 /// node moves.
 Positions placeMissing(const Topology& topology, const Positions& known = {}, const std::set<Scope>& skipped = {});
 
-/// Leaves alone the nodes that are already there, so that they stay shared with older snapshots.
+/// Leaves alone the nodes that are already there, so that they stay shared with older copys.
 void applyPositions(Graph& graph, const Positions& positions);
 
 } // namespace heddle

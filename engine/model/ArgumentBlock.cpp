@@ -32,6 +32,20 @@ std::uint64_t bitsOfArgument(const Argument& argument, const Parameter& paramete
         argument);
 }
 
+void writeRaw(char* to, const RawArgument& raw, const Parameter& parameter, const ArgumentBlock::Resolver& resolver) {
+    if (Bytes{raw.bytes.size()} != parameter.size) {
+        throw Error(fmt::format("an argument of {} cannot take {}", formatBytes(parameter.size),
+                                formatBytes({raw.bytes.size()})));
+    }
+    std::ranges::copy(raw.bytes, to);
+    for (const RawArgument::Word& word : raw.pointers) {
+        std::uint64_t address = 0;
+        std::memcpy(&address, to + word.byte, sizeof address);
+        address += resolver.movedBy(word.target.buffer);
+        std::memcpy(to + word.byte, &address, sizeof address);
+    }
+}
+
 } // namespace
 
 ArgumentLayout::ArgumentLayout(const KernelFacts& facts) : m_facts(facts) {
@@ -51,6 +65,10 @@ ArgumentBlock::ArgumentBlock(const Kernel& kernel, const ArgumentLayout& layout,
     for (std::size_t index = 0; index < m_pointers.size(); ++index) {
         const Parameter& whole = layout.m_facts.parameters[index];
         m_pointers[index] = m_words.data() + layout.m_slots[index].firstWord;
+        if (const auto* raw = std::get_if<RawArgument>(&kernel.arguments[index])) {
+            writeRaw(static_cast<char*>(m_pointers[index]), *raw, whole, resolver);
+            continue;
+        }
         const auto write = [&](const Parameter& part, const Argument* value, std::optional<ElementType> scalar) {
             if (value == nullptr || part.offset + part.size > whole.size) {
                 throw Error(fmt::format("argument {} has no value for {}", index + 1, part.name));

@@ -34,6 +34,8 @@ public:
     struct Resolver {
         std::function<std::uint64_t(const BufferRef&)> addressOf;
         std::function<std::uint64_t(const NodeName&)> conditionOf;
+        /// For a snapshot's buffer: its address now, less the one that it had in the program.
+        std::function<std::uint64_t(const BufferName&)> movedBy;
     };
 
     /// Throws Error if the arguments do not suit the parameters.

@@ -22,6 +22,36 @@ constexpr auto spellings(Pattern /*tag*/) {
     return std::to_array<std::string_view>({"zeros", "constant", "ramp", "random", "sine"});
 }
 
+enum class TensorRole : std::uint8_t {
+    /// It exists before the launch and after it, as inputs, weights and caches do.
+    Lasting,
+    /// The capture made it, and the program kept it.
+    Result,
+    /// The capture made it and dropped it, so later tensors may have its address.
+    Temporary,
+    /// A library's scratch memory.
+    Workspace
+};
+constexpr auto spellings(TensorRole /*tag*/) {
+    return std::to_array<std::string_view>({"lasting", "result", "temporary", "workspace"});
+}
+
+/// What makes a buffer a part of a snapshot's memory. Two such buffers may overlap.
+struct SavedTensor {
+    /// In the program.
+    std::uint64_t address = 0;
+    TensorRole role = TensorRole::Lasting;
+    /// For one that the capture made: the first node after that, as a position in Snapshot::nodes.
+    std::optional<std::uint32_t> bornAt;
+    /// Where it was made, as a position in Snapshot::stacks.
+    std::optional<std::uint32_t> stack;
+    /// Nothing declares its type, which comes from the names of the kernels that use it.
+    bool isTypeInferred = false;
+
+    bool outlivesLaunch() const { return role == TensorRole::Lasting || role == TensorRole::Result; }
+    bool operator==(const SavedTensor&) const = default;
+};
+
 struct Buffer {
     BufferName name;
     ElementType type = ElementType::F32;
@@ -37,6 +67,8 @@ struct Buffer {
     /// An element agrees with its reference r if it is within tolerance × max(1, |r|).
     Number tolerance;
     Formulas formulas;
+    /// It then starts from the snapshot, and not from a pattern or a file.
+    std::optional<SavedTensor> saved;
 
     Bytes size() const { return sizeOf(type) * count; }
     bool operator==(const Buffer&) const = default;

@@ -1,6 +1,7 @@
 #include "engine/model/BufferData.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/OutputFile.h"
 
 #include <charconv>
 #include <cstring>
@@ -179,6 +180,11 @@ std::string writeNpy(const Buffer& buffer, std::string_view elements) {
         fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}), }}", npyCodeOf(buffer.type), shape);
     header.append(63 - (10 + header.size()) % 64, ' ').push_back('\n');
     return std::string(npyMagic).append({1, 0, static_cast<char>(header.size()), 0}).append(header).append(elements);
+}
+
+void writeBuffer(const std::filesystem::path& name, const Buffer& buffer, const std::string& elements,
+                 const Paths& inputs) {
+    writeOutput(name, formatExtension(name) == ".npy" ? writeNpy(buffer, elements) : elements, inputs);
 }
 
 } // namespace heddle

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/OutputTarget.h"
 #include "engine/model/Document.h"
 
 /// Buffers in files: NumPy's .npy, recognised by content, or raw little-endian elements.
@@ -16,6 +17,9 @@ std::string_view linkedElements(const Document& document, const Buffer& buffer, 
 /// `buffer` with the type, count and columns of a .npy file, or with the count of a raw one. Throws Error.
 Buffer shapedLike(std::string_view contents, Buffer buffer);
 
+/// As .npy if the name says so, and otherwise raw. It may be none of the `inputs`. Throws OutputError.
+void writeBuffer(const std::filesystem::path& name, const Buffer& buffer, const std::string& elements,
+                 const Paths& inputs = {});
 /// A .npy file of the elements: 2-D if the buffer has columns, and bf16 as 16-bit unsigned integers.
 std::string writeNpy(const Buffer& buffer, std::string_view elements);
 

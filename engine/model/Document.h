@@ -3,6 +3,7 @@
 #include "engine/model/Code.h"
 #include "engine/model/Graph.h"
 #include "engine/model/KernelFacts.h"
+#include "engine/model/Snapshot.h"
 #include "engine/model/StreamProgram.h"
 
 namespace heddle {
@@ -31,6 +32,8 @@ struct Document {
     /// A kernel's arguments are in the order of its parameters in `facts`. These are the last known parameters of the
     /// functions that `facts` lack, as after a compile error.
     std::map<FunctionName, std::vector<Parameter>> signatures;
+    /// Its kernels are in `facts` too, after those of the source.
+    std::optional<Shared<Snapshot>> snapshot;
 
     const Buffer* find(const BufferName& name) const;
     const Graph* find(const GraphName& name) const;

@@ -351,4 +351,52 @@ std::size_t cloneGraph(Document& document, std::size_t index) {
     return document.graphs.size() - 1;
 }
 
+void reinterpretBuffer(Document& document, const BufferName& name, ElementType type) {
+    Document edited = document;
+    const auto buffer = std::ranges::find(edited.buffers, name, &Buffer::name);
+    if (buffer == edited.buffers.end() || buffer->type == type) {
+        return;
+    }
+    const auto rescale = [&, old = sizeOf(buffer->type)](std::optional<std::uint64_t> elements) {
+        const Bytes size = old * elements.value_or(0);
+        if (size.value % sizeOf(type).value != 0) {
+            throw Error(fmt::format("{} cannot be read as {}, since {} of it is no whole number of those.", name.text,
+                                    spell(type), formatBytes(size)));
+        }
+        return elements ? std::optional(size.value / sizeOf(type).value) : elements;
+    };
+    const auto follow = [&](BufferRef& place, std::initializer_list<std::optional<std::uint64_t>*> counts) {
+        if (place.buffer == name) {
+            place.offset = rescale(place.offset).value_or(0);
+            std::ranges::for_each(counts, [&](auto* count) { *count = rescale(*count); });
+        }
+    };
+    const auto uses = [&](const Operation& operation) { return std::ranges::count(buffersUsed(operation), name) > 0; };
+    editOperations(edited, uses, [&](Operation& operation, const std::string& owner) {
+        if (auto* copy = std::get_if<Memcpy>(&operation)) {
+            follow(copy->from, {&copy->count, &copy->fromPitch});
+            follow(copy->to, {&copy->toPitch});
+        } else if (auto* set = std::get_if<Memset>(&operation)) {
+            if (toDouble(set->value) != 0) {
+                throw Error(fmt::format("{} cannot be read as {}, since {} fills it with {}.", name.text, spell(type),
+                                        owner, toText(set->value)));
+            }
+            follow(set->target, {&set->count, &set->pitch});
+        } else if (auto* kernel = std::get_if<Kernel>(&operation)) {
+            for (Argument* argument : leafArguments(*kernel)) {
+                if (auto* pointer = std::get_if<BufferArgument>(argument)) {
+                    follow(pointer->start, {&pointer->count});
+                }
+            }
+        }
+    });
+    buffer->count = rescale(buffer->count).value_or(0);
+    buffer->type = type;
+    buffer->columns.reset();
+    if (buffer->saved) {
+        buffer->saved->isTypeInferred = false;
+    }
+    document = std::move(edited);
+}
+
 } // namespace heddle

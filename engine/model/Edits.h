@@ -50,6 +50,9 @@ void editOperations(Document& document, const std::function<bool(const Operation
 BufferName addBuffer(Document& document, Buffer buffer);
 /// Every use follows.
 void renameBuffer(Document& document, const BufferName& from, const BufferName& to);
+/// Reads the same bytes as another type. The offsets and counts of the nodes follow.
+void reinterpretBuffer(Document& document, const BufferName& name, ElementType type);
+
 /// Appends an independent copy of a graph, and returns its index.
 std::size_t cloneGraph(Document& document, std::size_t index);
 

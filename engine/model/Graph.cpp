@@ -27,4 +27,24 @@ std::set<BufferName> buffersUsedIn(const Graph& graph) {
     return used;
 }
 
+std::optional<std::string> whyNotDisable(const Node& node) {
+    if (node.kind() != Kind::Kernel && node.kind() != Kind::Memcpy && node.kind() != Kind::Memset) {
+        return "The driver can disable only kernel, memcpy and memset nodes.";
+    }
+    if (node.kind() == Kind::Kernel && node.as<Kernel>()->cooperative) {
+        return "The driver accepts disabling a cooperative kernel, but the next launch then faults.";
+    }
+    return std::nullopt;
+}
+
+std::set<NodeName> disabledIn(const Graph& graph) {
+    std::set<NodeName> names;
+    for (const Shared<Node>& node : graph.nodes) {
+        if (node->isDisabled && !whyNotDisable(*node)) {
+            names.insert(node->name);
+        }
+    }
+    return names;
+}
+
 } // namespace heddle

@@ -33,6 +33,10 @@ struct Node {
     Operation operation;
     Scope scope;
     std::optional<Position> position;
+    /// It stays in the graph and does nothing, as after cudaGraphNodeSetEnabled.
+    bool isDisabled = false;
+    /// The node of the program that it is or replaces, as a position in Snapshot::nodes.
+    std::optional<std::uint32_t> saved;
 
     Kind kind() const { return kindOf(operation); }
     template <class T>
@@ -111,5 +115,9 @@ struct Graph {
 
 /// By the nodes of every level.
 std::set<BufferName> buffersUsedIn(const Graph& graph);
+
+/// Why the driver cannot disable it, if it cannot.
+std::optional<std::string> whyNotDisable(const Node& node);
+std::set<NodeName> disabledIn(const Graph& graph);
 
 } // namespace heddle

@@ -36,8 +36,28 @@ LinkedFiles Linker::link(const Document& document) {
             }
         }
     }
+    if (document.snapshot) {
+        addSnapshot(linked, **document.snapshot);
+    }
     std::erase_if(m_remembered, [&](const auto& entry) { return linked.find(entry.first.first) == nullptr; });
     return linked;
+}
+
+/// The GPU process reads the folder itself, so its entry holds only its whole path.
+void Linker::addSnapshot(LinkedFiles& linked, const Snapshot& snapshot) const {
+    const std::string path = shortestPath(snapshot.folder);
+    const auto refuse = [&](std::string_view cause, bool needsConsent) {
+        linked.problems.push_back(
+            {path, FileRole::Data, fmt::format("{}, the snapshot's data folder, {}.", path, cause), needsConsent});
+    };
+    std::error_code unreadable;
+    if (snapshot.host.empty() && (m_folder.empty() || !is_directory(m_folder / path, unreadable))) {
+        refuse("is missing. It must move with the document", false);
+    } else if (snapshot.host.empty() && !mayRead(path)) {
+        refuse("is outside the document's folder, so it is not read until you agree", true);
+    } else {
+        linked.files.push_back({path, FileRole::Data, stableHash(snapshot.id), (m_folder / path).string()});
+    }
 }
 
 /// The scan comes first because it spares a compile for each header. The compiler's requests add what it has missed.
@@ -194,6 +214,9 @@ void rebasePaths(Document& document, const std::filesystem::path& from, const st
     }
     std::ranges::for_each(document.build.files, rebase);
     std::ranges::for_each(document.build.includes, rebase);
+    if (document.snapshot && (*document.snapshot)->host.empty()) {
+        rebase(document.snapshot->edit().folder);
+    }
     for (Buffer& buffer : document.buffers) {
         rebase(buffer.file);
         rebase(buffer.reference);

@@ -33,6 +33,7 @@ private:
     };
 
     void add(LinkedFiles& linked, const std::string& path, FileRole role, const std::string& askedBy);
+    void addSnapshot(LinkedFiles& linked, const Snapshot& snapshot) const;
     void addHeaders(LinkedFiles& linked, const Document& document);
     void addIncludes(LinkedFiles& linked, const BuildSettings& settings, const std::string& from,
                      std::string_view text);

@@ -61,6 +61,9 @@ enum class Certainty : std::uint8_t {
     /// An integer, or a word inside a struct, whose padding and unused fields hold whatever the stack did.
     Possible
 };
+constexpr auto spellings(Certainty /*tag*/) {
+    return std::to_array<std::string_view>({"declared", "likely", "possible"});
+}
 
 /// An argument as a recorded program passed it, with the words of it that point into a buffer.
 struct RawArgument {
@@ -69,6 +72,7 @@ struct RawArgument {
         /// From the start of the argument.
         std::uint32_t byte = 0;
         Certainty certainty = Certainty::Declared;
+        bool isReadOnly = false;
     };
     std::string bytes;
     std::vector<Word> pointers;

@@ -113,7 +113,7 @@ std::map<FunctionName, std::vector<Parameter>> launchedSignatures(const Document
     std::map<FunctionName, std::vector<Parameter>> signatures;
     forEachOperation(document, [&](const Operation& operation) {
         const auto* kernel = std::get_if<Kernel>(&operation);
-        if (kernel != nullptr && !signatures.contains(kernel->function)) {
+        if (kernel != nullptr && !isSaved(kernel->function) && !signatures.contains(kernel->function)) {
             if (const std::vector<Parameter>* parameters = signatureOf(document, kernel->function)) {
                 signatures.emplace(kernel->function, *parameters);
             }
@@ -212,6 +212,11 @@ void followSignature(Operation& operation, const Document& from, const Document&
 }
 
 std::vector<std::string> takeFacts(Document& document, Shared<SourceFacts> facts) {
+    if (document.snapshot && facts->compiled()) {
+        std::vector<KernelFacts>& kernels = facts.edit().kernels;
+        std::erase_if(kernels, [](const KernelFacts& kernel) { return isSaved(kernel.name); });
+        std::ranges::copy((*document.snapshot)->kernels, std::back_inserter(kernels));
+    }
     if (document.facts) {
         for (const KernelFacts& kernel : (*document.facts)->kernels) {
             document.signatures[kernel.name] = kernel.parameters;

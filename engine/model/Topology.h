@@ -13,7 +13,7 @@ namespace heddle {
 /// A position in Graph::nodes.
 using NodeIndex = std::uint32_t;
 
-/// An index over a snapshot of a graph, which it keeps. Built in O((nodes + edges) log nodes); queries are O(1).
+/// An index over a copy of a graph, which it keeps. Built in O((nodes + edges) log nodes); queries are O(1).
 class Topology {
 public:
     struct Neighbour {

@@ -35,8 +35,10 @@ void recomputeOverride(Operation& operation, const ConstantValues& constants) {
 } // namespace
 
 Document withOnly(const Document& document, Graph graph) {
-    return {document.source, document.facts,     document.buffers, {std::move(graph)}, {},
-            document.build,  document.constants, document.linked,  document.instances, document.signatures};
+    Document alone = document;
+    alone.graphs = {std::move(graph)};
+    alone.streamPrograms.clear();
+    return alone;
 }
 
 void takeGraph(Executable& executable, const Document& document, const Graph& graph) {
@@ -78,13 +80,7 @@ std::optional<std::string> whyNotDisable(const Executable& executable, const Nod
     if (found == nullptr) {
         return "The executable graph has no node called " + node.text + ".";
     }
-    if (found->kind() != Kind::Kernel && found->kind() != Kind::Memcpy && found->kind() != Kind::Memset) {
-        return "The driver can disable only kernel, memcpy and memset nodes.";
-    }
-    if (found->kind() == Kind::Kernel && found->as<Kernel>()->cooperative) {
-        return "The driver accepts disabling a cooperative kernel, but the next launch then faults.";
-    }
-    return std::nullopt;
+    return whyNotDisable(*found);
 }
 
 } // namespace heddle

@@ -177,7 +177,8 @@ std::optional<Reason> NodeChanges::of(const Node& from, const Node& to) const {
     return std::visit(
         [&]<class T>(const T& operation) -> std::optional<Reason> {
             std::vector<std::string> changes = changedFields(*from.as<T>(), operation);
-            if (std::is_same_v<T, Kernel> && !m_sameKernels) {
+            if (const auto* kernel = to.as<Kernel>();
+                kernel != nullptr && !m_sameKernels && !isSaved(kernel->function)) {
                 changes.emplace_back("compiled code");
             }
             if (changes.empty() && !m_sameBuffers) {

@@ -24,6 +24,8 @@ void Client::setMachine(const Machine& machine) {
 
 void Client::send(const Request& request) {
     ++m_open;
+    m_latest = request;
+    m_repeats = 0;
     if (!m_process) {
         start();
     }
@@ -133,6 +135,10 @@ std::optional<Event> Client::takeEvent() {
         onGreeted();
     }
     auto* failure = event ? std::get_if<Failed>(&*event) : nullptr;
+    if (failure != nullptr && failure->kind == FailureKind::NeedsFreshProcess) {
+        repeatInFreshProcess(*failure);
+        return std::nullopt;
+    }
     if (failure != nullptr && failure->kind == FailureKind::Fault) {
         abandon(*failure);
         return std::nullopt;
@@ -143,6 +149,20 @@ std::optional<Event> Client::takeEvent() {
                         m_machine.host ? m_machine.host->name() : "this machine", failure->message);
     }
     return event;
+}
+
+/// Each new process has its libraries at other addresses, so one of the first few has room.
+void Client::repeatInFreshProcess(Failed failure) {
+    constexpr int maxRepeats = 4;
+    const int repeats = m_repeats + 1;
+    const bool repeatsIt = m_open == 1 && repeats <= maxRepeats;
+    m_open -= repeatsIt ? 1 : 0;
+    failure.kind = FailureKind::Refused;
+    abandon(failure);
+    if (repeatsIt) {
+        send(*std::exchange(m_latest, std::nullopt));
+        m_repeats = repeats;
+    }
 }
 
 void Client::reportExit(int status) {

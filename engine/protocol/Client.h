@@ -59,6 +59,7 @@ private:
     void transmit();
     std::optional<Event> receive();
     std::optional<Event> takeEvent();
+    void repeatInFreshProcess(Failed failure);
     void reportExit(int status);
     void blameHost(HostTrouble trouble, const std::string& message);
     void abandon(const Failed& failure);
@@ -77,6 +78,8 @@ private:
     RequestWriter m_writer;
     EventReader m_reader;
     std::size_t m_open = 0;
+    std::optional<Request> m_latest;
+    int m_repeats = 0;
     /// One for each open request whose process has gone.
     std::vector<Failed> m_failures;
 };

@@ -16,6 +16,7 @@ template <class Visit>
 void visitState(Request& request, Visit visit) {
     std::visit(Overloaded{[&](RunRequest& run) { visit(run.document, run.files); },
                           [&](ApplyRequest& apply) { visit(apply.state.document, apply.state.files); },
+                          [&](DebugRequest& debug) { visit(debug.state.document, debug.state.files); },
                           [&](StreamsRequest& streams) { visit(streams.document, streams.files); },
                           [](auto& /*other*/) {}},
                request);
@@ -50,6 +51,10 @@ void fields(auto& archive, HasMembers auto& step) {
 void fields(auto& archive, ApplyRequest& request) {
     archive(request.state);
 }
+void fields(auto& archive, DebugRequest& request) {
+    archive(request.state, request.question, request.node);
+}
+
 void fields(auto& archive, StepRequest& request) {
     archive(request.step);
 }

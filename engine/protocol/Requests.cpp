@@ -10,11 +10,10 @@ RunRequest runRequestFor(const Executable& executable, std::uint32_t launches) {
         document.graphs.push_back(effectiveGraph(executable));
         document.graphs.back().name.text += " with overrides";
     }
-    return {executable.id,
-            writeDocument(document),
-            {executable.disabled.begin(), executable.disabled.end()},
-            launches,
-            document.linked.files};
+    std::set<NodeName> disabled = disabledIn(executable.graph());
+    disabled.insert(executable.disabled.begin(), executable.disabled.end());
+    return {
+        executable.id, writeDocument(document), {disabled.begin(), disabled.end()}, launches, document.linked.files};
 }
 
 } // namespace heddle

@@ -60,7 +60,21 @@ struct StepRequest {
     step::Any step;
 };
 
-using Request =
-    std::variant<CompileRequest, DeviceRequest, RunRequest, StreamsRequest, DestroyRequest, ApplyRequest, StepRequest>;
+enum class Question : std::uint8_t { FirstNan, FirstFault, Serial, Inspect, Hashes };
+constexpr auto spellings(Question /*tag*/) {
+    return std::to_array<std::string_view>({"first-nan", "first-fault", "serial", "node", "against"});
+}
+
+/// Asks about a snapshot's launch. Inspect is answered by NodeInspected, Hashes by LaunchHashed, and the others by
+/// DebugAnswer. The answer holds even if a fault then ends the request.
+struct DebugRequest {
+    RunRequest state;
+    Question question = Question::FirstNan;
+    /// For Inspect.
+    NodeName node;
+};
+
+using Request = std::variant<CompileRequest, DeviceRequest, RunRequest, StreamsRequest, DestroyRequest, ApplyRequest,
+                             StepRequest, DebugRequest>;
 
 } // namespace heddle

@@ -101,6 +101,12 @@ bool takesCondition(const Parameter& parameter) {
 }
 
 std::optional<std::string> whyNotArgument(const Argument& argument, const Parameter& parameter) {
+    if (const auto* raw = std::get_if<RawArgument>(&argument)) {
+        return Bytes{raw->bytes.size()} == parameter.size
+                   ? std::nullopt
+                   : std::optional(fmt::format("takes {}, not {}", formatBytes(parameter.size),
+                                               formatBytes({raw->bytes.size()})));
+    }
     const ParameterShape shape = shapeOf(parameter);
     const bool isStruct = std::holds_alternative<StructArgument>(argument);
     if (!parameter.members.empty()) {

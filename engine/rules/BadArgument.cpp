@@ -1,3 +1,4 @@
+#include "engine/model/Edits.h"
 #include "engine/model/Signatures.h"
 #include "engine/rules/Arguments.h"
 #include "engine/rules/Fixes.h"
@@ -170,8 +171,12 @@ private:
             fmt::format("{} points to {}, which holds {}.", label, buffer.name.text, spell(buffer.type)),
             fmt::format("The kernel would take those bytes for {}. If that is meant, declare the parameter as void*.",
                         spell(wanted)),
-            bufferFix(fmt::format("Make {} hold {}", buffer.name.text, spell(wanted)), buffer.name,
-                      [wanted](Buffer& edited) { edited.type = wanted; }),
+            buffer.saved ? Fix{fmt::format("Read {} as {}", buffer.name.text, spell(wanted)),
+                               [wanted, name = buffer.name](Document& document, Graph& /*graph*/) {
+                                   reinterpretBuffer(document, name, wanted);
+                               }}
+                         : bufferFix(fmt::format("Make {} hold {}", buffer.name.text, spell(wanted)), buffer.name,
+                                     [wanted](Buffer& edited) { edited.type = wanted; }),
             onlySign ? Severity::Warning : Severity::Error);
     }
 

@@ -13,6 +13,7 @@ constexpr Dim3 largestGrid{0x7fffffff, 65535, 65535};
 constexpr Dim3 largestBlock{1024, 1024, 64};
 constexpr std::uint64_t maxBlockThreads = 1024;
 constexpr std::uint64_t maxClusterBlocks = 8;
+constexpr std::uint64_t maxNonPortableClusterBlocks = 16;
 constexpr Bytes maxSharedMemory{227 * 1024};
 
 std::string dimensionsText(Dim3 size) {
@@ -161,7 +162,8 @@ void checkLaunches(const Subject& subject, FindingSink& report) {
             const Bytes fixed = facts != nullptr ? facts->staticSharedMemory : Bytes{};
             checkFunction(subject, index, *kernel, errors);
             checkGridAndBlock(*kernel, facts, errors);
-            checkCluster(*kernel, facts, maxClusterBlocks, errors);
+            checkCluster(*kernel, facts, isSaved(kernel->function) ? maxNonPortableClusterBlocks : maxClusterBlocks,
+                         errors);
             checkSharedMemory(*kernel, fixed, errors);
             checkCooperative(*kernel, fixed, errors);
         } else if (node.kind() == Kind::Other && subject.isDesigned()) {

@@ -32,7 +32,7 @@ public:
         }
         if (from == to && overlaps(extents->from, extents->to)) {
             reportOverlap(m_errors, *from);
-        } else if (from->type != to->type) {
+        } else if (from->type != to->type && !from->saved && !to->saved) {
             m_errors.add(fmt::format("{} copies {} into a buffer of {}.", m_name, spell(from->type), spell(to->type)),
                          "A memcpy moves bytes and converts nothing.", {}, Severity::Note);
         }

@@ -40,6 +40,8 @@ constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::UseAfterFree, NeedsOrder, checkUsesAfterFree},
     {Rule::UnfreedAllocation, NeedsOrder, checkUnfreedAllocations},
     {Rule::Race, NeedsOrder | NeedsAllocations, checkRaces},
+    {Rule::Race, NeedsOrder | NeedsDesign, checkLostOrder},
+    {Rule::PdlCandidate, NeedsDesign, checkPdlCandidates},
     {Rule::BadArgument, NeedsOrder | NeedsDesign, checkConditions},
     {Rule::DriverFault, NeedsOrder, checkDriverFaults},
     {Rule::RedundantEdge, NeedsOrder | NeedsEdgeTypes, checkRedundantEdges},

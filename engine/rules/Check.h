@@ -38,7 +38,8 @@ enum class Rule : std::uint8_t {
     HostBound,
     TinyKernels,
     PoolOverwrite,
-    HostBufferRace
+    HostBufferRace,
+    PdlCandidate
 };
 constexpr auto spellings(Rule /*tag*/) {
     return std::to_array<std::string_view>({"cycle",
@@ -71,7 +72,8 @@ constexpr auto spellings(Rule /*tag*/) {
                                             "host-bound",
                                             "tiny-kernels",
                                             "pool-overwrite",
-                                            "host-buffer-race"});
+                                            "host-buffer-race",
+                                            "pdl-candidate"});
 }
 
 struct Fix {

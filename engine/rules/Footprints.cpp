@@ -42,6 +42,15 @@ Footprint footprintOfKernel(const Kernel& kernel, const KernelFacts* facts, cons
             addRange(footprint, buffers, declaresAccesses(kernel) ? BufferArgument{range->start, 0} : *range, Unknown);
         }
     }
+    for (const Argument& argument : kernel.arguments) {
+        const auto* raw = std::get_if<RawArgument>(&argument);
+        for (std::size_t word = 0; raw != nullptr && word < raw->pointers.size(); ++word) {
+            if (addRange(footprint, buffers, {raw->pointers[word].target},
+                         raw->pointers[word].isReadOnly ? Read : Unknown)) {
+                footprint.accesses.back().certainty = raw->pointers[word].certainty;
+            }
+        }
+    }
     for (const auto& [declared, mode] : {std::pair(&kernel.reads, Read), std::pair(&kernel.writes, Write)}) {
         for (const BufferArgument& range : declared->value_or(BufferRanges())) {
             addRange(footprint, buffers, range, mode);

@@ -67,7 +67,7 @@ void checkUnknowns(const Subject& subject, FindingSink& report) {
         if ((subject.isDesigned() && facts == nullptr) || report.isFull(Rule::NotChecked, Severity::Note)) {
             continue;
         }
-        if (facts != nullptr && subject.isUnknown(index)) {
+        if (facts != nullptr && subject.isUnknown(index) && !isSaved(facts->name)) {
             reportUnknownAccesses(subject.node(index), *facts, report);
         }
         if (!subject.waits(index).has_value()) {

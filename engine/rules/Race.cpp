@@ -188,7 +188,8 @@ void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, F
 
 void checkRaces(const Subject& subject, FindingSink& report) {
     const auto isInDoubt = [&](const BufferUse& use) {
-        return use.access.certainty == Certainty::Possible ||
+        // checkLostOrder takes a snapshot's tensors.
+        return use.access.certainty == Certainty::Possible || use.access.buffer->saved ||
                (!subject.isDesigned() && subject.evidence().isEdited(subject.graph(), use.node));
     };
     for (const BufferUsage& usage : subject.usages()) {

@@ -26,6 +26,9 @@ std::vector<NodeIndex> latestBlockers(const Subject& subject, NodeIndex index) {
 } // namespace
 
 void checkRedundantEdges(const Subject& subject, FindingSink& report) {
+    if (!subject.mayAdviseFewerEdges()) {
+        return;
+    }
     const Topology& topology = subject.topology();
     for (const NodeIndex to : topology.order()) {
         if (topology.predecessors(to).size() < 2 || subject.isUnknown(to) ||

@@ -89,6 +89,8 @@ void checkUnknowns(const Subject& subject, FindingSink& report);
 void checkUsesBeforeAlloc(const Subject& subject, FindingSink& report);
 void checkUsesAfterFree(const Subject& subject, FindingSink& report);
 void checkUnfreedAllocations(const Subject& subject, FindingSink& report);
+void checkLostOrder(const Subject& subject, FindingSink& report);
+void checkPdlCandidates(const Subject& subject, FindingSink& report);
 void checkRaces(const Subject& subject, FindingSink& report);
 void checkConditions(const Subject& subject, FindingSink& report);
 void checkDriverFaults(const Subject& subject, FindingSink& report);

@@ -38,6 +38,8 @@ public:
     /// These two are for a graph that is not designed.
     const diagnosis::Evidence& evidence() const { return *m_evidence; }
     Ref<ObservedGraph> graph() const { return m_graph; }
+    /// Not in a snapshot: what its kernels touch is not known, and one wrong answer can look right for many runs.
+    bool mayAdviseFewerEdges() const { return !m_document.snapshot; }
     InstantiateFlags flags() const { return m_flags; }
     const Document& document() const { return m_document; }
     const Topology& topology() const { return m_topology; }

@@ -98,6 +98,9 @@ bool isUnneeded(const Subject& subject, NodeIndex from, NodeIndex to) {
 } // namespace
 
 void checkUnneededEdges(const Subject& subject, FindingSink& report) {
+    if (!subject.mayAdviseFewerEdges()) {
+        return;
+    }
     for (const NodeIndex to : subject.topology().order()) {
         for (const auto& edge : subject.topology().predecessors(to)) {
             if (edge.type != EdgeType::Default || report.isFull(Rule::UnneededEdge, Severity::Note) ||

@@ -148,7 +148,9 @@ enum class FailureKind : std::uint8_t {
     /// A kernel faulted, which ends the process.
     Fault,
     /// The process died, was stopped or ran out of time. Reported by the side that started it.
-    Lost
+    Lost,
+    /// A snapshot needs addresses that the process has taken. The client repeats the request in a new one.
+    NeedsFreshProcess
 };
 
 /// Ends a request, and abandons the run that it had opened.
@@ -183,7 +185,65 @@ struct Observed {
     std::string records;
 };
 
+/// A tensor whose bytes are not those expected.
+struct TensorDifference {
+    BufferName buffer;
+    ReferenceCheck check;
+};
+
+enum class ReplayVerdict : std::uint8_t { Same, WithinTolerance, Differs, NothingChanged, NotKnown };
+constexpr auto spellings(ReplayVerdict /*tag*/) {
+    return std::to_array<std::string_view>({"same", "within tolerance", "differs", "nothing changed", "not known"});
+}
+
+/// How the first launch of a snapshot's run left memory: against the program's own launch, or after an edit, against
+/// the graph as it was saved.
+struct ReplayChecked {
+    ReplayVerdict verdict = ReplayVerdict::NotKnown;
+    bool isEdited = false;
+    /// By the program's launch. Zero after an edit.
+    Bytes changed;
+    /// Those that are furthest off come first.
+    std::vector<TensorDifference> differences;
+    /// Bytes that differ, and lie in no tensor.
+    Bytes elsewhere;
+    /// The tensors that were filled with NaNs before an edited graph ran.
+    std::uint32_t poisoned = 0;
+};
+
+/// What a question about a snapshot's launch came to.
+struct DebugAnswer {
+    bool isFound = false;
+    std::optional<NodeName> node;
+    std::optional<BufferName> buffer;
+    std::string message;
+};
+
+/// A node's tensors, when the nodes run one at a time.
+struct NodeInspected {
+    NodeName node;
+    std::vector<BufferContents> before;
+    /// Empty if the node faulted.
+    std::vector<BufferContents> after;
+};
+
+/// Hashes of a tensor around a node that uses it. `argument` and `byte` are those of NodeTensor.
+struct TensorHashes {
+    NodeName node;
+    BufferName buffer;
+    std::uint32_t argument = 0;
+    std::uint32_t byte = 0;
+    std::uint64_t before = 0;
+    std::uint64_t after = 0;
+};
+
+/// In the order in which the nodes ran, one at a time.
+struct LaunchHashed {
+    std::vector<TensorHashes> tensors;
+};
+
 using Event = std::variant<DeviceInfo, RunStarted, Updated, TracedLaunch, TimedLaunches, BufferContents, Logged,
-                           RunEnded, BaselinePinned, Failed, Compiled, Captured, Done, JournalBatch, Observed>;
+                           RunEnded, BaselinePinned, Failed, Compiled, Captured, Done, JournalBatch, Observed,
+                           ReplayChecked, DebugAnswer, NodeInspected, LaunchHashed>;
 
 } // namespace heddle

@@ -35,7 +35,7 @@ private:
 void pointTo(Operation& operation, const Pointer& pointer, const BufferRef& place) {
     if (auto* kernel = std::get_if<Kernel>(&operation)) {
         std::get<RawArgument>(kernel->arguments[*pointer.argument])
-            .pointers.push_back({place, pointer.offset.value_or(0), pointer.certainty});
+            .pointers.push_back({place, pointer.offset.value_or(0), pointer.certainty, pointer.isReadOnly});
     } else if (auto* copy = std::get_if<Memcpy>(&operation)) {
         (pointer.isReadOnly ? copy->from : copy->to) = place;
     } else if (auto* set = std::get_if<Memset>(&operation)) {

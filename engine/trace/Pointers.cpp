@@ -15,7 +15,19 @@ bool couldBeAddress(std::uint64_t word) {
     return word >= (std::uint64_t{1} << 16U) && word < (std::uint64_t{1} << 57U);
 }
 
-/// Of a demangled name. Empty for an extern "C" kernel.
+bool isPointerType(std::string_view type) {
+    const auto last = type.find_last_of("*>");
+    return last != std::string_view::npos && type[last] == '*';
+}
+
+/// PyTorch's elementwise kernels take their operands in one array, with the result first.
+bool isOperandArray(std::string_view function, std::string_view type) {
+    return type.starts_with("std::array<char*, ") && function.starts_with("void at::native::") &&
+           function.substr(0, function.find('<')).ends_with("_elementwise_kernel");
+}
+
+} // namespace
+
 std::vector<std::string_view> parameterTypes(std::string_view name) {
     std::vector<std::string_view> types;
     if (!name.ends_with(')')) {
@@ -40,19 +52,6 @@ std::vector<std::string_view> parameterTypes(std::string_view name) {
     }
     return {};
 }
-
-bool isPointerType(std::string_view type) {
-    const auto last = type.find_last_of("*>");
-    return last != std::string_view::npos && type[last] == '*';
-}
-
-/// PyTorch's elementwise kernels take their operands in one array, with the result first.
-bool isOperandArray(std::string_view function, std::string_view type) {
-    return type.starts_with("std::array<char*, ") && function.starts_with("void at::native::") &&
-           function.substr(0, function.find('<')).ends_with("_elementwise_kernel");
-}
-
-} // namespace
 
 std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::string_view function) {
     std::vector<Pointer> pointers;

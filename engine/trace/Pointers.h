@@ -6,6 +6,8 @@
 
 namespace heddle {
 
+/// Of a demangled name. Empty for an extern "C" kernel.
+std::vector<std::string_view> parameterTypes(std::string_view name);
 /// Every word of the arguments that could be an address. `function` is the kernel's demangled name.
 std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::string_view function);
 /// Those of a kernel's arguments, or the operands of another node.

@@ -31,6 +31,8 @@ struct Run {
     std::vector<Nanoseconds> totals;
     std::vector<BufferContents> buffers;
     std::vector<Logged> log;
+    /// For a snapshot.
+    std::optional<ReplayChecked> replay;
     std::uint64_t droppedRecords = 0;
     /// False for the last run of a recording that was cut short.
     bool complete = false;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/model/SourceLine.h"
 #include "engine/trace/Ref.h"
-#include "engine/trace/records/SourceLine.h"
 
 #include <vector>
 

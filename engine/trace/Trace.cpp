@@ -128,6 +128,8 @@ void startAtZero(Trace& trace, std::optional<Nanoseconds> earliest) {
     trace.origin += shift;
 }
 
+} // namespace
+
 void findLinesOfNodes(Trace& trace) {
     std::map<std::pair<Ref<Stack>, Ref<WorkName>>, std::pair<Ref<Frame>, Ref<std::string>>> found;
     std::map<std::string, Ref<std::string>> operators{{"", {}}};
@@ -153,8 +155,6 @@ void findLinesOfNodes(Trace& trace) {
         graph.isNamedByCode = functions.size() > 1;
     }
 }
-
-} // namespace
 
 void nameGraphs(Trace& trace) {
     std::unordered_set<std::string> taken;

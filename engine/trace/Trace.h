@@ -274,6 +274,8 @@ TracePointer share(Trace trace);
 /// Throws Error for a reference that leads nowhere. Zero is no later than `earliest`.
 void seal(Trace& trace, std::optional<Nanoseconds> earliest = {});
 
+/// The part of `seal` that sets NodeDetails::line and what follows from it.
+void findLinesOfNodes(Trace& trace);
 /// The part of `seal` that makes the names of the graphs unique.
 void nameGraphs(Trace& trace);
 

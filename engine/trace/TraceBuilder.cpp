@@ -45,6 +45,7 @@ public:
         }
     }
 
+    GraphReader& graphs() { return m_graphs; }
     const SpanReader& spans() const { return m_spans; }
 
     void markWaits(Trace& trace) const {
@@ -196,6 +197,14 @@ void TraceBuilder::add(const Observed& event) {
 
 void TraceBuilder::warn(std::string warning) {
     m_state->draft.trace.warnings.push_back(std::move(warning));
+}
+
+void TraceBuilder::follow(std::uint32_t process, raw::ExecId executable) {
+    m_state->processes.try_emplace(process, m_state->draft).first->second.graphs().follow(executable);
+}
+
+HeldGraph TraceBuilder::takeFollowed(std::uint32_t process) {
+    return m_state->processes.at(process).graphs().takeFollowed();
 }
 
 bool TraceBuilder::isEmpty() const {

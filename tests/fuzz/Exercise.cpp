@@ -15,6 +15,7 @@
 #include "engine/formats/SpanExport.h"
 #include "engine/predict/MemoryPlan.h"
 #include "engine/rules/program/Diagnose.h"
+#include "engine/trace/DesignedGraph.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -61,6 +62,8 @@ void exerciseContents(const Document& document) {
     for (const Graph& graph : document.graphs) {
         const Topology topology(graph);
         check(document, topology);
+        Trace described;
+        addDesignedGraph(described, document, topology);
         describe(planMemory(document, topology), topology);
     }
 }

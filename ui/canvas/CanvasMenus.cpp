@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Breadcrumb.h"
 #include "ui/canvas/GraphCommands.h"
+#include "ui/canvas/NodeCommands.h"
 #include "ui/canvas/Wording.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -90,6 +91,14 @@ void CanvasMenus::makeEditCommands() {
         edit(
             tr("Copy"), {QKeySequence::Copy}, [&editor] { editor.copy(); }, hasNodes),
         m_paste, edit(tr("Duplicate"), {Qt::CTRL | Qt::Key_D}, [&editor] { editor.duplicate(); }, hasNodes), m_delete};
+    m_changes = {edit(
+                     tr("Disable"), {Qt::Key_D}, [this] { toggleDisabled(m_session); }, hasNodes),
+                 edit(
+                     tr("Replace with a kernel…"), {}, [this] { askReplacement(m_session, &m_canvas); }, hasNodes),
+                 edit(
+                     tr("Apply the last edit to every repeat"), {}, [this] { applyLastEditToRepeats(m_session); },
+                     [this] { return m_session.document.graphBeforeLastEdit() != nullptr; })};
+    connect(&m_session.document.undoStack(), &QUndoStack::indexChanged, this, &CanvasMenus::refresh);
     m_selectAll = command(tr("Select all"), {QKeySequence::SelectAll}, [this] {
         m_session.selection.select({.nodes = m_canvas.scene().cardsIn(m_canvas.scene().bounds())});
     });
@@ -226,6 +235,7 @@ void CanvasMenus::refresh() {
     for (QMenu* menu : {m_add, m_align, m_edge}) {
         menu->menuAction()->setEnabled(!m_session.document.isReadOnly());
     }
+    m_changes.front()->setText(areAllDisabled(m_session) ? tr("Enable") : tr("Disable"));
     m_colour->setChecked(m_canvas.marks().coloursByTime() && m_colour->isEnabled());
     const SceneCard* fold = m_canvas.navigator().selectedFold();
     m_enter->setText(fold == nullptr   ? tr("Enter the node")
@@ -274,6 +284,8 @@ void CanvasMenus::showContextMenu(QPoint point) {
             menu->addActions({m_connect, m_align->menuAction()});
         }
         menu->addSeparator();
+        menu->addActions(m_changes);
+        menu->addSeparator();
         menu->addActions(m_clipboard);
     } else {
         addStencils(*menu->addMenu(tr("Add a node")), point, {});
@@ -294,6 +306,7 @@ void CanvasMenus::fillEditMenu(QMenu& menu) const {
 
 void CanvasMenus::fillGraphMenu(QMenu& menu) const {
     menu.addActions({m_add->menuAction(), m_connect, m_edge->menuAction()});
+    menu.addActions(m_changes);
     menu.addSeparator();
     menu.addActions({m_tidy, m_align->menuAction()});
     menu.addSeparator();

@@ -49,6 +49,7 @@ private:
     Canvas& m_canvas;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     QList<QAction*> m_clipboard;
+    QList<QAction*> m_changes;
     QList<QAction*> m_view;
     QList<QAction*> m_edgeTypes;
     QList<QAction*> m_graphChoices;

@@ -81,7 +81,7 @@ Folds::Folds(Session& session) : m_session(session) {
 
 bool Folds::isFolded(Scope scope) const {
     // An observed graph has no arrangement of its author's to keep.
-    const std::size_t maxUnfolded = m_session.document.isReadOnly() ? 24 : 200;
+    const std::size_t maxUnfolded = m_session.document.isReadOnly() || m_session.document.get().snapshot ? 24 : 200;
     const auto choice = m_choices.find(scope);
     return choice != m_choices.end() ? choice->second
                                      : m_session.document.topology().members(scope).size() > maxUnfolded;
@@ -178,10 +178,11 @@ void Folds::work() {
 
 void Folds::refold() {
     m_working = true;
-    const auto job = [topology = m_session.document.sharedTopology(), trace = m_session.trace.get(),
-                      observed = observedGraphOf(m_session)] {
-        return observed != nullptr ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed))
-                                   : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
+    const auto job = [topology = m_session.document.sharedTopology(), described = describedGraphOf(m_session)] {
+        const auto& [trace, observed] = described;
+        return observed != nullptr
+                   ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed), trace)
+                   : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
     };
     inBackground(this, job, [this, generation = m_generation](std::shared_ptr<const FoldedGraph> graph) {
         m_working = false;

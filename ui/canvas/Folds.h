@@ -8,10 +8,11 @@ namespace heddle::ui {
 
 /// One version of the graph, folded.
 struct FoldedGraph {
-    /// Also keeps the trace alive, if it is from one.
     std::shared_ptr<const Topology> topology;
     Folding folding;
     FoldNames names;
+    /// It holds the texts of `names`, if they are from one.
+    TracePointer trace;
 
     const Node& nodeAt(std::uint32_t place) const { return topology->node(folding.order[place]); }
     std::optional<std::uint32_t> placeOf(NodeId id) const;

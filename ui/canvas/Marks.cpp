@@ -155,10 +155,15 @@ std::optional<Severity> Marks::severityOf(EdgeEnds ends) const {
 bool Marks::isUnknown(const Node& node) const {
     const auto* kernel = node.as<Kernel>();
     const SourceFacts* facts = m_session.document.usableFacts();
-    return kernel != nullptr && facts != nullptr && heddle::isUnknown(*kernel, facts->find(kernel->function));
+    // Every kernel of a snapshot would have the tag.
+    return kernel != nullptr && facts != nullptr && !isSaved(kernel->function) &&
+           heddle::isUnknown(*kernel, facts->find(kernel->function));
 }
 
 Divergence Marks::divergenceOf(const Node& node) const {
+    if (node.isDisabled) {
+        return Divergence::Disabled;
+    }
     const Executable* executable = m_runner.executables().current();
     if (executable == nullptr ||
         (!executable->followsEditor && executable->graph().name != m_session.document.graph().name)) {
@@ -213,8 +218,9 @@ QString Marks::toolTipOf(const Node& node) const {
                           m_session.trace.runIsStale() ? ", before the last edit" : "");
     }
     if (const Divergence divergence = divergenceOf(node); divergence != Divergence::None) {
-        lines << (divergence == Divergence::Disabled ? "Disabled in the current executable graph."
-                                                     : "The current executable graph has other parameters for it.");
+        lines << (node.isDisabled                      ? "Disabled."
+                  : divergence == Divergence::Disabled ? "Disabled in the current executable graph."
+                                                       : "The current executable graph has other parameters for it.");
     }
     if (isUnknown(node)) {
         lines << "Unknown accesses: declare what it reads and writes in the inspector.";

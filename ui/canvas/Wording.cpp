@@ -118,7 +118,7 @@ QString cardTitle(const Node& node, const Session& session) {
 
 QString cardSummary(const Node& node, const Session& session) {
     Summariser summariser{node, session.document.get()};
-    const ObservedGraph* observed = observedGraphOf(session);
+    const ObservedGraph* observed = describedGraphOf(session).graph;
     if (const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt) {
         summariser.name = workNameOf(session, *index);
         summariser.details = &observed->nodes[*index];

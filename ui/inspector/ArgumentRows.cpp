@@ -1,5 +1,6 @@
 #include "ui/inspector/ArgumentRows.h"
 
+#include "engine/model/RawText.h"
 #include "engine/model/Signatures.h"
 #include "engine/rules/Guesses.h"
 #include "ui/widgets/Boxes.h"
@@ -86,6 +87,12 @@ QString ArgumentRows::layoutKey() const {
     for (const std::string& guess : m_draft.kernel().guessed) {
         key += qt(guess) + '?';
     }
+    for (const Argument& given : m_draft.kernel().arguments) {
+        const auto* raw = std::get_if<RawArgument>(&given);
+        key += raw == nullptr
+                   ? ""
+                   : QString("%1:%2,").arg(&given - m_draft.kernel().arguments.data()).arg(raw->pointers.size());
+    }
     if (const KernelFacts* facts = m_draft.kernelFacts()) {
         for (const Parameter& parameter : facts->parameters) {
             key += qt(declarationOf(parameter)) + '{';
@@ -155,6 +162,10 @@ void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& lab
                         isUntyped
                             ? tr("The compiled file gives only its size. Write 2 for an integer and 2.0 for a float.")
                             : label.trimmed()};
+    if (parameter && std::get_if<RawArgument>(argument(place)) != nullptr) {
+        addSavedRow(place, row, *parameter);
+        return;
+    }
     const ParameterShape shape = parameter ? shapeOf(*parameter) : OpaqueParameter{};
     const auto* pointer = std::get_if<PointerParameter>(&shape);
     if (pointer != nullptr || (!parameter && isPointerLike(argument(place)))) {
@@ -177,6 +188,35 @@ void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& lab
                  {[range] { return range() != nullptr ? *range() : BufferArgument{}; },
                   [this, place](const BufferArgument& value, const QString& /*label*/) { setArgument(place, value); }},
                  [range] { return range() != nullptr; });
+}
+
+/// The bytes that the program passed: numbers that can be edited, or else the tensors that they point into.
+void ArgumentRows::addSavedRow(const ArgumentPlace& place, const Form::Row& row, const Parameter& parameter) {
+    const auto raw = [this, place] {
+        const auto* bytes = std::get_if<RawArgument>(argument(place));
+        return bytes != nullptr ? *bytes : RawArgument{};
+    };
+    if (numbersIn(raw(), parameter)) {
+        m_form.addText(
+            row, [=] { return qt(numbersIn(raw(), parameter).value_or("")); },
+            [=, this](const QString& text) { setArgument(place, withNumbers(raw(), parameter, utf8(text))); });
+        return;
+    }
+    m_form.addChoice(row, [=, this] {
+        QStringList names;
+        for (const RawArgument::Word& word : raw().pointers) {
+            names << qt(word.target.buffer);
+        }
+        names.removeDuplicates();
+        const QString shown = names.isEmpty() ? qt(parameter.size) : names.join(", ");
+        std::vector<Choice> choices{{shown, {}, true, tr("As the program passed it.")}};
+        for (const Buffer& buffer :
+             parameter.size == pointerSize ? std::span(m_draft.document.buffers) : std::span<Buffer>()) {
+            choices.push_back(
+                {qt(buffer.name), [this, place, name = buffer.name] { setArgument(place, BufferArgument{{name}}); }});
+        }
+        return choices;
+    });
 }
 
 void ArgumentRows::addGuessRow(const ArgumentPlace& place) {

@@ -1,5 +1,6 @@
 #include "ui/inspector/Page.h"
 
+#include "engine/analysis/Snapshots.h"
 #include "engine/model/BufferData.h"
 #include "engine/model/Edits.h"
 #include "ui/canvas/Wording.h"
@@ -101,13 +102,44 @@ void addBufferEditors(Form& form, Session& session, const std::function<Buffer()
                                                                                     &Buffer::name);
                                                            });
                                  }};
+    const bool isSavedTensor = current().saved.has_value();
     addFields(buffer, Overloaded{[&](const Form::Row& row, const Binding<std::string>& /*path*/) {
+                                     if (isSavedTensor) {
+                                         return;
+                                     }
                                      addBufferFileRow(form, row, session, buffer,
                                                       keyOf(row) == "file" ? &Buffer::file : &Buffer::reference);
                                  },
                                  [&](const Form::Row& row, const auto& value) {
-                                     addComputedEditor(form, row, value, book, keyOf(row));
+                                     if (!isSavedTensor || keyOf(row) == "columns" || keyOf(row) == "tolerance") {
+                                         addComputedEditor(form, row, value, book, keyOf(row));
+                                     }
                                  }});
+}
+
+/// A snapshot's tensor keeps its bytes, whatever they are read as.
+void addSavedTensorRows(Form& form, Session& session, const std::function<Buffer()>& current) {
+    form.addChoice({"field.type", Form::tr("Type"), Form::tr("What its bytes are read as.")}, [&session, current] {
+        std::vector<Choice> choices;
+        for (std::size_t index = 0; index < spellings(ElementType{}).size(); ++index) {
+            const auto type = static_cast<ElementType>(index);
+            const bool isCurrent = type == current().type;
+            const auto choose = [&session, type, name = current().name] {
+                session.document.edit(Form::tr("Change type"), [&](Document& document, Graph& /*graph*/) {
+                    reinterpretBuffer(document, name, type);
+                });
+            };
+            choices.push_back({qt(spell(type)) + (isCurrent && current().saved.value_or(SavedTensor{}).isTypeInferred
+                                                      ? Form::tr(" (inferred)")
+                                                      : ""),
+                               choose, isCurrent});
+        }
+        return choices;
+    });
+    form.addNote("tensorOrigin", [&session, current] {
+        const SourceLine* made = sourceOf(session.document.get(), current());
+        return made != nullptr ? Form::tr("Made at %1: %2").arg(qt(placeName(*made)), qt(made->text)) : QString();
+    });
 }
 
 } // namespace
@@ -124,6 +156,9 @@ void addBufferRows(Form& form, Session& session, const BufferName& name) {
         const Buffer* found = session.document.get().find(name);
         return found != nullptr ? *found : Buffer{};
     };
+    if (current().saved) {
+        addSavedTensorRows(form, session, current);
+    }
     if (!session.document.isReadOnly()) {
         addBufferEditors(form, session, current);
     }

@@ -91,6 +91,9 @@ std::vector<Choice> FunctionRows::functionChoices() {
             choices.push_back({qt(name), [this, name] { chooseFunction(name); }, name == current, help});
         }
     };
+    if (isSaved(current) && m_draft.kernelFacts() != nullptr) {
+        offer(current, tr("The program's own, from the snapshot."));
+    }
     for (const Function& function : ownFunctions()) {
         offer(function.name, function.file.empty() ? QString() : tr("In %1").arg(qt(function.file)));
     }

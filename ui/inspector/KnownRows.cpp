@@ -148,7 +148,7 @@ Figures argumentFigures(const KnownNode& known) {
     for (std::size_t position = 0; position < std::min(arguments.size(), maxArguments); ++position) {
         const auto& [bytes, pointers] = std::get<RawArgument>(arguments[position]);
         figures.push_back(argumentFigure(position, bytes));
-        for (const auto& [target, byte, certainty] : pointers | std::views::take(maxPointers)) {
+        for (const auto& [target, byte, certainty, isReadOnly] : pointers | std::views::take(maxPointers)) {
             const QString word = bytes.size() > sizeof(std::uint64_t) ? Form::tr("byte %1 ").arg(byte) : QString();
             figures.push_back(
                 {"    " + word + (certainty == Certainty::Possible ? Form::tr("may point to") : Form::tr("points to")),

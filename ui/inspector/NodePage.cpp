@@ -67,7 +67,11 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, const Shown
     const bool isReadOnly = session.document.isReadOnly();
     addTitle(
         form, session, kindIcon(kind), [=] { return isReadOnly ? qt(node()->name) : kindLabel(kind).toLower(); },
-        [&session, node] { return node() != nullptr ? cardTitle(*node(), session) : QString(); },
+        [&session, node] {
+            return node() == nullptr               ? QString()
+                   : session.document.isReadOnly() ? cardTitle(*node(), session)
+                                                   : qt(node()->name);
+        },
         [&session, id](const QString& name) {
             editOrThrow(session, Form::tr("Rename node"),
                         [&](Document& /*document*/, Graph& graph) { renameNode(graph, *id, NodeName(utf8(name))); });
@@ -75,13 +79,17 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, const Shown
     if (isReadOnly) {
         addKnownFields(form, session, id);
     } else {
+        if (session.document.get().snapshot) {
+            addSourceRows(form, session, id);
+            form.addHeading(kindLabel(kind));
+        }
         addOperationForm(form, session, id);
     }
     if (kind == Kind::Child || kind == Kind::Conditional) {
         addBodyRow(form, session, id);
     }
     form.addNote("kindNote", [&session, kind] {
-        const ObservedGraph* graph = observedGraphOf(session);
+        const ObservedGraph* graph = describedGraphOf(session).graph;
         return graph != nullptr && graph->hasSource() ? QString() : kindHelp(kind);
     });
     addFindings(form, session, [id](const Finding& finding) { return std::ranges::count(finding.nodes, *id) > 0; });

@@ -1,7 +1,7 @@
+#include "engine/analysis/Snapshots.h"
 #include "engine/analysis/Tensors.h"
 #include "ui/inspector/Page.h"
 #include "ui/model/Observed.h"
-#include "ui/model/RevealRow.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
@@ -33,8 +33,13 @@ QWidget* makeLinkRow(Session& session, const LinkRow& row, TextStyle detailStyle
     constexpr int longestLink = 150;
     auto* widget = new QWidget;
     widget->setToolTip(plainToolTip(row.help));
-    QPushButton* link = makeButton({}, "link." + row.link, Role::Link,
-                                   [&session, nodes = std::move(nodes)] { revealRow(session, NodesOfRun{nodes()}); });
+    QPushButton* link = makeButton({}, "link." + row.link, Role::Link, [&session, nodes = std::move(nodes)] {
+        Selection selection;
+        for (const NodeIndex node : nodes()) {
+            selection.nodes.insert(session.document.topology().node(node).id);
+        }
+        session.selection.reveal(std::move(selection));
+    });
     link->setFont(fontOf(TextStyle::SmallStrong));
     link->setText(plainCaption(link->fontMetrics().elidedText(row.link, Qt::ElideMiddle, longestLink)));
     auto* remark = new ElidedLabel(TextStyle::Small, Role::Dim);
@@ -68,10 +73,10 @@ void addLinkRows(Form& form, Session& session, const QString& heading, TextStyle
 }
 
 std::vector<NodeIndex> nodesUnder(const Session& session, Ref<Frame> frame) {
-    const ObservedGraph& graph = *observedGraphOf(session);
+    const auto [trace, graph] = describedGraphOf(session);
     std::vector<NodeIndex> nodes;
-    for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-        if (std::ranges::count(session.trace.get()->sources.framesOf(graph.nodes[node].stack), frame) > 0) {
+    for (NodeIndex node = 0; node < graph->nodes.size(); ++node) {
+        if (std::ranges::count(trace->sources.framesOf(graph->nodes[node].stack), frame) > 0) {
             nodes.push_back(node);
         }
     }
@@ -83,7 +88,7 @@ constexpr std::size_t innermostFrames = 3;
 
 /// Innermost first.
 LinkRows stackRows(const Session& session, const NodeDetails& node, StackView view) {
-    const Trace& trace = *session.trace.get();
+    const Trace& trace = *describedGraphOf(session).trace;
     const std::vector<Ref<Frame>> frames =
         view == StackView::WithPlumbing
             ? trace.sources.framesOf(node.stack)
@@ -131,11 +136,35 @@ LinkRows tensorRows(const Session& session, NodeIndex node) {
     return rows;
 }
 
+LinkRows savedTensorRows(const Session& session, const Node& node) {
+    const Document& document = session.document.get();
+    LinkRows rows;
+    for (const NodeTensor& tensor : tensorsOf(node, document.currentFacts())) {
+        const Buffer* buffer = document.find(tensor.buffer);
+        const SourceLine* made = buffer != nullptr ? sourceOf(document, *buffer) : nullptr;
+        const auto users = [&session, name = tensor.buffer] {
+            std::vector<NodeIndex> found;
+            std::ranges::copy_if(session.document.topology().order(), std::back_inserter(found), [&](NodeIndex each) {
+                return std::ranges::count(buffersUsed(session.document.topology().node(each).operation), name) > 0;
+            });
+            return found;
+        };
+        if (buffer != nullptr && buffer->saved) {
+            rows.push_back(
+                {qt(buffer->name), qt(shapeText(*buffer)),
+                 qt(spell(buffer->saved->role)) + (made != nullptr ? " · " + qt(placeName(*made)) : ""),
+                 Form::tr("A question mark is for a type that is inferred.\nClick to select the nodes that use it."),
+                 users});
+        }
+    }
+    return rows;
+}
+
 } // namespace
 
 void addSourceRows(Form& form, Session& session, const ShownNode& id) {
     const auto index = [&session, id] { return *session.document.topology().indexOf(*id); };
-    const auto details = [&session, index] { return &observedGraphOf(session)->nodes[index()]; };
+    const auto details = [&session, index] { return &describedGraphOf(session).graph->nodes[index()]; };
     const auto view = std::make_shared<StackView>(StackView::Innermost);
     addLinkRows(form, session, Form::tr("Source"), TextStyle::Mono,
                 [=, &session] { return stackRows(session, *details(), *view); });
@@ -152,8 +181,10 @@ void addSourceRows(Form& form, Session& session, const ShownNode& id) {
             static_cast<int>(*view)));
         toggle->setVisible(bool(details()->stack));
     });
-    addLinkRows(form, session, Form::tr("Tensors"), TextStyle::Small,
-                [=, &session] { return tensorRows(session, index()); });
+    addLinkRows(form, session, Form::tr("Tensors"), TextStyle::Small, [=, &session] {
+        return session.document.isReadOnly() ? tensorRows(session, index())
+                                             : savedTensorRows(session, session.document.topology().node(index()));
+    });
 }
 
 } // namespace heddle::ui

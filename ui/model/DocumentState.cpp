@@ -4,6 +4,7 @@
 #include "engine/model/Formulas.h"
 #include "engine/model/LinkedPaths.h"
 #include "engine/model/Signatures.h"
+#include "engine/trace/DesignedGraph.h"
 #include "ui/model/Discard.h"
 
 namespace heddle::ui {
@@ -29,6 +30,9 @@ public:
 
     void undo() override { m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_graphIndex); }
     void redo() override { m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_graphIndex); }
+    const Graph* graphBefore(std::size_t index) const {
+        return index == m_graphIndex ? &m_before.graphs[index] : nullptr;
+    }
     int id() const override { return m_merge.text.empty() ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* other) override {
@@ -119,7 +123,22 @@ void DocumentState::adopt(Document document, std::size_t graphIndex) {
     emit edited();
 }
 
+const Graph* DocumentState::graphBeforeLastEdit() const {
+    const auto* last = static_cast<const Step*>(m_undo.command(m_undo.index() - 1));
+    return last != nullptr ? last->graphBefore(m_graphIndex) : nullptr;
+}
+
+const TracePointer& DocumentState::described() const {
+    if (!m_described && m_document.snapshot) {
+        Trace trace;
+        addDesignedGraph(trace, m_document, *m_topology);
+        m_described = share(std::move(trace));
+    }
+    return m_described;
+}
+
 void DocumentState::refresh() {
+    m_described.reset();
     if (m_document.facts && (*m_document.facts)->compiled()) {
         m_usableFacts = m_document.facts;
     } else if (m_usableFacts) {

@@ -27,6 +27,8 @@ public:
     const Topology& topology() const { return *m_topology; }
     /// For work on another thread.
     const std::shared_ptr<const Topology>& sharedTopology() const { return m_topology; }
+    /// For a snapshot, a trace of the graph on show alone, with its nodes' stacks and names. Null otherwise.
+    const TracePointer& described() const;
     void showGraph(std::size_t index);
 
     /// The graphs of a program cannot be edited, saved or run.
@@ -35,6 +37,8 @@ public:
     bool isRecorded() const { return m_isRecorded; }
     /// One undo step. If `change` throws Error, nothing changes, `problem` is emitted and the result is false.
     bool edit(const QString& label, const DocumentChange& change, const MergeKey& merge = {});
+    /// The graph on show as it was before the edit that Undo would take back. Null if that was of another graph.
+    const Graph* graphBeforeLastEdit() const;
     /// Ends the current run of merged edits.
     void endMerge() { ++m_mergeEpoch; }
     QUndoStack& undoStack() { return m_undo; }
@@ -77,6 +81,7 @@ private:
     Document m_document;
     /// It holds the topologies of its graphs.
     TracePointer m_trace;
+    mutable TracePointer m_described;
     bool m_isRecorded = false;
     std::size_t m_graphIndex = 0;
     std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();

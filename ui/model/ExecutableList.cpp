@@ -135,6 +135,7 @@ bool ExecutableList::isBehindEditor() const {
     }
     const Document& document = m_document.get();
     return !m_sent || !sameBuffers(*m_sent, document) ||
+           disabledIn(m_sent->graphs.front()) != disabledIn(m_document.graph()) ||
            planUpdate({*m_sent, Topology(m_sent->graphs.front())}, {document, m_document.topology()}).method !=
                UpdateMethod::None;
 }

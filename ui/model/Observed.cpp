@@ -13,15 +13,22 @@ const ObservedGraph* observedGraphOf(const Session& session) {
     return graph && session.document.isReadOnly() ? &(*session.trace.get())[graph] : nullptr;
 }
 
+DescribedGraph describedGraphOf(const Session& session) {
+    const TracePointer& saved = session.document.described();
+    return saved ? DescribedGraph{saved, &saved->graphs.front()}
+                 : DescribedGraph{session.trace.get(), observedGraphOf(session)};
+}
+
 const WorkName* workNameOf(const Session& session, NodeIndex node) {
-    const ObservedGraph* graph = observedGraphOf(session);
-    const bool isNamed = graph != nullptr && node < graph->nodes.size() && graph->nodes[node].name;
-    return isNamed ? &(*session.trace.get())[graph->nodes[node].name] : nullptr;
+    const auto [trace, graph] = describedGraphOf(session);
+    const bool isNamed = graph != nullptr && node < graph->nodes.size() && graph->nodes[node].name &&
+                         (session.document.isReadOnly() || graph->topology.node(node).saved);
+    return isNamed ? &(*trace)[graph->nodes[node].name] : nullptr;
 }
 
 QString codeTitle(const Session& session, NodeIndex node) {
-    const ObservedGraph* graph = observedGraphOf(session);
-    return graph != nullptr ? QString::fromStdString(codeNameOf(*session.trace.get(), *graph, node)) : QString();
+    const auto [trace, graph] = describedGraphOf(session);
+    return graph != nullptr ? QString::fromStdString(codeNameOf(*trace, *graph, node)) : QString();
 }
 
 bool knowsEdges(const Session& session) {

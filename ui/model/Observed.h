@@ -7,6 +7,12 @@
 namespace heddle::ui {
 
 const ObservedGraph* observedGraphOf(const Session& session);
+/// The same, or for a snapshot what its document tells of the nodes' kernels and source. The graph lies in `trace`.
+struct DescribedGraph {
+    TracePointer trace;
+    const ObservedGraph* graph = nullptr;
+};
+DescribedGraph describedGraphOf(const Session& session);
 const WorkName* workNameOf(const Session& session, NodeIndex node);
 /// As `codeNameOf`.
 QString codeTitle(const Session& session, NodeIndex node);

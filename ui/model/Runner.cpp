@@ -58,7 +58,8 @@ bool Runner::isRunning() const {
     const auto* taken = m_inFlight ? std::get_if<StepRequest>(&*m_inFlight) : nullptr;
     const bool awaitsKernels = taken != nullptr && (std::holds_alternative<step::Launch>(taken->step) ||
                                                     std::holds_alternative<step::LetGo>(taken->step));
-    return awaitsKernels || (m_inFlight && isRun(*m_inFlight)) || std::ranges::any_of(m_waiting, isRun);
+    return awaitsKernels || (m_inFlight && std::holds_alternative<DebugRequest>(*m_inFlight)) ||
+           (m_inFlight && isRun(*m_inFlight)) || std::ranges::any_of(m_waiting, isRun);
 }
 
 void Runner::probe() {
@@ -98,7 +99,7 @@ void Runner::enqueue(Job job) {
     if (!m_waiting.empty() && isAlike(m_waiting.back())) {
         m_waiting.pop_back();
     }
-    m_waiting.push_back(job);
+    m_waiting.push_back(std::move(job));
     dispatch();
     emit stateChanged();
 }
@@ -137,7 +138,8 @@ void Runner::start(Job job) {
     m_inFlight = job;
     try {
         const Request request = requestFor(job);
-        if (m_gpu.unavailableReason().isEmpty() || isRun(job) || std::holds_alternative<ProbeJob>(job)) {
+        if (m_gpu.unavailableReason().isEmpty() || isRun(job) || std::holds_alternative<ProbeJob>(job) ||
+            std::holds_alternative<DebugRequest>(job)) {
             m_gpu.process().send(request);
             return;
         }
@@ -175,6 +177,9 @@ Request Runner::requestFor(const Job& job) {
     if (const auto* destroy = std::get_if<DestroyRequest>(&job)) {
         return *destroy;
     }
+    if (const auto* question = std::get_if<DebugRequest>(&job)) {
+        return *question;
+    }
     if (std::holds_alternative<ProbeJob>(job)) {
         return DeviceRequest{};
     }
@@ -202,6 +207,9 @@ void Runner::receive(const Event& event) {
             m_workbench->startAfresh();
         }
     }
+    if (m_inFlight && std::holds_alternative<DebugRequest>(*m_inFlight) && !m_discard) {
+        emit answered(event);
+    }
     if (RunPointer run = m_collector.add(event)) {
         m_result = std::move(run);
     }
@@ -223,6 +231,9 @@ void Runner::finish() {
     const RunPointer result = std::exchange(m_result, nullptr);
     if (!std::exchange(m_discard, false) && result) {
         m_session.trace.showRun(result, true);
+        if (result->replay && !result->replay->isEdited && !m_session.trace.baseline()) {
+            m_session.trace.setBaseline(result);
+        }
         emit finished(result);
     }
     dispatch();
@@ -232,7 +243,8 @@ void Runner::finish() {
 void Runner::fail(const Failed& failure) {
     const std::optional<Job> job = std::exchange(m_inFlight, std::nullopt);
     const bool discarded = std::exchange(m_discard, false);
-    const bool wanted = !discarded && job && !std::holds_alternative<ProbeJob>(*job);
+    const bool wanted =
+        !discarded && job && !std::holds_alternative<ProbeJob>(*job) && !std::holds_alternative<DebugRequest>(*job);
     m_result.reset();
     if (failure.kind == FailureKind::Unavailable && !discarded) {
         m_gpu.noteUnavailable(QString::fromStdString(failure.message));

@@ -32,6 +32,8 @@ public:
     void run();
     /// Captures a stream program for real into the current executable and runs it, or runs it on plain streams.
     void runStreams(std::size_t program, LaunchMode mode);
+    /// Asks about a snapshot. `answered` follows.
+    void debug(DebugRequest request) { enqueue(std::move(request)); }
     /// Ends the GPU process at once. The next run starts a fresh one.
     void stop();
     /// Whether a run is in flight or waits for the compiler.
@@ -58,6 +60,8 @@ signals:
     void stateChanged();
     /// The session already shows the run. Its `update` says which update method it took and why.
     void finished(const heddle::RunPointer& run);
+    /// Each event of a question to a snapshot, up to its Done or Failed.
+    void answered(const heddle::Event& event);
     void failed(const heddle::Failed& failure);
     /// The one graph of `document` is what the driver made of the stream program.
     void captured(std::size_t program, const heddle::Document& document);
@@ -72,7 +76,7 @@ private:
     struct ApplyJob {
         bool onlyIfBehind = false;
     };
-    using Job = std::variant<GraphJob, StreamsJob, ProbeJob, ApplyJob, StepRequest, DestroyRequest>;
+    using Job = std::variant<GraphJob, StreamsJob, ProbeJob, ApplyJob, StepRequest, DestroyRequest, DebugRequest>;
 
     static bool isRun(const Job& job);
 

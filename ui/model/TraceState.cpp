@@ -117,6 +117,7 @@ void TraceState::refreshStaleness() {
     }
     const auto differs = [run = run(), document = m_document.get(), topology = m_document.sharedTopology()] {
         return !sameBuffers(run->document, document) ||
+               disabledIn(run->topology.graph()) != disabledIn(topology->graph()) ||
                planUpdate({run->document, run->topology}, {document, *topology}).method != UpdateMethod::None;
     };
     constexpr NodeIndex maxToPlanAtOnce = 500;

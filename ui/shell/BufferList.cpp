@@ -66,9 +66,11 @@ void BufferList::refresh() {
         m_list->clear();
         for (const Buffer& buffer : buffers) {
             auto* item = new QListWidgetItem(qt(buffer.name), m_list);
-            item->setData(DetailRows::detailRole, qt(spell(buffer.memory)) + " · " + qt(buffer.size()));
-            item->setToolTip(plainToolTip(qt(fmt::format("{}: {} × {}, starting as {}", buffer.name.text, buffer.count,
-                                                         spell(buffer.type), spell(buffer.pattern)))));
+            item->setData(DetailRows::detailRole, qt(buffer.saved ? spell(buffer.saved->role) : spell(buffer.memory)) +
+                                                      " · " + qt(buffer.size()));
+            item->setToolTip(plainToolTip(
+                qt(fmt::format("{}: {} × {}, starting as {}", buffer.name.text, buffer.count, spell(buffer.type),
+                               buffer.saved ? "the snapshot has it" : spell(buffer.pattern)))));
         }
     }
     followSelection();

@@ -37,7 +37,8 @@ QString exampleBlurb(const QFileInfo& file) {
     try {
         const FileContents contents = openFile(file.filesystemFilePath());
         const Document& document = documentOf(contents);
-        const QString firstLine = qt(*document.source).section('\n', 0, 0);
+        const QString firstLine = document.snapshot ? "// One launch of a program, with a NaN to find"
+                                                    : qt(*document.source).section('\n', 0, 0);
         const bool recorded = file.dir().exists(file.completeBaseName() + ".hrec");
         return qt(counted(document.graphs.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
                (firstLine.startsWith("//")

@@ -77,7 +77,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_digest = new Digest(m_session, this);
     m_recorder = new ProgramRecorder(m_session, this);
     m_panels = new Panels(m_session, m_compiler, m_runner, *m_recorder);
-    const RecordCommands recording = makeRecordCommands(*m_recorder, m_runner, m_files, *this);
+    const RecordCommands recording = makeRecordCommands(m_session, *m_recorder, m_runner, m_files, *this);
     m_devices = new DeviceMenu(m_runner, *this);
     m_lessons = new Lessons(m_session, m_runner, *this, [this] { return m_files.mayDiscard(); });
     m_topBar = makeMenusAndTopBar(recording);
@@ -117,8 +117,8 @@ MainWindow::~MainWindow() {
 }
 
 TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
-    m_files.fillMenu(*menuBar()->addMenu(tr("&File")),
-                     {recording.record, recording.startTracing, recording.stopTracing, recording.stop});
+    m_files.fillMenu(*menuBar()->addMenu(tr("&File")), {recording.record, recording.startTracing, recording.stopTracing,
+                                                        recording.stop, recording.snapshot, recording.editCopy});
 
     QAction* undo = m_session.document.undoStack().createUndoAction(this);
     QAction* redo = m_session.document.undoStack().createRedoAction(this);
@@ -211,6 +211,13 @@ void MainWindow::postNotices() {
     });
     connect(&m_files, &FileCommands::saved, this,
             [this](const QString& path) { m_toast->post({Notice::Tone::Plain, tr("Saved %1.").arg(path)}); });
+    connect(m_recorder, &ProgramRecorder::snapshotTaken, this, [this](const FilePath& path) {
+        m_toast->post({Notice::Tone::Good,
+                       tr("Saved the snapshot %1.").arg(displayName(path)),
+                       {},
+                       [this, path] { m_files.open(path); },
+                       tr("Open")});
+    });
     connect(m_devices, &DeviceMenu::noticed, m_toast, &Toast::post);
 }
 

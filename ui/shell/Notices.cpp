@@ -1,6 +1,7 @@
 #include "ui/shell/Notices.h"
 
 #include "engine/analysis/Reference.h"
+#include "engine/analysis/Snapshots.h"
 #include "engine/trace/Trace.h"
 #include "ui/panels/source/ConsentBar.h"
 #include "ui/shell/Provenance.h"
@@ -79,6 +80,14 @@ Notice noticeOf(const Run& run, Session& session) {
                 .show = [&session] { emit session.messages.findingsRequested(); }};
     }
     Notice notice = methodNotice(run);
+    if (run.replay) {
+        notice.reasons = notice.text + '\n' + notice.reasons;
+        notice.text = qt(describe(*run.replay, run.document).front());
+        notice.tone = run.replay->verdict == ReplayVerdict::Differs  ? Notice::Tone::Fault
+                      : run.replay->verdict > ReplayVerdict::Differs ? Notice::Tone::Plain
+                                                                     : notice.tone;
+        notice.show = [&session] { emit session.messages.panelRequested("snapshot"); };
+    }
     for (const BufferContents& contents : run.buffers) {
         const Buffer* buffer = run.document.find(contents.name);
         if (buffer != nullptr && contents.reference && contents.reference->mismatches != 0) {

@@ -13,6 +13,7 @@
 #include "ui/panels/profile/AnalysisPanel.h"
 #include "ui/panels/profile/CodePanel.h"
 #include "ui/panels/record/OutputPanel.h"
+#include "ui/panels/snapshot/SnapshotPanel.h"
 #include "ui/panels/source/SourcePanel.h"
 #include "ui/panels/streams/StreamsPanel.h"
 #include "ui/timeline/RunSummary.h"
@@ -67,17 +68,22 @@ Panels::Panels(Session& session, Compiler& compiler, Runner& runner, ProgramReco
     };
     auto* steps = new StepAxis(runner.workbench(), this);
     add("timeline", tr("Timeline"), new TimelinePanel(session), ifTraceHas(hasTracedLaunch));
+    add("snapshot", tr("Snapshot"), makeSnapshotPanel(session, runner),
+        [&session] { return session.document.get().snapshot.has_value(); });
     add("program", tr("Program"), new TimelineView(session, TimelineView::Shows::Program), ifTraceHas(hasTimes));
     add("analysis", tr("Analysis"), m_analysis, always);
-    add("code", tr("Code"), makeCodePanel(session),
-        [&session] { return std::ranges::any_of(session.trace.get()->graphs, &ObservedGraph::hasSource); });
+    add("code", tr("Code"), makeCodePanel(session), [&session] {
+        return session.document.get().snapshot ||
+               std::ranges::any_of(session.trace.get()->graphs, &ObservedGraph::hasSource);
+    });
     add("findings", tr("Findings"), new FindingsPanel(session), always);
     add("nodes", tr("Nodes"), makeNodePanel(session), ifTraceHas(hasGraph));
     add("buffers", tr("Buffers"), makeBuffersPanel(session, runner), canEdit);
     add("source", tr("Source"), makeSourcePanel(session, compiler), canEdit);
     add("constants", tr("Constants"), makeConstantsPanel(session.document, runner), canEdit);
     add("log", tr("Log"), makeLogPanel(session.trace), canEdit);
-    add("streams", tr("Streams"), makeStreamsPanel(session, runner), canEdit);
+    add("streams", tr("Streams"), makeStreamsPanel(session, runner),
+        [=, &session] { return canEdit() && !session.document.get().snapshot; });
     add("executables", tr("Executables"), makeExecutablesPanel(session, runner), canEdit);
     add("compare", tr("Compare"), new ComparePanel(session, runner), ifTraceHas(hasGraph));
     add("memory", tr("Memory"), makeMemoryPanel(session, runner, *steps), ifTraceHas(hasMemory));

@@ -15,10 +15,13 @@ struct RecordCommands {
     QAction* startTracing = nullptr;
     QAction* stopTracing = nullptr;
     QAction* stop = nullptr;
+    /// Of the running program, or else by running the program of the recording on show again.
+    QAction* snapshot = nullptr;
+    QAction* editCopy = nullptr;
 };
 
-RecordCommands makeRecordCommands(ProgramRecorder& recorder, const Runner& runner, FileCommands& files,
-                                  QWidget& window);
+RecordCommands makeRecordCommands(Session& session, ProgramRecorder& recorder, const Runner& runner,
+                                  FileCommands& files, QWidget& window);
 
 /// Whether the window may close: nothing is being recorded, or the user agrees to end it.
 bool mayEndRecording(const ProgramRecorder& recorder, QWidget& window);

@@ -62,7 +62,8 @@ QString ruleHelp(Rule rule) {
         "A chain of very short kernels takes less time as one kernel.",
         "Graphs that share a pool use each other's freed blocks, so a tensor that one of them keeps can lie under the "
         "temporaries of another.",
-        "A memcpy node reads its pinned source when it runs, which can be long after the launch call has returned."};
+        "A memcpy node reads its pinned source when it runs, which can be long after the launch call has returned.",
+        "A kernel that already calls the PDL wait can start before its producer ends, if their edge is programmatic."};
     static_assert(help.size() == spellings(Rule{}).size());
     return QString::fromStdString(std::string(spell(rule))) + ": " + help.at(static_cast<std::size_t>(rule));
 }

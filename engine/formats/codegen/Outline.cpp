@@ -63,6 +63,22 @@ std::string pathAsUtf8(const std::string& path) {
     return json::parse(json(path).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
+/// CUDA defines a disabled node as an empty one.
+Graph withDisabledAsEmpty(Graph graph) {
+    const std::set<NodeName> disabled = disabledIn(graph);
+    std::set<NodeId> emptied;
+    for (Shared<Node>& node : graph.nodes) {
+        if (disabled.contains(node->name)) {
+            node.edit().operation = Empty{};
+            emptied.insert(node->id);
+        }
+    }
+    for (Edge& edge : graph.edges) {
+        edge.type = emptied.contains(edge.from) || emptied.contains(edge.to) ? EdgeType::Default : edge.type;
+    }
+    return graph;
+}
+
 std::filesystem::path folderOf(const std::filesystem::path& file) {
     return weakly_canonical(absolute(file).parent_path());
 }
@@ -70,7 +86,10 @@ std::filesystem::path folderOf(const std::filesystem::path& file) {
 } // namespace
 
 Outline::Outline(Language language, const Document& document, const Graph& graph, ExportPaths paths)
-    : m_language(language), m_document(document), m_topology(graph), m_paths(std::move(paths)) {
+    : m_language(language), m_document(document), m_topology(withDisabledAsEmpty(graph)), m_paths(std::move(paths)) {
+    if (document.snapshot) {
+        throw Error("A snapshot holds machine code and memory, and no source that a program could be written from.");
+    }
     requireRunnable(document, m_topology);
     m_usersWords = language == Language::Cpp ? wordsToAvoid(document) : Words();
     nameConstants();

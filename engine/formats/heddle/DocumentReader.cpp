@@ -1,6 +1,7 @@
 #include "engine/base/Limits.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/heddle/Values.h"
+#include "engine/model/Signatures.h"
 
 #include <algorithm>
 #include <charconv>
@@ -116,6 +117,8 @@ private:
         const NodeId id{static_cast<std::uint32_t>(m_graph.nodes.size() + 1)};
         Node node{id, claimName(at.required("id"), m_names, "node"), readOperation(at, m_vocabulary), scope};
         readOptional(at, "at", node.position);
+        readOptional(at, "disabled", node.isDisabled);
+        readOptional(at, "saved", node.saved);
         members.emplace(node.name.text, id);
         const std::uint32_t bodies = bodyCount(node.operation);
         m_graph.nodes.emplace_back(std::move(node));
@@ -198,6 +201,28 @@ SourceFacts readFacts(const Cursor& at) {
     return facts;
 }
 
+Snapshot readSnapshot(const Cursor& at) {
+    auto snapshot = readAs<Snapshot>(at);
+    const auto allBelow = [](const std::vector<std::uint32_t>& positions, std::size_t size) {
+        return std::ranges::all_of(positions, [size](std::uint32_t position) { return position < size; });
+    };
+    if (!std::ranges::all_of(snapshot.stacks,
+                             [&](const auto& stack) { return allBelow(stack, snapshot.frames.size()); })) {
+        at.required("stacks").fail("a stack names a frame that is not there");
+    }
+    for (std::size_t position = 0; position < snapshot.nodes.size(); ++position) {
+        const SavedNode& node = snapshot.nodes[position];
+        if (!allBelow(node.after, snapshot.nodes.size()) || node.parent >= position ||
+            node.stack >= snapshot.stacks.size()) {
+            at.required("nodes").fail(fmt::format("saved node {} names a node or a stack that is not there", position));
+        }
+    }
+    if (!std::ranges::all_of(snapshot.kernels, isSaved, &KernelFacts::name)) {
+        at.required("kernels").fail(fmt::format("the name of a snapshot's kernel must start with {}", savedMark));
+    }
+    return snapshot;
+}
+
 std::string readSource(const Cursor& root) {
     const auto source = root.optional("source");
     if (source && !(*source)->is_string()) {
@@ -234,6 +259,7 @@ Document readRoot(const Cursor& root) {
             item.fail(fmt::format("a constant is already called \"{}\"", buffer.name.text));
         }
         readWithFormulas(item, buffer, vocabulary);
+        readOptional(item, "saved", buffer.saved);
         item.rejectOtherKeys();
     });
 
@@ -255,8 +281,15 @@ Document readRoot(const Cursor& root) {
             readRequired<std::vector<Parameter>>(item, "parameters");
         item.rejectOtherKeys();
     });
+    if (const auto snapshot = root.optional("snapshot")) {
+        document.snapshot = readSnapshot(*snapshot);
+    }
     root.rejectOtherKeys();
     resolve(document);
+    if (document.snapshot && (document.facts || !document.hasCode())) {
+        takeFacts(document,
+                  std::exchange(document.facts, std::nullopt).value_or(SourceFacts{.sourceHash = document.codeHash()}));
+    }
     return document;
 }
 

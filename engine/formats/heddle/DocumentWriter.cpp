@@ -59,6 +59,12 @@ private:
         if (node.position) {
             object["at"] = writeValue(*node.position);
         }
+        if (node.isDisabled) {
+            object["disabled"] = true;
+        }
+        if (node.saved) {
+            object["saved"] = *node.saved;
+        }
         for (std::uint32_t body = 0; body < bodyCount(node.operation); ++body) {
             writeScope(object["bodies"].emplace_back(), {node.id, body});
         }
@@ -112,7 +118,9 @@ OutJson writeSource(std::string_view source) {
 }
 
 OutJson writeFacts(const SourceFacts& facts, const LinkedFiles& linked) {
-    OutJson object{{"source_hash", fmt::format("{:016x}", facts.sourceHash)}, {"kernels", writeValue(facts.kernels)}};
+    std::vector<KernelFacts> kernels;
+    std::ranges::remove_copy_if(facts.kernels, std::back_inserter(kernels), isSaved, &KernelFacts::name);
+    OutJson object{{"source_hash", fmt::format("{:016x}", facts.sourceHash)}, {"kernels", writeValue(kernels)}};
     if (!facts.instances.empty()) {
         object["instances"] = writeValue(facts.instances);
     }
@@ -147,7 +155,11 @@ std::string writeDocument(const Document& document) {
     }
     root["buffers"] = OutJson::array();
     for (const Buffer& buffer : document.buffers) {
-        writeFields(root["buffers"].emplace_back(OutJson{{"id", buffer.name.text}}), buffer);
+        OutJson& object = root["buffers"].emplace_back(OutJson{{"id", buffer.name.text}});
+        writeFields(object, buffer);
+        if (buffer.saved) {
+            object["saved"] = writeValue(*buffer.saved);
+        }
     }
     writeGraph(root, document.graphs.front(), true);
     for (const Graph& graph : std::span(document.graphs).subspan(1)) {
@@ -157,7 +169,7 @@ std::string writeDocument(const Document& document) {
         root["streams"].push_back(writeStreamProgram(program));
     }
     const SourceFacts* facts = document.currentFacts();
-    if (facts != nullptr) {
+    if (facts != nullptr && (document.hasCode() || !document.snapshot)) {
         root["facts"] = writeFacts(*facts, document.linked);
     }
     if (facts == nullptr || !document.signatures.empty()) {
@@ -166,6 +178,9 @@ std::string writeDocument(const Document& document) {
                 root["signatures"].push_back({{"name", name.text}, {"parameters", writeValue(parameters)}});
             }
         }
+    }
+    if (document.snapshot) {
+        root["snapshot"] = writeValue(**document.snapshot);
     }
     return printJson(root);
 }

@@ -1,5 +1,7 @@
 #include "engine/formats/heddle/Values.h"
 
+#include "engine/base/Hex.h"
+
 namespace heddle {
 namespace {
 
@@ -45,6 +47,30 @@ StructArgument readStruct(const Cursor& at) {
     return fields;
 }
 
+RawArgument readRaw(const Cursor& at) {
+    const auto bytes = fromHex(readRequired<std::string>(at, "bytes"));
+    if (!bytes) {
+        at.required("bytes").expected("pairs of hexadecimal digits");
+    }
+    RawArgument raw{*bytes};
+    readOptional(at, "pointers", raw.pointers);
+    at.rejectOtherKeys();
+    if (std::ranges::any_of(raw.pointers, [&](const RawArgument::Word& word) {
+            return word.byte + sizeof(std::uint64_t) > raw.bytes.size();
+        })) {
+        at.fail("a pointer lies past the end of its argument");
+    }
+    return raw;
+}
+
+OutJson writeRaw(const RawArgument& raw) {
+    OutJson object{{"bytes", toHex(raw.bytes)}};
+    if (!raw.pointers.empty()) {
+        object["pointers"] = writeValue(raw.pointers);
+    }
+    return object;
+}
+
 OutJson writeStruct(const StructArgument& fields) {
     OutJson members = OutJson::object();
     for (const Member& member : fields.members) {
@@ -66,6 +92,13 @@ void readValue(const Cursor& at, int& value) {
     if (!readComputed(at, value)) {
         value = readInteger(at, std::numeric_limits<int>::max());
     }
+}
+
+void readValue(const Cursor& at, std::uint32_t& value) {
+    if (!at->is_number_unsigned() || !std::in_range<std::uint32_t>(at->get<std::uint64_t>())) {
+        at.expected("a whole number from 0 to 4294967295");
+    }
+    value = at->get<std::uint32_t>();
 }
 
 void readValue(const Cursor& at, std::uint64_t& value) {
@@ -162,6 +195,8 @@ void readValue(const Cursor& at, Argument& value) {
     } else if (at->contains("condition")) {
         value = ConditionArgument{readRequired<NodeName>(at, "condition")};
         at.rejectOtherKeys();
+    } else if (at->contains("bytes")) {
+        value = readRaw(at);
     } else if (at->contains("struct")) {
         value = readStruct(at.required("struct"));
         at.rejectOtherKeys();
@@ -227,7 +262,7 @@ OutJson writeValue(const Argument& value) {
     return std::visit(
         Overloaded{[](const Number& number) { return writeValue(number); },
                    [](const BufferArgument& pointer) { return writeValue(pointer); },
-                   [](NullArgument) { return OutJson(); }, [](const RawArgument&) { return writeStruct({}); },
+                   [](NullArgument) { return OutJson(); }, [](const RawArgument& raw) { return writeRaw(raw); },
                    [](const StructArgument& fields) { return writeStruct(fields); },
                    [](const ConditionArgument& handle) { return OutJson{{"condition", handle.conditional.text}}; }},
         value);

@@ -3,6 +3,7 @@
 #include "engine/formats/heddle/Cursor.h"
 #include "engine/model/Fields.h"
 #include "engine/model/KernelFacts.h"
+#include "engine/model/Snapshot.h"
 
 /// The JSON form of each type that a field can have.
 namespace heddle {
@@ -11,6 +12,7 @@ using OutJson = nlohmann::ordered_json;
 
 void readValue(const Cursor& at, bool& value);
 void readValue(const Cursor& at, int& value);
+void readValue(const Cursor& at, std::uint32_t& value);
 void readValue(const Cursor& at, std::uint64_t& value);
 void readValue(const Cursor& at, std::string& value);
 void readValue(const Cursor& at, Bytes& value);
@@ -64,6 +66,37 @@ inline constexpr auto fieldsOf<KernelFacts> =
                Field{&KernelFacts::isPrecompiled, {"precompiled", {}, Presence::Optional}},
                Field{&KernelFacts::isMachineCode, {"machine_code", {}, Presence::Optional}},
                Field{&KernelFacts::parameters, {"parameters"}});
+
+template <>
+inline constexpr auto fieldsOf<RawArgument::Word> =
+    std::tuple(Field{&RawArgument::Word::target, {"buffer"}},
+               Field{&RawArgument::Word::byte, {"byte", {}, Presence::Optional}},
+               Field{&RawArgument::Word::certainty, {"certainty", {}, Presence::Optional}},
+               Field{&RawArgument::Word::isReadOnly, {"const", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<SavedTensor> =
+    std::tuple(Field{&SavedTensor::address, {"address"}}, Field{&SavedTensor::role, {"role", {}, Presence::Optional}},
+               Field{&SavedTensor::bornAt, {"born_at", {}, Presence::Optional}},
+               Field{&SavedTensor::stack, {"stack", {}, Presence::Optional}},
+               Field{&SavedTensor::isTypeInferred, {"inferred", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<SavedNode> = std::tuple(Field{&SavedNode::stack, {"stack", {}, Presence::Optional}},
+                                                       Field{&SavedNode::after, {"after", {}, Presence::Optional}},
+                                                       Field{&SavedNode::parent, {"parent", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<SourceLine> =
+    std::tuple(Field{&SourceLine::kind, {"kind"}}, Field{&SourceLine::function, {"function"}},
+               Field{&SourceLine::file, {"file", {}, Presence::Optional}},
+               Field{&SourceLine::line, {"line", {}, Presence::Optional}},
+               Field{&SourceLine::text, {"text", {}, Presence::Optional}},
+               Field{&SourceLine::isInstalled, {"installed", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<Snapshot> =
+    std::tuple(Field{&Snapshot::folder, {"folder"}}, Field{&Snapshot::host, {"host", {}, Presence::Optional}},
+               Field{&Snapshot::id, {"id"}}, Field{&Snapshot::program, {"program"}}, Field{&Snapshot::gpu, {"gpu"}},
+               Field{&Snapshot::launch, {"launch"}}, Field{&Snapshot::notes, {"notes", {}, Presence::Optional}},
+               Field{&Snapshot::kernels, {"kernels"}}, Field{&Snapshot::frames, {"frames", {}, Presence::Optional}},
+               Field{&Snapshot::stacks, {"stacks", {}, Presence::Optional}}, Field{&Snapshot::nodes, {"nodes"}});
 
 template <class T>
 concept Described = std::tuple_size_v<decltype(fieldsOf<T>)> > 0;

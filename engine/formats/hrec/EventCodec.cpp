@@ -7,7 +7,7 @@ inline constexpr auto lastValue<GraphChange> = GraphChange::Captured;
 template <>
 inline constexpr auto lastValue<LogSource> = LogSource::Heddle;
 template <>
-inline constexpr auto lastValue<FailureKind> = FailureKind::Lost;
+inline constexpr auto lastValue<FailureKind> = FailureKind::NeedsFreshProcess;
 template <>
 inline constexpr auto lastValue<StepKind> = StepKind::Refused;
 template <>
@@ -126,6 +126,30 @@ void fields(auto& archive, JournalEntry& journalEntry) {
 void fields(auto& archive, JournalBatch& journalBatch) {
     archive(journalBatch.journalEntries);
 }
+void fields(auto& archive, TensorDifference& difference) {
+    archive(difference.buffer, difference.check);
+}
+
+void fields(auto& archive, ReplayChecked& replay) {
+    archive(replay.verdict, replay.isEdited, replay.changed, replay.differences, replay.elsewhere, replay.poisoned);
+}
+
+void fields(auto& archive, DebugAnswer& answer) {
+    archive(answer.isFound, answer.node, answer.buffer, answer.message);
+}
+
+void fields(auto& archive, NodeInspected& inspected) {
+    archive(inspected.node, inspected.before, inspected.after);
+}
+
+void fields(auto& archive, TensorHashes& hashes) {
+    archive(hashes.node, hashes.buffer, hashes.argument, hashes.byte, hashes.before, hashes.after);
+}
+
+void fields(auto& archive, LaunchHashed& launch) {
+    archive(launch.tensors);
+}
+
 void fields(auto& archive, Observed& observed) {
     archive(observed.process, observed.records);
 }

@@ -18,21 +18,21 @@ void fields(Decoder& archive, NodeHead& node) {
     archive(node.id, node.kind, node.parent, node.body, node.dependencies);
 }
 
-struct SnapshotSize {
-    raw::SnapshotId id;
+struct ListingSize {
+    raw::ListingId id;
     std::uint64_t nodes = 0;
     std::uint64_t edges = 0;
 };
-void fields(Decoder& archive, SnapshotSize& snapshot) {
+void fields(Decoder& archive, ListingSize& listing) {
     raw::GraphId graph;
-    archive(snapshot.id, graph, snapshot.nodes);
-    limits::requireNodes(snapshot.nodes);
-    for (std::uint64_t index = 0; index < snapshot.nodes; ++index) {
+    archive(listing.id, graph, listing.nodes);
+    limits::requireNodes(listing.nodes);
+    for (std::uint64_t index = 0; index < listing.nodes; ++index) {
         NodeHead node;
         archive(node);
-        snapshot.edges = saturatingSum(snapshot.edges, node.dependencies);
+        listing.edges = saturatingSum(listing.edges, node.dependencies);
     }
-    limits::requireEdges(snapshot.edges);
+    limits::requireEdges(listing.edges);
 }
 
 template <class... Records>
@@ -40,11 +40,11 @@ bool isRecordOf(std::uint64_t kind) {
     return ((kind == indexIn<raw::Record, Records>()) || ...);
 }
 
-raw::SnapshotId snapshotNamedBy(std::string_view record) {
-    return std::visit(Overloaded{[](const raw::Instantiated& made) { return made.snapshot; },
-                                 [](const raw::GraphUpdate& update) { return update.snapshot; },
+raw::ListingId listingNamedBy(std::string_view record) {
+    return std::visit(Overloaded{[](const raw::Instantiated& made) { return made.listing; },
+                                 [](const raw::GraphUpdate& update) { return update.listing; },
                                  [](const raw::NodeUpdate& update) { return update.child; },
-                                 [](const auto& /*other*/) { return raw::SnapshotId{}; }},
+                                 [](const auto& /*other*/) { return raw::ListingId{}; }},
                       raw::takeRecord(record).value());
 }
 
@@ -68,16 +68,16 @@ void RecordSurvey::addRecord(std::uint32_t process, std::uint64_t kind, std::str
         FirstList starts;
         Decoder{record}(kind, starts);
         m_spans = saturatingSum(m_spans, starts.length);
-    } else if (isRecordOf<raw::Snapshot>(kind)) {
+    } else if (isRecordOf<raw::Listing>(kind)) {
         // Without this one, which may be for an update.
         limits::requireNodes(m_nodes);
-        SnapshotSize snapshot;
-        Decoder{record}(kind, snapshot);
-        m_unused[{process, snapshot.id.value}] = snapshot.nodes;
-        m_nodes += snapshot.nodes;
-        m_entries += snapshot.nodes + snapshot.edges;
+        ListingSize listing;
+        Decoder{record}(kind, listing);
+        m_unused[{process, listing.id.value}] = listing.nodes;
+        m_nodes += listing.nodes;
+        m_entries += listing.nodes + listing.edges;
     } else if (isRecordOf<raw::Instantiated, raw::GraphUpdate, raw::NodeUpdate>(kind) && !m_unused.empty()) {
-        const auto named = m_unused.extract({process, snapshotNamedBy(record).value});
+        const auto named = m_unused.extract({process, listingNamedBy(record).value});
         if (named && isRecordOf<raw::Instantiated>(kind)) {
             limits::requireNodes(m_nodes);
         } else if (named) {

@@ -18,9 +18,9 @@ private:
 
     std::uint64_t m_spans = 0;
     std::uint64_t m_entries = 0;
-    /// In the snapshots that were instantiated, and in `m_unused`. One that only updates an executable adds none.
+    /// In the listings that were instantiated, and in `m_unused`. One that only updates an executable adds none.
     std::uint64_t m_nodes = 0;
-    /// The sizes of the snapshots that no record has named yet, by process and id.
+    /// The sizes of the listings that no record has named yet, by process and id.
     std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint64_t> m_unused;
 };
 

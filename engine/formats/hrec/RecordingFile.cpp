@@ -150,6 +150,9 @@ std::string writeRecording(const RunPointer& latest, const RunPointer& baseline,
         if (run->update) {
             append(*run->update);
         }
+        if (run->replay) {
+            append(*run->replay);
+        }
         std::ranges::for_each(run->log, append);
         std::ranges::for_each(run->buffers, append);
         append(TimedLaunches{run->totals});

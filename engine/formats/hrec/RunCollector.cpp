@@ -2,6 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/formats/heddle/DocumentFile.h"
+#include "engine/trace/DesignedGraph.h"
 
 #include <algorithm>
 
@@ -69,6 +70,7 @@ void RunCollector::addToRun(Event& event) {
                               requireSound(buffer);
                               run.buffers.push_back(std::move(buffer));
                           },
+                          [&](ReplayChecked& replay) { run.replay = std::move(replay); },
                           [&](Logged& entry) { run.log.push_back(std::move(entry)); },
                           [&](RunEnded& end) {
                               run.droppedRecords = end.droppedRecords;
@@ -83,7 +85,7 @@ bool RunCollector::keepUnfinished() {
     if (!m_open) {
         return false;
     }
-    m_open->graph = addTo(m_trace.graphs, ObservedGraph{.process = {0}, .topology = m_open->topology});
+    m_open->graph = addDesignedGraph(m_trace, m_open->document, m_open->topology);
     m_trace.executables.push_back({m_open->graph, {0}});
     std::vector<Ref<Work>> works(m_open->topology.size());
     for (const TracedLaunch& launch : std::exchange(m_launches, {})) {
@@ -104,7 +106,7 @@ void RunCollector::addLaunch(const TracedLaunch& launch, std::vector<Ref<Work>>&
         GpuSpan placed{span.start + shift, span.end + shift, {}, {0}, added};
         if (span.node) {
             Ref<Work>& work = works[*span.node];
-            placed.work = work ? work : work = addWork(m_open->topology.node(*span.node));
+            placed.work = work ? work : work = addWork(*span.node);
             placed.node = {*span.node};
         } else {
             placed.work = addTo(m_trace.works, Work{span.kind});
@@ -122,10 +124,12 @@ void RunCollector::addLaunch(const TracedLaunch& launch, std::vector<Ref<Work>>&
     m_nextStart = std::min<Nanoseconds>(next + std::chrono::microseconds(1), latestStart);
 }
 
-Ref<Work> RunCollector::addWork(const Node& node) {
+Ref<Work> RunCollector::addWork(NodeIndex index) {
+    const Node& node = m_open->topology.node(index);
     const auto* kernel = node.as<Kernel>();
     const std::string name = kernel != nullptr ? kernel->function.text : std::string(spell(node.kind()));
-    Ref<WorkName>& named = m_names[name];
+    Ref<WorkName> saved = m_trace[m_open->graph].detailsOf(index).name;
+    Ref<WorkName>& named = saved ? saved : m_names[name];
     Work work{node.kind(), named ? named : named = addTo(m_trace.names, WorkName{{}, name, name, name})};
     if (kernel != nullptr) {
         work.grid = kernel->grid;

@@ -24,7 +24,7 @@ public:
 private:
     void addToRun(Event& event);
     void addLaunch(const TracedLaunch& launch, std::vector<Ref<Work>>& works);
-    Ref<Work> addWork(const Node& node);
+    Ref<Work> addWork(NodeIndex index);
 
     DeviceInfo m_device;
     std::optional<Run> m_open;

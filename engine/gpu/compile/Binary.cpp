@@ -85,7 +85,55 @@ public:
         return found;
     }
 
+    /// From Hopper to Blackwell an instruction has 16 bytes, and the low 12 bits of ACQBULK are these.
+    bool callsWait(const std::string& symbol) const {
+        constexpr std::uint16_t waitOpcode = 0x82e;
+        const std::string_view code = contentsOf(".text." + symbol);
+        for (std::size_t at = 0; at + 16 <= code.size(); at += 16) {
+            if ((fieldAt<std::uint16_t>(code, at) & 0xfffU) == waitOpcode) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    std::vector<std::string> variables() const {
+        std::vector<std::string> found;
+        const std::string_view symbols = contentsOf(".symtab");
+        for (const std::string section : {".nv.global", ".nv.global.init", ".nv.constant3"}) {
+            for (std::size_t at = 0; m_sections.contains(section) && at < symbols.size(); at += sizeof(Elf64_Sym)) {
+                const auto symbol = fieldAt<Elf64_Sym>(symbols, at);
+                const char* name = elf_strptr(m_image.handle(), m_sections.at(".symtab").sh_link, symbol.st_name);
+                // The compiler's own, such as the texts of assertions, start with a dollar or two underscores.
+                if (name != nullptr && name[0] != '$' && !std::string_view(name).starts_with("__") &&
+                    symbol.st_size > 0 && isIn(symbol, section) && !isRelocated(symbol, section)) {
+                    found.emplace_back(name);
+                }
+            }
+        }
+        return found;
+    }
+
 private:
+    bool isIn(const Elf64_Sym& symbol, const std::string& section) const {
+        GElf_Shdr header{};
+        return gelf_getshdr(elf_getscn(m_image.handle(), symbol.st_shndx), &header) != nullptr &&
+               header.sh_name == m_sections.at(section).sh_name;
+    }
+
+    bool isRelocated(const Elf64_Sym& symbol, const std::string& section) const {
+        for (const auto& [prefix, size] :
+             {std::pair(".rela", sizeof(Elf64_Rela)), std::pair(".rel", sizeof(Elf64_Rel))}) {
+            const std::string_view entries = contentsOf(prefix + section);
+            for (std::size_t at = 0; at < entries.size(); at += size) {
+                if (fieldAt<std::uint64_t>(entries, at) - symbol.st_value < symbol.st_size) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     std::string_view contentsOf(const std::string& name) const {
         const auto section = m_sections.find(name);
         return section == m_sections.end() ? "" : slice(m_bytes, section->second.sh_offset, section->second.sh_size);
@@ -146,6 +194,20 @@ std::string bestImage(std::string_view fatbin) {
 
 std::vector<KernelFacts> kernelsInCubin(std::string_view cubin) {
     return CubinReader(cubin).kernels();
+}
+
+std::vector<KernelFacts> kernelsWithWaits(std::string_view cubin) {
+    const CubinReader reader(cubin);
+    std::vector<KernelFacts> kernels = reader.kernels();
+    for (KernelFacts& kernel : kernels) {
+        kernel.waits = reader.callsWait(kernel.symbol);
+        kernel.isMachineCode = false;
+    }
+    return kernels;
+}
+
+std::vector<std::string> variablesInCubin(std::string_view cubin) {
+    return CubinReader(cubin).variables();
 }
 
 std::vector<KernelFacts> kernelsInBinary(std::string_view contents) {

@@ -57,7 +57,7 @@ void useOnlyDevice(std::uint32_t ordinal) {
     setenv(variable, chosen.c_str(), 1);
 }
 
-Gpu::Gpu() try {
+Gpu::Gpu(const std::function<void(const DeviceInfo&)>& beforeContext) try {
     CU(cuDriverGetVersion, &m_info.driverVersion);
     if (m_info.driverVersion < 13000) {
         throw Unavailable(
@@ -66,6 +66,9 @@ Gpu::Gpu() try {
     }
     CU(cuInit, 0);
     m_info = describeDevice(0);
+    if (beforeContext) {
+        beforeContext(m_info);
+    }
     startTracer();
     CU(cuDeviceGet, &m_device, 0);
     CU(cuDevicePrimaryCtxRetain, &m_context, m_device);

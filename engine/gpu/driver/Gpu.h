@@ -4,6 +4,8 @@
 #include "engine/gpu/measure/Tracer.h"
 #include "engine/trace/Events.h"
 
+#include <functional>
+
 namespace heddle::cuda {
 
 /// Every visible GPU, in the driver's order, with no context made on any. Throws Error.
@@ -14,8 +16,8 @@ void useOnlyDevice(std::uint32_t ordinal);
 /// The first visible GPU, with its context current on the constructing thread. It must outlive every other handle.
 class Gpu {
 public:
-    /// Throws Unavailable.
-    Gpu();
+    /// Throws Unavailable. `beforeContext` is called once the driver has started, while it has taken few addresses.
+    explicit Gpu(const std::function<void(const DeviceInfo&)>& beforeContext = {});
 
     const DeviceInfo& info() const { return m_info; }
     CUdevice device() const { return m_device; }

@@ -7,19 +7,19 @@
 
 namespace heddle::cuda {
 
-DriverGraph::DriverGraph(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+DriverGraph::DriverGraph(Resources& resources, RevisionPointer revision, std::span<const NodeIndex> order,
                          ExecutableId executable)
     : m_resources(resources),
-      m_snapshot(std::move(snapshot)),
+      m_revision(std::move(revision)),
       m_executable(executable),
-      m_slots(m_snapshot->topology.size()),
+      m_slots(m_revision->topology.size()),
       m_owner(resources.journal(), {.kind = OwnerKind::Graph, .executable = executable}) {
     bindConditions();
     addNodes(order);
 }
 
 GraphOwner DriverGraph::ownerOf(NodeIndex index) const {
-    const auto child = holdingChild(m_snapshot->topology, index);
+    const auto child = holdingChild(m_revision->topology, index);
     return child ? GraphOwner{m_slots[*child].bodies.front(), m_slots[*child].childCopy}
                  : GraphOwner{handle(), owner()};
 }
@@ -36,12 +36,12 @@ void DriverGraph::retire() {
 }
 
 CUgraph DriverGraph::handleOf(Scope scope) const {
-    return scope.isTop() ? handle() : m_slots[m_snapshot->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
+    return scope.isTop() ? handle() : m_slots[m_revision->topology.indexOf(scope.parent).value()].bodies.at(scope.body);
 }
 
 void DriverGraph::listWantedDependencies(NodeIndex index, std::vector<Dependency>& dependencies) const {
     dependencies.clear();
-    for (const auto& from : m_snapshot->topology.predecessors(index)) {
+    for (const auto& from : m_revision->topology.predecessors(index)) {
         dependencies.push_back({handleOf(from.node), from.type});
     }
 }
@@ -49,8 +49,8 @@ void DriverGraph::listWantedDependencies(NodeIndex index, std::vector<Dependency
 /// All handles belong to the top level, so that a kernel at any depth, added at any time, can be given one.
 void DriverGraph::bindConditions() {
     m_bindings.conditions.clear();
-    for (NodeIndex index = 0; m_snapshot->topology.contains(Kind::Conditional) && index < m_slots.size(); ++index) {
-        const Node& node = m_snapshot->topology.node(index);
+    for (NodeIndex index = 0; m_revision->topology.contains(Kind::Conditional) && index < m_slots.size(); ++index) {
+        const Node& node = m_revision->topology.node(index);
         if (const auto* conditional = node.as<Conditional>()) {
             if (handleOf(index) == nullptr) {
                 m_slots[index].condition = makeCondition(m_resources.gpu(), handle(), *conditional);
@@ -61,7 +61,7 @@ void DriverGraph::bindConditions() {
 }
 
 void DriverGraph::addNodes(std::span<const NodeIndex> order) {
-    Lookups lookups(m_resources, m_snapshot->document);
+    Lookups lookups(m_resources, m_revision->document);
     std::vector<Dependency> dependencies;
     std::vector<NodeIndex> unwired;
     for (const NodeIndex index : order) {
@@ -73,7 +73,7 @@ void DriverGraph::addNodes(std::span<const NodeIndex> order) {
             dependencies.clear();
             unwired.push_back(index);
         }
-        onBehalfOf(m_snapshot->topology.node(index).name, [&] { addNode(index, dependencies, lookups); });
+        onBehalfOf(m_revision->topology.node(index).name, [&] { addNode(index, dependencies, lookups); });
     }
     for (const NodeIndex index : unwired) {
         rewire(index);
@@ -81,9 +81,9 @@ void DriverGraph::addNodes(std::span<const NodeIndex> order) {
 }
 
 void DriverGraph::addNode(NodeIndex index, std::span<const Dependency> dependencies, Lookups& lookups) {
-    const Node& node = m_snapshot->topology.node(index);
+    const Node& node = m_revision->topology.node(index);
     NodeParams params(lookups, m_bindings, node);
-    Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_snapshot->document, node);
+    Reference prepared = m_resources.attachments().prepare(params.takeAttachment(), m_revision->document, node);
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
     slot.bodies = params.bodiesOf(slot.handle);
@@ -99,9 +99,9 @@ void DriverGraph::addNode(NodeIndex index, std::span<const Dependency> dependenc
 }
 
 void DriverGraph::setNode(NodeIndex index, const Node& node) {
-    NodeParams params(m_resources, m_snapshot->document, m_bindings, node);
+    NodeParams params(m_resources, m_revision->document, m_bindings, node);
     Attachments& attachments = m_resources.attachments();
-    Reference prepared = attachments.prepare(params.takeAttachment(), m_snapshot->document, node);
+    Reference prepared = attachments.prepare(params.takeAttachment(), m_revision->document, node);
     CU(cuGraphNodeSetParams, handleOf(index), &params.raw());
     Slot& slot = m_slots[index];
     attachments.drop(slot.owner, std::exchange(slot.attachment, attachments.handOver(std::move(prepared), slot.owner)));
@@ -115,7 +115,7 @@ void DriverGraph::setNode(NodeIndex index, const Node& node) {
 }
 
 void DriverGraph::removeNodes(const Plan& plan) {
-    const Topology& topology = m_snapshot->topology;
+    const Topology& topology = m_revision->topology;
     const std::vector<bool> kept = keptNodes(topology, plan);
     // Destroying a child graph node destroys its copy of the graph, which releases that copy's user objects.
     for (NodeIndex index = 0; index < topology.size(); ++index) {
@@ -139,15 +139,15 @@ void DriverGraph::removeNodes(const Plan& plan) {
 void DriverGraph::rewire(NodeIndex index) {
     std::vector<Dependency> wanted;
     listWantedDependencies(index, wanted);
-    setDependencies(handleOf(m_snapshot->topology.node(index).scope), handleOf(index), wanted);
+    setDependencies(handleOf(m_revision->topology.node(index).scope), handleOf(index), wanted);
 }
 
-void DriverGraph::mutate(SnapshotPointer next, const Plan& plan) {
+void DriverGraph::mutate(RevisionPointer next, const Plan& plan) {
     m_rewired = m_rewired ||
-                (plan.method == UpdateMethod::Instantiate && !onlyAppends(m_snapshot->topology, next->topology, plan));
+                (plan.method == UpdateMethod::Instantiate && !onlyAppends(m_revision->topology, next->topology, plan));
     removeNodes(plan);
-    m_snapshot = std::move(next);
-    const Topology& topology = m_snapshot->topology;
+    m_revision = std::move(next);
+    const Topology& topology = m_revision->topology;
     std::vector<Slot> slots = std::exchange(m_slots, std::vector<Slot>(topology.size()));
     for (NodeIndex index = 0; index < topology.size(); ++index) {
         if (const auto old = plan.previous[index]) {
@@ -174,7 +174,7 @@ std::vector<NodeIndex> DriverGraph::creationOrder() const {
 /// Undocumented, so each match is checked. The top level has an index for every node that it ever had. Then, for each
 /// child or conditional in the order of creation, come the live nodes of all its bodies, and then what those nest.
 std::vector<std::uint32_t> DriverGraph::traceIndexes() const {
-    const Topology& topology = m_snapshot->topology;
+    const Topology& topology = m_revision->topology;
     const auto byCreation = [&](Scope scope) {
         std::vector<NodeIndex> members(topology.members(scope).begin(), topology.members(scope).end());
         std::ranges::sort(members, {}, [&](NodeIndex index) { return m_slots[index].serial; });

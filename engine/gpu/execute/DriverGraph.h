@@ -5,20 +5,20 @@
 
 namespace heddle::cuda {
 
-/// A CUgraph that mirrors a snapshot, node for node. Nodes are addressed by their index in that snapshot.
+/// A CUgraph that mirrors a revision, node for node. Nodes are addressed by their index in that revision.
 class DriverGraph {
 public:
     /// Adds the nodes in `order`, in which a node comes after its parent and after the allocations that it uses.
-    DriverGraph(Resources& resources, SnapshotPointer snapshot, std::span<const NodeIndex> order,
+    DriverGraph(Resources& resources, RevisionPointer revision, std::span<const NodeIndex> order,
                 ExecutableId executable = {});
 
-    /// The plan leads from its snapshot to `next`. After an exception, the graph must be retired.
-    void mutate(SnapshotPointer next, const Plan& plan);
+    /// The plan leads from its revision to `next`. After an exception, the graph must be retired.
+    void mutate(RevisionPointer next, const Plan& plan);
     /// Releases its attachments. Its node handles stay usable for node updates of an executable graph made from it.
     void retire();
 
-    const Snapshot& snapshot() const { return *m_snapshot; }
-    const SnapshotPointer& sharedSnapshot() const { return m_snapshot; }
+    const Revision& revision() const { return *m_revision; }
+    const RevisionPointer& sharedRevision() const { return m_revision; }
     CUgraph handle() const { return m_graph.get(); }
     CUgraphNode handleOf(NodeIndex index) const { return m_slots[index].handle; }
     /// The top level, or a body.
@@ -57,7 +57,7 @@ private:
     void rewire(NodeIndex index);
 
     Resources& m_resources;
-    SnapshotPointer m_snapshot;
+    RevisionPointer m_revision;
     ExecutableId m_executable;
     std::vector<Slot> m_slots;
     /// The modules and events whose handles a retired graph's nodes still have.

@@ -6,7 +6,7 @@ namespace heddle::cuda {
 
 bool Executables::needsTracedLaunch(const LiveExecutable& executable) const {
     return executable.owner() && !m_untraced.contains(executable.id()) &&
-           mustTraceFirstLaunch(executable.snapshot().topology, m_resources.gpu().tracer() != nullptr);
+           mustTraceFirstLaunch(executable.revision().topology, m_resources.gpu().tracer() != nullptr);
 }
 
 void Executables::change(ExecutableId id, const ExecutableState& state,

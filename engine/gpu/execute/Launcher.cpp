@@ -1,6 +1,7 @@
 #include "engine/gpu/execute/Launcher.h"
 
 #include "engine/gpu/execute/Shortage.h"
+#include "engine/gpu/replay/SavedMemory.h"
 #include "engine/predict/TimedCopies.h"
 
 namespace heddle::cuda {
@@ -14,21 +15,21 @@ OwnerId Launcher::begin(const LiveExecutable& executable, std::uint32_t launches
 }
 
 void Launcher::noteEscaped(const LiveExecutable& executable) {
-    const Snapshot& snapshot = executable.snapshot();
-    for (const BufferName& name : escapingBuffers(snapshot.topology)) {
-        m_resources.memory().noteEscaped(*snapshot.document.find(name), executable.bindings().allocations.at(name),
+    const Revision& revision = executable.revision();
+    for (const BufferName& name : escapingBuffers(revision.topology)) {
+        m_resources.memory().noteEscaped(*revision.document.find(name), executable.bindings().allocations.at(name),
                                          executable.id(), m_launches);
     }
     m_resources.memory().sample();
 }
 
 void Launcher::runBatch(LiveExecutable& executable, std::uint32_t launches, const std::function<void()>& batch) {
-    if (!executable.snapshot().topology.graph().flags.autoFree) {
+    if (!executable.revision().topology.graph().flags.autoFree) {
         m_resources.memory().freeEscaped(executable.id());
     }
     const OwnerId owner = begin(executable, launches, m_resources.journal().now());
     try {
-        withGraphMemory(m_resources.memory(), executable.snapshot(), batch);
+        withGraphMemory(m_resources.memory(), executable.revision(), batch);
     } catch (...) {
         m_resources.journal().note(OwnerEnded{owner});
         throw;
@@ -38,11 +39,14 @@ void Launcher::runBatch(LiveExecutable& executable, std::uint32_t launches, cons
 }
 
 /// Behind a held launch only new buffers are filled, and on another stream, since the GPU's own is waiting.
-void Launcher::resetBuffers(const Snapshot& snapshot) {
-    for (const Buffer* buffer : storedBuffers(snapshot)) {
+void Launcher::resetBuffers(const Revision& revision) {
+    if (revision.document.snapshot && !isHolding()) {
+        m_resources.saved().restore();
+    }
+    for (const Buffer* buffer : storedBuffers(revision)) {
         const auto storage = m_resources.storage(*buffer);
         if (!isHolding() || !storage->hasBeenReset()) {
-            storage->reset(snapshot.document, *buffer, isHolding() ? m_sideStream.get() : m_resources.gpu().stream());
+            storage->reset(revision.document, *buffer, isHolding() ? m_sideStream.get() : m_resources.gpu().stream());
         }
     }
 }
@@ -69,7 +73,7 @@ void Launcher::closeGate() {
 
 void Launcher::submit(LiveExecutable& executable) {
     try {
-        withGraphMemory(m_resources.memory(), executable.snapshot(), [&] { executable.launch(); });
+        withGraphMemory(m_resources.memory(), executable.revision(), [&] { executable.launch(); });
     } catch (const DriverError& error) {
         const std::vector<Allocated> escaped = m_resources.memory().escapedFrom(executable.id());
         if (error.result != CUDA_ERROR_INVALID_VALUE || escaped.empty()) {
@@ -83,7 +87,7 @@ void Launcher::submit(LiveExecutable& executable) {
 
 void Launcher::launch(LiveExecutable& executable, Manner manner) {
     const Gpu& gpu = m_resources.gpu();
-    resetBuffers(executable.snapshot());
+    resetBuffers(executable.revision());
     if (manner.hold && !isHolding()) {
         closeGate();
     }

@@ -38,7 +38,7 @@ private:
 
     OwnerId begin(const LiveExecutable& executable, std::uint32_t launches, Nanoseconds time);
     void noteEscaped(const LiveExecutable& executable);
-    void resetBuffers(const Snapshot& snapshot);
+    void resetBuffers(const Revision& revision);
     void submit(LiveExecutable& executable);
     void closeGate();
     void finishHeld();

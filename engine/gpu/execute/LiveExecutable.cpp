@@ -69,14 +69,14 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
     return update;
 }
 
-void LiveExecutable::followGraph(const SnapshotPointer& next, Updated& update) {
+void LiveExecutable::followGraph(const RevisionPointer& next, Updated& update) {
     if (!m_driverGraph) {
         m_resources.journal().step(StepKind::Build, "build", m_id);
         m_driverGraph = std::make_shared<DriverGraph>(m_resources, next, next->topology.order(), m_id);
         update.graphChange = GraphChange::Built;
         return;
     }
-    const Plan plan = planUpdate(m_driverGraph->snapshot().view(), next->view());
+    const Plan plan = planUpdate(m_driverGraph->revision().view(), next->view());
     if (plan.method != UpdateMethod::None) {
         m_resources.journal().step(StepKind::Edit, labelOfEdit(next->topology, plan), m_id);
     }
@@ -182,7 +182,7 @@ void LiveExecutable::instantiate() {
     const Topology& topology = m_effective->topology;
     destroyExecutable();
     m_instantiatedFrom = m_driverGraph;
-    m_asInstantiated = m_driverGraph->sharedSnapshot();
+    m_asInstantiated = m_driverGraph->sharedRevision();
     CUDA_GRAPH_INSTANTIATE_PARAMS params = instantiateParams(topology.graph().flags, m_resources.gpu().stream());
     takeReferences([&] {
         CUgraphExec executable = nullptr;
@@ -205,7 +205,7 @@ void LiveExecutable::instantiate() {
 /// The executable now has the graph's parameters, so its overrides must be set again.
 void LiveExecutable::adoptGraph(Updated& update) {
     update.nodesUpdated = 0;
-    const bool mayOverride = m_driverGraph->sharedSnapshot() != m_effective;
+    const bool mayOverride = m_driverGraph->sharedRevision() != m_effective;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
         if (mayOverride && defined().node(index).operation != m_effective->topology.node(index).operation) {
             onBehalfOf(defined().node(index).name, [&] { setNode(index, update); });

@@ -9,9 +9,9 @@
 namespace heddle::cuda {
 
 struct ExecutableState {
-    SnapshotPointer withoutOverrides;
-    /// The same nodes with the executable's overrides applied, or the same snapshot.
-    SnapshotPointer effective;
+    RevisionPointer withoutOverrides;
+    /// The same nodes with the executable's overrides applied, or the same revision.
+    RevisionPointer effective;
     std::set<NodeName> disabled;
 };
 
@@ -45,9 +45,9 @@ public:
     std::uint32_t version() const { return m_version; }
     const DriverGraph& driverGraph() const { return *m_driverGraph; }
     /// The graph without this executable graph's overrides.
-    const Topology& defined() const { return m_driverGraph->snapshot().topology; }
+    const Topology& defined() const { return m_driverGraph->revision().topology; }
 
-    const Snapshot& snapshot() const override { return *m_effective; }
+    const Revision& revision() const override { return *m_effective; }
     const Attachment& attachmentOf(NodeIndex index) const override;
     const Bindings& bindings() const override { return m_bindings; }
     void launch() override;
@@ -66,7 +66,7 @@ private:
         bool overridden = false;
     };
 
-    void followGraph(const SnapshotPointer& next, Updated& update);
+    void followGraph(const RevisionPointer& next, Updated& update);
     void applyUpdate(const Plan& plan, Updated& update);
     void setNode(NodeIndex index, Updated& update);
     /// Does an instantiation or a graph update, which moves the graph's user objects to the executable.
@@ -78,9 +78,9 @@ private:
 
     Resources& m_resources;
     ExecutableId m_id;
-    SnapshotPointer m_effective;
+    RevisionPointer m_effective;
     Bindings m_bindings;
-    SnapshotPointer m_asInstantiated;
+    RevisionPointer m_asInstantiated;
     std::vector<ExecutableNode> m_nodes;
     std::shared_ptr<DriverGraph> m_driverGraph;
     std::shared_ptr<DriverGraph> m_instantiatedFrom;

@@ -11,7 +11,8 @@ const KnownKernel& Lookups::kernel(const FunctionName& name) {
         throw Error(fmt::format("the source has no kernel called \"{}\"", name.text));
     }
     KnownKernel known{ArgumentLayout(*facts), m_resources.module(m_document, *facts, m_stamping)};
-    known.function = known.module->function(*facts);
+    known.takesBlock = isSaved(name) && facts->parameters.size() == 1 && !known.module->takes(*facts);
+    known.function = known.takesBlock ? known.module->function(facts->symbol) : known.module->function(*facts);
     return m_kernels.emplace(name.text, std::move(known)).first->second;
 }
 

@@ -9,6 +9,8 @@ struct KnownKernel {
     ArgumentLayout layout;
     std::shared_ptr<Module> module;
     CUfunction function = nullptr;
+    /// Its one argument holds all the parameters, as a library passed them through `extra`.
+    bool takesBlock = false;
 };
 
 struct KnownBuffer {

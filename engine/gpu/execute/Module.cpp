@@ -53,6 +53,9 @@ CUfunction Module::function(const std::string& symbol) {
     CU(cuFuncGetAttribute, &fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, found);
     CU(cuFuncSetAttribute, found, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
        m_gpu.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - fixed);
+    if (m_gpu.info().capability >= 90) {
+        CU(cuFuncSetAttribute, found, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+    }
     return m_functions[symbol] = found;
 }
 
@@ -70,12 +73,16 @@ std::vector<Bytes> Module::parameterSizes(const std::string& symbol, std::size_t
     return sizes;
 }
 
-CUfunction Module::function(const KernelFacts& kernel) {
+bool Module::takes(const KernelFacts& kernel) {
     auto sizes = m_parameterSizes.find(kernel.symbol);
     if (sizes == m_parameterSizes.end()) {
         sizes = m_parameterSizes.emplace(kernel.symbol, parameterSizes(kernel.symbol, kernel.parameters.size())).first;
     }
-    if (!std::ranges::equal(sizes->second, kernel.parameters, {}, {}, &Parameter::size)) {
+    return std::ranges::equal(sizes->second, kernel.parameters, {}, {}, &Parameter::size);
+}
+
+CUfunction Module::function(const KernelFacts& kernel) {
+    if (!takes(kernel)) {
         throw Error(fmt::format("The parameters of {} are not those that the document lists under \"facts\". Delete "
                                 "that section, and Heddle writes it again.",
                                 kernel.name.text));

@@ -15,10 +15,12 @@ public:
     /// PTX, a cubin or a fatbin.
     Module(const Gpu& gpu, const LinkedFile& binary);
 
-    /// The first call for a symbol lets its kernel use all of the shared memory that the GPU allows.
+    /// The first call for a symbol lets its kernel use all of the shared memory and the largest clusters that the GPU
+    /// allows.
     CUfunction function(const std::string& symbol);
     /// Throws Error unless the loaded kernel takes these parameters, since facts come from a file.
     CUfunction function(const KernelFacts& kernel);
+    bool takes(const KernelFacts& kernel);
     CUdeviceptr variable(const char* name) const;
 
 private:

@@ -54,6 +54,12 @@ CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
     return allocation->second + offset;
 }
 
+std::uint64_t NodeParams::movedBy(const BufferName& name) {
+    const std::optional<SavedTensor>& saved = buffer(name).saved;
+    return saved ? addressOf({name}) - saved->address
+                 : throw Error(fmt::format("{} is not a tensor of a snapshot", name.text));
+}
+
 CUgraphConditionalHandle NodeParams::conditionOf(const NodeName& name) const {
     const auto found = m_bindings.conditions.find(name);
     if (found == m_bindings.conditions.end()) {
@@ -67,7 +73,8 @@ void NodeParams::fill(const Kernel& kernel) {
     m_attachment.module = known.module;
     m_arguments.emplace(kernel, known.layout,
                         ArgumentBlock::Resolver{[this](const BufferRef& start) { return addressOf(start); },
-                                                [this](const NodeName& name) { return conditionOf(name); }});
+                                                [this](const NodeName& name) { return conditionOf(name); },
+                                                [this](const BufferName& name) { return movedBy(name); }});
     // The kernel reaches these by pointers of its own, so they too must stay where they are.
     for (const auto* declared : {&kernel.reads, &kernel.writes}) {
         for (std::size_t index = 0; *declared && index < (*declared)->size(); ++index) {
@@ -83,7 +90,14 @@ void NodeParams::fill(const Kernel& kernel) {
     launch.blockDimY = narrowed(kernel.block.y);
     launch.blockDimZ = narrowed(kernel.block.z);
     launch.sharedMemBytes = narrowed(kernel.sharedMemory.value);
-    launch.kernelParams = m_arguments->pointers();
+    if (known.takesBlock) {
+        m_blockSize = std::get<RawArgument>(kernel.arguments.front()).bytes.size();
+        m_extra = {CU_LAUNCH_PARAM_BUFFER_POINTER, *m_arguments->pointers(), CU_LAUNCH_PARAM_BUFFER_SIZE, &m_blockSize,
+                   CU_LAUNCH_PARAM_END};
+        launch.extra = m_extra.data();
+    } else {
+        launch.kernelParams = m_arguments->pointers();
+    }
 }
 
 void NodeParams::fill(const Memcpy& copy) {

@@ -70,6 +70,7 @@ private:
     void fill();
     const Buffer& buffer(const BufferName& name) const { return m_lookups.buffer(name).declared; }
     CUdeviceptr addressOf(const BufferRef& reference);
+    std::uint64_t movedBy(const BufferName& name);
     CUgraphConditionalHandle conditionOf(const NodeName& name) const;
 
     std::optional<Lookups> m_ownLookups;
@@ -81,6 +82,8 @@ private:
     CUgraphNodeParams m_raw;
     Attachment m_attachment;
     std::optional<ArgumentBlock> m_arguments;
+    std::size_t m_blockSize = 0;
+    std::array<void*, 5> m_extra{};
     Owned<CUgraph> m_emptyChild;
 };
 

@@ -2,6 +2,7 @@
 
 #include "engine/gpu/compile/Inspect.h"
 #include "engine/gpu/measure/Stamps.h"
+#include "engine/gpu/replay/SavedMemory.h"
 
 #include <thread>
 
@@ -25,11 +26,14 @@ Resources::Resources(const Gpu& gpu)
           return Nanoseconds(std::chrono::steady_clock::now() - start);
       }) {}
 
-const KernelFacts* Snapshot::factsOf(const Node& node) const {
+const KernelFacts* Revision::factsOf(const Node& node) const {
     return node.as<Kernel>() != nullptr ? document.facts.value()->find(node.as<Kernel>()->function) : nullptr;
 }
 
 std::shared_ptr<Module> Resources::module(const Document& document, const KernelFacts& kernel, Stamping stamping) {
+    if (isSaved(kernel.name)) {
+        return saved().module(kernel.file);
+    }
     const SourceFacts& facts = *document.facts.value();
     const std::string binary = kernel.isPrecompiled ? kernel.file : "";
     const auto sourceHas = [&](bool KernelFacts::* fact) {
@@ -58,18 +62,21 @@ std::shared_ptr<Module> Resources::module(const Document& document, const Kernel
     return module;
 }
 
-std::set<std::shared_ptr<Module>> Resources::modules(const Snapshot& snapshot) {
+std::set<std::shared_ptr<Module>> Resources::modules(const Revision& revision) {
     std::set<const KernelFacts*> seen;
     std::set<std::shared_ptr<Module>> needed;
-    for (const auto& node : snapshot.topology.graph().nodes) {
-        if (const KernelFacts* kernel = snapshot.factsOf(*node); kernel != nullptr && seen.insert(kernel).second) {
-            needed.insert(module(snapshot.document, *kernel));
+    for (const auto& node : revision.topology.graph().nodes) {
+        if (const KernelFacts* kernel = revision.factsOf(*node); kernel != nullptr && seen.insert(kernel).second) {
+            needed.insert(module(revision.document, *kernel));
         }
     }
     return needed;
 }
 
 std::shared_ptr<Storage> Resources::storage(const Buffer& buffer) {
+    if (buffer.saved) {
+        return std::make_shared<Storage>(saved().addressOf(buffer), buffer.memory);
+    }
     return findOrMake(m_storage, std::tuple(buffer.name, buffer.size(), buffer.memory),
                       [&] { return makeStorage(buffer); });
 }
@@ -97,6 +104,10 @@ std::shared_ptr<Storage> Resources::makeStorage(const Buffer& buffer) {
 
 std::shared_ptr<CUevent_st> Resources::event(const EventName& name) {
     return findOrMake(m_events, name, [] { return std::shared_ptr<CUevent_st>(makeEvent(CU_EVENT_DISABLE_TIMING)); });
+}
+
+SavedMemory& Resources::saved() const {
+    return m_saved != nullptr ? *m_saved : throw Error("it belongs to a snapshot, and this document is none");
 }
 
 Module& Resources::stampCollector() {

@@ -10,7 +10,7 @@
 namespace heddle::cuda {
 
 /// One version of a graph, with the document that it needs. The document's facts are current.
-struct Snapshot {
+struct Revision {
     Document document;
     Topology topology;
 
@@ -18,7 +18,9 @@ struct Snapshot {
     /// Null unless the node launches a kernel that the code has.
     const KernelFacts* factsOf(const Node& node) const;
 };
-using SnapshotPointer = std::shared_ptr<const Snapshot>;
+using RevisionPointer = std::shared_ptr<const Revision>;
+
+class SavedMemory;
 
 /// Hands out the same module, memory or event for as long as any attachment holds it. That is why a node that did not
 /// change needs no update.
@@ -35,9 +37,13 @@ public:
     std::shared_ptr<Module> module(const Document& document, const KernelFacts& kernel,
                                    Stamping stamping = Stamping::On);
     /// Loads every module that the graph needs.
-    std::set<std::shared_ptr<Module>> modules(const Snapshot& snapshot);
+    std::set<std::shared_ptr<Module>> modules(const Revision& revision);
     std::shared_ptr<Storage> storage(const Buffer& buffer);
     std::shared_ptr<CUevent_st> event(const EventName& name);
+    /// From now on it has the modules and buffers of this snapshot too.
+    void adopt(SavedMemory& saved) { m_saved = &saved; }
+    /// Throws Error if there is none.
+    SavedMemory& saved() const;
     Module& stampCollector();
     Stopwatch& stopwatch();
 
@@ -54,6 +60,7 @@ private:
     std::shared_ptr<Module> m_unstamped;
     std::map<std::tuple<BufferName, Bytes, MemoryKind>, std::weak_ptr<Storage>> m_storage;
     std::map<EventName, std::weak_ptr<CUevent_st>> m_events;
+    SavedMemory* m_saved = nullptr;
     std::unique_ptr<Module> m_stampCollector;
     std::optional<Stopwatch> m_stopwatch;
 };

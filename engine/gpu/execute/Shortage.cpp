@@ -5,13 +5,13 @@
 namespace heddle::cuda {
 namespace {
 
-std::string describePeak(const Snapshot& snapshot) {
+std::string describePeak(const Revision& revision) {
     constexpr std::size_t maxNamed = 6;
-    const MemoryPeak peak = findMemoryPeak(snapshot.document, snapshot.topology);
+    const MemoryPeak peak = findMemoryPeak(revision.document, revision.topology);
     std::vector<const Buffer*> buffers;
     buffers.reserve(peak.allocs.size());
     for (const NodeIndex index : peak.allocs) {
-        buffers.push_back(snapshot.document.find(snapshot.topology.node(index).as<Alloc>()->buffer));
+        buffers.push_back(revision.document.find(revision.topology.node(index).as<Alloc>()->buffer));
     }
     std::ranges::stable_sort(buffers, std::greater(), &Buffer::size);
     std::vector<std::string> named;
@@ -27,14 +27,14 @@ std::string describePeak(const Snapshot& snapshot) {
 
 } // namespace
 
-void withGraphMemory(Memory& memory, const Snapshot& snapshot, const std::function<void()>& launch) {
-    if (!snapshot.topology.contains(Kind::Alloc)) {
+void withGraphMemory(Memory& memory, const Revision& revision, const std::function<void()>& launch) {
+    if (!revision.topology.contains(Kind::Alloc)) {
         launch();
         return;
     }
     const std::string before = memory.shortage();
-    if (graphMemoryPeak(snapshot.document, snapshot.topology) > memory.maxForAGraph()) {
-        throw Error(fmt::format("{}, but {}.", describePeak(snapshot), before));
+    if (graphMemoryPeak(revision.document, revision.topology) > memory.maxForAGraph()) {
+        throw Error(fmt::format("{}, but {}.", describePeak(revision), before));
     }
     try {
         launch();
@@ -44,7 +44,7 @@ void withGraphMemory(Memory& memory, const Snapshot& snapshot, const std::functi
         }
         throw MemoryStranded(fmt::format("{}, but {}. The driver keeps what a failed launch has mapped, so the next "
                                          "Run starts a fresh GPU process.",
-                                         describePeak(snapshot), before));
+                                         describePeak(revision), before));
     }
 }
 

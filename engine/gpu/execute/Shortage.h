@@ -13,6 +13,6 @@ public:
 };
 
 /// Calls `launch`, unless the graph's allocations cannot fit. Both kinds of Error name them, with their sizes.
-void withGraphMemory(Memory& memory, const Snapshot& snapshot, const std::function<void()>& launch);
+void withGraphMemory(Memory& memory, const Revision& revision, const std::function<void()>& launch);
 
 } // namespace heddle::cuda

@@ -22,6 +22,9 @@ Storage::Storage(Memory& memory, const Buffer& buffer) : m_memory(&memory), m_ki
 }
 
 Storage::~Storage() {
+    if (m_isView) {
+        return;
+    }
     if (m_kind == MemoryKind::Pinned) {
         CU_RAW(cuMemFreeHost)(host());
     } else if (m_kind == MemoryKind::Pool) {

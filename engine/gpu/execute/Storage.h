@@ -11,6 +11,8 @@ public:
     Storage(Bytes size, MemoryKind kind);
     /// From the buffer pool.
     Storage(Memory& memory, const Buffer& buffer);
+    /// A view of a snapshot's memory.
+    Storage(CUdeviceptr address, MemoryKind kind) : m_kind(kind), m_address(address), m_isView(true) {}
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
     ~Storage();
@@ -27,6 +29,7 @@ private:
     Memory* m_memory = nullptr;
     MemoryKind m_kind;
     CUdeviceptr m_address = 0;
+    bool m_isView = false;
     AllocationId m_inPool;
     bool m_hasBeenReset = false;
 };

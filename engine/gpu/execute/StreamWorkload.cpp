@@ -52,22 +52,22 @@ CUgraphNode lastCaptured(CUstream on) {
 
 } // namespace
 
-StreamWorkload::StreamWorkload(Resources& resources, SnapshotPointer predicted, StreamProgram program)
+StreamWorkload::StreamWorkload(Resources& resources, RevisionPointer predicted, StreamProgram program)
     : m_resources(resources),
-      m_snapshot(std::move(predicted)),
+      m_revision(std::move(predicted)),
       m_program(std::move(program)),
-      m_params(m_snapshot->topology.size()),
+      m_params(m_revision->topology.size()),
       m_attachments(m_params.size()) {
     // Loading code and allocating buffers are themselves calls that a capture forbids, so they come first.
-    for (const Buffer& buffer : m_snapshot->document.buffers) {
+    for (const Buffer& buffer : m_revision->document.buffers) {
         if (buffer.memory == MemoryKind::Graph) {
             m_bindings.allocations[buffer.name] = 0;
         }
     }
     for (NodeIndex index = 0; index < m_params.size(); ++index) {
-        const Node& node = m_snapshot->topology.node(index);
+        const Node& node = m_revision->topology.node(index);
         onBehalfOf(node.name, [&] {
-            m_params[index] = std::make_unique<NodeParams>(resources, m_snapshot->document, m_bindings, node);
+            m_params[index] = std::make_unique<NodeParams>(resources, m_revision->document, m_bindings, node);
         });
         m_attachments[index] = m_params[index]->takeAttachment();
         const auto moves = [&](const BufferName& name) { return m_bindings.allocations.contains(name); };
@@ -92,11 +92,11 @@ CUevent StreamWorkload::event(const EventName& name) {
 }
 
 void StreamWorkload::issueWork(NodeIndex index, bool programmatic, CUstream on) {
-    const Node& node = m_snapshot->topology.node(index);
+    const Node& node = m_revision->topology.node(index);
     std::optional<NodeParams> fresh;
     const CUgraphNodeParams& raw = m_params[index]
                                        ? m_params[index]->raw()
-                                       : fresh.emplace(m_resources, m_snapshot->document, m_bindings, node).raw();
+                                       : fresh.emplace(m_resources, m_revision->document, m_bindings, node).raw();
     switch (node.kind()) {
     case Kind::Kernel:
         launchKernel(*node.as<Kernel>(), raw.kernel,
@@ -167,7 +167,7 @@ Graph StreamWorkload::capture() {
 }
 
 Graph StreamWorkload::readBack(CUgraph graph, const std::vector<CUgraphNode>& handles) const {
-    const Topology& predicted = m_snapshot->topology;
+    const Topology& predicted = m_revision->topology;
     std::map<CUgraphNode, NodeId> ids;
     for (NodeIndex index = 0; index < handles.size(); ++index) {
         if (kindOfNode(handles[index]) == predicted.node(index).kind()) {
@@ -194,14 +194,14 @@ std::vector<std::optional<NodeIndex>> StreamWorkload::nodesOf(std::span<const Ac
     }
     auto call = byCall.begin();
     for (NodeIndex index = 0; index < m_params.size() && call != byCall.end(); ++index) {
-        if (m_snapshot->topology.node(index).kind() <= Kind::Memset) {
+        if (m_revision->topology.node(index).kind() <= Kind::Memset) {
             (call++)->second = index;
         }
     }
     std::vector<std::optional<NodeIndex>> nodes;
     for (const Activity& activity : activities) {
         const auto node = byCall[activity.correlation];
-        nodes.push_back(node && agrees(activity, *m_snapshot, *node) ? node : std::nullopt);
+        nodes.push_back(node && agrees(activity, *m_revision, *node) ? node : std::nullopt);
     }
     return nodes;
 }

@@ -9,13 +9,13 @@ namespace heddle::cuda {
 /// Makes a stream program's calls for real, either to run them or to capture them.
 class StreamWorkload final : public Workload {
 public:
-    /// The snapshot's graph is the predicted one: a node for each piece of work, in the order of the steps.
-    StreamWorkload(Resources& resources, SnapshotPointer predicted, StreamProgram program);
+    /// The revision's graph is the predicted one: a node for each piece of work, in the order of the steps.
+    StreamWorkload(Resources& resources, RevisionPointer predicted, StreamProgram program);
 
     /// The graph that the driver records, read back from it. Throws Error, naming the step, if it refuses.
     Graph capture();
 
-    const Snapshot& snapshot() const override { return *m_snapshot; }
+    const Revision& revision() const override { return *m_revision; }
     const Attachment& attachmentOf(NodeIndex index) const override { return m_attachments[index]; }
     const Bindings& bindings() const override { return m_bindings; }
     void launch() override;
@@ -29,7 +29,7 @@ private:
     Graph readBack(CUgraph graph, const std::vector<CUgraphNode>& handles) const;
 
     Resources& m_resources;
-    SnapshotPointer m_snapshot;
+    RevisionPointer m_revision;
     StreamProgram m_program;
     Bindings m_bindings;
     bool m_capturing = false;

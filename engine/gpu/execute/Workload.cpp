@@ -2,20 +2,20 @@
 
 namespace heddle::cuda {
 
-std::vector<const Buffer*> storedBuffers(const Snapshot& snapshot) {
-    const std::set<BufferName> used = buffersUsedIn(snapshot.topology.graph());
+std::vector<const Buffer*> storedBuffers(const Revision& revision) {
+    const std::set<BufferName> used = buffersUsedIn(revision.topology.graph());
     std::vector<const Buffer*> stored;
-    for (const Buffer& buffer : snapshot.document.buffers) {
-        if (used.contains(buffer.name) && buffer.memory != MemoryKind::Graph) {
+    for (const Buffer& buffer : revision.document.buffers) {
+        if (used.contains(buffer.name) && buffer.memory != MemoryKind::Graph && !buffer.saved) {
             stored.push_back(&buffer);
         }
     }
     return stored;
 }
 
-bool agrees(const Activity& activity, const Snapshot& snapshot, NodeIndex index) {
-    const Node& node = snapshot.topology.node(index);
-    if (const KernelFacts* facts = snapshot.factsOf(node)) {
+bool agrees(const Activity& activity, const Revision& revision, NodeIndex index) {
+    const Node& node = revision.topology.node(index);
+    if (const KernelFacts* facts = revision.factsOf(node)) {
         return activity.symbol == facts->symbol && activity.grid == node.as<Kernel>()->grid;
     }
     const bool moves = node.kind() == Kind::Memcpy || node.kind() == Kind::Memset;

@@ -9,7 +9,7 @@ class Workload {
 public:
     virtual ~Workload() = default;
 
-    virtual const Snapshot& snapshot() const = 0;
+    virtual const Revision& revision() const = 0;
     virtual const Attachment& attachmentOf(NodeIndex index) const = 0;
     /// Where the latest launch put its graph memory.
     virtual const Bindings& bindings() const = 0;
@@ -19,10 +19,10 @@ public:
     virtual std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const = 0;
 };
 
-/// The buffers that the graph uses and that outlive a launch.
-std::vector<const Buffer*> storedBuffers(const Snapshot& snapshot);
+/// The buffers that the graph uses and that outlive a launch, but for those of a snapshot.
+std::vector<const Buffer*> storedBuffers(const Revision& revision);
 
 /// Whether the record's kind, kernel name and grid are those of the node.
-bool agrees(const Activity& activity, const Snapshot& snapshot, NodeIndex index);
+bool agrees(const Activity& activity, const Revision& revision, NodeIndex index);
 
 } // namespace heddle::cuda

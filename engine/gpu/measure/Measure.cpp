@@ -2,6 +2,7 @@
 
 #include "engine/gpu/measure/BareExecutable.h"
 #include "engine/gpu/measure/SpanMatcher.h"
+#include "engine/gpu/replay/Replay.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
@@ -16,13 +17,13 @@ public:
         : m_resources(resources),
           m_gpu(resources.gpu()),
           m_workload(workload),
-          m_snapshot(workload.snapshot()),
+          m_revision(workload.revision()),
           m_options(options),
           m_outlet(outlet),
-          m_escaping(escapingBuffers(m_snapshot.topology)) {}
+          m_escaping(escapingBuffers(m_revision.topology)) {}
 
     void run() {
-        m_gpu.setTracing(mustTraceFirstLaunch(m_snapshot.topology, m_gpu.tracer() != nullptr));
+        m_gpu.setTracing(mustTraceFirstLaunch(m_revision.topology, m_gpu.tracer() != nullptr));
         runBatch(1, [&] { launchForResults(m_options.wholeBuffers); });
         const std::uint32_t launches = m_options.launches;
         const bool isBare = m_options.timing == TimingMethod::BareExecutables;
@@ -33,7 +34,7 @@ public:
             }
             stopTracing();
             if (isBare) {
-                timeBare(launches, isTimedOnCopies(m_snapshot.topology) ? std::clamp(launches / 3, 1U, 32U) : 1);
+                timeBare(launches, isTimedOnCopies(m_revision.topology) ? std::clamp(launches / 3, 1U, 32U) : 1);
             } else if (isOwn) {
                 timeLaunches(launches, [&] { m_workload.launch(); });
             }
@@ -93,10 +94,16 @@ private:
 
     /// A second launch fails while the first one's allocations are live, unless auto-free is on.
     void prepareLaunch() {
-        if (!m_snapshot.topology.graph().flags.autoFree) {
+        if (!m_revision.topology.graph().flags.autoFree) {
             freeEscaped();
         }
         m_hasEscaped = true;
+    }
+
+    void rewind() const {
+        if (m_options.replay != nullptr) {
+            m_options.replay->memory().rewind();
+        }
     }
 
     void freeEscaped() {
@@ -109,19 +116,25 @@ private:
 
     void launchForResults(const std::vector<BufferName>& whole) {
         std::map<BufferName, std::shared_ptr<Storage>> held;
-        for (const Buffer* buffer : storedBuffers(m_snapshot)) {
-            (held[buffer->name] = m_resources.storage(*buffer))->reset(m_snapshot.document, *buffer, m_gpu.stream());
+        for (const Buffer* buffer : storedBuffers(m_revision)) {
+            (held[buffer->name] = m_resources.storage(*buffer))->reset(m_revision.document, *buffer, m_gpu.stream());
+        }
+        if (m_options.replay != nullptr) {
+            m_options.replay->start();
         }
         prepareLaunch();
         m_workload.launch();
         m_gpu.synchronize();
         reportOutput();
-        for (const Buffer& buffer : m_snapshot.document.buffers) {
+        if (m_options.replay != nullptr) {
+            m_options.replay->finish(m_revision.document, whole, m_outlet);
+        }
+        for (const Buffer& buffer : m_revision.document.buffers) {
             if (held.contains(buffer.name) || m_escaping.contains(buffer.name)) {
                 const CUdeviceptr address = held.contains(buffer.name)
                                                 ? held[buffer.name]->address()
                                                 : m_workload.bindings().allocations.at(buffer.name);
-                m_outlet.emitEvent(readBuffer(m_gpu, m_snapshot.document, buffer, address,
+                m_outlet.emitEvent(readBuffer(m_gpu, m_revision.document, buffer, address,
                                               std::ranges::count(whole, buffer.name) > 0));
             }
         }
@@ -131,12 +144,12 @@ private:
         if (std::string printed = m_outlet.takeKernelOutput(); !printed.empty()) {
             m_outlet.emitEvent(Logged{LogSource::Kernel, std::move(printed)});
         }
-        for (const NodeIndex index : m_snapshot.topology.order()) {
+        for (const NodeIndex index : m_revision.topology.order()) {
             HostFunction* host = m_workload.attachmentOf(index).host.get();
             const auto call = host != nullptr ? host->takeCall() : std::nullopt;
             if (const auto printed = call ? host->printedBy(*call) : std::nullopt) {
                 m_outlet.emitEvent(
-                    Logged{LogSource::HostNode, m_snapshot.topology.node(index).name.text + ": " + *printed});
+                    Logged{LogSource::HostNode, m_revision.topology.node(index).name.text + ": " + *printed});
             }
         }
     }
@@ -145,9 +158,10 @@ private:
         // They are kept, so that each lies elsewhere.
         std::vector<std::unique_ptr<BareExecutable>> copies;
         for (std::uint32_t copy = 0; copy < count; ++copy) {
-            copies.push_back(std::make_unique<BareExecutable>(m_resources, m_snapshot, m_options.disabled));
+            copies.push_back(std::make_unique<BareExecutable>(m_resources, m_revision, m_options.disabled));
             // This launch uploads it. After cuGraphUpload, or a first launch on an idle GPU, a branching graph can stay
             // slower.
+            rewind();
             m_resources.stopwatch().pause();
             copies.back()->launch();
             timeLaunches((launches + copy) / count, [&] { copies.back()->launch(); });
@@ -158,6 +172,7 @@ private:
         Stopwatch& stopwatch = m_resources.stopwatch();
         const auto prepare = [&] {
             prepareLaunch();
+            rewind();
             if (m_options.mode == LaunchMode::Graph) {
                 stopwatch.pause();
             }
@@ -167,9 +182,9 @@ private:
 
     /// Null if no kernel that Heddle compiled waits or triggers.
     const Module* stampingModule() const {
-        for (NodeIndex index = 0; m_gpu.info().overlapsProgrammaticEdges() && index < m_snapshot.topology.size();
+        for (NodeIndex index = 0; m_gpu.info().overlapsProgrammaticEdges() && index < m_revision.topology.size();
              ++index) {
-            const KernelFacts* facts = m_snapshot.factsOf(m_snapshot.topology.node(index));
+            const KernelFacts* facts = m_revision.factsOf(m_revision.topology.node(index));
             if (facts != nullptr && !facts->isPrecompiled && (facts->waits || facts->triggers)) {
                 return m_workload.attachmentOf(index).module.get();
             }
@@ -180,7 +195,7 @@ private:
     void logUnmatched(std::span<const Activity> activities) {
         constexpr int maxLogged = 8;
         const auto nodes = m_workload.nodesOf(activities);
-        if (m_unmatchedLogged == 0 && m_snapshot.topology.contains(Kind::Conditional)) {
+        if (m_unmatchedLogged == 0 && m_revision.topology.contains(Kind::Conditional)) {
             m_outlet.emitEvent(Logged{LogSource::Heddle,
                                       "Inside a conditional, CUPTI can give a kernel the name of one from an "
                                       "executable graph that has been destroyed. Such a span is tied to no node."});
@@ -201,12 +216,18 @@ private:
     void traceLaunches(Tracer& tracer, std::uint32_t launches) {
         std::optional<StampTable> table;
         if (const Module* module = stampingModule()) {
-            table.emplace(m_gpu, m_resources.stampCollector(), *module, m_snapshot.topology.size());
+            table.emplace(m_gpu, m_resources.stampCollector(), *module, m_revision.topology.size());
         }
         tracer.take();
         tracer.takeDropped();
         for (std::uint32_t launch = 0; launch < launches && m_leftToTrace > 0; ++launch) {
             prepareLaunch();
+            if (m_options.replay != nullptr) {
+                // Its copies are no part of the launch.
+                rewind();
+                m_gpu.synchronize();
+                tracer.take();
+            }
             m_workload.launch();
             if (table) {
                 table->collect();
@@ -232,7 +253,7 @@ private:
     Resources& m_resources;
     const Gpu& m_gpu;
     Workload& m_workload;
-    const Snapshot& m_snapshot;
+    const Revision& m_revision;
     const MeasureOptions& m_options;
     const Outlet& m_outlet;
     std::set<BufferName> m_escaping;

@@ -8,6 +8,8 @@
 
 namespace heddle::cuda {
 
+class Replay;
+
 struct Outlet {
     std::function<void(const Event&)> emitEvent;
     /// What kernels have printed since the last call.
@@ -26,6 +28,8 @@ struct MeasureOptions {
     std::function<void(std::uint32_t launches, const std::function<void()>& batch)> around;
     /// For TimingMethod::ProcessWithoutCupti. They also take over the traced launches once a span fits no node.
     Helpers* helpers = nullptr;
+    /// For a snapshot. Each launch then starts from the saved memory.
+    Replay* replay = nullptr;
 };
 
 /// Resets the buffers, launches once and reports the results; then times `launches` launches untraced, and traces as

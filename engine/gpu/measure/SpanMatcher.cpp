@@ -17,7 +17,7 @@ void applyStamps(Span& span, const KernelStamps& stamps) {
 
 void addHostSpans(std::vector<Span>& spans, const Workload& workload) {
     const Nanoseconds toTraceClock = Tracer::now() - std::chrono::steady_clock::now().time_since_epoch();
-    for (NodeIndex index = 0; index < workload.snapshot().topology.size(); ++index) {
+    for (NodeIndex index = 0; index < workload.revision().topology.size(); ++index) {
         HostFunction* host = workload.attachmentOf(index).host.get();
         if (const auto call = host != nullptr ? host->takeCall() : std::nullopt) {
             spans.push_back({index, Kind::Host, call->start.time_since_epoch() + toTraceClock,
@@ -48,7 +48,7 @@ bool hasUntiedSpan(const TracedLaunch& launch) {
 
 TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> activities,
                         const std::unordered_map<std::uint64_t, KernelStamps>& stamps) {
-    const Snapshot& snapshot = workload.snapshot();
+    const Revision& revision = workload.revision();
     const std::vector<std::optional<NodeIndex>> claims = workload.nodesOf(activities);
     std::unordered_map<std::uint64_t, int> gridUses;
     for (const Activity& activity : activities) {
@@ -56,7 +56,7 @@ TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> acti
     }
 
     TracedLaunch launch;
-    std::vector<std::uint32_t> iterations(snapshot.topology.size());
+    std::vector<std::uint32_t> iterations(revision.topology.size());
     for (std::size_t at = 0; at < activities.size(); ++at) {
         const Activity& activity = activities[at];
         Span& span = launch.spans.emplace_back(Span{std::nullopt, activity.kind, activity.start, activity.end});
@@ -64,7 +64,7 @@ TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> acti
             continue;
         }
         span.node = claims[at];
-        span.kind = snapshot.topology.node(*span.node).kind();
+        span.kind = revision.topology.node(*span.node).kind();
         span.iteration = iterations[*span.node]++;
         // The iterations of a loop share a grid id, so their stamps cannot be told apart.
         if (span.kind == Kind::Kernel && gridUses[activity.gridId] == 1 && stamps.contains(activity.gridId)) {

@@ -114,6 +114,7 @@ void Callbacks::entering(const KnownCall& known, const DriverCall& call) {
     if ((isSecondContext || known.area == CallArea::Import) && !m_mayHavePeer && !m_mayHavePeer.exchange(true)) {
         m_tracing.expectPeerCopies();
     }
+    m_pause.waitUntilOver();
     const bool traced = m_tracing.isOn();
     const bool isRoutine = known.area == CallArea::WorkLaunch || known.area == CallArea::Wait;
     if (known.area == CallArea::Other || (isRoutine && !traced)) {
@@ -133,6 +134,7 @@ void Callbacks::entering(const KnownCall& known, const DriverCall& call) {
 
 void Callbacks::returning(KnownCall& known, DriverCall& call) {
     call.result = *static_cast<const CUresult*>(call.data.functionReturnValue);
+    m_modules.returned(call);
     const bool wasEntered = call.entry.id == call.id;
     // A blocking memcpy counts as a wait.
     const bool mayEscape =
@@ -166,6 +168,7 @@ void Callbacks::returning(KnownCall& known, DriverCall& call) {
             m_spool.flush();
         }
     }
+    m_pause.afterLaunch(call.succeeded());
     const bool mayMoveCounters = known.area == CallArea::Memory || known.area == CallArea::Wait ||
                                  call.id == CALL_ID(cuGraphLaunch) || call.id == CALL_ID(cuGraphLaunch_ptsz);
     if (mayMoveCounters && call.succeeded()) {
@@ -238,7 +241,6 @@ void Callbacks::describeDevices() {
     DRIVER(cuDeviceGetCount, &count);
     DRIVER(cuDriverGetVersion, &driverVersion);
     TOOLS(cuptiGetVersion, &cupti);
-    bool anyOverlaps = count == 0;
     for (CUdevice device = 0; device < count; ++device) {
         const auto attribute = [&](CUdevice_attribute which) {
             int value = 0;
@@ -253,7 +255,6 @@ void Callbacks::describeDevices() {
         DRIVER(cuDeviceTotalMem, &memory, device);
         const int capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-        anyOverlaps = anyOverlaps || capability >= 90;
         m_spool.write(raw::Device{static_cast<std::uint32_t>(device),
                                   name.data(),
                                   capability,
@@ -262,9 +263,6 @@ void Callbacks::describeDevices() {
                                   driverVersion,
                                   std::to_string(cupti / 10000) + '.' + std::to_string(cupti / 100 % 100),
                                   bus.data()});
-    }
-    if (!anyOverlaps) {
-        m_modules.keepNone();
     }
 }
 

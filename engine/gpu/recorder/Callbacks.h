@@ -21,6 +21,7 @@ public:
     bool hasContext() const { return m_firstContext != nullptr; }
     bool isCapturing() const { return m_captures.anyIsOpen(); }
     const Stacks& stacks() const { return m_stacks; }
+    Pause& pause() { return m_pause; }
     Tensors& tensors() { return m_tensors; }
 
 private:
@@ -40,8 +41,9 @@ private:
     NodeOrigins m_origins{m_spool, m_stacks};
     Modules m_modules{m_spool};
     Graphs m_graphs{m_spool, m_modules, m_origins};
-    Executables m_executables{m_spool, m_graphs, m_modules, m_tracing};
     Captures m_captures{m_spool};
+    Pause m_pause{m_spool, m_modules, m_captures};
+    Executables m_executables{m_spool, m_graphs, m_modules, m_tracing, m_pause};
     Allocations m_allocations{m_spool, m_captures};
     Tensors m_tensors{m_spool, m_stacks, m_captures};
     CallTable m_calls;

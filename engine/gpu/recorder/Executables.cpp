@@ -83,9 +83,15 @@ void Executables::enteringLaunch(const DriverCall& call, bool runs) {
     std::unique_lock lock(m_mutex);
     if (const auto known = m_known.find(call.as<cuGraphLaunch_params>().hGraph); known != m_known.end()) {
         call.entry.executable = known->second.id;
-        call.entry.isFirstLaunch = runs && !std::exchange(known->second.isLaunched, true);
-        if (!std::exchange(known->second.isUploaded, true)) {
-            lock.unlock();
+        const std::uint64_t launch = runs ? ++known->second.launches : 0;
+        call.entry.isFirstLaunch = launch == 1;
+        const bool pauses = runs && m_pause.isDue(launch, known->second.offered);
+        const bool uploads = !std::exchange(known->second.isUploaded, true);
+        lock.unlock();
+        if (pauses) {
+            m_pause.beforeLaunch(call.entry.executable, launch);
+        }
+        if (uploads) {
             call.entry.freeMemory = freeDeviceMemory();
         }
     }
@@ -167,7 +173,7 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
     if (call.entry.holdsTracing) {
         m_tracing.holdForInstantiation(false);
     }
-    record.snapshot = m_graphs.snapshot(graph);
+    record.listing = m_graphs.listing(graph);
     if (call.succeeded()) {
         TOOLS(cuptiGetGraphExecId, *executable, &record.tracedAs);
         std::vector<HostSources::Source> sources = m_graphs.hostSourcesOf(graph);
@@ -175,7 +181,7 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
         record.executable = {++m_last.value};
         m_hostSources.watch(record.executable, std::move(sources));
         m_known[*executable] = {record.executable};
-    } else if (errorNode != nullptr && record.snapshot) {
+    } else if (errorNode != nullptr && record.listing) {
         record.errorNode = m_graphs.idIfIn(graph, *errorNode);
     }
     m_spool.write(std::move(record));
@@ -186,7 +192,7 @@ void Executables::instantiated(const DriverCall& call, CUgraphExec* executable, 
 void Executables::updated(const DriverCall& call, CUgraphExec executable, CUgraph graph,
                           CUgraphExecUpdateResultInfo outcome) {
     raw::GraphUpdate record{.call = call.call, .executable = find(executable), .clones = takeClones()};
-    record.snapshot = m_graphs.snapshot(graph);
+    record.listing = m_graphs.listing(graph);
     // After any other result, `outcome` may be whatever was on the program's stack.
     if (call.result == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE) {
         record.result = outcome.result;
@@ -209,7 +215,7 @@ void Executables::nodeUpdated(const DriverCall& call) {
         const CUgraphNodeParams& params = *call.as<NodeCall>().nodeParams;
         record.params = reader.read(params);
         if (params.type == CU_GRAPH_NODE_TYPE_GRAPH) {
-            record.child = m_graphs.snapshot(params.graph.graph);
+            record.child = m_graphs.listing(params.graph.graph);
         }
         break;
     }
@@ -226,7 +232,7 @@ void Executables::nodeUpdated(const DriverCall& call) {
         record.params = ParamsReader::readMemset(*call.as<cuGraphExecMemsetNodeSetParams_params>().memsetParams);
         break;
     case CALL_ID(cuGraphExecChildGraphNodeSetParams):
-        record.child = m_graphs.snapshot(call.as<cuGraphExecChildGraphNodeSetParams_params>().childGraph);
+        record.child = m_graphs.listing(call.as<cuGraphExecChildGraphNodeSetParams_params>().childGraph);
         break;
     case CALL_ID(cuGraphExecEventRecordNodeSetEvent):
     case CALL_ID(cuGraphExecEventWaitNodeSetEvent):

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/gpu/recorder/Graphs.h"
+#include "engine/gpu/recorder/Pause.h"
 #include "engine/gpu/recorder/Tracing.h"
 
 namespace heddle::recorder {
@@ -8,8 +9,8 @@ namespace heddle::recorder {
 /// Follows executables from their instantiation, through updates and launches, to their end.
 class Executables {
 public:
-    Executables(Spool& spool, Graphs& graphs, Modules& modules, Tracing& tracing)
-        : m_spool(spool), m_graphs(graphs), m_modules(modules), m_tracing(tracing) {}
+    Executables(Spool& spool, Graphs& graphs, Modules& modules, Tracing& tracing, Pause& pause)
+        : m_spool(spool), m_graphs(graphs), m_modules(modules), m_tracing(tracing), m_pause(pause) {}
 
     void entering(const DriverCall& call);
     void returned(const DriverCall& call);
@@ -21,7 +22,9 @@ private:
     struct Known {
         raw::ExecId id;
         bool isUploaded = false;
-        bool isLaunched = false;
+        std::uint64_t launches = 0;
+        /// For Pause::isDue.
+        std::uint32_t offered = 0;
     };
 
     raw::ExecId find(CUgraphExec executable);
@@ -36,6 +39,7 @@ private:
     Graphs& m_graphs;
     Modules& m_modules;
     Tracing& m_tracing;
+    Pause& m_pause;
 
     HostSources m_hostSources{m_spool};
     std::mutex m_mutex;

@@ -123,21 +123,21 @@ private:
     std::unordered_map<CUgraphNode, std::uint32_t> m_positions;
 };
 
-raw::SnapshotId Graphs::snapshot(CUgraph graph) {
+raw::ListingId Graphs::listing(CUgraph graph) {
     const OwnRange range("Heddle: reading a graph");
     const RelaxedCapture relaxed;
     auto nodes = graph != nullptr ? Walk(*this).of(graph) : std::nullopt;
     if (!nodes) {
         return {};
     }
-    raw::Record record = raw::Snapshot{.graph = idOf(graph), .nodes = std::move(*nodes)};
-    auto& snapshot = std::get<raw::Snapshot>(record);
+    raw::Record record = raw::Listing{.graph = idOf(graph), .nodes = std::move(*nodes)};
+    auto& listing = std::get<raw::Listing>(record);
     const std::size_t hash = std::hash<std::string>()(raw::encodeRecord(record));
     const std::scoped_lock lock(m_mutex);
-    Written& last = m_written[snapshot.graph];
+    Written& last = m_written[listing.graph];
     if (!last.id || last.hash != hash) {
-        snapshot.id = {++m_lastSnapshot.value};
-        last = {hash, snapshot.id, HostSources::sourcesIn(snapshot.nodes)};
+        listing.id = {++m_lastListing.value};
+        last = {hash, listing.id, HostSources::sourcesIn(listing.nodes)};
         m_spool.write(record);
     }
     return last.id;

@@ -18,8 +18,8 @@ public:
     void returned(const DriverCall& call);
 
     /// Writes the graph, unless it is as it was last time. None if the driver will not list its nodes.
-    raw::SnapshotId snapshot(CUgraph graph);
-    /// Those of its last snapshot.
+    raw::ListingId listing(CUgraph graph);
+    /// Those of its last listing.
     std::vector<HostSources::Source> hostSourcesOf(CUgraph graph);
     /// The node's id, if it is at any depth in the graph. A failed call may leave anything where a node should be.
     raw::NodeId idIfIn(CUgraph graph, CUgraphNode node);
@@ -34,7 +34,7 @@ private:
     };
     struct Written {
         std::size_t hash = 0;
-        raw::SnapshotId id;
+        raw::ListingId id;
         std::vector<HostSources::Source> hostSources;
     };
     class Walk;
@@ -53,7 +53,7 @@ private:
     /// Of handles that no node has taken yet.
     std::unordered_map<CUgraphConditionalHandle, std::uint32_t> m_initialValues;
     std::unordered_map<raw::GraphId, Written> m_written;
-    raw::SnapshotId m_lastSnapshot;
+    raw::ListingId m_lastListing;
 };
 
 } // namespace heddle::recorder

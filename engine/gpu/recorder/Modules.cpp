@@ -7,6 +7,41 @@
 
 namespace heddle::recorder {
 
+namespace {
+
+/// The number of the module that this thread's open call has loaded.
+thread_local std::optional<std::uint32_t> justLoaded;
+
+CUmodule moduleOf(const DriverCall& call) {
+    switch (call.succeeded() ? call.id : 0) {
+    case CALL_ID(cuModuleLoad):
+    case CALL_ID(cuModuleLoadData):
+    case CALL_ID(cuModuleLoadDataEx):
+    case CALL_ID(cuModuleLoadFatBinary):
+    case CALL_ID(cuLibraryGetModule):
+        return *call.as<cuModuleLoadData_params>().module;
+    case CALL_ID(cuModuleGetFunction):
+        return call.as<cuModuleGetFunction_params>().hmod;
+    default:
+        return nullptr;
+    }
+}
+
+} // namespace
+
+void Modules::returned(const DriverCall& call) {
+    if (const auto number = std::exchange(justLoaded, std::nullopt); number && moduleOf(call) != nullptr) {
+        const std::scoped_lock lock(m_mutex);
+        m_numbers[moduleOf(call)] = *number;
+    }
+}
+
+std::optional<std::uint32_t> Modules::numberOf(CUmodule module) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto found = m_numbers.find(module);
+    return found != m_numbers.end() ? std::optional(found->second) : std::nullopt;
+}
+
 void Modules::loaded(const CUpti_ModuleResourceData& module) {
     constexpr std::size_t maxBytes = std::size_t{1} << 30U;
     const std::scoped_lock lock(m_mutex);
@@ -17,7 +52,7 @@ void Modules::loaded(const CUpti_ModuleResourceData& module) {
     const std::string partial = m_spool.stem() + ".partial";
     if (appendToFile(partial, {module.pCubin, module.cubinSize}) &&
         std::rename(partial.c_str(), moduleFile(m_spool.stem(), m_kept).c_str()) == 0) {
-        ++m_kept;
+        justLoaded = m_kept++;
         m_keptBytes += module.cubinSize;
     } else {
         // Stop keeping modules, to leave the disk space for records.

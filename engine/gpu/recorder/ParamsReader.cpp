@@ -102,6 +102,9 @@ ParamsReader::Function ParamsReader::describe(CUfunction function, CUkernel kern
     if (function == nullptr) {
         return described;
     }
+    if (CUmodule module = nullptr; DRIVER_OK(cuFuncGetModule, &module, function)) {
+        described.facts.module = numberOf(module);
+    }
     int value = 0;
     if (DRIVER_OK(cuFuncGetAttribute, &value, CU_FUNC_ATTRIBUTE_NUM_REGS, function)) {
         described.facts.registers = value;

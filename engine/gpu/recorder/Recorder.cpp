@@ -180,6 +180,7 @@ void Recorder::flushPeriodically() try {
             m_awaitsPyTorch = !followPyTorch(m_spool);
         }
         tensors().writeTotals();
+        m_callbacks.pause().poll();
         const std::scoped_lock lock(m_flushMutex);
         if (m_finished) {
             return;

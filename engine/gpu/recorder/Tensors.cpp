@@ -4,8 +4,13 @@ namespace heddle::recorder {
 
 void Tensors::made(std::uint64_t address, Bytes size, const Totals& totals) {
     const bool isCapturing = m_captures.anyIsOpen();
-    const raw::TensorMade tensor{
-        {m_spool.now(), m_stacks.brief(isCapturing)}, m_spool.thread(), totals.device, address, size};
+    // Only the native stack tells the workspaces of cuBLAS, which have these sizes, from results.
+    const bool mayBeWorkspace = size.value == 32U << 20U || (isCapturing && size.value >= 1U << 20U);
+    const raw::TensorMade tensor{{m_spool.now(), mayBeWorkspace ? m_stacks.whole() : m_stacks.brief(isCapturing)},
+                                 m_spool.thread(),
+                                 totals.device,
+                                 address,
+                                 size};
     const std::scoped_lock lock(m_mutex);
     m_totals[totals.device].first = totals;
     if (isCapturing) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/records/SourceLine.h"
+#include "engine/model/SourceLine.h"
 
 #include <span>
 #include <vector>

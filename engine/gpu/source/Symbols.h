@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/records/SourceLine.h"
+#include "engine/model/SourceLine.h"
 
 #include <elfutils/libdwfl.h>
 

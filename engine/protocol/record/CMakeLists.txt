@@ -1,1 +1,1 @@
-heddle_engine_library(record LINKS heddle_protocol)
+heddle_engine_library(record LINKS heddle_protocol heddle_format_snapshot)

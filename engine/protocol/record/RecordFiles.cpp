@@ -77,6 +77,7 @@ RecordOutput::RecordOutput(const std::string& file, raw::TraceMode mode)
 
 RecordOutput::~RecordOutput() {
     if (!m_controlPath.empty()) {
+        takeOrder(m_controlPath);
         unlink(m_controlPath.c_str());
     }
 }
@@ -134,6 +135,13 @@ void sendCommand(const std::string& file, char command) {
     if (!control.write({&command, 1})) {
         throw FileError(file, fmt::format("its tracing cannot be changed: {}", std::strerror(errno)));
     }
+}
+
+void sendOrder(const std::string& file, const SnapshotOrder& order) {
+    if (const Descriptor control(controlPathOf(file), O_RDONLY); !control || !isLockedByOther(control)) {
+        throw FileError(file, "no program is being recorded to this file");
+    }
+    leaveOrder(controlPathOf(file), order);
 }
 
 std::filesystem::path makePrivateFolder(std::string_view prefix) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/OutputFile.h"
+#include "engine/protocol/record/SnapshotOrder.h"
 #include "engine/trace/records/Records.h"
 
 #include <atomic>
@@ -46,6 +47,9 @@ private:
 
 /// Throws Error if nothing is being recorded to that file, or its tracing is off for good.
 void sendCommand(const std::string& file, char command);
+
+/// Throws Error if nothing is being recorded to that file.
+void sendOrder(const std::string& file, const SnapshotOrder& order);
 
 /// A new folder under TMPDIR that only this user can enter. Throws Error.
 std::filesystem::path makePrivateFolder(std::string_view prefix);

@@ -8,7 +8,7 @@ namespace heddle::recorder::relay {
 using heddle::fields;
 
 void fields(auto& archive, Start& start) {
-    archive(start.command, start.folder, start.environment, start.settings, start.title);
+    archive(start.command, start.folder, start.environment, start.settings, start.title, start.snapshot);
 }
 void fields(auto& archive, HasMembers auto& message) {
     archiveMembers(archive, message);

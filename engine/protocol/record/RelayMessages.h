@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/protocol/Link.h"
+#include "engine/protocol/record/SnapshotOrder.h"
 
 /// What passes through ssh between `heddle record --host` and `heddle-gpu relay`, after a greeting from each.
 namespace heddle::recorder::relay {
@@ -16,6 +17,8 @@ struct Start {
     std::string settings;
     /// What the user calls the recording.
     std::string title;
+    /// For `heddle snapshot`. Of an order's output, the host uses only the name.
+    std::optional<SnapshotOrder> snapshot;
 };
 
 struct Signal {
@@ -48,7 +51,14 @@ struct Ended {
     std::int32_t waitStatus = 0;
 };
 
-using Message = std::variant<Start, Signal, SetTracing, Release, Keeping, Recorded, Printed, Ended>;
+/// The document of the latest order, as the host has it, and the whole path of its folder.
+struct SnapshotTaken {
+    std::string document;
+    std::string folder;
+};
+
+using Message =
+    std::variant<Start, Signal, SetTracing, Release, Keeping, Recorded, Printed, Ended, SnapshotOrder, SnapshotTaken>;
 
 std::string frame(const Message& message);
 

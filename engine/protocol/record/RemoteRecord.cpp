@@ -1,5 +1,6 @@
 #include "engine/protocol/record/RemoteRecord.h"
 
+#include "engine/formats/heddle/DocumentFile.h"
 #include "engine/protocol/record/PipedChild.h"
 #include "engine/protocol/record/RecordFiles.h"
 #include "engine/protocol/record/RelayMessages.h"
@@ -62,6 +63,10 @@ public:
             for (const char command : m_isRecording ? m_output.takeCommands() : "") {
                 send(relay::SetTracing{command == startCommand});
             }
+            if (const auto order = m_isRecording ? takeOrder(m_output.controlPath()) : std::nullopt) {
+                m_order = order;
+                send(*order);
+            }
         }
         if (!m_ended) {
             throw HostError(explainLoss());
@@ -85,7 +90,7 @@ private:
         if (m_reader.isGreeted() && !std::exchange(m_isStarted, true)) {
             m_ssh.input.write(linkGreeting());
             send(relay::Start{m_options.command, m_options.folder, m_options.environment, m_options.settings.text(),
-                              m_options.file});
+                              m_options.file, m_options.snapshot});
         }
         return !bytes.empty();
     } catch (const VersionMismatch& mismatch) {
@@ -109,6 +114,8 @@ private:
             if ((std::fflush(stream) != 0 || std::ferror(stream) != 0) && errno == EPIPE) {
                 send(relay::Signal{SIGPIPE});
             }
+        } else if (const auto* taken = std::get_if<relay::SnapshotTaken>(&message)) {
+            keep(*taken);
         } else if (const auto* ended = std::get_if<relay::Ended>(&message)) {
             m_ended = ended->waitStatus;
             if (m_isRecording) {
@@ -121,6 +128,19 @@ private:
             }
             m_ssh.input = Descriptor();
         }
+    }
+
+    void keep(const relay::SnapshotTaken& taken) {
+        const std::optional<SnapshotOrder> order = std::exchange(m_order, std::nullopt);
+        Document document = readDocument(taken.document, "the host's snapshot");
+        if (!order || !document.snapshot) {
+            throw Error("the host sent a snapshot that nobody asked for");
+        }
+        document.snapshot->edit().host = m_options.host->name();
+        document.snapshot->edit().folder = taken.folder;
+        writeOutput(order->output, writeDocument(document));
+        printMessage(fmt::format("wrote {}. Its data folder stays on {}, as {}", order->output, m_options.host->name(),
+                                 taken.folder));
     }
 
     std::string whatIsKept() const {
@@ -157,12 +177,14 @@ private:
     bool m_isStarted = false;
     bool m_isRecording = false;
     std::optional<int> m_ended;
+    std::optional<SnapshotOrder> m_order = m_options.snapshot;
 };
 
 } // namespace
 
 int recordOnHost(const RecordOptions& options, Prompts prompts) {
-    return RemoteRecording(options, prompts).follow();
+    return withRecordingFile(options,
+                             [&](const RecordOptions& whole) { return RemoteRecording(whole, prompts).follow(); });
 }
 
 } // namespace heddle::recorder

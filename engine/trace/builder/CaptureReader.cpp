@@ -98,14 +98,14 @@ std::string CaptureReader::nameOf(raw::GraphId graph) const {
     return found == m_captureOfGraph.end() ? "" : m_context.seen().captures[found->second.index].name;
 }
 
-void CaptureReader::tie(const raw::Snapshot& snapshot, Ref<ObservedGraph> graph) {
-    std::set<raw::GraphId> graphs{snapshot.graph};
-    for (const raw::GraphNode& node : snapshot.nodes) {
+void CaptureReader::tie(const raw::Listing& listing, Ref<ObservedGraph> graph) {
+    std::set<raw::GraphId> graphs{listing.graph};
+    for (const raw::GraphNode& node : listing.nodes) {
         if (node.parent) {
             graphs.insert({static_cast<std::uint32_t>(node.id >> 32U)});
         }
     }
-    const auto own = m_captureOfGraph.find(snapshot.graph);
+    const auto own = m_captureOfGraph.find(listing.graph);
     for (const raw::GraphId id : graphs) {
         for (const Ref<ObservedCapture> each : capturesIn(id)) {
             if (ObservedCapture& capture = m_context.seen().captures[each.index]; !capture.graph) {

@@ -20,7 +20,7 @@ public:
     /// The range that the graph was captured in. Empty if there is none.
     std::string nameOf(raw::GraphId graph) const;
     /// Ties the captures of the graph and of its nested graphs to the first graph that is made of them.
-    void tie(const raw::Snapshot& snapshot, Ref<ObservedGraph> graph);
+    void tie(const raw::Listing& listing, Ref<ObservedGraph> graph);
 
 private:
     struct OpenCapture {

@@ -62,19 +62,31 @@ std::vector<NodeIndex> updatedNodes(const Topology& held, std::optional<NodeInde
     return partners;
 }
 
-Ref<Node> positionOf(const raw::Snapshot& snapshot, raw::NodeId id) {
-    const auto found = std::ranges::find(snapshot.nodes, id, &raw::GraphNode::id);
-    return id != 0 && found != snapshot.nodes.end()
-               ? Ref<Node>{static_cast<std::uint32_t>(found - snapshot.nodes.begin())}
+/// A node update leaves a kernel's launch attributes as they were.
+void applyUpdate(raw::GraphNode& node, const raw::NodeUpdate& update) {
+    const raw::Params old = std::exchange(node.params, update.params);
+    const auto* before = std::get_if<raw::KernelParams>(&old);
+    if (auto* kernel = std::get_if<raw::KernelParams>(&node.params); kernel != nullptr && before != nullptr) {
+        kernel->cluster = before->cluster;
+        kernel->cooperative = before->cooperative;
+        kernel->priority = before->priority;
+    }
+    node.origin.time = node.origin.time != Nanoseconds{} ? update.call.start : node.origin.time;
+}
+
+Ref<Node> positionOf(const raw::Listing& listing, raw::NodeId id) {
+    const auto found = std::ranges::find(listing.nodes, id, &raw::GraphNode::id);
+    return id != 0 && found != listing.nodes.end()
+               ? Ref<Node>{static_cast<std::uint32_t>(found - listing.nodes.begin())}
                : Ref<Node>{};
 }
 
 } // namespace
 
-void GraphReader::apply(raw::Snapshot snapshot) {
-    m_graphs[snapshot.graph].snapshots.push_back(snapshot.id);
-    const raw::SnapshotId id = snapshot.id;
-    m_snapshots.insert_or_assign(id, KeptSnapshot{std::move(snapshot), {}});
+void GraphReader::apply(raw::Listing listing) {
+    m_graphs[listing.graph].listings.push_back(listing.id);
+    const raw::ListingId id = listing.id;
+    m_listings.insert_or_assign(id, KeptListing{std::move(listing), {}});
 }
 
 LastingMemory GraphReader::complete(ObservedGraph& graph) {
@@ -82,20 +94,20 @@ LastingMemory GraphReader::complete(ObservedGraph& graph) {
                        [this](std::uint64_t address) { return m_memory.placeOf(address); });
 }
 
-Ref<ObservedGraph> GraphReader::graphFor(KeptSnapshot& kept, Nanoseconds time, const std::string& fallbackName) {
+Ref<ObservedGraph> GraphReader::graphFor(KeptListing& kept, Nanoseconds time, const std::string& fallbackName) {
     if (kept.graph) {
         return kept.graph;
     }
-    const raw::GraphId id = kept.snapshot.graph;
+    const raw::GraphId id = kept.listing.graph;
     const std::string name = m_captures.nameOf(id);
-    ObservedGraph graph = graphOf(m_context, kept.snapshot, name.empty() ? fallbackName : name);
+    ObservedGraph graph = graphOf(m_context, kept.listing, name.empty() ? fallbackName : name);
     graph.time = time;
     kept.lasting = complete(graph);
     kept.graph = m_context.draft().addGraph(std::move(graph));
     if (const auto earlier = std::exchange(m_graphs[id].latest, kept.graph); earlier && id) {
         m_context.trace().graphs[earlier.index].supersededBy = kept.graph;
     }
-    m_captures.tie(kept.snapshot, kept.graph);
+    m_captures.tie(kept.listing, kept.graph);
     return kept.graph;
 }
 
@@ -112,16 +124,16 @@ void GraphReader::noteFailure(const raw::Instantiated& made, Ref<ObservedGraph> 
 
 void GraphReader::apply(const raw::Instantiated& made) {
     m_context.addCall(made.call, HostSpanKind::Instantiate);
-    if (!made.executable && !made.snapshot) {
+    if (!made.executable && !made.listing) {
         return noteFailure(made, {}, {});
     }
-    KeptSnapshot& kept = lookUp(m_snapshots, made.snapshot, "a graph");
+    KeptListing& kept = lookUp(m_listings, made.listing, "a graph");
     const auto graph =
         graphFor(kept, made.call.start, made.ranges.empty() ? "" : graphNameIn(m_context.text(made.ranges.back())));
     Ref<Stack>& stack = m_context.trace().graphs[graph.index].stack;
     stack = stack ? stack : m_context.stack(made.call.stack);
     if (!made.executable) {
-        return noteFailure(made, graph, positionOf(kept.snapshot, made.errorNode));
+        return noteFailure(made, graph, positionOf(kept.listing, made.errorNode));
     }
     Trace& trace = m_context.trace();
     trace.executables.push_back({graph, m_context.process(), flagsOf(made.flags), made.call.start, std::nullopt});
@@ -129,11 +141,14 @@ void GraphReader::apply(const raw::Instantiated& made) {
 
     Executable executable{
         .ref = lastOf(trace.executables), .version = graph, .ordinal = made.device, .lasting = kept.lasting};
-    for (NodeIndex node = 0; node < kept.snapshot.nodes.size(); ++node) {
-        executable.nodes.emplace(kept.snapshot.nodes[node].id, node);
+    for (NodeIndex node = 0; node < kept.listing.nodes.size(); ++node) {
+        executable.nodes.emplace(kept.listing.nodes[node].id, node);
     }
-    m_spans.noteExecutable(executable.ref, kept.snapshot, made);
-    m_memory.noteAdoption(made.call.end, executable.ref, kept.snapshot.graph);
+    if (made.executable == m_followed) {
+        executable.held = {.executable = executable.ref, .listing = kept.listing, .ordinal = made.device};
+    }
+    m_spans.noteExecutable(executable.ref, kept.listing, made);
+    m_memory.noteAdoption(made.call.end, executable.ref, kept.listing.graph);
     noteCost(executable, &ExecutableCost::instantiation, made.call, made.freeMemory);
     m_executables.insert_or_assign(made.executable, std::move(executable));
 }
@@ -156,12 +171,30 @@ void GraphReader::edit(Executable& executable, NodeIndex node, NodeDetails detai
     }
 }
 
-void GraphReader::adopt(Executable& executable, ObservedGraph offered, ObservedUpdate& update) {
+void GraphReader::Executable::hold(const raw::Listing& offered, std::span<const NodeIndex> partners) {
+    for (std::size_t source = 0; held && source < partners.size(); ++source) {
+        raw::GraphNode& node = held->listing.nodes[partners[source]];
+        node.params = offered.nodes[source].params;
+        node.origin = offered.nodes[source].origin;
+    }
+}
+
+HeldGraph GraphReader::takeFollowed() {
+    Executable& executable = lookUp(m_executables, m_followed, "an executable graph");
+    HeldGraph held = std::move(executable.held.value());
+    held.version = executable.version;
+    held.graph = m_context.draft().addGraph(graphOf(m_context, held.listing, ""));
+    return held;
+}
+
+void GraphReader::adopt(Executable& executable, const raw::Listing& listing, ObservedUpdate& update) {
+    ObservedGraph offered = graphOf(m_context, listing, "");
     const Nanoseconds time = update.time;
     Trace& trace = m_context.trace();
     const auto first = trace[executable.ref].graph;
     const Topology& held = trace[first].topology;
     const std::vector<NodeIndex> partners = updatedNodes(held, std::nullopt, offered.topology);
+    executable.hold(listing, partners);
     if (executable.versions.empty()) {
         executable.versions[hashOfKernels(held.graph())] = first;
     }
@@ -207,30 +240,32 @@ void GraphReader::adopt(Executable& executable, ObservedGraph offered, ObservedU
 
 void GraphReader::apply(const raw::GraphUpdate& update) {
     m_context.addCall(update.call, HostSpanKind::Update);
-    if (update.call.error && (!update.executable || !update.snapshot)) {
+    if (update.call.error && (!update.executable || !update.listing)) {
         return;
     }
     Executable& executable = lookUp(m_executables, update.executable, "an executable graph");
-    KeptSnapshot& kept = lookUp(m_snapshots, update.snapshot, "a graph");
+    KeptListing& kept = lookUp(m_listings, update.listing, "a graph");
     ObservedUpdate seen{
         .time = update.call.start, .executable = executable.ref, .stack = m_context.stack(update.call.stack)};
     if (update.call.error || update.result != 0) {
         const bool isKnown = update.result != 0 && update.result < spellings(UpdateResult{}).size();
         seen.result = isKnown ? static_cast<UpdateResult>(update.result) : UpdateResult::Failed;
         seen.offered = graphFor(kept, update.call.start, "");
-        seen.blamed = positionOf(kept.snapshot, update.errorNode);
+        seen.blamed = positionOf(kept.listing, update.errorNode);
     } else {
-        adopt(executable, graphOf(m_context, kept.snapshot, ""), seen);
-        m_captures.tie(kept.snapshot, executable.version);
-        m_memory.noteAdoption(update.call.end, executable.ref, kept.snapshot.graph);
+        adopt(executable, kept.listing, seen);
+        m_captures.tie(kept.listing, executable.version);
+        m_memory.noteAdoption(update.call.end, executable.ref, kept.listing.graph);
     }
     m_context.seen().updates.push_back(seen);
 }
 
 void GraphReader::editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update) {
-    ObservedGraph offered = graphOf(m_context, lookUp(m_snapshots, update.child, "a graph").snapshot, "");
+    const raw::Listing& listing = lookUp(m_listings, update.child, "a graph").listing;
+    ObservedGraph offered = graphOf(m_context, listing, "");
     const Topology& held = m_context.trace()[executable.version].topology;
     const std::vector<NodeIndex> partners = updatedNodes(held, child, offered.topology);
+    executable.hold(listing, partners);
     for (NodeIndex source = 0; source < partners.size(); ++source) {
         m_spans.noteKernel(executable.ref, partners[source], offered.nodes[source].name);
         edit(executable, partners[source], std::move(offered.nodes[source]), update.call.start);
@@ -256,6 +291,9 @@ void GraphReader::apply(const raw::NodeUpdate& update) {
         editChild(executable, node, update);
         return;
     }
+    if (executable.held) {
+        applyUpdate(executable.held->listing.nodes[node], update);
+    }
     const Kind kind = m_context.trace()[executable.version].topology.node(node).kind();
     NodeDetails details = describeNode(m_context, kind, update.params).details;
     m_spans.noteKernel(executable.ref, node, details.name);
@@ -265,8 +303,13 @@ void GraphReader::apply(const raw::NodeUpdate& update) {
 void GraphReader::apply(const raw::NodeEnabled& enabled) {
     m_context.addCall(enabled.call, HostSpanKind::Update);
     if (!enabled.call.error) {
-        const Executable& executable = lookUp(m_executables, enabled.executable, "an executable graph");
+        Executable& executable = lookUp(m_executables, enabled.executable, "an executable graph");
         const NodeIndex node = lookUp(executable.nodes, enabled.node, "a node");
+        if (executable.held && enabled.enabled) {
+            executable.held->disabled.erase(node);
+        } else if (executable.held) {
+            executable.held->disabled.insert(node);
+        }
         m_context.seen().edits.push_back({enabled.call.start, executable.ref, {node}, std::nullopt, enabled.enabled});
     }
 }
@@ -284,8 +327,8 @@ void GraphReader::apply(const raw::GraphDestroyed& destroyed) {
         return;
     }
     if (const auto entry = m_graphs.extract(destroyed.graph)) {
-        for (const raw::SnapshotId snapshot : entry.mapped().snapshots) {
-            m_snapshots.erase(snapshot);
+        for (const raw::ListingId listing : entry.mapped().listings) {
+            m_listings.erase(listing);
         }
     }
     m_memory.noteDestroyed(destroyed);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "engine/trace/TraceBuilder.h"
 #include "engine/trace/builder/CaptureReader.h"
+#include "engine/trace/builder/Listings.h"
 #include "engine/trace/builder/MemoryReader.h"
-#include "engine/trace/builder/Snapshots.h"
 #include "engine/trace/builder/SpanReader.h"
 #include "engine/trace/builder/TensorReader.h"
 
@@ -19,7 +20,7 @@ public:
                 SpanReader& spans)
         : m_context(context), m_captures(captures), m_memory(memory), m_tensors(tensors), m_spans(spans) {}
 
-    void apply(raw::Snapshot snapshot);
+    void apply(raw::Listing listing);
     void apply(const raw::Instantiated& made);
     void apply(const raw::GraphUpdate& update);
     void apply(const raw::NodeUpdate& update);
@@ -31,14 +32,18 @@ public:
     void apply(const raw::GraphUploaded& uploaded);
     void apply(const raw::HostSourceChanged& changed);
 
+    /// As in TraceBuilder.
+    void follow(raw::ExecId executable) { m_followed = executable; }
+    HeldGraph takeFollowed();
+
 private:
-    struct KeptSnapshot {
-        raw::Snapshot snapshot;
+    struct KeptListing {
+        raw::Listing listing;
         Ref<ObservedGraph> graph;
         LastingMemory lasting;
     };
     struct KnownGraph {
-        std::vector<raw::SnapshotId> snapshots;
+        std::vector<raw::ListingId> listings;
         Ref<ObservedGraph> latest;
     };
     struct Executable {
@@ -50,12 +55,17 @@ private:
         std::unordered_map<raw::NodeId, NodeIndex> nodes;
         std::unordered_map<NodeIndex, Ref<NodeEdit>> lastEdits;
         LastingMemory lasting;
+        /// Only if it is followed.
+        std::optional<HeldGraph> held;
+
+        /// Gives the nodes at `partners` the parameters of those of `offered`.
+        void hold(const raw::Listing& offered, std::span<const NodeIndex> partners);
     };
 
-    Ref<ObservedGraph> graphFor(KeptSnapshot& kept, Nanoseconds time, const std::string& fallbackName);
+    Ref<ObservedGraph> graphFor(KeptListing& kept, Nanoseconds time, const std::string& fallbackName);
     LastingMemory complete(ObservedGraph& graph);
     void noteFailure(const raw::Instantiated& made, Ref<ObservedGraph> graph, Ref<Node> blamed);
-    void adopt(Executable& executable, ObservedGraph offered, ObservedUpdate& update);
+    void adopt(Executable& executable, const raw::Listing& listing, ObservedUpdate& update);
     void edit(Executable& executable, NodeIndex node, NodeDetails details, Nanoseconds time);
     void editChild(Executable& executable, NodeIndex child, const raw::NodeUpdate& update);
     void noteCost(const Executable& executable, std::optional<Bytes> ExecutableCost::* cost, const raw::Call& call,
@@ -66,9 +76,10 @@ private:
     MemoryReader& m_memory;
     const TensorReader& m_tensors;
     SpanReader& m_spans;
-    std::unordered_map<raw::SnapshotId, KeptSnapshot> m_snapshots;
+    std::unordered_map<raw::ListingId, KeptListing> m_listings;
     std::unordered_map<raw::GraphId, KnownGraph> m_graphs;
     std::unordered_map<raw::ExecId, Executable> m_executables;
+    raw::ExecId m_followed;
 };
 
 } // namespace heddle::building

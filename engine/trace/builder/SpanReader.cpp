@@ -19,11 +19,11 @@ std::uint32_t lowerHalf(raw::NodeId id) {
 
 /// No callback links nested nodes. After the top level's indexes come, for each child or conditional in the order of
 /// creation, the nodes of all its bodies, and then what those nest. This is undocumented, so each match is checked.
-void numberNestedNodes(const Topology& topology, const raw::Snapshot& snapshot, std::uint32_t next,
+void numberNestedNodes(const Topology& topology, const raw::Listing& listing, std::uint32_t next,
                        std::unordered_map<std::uint32_t, NodeIndex>& nodes) {
     const auto byCreation = [&](Scope scope) {
         std::vector<NodeIndex> members(topology.members(scope).begin(), topology.members(scope).end());
-        std::ranges::sort(members, {}, [&](NodeIndex node) { return std::pair(snapshot.nodes[node].id, node); });
+        std::ranges::sort(members, {}, [&](NodeIndex node) { return std::pair(listing.nodes[node].id, node); });
         return members;
     };
     std::vector<NodeIndex> pending = byCreation({});
@@ -183,7 +183,7 @@ void SpanReader::apply(const raw::GpuActivity& activity) {
     m_records.insert(m_records.end(), activity.records.begin(), activity.records.end());
 }
 
-void SpanReader::noteExecutable(Ref<ObservedExecutable> executable, const raw::Snapshot& snapshot,
+void SpanReader::noteExecutable(Ref<ObservedExecutable> executable, const raw::Listing& listing,
                                 const raw::Instantiated& made) {
     std::unordered_map<raw::NodeId, raw::NodeId> clones;
     for (const raw::NodeClone& link : made.clones) {
@@ -193,8 +193,8 @@ void SpanReader::noteExecutable(Ref<ObservedExecutable> executable, const raw::S
     auto& nodes = m_numberings[executable].nodes;
     std::uint32_t next = 0;
     for (const NodeIndex node : topology.members({})) {
-        const auto link = clones.find(snapshot.nodes[node].id);
-        const std::uint32_t index = lowerHalf(link == clones.end() ? snapshot.nodes[node].id : link->second);
+        const auto link = clones.find(listing.nodes[node].id);
+        const std::uint32_t index = lowerHalf(link == clones.end() ? listing.nodes[node].id : link->second);
         nodes.try_emplace(index, node);
         next = std::max(next, index + 1);
         if (link != clones.end()) {
@@ -204,7 +204,7 @@ void SpanReader::noteExecutable(Ref<ObservedExecutable> executable, const raw::S
     if (made.tracedAs != 0) {
         m_executables[made.tracedAs] = executable;
     }
-    numberNestedNodes(topology, snapshot, next, nodes);
+    numberNestedNodes(topology, listing, next, nodes);
 }
 
 void SpanReader::noteLaunch(Ref<ObservedLaunch> launch, std::uint32_t correlation) {

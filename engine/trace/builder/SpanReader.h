@@ -13,8 +13,7 @@ public:
     void apply(const raw::GpuActivity& activity);
 
     /// These come after the executable or the launch has entered the draft.
-    void noteExecutable(Ref<ObservedExecutable> executable, const raw::Snapshot& snapshot,
-                        const raw::Instantiated& made);
+    void noteExecutable(Ref<ObservedExecutable> executable, const raw::Listing& listing, const raw::Instantiated& made);
     void noteLaunch(Ref<ObservedLaunch> launch, std::uint32_t correlation);
     /// The node was set to run this kernel, which its graph does not show.
     void noteKernel(Ref<ObservedExecutable> executable, NodeIndex node, Ref<WorkName> name);

@@ -2,8 +2,13 @@
 
 #include "engine/trace/records/Records.h"
 
+#include <algorithm>
+#include <array>
 #include <ctime>
 #include <sstream>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 /// What heddle-gpu and the recorder library agree on. They meet in a private folder, where each process writes
 /// NAME.spool (records), NAME.N.cubin (its modules, from 0) and NAME.wanted (a line for each kernel whose code
@@ -19,6 +24,66 @@ inline constexpr const char* lockFile = "lock";
 inline constexpr const char* controlFile = "control";
 inline constexpr char startCommand = '1';
 inline constexpr char stopCommand = '0';
+
+/// While a snapshot is wanted, it holds a number that is new for each, and the launch of an executable graph at which
+/// a process connects to `pauseSocket`. It sends a PausedLaunch, and then a PauseAnswer for each PauseQuestion. Memory
+/// and names pass through `windowFile`.
+inline constexpr const char* armedFile = "armed";
+inline constexpr const char* pauseSocket = "pause";
+inline constexpr const char* windowFile = "window";
+inline constexpr std::size_t windowSize = std::size_t{16} << 20U;
+
+struct PausedLaunch {
+    /// The process's NAME.
+    std::array<char, 64> name{};
+    std::uint64_t executable = 0;
+    std::uint64_t launch = 0;
+};
+
+enum class Ask : std::uint8_t {
+    /// Waits for the GPU's work, for a limited time. The answer's `value` is 1 after a fault.
+    Wait,
+    /// `size` bytes at `address`, into the window.
+    ReadDevice,
+    ReadHost,
+    /// The allocation around `address`.
+    Range,
+    /// The number of the module whose handle is `address`.
+    Module,
+    /// In that module, the variable whose name is in the window.
+    Variable,
+    /// Makes the launch. To go on without, or afterwards, heddle-gpu hangs up.
+    Launch
+};
+
+struct PauseQuestion {
+    Ask ask = Ask::Wait;
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
+};
+
+struct PauseAnswer {
+    bool succeeded = false;
+    std::uint64_t value = 0;
+    std::uint64_t size = 0;
+};
+
+/// Through a descriptor of the folder, since a socket's path may have only 107 bytes.
+inline sockaddr_un pauseAddress(int folder) {
+    sockaddr_un address{AF_UNIX, {}};
+    std::ranges::copy("/proc/self/fd/" + std::to_string(folder) + '/' + pauseSocket, address.sun_path);
+    return address;
+}
+
+template <class Message>
+bool sendMessage(int socket, const Message& message) {
+    return TEMP_FAILURE_RETRY(send(socket, &message, sizeof message, MSG_NOSIGNAL)) == sizeof message;
+}
+
+template <class Message>
+bool receiveMessage(int socket, Message& message) {
+    return TEMP_FAILURE_RETRY(recv(socket, &message, sizeof message, MSG_WAITALL)) == sizeof message;
+}
 
 inline constexpr const char* spoolSuffix = ".spool";
 inline constexpr const char* wantedSuffix = ".wanted";

@@ -17,8 +17,6 @@ template <>
 inline constexpr auto lastValue<raw::AllocationKind> = raw::AllocationKind::Physical;
 template <>
 inline constexpr auto lastValue<raw::UserObjectAction> = raw::UserObjectAction::GraphRelease;
-template <>
-inline constexpr auto lastValue<FrameKind> = FrameKind::Operator;
 
 void fields(auto& archive, SourceLine& it) {
     archive(it.kind, it.function, it.file, it.line, it.text, it.isInstalled);
@@ -42,7 +40,7 @@ void fields(auto& archive, Place& it) {
 }
 void fields(auto& archive, KernelParams& it) {
     archive(it.symbol, it.grid, it.block, it.cluster, it.dynamicShared, it.staticShared, it.registers, it.cooperative,
-            it.priority, it.arguments, it.isDeviceUpdatable);
+            it.priority, it.arguments, it.isDeviceUpdatable, it.module);
 }
 void fields(auto& archive, MemcpyParams& it) {
     archive(it.source, it.target, it.width, it.height, it.depth);
@@ -108,15 +106,15 @@ void fields(auto& archive, Dropped& it) {
 void fields(auto& archive, TracingChanged& it) {
     archive(it.time, it.on, it.cause);
 }
-void fields(auto& archive, Snapshot& it) {
+void fields(auto& archive, Listing& it) {
     archive(it.id, it.graph, it.nodes);
 }
 void fields(auto& archive, Instantiated& it) {
-    archive(it.call, it.executable, it.snapshot, it.flags, it.device, it.clones, it.tracedAs, it.errorNode,
+    archive(it.call, it.executable, it.listing, it.flags, it.device, it.clones, it.tracedAs, it.errorNode,
             it.freeMemory, it.ranges, it.result);
 }
 void fields(auto& archive, GraphUpdate& it) {
-    archive(it.call, it.executable, it.snapshot, it.result, it.errorNode, it.errorFromNode, it.clones);
+    archive(it.call, it.executable, it.listing, it.result, it.errorNode, it.errorFromNode, it.clones);
 }
 void fields(auto& archive, NodeUpdate& it) {
     archive(it.call, it.executable, it.node, it.params, it.child);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/records/SourceLine.h"
+#include "engine/model/SourceLine.h"
 #include "engine/trace/records/Values.h"
 
 /// What the recorder saw, unjudged. A recording of a program is the usual .hrec header and then frames of Observed
@@ -104,8 +104,8 @@ struct TracingChanged {
 };
 
 /// A graph, as it was when the next record that names it was made. One that has not changed is not repeated.
-struct Snapshot {
-    SnapshotId id;
+struct Listing {
+    ListingId id;
     GraphId graph;
     /// The top level in the driver's order; then each nested graph as a block, followed by its own nested graphs.
     std::vector<GraphNode> nodes;
@@ -115,7 +115,7 @@ struct Instantiated {
     Call call;
     /// None if it failed.
     ExecId executable;
-    SnapshotId snapshot;
+    ListingId listing;
     /// 1 auto-free, 2 upload, 4 device launch, 8 node priority.
     std::uint64_t flags = 0;
     std::uint32_t device = 0;
@@ -136,7 +136,7 @@ struct GraphUpdate {
     Call call;
     ExecId executable;
     /// What was offered.
-    SnapshotId snapshot;
+    ListingId listing;
     /// A CUgraphExecUpdateResult.
     std::uint32_t result = 0;
     NodeId errorNode = 0;
@@ -153,7 +153,7 @@ struct NodeUpdate {
     /// Nothing if it failed. A kernel's cluster, priority and cooperative flag stay as they were, and are not given.
     Params params;
     /// For a child node.
-    SnapshotId child;
+    ListingId child;
 };
 
 struct NodeEnabled {
@@ -360,7 +360,7 @@ struct UserObjectChanged {
     GraphId graph;
 };
 
-/// For each consumer of a programmatic edge, some time after its snapshot. heddle-gpu adds it to that process.
+/// For each consumer of a programmatic edge, some time after its listing. heddle-gpu adds it to that process.
 struct KernelCode {
     std::string symbol;
     /// Whether its machine code has the PDL wait.
@@ -428,7 +428,7 @@ struct HostSourceChanged {
 
 using Record =
     std::variant<RecordingBegan, ProgramEnded, ProcessBegan, ProcessEnded, Device, ThreadNamed, Text, Notice, Dropped,
-                 TracingChanged, Snapshot, Instantiated, GraphUpdate, NodeUpdate, NodeEnabled, ExecutableDestroyed,
+                 TracingChanged, Listing, Instantiated, GraphUpdate, NodeUpdate, NodeEnabled, ExecutableDestroyed,
                  GraphDestroyed, GraphCopied, GraphLaunched, GraphUploaded, CaptureBegan, CaptureEnded, UncapturedWork,
                  CallFailed, HostCall, Range, WorkDefined, GpuActivity, Allocated, Freed, ContextDestroyed,
                  DeviceMemory, GraphMemory, PoolMemory, UserObjectChanged, KernelCode, MemoryImported, StackEntry,

@@ -9,7 +9,7 @@ namespace heddle::raw {
 /// Defined by an earlier Text record. One text may come again under another id.
 using TextId = Id<struct TextTag>;
 using WorkId = Id<struct WorkTag>;
-using SnapshotId = Id<struct SnapshotTag>;
+using ListingId = Id<struct ListingTag>;
 using ExecId = Id<struct ExecTag>;
 using CaptureId = Id<struct CaptureTag>;
 /// Defined by an earlier StackEntry, which is its innermost frame.
@@ -75,6 +75,8 @@ struct KernelParams {
     std::optional<std::vector<std::string>> arguments;
     /// Kernels can change this node's parameters, unseen.
     bool isDeviceUpdatable = false;
+    /// The handle of the function's module.
+    std::uint64_t module = 0;
 };
 
 struct MemcpyParams {
@@ -126,7 +128,7 @@ using Params = std::variant<std::monostate, KernelParams, MemcpyParams, MemsetPa
 
 /// The numbers are those of CUgraphEdgeData.
 struct Dependency {
-    /// A position in Snapshot::nodes.
+    /// A position in Listing::nodes.
     std::uint32_t from = 0;
     /// 0 completion, 1 programmatic, 2 launch order.
     std::uint8_t fromPort = 0;

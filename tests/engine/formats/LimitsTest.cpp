@@ -44,18 +44,17 @@ class LimitsTest : public QObject {
         return record.take();
     }
 
-    static std::string snapshotOf(std::uint32_t id, std::uint64_t nodes) {
-        return recordOf(raw::Snapshot{}, nodes, raw::SnapshotId{id}, raw::GraphId{id}, nodes);
+    static std::string listingOf(std::uint32_t id, std::uint64_t nodes) {
+        return recordOf(raw::Listing{}, nodes, raw::ListingId{id}, raw::GraphId{id}, nodes);
     }
 
 private slots:
     void aProgramsGraphsAreCountedBeforeTheyAreBuilt() {
         const auto instantiated = [](std::uint32_t id) {
-            return snapshotOf(id, 700'000) + raw::encodeRecord(raw::Instantiated{.executable = {id}, .snapshot = {id}});
+            return listingOf(id, 700'000) + raw::encodeRecord(raw::Instantiated{.executable = {id}, .listing = {id}});
         };
-        for (const std::string& records :
-             {snapshotOf(1, 2'000'001), instantiated(1) + instantiated(2) + instantiated(3),
-              snapshotOf(1, 1'500'000) + snapshotOf(2, 1'500'000) + snapshotOf(3, 1)}) {
+        for (const std::string& records : {listingOf(1, 2'000'001), instantiated(1) + instantiated(2) + instantiated(3),
+                                           listingOf(1, 1'500'000) + listingOf(2, 1'500'000) + listingOf(3, 1)}) {
             QVERIFY(refusalOf(writeRecording({}) + observedFrame(records)).endsWith("the limit of 2 million nodes"));
         }
     }
@@ -63,10 +62,10 @@ private slots:
     void graphsThatOnlyUpdateAnExecutableAddNoNodes() {
         RecordSurvey survey;
         for (std::uint32_t id = 1; id < 5; ++id) {
-            survey.add(1, snapshotOf(id, 1'500'000) + raw::encodeRecord(raw::GraphUpdate{.snapshot = {id}}));
+            survey.add(1, listingOf(id, 1'500'000) + raw::encodeRecord(raw::GraphUpdate{.listing = {id}}));
         }
-        survey.add(1, snapshotOf(5, 1'500'000) + snapshotOf(6, 1'500'000));
-        QVERIFY_THROWS_EXCEPTION(LimitError, survey.add(1, snapshotOf(7, 1)));
+        survey.add(1, listingOf(5, 1'500'000) + listingOf(6, 1'500'000));
+        QVERIFY_THROWS_EXCEPTION(LimitError, survey.add(1, listingOf(7, 1)));
     }
 
     void spansAreCountedOverAllFrames() {
@@ -81,7 +80,7 @@ private slots:
     void otherListsHaveLimitsToo() {
         Encoder head;
         head(0U, 0U, false, 0U, 20'000'001U);
-        const std::string edges = recordOf(raw::Snapshot{}, 0, raw::SnapshotId{1}, raw::GraphId{1}, 1U, head.take());
+        const std::string edges = recordOf(raw::Listing{}, 0, raw::ListingId{1}, raw::GraphId{1}, 1U, head.take());
         QVERIFY(refusalOf(writeRecording({}) + observedFrame(edges)).endsWith("the limit of 20 million edges"));
         const std::string events = recordingOf(claiming(encodeEvent(JournalBatch{}), 100'000'000));
         QVERIFY(refusalOf(events).endsWith("the limit of 100 million entries"));

@@ -226,7 +226,7 @@ std::vector<TracedLaunch> launchesOf(const Run& run) {
 }
 
 std::string topologyMismatch(const cuda::DriverGraph& driverGraph) {
-    const Topology& model = driverGraph.snapshot().topology;
+    const Topology& model = driverGraph.revision().topology;
     std::vector<Scope> scopes(1);
     for (NodeIndex index = 0; index < model.size(); ++index) {
         const Node& node = model.node(index);

@@ -3,7 +3,7 @@ if(NOT HEDDLE_HAS_CUDA)
 endif()
 
 heddle_test_library(random SOURCES RandomEdits.cpp RandomGraph.cpp LINKS heddle_rules heddle_gpu)
-heddle_tests(compile SUITES CompileTest LinkedCodeTest LINKS heddle_test_random)
+heddle_tests(compile SUITES CompileTest LinkedCodeTest TakeSnapshotTest LINKS heddle_test_random)
 heddle_tests(gpu LABEL gpu
     SUITES GraphMemoryTest LifetimeTest NodeKindTest OverlapTest OwnKernelTest PoolTest RandomEditTest RandomLifetimeTest
            RealCaptureTest UpdateTest

@@ -11,21 +11,21 @@ namespace {
 constexpr std::array excuses{"another cluster size", "pairs leaf nodes", "to another kind of memory",
                              "gets new addresses", "a memset's size"};
 
-cuda::SnapshotPointer snapshotOfRun(const Run& run) {
-    return std::make_shared<cuda::Snapshot>(cuda::Snapshot{run.document, run.topology});
+cuda::RevisionPointer revisionOfRun(const Run& run) {
+    return std::make_shared<cuda::Revision>(cuda::Revision{run.document, run.topology});
 }
 
 /// Whether the driver accepts the update method one step cheaper than the one that `after` took. It may still misapply
 /// it.
 bool acceptsCheaperMethod(const Run& before, const Run& after) {
     cuda::Resources& resources = workspace().resources();
-    const cuda::DriverGraph old(resources, snapshotOfRun(before), before.topology.order());
+    const cuda::DriverGraph old(resources, revisionOfRun(before), before.topology.order());
     CUgraphExec raw = nullptr;
     CU(cuGraphInstantiate, &raw, old.handle(),
        before.topology.graph().flags.nodePriority ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0);
     const cuda::Owned<CUgraphExec> executable(raw);
     if (after.update->method == UpdateMethod::Instantiate) {
-        const cuda::DriverGraph next(resources, snapshotOfRun(after), after.topology.order());
+        const cuda::DriverGraph next(resources, revisionOfRun(after), after.topology.order());
         CUgraphExecUpdateResultInfo info{};
         return before.topology.graph().flags == after.topology.graph().flags &&
                CU_RAW(cuGraphExecUpdate)(raw, next.handle(), &info) == CUDA_SUCCESS;
@@ -132,7 +132,7 @@ private slots:
         std::set<std::shared_ptr<cuda::Module>> loaded;
         QStringList needless;
         for (const auto& [before, after] : m_dearEdits) {
-            loaded.merge(workspace().resources().modules(*snapshotOfRun(*after)));
+            loaded.merge(workspace().resources().modules(*revisionOfRun(*after)));
             if (acceptsCheaperMethod(*before, *after)) {
                 const std::string& message = after->update->reasons.front().message;
                 const auto* excuse = std::ranges::find_if(

@@ -92,7 +92,7 @@ private slots:
         script.thread = 10;
         script.endCapture();
         const Script::Nodes nodes{script.kernel("a", {}, {words({heap, 2 * heap + 64})})};
-        script.instantiate(script.snapshot(nodes), 0, raw::FreeMemory{{500 * mebibyte}, {498 * mebibyte}});
+        script.instantiate(script.listing(nodes), 0, raw::FreeMemory{{500 * mebibyte}, {498 * mebibyte}});
         script.beginCapture("second");
         script.endCapture();
         script.instantiate(nodes);
@@ -113,12 +113,12 @@ private slots:
     void forgetsACostThatAnotherProcessDisturbed() {
         Script first(1);
         Script second(2);
-        first.instantiate(first.snapshot({first.kernel("a")}), 0, raw::FreeMemory{{410 * mebibyte}, {400 * mebibyte}});
+        first.instantiate(first.listing({first.kernel("a")}), 0, raw::FreeMemory{{410 * mebibyte}, {400 * mebibyte}});
         second.allocate(heap, 100 * mebibyte);
         QVERIFY(!memoryUseOf(*traceOf({&first, &second})).graphs[0].instantiation);
         QCOMPARE(memoryUseOf(*traceOf(first)).graphs[0].instantiation->value, 10 * mebibyte);
 
-        first.instantiate(first.snapshot({first.kernel("b")}), 0, raw::FreeMemory{{400 * mebibyte}, {450 * mebibyte}});
+        first.instantiate(first.listing({first.kernel("b")}), 0, raw::FreeMemory{{400 * mebibyte}, {450 * mebibyte}});
         QVERIFY(!memoryUseOf(*traceOf(first)).graphs[0].instantiation);
         QCOMPARE(traceOf(first)->limits.size(), 1U);
     }

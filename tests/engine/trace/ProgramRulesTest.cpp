@@ -110,10 +110,10 @@ private slots:
             return script.kernel(name, {0}, {words({address})});
         };
         const auto first =
-            script.snapshot({script.kernel("a"), use("left", heap), use("right", heap), script.kernel("d", {1, 2})});
+            script.listing({script.kernel("a"), use("left", heap), use("right", heap), script.kernel("d", {1, 2})});
         const auto executable = script.instantiate(first);
-        script.update(executable, script.snapshot({script.kernel("a"), use("right", 2 * heap), use("left", heap),
-                                                   script.kernel("d", {2, 1})}));
+        script.update(executable, script.listing({script.kernel("a"), use("right", 2 * heap), use("left", heap),
+                                                  script.kernel("d", {2, 1})}));
         script.free(heap);
         script.launch(executable);
         QCOMPARE(verdictOn(script), "warning stale-pointer n1");
@@ -121,14 +121,14 @@ private slots:
 
     void namesTheCauseOfAFailedInstantiation() {
         Script twice;
-        const auto allocating = twice.snapshot({allocAt(heap), freeAt(heap, {0})});
+        const auto allocating = twice.listing({allocAt(heap), freeAt(heap, {0})});
         twice.instantiate(allocating);
         refuse(twice, allocating.id, 0);
         QCOMPARE(verdictOn(twice), "error instantiate-failed");
         QVERIFY(says(twice, "already has an executable graph"));
 
         Script forDevice;
-        const auto withHost = forDevice.snapshot({forDevice.kernel("a"), Script::node(Kind::Host, {0})});
+        const auto withHost = forDevice.listing({forDevice.kernel("a"), Script::node(Kind::Host, {0})});
         refuse(forDevice, withHost.id, 4);
         QCOMPARE(verdictOn(forDevice), "error instantiate-failed n1; error bad-launch n1");
         forDevice.instantiate(withHost);
@@ -150,13 +150,13 @@ private slots:
     void acceptsAFreeAfterWhichTheNodeIsUpdatedOrDisabled() {
         Script script;
         script.allocate(heap, mebibyte);
-        const auto graph = script.snapshot({script.kernel(takesPointer, {}, {words({heap})})});
+        const auto graph = script.listing({script.kernel(takesPointer, {}, {words({heap})})});
         const auto updated = script.instantiate(graph);
         const auto disabled = script.instantiate(graph);
         script.launch(script.instantiate(graph));
         script.allocate(2 * heap, mebibyte);
         script.free(heap);
-        script.update(updated, script.snapshot({script.kernel(takesPointer, {}, {words({2 * heap})})}));
+        script.update(updated, script.listing({script.kernel(takesPointer, {}, {words({2 * heap})})}));
         script.add(raw::NodeEnabled{script.call("disable"), disabled.id, graph.nodes[0].id, false});
         script.launch(updated);
         script.launch(disabled);
@@ -185,7 +185,7 @@ private slots:
         const auto executable = script.instantiate(nodes);
         script.free(heap);
         script.allocate(heap, mebibyte);
-        script.update(executable, script.snapshot(nodes));
+        script.update(executable, script.listing(nodes));
         script.launch(executable);
         QCOMPARE(verdictOn(script), "");
         script.free(heap);
@@ -241,7 +241,7 @@ private slots:
     void findsTheNodeThatAnUpdateInserts() {
         Script script;
         const auto executable = script.instantiate({script.kernel("a"), script.kernel("b", {0})});
-        const auto offered = script.snapshot({script.kernel("a"), script.kernel("new", {0}), script.kernel("b", {1})});
+        const auto offered = script.listing({script.kernel("a"), script.kernel("new", {0}), script.kernel("b", {1})});
         script.update(executable, offered, topologyChanged);
         QCOMPARE(verdictOn(script), "error update-failed n1");
         script.instantiate(offered);
@@ -252,7 +252,7 @@ private slots:
         for (const bool reordered : {true, false}) {
             Script script;
             const auto graph = [&](const std::vector<std::uint32_t>& last) {
-                return script.snapshot(
+                return script.listing(
                     {script.kernel("a"), script.kernel("b", {0}), script.kernel("c"), script.kernel("d", last)});
             };
             const auto executable = script.instantiate(graph({1, 2}));

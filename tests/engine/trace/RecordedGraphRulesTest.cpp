@@ -82,7 +82,7 @@ class RecordedGraphRulesTest : public QObject {
 
     QString verdictOfRefused(const Script::Nodes& nodes, std::uint64_t flags = 0) const {
         Script script = m_script;
-        refuse(script, script.snapshot(nodes).id, flags);
+        refuse(script, script.listing(nodes).id, flags);
         return verdictOn(script);
     }
 
@@ -159,7 +159,7 @@ private slots:
     }
 
     void aDisabledNodeRacesWithNothing() {
-        const auto graph = m_script.snapshot({memsetAt(heap, 8), memcpyAt(otherBlock, heap, 8)});
+        const auto graph = m_script.listing({memsetAt(heap, 8), memcpyAt(otherBlock, heap, 8)});
         const auto executable = m_script.instantiate(graph);
         QCOMPARE(verdictOn(m_script), "error race n0 n1");
         m_script.add(raw::NodeEnabled{m_script.call("disable"), executable.id, graph.nodes[0].id, false});

@@ -57,35 +57,35 @@ raw::GraphNode Script::node(Kind kind, const std::vector<std::uint32_t>& after, 
     return made;
 }
 
-raw::Snapshot Script::snapshot(Nodes nodes) {
+raw::Listing Script::listing(Nodes nodes) {
     const raw::GraphId graph = m_captured ? std::exchange(m_captured, {}) : raw::GraphId{++m_lastId};
     for (std::uint32_t position = 0; position < nodes.size(); ++position) {
         nodes[position].id = idIn(graph.value, position);
     }
-    raw::Snapshot made{{++m_lastId}, graph, std::move(nodes)};
+    raw::Listing made{{++m_lastId}, graph, std::move(nodes)};
     add(made);
     return made;
 }
 
-Script::Executable Script::instantiate(const raw::Snapshot& snapshot, std::uint64_t flags,
+Script::Executable Script::instantiate(const raw::Listing& listing, std::uint64_t flags,
                                        std::optional<raw::FreeMemory> free) {
     const raw::ExecId id{++m_lastId};
     raw::Instantiated made{.call = call("cuGraphInstantiate"),
                            .executable = id,
-                           .snapshot = snapshot.id,
+                           .listing = listing.id,
                            .flags = flags,
                            .tracedAs = id.value,
                            .freeMemory = free};
-    for (std::uint32_t position = 0; position < snapshot.nodes.size(); ++position) {
-        if (!snapshot.nodes[position].parent) {
-            made.clones.push_back({snapshot.nodes[position].id, idIn(id.value, position)});
+    for (std::uint32_t position = 0; position < listing.nodes.size(); ++position) {
+        if (!listing.nodes[position].parent) {
+            made.clones.push_back({listing.nodes[position].id, idIn(id.value, position)});
         }
     }
     add(made);
-    return {id, snapshot.graph};
+    return {id, listing.graph};
 }
 
-void Script::update(const Executable& executable, const raw::Snapshot& offered, std::uint32_t result) {
+void Script::update(const Executable& executable, const raw::Listing& offered, std::uint32_t result) {
     add(raw::GraphUpdate{call("cuGraphExecUpdate", result == 0 ? "" : "CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE"),
                          executable.id, offered.id, result});
 }

@@ -38,13 +38,13 @@ public:
     static raw::GraphNode node(Kind kind, const std::vector<std::uint32_t>& after = {}, raw::Params params = {});
 
     /// A node's id is `graph << 32 | position`. The graph is that of the capture that has just ended, or a new one.
-    raw::Snapshot snapshot(Nodes nodes);
-    Executable instantiate(const raw::Snapshot& snapshot, std::uint64_t flags = 0,
+    raw::Listing listing(Nodes nodes);
+    Executable instantiate(const raw::Listing& listing, std::uint64_t flags = 0,
                            std::optional<raw::FreeMemory> free = {});
     Executable instantiate(Nodes nodes, std::uint64_t flags = 0) {
-        return instantiate(snapshot(std::move(nodes)), flags);
+        return instantiate(listing(std::move(nodes)), flags);
     }
-    void update(const Executable& executable, const raw::Snapshot& offered, std::uint32_t result = 0);
+    void update(const Executable& executable, const raw::Listing& offered, std::uint32_t result = 0);
     void destroy(const Executable& executable);
     /// Returns its correlation id.
     std::uint32_t launch(const Executable& executable, const std::string& error = {});

@@ -43,7 +43,7 @@ Script busyProgram() {
     script.beginCapture("step");
     script.launchBeside("stray", {words({heap})});
     script.endCapture();
-    const auto graph = script.snapshot(
+    const auto graph = script.listing(
         {Script::node(Kind::Alloc, {}, raw::AllocParams{2 * heap, {64}}), script.kernel("a", {0}, {words({heap})}),
          Script::node(Kind::Conditional, {1}, raw::ConditionalParams{ConditionType::While, 1}),
          inside(2, script.kernel("b", {}, {words({2 * heap, heap})}))});
@@ -56,7 +56,7 @@ Script busyProgram() {
         script.free(heap);
         script.update(executable, graph);
     }
-    script.update(executable, script.snapshot({script.kernel("c")}), 2);
+    script.update(executable, script.listing({script.kernel("c")}), 2);
     script.add(raw::DeviceMemory{us(30), 0, {mebibyte}});
     script.destroy(executable);
     return script;
@@ -148,7 +148,7 @@ private slots:
         const auto executable = script.instantiate({script.kernel("a", {}, {words({1})})});
         double start = 100;
         for (const char* name : {"a", "b", "a", "b"}) {
-            script.update(executable, script.snapshot({script.kernel(name, {}, {words({2})})}));
+            script.update(executable, script.listing({script.kernel(name, {}, {words({2})})}));
             script.span(executable, script.launch(executable), 0, name, start, start + 1);
             start += 10;
         }
@@ -189,7 +189,7 @@ private slots:
 
     void infersThatTheExecutableReleasesAUserObject() {
         Script script;
-        const auto graph = script.snapshot({script.kernel("a")});
+        const auto graph = script.listing({script.kernel("a")});
         script.add(raw::UserObjectChanged{script.call("create"), raw::UserObjectAction::Create, 5, 1});
         script.add(raw::UserObjectChanged{script.call("move"), raw::UserObjectAction::GraphMove, 5, 1, graph.graph});
         const auto executable = script.instantiate(graph);

@@ -39,9 +39,9 @@ inline raw::GraphNode freeAt(std::uint64_t address, const std::vector<std::uint3
     return Script::node(Kind::Free, after, raw::FreeParams{address});
 }
 
-inline void refuse(Script& script, raw::SnapshotId graph, std::uint64_t flags = 0) {
+inline void refuse(Script& script, raw::ListingId graph, std::uint64_t flags = 0) {
     script.add(raw::Instantiated{.call = script.call("cuGraphInstantiateWithFlags", "CUDA_ERROR_INVALID_VALUE"),
-                                 .snapshot = graph,
+                                 .listing = graph,
                                  .flags = flags});
 }
 

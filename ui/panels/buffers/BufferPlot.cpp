@@ -45,8 +45,8 @@ void BufferPlot::addSeries(const BufferContents* contents, const QString& legend
 
 void BufferPlot::plot(const BufferPair& buffers) {
     m_series.clear();
-    addSeries(buffers.current.get(), tr("— this run"), &Colours::accent);
-    addSeries(buffers.baseline.get(), tr("— baseline"), &Colours::dim);
+    addSeries(buffers.current.get(), buffers.isAroundNode ? tr("— after") : tr("— this run"), &Colours::accent);
+    addSeries(buffers.baseline.get(), buffers.isAroundNode ? tr("— before") : tr("— baseline"), &Colours::dim);
     addSeries(buffers.reference.get(), tr("— reference"), &Colours::good);
     m_count = 0;
     std::optional<ValueRange> range;

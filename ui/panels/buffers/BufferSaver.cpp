@@ -14,7 +14,7 @@ QString writeBufferFile(const Run& run, const BufferName& name, const FilePath& 
     const Buffer* declared = run.document.find(name);
     const Buffer buffer{
         .type = contents.type, .count = contents.count, .columns = declared ? declared->columns : std::nullopt};
-    writeOutput(path, formatExtension(path) == ".npy" ? writeNpy(buffer, contents.bytes) : contents.bytes, inputs);
+    writeBuffer(path, buffer, contents.bytes, inputs);
     return {};
 } catch (const OutputError& error) {
     return error.cause();

@@ -110,6 +110,9 @@ QVariant BufferTable::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
+    if (m_buffers.isAroundNode) {
+        return QStringList{"Index", "After", "Before"}.value(section);
+    }
     return QStringList{"Index", "Value", isBaselineColumn(section) ? "Baseline" : "Reference", "Reference"}.value(
         section);
 }

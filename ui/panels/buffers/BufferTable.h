@@ -14,6 +14,9 @@ struct BufferPair {
     std::shared_ptr<const Buffer> declared;
     std::shared_ptr<const BufferContents> reference;
 
+    /// `baseline` is then the buffer before a node, and `current` after it.
+    bool isAroundNode = false;
+
     /// 0 unless it is 2-D.
     std::uint64_t columns() const { return declared ? declared->columns.value_or(0) : 0; }
     /// "17", or the row and the column: "2, 1".

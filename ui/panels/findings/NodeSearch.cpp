@@ -34,7 +34,7 @@ NodeSearch::Found NodeSearch::wordsInKernel(NodeIndex node) {
         const auto* kernel = m_session.document.topology().node(node).as<Kernel>();
         return kernel != nullptr ? wordsIn(kernel->function.text) : 0;
     }
-    const auto [known, isNew] = m_inNames.try_emplace(observedGraphOf(m_session)->nodes[node].name.index);
+    const auto [known, isNew] = m_inNames.try_emplace(describedGraphOf(m_session).graph->nodes[node].name.index);
     if (isNew) {
         known->second = wordsIn(name->whole) | wordsIn(name->brief) | wordsIn(name->family);
     }
@@ -42,9 +42,9 @@ NodeSearch::Found NodeSearch::wordsInKernel(NodeIndex node) {
 }
 
 NodeSearch::Found NodeSearch::wordsInSource(NodeIndex node) const {
-    const ObservedGraph* graph = observedGraphOf(m_session);
+    const auto [described, graph] = describedGraphOf(m_session);
     const Ref<Frame> line = graph != nullptr ? graph->detailsOf(node).line : Ref<Frame>{};
-    const Trace& trace = *m_session.trace.get();
+    const Trace& trace = *described;
     return line ? wordsIn(trace[line].function) | wordsIn(placeName(trace[line])) : 0;
 }
 

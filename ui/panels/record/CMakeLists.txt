@@ -1,1 +1,1 @@
-heddle_ui_library(record LINKS heddle_ui_model)
+heddle_ui_library(record LINKS heddle_ui_model heddle_record)

@@ -51,8 +51,12 @@ QWidget* makeOutputPanel(ProgramRecorder& recorder) {
     status->setObjectName("output.status");
     QPushButton* start = makeButton(QObject::tr("Start tracing"), "output.startTracing");
     QPushButton* pause = makeButton(QObject::tr("Stop tracing"), "output.stopTracing");
+    QPushButton* snapshot = makeButton(
+        QObject::tr("Take a snapshot"), "output.snapshot", Role::Plain, [&recorder] { recorder.takeSnapshot(); },
+        QObject::tr("Save the next launch of the graph on show, with its code and memory"));
     start->setToolTip(QObject::tr("Time each node from now on. Graphs, launches and memory are kept either way."));
-    auto* header = rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, start, pause});
+    auto* header =
+        rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, snapshot, start, pause});
     auto* panel = new QWidget;
     panel->setFocusProxy(text);
     columnLayout(panel, {}, 0, {header, {text, 1}});
@@ -68,8 +72,9 @@ QWidget* makeOutputPanel(ProgramRecorder& recorder) {
     });
     QObject::connect(&recorder, &ProgramRecorder::stateChanged, panel, [=, &recorder] {
         status->setText(recorder.status());
-        start->setEnabled(recorder.isRunning());
-        pause->setEnabled(recorder.isRunning());
+        for (QPushButton* button : {snapshot, start, pause}) {
+            button->setEnabled(recorder.isRecording());
+        }
     });
     return panel;
 }

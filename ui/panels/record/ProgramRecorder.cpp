@@ -5,6 +5,7 @@
 #include "engine/protocol/GpuProgram.h"
 #include "engine/protocol/Machine.h"
 #include "engine/trace/Trace.h"
+#include "ui/model/Observed.h"
 #include "ui/widgets/Text.h"
 
 #include <QCoreApplication>
@@ -86,7 +87,8 @@ QString objectionTo(const RecordRequest& request) {
         return ProgramRecorder::tr("Name the file to record into.");
     }
     try {
-        recordingTarget(request.outputFile());
+        request.snapshot ? recorder::requireSnapshotTarget(request.outputFile())
+                         : void(recordingTarget(request.outputFile()));
     } catch (const OutputError& error) {
         return ProgramRecorder::tr("%1 cannot be written: %2.").arg(request.output, error.cause());
     }
@@ -99,6 +101,7 @@ ProgramRecorder::ProgramRecorder(Session& session, QObject* parent) : QObject(pa
     m_poll.setInterval(std::chrono::milliseconds(100));
     connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::takeOutput);
     connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::followFile);
+    connect(&m_poll, &QTimer::timeout, this, &ProgramRecorder::followSnapshot);
     connect(&m_process, &QProcess::finished, this, &ProgramRecorder::reportEnd);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
@@ -133,7 +136,12 @@ void ProgramRecorder::start(const RecordRequest& request) {
     }
     m_isRemote = !request.host.isEmpty();
     QStringList words = *wordsOfCommand(request.command, m_isRemote ? "~" : QDir::homePath());
-    QStringList options{"--trace", qt(spell(request.tracing))};
+    QStringList options = request.snapshot ? QStringList{"--definition", qt(request.snapshot->graph), "--launch",
+                                                         QString::number(request.snapshot->launch)}
+                                           : QStringList{"--trace", qt(spell(request.tracing))};
+    if (!request.withSource) {
+        options << "--no-source";
+    }
     if (m_isRemote) {
         options << "--host" << request.host << "--folder" << request.folder;
     }
@@ -147,7 +155,9 @@ void ProgramRecorder::start(const RecordRequest& request) {
             environment.insert(words.front().section('=', 0, 0), words.front().section('=', 1));
         }
     }
-    m_file = request.outputFile();
+    m_isOnlySnapshot = request.snapshot.has_value();
+    m_file = m_isOnlySnapshot ? FilePath() : request.outputFile();
+    awaitSnapshot(m_isOnlySnapshot ? request.outputFile() : FilePath());
     m_fileArgument = request.output == "-" ? "./-" : request.output;
     m_changed = changeTime(m_file);
     m_readCost = 0;
@@ -156,32 +166,70 @@ void ProgramRecorder::start(const RecordRequest& request) {
     m_decoder.resetState();
     m_lastWords.clear();
     m_status =
-        tr("Recording %1").arg(request.command.simplified()) + (m_isRemote ? tr(" on %1").arg(request.host) : "");
-    Trace nothingYet;
-    seal(nothingYet);
-    m_session.reset(share(std::move(nothingYet)), m_file);
+        (m_isOnlySnapshot ? tr("Taking a snapshot of %1") : tr("Recording %1")).arg(request.command.simplified()) +
+        (m_isRemote ? tr(" on %1").arg(request.host) : "");
+    if (!m_isOnlySnapshot) {
+        Trace nothingYet;
+        seal(nothingYet);
+        m_session.reset(share(std::move(nothingYet)), m_file);
+    }
     emit started();
     m_poll.start();
     m_process.setProcessEnvironment(environment);
     m_process.setWorkingDirectory(m_isRemote ? QString() : request.folder);
     m_process.start(recorderProgram(m_isRemote),
-                    QStringList{"record", "-o", m_fileArgument} + options << "--" << words);
+                    QStringList{m_isOnlySnapshot ? "snapshot" : "record", "-o", m_fileArgument} + options << "--"
+                                                                                                          << words);
     emit stateChanged();
 }
 
+std::string recordedNameOfGraph(const Session& session) {
+    const ObservedGraph* graph = observedGraphOf(session);
+    return graph != nullptr ? graph->originalName.value_or(graph->topology.graph().name).text : "";
+}
+
 void ProgramRecorder::setTracing(bool on) {
+    control({"record", on ? "--start" : "--stop", m_fileArgument},
+            on ? tr("Recording, with tracing started") : tr("Recording, with tracing stopped"));
+}
+
+void ProgramRecorder::takeSnapshot() {
+    QString name;
+    for (int number = 1; name.isEmpty() || fileExists(m_file.parent_path() / FilePath(name)); ++number) {
+        name = QString("snapshot-%1.heddle").arg(number);
+    }
+    awaitSnapshot(m_file.parent_path() / FilePath(name));
+    control({"snapshot", "-o", QFileInfo(m_fileArgument).path() + '/' + name, "--definition",
+             isShown() ? qt(recordedNameOfGraph(m_session)) : QString(), "--running", m_fileArgument},
+            tr("Recording, and waiting for a launch to save as %1").arg(name));
+}
+
+void ProgramRecorder::awaitSnapshot(const FilePath& path) {
+    m_snapshot = path;
+    m_snapshotChanged = changeTime(path);
+}
+
+void ProgramRecorder::followSnapshot() {
+    if (!m_snapshot.empty() && changeTime(m_snapshot) != m_snapshotChanged) {
+        m_status = tr("Saved %1, and the program goes on").arg(displayName(m_snapshot));
+        emit stateChanged();
+        emit snapshotTaken(std::exchange(m_snapshot, {}));
+    }
+}
+
+void ProgramRecorder::control(const QStringList& arguments, const QString& news) {
     auto* control = new QProcess(this);
-    connect(control, &QProcess::finished, this, [this, control, on](int status) {
+    connect(control, &QProcess::finished, this, [this, control, news](int status) {
         if (status != 0) {
             emit m_session.messages.problem(QString::fromUtf8(control->readAllStandardError()).trimmed());
         } else if (isRunning()) {
-            m_status = on ? tr("Recording, with tracing started") : tr("Recording, with tracing stopped");
+            m_status = news;
             emit stateChanged();
         }
         control->deleteLater();
     });
     control->setWorkingDirectory(m_process.workingDirectory());
-    control->start(recorderProgram(m_isRemote), {"record", on ? "--start" : "--stop", m_fileArgument});
+    control->start(recorderProgram(m_isRemote), arguments);
 }
 
 void ProgramRecorder::stop() {
@@ -244,6 +292,7 @@ void ProgramRecorder::followFile() {
 void ProgramRecorder::finish(const QString& status, bool isFailure) {
     m_poll.stop();
     takeOutput();
+    followSnapshot();
     m_status = status;
     if (isShown() && changeTime(m_file) != m_changed) {
         m_session.files.reread();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/protocol/record/SnapshotOrder.h"
 #include "ui/model/Session.h"
 
 #include <QDir>
@@ -25,6 +26,9 @@ struct RecordRequest {
     TracingMode tracing = TracingMode::Auto;
     /// Empty for this machine.
     QString host;
+    bool withSource = true;
+    /// The graph and the launch to save. `output` is then a snapshot, and nothing is recorded.
+    std::optional<recorder::SnapshotOrder> snapshot;
 
     FilePath outputFile() const;
 };
@@ -33,6 +37,9 @@ struct RecordRequest {
 QString objectionTo(const RecordRequest& request);
 /// Nothing if a quote is left open. `home` takes the place of a leading "~".
 std::optional<QStringList> wordsOfCommand(const QString& command, const QString& home = QDir::homePath());
+
+/// What `heddle snapshot` calls the graph on show. Empty if there is none.
+std::string recordedNameOfGraph(const Session& session);
 
 /// Runs a program under the recorder, and has the session read the recording again as it grows.
 class ProgramRecorder : public QObject {
@@ -49,6 +56,9 @@ public:
     /// The session turns to the recording at once. A request with an objection only emits the session's `problem`.
     void start(const RecordRequest& request);
     void setTracing(bool on);
+    /// Of the next launch of the graph on show, into a new file beside the recording.
+    void takeSnapshot();
+    bool isRecording() const { return isRunning() && !m_isOnlySnapshot; }
     /// Asks the program to end. A second call kills it.
     void stop();
 
@@ -62,12 +72,16 @@ public:
 signals:
     void started();
     void stateChanged();
+    void snapshotTaken(const heddle::ui::FilePath& path);
     /// Standard output and standard error, as they come.
     void printed(const QString& text);
 
 private:
     void reportEnd(int status, QProcess::ExitStatus how);
+    void control(const QStringList& arguments, const QString& news);
     void takeOutput();
+    void awaitSnapshot(const FilePath& path);
+    void followSnapshot();
     void followFile();
     void finish(const QString& status, bool isFailure);
 
@@ -86,6 +100,10 @@ private:
     QString m_status;
     /// The end of what was printed, where `heddle record --host` says why it gave up.
     QString m_lastWords;
+    /// Empty unless one is awaited.
+    FilePath m_snapshot;
+    std::filesystem::file_time_type m_snapshotChanged;
+    bool m_isOnlySnapshot = false;
     bool m_isRemote = false;
     bool m_isStopping = false;
 };

@@ -4,11 +4,13 @@
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QSettings>
+#include <QSpinBox>
 
 namespace heddle::ui {
 namespace {
@@ -47,6 +49,10 @@ RecordDialog::RecordDialog(const std::optional<SshHost>& host, const QString& gp
       m_folder(new QLineEdit(localRecordFolder())),
       m_output(new QLineEdit(unusedRecordingName(m_folder->text()))),
       m_tracing(new QComboBox),
+      m_source(new QCheckBox(tr("Keep source lines and tensors"))),
+      m_title(makeLabel(tr("Record a program"), TextStyle::Title)),
+      m_about(makeParagraph(tr("The program runs unchanged. Its graphs, launches and memory appear as it goes."),
+                            "record.about", Role::Dim)),
       m_remark(makeParagraph({}, "record.remark", Role::Dim)),
       m_record(makeButton(tr("Record"), "record.start", Role::Primary)),
       m_browse(makeButton(tr("Browse…"), "record.browse")) {
@@ -56,11 +62,7 @@ RecordDialog::RecordDialog(const std::optional<SshHost>& host, const QString& gp
     m_record->setDefault(true);
     auto* buttons = rowLayout(nullptr, {}, spacing::normal, {{m_remark, 1}, cancel, m_record});
 
-    auto* column = columnLayout(this, {20, spacing::margin, 20, spacing::margin}, 12,
-                                {makeLabel(tr("Record a program"), TextStyle::Title)});
-    column->addWidget(
-        makeParagraph(tr("The program runs unchanged. Its graphs, launches and memory appear as it goes."),
-                      "record.about", Role::Dim));
+    auto* column = columnLayout(this, {20, spacing::margin, 20, spacing::margin}, 12, {m_title, m_about});
     column->addLayout(makeFields());
     if (!gpuProblem.isEmpty() && ProgramRecorder::unavailableReason().isEmpty()) {
         m_noGpu = makeParagraph(
@@ -94,7 +96,7 @@ QLayout* RecordDialog::makeFields() {
             m_folder->setText(folder);
         }
     });
-    auto* fields = new QFormLayout;
+    auto* fields = m_fields = new QFormLayout;
     fields->setHorizontalSpacing(spacing::margin);
     fields->setVerticalSpacing(spacing::normal);
     const auto label = [](QWidget* field, const QString& name, const QString& title) {
@@ -107,12 +109,43 @@ QLayout* RecordDialog::makeFields() {
                    rowLayout(nullptr, {}, spacing::normal, {{m_folder, 1}, m_browse}));
     fields->addRow(label(m_output, "record.output", tr("Save as")), m_output);
     fields->addRow(label(m_tracing, "record.tracing", tr("Trace nodes")), m_tracing);
+    m_source->setObjectName("record.source");
+    m_source->setChecked(true);
+    fields->addRow(QString(), m_source);
     return fields;
 }
 
+void RecordDialog::askForSnapshot(const QString& command, const recorder::SnapshotOrder& order) {
+    setWindowTitle(tr("Take a snapshot"));
+    m_title->setText(windowTitle());
+    m_about->setText(
+        tr("The program runs again, and one launch is saved with its code and memory. Check the command first."));
+    m_record->setText(tr("Take it"));
+    m_graph = identify(new QLineEdit(qt(order.graph)), "record.graph", tr("Graph"));
+    m_graph->setPlaceholderText(tr("The first that comes to the launch"));
+    m_launch = identify(new QSpinBox, "record.launch", tr("Launch"));
+    m_launch->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    m_launch->setRange(1, std::numeric_limits<int>::max());
+    m_launch->setValue(static_cast<int>(order.launch));
+    m_fields->setRowVisible(m_tracing, false);
+    m_fields->insertRow(m_fields->rowCount() - 1, makeLabel(tr("Graph"), TextStyle::Body, Role::Dim), m_graph);
+    m_fields->insertRow(m_fields->rowCount() - 1, makeLabel(tr("Launch"), TextStyle::Body, Role::Dim), m_launch);
+    m_output->setText(m_isRemote ? QDir(localRecordFolder()).filePath("step.heddle") : "step.heddle");
+    m_output->setModified(true);
+    m_command->setText(command.isEmpty() ? m_command->text() : command);
+    refresh();
+}
+
 RecordRequest RecordDialog::request() const {
-    return {m_command->text(), m_folder->text(), m_output->text(), static_cast<TracingMode>(m_tracing->currentIndex()),
-            m_host->text().trimmed()};
+    return {m_command->text(),
+            m_folder->text(),
+            m_output->text(),
+            static_cast<TracingMode>(m_tracing->currentIndex()),
+            m_host->text().trimmed(),
+            m_source->isChecked(),
+            m_graph != nullptr ? std::optional(recorder::SnapshotOrder{
+                                     {}, utf8(m_graph->text()), static_cast<std::uint64_t>(m_launch->value())})
+                               : std::nullopt};
 }
 
 /// A folder means something on one machine only, and the recording stays on this one.
@@ -138,7 +171,9 @@ void RecordDialog::refresh() {
     const QString objection = unavailable.isEmpty() ? objectionTo(request()) : unavailable;
     const bool replaces = objection.isEmpty() && fileExists(request().outputFile());
     m_record->setEnabled(objection.isEmpty());
-    m_remark->setText(replaces ? tr("This replaces the recording that is there.") : objection);
+    m_remark->setText(
+        replaces ? tr("This replaces the %1 that is there.").arg(m_graph != nullptr ? tr("snapshot") : tr("recording"))
+                 : objection);
     setRole(m_remark, replaces ? Role::Warning : m_command->text().isEmpty() ? Role::Dim : Role::Fault);
 }
 

@@ -58,7 +58,9 @@ void writeFile(const QString& path, const QByteArray& bytes) {
 QStringList exampleDocuments() {
     QStringList paths;
     for (const QFileInfo& file : QDir(resourcePath("examples")).entryInfoList({"*.heddle"}, QDir::Files, QDir::Name)) {
-        paths << file.absoluteFilePath();
+        if (file.baseName() != "snapshot") {
+            paths << file.absoluteFilePath();
+        }
     }
     return paths;
 }

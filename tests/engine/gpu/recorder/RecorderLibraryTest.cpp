@@ -23,11 +23,11 @@ class RecorderLibraryTest : public QObject {
     }
 
 private slots:
-    void aSnapshotHoldsNodesEdgesAndBodies() {
+    void aListingHoldsNodesEdgesAndBodies() {
         RecordRun run;
         QCOMPARE(run.runMock("graph"), 0);
         QCOMPARE(run.all<raw::Device>().at(0).name, std::string("Mock GPU"));
-        const auto nodes = run.all<raw::Snapshot>().at(0).nodes;
+        const auto nodes = run.all<raw::Listing>().at(0).nodes;
         QCOMPARE(nodes.size(), 8U);
         const auto& producer = std::get<raw::KernelParams>(nodes[0].params);
         QCOMPARE(run.text(producer.symbol), "producer");
@@ -58,7 +58,7 @@ private slots:
         QCOMPARE(span.correlation, launches[1].call.correlation);
         QVERIFY(launches[1].call.start <= span.start && span.start <= launches[1].call.end);
         QCOMPARE(span.node, made.clones.at(1).clone);
-        QCOMPARE(made.clones[1].original, run.all<raw::Snapshot>().at(0).nodes[1].id);
+        QCOMPARE(made.clones[1].original, run.all<raw::Listing>().at(0).nodes[1].id);
         QCOMPARE(run.text(run.all<raw::WorkDefined>().at(span.work.value - 1).name), "waiting");
         QCOMPARE(run.text(run.all<raw::HostCall>().at(0).call.name), "cuCtxSynchronize");
         QCOMPARE(run.all<raw::ProcessEnded>().size(), 1U);
@@ -68,17 +68,17 @@ private slots:
         RecordRun run;
         QCOMPARE(run.runMock("graph", {"--trace", "off"}), 0);
         QVERIFY(run.gpuRecords().empty() && run.all<raw::HostCall>().empty());
-        const auto snapshots = run.all<raw::Snapshot>();
+        const auto listings = run.all<raw::Listing>();
         const auto updates = run.all<raw::GraphUpdate>();
-        QCOMPARE(snapshots.size(), 2U);
-        QCOMPARE(updates.at(0).snapshot, snapshots[0].id);
+        QCOMPARE(listings.size(), 2U);
+        QCOMPARE(updates.at(0).listing, listings[0].id);
         QCOMPARE(updates.at(1).result, 2U);
-        QCOMPARE(updates[1].errorNode, snapshots[1].nodes.at(6).id);
+        QCOMPARE(updates[1].errorNode, listings[1].nodes.at(6).id);
         const auto set = run.all<raw::NodeUpdate>().at(0);
-        QCOMPARE(set.node, snapshots[0].nodes[0].id);
+        QCOMPARE(set.node, listings[0].nodes[0].id);
         QCOMPARE(std::get<raw::KernelParams>(set.params).arguments->at(1).front(), 8);
         QCOMPARE(run.all<raw::ExecutableDestroyed>().at(0).executable, set.executable);
-        QCOMPARE(run.all<raw::GraphDestroyed>().at(0).graph, snapshots[0].graph);
+        QCOMPARE(run.all<raw::GraphDestroyed>().at(0).graph, listings[0].graph);
         QCOMPARE(run.all<raw::Freed>().at(0).address, run.all<raw::Allocated>().at(0).address);
     }
 

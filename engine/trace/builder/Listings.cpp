@@ -1,4 +1,4 @@
-#include "engine/trace/builder/Snapshots.h"
+#include "engine/trace/builder/Listings.h"
 
 #include "engine/base/Limits.h"
 #include "engine/trace/Pointers.h"
@@ -113,10 +113,10 @@ Scope scopeOf(const raw::GraphNode& node, const Graph& earlier, std::vector<std:
     return {idAt(*node.parent), node.body};
 }
 
-void addEdges(const raw::Snapshot& snapshot, Graph& graph) {
-    for (std::uint32_t to = 0; to < snapshot.nodes.size(); ++to) {
+void addEdges(const raw::Listing& listing, Graph& graph) {
+    for (std::uint32_t to = 0; to < listing.nodes.size(); ++to) {
         std::unordered_set<std::uint32_t> joined;
-        for (const raw::Dependency& dependency : snapshot.nodes[to].dependencies) {
+        for (const raw::Dependency& dependency : listing.nodes[to].dependencies) {
             if (dependency.from >= graph.nodes.size() ||
                 graph.nodes[dependency.from]->scope != graph.nodes[to]->scope) {
                 throw Contradiction("has an edge from a node that is not in the same graph");
@@ -136,14 +136,14 @@ DescribedNode describeNode(Context& context, Kind kind, const raw::Params& param
     return node;
 }
 
-ObservedGraph graphOf(Context& context, const raw::Snapshot& snapshot, const std::string& name) {
+ObservedGraph graphOf(Context& context, const raw::Listing& listing, const std::string& name) {
     Graph graph{.name = GraphName(name)};
     ObservedGraph observed{.process = context.process(), .topology = Topology()};
     std::vector<std::uint32_t> depths;
-    graph.nodes.reserve(snapshot.nodes.size());
-    observed.nodes.reserve(snapshot.nodes.size());
-    for (std::uint32_t position = 0; position < snapshot.nodes.size(); ++position) {
-        const raw::GraphNode& node = snapshot.nodes[position];
+    graph.nodes.reserve(listing.nodes.size());
+    observed.nodes.reserve(listing.nodes.size());
+    for (std::uint32_t position = 0; position < listing.nodes.size(); ++position) {
+        const raw::GraphNode& node = listing.nodes[position];
         DescribedNode described = describeNode(context, node.kind, node.params);
         graph.nodes.emplace_back(Node{idAt(position), NodeName(fmt::format("n{}", position)),
                                       std::move(described.operation), scopeOf(node, graph, depths)});
@@ -153,13 +153,13 @@ ObservedGraph graphOf(Context& context, const raw::Snapshot& snapshot, const std
         }
         observed.nodes.push_back(std::move(described.details));
     }
-    addEdges(snapshot, graph);
+    addEdges(listing, graph);
     observed.topology = Topology(std::move(graph));
     return observed;
 }
 
-Topology topologyOf(raw::Snapshot snapshot) {
-    for (raw::GraphNode& node : snapshot.nodes) {
+Topology topologyOf(raw::Listing listing) {
+    for (raw::GraphNode& node : listing.nodes) {
         node.origin = {};
         if (node.kind != Kind::Conditional) {
             node.params = {};
@@ -167,7 +167,7 @@ Topology topologyOf(raw::Snapshot snapshot) {
     }
     Draft draft;
     Context context(draft);
-    return graphOf(context, snapshot, "").topology;
+    return graphOf(context, listing, "").topology;
 }
 
 } // namespace heddle::building

@@ -13,9 +13,9 @@ struct DescribedNode {
 DescribedNode describeNode(Context& context, Kind kind, const raw::Params& params);
 
 /// The nodes keep their positions, and are called n0, n1 and so on. Throws Contradiction for broken nesting or edges.
-ObservedGraph graphOf(Context& context, const raw::Snapshot& snapshot, const std::string& name);
+ObservedGraph graphOf(Context& context, const raw::Listing& listing, const std::string& name);
 
 /// Its nodes' kinds and its edges alone, for which no other record is needed.
-Topology topologyOf(raw::Snapshot snapshot);
+Topology topologyOf(raw::Listing listing);
 
 } // namespace heddle::building

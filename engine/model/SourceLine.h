@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/base/Enum.h"
+
 #include <cstdint>
 #include <string>
 
@@ -13,6 +15,9 @@ enum class FrameKind : std::uint8_t {
     /// The operators that a compiler made a kernel from.
     Operator
 };
+constexpr auto spellings(FrameKind /*tag*/) {
+    return std::to_array<std::string_view>({"python", "native", "range", "operator"});
+}
 
 /// One frame of a stack.
 struct SourceLine {

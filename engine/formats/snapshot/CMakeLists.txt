@@ -1,0 +1,1 @@
+heddle_engine_library(format_snapshot LINKS heddle_format_hrec)

@@ -1,0 +1,6 @@
+heddle_tests(snapshot SUITES EditSnapshotTest LINKS heddle_test_window)
+if(HEDDLE_HAS_CUDA)
+    heddle_tests(gpu-snapshot LABEL gpu SUITES RunSnapshotTest LINKS heddle_test_window)
+    add_dependencies(test-snapshot heddle-gpu)
+    add_dependencies(test-gpu-snapshot heddle-gpu)
+endif()

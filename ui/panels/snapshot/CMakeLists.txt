@@ -1,0 +1,1 @@
+heddle_ui_library(snapshot LINKS heddle_ui_buffers)
