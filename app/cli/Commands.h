@@ -29,6 +29,7 @@ struct Input {
     /// Each is NAME=VALUE, from --set.
     std::vector<std::string> settings;
     bool allowOutside = false;
+    bool allowHostCode = false;
     /// Where it is compiled and run.
     Machine machine;
     /// The dump to join to a trace, from --graph.

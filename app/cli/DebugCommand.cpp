@@ -117,8 +117,10 @@ Exit inspectNode(const Document& document, const DebugOptions& options, Format f
 }
 
 DebugAnswer compareSnapshots(const Document& document, const DebugOptions& options) {
-    const Input input{
-        .file = options.against.value(), .allowOutside = options.input.allowOutside, .machine = options.input.machine};
+    const Input input{.file = options.against.value(),
+                      .allowOutside = options.input.allowOutside,
+                      .allowHostCode = options.input.allowHostCode,
+                      .machine = options.input.machine};
     const Document other = openSnapshot(input, {});
     const auto ours = askOnGpu<LaunchHashed>(document, options.input, {.question = Question::Hashes});
     const auto theirs = askOnGpu<LaunchHashed>(other, input, {.question = Question::Hashes});

@@ -50,7 +50,8 @@ void exportGraph(const ExportOptions& options) {
         job.run = traceOf(contents) ? latestRun(traceOf(contents)) : nullptr;
         job.trace = hasCode(contents) ? nullptr : traceOf(contents);
     }
-    const bool isStream = claimOutput(options.output, filesOf(options.input, job.document)).file.empty();
+    const Paths inputs = filesOf(options.input, job.document);
+    const bool isStream = claimOutput(options.output, inputs).file.empty();
     // A program that goes to a stream is taken to land in the working folder.
     job.paths = {file, isStream ? "graph.cu" : options.output};
     job.graphIndex = job.trace ? pickTracedGraph(*job.trace, options.graphName, file)
@@ -64,7 +65,7 @@ void exportGraph(const ExportOptions& options) {
         }
         warnOfFindings(job.document, job.document.graphs[job.graphIndex], file);
     }
-    writeOutput(options.output, ui::exportedBytes(job));
+    ui::writeExport(job, options.output, inputs);
 }
 
 } // namespace

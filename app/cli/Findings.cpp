@@ -26,7 +26,8 @@ ListedFinding listed(const Finding& finding, const Topology& topology) {
             preventsRun(finding),
             finding.file,
             finding.moments,
-            finding.otherFix ? finding.otherFix->label : ""};
+            finding.otherFix ? finding.otherFix->label : "",
+            finding.dismissal};
 }
 
 } // namespace

@@ -24,6 +24,7 @@ struct ListedFinding {
     std::string file;
     std::vector<Moment> moments;
     std::string otherFix;
+    std::optional<std::string> dismissal;
 };
 
 using Findings = std::vector<ListedFinding>;

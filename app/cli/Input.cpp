@@ -40,7 +40,11 @@ std::filesystem::path folderOf(const Input& input) {
 }
 
 Linker linkerOf(const Input& input) {
-    return Linker(folderOf(input), input.allowOutside ? FileAccess::Anywhere : FileAccess::DocumentFolder);
+    Linker linker(folderOf(input), input.allowOutside ? FileAccess::Anywhere : FileAccess::DocumentFolder);
+    if (input.allowHostCode) {
+        linker.allowHostCode();
+    }
+    return linker;
 }
 
 bool awaitsConsent(const Document& document) {
@@ -74,6 +78,7 @@ Document preparedDocument(const FileContents& contents, const Input& input) {
     applySettings(input, document);
     LinkedFiles onDisk = linkerOf(input).link(document);
     if (traceOf(contents)) {
+        document.linked.allowsHostCode = onDisk.allowsHostCode;
         // It holds data and compiled code by hash alone.
         for (LinkedFile& file : document.linked.files) {
             if (const LinkedFile* same = onDisk.find(file.path); same != nullptr && *same == file) {

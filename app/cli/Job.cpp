@@ -11,6 +11,11 @@ Job jobOf(const Document& document, const RunOptions& options, std::vector<Buffe
     const std::uint32_t launches = options.launches.value_or(defaultLaunches);
     if (!options.streams) {
         const Graph& graph = pickGraph(document, options.graphName, file);
+        if (!document.linked.allowsHostCode &&
+            std::ranges::any_of(graph.nodes, [](const auto& node) { return node->kind() == Kind::Call; })) {
+            throw FileError(file, "it calls host code, which would run with your rights; read its \"host_source\", and "
+                                  "pass --allow-host-code if you trust it");
+        }
         RunRequest request = runRequestFor({.id = {1}, .version = withOnly(document, graph)}, launches);
         request.wholeBuffers = std::move(wholeBuffers);
         return {file, std::move(request), findingsOf(document, graph)};

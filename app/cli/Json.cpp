@@ -313,6 +313,7 @@ std::string jsonOf(const Findings& findings, const std::vector<std::string>& war
                     {"reason", finding.reason},
                     {"fix", finding.fix.empty() ? Json() : Json(finding.fix)},
                     {"other_fix", finding.otherFix.empty() ? Json() : Json(finding.otherFix)},
+                    {"dismissed", finding.dismissal ? Json(*finding.dismissal) : Json()},
                     {"graph", finding.graph.text.empty() ? Json() : Json(finding.graph.text)},
                     {"moments", arrayOf(finding.moments, momentJson)},
                     {"file", finding.file.empty() ? Json() : Json(finding.file)},

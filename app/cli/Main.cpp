@@ -109,6 +109,8 @@ private:
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
         command.add_flag("--allow-outside", input.allowOutside, "Read linked files outside the document's folder");
+        command.add_flag("--allow-host-code", input.allowHostCode,
+                         "Let a run build and execute the document's host code");
     }
 
     static void addDump(CLI::App& command, Input& input) {

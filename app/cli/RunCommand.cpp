@@ -50,6 +50,7 @@ Exit runCommand(const RunOptions& options, Format format) {
     if (options.baseline) {
         const RunOptions old{.input = {.file = *options.baseline,
                                        .allowOutside = options.input.allowOutside,
+                                       .allowHostCode = options.input.allowHostCode,
                                        .machine = options.input.machine},
                              .graphName = options.baselineGraph,
                              .launches = options.launches};

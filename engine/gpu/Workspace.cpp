@@ -36,6 +36,18 @@ StepTaken refusalOf(const Request& request, std::string message) {
     return refusal;
 }
 
+LinkedFiles linkedOf(const RunRequest& request) {
+    return {.files = request.files, .allowsHostCode = request.allowsHostCode};
+}
+
+/// The GPU, or the older one that the code is compiled for.
+DeviceInfo targetOf(DeviceInfo device, const BuildSettings& build) {
+    if (build.isBeforeHopper() && device.overlapsProgrammaticEdges()) {
+        device = {.name = "architecture " + build.architecture};
+    }
+    return device;
+}
+
 Graph effectiveOf(const Document& document) {
     Graph effective = document.graphs.back();
     effective.name = document.graphs.front().name;
@@ -138,7 +150,7 @@ Executables& Workspace::executables() {
 }
 
 RevisionPointer Workspace::revisionOf(const Document& document, Graph graph) {
-    Topology topology(adaptedTo(resources().gpu().info(), std::move(graph)));
+    Topology topology(adaptedTo(targetOf(resources().gpu().info(), document.build), std::move(graph)));
     if (topology.hasCycle()) {
         throw Error("The graph has a cycle.");
     }
@@ -150,9 +162,9 @@ RevisionPointer Workspace::revisionOf(const Document& document, Graph graph) {
     return std::make_shared<Revision>(Revision{withOnly(document, {}), std::move(topology)});
 }
 
-Document Workspace::receive(const std::string& text, std::vector<LinkedFile> files) {
+Document Workspace::receive(const std::string& text, LinkedFiles linked) {
     Document document = readDocument(text, "the request");
-    document.linked.files = std::move(files);
+    document.linked = std::move(linked);
     if (const Snapshot* snapshot = document.snapshot ? &**document.snapshot : nullptr;
         snapshot != nullptr && (!m_replay || m_snapshotFolder.value().index().id != snapshot->id)) {
         const LinkedFile* folder = document.linked.find(shortestPath(snapshot->folder));
@@ -171,7 +183,7 @@ Document Workspace::receive(const std::string& text, std::vector<LinkedFile> fil
 }
 
 void Workspace::handle(const DebugRequest& request) {
-    Document document = receive(request.state.document, request.state.files);
+    Document document = receive(request.state.document, linkedOf(request.state));
     if (!document.snapshot) {
         throw Error("Only a snapshot can be debugged.");
     }
@@ -207,7 +219,7 @@ ExecutableState Workspace::stateOf(const Document& document, const std::vector<N
 }
 
 void Workspace::handle(const RunRequest& request) {
-    Document document = receive(request.document, request.files);
+    Document document = receive(request.document, linkedOf(request));
     executables().launcher().requireIdle("A run");
     const bool cameWithFacts = document.currentFacts() != nullptr;
     completeFacts(document);
@@ -233,7 +245,7 @@ TimingMethod Workspace::timingOf(const ExecutableState& state) const {
 }
 
 void Workspace::handle(const ApplyRequest& request) {
-    Document document = receive(request.state.document, request.state.files);
+    Document document = receive(request.state.document, linkedOf(request.state));
     completeFacts(document);
     executables().change(request.state.executable, stateOf(document, request.state.disabled),
                          [&](const LiveExecutable&, const Updated& update) { m_outlet.emitEvent(update); });
@@ -263,7 +275,7 @@ void Workspace::handle(const StepRequest& request) {
 }
 
 void Workspace::handle(const StreamsRequest& request) {
-    Document document = receive(request.document, request.files);
+    Document document = receive(request.document, {request.files});
     executables().launcher().requireIdle("A run");
     completeFacts(document);
     const StreamProgram& program = document.streamPrograms.at(0);
@@ -288,7 +300,8 @@ void Workspace::run(ExecutableId id, const ExecutableState& state, const Written
     executables().change(id, state, [&](LiveExecutable& executable, const Updated& update) {
         startRun({.executable = id,
                   .version = executable.version(),
-                  .disabled = {state.disabled.begin(), state.disabled.end()}},
+                  .disabled = {state.disabled.begin(), state.disabled.end()},
+                  .captured = executable.captured()},
                  asWritten);
         m_outlet.emitEvent(update);
         options.around = [&](std::uint32_t launches, const std::function<void()>& batch) {
@@ -309,7 +322,7 @@ void Workspace::startRun(RunStarted started, const Written& asWritten) {
         }
     }
     m_outlet.emitEvent(started);
-    const DeviceInfo& device = m_gpu->info();
+    const DeviceInfo device = targetOf(m_gpu->info(), asWritten.document.build);
     const Graph& graph = asWritten.document.graphs.front();
     if (adaptedTo(device, graph) != graph) {
         m_outlet.emitEvent(Logged{

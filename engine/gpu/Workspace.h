@@ -45,7 +45,7 @@ private:
     void handle(const StepRequest& request);
     void handle(const DebugRequest& request);
     /// Also loads its snapshot, if it has one. That must come before anything else opens the GPU.
-    Document receive(const std::string& text, std::vector<LinkedFile> files);
+    Document receive(const std::string& text, LinkedFiles linked);
 
     Executables& executables();
     void tidy(Nanoseconds idleFor);

@@ -1,6 +1,7 @@
 #include "engine/model/ArgumentBlock.h"
 
 #include "engine/base/Error.h"
+#include "engine/model/TensorMap.h"
 
 #include <fmt/format.h>
 
@@ -79,6 +80,10 @@ ArgumentBlock::ArgumentBlock(const Kernel& kernel, const ArgumentLayout& layout,
         const auto* fields = std::get_if<StructArgument>(&kernel.arguments[index]);
         if (fields == nullptr || whole.members.empty()) {
             write(whole, &kernel.arguments[index], layout.m_slots[index].scalar);
+            continue;
+        }
+        if (isTensorMap(whole) && whole.size == Bytes{128}) {
+            resolver.encodeTensorMap(*fields, m_pointers[index]);
             continue;
         }
         for (const Parameter& member : whole.members) {

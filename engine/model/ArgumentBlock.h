@@ -36,6 +36,8 @@ public:
         std::function<std::uint64_t(const NodeName&)> conditionOf;
         /// For a snapshot's buffer: its address now, less the one that it had in the program.
         std::function<std::uint64_t(const BufferName&)> movedBy;
+        /// Writes the 128 bytes of a CUtensorMap.
+        std::function<void(const StructArgument&, void* to)> encodeTensorMap;
     };
 
     /// Throws Error if the arguments do not suit the parameters.

@@ -69,6 +69,8 @@ struct Buffer {
     Formulas formulas;
     /// It then starts from the snapshot, and not from a pattern or a file.
     std::optional<SavedTensor> saved;
+    /// The __device__ or __constant__ variable of the code that is its memory. Empty for none.
+    std::string variable;
 
     Bytes size() const { return sizeOf(type) * count; }
     bool operator==(const Buffer&) const = default;

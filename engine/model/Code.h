@@ -16,9 +16,24 @@ struct BuildSettings {
     std::vector<std::string> defines;
     /// Such as "sm_90a". Empty means that of the GPU.
     std::string architecture;
+    /// For the compiler, such as "--use_fast_math".
+    std::vector<std::string> flags;
+    /// The lines of the host code, which holds the functions of call nodes, and what it links: "cublas".
+    std::vector<std::string> hostSource;
+    std::vector<std::string> libraries;
+
+    /// Before Hopper there is no PDL: its functions do nothing, and programmatic edges become default edges.
+    bool isBeforeHopper() const;
+    std::string hostCode() const;
 
     bool operator==(const BuildSettings&) const = default;
 };
+
+/// What messages call the host code, in the place of a file's name.
+inline constexpr const char* hostCodeName = "host code";
+
+/// Nothing if Heddle passes the flag to the compiler. Flags that name files or programs are refused.
+std::optional<std::string> whyNotFlag(const std::string& flag);
 
 enum class FileRole : std::uint8_t { Source, Header, Binary, Data };
 
@@ -54,6 +69,8 @@ struct LinkProblem {
 struct LinkedFiles {
     std::vector<LinkedFile> files;
     std::vector<LinkProblem> problems;
+    /// The user has agreed that this document's host code is built and run.
+    bool allowsHostCode = false;
 
     const LinkedFile* find(const std::string& path) const;
     bool operator==(const LinkedFiles&) const = default;

@@ -44,6 +44,13 @@ void forEachFormula(Document& document,
     for (Buffer& buffer : document.buffers) {
         visitAll("buffer " + buffer.name.text, buffer.formulas);
     }
+    for (Graph& graph : document.graphs) {
+        for (Group& group : graph.groups) {
+            if (group.repeat) {
+                visitAll("group " + group.title, group.repeat->formulas);
+            }
+        }
+    }
     editOperations(
         document,
         [](const Operation& operation) { return formulasOf(operation) != nullptr && !formulasOf(operation)->empty(); },
@@ -51,6 +58,13 @@ void forEachFormula(Document& document,
 }
 
 } // namespace
+
+std::string withReplaced(std::string formula, const std::string& name, const std::string& text) {
+    for (auto places = mentionsOf(name, formula); !places.empty(); places.pop_back()) {
+        formula.replace(places.back(), name.size(), text);
+    }
+    return formula;
+}
 
 std::vector<std::string> usersOfConstant(Document document, const std::string& name) {
     std::vector<std::string> users;
@@ -74,11 +88,8 @@ void renameConstant(Document& document, const std::string& from, const std::stri
     for (Constant& constant : edited.constants) {
         constant.name = constant.name == from ? to : constant.name;
     }
-    forEachFormula(edited, [&](const std::string& /*owner*/, std::string& formula) {
-        for (auto places = mentionsOf(from, formula); !places.empty(); places.pop_back()) {
-            formula.replace(places.back(), from.size(), to);
-        }
-    });
+    forEachFormula(
+        edited, [&](const std::string& /*owner*/, std::string& formula) { formula = withReplaced(formula, from, to); });
     resolve(edited);
     document = std::move(edited);
 }

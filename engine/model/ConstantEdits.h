@@ -13,4 +13,7 @@ void renameConstant(Document& document, const std::string& from, const std::stri
 /// Refuses one that is in use, and names its users.
 void removeConstant(Document& document, const std::string& name);
 
+/// The formula with `text` wherever it names that constant.
+std::string withReplaced(std::string formula, const std::string& name, const std::string& text);
+
 } // namespace heddle

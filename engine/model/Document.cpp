@@ -32,6 +32,11 @@ const SourceFacts* Document::currentFacts() const {
     return suffices ? &**facts : nullptr;
 }
 
+bool Document::needsCompiling() const {
+    const SourceFacts* current = currentFacts();
+    return current == nullptr || current->lacksUses;
+}
+
 bool sameCode(const Document& a, const Document& b) {
     const auto codeFiles = [](const Document& document) {
         return hashOfCode({}, document.build, document.linked.files);

@@ -37,11 +37,13 @@ struct Document {
 
     const Buffer* find(const BufferName& name) const;
     const Graph* find(const GraphName& name) const;
-    bool hasCode() const { return !source->empty() || !build.files.empty(); }
+    bool hasCode() const { return !source->empty() || !build.files.empty() || !build.hostSource.empty(); }
     Code code() const;
     std::uint64_t codeHash() const { return hashOfCode(*source, build, linked.files); }
     /// Null unless the facts are those of this very code. Hashes the source.
     const SourceFacts* currentFacts() const;
+    /// Whether the compiler would say more than `facts` do.
+    bool needsCompiling() const;
 
     bool operator==(const Document&) const = default;
 };

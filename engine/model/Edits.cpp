@@ -2,9 +2,11 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Limits.h"
+#include "engine/model/Repeats.h"
 #include "engine/model/Topology.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace heddle {
@@ -59,23 +61,27 @@ void requireShallow(const Graph& graph) {
     }
 }
 
-void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names) {
-    const auto isAffected = [&](const Argument* argument) {
-        const auto* condition = std::get_if<ConditionArgument>(argument);
-        return condition != nullptr && names.contains(condition->conditional);
-    };
-    if (node->as<Kernel>() == nullptr || std::ranges::none_of(leafArguments(*node->as<Kernel>()), isAffected)) {
-        return;
-    }
-    for (Argument* argument : leafArguments(std::get<Kernel>(node.edit().operation))) {
-        if (isAffected(argument)) {
-            *argument = ConditionArgument{names.at(std::get<ConditionArgument>(*argument).conditional)};
-        }
+void requireDrawn(const Node& node) {
+    if (node.copyOf) {
+        throw Error(fmt::format("{} is a later repeat. Change the group's own node, and every repeat follows.",
+                                node.name.text));
     }
 }
 
 std::string stemOfName(const std::string& name) {
     return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
+void renumberAnnotations(Graph& fragment, const std::unordered_map<NodeId, NodeId>& ids, Scope top) {
+    for (Group& group : fragment.groups) {
+        std::ranges::transform(group.nodes, group.nodes.begin(), [&](NodeId id) { return ids.at(id); });
+        for (RepeatEdge& each : group.repeat ? std::span(group.repeat->edges) : std::span<RepeatEdge>()) {
+            each.edge = {ids.at(each.edge.from), ids.at(each.edge.to), each.edge.type};
+        }
+    }
+    for (Comment& comment : fragment.comments) {
+        comment.scope = comment.scope.isTop() ? top : Scope{ids.at(comment.scope.parent), comment.scope.body};
+    }
 }
 
 std::uint32_t highestId(const Graph& graph) {
@@ -87,6 +93,22 @@ std::uint32_t highestId(const Graph& graph) {
 }
 
 } // namespace
+
+void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names) {
+    const auto isAffected = [&](const Argument* argument) {
+        const auto* condition = std::get_if<ConditionArgument>(argument);
+        return condition != nullptr && names.contains(condition->conditional);
+    };
+    if (invocationOf(node->operation) == nullptr ||
+        std::ranges::none_of(leafArguments(*invocationOf(node->operation)), isAffected)) {
+        return;
+    }
+    for (Argument* argument : leafArguments(*invocationOf(node.edit().operation))) {
+        if (isAffected(argument)) {
+            *argument = ConditionArgument{names.at(std::get<ConditionArgument>(*argument).conditional)};
+        }
+    }
+}
 
 std::string uniqueName(const std::string& wanted, const std::function<bool(const std::string&)>& isTaken) {
     const std::string stem = stemOfName(wanted);
@@ -104,11 +126,12 @@ NodeId addNode(Graph& graph, Node node) {
 }
 
 Node& editNode(Graph& graph, NodeId id) {
-    existingNode(graph, id);
+    id = originalOf(existingNode(graph, id));
     return std::ranges::find_if(graph.nodes, [&](const auto& node) { return node->id == id; })->edit();
 }
 
 void setOperation(Graph& graph, NodeId id, Operation operation) {
+    requireDrawn(existingNode(graph, id));
     const std::uint32_t bodies = bodyCount(operation);
     editNode(graph, id).operation = std::move(operation);
     std::set<NodeId> orphans;
@@ -120,9 +143,12 @@ void setOperation(Graph& graph, NodeId id, Operation operation) {
     if (!orphans.empty()) {
         removeNodes(graph, orphans);
     }
+    std::erase_if(graph.comments,
+                  [&](const Comment& each) { return each.scope.parent == id && each.scope.body >= bodies; });
 }
 
 void renameNode(Graph& graph, NodeId id, const NodeName& name) {
+    requireDrawn(existingNode(graph, id));
     const NodeName old = existingNode(graph, id).name;
     if (name.text.empty()) {
         throw Error("A node needs a name.");
@@ -151,6 +177,17 @@ void removeNodes(Graph& graph, const std::set<NodeId>& ids) {
     const std::set<NodeId> gone = withDescendants(graph, ids);
     std::erase_if(graph.nodes, [&](const auto& node) { return gone.contains(node->id); });
     std::erase_if(graph.edges, [&](const Edge& edge) { return gone.contains(edge.from) || gone.contains(edge.to); });
+    const auto isGone = [&](NodeId id) { return gone.contains(id); };
+    for (Group& group : graph.groups) {
+        std::erase_if(group.nodes, isGone);
+        if (group.repeat) {
+            std::erase_if(group.repeat->edges,
+                          [&](const RepeatEdge& each) { return isGone(each.edge.from) || isGone(each.edge.to); });
+        }
+    }
+    std::erase_if(graph.groups, [](const Group& group) { return group.nodes.empty(); });
+    std::erase_if(graph.comments, [&](const Comment& comment) { return isGone(comment.scope.parent); });
+    std::erase_if(graph.dismissals, [&](const Dismissal& each) { return std::ranges::any_of(each.nodes, isGone); });
 }
 
 std::optional<std::string> whyNotEdgeType(Kind from, Kind to, EdgeType type) {
@@ -190,9 +227,11 @@ void addEdges(Graph& graph, std::span<const Edge> edges) {
         if (const auto reason = whyNotConnect(edited, edge)) {
             throw Error(*reason);
         }
-        edited.edges.push_back(edge);
+        if (!addDerivedEdge(edited, edge)) {
+            edited.edges.push_back(edge);
+        }
     }
-    graph.edges = std::move(edited.edges);
+    graph = std::move(edited);
 }
 
 void addEdge(Graph& graph, const Edge& edge) {
@@ -200,7 +239,11 @@ void addEdge(Graph& graph, const Edge& edge) {
 }
 
 bool removeEdge(Graph& graph, EdgeEnds ends) {
-    return std::erase_if(graph.edges, [&](const Edge& edge) { return edge.ends() == ends; }) > 0;
+    const bool existed = std::erase_if(graph.edges, [&](const Edge& edge) { return edge.ends() == ends; }) > 0;
+    if (existed) {
+        removeDerivedEdge(graph, ends);
+    }
+    return existed;
 }
 
 void setEdgeType(Graph& graph, EdgeEnds ends, EdgeType type) {
@@ -209,6 +252,7 @@ void setEdgeType(Graph& graph, EdgeEnds ends, EdgeType type) {
         throw Error(*reason);
     }
     edge.type = type;
+    addDerivedEdge(graph, {ends.from, ends.to, type});
 }
 
 void spliceNode(Graph& graph, EdgeEnds ends, NodeId node) {
@@ -221,10 +265,12 @@ void spliceNode(Graph& graph, EdgeEnds ends, NodeId node) {
 }
 
 Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids) {
-    const std::set<NodeId> taken = withDescendants(graph, ids);
+    std::set<NodeId> taken = withDescendants(graph, ids);
     Graph fragment;
     for (const auto& node : graph.nodes) {
-        if (taken.contains(node->id)) {
+        if (node->copyOf) {
+            taken.erase(node->id);
+        } else if (taken.contains(node->id)) {
             fragment.nodes.push_back(node);
             if (!taken.contains(node->scope.parent)) {
                 fragment.nodes.back().edit().scope = {};
@@ -233,11 +279,26 @@ Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids) {
     }
     std::ranges::copy_if(graph.edges, std::back_inserter(fragment.edges),
                          [&](const Edge& edge) { return taken.contains(edge.from) && taken.contains(edge.to); });
+    std::ranges::copy_if(graph.comments, std::back_inserter(fragment.comments),
+                         [&](const Comment& comment) { return taken.contains(comment.scope.parent); });
+    for (Group group : graph.groups) {
+        const bool isPart = std::erase_if(group.nodes, [&](NodeId id) { return !taken.contains(id); }) > 0;
+        if (group.nodes.empty()) {
+            continue;
+        }
+        fragment.groups.push_back(std::move(group));
+        // A part of a group is taken as its first repeat has it.
+        if (isPart) {
+            setRepeat(fragment, fragment.groups.size() - 1, std::nullopt);
+            fragment.groups.pop_back();
+        }
+    }
     return fragment;
 }
 
-std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, Position shift) {
+std::set<NodeId> insertNodes(Graph& graph, Graph fragment, Scope scope, Position shift) {
     requireRoom(graph, scope);
+    fragment = withoutCopies(std::move(fragment));
     const auto wantedName = [](const Node& node) {
         return node.name.text.empty() ? std::string(spell(node.kind())) : node.name.text;
     };
@@ -283,7 +344,10 @@ std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, P
     for (const Edge& edge : fragment.edges) {
         added.edges.push_back({ids.at(edge.from), ids.at(edge.to), edge.type});
     }
+    renumberAnnotations(fragment, ids, scope);
     const auto appendTo = [&](Graph& target) {
+        target.groups.insert(target.groups.end(), fragment.groups.begin(), fragment.groups.end());
+        target.comments.insert(target.comments.end(), fragment.comments.begin(), fragment.comments.end());
         target.nodes.insert(target.nodes.end(), added.nodes.begin(), added.nodes.end());
         target.edges.insert(target.edges.end(), added.edges.begin(), added.edges.end());
     };
@@ -335,6 +399,11 @@ void renameBuffer(Document& document, const BufferName& from, const BufferName& 
         throw Error(fmt::format("Another buffer is already called {}.", to.text));
     }
     buffer->name = to;
+    for (Graph& graph : document.graphs) {
+        for (Dismissal& dismissal : graph.dismissals) {
+            dismissal.buffer = dismissal.buffer == old ? to : dismissal.buffer;
+        }
+    }
     const auto usesIt = [&](const Operation& operation) { return std::ranges::count(buffersUsed(operation), old) > 0; };
     editOperations(document, usesIt, [&](Operation& operation, const std::string& /*owner*/) {
         for (BufferName* name : bufferNames(operation)) {
@@ -382,7 +451,7 @@ void reinterpretBuffer(Document& document, const BufferName& name, ElementType t
                                         owner, toText(set->value)));
             }
             follow(set->target, {&set->count, &set->pitch});
-        } else if (auto* kernel = std::get_if<Kernel>(&operation)) {
+        } else if (Kernel* kernel = invocationOf(operation)) {
             for (Argument* argument : leafArguments(*kernel)) {
                 if (auto* pointer = std::get_if<BufferArgument>(argument)) {
                     follow(pointer->start, {&pointer->count});

@@ -13,11 +13,14 @@ std::string uniqueName(const std::string& wanted, const std::function<bool(const
 
 /// Gives the node a fresh id, and a number after its name if that is taken.
 NodeId addNode(Graph& graph, Node node);
+/// For a later repeat, it gives the group's own node. Edges at one are edited through the group too.
 Node& editNode(Graph& graph, NodeId id);
 /// Also removes the nodes in bodies that the new operation lacks.
 void setOperation(Graph& graph, NodeId id, Operation operation);
 /// Condition arguments follow.
 void renameNode(Graph& graph, NodeId id, const NodeName& name);
+/// Renames the conditionals whose handles the node is given.
+void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names);
 /// With their edges and their bodies. Neighbours are not reconnected, and absent nodes are ignored.
 void removeNodes(Graph& graph, const std::set<NodeId>& ids);
 /// `ids` and every node nested in them.
@@ -39,7 +42,7 @@ void spliceNode(Graph& graph, EdgeEnds ends, NodeId node);
 /// The nodes, their bodies and the edges between them, lifted to the top level of a graph of their own.
 Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids);
 /// Copies `fragment` into `scope`, moving its top level by `shift`. Returns the new ids of that level.
-std::set<NodeId> insertNodes(Graph& graph, const Graph& fragment, Scope scope, Position shift);
+std::set<NodeId> insertNodes(Graph& graph, Graph fragment, Scope scope, Position shift);
 
 /// Edits each operation that `concerns` accepts, in every graph and stream program. Other nodes stay shared with copies
 /// of the document. The owner is "node scale" or "stream call scale".

@@ -64,6 +64,14 @@ inline constexpr auto fieldsOf<Kernel> = std::tuple(
         "For a kernel from a cubin: it calls cudaGridDependencySynchronize before it touches its input."}});
 
 template <>
+inline constexpr auto fieldsOf<Call> = std::tuple(
+    Field{&Call::function, {"function", "Function", Presence::Required,
+        "A function of the host code whose first parameter is a cudaStream_t. Its work is captured as a child graph."}},
+    Field{&Call::arguments, {"args", "Arguments", Presence::Optional, "One value for each parameter after the stream."}},
+    Field{&Call::reads, {"reads", "Reads", Presence::Advanced, "Buffers that the call reads in ways that Heddle cannot see."}},
+    Field{&Call::writes, {"writes", "Writes", Presence::Advanced, "Buffers that the call writes in ways that Heddle cannot see."}});
+
+template <>
 inline constexpr auto fieldsOf<Memcpy> = std::tuple(
     Field{&Memcpy::from, {"from", "From", Presence::Required, "The buffer to read."}},
     Field{&Memcpy::to, {"to", "To", Presence::Required, "The buffer to write."}},
@@ -123,6 +131,8 @@ inline constexpr auto fieldsOf<Buffer> = std::tuple(
     Field{&Buffer::count, {"count", "Elements", Presence::Required, "How many elements the buffer holds."}},
     Field{&Buffer::memory, {"memory", "Memory", Presence::Optional,
         "On the GPU, pinned on the host, from the GPU's pool, or made by an alloc node of the graph."}},
+    Field{&Buffer::variable, {"variable", "Variable", Presence::Advanced,
+        "A __device__ or __constant__ variable of the code. The buffer is then that variable's memory."}},
     Field{&Buffer::pattern, {"pattern", "Starts as", Presence::Optional,
         "What each Run starts from. Graph memory has no starting contents."}},
     Field{&Buffer::value, {"value", "Scale", Presence::Optional,

@@ -2,6 +2,7 @@
 
 #include "engine/model/Expression.h"
 #include "engine/model/Fields.h"
+#include "engine/model/Repeats.h"
 
 #include <fmt/format.h>
 
@@ -73,8 +74,8 @@ void applyFormula(const std::vector<NumberSlot>& slots, Formulas* formulas, cons
     }
 }
 
-void recompute(const std::vector<NumberSlot>& slots, Formulas& formulas, const ConstantValues& constants,
-               std::string_view owner) {
+void recomputeSlots(const std::vector<NumberSlot>& slots, Formulas& formulas, const ConstantValues& constants,
+                    std::string_view owner) {
     for (const auto& [key, formula] : std::exchange(formulas, {})) {
         const auto slot = std::ranges::find(slots, key, &NumberSlot::key);
         try {
@@ -93,7 +94,7 @@ std::optional<Operation> recomputed(const Operation& operation, const NodeName& 
         return std::nullopt;
     }
     Operation fresh = operation;
-    recompute(numberSlots(fresh), *formulasOf(fresh), constants, "node " + name.text);
+    recompute(fresh, name, constants);
     return fresh == operation ? std::nullopt : std::optional(std::move(fresh));
 }
 
@@ -165,6 +166,24 @@ ConstantValues evaluateConstants(const std::vector<Constant>& constants) {
     return values;
 }
 
+ConstantValues formulaValues(const Document& document) {
+    ConstantValues values = evaluateConstants(document.constants);
+    for (const Graph& graph : document.graphs) {
+        for (const Group& group : graph.groups) {
+            if (group.repeat) {
+                values.emplace(group.repeat->index, Number::integer(0));
+            }
+        }
+    }
+    return values;
+}
+
+void recompute(Operation& operation, const NodeName& name, const ConstantValues& constants) {
+    if (Formulas* formulas = formulasOf(operation); formulas != nullptr && !formulas->empty()) {
+        recomputeSlots(numberSlots(operation), *formulas, constants, "node " + name.text);
+    }
+}
+
 Number NumberSlot::get() const {
     return std::visit(Overloaded{[](std::uint64_t* value) { return Number::natural(*value); },
                                  [](int* value) { return Number::integer(*value); },
@@ -231,7 +250,7 @@ void resolve(Document& document, const Document* before) {
             throw ConstantError(buffer.name.text, "a buffer has the same name, so an argument could mean either");
         }
         if (!buffer.formulas.empty()) {
-            recompute(numberSlots(buffer), buffer.formulas, constants, "buffer " + buffer.name.text);
+            recomputeSlots(numberSlots(buffer), buffer.formulas, constants, "buffer " + buffer.name.text);
         }
     }
     document.instances.clear();
@@ -244,14 +263,24 @@ void resolve(Document& document, const Document* before) {
     const bool skipsShared = before != nullptr && before->instances.empty() &&
                              before->constants == document.constants && before->graphs.size() == document.graphs.size();
     for (std::size_t graphIndex = 0; graphIndex < document.graphs.size(); ++graphIndex) {
-        std::vector<Shared<Node>>& nodes = document.graphs[graphIndex].nodes;
+        Graph& graph = document.graphs[graphIndex];
+        for (Group& group : graph.groups) {
+            if (group.repeat) {
+                recomputeSlots({{"count", &group.repeat->count}}, group.repeat->formulas, constants,
+                               "group " + group.title);
+            }
+        }
+        const std::set<NodeId> repeated = expandRepeats(graph, constants, document.buffers);
+        std::vector<Shared<Node>>& nodes = graph.nodes;
         const auto old = skipsShared ? before->graphs[graphIndex].nodes : std::span<const Shared<Node>>();
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             Shared<Node>& node = nodes[index];
-            if (index < old.size() && &*old[index] == &*node) {
+            if (index < old.size() && &*old[index] == &*node && graph.groups == before->graphs[graphIndex].groups) {
                 continue;
             }
-            if (auto fresh = recomputed(node->operation, node->name, constants)) {
+            if (auto fresh = node->copyOf || repeated.contains(node->id)
+                                 ? std::nullopt
+                                 : recomputed(node->operation, node->name, constants)) {
                 node.edit().operation = std::move(*fresh);
             }
             noteInstance(node->operation);

@@ -19,6 +19,8 @@ public:
 
 /// Constants may use each other in any order. Throws ConstantError naming the one that is wrong or circular.
 ConstantValues evaluateConstants(const std::vector<Constant>& constants);
+/// The constants, and the index of each repeated group at 0: all that a formula of the document may name.
+ConstantValues formulaValues(const Document& document);
 /// Throws Error quoting the formula.
 Number evaluateFormula(const std::string& formula, const ConstantValues& constants);
 
@@ -46,10 +48,14 @@ void setFormula(Operation& operation, const std::string& key, const std::string&
                 const ConstantValues& constants);
 void setFormula(Buffer& buffer, const std::string& key, const std::string& formula, const ConstantValues& constants);
 
-/// Brings what a document derives up to date after any edit: every formula's result, and the template instances. A
-/// formula is dropped if an edit has removed or overwritten its number. Throws Error naming the node and the field.
-/// With the resolved document that it was edited from, it need not read the nodes that the two share.
+/// Brings what a document derives up to date after any edit: every formula's result, the template instances and the
+/// later repeats of each group. A formula is dropped if an edit has removed or overwritten its number. Throws Error
+/// naming the node and the field. With the resolved document that it was edited from, it need not read the nodes that
+/// the two share.
 void resolve(Document& document, const Document* before = nullptr);
+
+/// Gives the operation's formulas fresh results. Throws Error naming the node and the field.
+void recompute(Operation& operation, const NodeName& name, const ConstantValues& constants);
 
 /// Changes or adds a constant, and resolves. Throws Error and changes nothing.
 void setConstant(Document& document, const std::string& name, const std::string& formula);

@@ -27,6 +27,15 @@ struct Position {
     bool operator==(const Position&) const = default;
 };
 
+/// Where a node of a later repeat comes from.
+struct CopyOf {
+    NodeId original;
+    /// From 1.
+    std::uint32_t repeat = 1;
+
+    auto operator<=>(const CopyOf&) const = default;
+};
+
 struct Node {
     NodeId id;
     NodeName name;
@@ -37,6 +46,8 @@ struct Node {
     bool isDisabled = false;
     /// The node of the program that it is or replaces, as a position in Snapshot::nodes.
     std::optional<std::uint32_t> saved;
+    /// It is derived, and not saved: see Repeats.h.
+    std::optional<CopyOf> copyOf;
 
     Kind kind() const { return kindOf(operation); }
     template <class T>
@@ -95,6 +106,56 @@ struct InstantiateFlags {
     bool operator==(const InstantiateFlags&) const = default;
 };
 
+/// An edge from a node of an earlier repeat.
+struct RepeatEdge {
+    Edge edge;
+    /// How many repeats earlier: 1 or more.
+    std::uint64_t back = 1;
+
+    bool operator==(const RepeatEdge&) const = default;
+};
+
+struct Repeat {
+    std::uint64_t count = 2;
+    /// What the nodes' formulas call the repeat's number, which counts from 0.
+    std::string index = "i";
+    /// Each repeat starts when the one before has ended. Otherwise only `edges` order them.
+    bool isChained = false;
+    std::vector<RepeatEdge> edges;
+    Formulas formulas;
+
+    bool operator==(const Repeat&) const = default;
+};
+
+/// A frame around some nodes of one scope. A node is in one group at most.
+struct Group {
+    std::string title;
+    /// Never empty.
+    std::vector<NodeId> nodes;
+    std::optional<Repeat> repeat;
+
+    bool operator==(const Group&) const = default;
+};
+
+struct Comment {
+    std::string text;
+    Scope scope;
+    Position position;
+
+    bool operator==(const Comment&) const = default;
+};
+
+/// A finding that the user has judged harmless.
+struct Dismissal {
+    /// As `heddle check` spells it.
+    std::string rule;
+    std::set<NodeId> nodes;
+    std::optional<BufferName> buffer;
+    std::string reason;
+
+    bool operator==(const Dismissal&) const = default;
+};
+
 using GraphName = Name<struct GraphTag>;
 
 /// A graph with all its nesting levels in one list. Names and ids are unique across levels, and an edge joins two nodes
@@ -104,6 +165,9 @@ struct Graph {
     std::vector<Shared<Node>> nodes;
     std::vector<Edge> edges;
     InstantiateFlags flags;
+    std::vector<Group> groups;
+    std::vector<Comment> comments;
+    std::vector<Dismissal> dismissals;
 
     /// These search the lists. Use a Topology for many queries.
     const Node* find(NodeId id) const;

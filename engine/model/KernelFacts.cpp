@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace heddle {
 namespace {
@@ -40,6 +41,14 @@ ParameterShape shapeOf(const Parameter& parameter) {
         return ScalarParameter{*element, type == "bool"};
     }
     return OpaqueParameter{};
+}
+
+bool sameSignature(std::span<const Parameter> a, std::span<const Parameter> b) {
+    return std::ranges::equal(a, b, [](const Parameter& one, const Parameter& other) {
+        return std::tie(one.name, one.type, one.size, one.offset) ==
+                   std::tie(other.name, other.type, other.size, other.offset) &&
+               sameSignature(one.members, other.members);
+    });
 }
 
 std::vector<BoundArgument> bindArguments(const Kernel& kernel, const KernelFacts& facts) {

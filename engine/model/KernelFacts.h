@@ -2,7 +2,26 @@
 
 #include "engine/model/Operation.h"
 
+#include <span>
+
 namespace heddle {
+
+/// What a kernel's code does through a pointer or to a variable. These are bits, and none is set where that cannot be
+/// followed, or where the code never uses it.
+enum PointerUse : std::uint16_t {
+    Reads = 1U << 0U,
+    Writes = 1U << 1U,
+    UpdatesAtomically = 1U << 2U,
+    /// Ahead of cudaGridDependencySynchronize.
+    ReadsBeforeWait = 1U << 3U,
+    WritesBeforeWait = 1U << 4U,
+    /// In every launch, before any branch.
+    IsAlwaysUsed = 1U << 5U,
+    /// It may be tested for null.
+    IsCompared = 1U << 6U,
+    /// It is a handle for cudaGraphSetConditional.
+    SetsCondition = 1U << 7U
+};
 
 struct Parameter {
     /// Empty where the source gives none.
@@ -16,6 +35,9 @@ struct Parameter {
     /// A struct's numbers and pointers at every depth, in the compiler's layout, named as Member::name is. An
     /// enumeration among them has an integer type. Empty for a union or a struct with bit fields or over 256 members.
     std::vector<Parameter> members;
+    /// Of PointerUse.
+    std::uint32_t uses = 0;
+    bool isRestrict = false;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -37,7 +59,20 @@ using ParameterShape = std::variant<PointerParameter, ScalarParameter, OpaquePar
 
 ParameterShape shapeOf(const Parameter& parameter);
 
-/// What the compiler says about one kernel.
+/// A __device__ or __constant__ variable.
+struct Variable {
+    /// With its namespaces.
+    std::string name;
+    std::string symbol;
+    Bytes size;
+    bool isConstant = false;
+    /// Of PointerUse, in KernelFacts::variables.
+    std::uint32_t uses = 0;
+
+    bool operator==(const Variable&) const = default;
+};
+
+/// What the compiler says about one kernel, or the text about one function of the host code.
 struct KernelFacts {
     FunctionName name;
     std::string symbol;
@@ -62,9 +97,22 @@ struct KernelFacts {
     bool isPrecompiled = false;
     /// From machine code, where `waits` and `triggers` cannot be told.
     bool isMachineCode = false;
+    /// A function of the host code. Its stream is not among `parameters`.
+    bool isCall = false;
+    /// Of PointerUse, for its extern __shared__ array.
+    std::uint32_t dynamicSharedUses = 0;
+    /// From __block_size__.
+    std::optional<Dim3> requiredBlock;
+    /// Its __block_size__ gives a cluster too, so that its grid counts clusters.
+    bool gridCountsClusters = false;
+    /// Those that it uses.
+    std::vector<Variable> variables;
 
     bool operator==(const KernelFacts&) const = default;
 };
+
+/// Whether they would take the same arguments, whatever the code does with them.
+bool sameSignature(std::span<const Parameter> a, std::span<const Parameter> b);
 
 /// One number or pointer that a launch passes: a whole argument, or a member of one.
 struct BoundArgument {
@@ -111,6 +159,9 @@ struct SourceFacts {
     /// Each path outside the toolkit at which the compiler looked for a file, found or not, as in LinkedFile::path.
     /// Sorted.
     std::vector<std::string> requestedFiles;
+    std::vector<Variable> variables;
+    /// The facts that release 0.1.0 saved have no Parameter::uses. They serve where there is no compiler.
+    bool lacksUses = false;
 
     const KernelFacts* find(const FunctionName& name) const;
     bool compiled() const;

@@ -24,7 +24,7 @@ bool isCompiledCode(const std::string& path, std::string_view contents) {
 } // namespace
 
 LinkedFiles Linker::link(const Document& document) {
-    LinkedFiles linked;
+    LinkedFiles linked{.allowsHostCode = m_allowsHostCode};
     for (const std::string& path : document.build.files) {
         add(linked, shortestPath(path), FileRole::Source, "\"files\"");
     }
@@ -71,6 +71,7 @@ void Linker::addHeaders(LinkedFiles& linked, const Document& document) {
         }
     };
     addIncludes(linked, document.build, {}, *document.source);
+    addIncludes(linked, document.build, {}, document.build.hostCode());
     scanNewFiles();
     const std::ptrdiff_t problemsInText = std::ssize(linked.problems);
     const auto requested =
@@ -167,6 +168,7 @@ bool Linker::mayRead(const std::string& path) const {
 Linker Linker::movedTo(std::filesystem::path folder) const {
     Linker moved(std::move(folder), m_access);
     moved.m_formerFolders = m_formerFolders;
+    moved.m_allowsHostCode = m_allowsHostCode;
     if (!m_folder.empty()) {
         moved.m_formerFolders.push_back(m_folder);
     }
@@ -181,7 +183,7 @@ std::vector<std::string> compileAndLink(Document& document, Linker& linker,
         return linker.link({.source = document.source, .facts = document.facts, .build = document.build});
     };
     std::vector<std::string> notices;
-    for (int round = 0; round < maxRounds && document.currentFacts() == nullptr; ++round) {
+    for (int round = 0; round < maxRounds && document.needsCompiling(); ++round) {
         const LinkedFiles before = codeOnDisk();
         std::optional<SourceFacts> facts =
             document.hasCode() ? compile()

@@ -21,6 +21,9 @@ public:
     /// problem only if the document's facts show that the compiler asked for it, so link again after each compile.
     LinkedFiles link(const Document& document);
 
+    /// The user has agreed that the document's host code is built and run. Link again after this.
+    void allowHostCode() { m_allowsHostCode = true; }
+
     const std::filesystem::path& folder() const { return m_folder; }
     /// For the document once it has been saved in another folder. What could be read from this one still can be.
     Linker movedTo(std::filesystem::path folder) const;
@@ -44,6 +47,7 @@ private:
     std::filesystem::path m_folder;
     std::vector<std::filesystem::path> m_formerFolders;
     FileAccess m_access;
+    bool m_allowsHostCode = false;
     std::map<std::pair<std::string, FileRole>, Remembered> m_remembered;
 };
 

@@ -1,6 +1,7 @@
 #include "engine/model/Operation.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
 namespace {
@@ -61,6 +62,15 @@ Operation defaultOperation(Kind kind) {
     return alternative(static_cast<std::size_t>(kind), std::make_index_sequence<std::variant_size_v<Operation>>());
 }
 
+const Kernel* invocationOf(const Operation& operation) {
+    const auto* call = std::get_if<Call>(&operation);
+    return call != nullptr ? call : std::get_if<Kernel>(&operation);
+}
+
+Kernel* invocationOf(Operation& operation) {
+    return const_cast<Kernel*>(invocationOf(std::as_const(operation)));
+}
+
 std::uint32_t bodyCount(const Operation& operation) {
     const auto* conditional = std::get_if<Conditional>(&operation);
     if (conditional == nullptr) {
@@ -96,7 +106,8 @@ void forEachBufferUsed(const Operation& operation, const std::function<void(cons
             use(*host.buffer);
         }
     };
-    std::visit(Overloaded{ofKernel, ofCopy, ofHost, [&](const Memset& set) { use(set.target.buffer); },
+    std::visit(Overloaded{ofKernel, [&](const Call& call) { ofKernel(call); }, ofCopy, ofHost,
+                          [&](const Memset& set) { use(set.target.buffer); },
                           [&](const Alloc& alloc) { use(alloc.buffer); }, [&](const Free& free) { use(free.buffer); },
                           [](const auto&) {}},
                operation);

@@ -146,7 +146,7 @@ struct Memset {
     bool operator==(const Memset&) const = default;
 };
 
-/// A document holds no host code, so a host node picks one of these. Add and Print use a pinned buffer.
+/// A host node runs none of the user's code, and picks one of these. Add and Print use a pinned buffer.
 enum class HostAction : std::uint8_t { Nothing, Sleep, Add, Print };
 constexpr auto spellings(HostAction /*tag*/) {
     return std::to_array<std::string_view>({"nothing", "sleep", "add", "print"});
@@ -217,8 +217,14 @@ struct Other {
     bool operator==(const Other&) const = default;
 };
 
-using Operation =
-    std::variant<Kernel, Memcpy, Memset, Host, Empty, EventRecord, EventWait, Alloc, Free, Child, Conditional, Other>;
+/// A call of `void f(cudaStream_t, ...)` in the document's host code, captured as a child graph. It names its function
+/// and arguments as a kernel does, and uses none of the launch's fields.
+struct Call : Kernel {
+    bool operator==(const Call&) const = default;
+};
+
+using Operation = std::variant<Kernel, Memcpy, Memset, Host, Empty, EventRecord, EventWait, Alloc, Free, Child,
+                               Conditional, Other, Call>;
 
 /// In the order of Operation's alternatives.
 enum class Kind : std::uint8_t {
@@ -233,11 +239,12 @@ enum class Kind : std::uint8_t {
     Free,
     Child,
     Conditional,
-    Other
+    Other,
+    Call
 };
 constexpr auto spellings(Kind /*tag*/) {
     return std::to_array<std::string_view>({"kernel", "memcpy", "memset", "host", "empty", "event_record", "event_wait",
-                                            "alloc", "free", "child", "conditional", "other"});
+                                            "alloc", "free", "child", "conditional", "other", "call"});
 }
 static_assert(spellings(Kind{}).size() == std::variant_size_v<Operation>);
 
@@ -246,6 +253,10 @@ inline Kind kindOf(const Operation& operation) {
 }
 
 Operation defaultOperation(Kind kind);
+
+/// The function and arguments of a kernel or a call. Null for other kinds.
+const Kernel* invocationOf(const Operation& operation);
+Kernel* invocationOf(Operation& operation);
 
 inline constexpr std::uint32_t maxCases = 1024;
 /// How many nested graphs the node has: 0 unless it is a child or a conditional.

@@ -11,15 +11,15 @@ namespace heddle {
 namespace {
 
 /// In the graph's order.
-using Group = std::vector<NodeIndex>;
+using ConnectedNodes = std::vector<NodeIndex>;
 
-std::vector<Group> connectedGroups(const Topology& topology, std::set<NodeId> nodes) {
-    std::vector<Group> groups;
+std::vector<ConnectedNodes> connectedGroups(const Topology& topology, std::set<NodeId> nodes) {
+    std::vector<ConnectedNodes> groups;
     for (const NodeIndex start : topology.order()) {
         if (nodes.erase(topology.node(start).id) == 0) {
             continue;
         }
-        Group& group = groups.emplace_back(Group{start});
+        ConnectedNodes& group = groups.emplace_back(ConnectedNodes{start});
         for (std::size_t next = 0; next < group.size(); ++next) {
             for (const auto edges : {topology.predecessors(group[next]), topology.successors(group[next])}) {
                 for (const Topology::Neighbour& edge : edges) {
@@ -51,7 +51,7 @@ public:
         }
     }
 
-    Boundary boundaryOf(const Group& group) const {
+    Boundary boundaryOf(const ConnectedNodes& group) const {
         Boundary boundary;
         std::set<BufferName> seen;
         for (const NodeIndex node : group) {
@@ -140,7 +140,7 @@ std::set<NodeId> replaceWithKernel(const Document& document, Graph& graph, const
     std::set<NodeId> launches;
     std::set<NodeId> gone;
     std::set<std::string> names;
-    for (const Group& group : connectedGroups(topology, nodes)) {
+    for (const ConnectedNodes& group : connectedGroups(topology, nodes)) {
         Node& node = edited.nodes[group.front()].edit();
         for (const NodeIndex member : group) {
             if (bodyCount(topology.node(member).operation) > 0) {

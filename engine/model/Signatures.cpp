@@ -72,12 +72,12 @@ std::string parameterList(Parameters parameters) {
 std::set<FunctionName> applyChanges(Document& document, const std::map<FunctionName, SignatureChange>& changes) {
     std::set<FunctionName> followed;
     const auto isAffected = [&](const Operation& operation) {
-        const auto* kernel = std::get_if<Kernel>(&operation);
+        const auto* kernel = invocationOf(operation);
         return kernel != nullptr && changes.contains(kernel->function) &&
                changes.at(kernel->function).appliesTo(*kernel);
     };
     editOperations(document, isAffected, [&](Operation& operation, const std::string& /*owner*/) {
-        auto& kernel = std::get<Kernel>(operation);
+        Kernel& kernel = *invocationOf(operation);
         rearrangeArguments(kernel, changes.at(kernel.function).origins);
         followed.insert(kernel.function);
     });
@@ -112,7 +112,7 @@ void forEachOperation(const Document& document, const std::function<void(const O
 std::map<FunctionName, std::vector<Parameter>> launchedSignatures(const Document& document) {
     std::map<FunctionName, std::vector<Parameter>> signatures;
     forEachOperation(document, [&](const Operation& operation) {
-        const auto* kernel = std::get_if<Kernel>(&operation);
+        const auto* kernel = invocationOf(operation);
         if (kernel != nullptr && !isSaved(kernel->function) && !signatures.contains(kernel->function)) {
             if (const std::vector<Parameter>* parameters = signatureOf(document, kernel->function)) {
                 signatures.emplace(kernel->function, *parameters);
@@ -201,10 +201,10 @@ void rearrangeArguments(Kernel& kernel, std::span<const ArgumentOrigin> origins)
 }
 
 void followSignature(Operation& operation, const Document& from, const Document& to) {
-    auto* kernel = std::get_if<Kernel>(&operation);
+    auto* kernel = invocationOf(operation);
     const auto* before = kernel != nullptr ? signatureOf(from, kernel->function) : nullptr;
     const auto* after = kernel != nullptr ? signatureOf(to, kernel->function) : nullptr;
-    if (before != nullptr && after != nullptr && *before != *after) {
+    if (before != nullptr && after != nullptr && !sameSignature(*before, *after)) {
         if (const SignatureChange change(*before, *after); change.appliesTo(*kernel)) {
             rearrangeArguments(*kernel, change.origins);
         }
@@ -224,7 +224,8 @@ std::vector<std::string> takeFacts(Document& document, Shared<SourceFacts> facts
     }
     std::map<FunctionName, SignatureChange> changes;
     for (const KernelFacts& kernel : facts->kernels) {
-        if (const auto known = document.signatures.extract(kernel.name); known && known.mapped() != kernel.parameters) {
+        if (const auto known = document.signatures.extract(kernel.name);
+            known && !sameSignature(known.mapped(), kernel.parameters)) {
             changes.try_emplace(kernel.name, known.mapped(), kernel.parameters);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "engine/base/Enum.h"
 
+#include <array>
 #include <cstdint>
 #include <string>
 

@@ -35,7 +35,8 @@ std::optional<std::string> whyNotMutate(const Topology& before, const Topology& 
     for (const NodeIndex index : plan.changed) {
         const Node& node = after.node(index);
         const Node& old = before.node(*plan.previous[index]);
-        if (node.kind() == Kind::Alloc || node.kind() == Kind::Free || node.kind() == Kind::Conditional) {
+        if (node.kind() == Kind::Alloc || node.kind() == Kind::Free || node.kind() == Kind::Conditional ||
+            node.kind() == Kind::Call) {
             return fmt::format("The driver cannot change the {} node {} in place.", spell(node.kind()), node.name.text);
         }
         const auto* kernel = node.as<Kernel>();

@@ -35,7 +35,8 @@ bool sameStorage(const Buffer* from, const Buffer* to) {
     if (from == nullptr || to == nullptr) {
         return from == to;
     }
-    return from->type == to->type && from->count == to->count && from->memory == to->memory;
+    return from->type == to->type && from->count == to->count && from->memory == to->memory &&
+           from->variable == to->variable;
 }
 
 } // namespace
@@ -107,6 +108,9 @@ public:
         return {UpdateMethod::Graph, "a condition's default belongs to its handle, which only a graph update replaces"};
     }
 
+    Verdict operator()(const Call& /*from*/, const Call& /*to*/) const {
+        return {UpdateMethod::Instantiate, "the call is captured again, and may then make other nodes"};
+    }
     Verdict operator()(const Host& /*from*/, const Host& /*to*/) const { return {}; }
     Verdict operator()(const EventRecord& /*from*/, const EventRecord& /*to*/) const { return {}; }
     Verdict operator()(const EventWait& /*from*/, const EventWait& /*to*/) const { return {}; }
@@ -177,8 +181,12 @@ std::optional<Reason> NodeChanges::of(const Node& from, const Node& to) const {
     return std::visit(
         [&]<class T>(const T& operation) -> std::optional<Reason> {
             std::vector<std::string> changes = changedFields(*from.as<T>(), operation);
-            if (const auto* kernel = to.as<Kernel>();
-                kernel != nullptr && !m_sameKernels && !isSaved(kernel->function)) {
+            const Kernel* invocation = invocationOf(to.operation);
+            const auto isVariable = [&](const BufferName& name) {
+                return m_newBuffers.find(name) != nullptr && !m_newBuffers.find(name)->variable.empty();
+            };
+            if (!m_sameKernels && (invocation != nullptr ? !isSaved(invocation->function)
+                                                         : std::ranges::any_of(buffersUsed(operation), isVariable))) {
                 changes.emplace_back("compiled code");
             }
             if (changes.empty() && !m_sameBuffers) {

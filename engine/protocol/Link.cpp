@@ -27,11 +27,11 @@ void visitState(Request& request, Visit visit) {
 void fields(auto& archive, CompileRequest& request) {
     Code& code = request.code;
     archive(code.source, code.settings.files, code.settings.includes, code.settings.defines, code.settings.architecture,
-            code.files, code.instances);
+            code.settings.flags, code.settings.hostSource, code.settings.libraries, code.files, code.instances);
 }
 void fields(auto& archive, RunRequest& request) {
     archive(request.executable, request.document, request.disabled, request.launches, request.files,
-            request.wholeBuffers);
+            request.wholeBuffers, request.allowsHostCode);
 }
 void fields(auto& archive, StreamsRequest& request) {
     archive(request.executable, request.document, request.mode, request.launches, request.files, request.wholeBuffers);

@@ -12,8 +12,13 @@ RunRequest runRequestFor(const Executable& executable, std::uint32_t launches) {
     }
     std::set<NodeName> disabled = disabledIn(executable.graph());
     disabled.insert(executable.disabled.begin(), executable.disabled.end());
-    return {
-        executable.id, writeDocument(document), {disabled.begin(), disabled.end()}, launches, document.linked.files};
+    return {executable.id,
+            writeDocument(document),
+            {disabled.begin(), disabled.end()},
+            launches,
+            document.linked.files,
+            {},
+            document.linked.allowsHostCode};
 }
 
 } // namespace heddle

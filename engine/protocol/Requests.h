@@ -31,6 +31,8 @@ struct RunRequest {
     std::vector<LinkedFile> files;
     /// Buffers to report in full, however large.
     std::vector<BufferName> wholeBuffers;
+    /// Without it, a graph that has a call node is refused.
+    bool allowsHostCode = false;
 };
 
 RunRequest runRequestFor(const Executable& executable, std::uint32_t launches);

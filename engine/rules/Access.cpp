@@ -1,6 +1,7 @@
 #include "engine/rules/Access.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace heddle {
 namespace {
@@ -63,6 +64,20 @@ bool conflicts(const Footprint& a, const Footprint& b) {
     return std::ranges::any_of(a.accesses, [&](const Access& first) {
         return std::ranges::any_of(b.accesses, [&](const Access& second) { return conflicts(first, second); });
     });
+}
+
+AccessMode modeOf(std::uint32_t uses, bool isConst) {
+    const bool writes = (uses & (Writes | UpdatesAtomically)) != 0 || ((uses & Reads) == 0 && !isConst);
+    return writes ? AccessMode::Write : AccessMode::Read;
+}
+
+std::string sharedElements(const Access& a, const Access& b) {
+    const std::uint64_t width = sizeOf(a.buffer->type).value;
+    const std::uint64_t first = std::max(a.extent.offset, b.extent.offset).value / width;
+    const std::uint64_t last = (std::min(a.extent.end(), b.extent.end()).value - 1) / width;
+    return first == last ? fmt::format("element {}", first)
+                         : fmt::format("{}elements {} to {}", isSolid(a.extent) && isSolid(b.extent) ? "" : "some of ",
+                                       first, last);
 }
 
 } // namespace heddle

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Extent.h"
+#include "engine/model/KernelFacts.h"
 
 namespace heddle {
 
@@ -15,6 +16,13 @@ struct Access {
     Certainty certainty = Certainty::Declared;
     /// For a recorded kernel, the argument that holds the address, from 0.
     std::optional<std::uint32_t> argument;
+    /// Of PointerUse, where a kernel's code has been followed.
+    std::uint32_t uses = 0;
+    /// A kernel's argument gives where it starts, and not how far it reaches.
+    bool isOpenEnded = false;
+    bool isRestrict = false;
+
+    bool isAtomic() const { return (uses & (Reads | Writes | UpdatesAtomically)) == UpdatesAtomically; }
 };
 
 /// The memory that one node touches. Its bodies are nodes with footprints of their own.
@@ -31,5 +39,10 @@ bool covers(const Extent& outer, const Extent& inner);
 /// Whether the result is known to depend on which comes first.
 bool conflicts(const Access& a, const Access& b);
 bool conflicts(const Footprint& a, const Footprint& b);
+
+/// What the code does, where that is known, and otherwise what `const` says.
+AccessMode modeOf(std::uint32_t uses, bool isConst);
+/// "elements 256 to 511", for those that both reach.
+std::string sharedElements(const Access& a, const Access& b);
 
 } // namespace heddle

@@ -18,7 +18,7 @@ public:
     ArgumentCheck(const Subject& subject, NodeIndex index, FindingSink& report)
         : m_subject(subject),
           m_node(subject.node(index)),
-          m_kernel(*m_node.as<Kernel>()),
+          m_kernel(*invocationOf(m_node.operation)),
           m_facts(subject.factsOf(index)),
           m_errors(subject, index, Rule::BadArgument, report) {}
 
@@ -63,10 +63,11 @@ private:
         if (m_facts == nullptr) {
             return std::nullopt;
         }
-        return Fix{fmt::format("Match the arguments to {}", m_kernel.function.text),
-                   [id = m_node.id, parameters = m_facts->parameters](Document& document, Graph& graph) {
-                       fitArguments(std::get<Kernel>(editOperation(graph, id, Kind::Kernel)), parameters, document);
-                   }};
+        return Fix{
+            fmt::format("Match the arguments to {}", m_kernel.function.text),
+            [id = m_node.id, kind = m_node.kind(), parameters = m_facts->parameters](Document& document, Graph& graph) {
+                fitArguments(*invocationOf(editOperation(graph, id, kind)), parameters, document);
+            }};
     }
 
     void checkStrayMembers(std::size_t index) {
@@ -191,7 +192,7 @@ private:
 
 void checkArguments(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
-        if (subject.node(index).kind() == Kind::Kernel) {
+        if (invocationOf(subject.node(index).operation) != nullptr) {
             ArgumentCheck(subject, index, report).run();
         }
     }

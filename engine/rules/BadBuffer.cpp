@@ -2,6 +2,7 @@
 #include "engine/rules/Fixes.h"
 #include "engine/rules/Rules.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace heddle {
@@ -47,6 +48,30 @@ void checkBufferShape(const Buffer& buffer, FindingSink& report) {
     }
 }
 
+void checkVariable(const Subject& subject, const Buffer& buffer, FindingSink& report) {
+    if (buffer.variable.empty() || subject.facts() == nullptr || !subject.facts()->compiled()) {
+        return;
+    }
+    const auto variable = std::ranges::find(subject.facts()->variables, buffer.variable, &Variable::name);
+    const Buffer* first = subject.buffers().findVariable(buffer.variable);
+    const std::string cause =
+        variable == subject.facts()->variables.end() ? "the code has no such variable"
+        : buffer.memory != MemoryKind::Device        ? fmt::format("it is also {} memory", spell(buffer.memory))
+        : first != &buffer                           ? fmt::format("so is {}", first->name.text)
+        : buffer.size() > variable->size             ? fmt::format("it takes {} and the variable has {}",
+                                                                   formatBytes(buffer.size()), formatBytes(variable->size))
+                                                     : "";
+    if (!cause.empty()) {
+        report.add({.rule = Rule::BadArgument,
+                    .message = fmt::format("{} is the variable {}, but {}.", buffer.name.text, buffer.variable, cause),
+                    .reason = "One buffer of device memory can stand for a __device__ or __constant__ variable, which "
+                              "it names with its namespaces.",
+                    .fix = bufferFix("Give it memory of its own", buffer.name,
+                                     [](Buffer& edited) { edited.variable.clear(); }),
+                    .buffer = buffer.name});
+    }
+}
+
 } // namespace
 
 void checkBuffers(const Subject& subject, FindingSink& report) {
@@ -54,6 +79,7 @@ void checkBuffers(const Subject& subject, FindingSink& report) {
         const Buffer& buffer = *usage.buffer;
         checkBufferSize(subject, usage, report);
         checkBufferShape(buffer, report);
+        checkVariable(subject, buffer, report);
         if (buffer.memory != MemoryKind::Graph && buffer.file.empty() && buffer.pattern == Pattern::Constant &&
             !encodeElement(buffer.value, buffer.type)) {
             report.add({.rule = Rule::BadArgument,

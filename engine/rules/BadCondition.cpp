@@ -14,7 +14,7 @@ std::map<NodeIndex, std::set<NodeIndex>> conditionSetters(const Topology& topolo
     for (const NodeIndex index : topology.order()) {
         if (topology.node(index).kind() == Kind::Conditional) {
             setters[index];
-        } else if (const auto* kernel = topology.node(index).as<Kernel>()) {
+        } else if (const Kernel* kernel = invocationOf(topology.node(index).operation)) {
             for (const Argument* argument : leafArguments(*kernel)) {
                 const auto* condition = std::get_if<ConditionArgument>(argument);
                 const auto target = condition != nullptr ? topology.indexOf(condition->conditional) : std::nullopt;
@@ -62,6 +62,15 @@ void checkCondition(const Subject& subject, NodeIndex index, const std::set<Node
                    operationFix<Conditional>(fmt::format("Make the default {}", value), node,
                                              [value](Conditional& edited) { edited.initial = value; }),
                    Severity::Warning);
+    }
+    if (isLoop(node.operation) && conditional.initial == 0U && !isSetBefore && !subject.document().snapshot) {
+        NodeErrors(subject, index, Rule::LoopNeverRuns, report)
+            .add(fmt::format("The loop {} never runs.", node.name.text),
+                 "A while node tests its condition before the first turn. Its default is 0, and no earlier kernel sets "
+                 "it.",
+                 Fix{isSetInside ? "Make the default 1" : "Make it run once",
+                     [id = node.id](Document& document, Graph& graph) { makeLoopRunAndEnd(document, graph, id); }},
+                 Severity::Warning);
     }
     if (isLoop(node.operation) && !isSetInside && (isSetBefore || conditional.initial.value_or(0) != 0)) {
         errors.add(fmt::format("Once the loop {} starts, nothing ends it.", node.name.text),

@@ -12,8 +12,7 @@ namespace {
 constexpr Dim3 largestGrid{0x7fffffff, 65535, 65535};
 constexpr Dim3 largestBlock{1024, 1024, 64};
 constexpr std::uint64_t maxBlockThreads = 1024;
-constexpr std::uint64_t maxClusterBlocks = 8;
-constexpr std::uint64_t maxNonPortableClusterBlocks = 16;
+constexpr std::uint64_t maxClusterBlocks = 16;
 constexpr Bytes maxSharedMemory{227 * 1024};
 
 std::string dimensionsText(Dim3 size) {
@@ -71,6 +70,14 @@ void checkGridAndBlock(const Kernel& kernel, const KernelFacts* facts, const Nod
                    "A grid has 1 to 2,147,483,647 blocks along x, and 1 to 65,535 along y and z.",
                    resizeFix(errors.node, "grid", &Kernel::grid, legal));
     }
+    if (const auto required = facts != nullptr ? facts->requiredBlock : std::nullopt;
+        required && *required != kernel.block) {
+        errors.add(
+            fmt::format("{} has a block of {} threads.", errors.name, dimensionsText(kernel.block)),
+            fmt::format("The __block_size__ of {} fixes it at {}.", kernel.function.text, dimensionsText(*required)),
+            resizeFix(errors.node, "block", &Kernel::block, *required));
+        return;
+    }
     const std::uint64_t bound = std::clamp<std::uint64_t>(
         facts != nullptr ? facts->maxThreads.value_or(maxBlockThreads) : maxBlockThreads, 1, maxBlockThreads);
     if (const Dim3 legal = shrunkTo(clampedTo(kernel.block, largestBlock), bound); legal != kernel.block) {
@@ -101,9 +108,10 @@ void checkCluster(const Kernel& kernel, const KernelFacts* facts, std::uint64_t 
             fmt::format("The __cluster_dims__ of {} fix it at {}.", kernel.function.text, dimensionsText(*required)),
             clusterFix(*required));
     } else if (legal != *cluster) {
-        errors.add(message, "A portable cluster has 1 to 8 blocks in all.",
+        errors.add(message, "A cluster has 1 to 16 blocks in all, and only up to 8 are portable.",
                    required ? std::nullopt : std::optional(clusterFix(legal)));
-    } else if (kernel.grid.x % legal.x != 0 || kernel.grid.y % legal.y != 0 || kernel.grid.z % legal.z != 0) {
+    } else if ((facts == nullptr || !facts->gridCountsClusters) &&
+               (kernel.grid.x % legal.x != 0 || kernel.grid.y % legal.y != 0 || kernel.grid.z % legal.z != 0)) {
         const auto roundUp = [](std::uint64_t value, std::uint64_t step, std::uint64_t maximum) {
             return std::min((std::min(value, maximum) + step - 1) / step, maximum / step) * step;
         };
@@ -114,6 +122,30 @@ void checkCluster(const Kernel& kernel, const KernelFacts* facts, std::uint64_t 
             resizeFix(errors.node, "grid", &Kernel::grid,
                       {roundUp(kernel.grid.x, legal.x, largestGrid.x), roundUp(kernel.grid.y, legal.y, largestGrid.y),
                        roundUp(kernel.grid.z, legal.z, largestGrid.z)}));
+    }
+}
+
+void checkHasSharedMemory(const Kernel& kernel, const KernelFacts& facts, const NodeErrors& errors) {
+    if (facts.dynamicSharedUses != 0 && kernel.sharedMemory == Bytes{}) {
+        const Bytes guess = Bytes{sizeof(float)} * kernel.block.volume();
+        errors.add(fmt::format("{} has no dynamic shared memory, though {} uses an extern __shared__ array.",
+                               errors.name, kernel.function.text),
+                   "The array is as large as the launch makes it, so the kernel would fault or overwrite its other "
+                   "shared memory.",
+                   operationFix<Kernel>(fmt::format("Ask for 4 bytes a thread, {}", formatBytes(guess)), errors.node,
+                                        [=](Kernel& edited) { edited.sharedMemory = guess; }),
+                   (facts.dynamicSharedUses & IsAlwaysUsed) != 0 ? Severity::Error : Severity::Warning);
+    }
+}
+
+void checkCall(const Subject& subject, NodeIndex index, const Call& call, const NodeErrors& errors) {
+    if (call.function.text.empty()) {
+        errors.add(fmt::format("{} has no function.", errors.name),
+                   "Choose one in the inspector, from the host code or from those that are ready.");
+    } else if (subject.facts() != nullptr && subject.facts()->compiled() && subject.factsOf(index) == nullptr) {
+        errors.add(fmt::format("{} calls {}, which is not in the host code.", errors.name, call.function.text),
+                   "A call node needs a function void f(cudaStream_t, ...) that is not static, is in no namespace, and "
+                   "takes only pointers and numbers.");
     }
 }
 
@@ -162,10 +194,14 @@ void checkLaunches(const Subject& subject, FindingSink& report) {
             const Bytes fixed = facts != nullptr ? facts->staticSharedMemory : Bytes{};
             checkFunction(subject, index, *kernel, errors);
             checkGridAndBlock(*kernel, facts, errors);
-            checkCluster(*kernel, facts, isSaved(kernel->function) ? maxNonPortableClusterBlocks : maxClusterBlocks,
-                         errors);
+            checkCluster(*kernel, facts, maxClusterBlocks, errors);
             checkSharedMemory(*kernel, fixed, errors);
             checkCooperative(*kernel, fixed, errors);
+            if (facts != nullptr) {
+                checkHasSharedMemory(*kernel, *facts, errors);
+            }
+        } else if (const auto* call = node.as<Call>()) {
+            checkCall(subject, index, *call, errors);
         } else if (node.kind() == Kind::Other && subject.isDesigned()) {
             errors.add(fmt::format("{} is of a kind that Heddle cannot run.", errors.name),
                        "Heddle shows such nodes, but does not know their parameters.", removeNodeFix(node));

@@ -1,3 +1,4 @@
+#include "engine/model/Repeats.h"
 #include "engine/rules/Rules.h"
 #include "engine/rules/program/Evidence.h"
 
@@ -27,6 +28,8 @@ constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::BadLaunch, NeedsLaunchSizes, checkLaunches},
     {Rule::BadLaunch, NeedsFlags | NeedsOpenVerdict, checkDeviceLaunch},
     {Rule::BadArgument, NeedsDesign, checkArguments},
+    {Rule::BadArgument, NeedsDesign, checkArgumentUses},
+    {Rule::RestrictAlias, NeedsDesign, checkRestrictAliases},
     {Rule::GuessedArgument, NeedsDesign, checkGuesses},
     {Rule::BadArgument, NeedsAllocations, checkOperands},
     {Rule::BadArgument, NeedsDesign, checkBuffers},
@@ -34,10 +37,12 @@ constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::IllegalInBody, NeedsEdges | NeedsOpenVerdict, checkBodies},
     {Rule::PdlNeedsKernels, NeedsEdgeTypes, checkEdgeKinds},
     {Rule::PdlWithoutWait, NeedsEdgeTypes, checkWaits},
+    {Rule::PdlEarlyRead, NeedsDesign, checkEarlyReads},
     {Rule::DoubleFree, NeedsEdges, checkDoubleFrees},
     {Rule::NotChecked, 0, checkUnknowns},
     {Rule::UseBeforeAlloc, NeedsOrder, checkUsesBeforeAlloc},
     {Rule::UseAfterFree, NeedsOrder, checkUsesAfterFree},
+    {Rule::UninitializedRead, NeedsOrder | NeedsDesign, checkUninitializedReads},
     {Rule::UnfreedAllocation, NeedsOrder, checkUnfreedAllocations},
     {Rule::Race, NeedsOrder | NeedsAllocations, checkRaces},
     {Rule::Race, NeedsOrder | NeedsDesign, checkLostOrder},
@@ -64,7 +69,46 @@ constexpr auto registry = std::to_array<RegisteredRule>({
     {Rule::TinyKernels, NeedsHostCalls, nullptr, diagnosis::checkTinyKernels},
 });
 
+Dismissal dismissalOf(const Finding& finding, const std::function<const Node*(NodeId)>& find) {
+    Dismissal dismissal{.rule = std::string(spell(finding.rule)), .buffer = finding.buffer};
+    for (const NodeId id : finding.nodes) {
+        if (const Node* node = find(id)) {
+            dismissal.nodes.insert(originalOf(*node));
+        }
+    }
+    return dismissal;
+}
+
+bool areOfOneFinding(const Dismissal& a, const Dismissal& b) {
+    return a.rule == b.rule && a.nodes == b.nodes && a.buffer == b.buffer;
+}
+
 } // namespace
+
+bool FindingSink::relateToDesign(Finding& finding) {
+    const Graph& graph = m_topology->graph();
+    if (graph.groups.empty() && graph.dismissals.empty()) {
+        return true;
+    }
+    const Dismissal key = dismissalOf(finding, [this](NodeId id) { return m_topology->find(id); });
+    const bool isOfCopy = key.nodes != std::set(finding.nodes.begin(), finding.nodes.end());
+    if (!m_inRepeats.emplace(finding.rule, finding.severity, key.nodes, key.buffer).second && isOfCopy) {
+        return false;
+    }
+    const auto dismissal =
+        std::ranges::find_if(graph.dismissals, [&](const Dismissal& each) { return areOfOneFinding(each, key); });
+    if (dismissal != graph.dismissals.end() && canDismiss(finding)) {
+        finding.severity = Severity::Note;
+        finding.message.insert(0, "Dismissed: ");
+        finding.dismissal = finding.reason = dismissal->reason;
+        finding.fix =
+            Fix{"Restore the finding", [key](Document& /*document*/, Graph& edited) {
+                    std::erase_if(edited.dismissals, [&](const Dismissal& each) { return areOfOneFinding(each, key); });
+                }};
+        finding.otherFix.reset();
+    }
+    return true;
+}
 
 void FindingSink::addOnce(const std::string& key, Finding finding) {
     const std::size_t position = m_findings.size();
@@ -76,7 +120,8 @@ void FindingSink::addOnce(const std::string& key, Finding finding) {
 }
 
 void FindingSink::add(Finding finding) {
-    if (++m_counts[{finding.rule, finding.severity}] <= maxAlike) {
+    if ((m_topology == nullptr || relateToDesign(finding)) &&
+        ++m_counts[{finding.rule, finding.severity}] <= maxAlike) {
         m_findings.push_back(std::move(finding));
     }
 }
@@ -137,13 +182,25 @@ Finding notChecked(std::string message, std::string reason) {
 }
 
 std::vector<Finding> check(const Document& document, const Topology& topology) {
-    FindingSink report;
+    FindingSink report(topology);
     checkGraph(Subject(document, document, topology), ~unsigned{NeedsHostCalls}, report);
     return report.take();
 }
 
 bool preventsRun(const Finding& finding) {
-    return finding.severity == Severity::Error && finding.rule != Rule::Race && finding.rule != Rule::PdlWithoutWait;
+    return finding.severity == Severity::Error && finding.rule != Rule::Race && finding.rule != Rule::PdlWithoutWait &&
+           finding.rule != Rule::PdlEarlyRead;
+}
+
+bool canDismiss(const Finding& finding) {
+    return !finding.nodes.empty() && !finding.graphIndex && !finding.dismissal && !preventsRun(finding);
+}
+
+void dismiss(Graph& graph, const Finding& finding, const std::string& reason) {
+    if (reason.find_first_not_of(" \t\r\n") == std::string::npos) {
+        throw Error("Say why the finding does not apply. The document keeps the reason for whoever reads it next.");
+    }
+    graph.dismissals.emplace_back(dismissalOf(finding, [&](NodeId id) { return graph.find(id); })).reason = reason;
 }
 
 } // namespace heddle

@@ -39,7 +39,11 @@ enum class Rule : std::uint8_t {
     TinyKernels,
     PoolOverwrite,
     HostBufferRace,
-    PdlCandidate
+    PdlCandidate,
+    PdlEarlyRead,
+    RestrictAlias,
+    UninitializedRead,
+    LoopNeverRuns
 };
 constexpr auto spellings(Rule /*tag*/) {
     return std::to_array<std::string_view>({"cycle",
@@ -73,7 +77,11 @@ constexpr auto spellings(Rule /*tag*/) {
                                             "tiny-kernels",
                                             "pool-overwrite",
                                             "host-buffer-race",
-                                            "pdl-candidate"});
+                                            "pdl-candidate",
+                                            "pdl-early-read",
+                                            "restrict-alias",
+                                            "uninitialized-read",
+                                            "loop-never-runs"});
 }
 
 struct Fix {
@@ -111,6 +119,8 @@ struct Finding {
     std::vector<Moment> moments;
     /// A less likely repair, such as the opposite order for a race.
     std::optional<Fix> otherFix;
+    /// The user's reason, if it has been dismissed. It is then a note, whose fix restores it.
+    std::optional<std::string> dismissal;
 };
 
 /// How many findings of one rule and severity are listed. A note says when there are more.
@@ -122,5 +132,10 @@ std::vector<Finding> check(const Document& document, const Topology& topology);
 /// Whether the graph must not reach the driver. A race or a missing wait is an error, yet it runs, so that its
 /// effect can be seen.
 bool preventsRun(const Finding& finding);
+
+/// Whether it is about nodes, has not been dismissed, and lets the graph run.
+bool canDismiss(const Finding& finding);
+/// The graph keeps the reason. Throws Error if that is blank.
+void dismiss(Graph& graph, const Finding& finding, const std::string& reason);
 
 } // namespace heddle

@@ -18,7 +18,8 @@ void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
                     .fix = Fix{"Turn auto-free off",
                                [](Document& /*document*/, Graph& graph) { graph.flags.autoFree = false; }}});
     }
-    if (!topology.contains(Kind::Kernel) && !topology.contains(Kind::Memcpy) && !topology.contains(Kind::Memset)) {
+    if (!topology.contains(Kind::Kernel) && !topology.contains(Kind::Memcpy) && !topology.contains(Kind::Memset) &&
+        !topology.contains(Kind::Call)) {
         report.add({.rule = Rule::BadLaunch,
                     .message = "The graph is for device launch, but has no kernel, memcpy or memset node.",
                     .reason = "The driver refuses to instantiate a device graph that does no work.",
@@ -26,7 +27,8 @@ void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
     }
     for (const NodeIndex index : topology.order()) {
         const Kind kind = subject.node(index).kind();
-        if (kind != Kind::Kernel && kind != Kind::Memcpy && kind != Kind::Memset && kind != Kind::Child) {
+        if (kind != Kind::Kernel && kind != Kind::Memcpy && kind != Kind::Memset && kind != Kind::Child &&
+            kind != Kind::Call) {
             NodeErrors(subject, index, Rule::BadLaunch, report)
                 .add(fmt::format("A graph for device launch cannot hold the {} node {}.", spell(kind),
                                  subject.node(index).name.text),

@@ -43,7 +43,12 @@ template <class T, class Change>
 Fix operationFix(std::string label, const Node& node, Change change) {
     return {std::move(label),
             [id = node.id, kind = node.kind(), change = std::move(change)](Document& /*document*/, Graph& graph) {
-                change(std::get<T>(editOperation(graph, id, kind)));
+                Operation& operation = editOperation(graph, id, kind);
+                if constexpr (std::is_same_v<T, Kernel>) {
+                    change(*invocationOf(operation));
+                } else {
+                    change(std::get<T>(operation));
+                }
             }};
 }
 

@@ -36,7 +36,12 @@ Footprint footprintOfKernel(const Kernel& kernel, const KernelFacts* facts, cons
         const auto* range = std::get_if<BufferArgument>(bound.value);
         footprint.isComplete &= bound.value != nullptr && !whyNotArgument(*bound.value, *bound.parameter);
         if (const auto* pointer = std::get_if<PointerParameter>(&shape); range != nullptr && pointer != nullptr) {
-            addRange(footprint, buffers, *range, pointer->isConst ? Read : Write);
+            if (addRange(footprint, buffers, *range, modeOf(bound.parameter->uses, pointer->isConst))) {
+                Access& access = footprint.accesses.back();
+                access.uses = bound.parameter->uses;
+                access.isOpenEnded = !range->count;
+                access.isRestrict = bound.parameter->isRestrict;
+            }
         } else if (range != nullptr) {
             // A declaration says which bytes matter, but the address must still exist when the kernel runs.
             addRange(footprint, buffers, declaresAccesses(kernel) ? BufferArgument{range->start, 0} : *range, Unknown);
@@ -49,6 +54,13 @@ Footprint footprintOfKernel(const Kernel& kernel, const KernelFacts* facts, cons
                          raw->pointers[word].isReadOnly ? Read : Unknown)) {
                 footprint.accesses.back().certainty = raw->pointers[word].certainty;
             }
+        }
+    }
+    for (const Variable& variable : facts != nullptr ? std::span(facts->variables) : std::span<const Variable>()) {
+        if (const Buffer* buffer = buffers.findVariable(variable.name)) {
+            addRange(footprint, buffers, {{buffer->name}},
+                     variable.isConstant || variable.uses != 0 ? modeOf(variable.uses, variable.isConstant) : Unknown);
+            footprint.accesses.back().uses = variable.uses;
         }
     }
     for (const auto& [declared, mode] : {std::pair(&kernel.reads, Read), std::pair(&kernel.writes, Write)}) {
@@ -95,7 +107,7 @@ Footprint footprintOfPointers(const diagnosis::Evidence& evidence, const Observe
 Footprint designedFootprint(const Node& node, const KernelFacts* facts, const BufferIndex& buffers) {
     using enum AccessMode;
     Footprint footprint{.isComplete = node.kind() != Kind::Other};
-    if (const auto* kernel = node.as<Kernel>()) {
+    if (const Kernel* kernel = invocationOf(node.operation)) {
         footprint = footprintOfKernel(*kernel, facts, buffers);
     } else if (const auto* copy = node.as<Memcpy>()) {
         const auto extents = extentsOf(*copy, buffers);

@@ -28,7 +28,7 @@ std::string guessText(const ArgumentPlace& place, const Kernel& kernel, const Ke
 void checkGuesses(const Subject& subject, FindingSink& report) {
     for (const NodeIndex index : subject.topology().order()) {
         const Node& node = subject.node(index);
-        const auto* kernel = node.as<Kernel>();
+        const Kernel* kernel = invocationOf(node.operation);
         if (kernel == nullptr || kernel->guessed.empty()) {
             continue;
         }

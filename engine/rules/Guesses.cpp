@@ -52,7 +52,7 @@ public:
                 return;
             }
             forEachBufferUsed(operation, [&](const BufferName& name) { m_inUse.insert(name); });
-            const auto* kernel = std::get_if<Kernel>(&operation);
+            const Kernel* kernel = invocationOf(operation);
             const auto* parameters = kernel != nullptr ? signatureOf(document, kernel->function) : nullptr;
             if (parameters == nullptr || parameters->size() != kernel->arguments.size()) {
                 return;
@@ -109,6 +109,10 @@ Number likelyNumber(const Kernel& kernel, const Parameter& parameter, const Docu
     const auto* scalar = std::get_if<ScalarParameter>(&shape);
     if (scalar != nullptr && isFloating(scalar->type)) {
         return Number::integer(1);
+    }
+    if (parameter.offset > Bytes{} && (parameter.name.starts_with("box_") || parameter.name == "columns")) {
+        // As in a tensor map, where a row of this many is a multiple of 16 bytes in every type.
+        return Number::integer(16);
     }
     std::optional<std::uint64_t> smallest;
     for (const BufferName& name : buffersUsed(kernel)) {

@@ -53,7 +53,8 @@ void reportUnknownWaits(const Subject& subject, NodeIndex index, FindingSink& re
 } // namespace
 
 void checkUnknowns(const Subject& subject, FindingSink& report) {
-    if (subject.isDesigned() && subject.facts() == nullptr && subject.topology().contains(Kind::Kernel) &&
+    if (subject.isDesigned() && subject.facts() == nullptr &&
+        (subject.topology().contains(Kind::Kernel) || subject.topology().contains(Kind::Call)) &&
         !subject.lacksCodeFile()) {
         report.add(notChecked("The kernels' argument types, writes and waits are not checked.",
                               fmt::format("Only the compiler knows them, and {}. That needs the CUDA toolkit but no "
@@ -70,7 +71,7 @@ void checkUnknowns(const Subject& subject, FindingSink& report) {
         if (facts != nullptr && subject.isUnknown(index) && !isSaved(facts->name)) {
             reportUnknownAccesses(subject.node(index), *facts, report);
         }
-        if (!subject.waits(index).has_value()) {
+        if (subject.node(index).kind() != Kind::Call && !subject.waits(index).has_value()) {
             reportUnknownWaits(subject, index, report);
         }
     }

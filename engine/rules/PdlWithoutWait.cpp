@@ -43,7 +43,7 @@ void checkWaits(const Subject& subject, FindingSink& report) {
                  .reason = fmt::format(
                      "A programmatic edge orders memory only from the point where {} calls "
                      "cudaGridDependencySynchronize(). Call it before touching the "
-                     "producer's data: accesses placed before the wait are not checked.{}",
+                     "producer's data.{}",
                      facts != nullptr ? function : subject.name(index),
                      shares || facts != nullptr ? "" : " They were not seen to share memory, so this may be intended."),
                  .fix = orderFix(subject, edge.node, index),

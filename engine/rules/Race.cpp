@@ -1,48 +1,30 @@
 #include "engine/rules/Fixes.h"
+#include "engine/rules/RacingPairs.h"
 #include "engine/rules/Rules.h"
 #include "engine/rules/program/Evidence.h"
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <algorithm>
 
 namespace heddle {
 namespace {
 
-/// The earlier uses of one buffer that a later use may still race with, indexed by where they lie.
-class OpenUses {
-public:
-    void add(const BufferUse& use) {
-        const Extent& extent = use.access.extent;
-        m_byLength[std::bit_width(extent.end().value - extent.offset.value)].emplace(extent.offset.value, &use);
-    }
-
-    /// Calls `keep` for at least those that overlap the extent, and drops each for which it returns false.
-    template <class Keep>
-    void visit(const Extent& extent, Keep keep) {
-        for (auto& [bits, uses] : m_byLength) {
-            const std::uint64_t reach = bits < 64 ? std::uint64_t{1} << bits : extent.offset.value;
-            auto use = uses.lower_bound(extent.offset.value - std::min(reach, extent.offset.value));
-            while (use != uses.end() && use->first < extent.end().value) {
-                use = keep(*use->second) ? std::next(use) : uses.erase(use);
-            }
-        }
-    }
-
-private:
-    std::map<unsigned, std::multimap<std::uint64_t, const BufferUse*>> m_byLength;
-};
-
 std::string raceMessage(const Subject& subject, const BufferUse& first, const BufferUse& second) {
-    const std::string& buffer = first.access.buffer->name.text;
+    const Buffer& whole = *first.access.buffer;
+    // How far a recorded kernel reaches is not known.
+    const bool isPart =
+        subject.isDesigned() && std::min(first.access.extent.size(), second.access.extent.size()) < whole.size();
+    const std::string part = isPart ? ", in " + sharedElements(first.access, second.access) : "";
+    const std::string& buffer = whole.name.text;
     if (first.access.mode == second.access.mode) {
-        return fmt::format("{} and {} may write {} at the same time.", subject.name(first.node),
-                           subject.name(second.node), buffer);
+        return fmt::format("{} and {} may write {} at the same time{}.", subject.name(first.node),
+                           subject.name(second.node), buffer, part);
     }
     const BufferUse& writer = first.access.mode == AccessMode::Write ? first : second;
     const BufferUse& other = &writer == &first ? second : first;
-    return fmt::format("{} may write {} while {} {} it.", subject.name(writer.node), buffer, subject.name(other.node),
-                       other.access.mode == AccessMode::Read ? "reads" : "uses");
+    return fmt::format("{} may write {} while {} {} it{}.", subject.name(writer.node), buffer, subject.name(other.node),
+                       other.access.mode == AccessMode::Read ? "reads" : "uses", part);
 }
 
 /// Whether the race more likely lacks an edge from `second` to `first` than one the other way. `first` is the earlier
@@ -107,9 +89,10 @@ std::string raceReason(const Subject& subject, const BufferUse& first, const Buf
                "Neither orders memory, so the result depends on timing.";
     }
     if (subject.isDesigned()) {
-        return "No path of edges orders them, so the result depends on timing. If a kernel only reads, make its "
-               "pointer "
-               "const; if it touches only a part, narrow the argument's range.";
+        return fmt::format(
+            "No path of edges orders them, and both reach {}, so the result depends on timing. If a kernel "
+            "touches only a part, narrow the argument's range.",
+            sharedElements(first.access, second.access));
     }
     return fmt::format("No path of edges orders them, so the result depends on timing{}. Add an edge, or in a capture "
                        "have one stream wait for an event of the other.",
@@ -131,57 +114,83 @@ void reportRace(const Subject& subject, const BufferUse& first, const BufferUse&
     report.add(std::move(race));
 }
 
-/// For each use, the horizon of itself and all later ones.
-std::vector<Ordering::Horizon> horizonsOf(std::span<const BufferUse> uses, const Ordering& order) {
-    std::vector<Ordering::Horizon> horizons(uses.size());
-    for (std::size_t index = uses.size(); index-- > 0;) {
-        const Ordering::Horizon own = order.horizonOf(uses[index].node);
-        horizons[index] = index + 1 < uses.size() ? Ordering::merged(own, horizons[index + 1]) : own;
-    }
-    return horizons;
+void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, FindingSink& report) {
+    // Doubtful pairs make one note, and those of later repeats none, so a limit on pairs keeps the search linear.
+    const std::size_t maxPairs = subject.isDesigned() ? 100'000 : 1000;
+    std::set<std::pair<NodeIndex, NodeIndex>> reported;
+    bool isNoted = false;
+    forEachRacingPair(subject, uses, [&](const BufferUse& earlier, const BufferUse& use) {
+        if (reported.emplace(earlier.node, use.node).second) {
+            const Severity severity = severityOfRace(subject, earlier, use);
+            if (severity != Severity::Note || !std::exchange(isNoted, true)) {
+                reportRace(subject, earlier, use, severity, uses, report);
+            }
+        }
+        return reported.size() < maxPairs && !report.isFull(Rule::Race, Severity::Error);
+    });
 }
 
-void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, FindingSink& report) {
-    // A use that is ordered before a write of all its bytes can race only with what that write races with. Dropping it
-    // keeps long chains linear; short lists keep it, so that every racing pair is named.
-    constexpr std::size_t maxUsesPairedInFull = 128;
-    const bool dropsOverwritten = uses.size() > maxUsesPairedInFull;
-    const Ordering& order = subject.presumedOrder();
-    const auto horizons = horizonsOf(uses, order);
-    std::set<std::pair<NodeIndex, NodeIndex>> reported;
-    // Doubtful pairs make one note for the buffer, and a limit on them keeps the search linear.
-    constexpr std::size_t maxPairs = 1000;
-    bool isNoted = false;
-    const auto isDone = [&] { return reported.size() >= maxPairs || report.isFull(Rule::Race, Severity::Error); };
-    OpenUses writes;
-    OpenUses others;
-    for (std::size_t index = 0; index < uses.size() && !isDone(); ++index) {
-        const BufferUse& use = uses[index];
-        const bool isWrite = use.access.mode == AccessMode::Write;
-        const auto keep = [&](const BufferUse& earlier) {
-            if (order.isBehind(earlier.node, horizons[index])) {
-                return false;
-            }
-            if (!conflicts(earlier.access, use.access)) {
-                return true;
-            }
-            if (earlier.node == use.node || order.precedes(earlier.node, use.node)) {
-                return !(dropsOverwritten && isWrite && covers(use.access.extent, earlier.access.extent));
-            }
-            if (!isDone() && reported.emplace(earlier.node, use.node).second) {
-                const Severity severity = severityOfRace(subject, earlier, use);
-                if (severity != Severity::Note || !std::exchange(isNoted, true)) {
-                    reportRace(subject, earlier, use, severity, uses, report);
-                }
-            }
-            return true;
-        };
-        writes.visit(use.access.extent, keep);
-        if (isWrite) {
-            others.visit(use.access.extent, keep);
+/// Where kernels are given one buffer at several offsets and no counts, each is taken to end where the next begins.
+std::vector<BufferUse> asSlices(std::vector<BufferUse> uses) {
+    std::set<Bytes> starts;
+    for (const BufferUse& use : uses) {
+        if (use.access.isOpenEnded) {
+            starts.insert(use.access.extent.offset);
         }
-        (isWrite ? writes : others).add(use);
     }
+    for (BufferUse& use : uses) {
+        Extent& extent = use.access.extent;
+        if (const auto next = starts.upper_bound(extent.offset); use.access.isOpenEnded && next != starts.end()) {
+            extent.width = extent.pitch = {next->value - extent.offset.value};
+        }
+    }
+    return uses;
+}
+
+Fix sliceFix(const Subject& subject, std::span<const BufferUse> slices) {
+    const Buffer& buffer = *slices.front().access.buffer;
+    std::map<std::pair<NodeId, std::uint64_t>, std::uint64_t> counts;
+    for (const auto& [node, access] : slices) {
+        if (access.isOpenEnded && !subject.node(node).copyOf) {
+            counts[{subject.node(node).id, access.extent.offset.value / sizeOf(buffer.type).value}] =
+                access.extent.width.value / sizeOf(buffer.type).value;
+        }
+    }
+    return {"Give each its range", [counts, name = buffer.name](Document& /*document*/, Graph& graph) {
+                for (const auto& [place, count] : counts) {
+                    Kernel* kernel = invocationOf(editNode(graph, place.first).operation);
+                    for (Argument* argument : kernel != nullptr ? leafArguments(*kernel) : std::vector<Argument*>()) {
+                        if (auto* range = std::get_if<BufferArgument>(argument);
+                            range != nullptr && *range == BufferArgument{{name, place.second}}) {
+                            range->count = count;
+                        }
+                    }
+                }
+            }};
+}
+
+/// One warning for all the pairs that race only if a kernel goes past its slice.
+void checkSlices(const Subject& subject, std::span<const BufferUse> uses, std::span<const BufferUse> slices,
+                 FindingSink& report) {
+    int pairsLeft = 1000;
+    forEachRacingPair(subject, uses, [&](const BufferUse& first, const BufferUse& second) {
+        if (overlaps(slices[&first - uses.data()].access.extent, slices[&second - uses.data()].access.extent)) {
+            return --pairsLeft > 0;
+        }
+        report.add({.rule = Rule::Race,
+                    .severity = Severity::Warning,
+                    .nodes = {subject.node(first.node).id, subject.node(second.node).id},
+                    .message = fmt::format("{} and {} may run at once, and race unless each keeps to its slice of {}.",
+                                           subject.name(first.node), subject.name(second.node),
+                                           first.access.buffer->name.text),
+                    .reason = fmt::format(
+                        "An argument with an offset and no count may reach to the buffer's end, so both may reach {}. "
+                        "The fix ends each range where the next begins.",
+                        sharedElements(first.access, second.access)),
+                    .fix = sliceFix(subject, slices),
+                    .buffer = first.access.buffer->name});
+        return false;
+    });
 }
 
 } // namespace
@@ -195,7 +204,12 @@ void checkRaces(const Subject& subject, FindingSink& report) {
     for (const BufferUsage& usage : subject.usages()) {
         std::vector<BufferUse> uses = usage.uses;
         std::erase_if(uses, isInDoubt);
-        checkBufferRaces(subject, uses, report);
+        const std::vector<BufferUse> slices = asSlices(uses);
+        checkBufferRaces(subject, slices, report);
+        const auto extentOf = [](const BufferUse& use) { return use.access.extent; };
+        if (!std::ranges::equal(uses, slices, {}, extentOf, extentOf)) {
+            checkSlices(subject, uses, slices, report);
+        }
     }
 }
 

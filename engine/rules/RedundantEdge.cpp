@@ -31,7 +31,7 @@ void checkRedundantEdges(const Subject& subject, FindingSink& report) {
     }
     const Topology& topology = subject.topology();
     for (const NodeIndex to : topology.order()) {
-        if (topology.predecessors(to).size() < 2 || subject.isUnknown(to) ||
+        if (topology.predecessors(to).size() < 2 || subject.isUnknown(to) || subject.isRepeated(to) ||
             report.isFull(Rule::RedundantEdge, Severity::Note)) {
             continue;
         }
@@ -39,7 +39,7 @@ void checkRedundantEdges(const Subject& subject, FindingSink& report) {
         for (const auto& edge : topology.predecessors(to)) {
             const auto via = std::ranges::find_if(
                 blockers, [&](NodeIndex blocker) { return subject.provenOrder().precedes(edge.node, blocker); });
-            if (via == blockers.end() || subject.isUnknown(edge.node)) {
+            if (via == blockers.end() || subject.isUnknown(edge.node) || subject.isRepeated(edge.node)) {
                 continue;
             }
             report.add(removableEdge(

@@ -4,12 +4,19 @@
 #include "engine/rules/Subject.h"
 
 #include <fmt/format.h>
+#include <set>
+#include <tuple>
 
 namespace heddle {
 
 /// Gathers findings, at most `maxAlike` of one rule and severity.
 class FindingSink {
 public:
+    FindingSink() = default;
+    /// For a designed graph. It keeps one of the findings that differ only in their repeat, and turns those that the
+    /// user has dismissed into notes.
+    explicit FindingSink(const Topology& topology) : m_topology(&topology) {}
+
     void add(Finding finding);
     /// For an edge of a trace, whose graphs repeat it many times. Only the first finding with this key is kept, and
     /// it says how many there were. An empty key is like no other.
@@ -22,6 +29,11 @@ public:
     std::vector<Finding> take();
 
 private:
+    /// False if it repeats an earlier one.
+    bool relateToDesign(Finding& finding);
+
+    const Topology* m_topology = nullptr;
+    std::set<std::tuple<Rule, Severity, std::set<NodeId>, std::optional<BufferName>>> m_inRepeats;
     std::vector<Finding> m_findings;
     std::map<std::pair<Rule, Severity>, std::size_t> m_counts;
     /// By key: the position of the first finding, and how many came after it.
@@ -77,6 +89,10 @@ void checkCycles(const Subject& subject, FindingSink& report);
 void checkLaunches(const Subject& subject, FindingSink& report);
 void checkDeviceLaunch(const Subject& subject, FindingSink& report);
 void checkArguments(const Subject& subject, FindingSink& report);
+void checkArgumentUses(const Subject& subject, FindingSink& report);
+void checkRestrictAliases(const Subject& subject, FindingSink& report);
+void checkEarlyReads(const Subject& subject, FindingSink& report);
+void checkUninitializedReads(const Subject& subject, FindingSink& report);
 void checkGuesses(const Subject& subject, FindingSink& report);
 void checkOperands(const Subject& subject, FindingSink& report);
 void checkBuffers(const Subject& subject, FindingSink& report);

@@ -1,5 +1,6 @@
 #include "engine/rules/Subject.h"
 
+#include "engine/model/Repeats.h"
 #include "engine/rules/Footprints.h"
 #include "engine/rules/Unknown.h"
 #include "engine/rules/program/Evidence.h"
@@ -32,13 +33,29 @@ Subject::Subject(const diagnosis::Evidence& evidence, Ref<ObservedGraph> graph, 
     studyNodes();
 }
 
+bool Subject::isRepeated(NodeIndex index) const {
+    for (std::optional at = index; at && !m_repeated.empty(); at = m_topology.parentOf(*at)) {
+        if (m_repeated.contains(originalOf(node(*at)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void Subject::studyNodes() {
+    for (const Group& group : m_topology.graph().groups) {
+        if (group.repeat) {
+            m_repeated.insert(group.nodes.begin(), group.nodes.end());
+        }
+    }
     m_kernelFacts.resize(m_topology.size());
     m_footprints.resize(m_topology.size());
     for (const NodeIndex index : m_topology.order()) {
-        if (const auto* kernel = node(index).as<Kernel>()) {
-            m_kernelFacts[index] = m_facts == nullptr ? nullptr : m_facts->find(kernel->function);
-            m_lacksWaits |= !isDesigned() || !waits(index).has_value();
+        if (const Kernel* kernel = invocationOf(node(index).operation)) {
+            const KernelFacts* facts = m_facts == nullptr ? nullptr : m_facts->find(kernel->function);
+            const bool isCall = node(index).kind() == Kind::Call;
+            m_kernelFacts[index] = facts != nullptr && facts->isCall == isCall ? facts : nullptr;
+            m_lacksWaits |= !isCall && (!isDesigned() || !waits(index).has_value());
         }
         m_footprints[index] = isDesigned() ? designedFootprint(node(index), factsOf(index), m_buffers)
                                            : observedFootprint(*m_evidence, m_graph, index);
@@ -51,7 +68,7 @@ std::string Subject::name(NodeIndex index) const {
 }
 
 bool Subject::isUnknown(NodeIndex index) const {
-    const auto* kernel = node(index).as<Kernel>();
+    const Kernel* kernel = invocationOf(node(index).operation);
     return kernel != nullptr && (!isDesigned() || heddle::isUnknown(*kernel, factsOf(index)));
 }
 
@@ -60,6 +77,9 @@ std::optional<bool> Subject::waits(NodeIndex index) const {
         return m_evidence->trace()[m_graph].nodes[index].waits;
     }
     const auto* kernel = node(index).as<Kernel>();
+    if (kernel != nullptr && m_document.build.isBeforeHopper()) {
+        return true;
+    }
     return kernel != nullptr ? knownWait(*kernel, factsOf(index)) : std::nullopt;
 }
 

@@ -40,6 +40,8 @@ public:
     Ref<ObservedGraph> graph() const { return m_graph; }
     /// Not in a snapshot: what its kernels touch is not known, and one wrong answer can look right for many runs.
     bool mayAdviseFewerEdges() const { return !m_document.snapshot; }
+    /// Whether it lies in a repeated group, where one edge stands for many.
+    bool isRepeated(NodeIndex index) const;
     InstantiateFlags flags() const { return m_flags; }
     const Document& document() const { return m_document; }
     const Topology& topology() const { return m_topology; }
@@ -56,6 +58,7 @@ public:
     const KernelFacts* factsOf(NodeIndex index) const { return m_kernelFacts[index]; }
     /// As in Unknown.h, for a node of any kind.
     bool isUnknown(NodeIndex index) const;
+    /// True in code for a GPU before Hopper, whose programmatic edges run as default edges.
     std::optional<bool> waits(NodeIndex index) const;
     const Buffer* find(const BufferName& bufferName) const { return m_buffers.find(bufferName); }
     const BufferIndex& buffers() const { return m_buffers; }
@@ -94,6 +97,7 @@ private:
     std::vector<const KernelFacts*> m_kernelFacts;
     std::vector<Footprint> m_footprints;
     std::vector<BufferUsage> m_usages;
+    std::set<NodeId> m_repeated;
     bool m_lacksWaits = false;
     mutable std::optional<Ordering> m_presumed;
     mutable std::optional<Ordering> m_proven;

@@ -1,5 +1,6 @@
 #include "engine/rules/Unknown.h"
 
+#include "engine/rules/Access.h"
 #include "engine/rules/Arguments.h"
 
 #include <fmt/format.h>
@@ -55,7 +56,7 @@ void declareFromArguments(Kernel& kernel, const KernelFacts& facts) {
         }
         const ParameterShape shape = shapeOf(*bound.parameter);
         const auto* pointer = std::get_if<PointerParameter>(&shape);
-        const bool isRead = pointer != nullptr && pointer->isConst;
+        const bool isRead = pointer != nullptr && modeOf(bound.parameter->uses, pointer->isConst) == AccessMode::Read;
         BufferRanges& declared = isRead ? *kernel.reads : *kernel.writes;
         if (std::ranges::count(declared, *range) > 0) {
             continue;

@@ -86,8 +86,8 @@ std::optional<Footprint> sideEffect(const Subject& subject, NodeIndex near, Node
 }
 
 bool isUnneeded(const Subject& subject, NodeIndex from, NodeIndex to) {
-    if (!isTransparentWork(subject, from) || !isTransparentWork(subject, to) ||
-        conflicts(subject.footprint(from), subject.footprint(to))) {
+    if (subject.isRepeated(from) || subject.isRepeated(to) || !isTransparentWork(subject, from) ||
+        !isTransparentWork(subject, to) || conflicts(subject.footprint(from), subject.footprint(to))) {
         return false;
     }
     const auto before = sideEffect(subject, from, to, true);

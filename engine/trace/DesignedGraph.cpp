@@ -1,6 +1,10 @@
 #include "engine/trace/DesignedGraph.h"
 
+#include "engine/base/Error.h"
 #include "engine/trace/WorkNames.h"
+
+#include <algorithm>
+#include <fmt/format.h>
 
 namespace heddle {
 
@@ -50,6 +54,39 @@ Ref<ObservedGraph> addDesignedGraph(Trace& trace, const Document& document, cons
     }
     findLinesOfNodes(trace);
     return added;
+}
+
+Graph withCaptured(Graph graph, std::span<const CapturedNode> captured) {
+    std::uint32_t firstId = 1;
+    std::map<NodeName, std::pair<NodeId, std::uint32_t>> calls;
+    for (Shared<Node>& node : graph.nodes) {
+        firstId = std::max(firstId, node->id.value + 1);
+        if (node->kind() == Kind::Call) {
+            node.edit().operation = Child{};
+            calls[node->name] = {node->id, 0};
+        }
+    }
+    for (std::uint32_t index = 0; index < captured.size(); ++index) {
+        const CapturedNode& inner = captured[index];
+        const auto call = calls.find(inner.call);
+        const auto isEarlier = [&](const CapturedNode::After& edge) {
+            return edge.node < index && captured[edge.node].call == inner.call;
+        };
+        if (call == calls.end() || !std::ranges::all_of(inner.after, isEarlier)) {
+            throw Error("a captured node names a call or a node that its graph does not have");
+        }
+        auto& [parent, count] = call->second;
+        graph.nodes.emplace_back(Node{
+            {firstId + index},
+            NodeName(fmt::format("{}/{}", inner.call.text, count++)),
+            inner.kind == Kind::Kernel ? Kernel{FunctionName(nameOfKernel(inner.symbol).brief), inner.grid, inner.block}
+                                       : defaultOperation(inner.kind),
+            {parent}});
+        for (const CapturedNode::After& edge : inner.after) {
+            graph.edges.push_back({{firstId + edge.node}, {firstId + index}, edge.type});
+        }
+    }
+    return graph;
 }
 
 } // namespace heddle

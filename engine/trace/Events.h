@@ -26,6 +26,24 @@ struct DeviceInfo {
 /// The driver ran a graph, or the same calls went to plain streams.
 enum class LaunchMode : std::uint8_t { Graph, Streams };
 
+/// A node of the child graph that a call node was captured as.
+struct CapturedNode {
+    struct After {
+        std::uint32_t node = 0;
+        EdgeType type = EdgeType::Default;
+    };
+
+    /// The call's.
+    NodeName call;
+    Kind kind = Kind::Kernel;
+    /// Of a kernel.
+    std::string symbol;
+    Dim3 grid;
+    Dim3 block;
+    /// Positions in RunStarted::captured, each earlier than this one's.
+    std::vector<After> after;
+};
+
 /// Opens a run. The events up to RunEnded belong to it.
 struct RunStarted {
     std::uint32_t process = 0;
@@ -38,6 +56,9 @@ struct RunStarted {
     LaunchMode mode = LaunchMode::Graph;
     /// The document's linked files. Data and compiled code are here by hash alone.
     std::vector<LinkedFile> files;
+    /// The run's topology has these after the document's nodes, each in the body of its call, which is a child node
+    /// there.
+    std::vector<CapturedNode> captured;
 };
 
 enum class GraphChange : std::uint8_t { Kept, Mutated, Rebuilt, Built, Captured };

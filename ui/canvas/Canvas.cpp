@@ -121,12 +121,27 @@ std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
                    ? pickGesture(stage(), point, scene().nodesOf(*card), extends)
                    : moveGesture(stage(), point, card->id, extends);
     }
+    if (auto gesture = annotationGesture(point, extends)) {
+        return gesture;
+    }
     if (const Wire* wire = wireAt(point)) {
         m_session.selection.select({.edge = wire->ends});
         return std::nullopt;
     }
     return m_session.document.isReadOnly() && !extends ? pickGesture(stage(), point, {}, false)
                                                        : bandGesture(stage(), point, extends);
+}
+
+std::optional<Gesture> Canvas::annotationGesture(QPointF point, bool extends) {
+    if (const CommentBox* comment = scene().annotations().commentAt(m_view.toScene(point))) {
+        const auto pick = [this, index = comment->comment] { m_marks.selectComment(index); };
+        Gesture gesture = commentGesture(stage(), point, *comment, pick);
+        m_session.selection.select({});
+        pick();
+        return gesture;
+    }
+    const GroupFrame* frame = scene().annotations().titleAt(m_view.toScene(point));
+    return frame != nullptr ? std::optional(frameGesture(stage(), point, frame->nodes, extends)) : std::nullopt;
 }
 
 void Canvas::endGesture() {
@@ -142,6 +157,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
     if (!m_gesture && event->button() != Qt::RightButton) {
         m_pressed = event->position();
         m_feedback = {};
+        m_marks.selectComment({});
         m_gesture = gestureFor(*event);
         update();
     }
@@ -186,6 +202,10 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
         return;
     }
     const SceneCard* card = scene().cardAt(m_view.toScene(point));
+    if (card == nullptr && annotationGesture(point, false)) {
+        m_marks.selectedComment() ? emit commentOpened() : emit frameOpened();
+        return;
+    }
     if (card == nullptr) {
         if (const Wire* wire = wireAt(point); !m_session.document.isReadOnly()) {
             holdView();
@@ -201,7 +221,8 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     if (bodyCount(node.operation) > 0) {
         m_session.selection.showScope({node.id, bodyAt(card->box, m_view.toScene(point))});
         m_session.selection.select({});
-    } else if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && !m_session.document.isReadOnly()) {
+    } else if (const Kernel* kernel = invocationOf(node.operation);
+               kernel != nullptr && !m_session.document.isReadOnly()) {
         const SourceFacts* facts = m_session.document.usableFacts();
         const KernelFacts* function = facts != nullptr ? facts->find(kernel->function) : nullptr;
         emit m_session.messages.sourceLineRequested(function != nullptr ? function->file : "",
@@ -295,7 +316,8 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
                 !std::ranges::includes(m_session.selection.get().nodes, nodes)) {
                 m_session.selection.select({.nodes = std::move(nodes)});
             }
-        } else {
+        } else if (!annotationGesture(event->pos(), false)) {
+            m_marks.selectComment({});
             const Wire* wire = wireAt(event->pos());
             m_session.selection.select(wire != nullptr ? Selection{.edge = wire->ends} : Selection{});
         }
@@ -308,6 +330,8 @@ void Canvas::showToolTip(const QHelpEvent& event) {
     if (const SceneCard* card = scene().cardAt(m_view.toScene(event.pos()))) {
         text = card->fold != nullptr ? foldToolTip(scene(), *card, m_marks)
                                      : m_marks.toolTipOf(*m_session.document.topology().find(card->id));
+    } else if (const GroupFrame* frame = scene().annotations().titleAt(m_view.toScene(event.pos()))) {
+        text = frame->caption() + '\n' + tr("Drag to move it. Double-click to set how it repeats.");
     } else if (const Wire* wire = wireAt(event.pos())) {
         text = m_marks.toolTipOf(*wire);
     }

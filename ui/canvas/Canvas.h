@@ -31,6 +31,10 @@ signals:
     /// The user asks for a new node at the point, of a kind that is still to be chosen.
     void nodeWanted(QPoint point, const heddle::ui::Joint& joint);
 
+    /// The user has double-clicked a frame's title, which selects its nodes, or a comment, which selects that.
+    void frameOpened();
+    void commentOpened();
+
 protected:
     bool event(QEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -47,6 +51,8 @@ protected:
 private:
     Stage stage() { return {m_session, m_scenes, m_editor, m_view, m_feedback}; }
     std::optional<Gesture> gestureFor(const QMouseEvent& event);
+    /// For a comment or a frame's title.
+    std::optional<Gesture> annotationGesture(QPointF point, bool extends);
     void endGesture();
     void hoverAt(QPointF point);
     void showToolTip(const QHelpEvent& event);

@@ -1,8 +1,12 @@
 #include "ui/canvas/CanvasMenus.h"
 
+#include "ui/canvas/AddMenu.h"
 #include "ui/canvas/Breadcrumb.h"
 #include "ui/canvas/GraphCommands.h"
+#include "ui/canvas/GroupCommands.h"
+#include "ui/canvas/InPlaceEdits.h"
 #include "ui/canvas/NodeCommands.h"
+#include "ui/canvas/RepeatDialog.h"
 #include "ui/canvas/Wording.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -25,6 +29,8 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
         m_add->addAction(action);
     }
     makeEditCommands();
+    makeGroupCommands();
+    makeTextCommands();
     makeAlignCommands();
     makeEdgeCommands();
     makeViewCommands();
@@ -37,11 +43,8 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
     connect(&canvas, &Canvas::sceneChanged, this, &CanvasMenus::refresh);
     connect(&session.document, &DocumentState::changed, this, &CanvasMenus::listGraphs);
     connect(&canvas, &Canvas::menuRequested, this, &CanvasMenus::showContextMenu);
-    connect(&canvas, &Canvas::nodeWanted, this, [this](QPoint point, const Joint& joint) {
-        QMenu* menu = transientMenu();
-        addStencils(*menu, point, joint);
-        menu->popup(m_canvas.mapToGlobal(point));
-    });
+    connect(&canvas, &Canvas::nodeWanted, this, &CanvasMenus::showAddMenu);
+    connect(&canvas.marks(), &Marks::changed, this, &CanvasMenus::refresh);
     listGraphs();
     refresh();
 }
@@ -80,11 +83,16 @@ QAction* CanvasMenus::edit(const QString& text, const QList<QKeySequence>& keys,
 void CanvasMenus::makeEditCommands() {
     GraphEditor& editor = m_canvas.editor();
     const Selection& selection = m_session.selection.get();
+    const Marks& marks = m_canvas.marks();
     const auto hasNodes = [&selection] { return !selection.nodes.empty(); };
     m_paste = edit(tr("Paste"), {QKeySequence::Paste}, [this] { m_canvas.editor().paste(m_canvas.pointerInScene()); });
     m_delete = edit(
-        tr("Delete"), {Qt::Key_Delete, Qt::Key_Backspace}, [&editor] { editor.removeSelection(); },
-        [&selection] { return !selection.nodes.empty() || selection.edge; });
+        tr("Delete"), {Qt::Key_Delete, Qt::Key_Backspace},
+        [&editor, &marks] {
+            const auto comment = marks.selectedComment();
+            comment ? editor.removeComment(*comment) : editor.removeSelection();
+        },
+        [&selection, &marks] { return !selection.nodes.empty() || selection.edge || marks.selectedComment(); });
     m_clipboard = {
         edit(
             tr("Cut"), {QKeySequence::Cut}, [&editor] { editor.cut(); }, hasNodes),
@@ -105,6 +113,41 @@ void CanvasMenus::makeEditCommands() {
     m_connect = edit(
         tr("Connect from left to right"), {Qt::Key_C}, [&editor] { editor.connectSelection(); },
         [&selection] { return selection.nodes.size() > 1; });
+}
+
+void CanvasMenus::makeGroupCommands() {
+    const auto hasNodes = [this] { return !m_session.selection.get().nodes.empty(); };
+    m_groups = {edit(
+                    tr("Repeat…"), {}, [this] { askRepeat(m_session, &m_canvas); }, hasNodes),
+                edit(
+                    tr("Unroll"), {}, [this] { unrollSelection(m_session, m_canvas.editor()); },
+                    [this] { return isRepeatSelected(m_session); }),
+                edit(
+                    tr("Frame"), {Qt::CTRL | Qt::Key_G}, [this] { frameSelection(m_session); },
+                    [this, hasNodes] { return hasNodes() && !m_canvas.isFolded() && !isRepeatSelected(m_session); }),
+                edit(
+                    tr("Remove the frame"), {Qt::CTRL | Qt::SHIFT | Qt::Key_G},
+                    [this] { removeSelectedFrame(m_session); },
+                    [this] { return groupAtSelection(m_session).has_value(); }),
+                edit(
+                    tr("Move into a child graph"), {}, [this] { moveSelectionIntoChild(m_session, m_canvas.editor()); },
+                    hasNodes)};
+    connect(&m_canvas, &Canvas::frameOpened, m_groups.front(), &QAction::trigger);
+}
+
+void CanvasMenus::makeTextCommands() {
+    m_rename = edit(
+        tr("Rename"), {Qt::Key_F2}, [this] { renameSelection(m_session, m_canvas); },
+        [this] { return canRenameSelection(m_session, m_canvas.scene()); });
+    m_editComment = edit(
+        tr("Edit the comment"), {}, [this] { editSelectedComment(m_session, m_canvas); },
+        [this] { return m_canvas.marks().selectedComment().has_value(); });
+    m_texts = {edit(tr("Add a node by name…"), {Qt::Key_Tab}, [this] { showAddMenu(aim(), {}); }),
+               edit(
+                   tr("Add a comment"), {}, [this] { addComment(m_session, m_canvas, m_canvas.view().toScene(aim())); },
+                   [this] { return !m_canvas.isFolded(); }),
+               m_editComment, m_rename};
+    connect(&m_canvas, &Canvas::commentOpened, m_editComment, &QAction::trigger);
 }
 
 void CanvasMenus::makeAlignCommands() {
@@ -251,16 +294,16 @@ void CanvasMenus::refresh() {
     }
 }
 
-void CanvasMenus::addStencils(QMenu& menu, QPoint point, const Joint& joint) {
-    const auto* port = std::get_if<Port>(&joint);
-    const double shareLeftOfPoint = port == nullptr ? 0.5 : port->isOutput ? 0 : 1;
-    for (const Stencil& stencil : stencils()) {
-        const CardSize size = cardSize(stencil.operation);
-        const QPointF corner =
-            m_canvas.view().toScene(point) - QPointF(size.width * shareLeftOfPoint, size.height / 2.0);
-        menu.addAction(kindIcon(stencil.kind()), stencil.label, this,
-                       [this, &stencil, corner, joint] { m_canvas.editor().add(stencil, corner, joint); });
-    }
+QPoint CanvasMenus::aim() const {
+    const auto pointer = m_canvas.pointerInScene();
+    return pointer ? m_canvas.view().toWidget(*pointer).toPoint() : m_canvas.rect().center();
+}
+
+void CanvasMenus::showAddMenu(QPoint point, const Joint& joint) {
+    m_canvas.holdView();
+    auto* menu = new AddMenu(m_session, m_canvas, point, joint, &m_canvas);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->popup(m_canvas.mapToGlobal(point));
 }
 
 void CanvasMenus::showContextMenu(QPoint point) {
@@ -274,7 +317,7 @@ void CanvasMenus::showContextMenu(QPoint point) {
     } else if (const auto edge = m_session.selection.get().edge) {
         menu->addActions(m_edgeTypes);
         menu->addSeparator();
-        addStencils(*menu->addMenu(tr("Insert a node")), point, *edge);
+        menu->addMenu(new AddMenu(m_session, m_canvas, point, *edge, menu));
         menu->addAction(m_delete);
     } else if (const std::size_t count = m_session.selection.get().nodes.size(); count > 0) {
         if (m_enter->isEnabled()) {
@@ -284,11 +327,23 @@ void CanvasMenus::showContextMenu(QPoint point) {
             menu->addActions({m_connect, m_align->menuAction()});
         }
         menu->addSeparator();
+        menu->addAction(m_rename);
         menu->addActions(m_changes);
         menu->addSeparator();
+        for (QAction* action : std::as_const(m_groups)) {
+            if (action->isEnabled()) {
+                menu->addAction(action);
+            }
+        }
+        menu->addSeparator();
         menu->addActions(m_clipboard);
+    } else if (m_editComment->isEnabled()) {
+        menu->addActions({m_editComment, m_delete});
     } else {
-        addStencils(*menu->addMenu(tr("Add a node")), point, {});
+        menu->addMenu(new AddMenu(m_session, m_canvas, point, {}, menu));
+        menu->addAction(tr("Add a comment"), this,
+                        [this, corner = m_canvas.view().toScene(point)] { addComment(m_session, m_canvas, corner); })
+            ->setEnabled(!m_canvas.isFolded());
         menu->addAction(tr("Paste here"), this,
                         [this, corner = m_canvas.view().toScene(point)] { m_canvas.editor().paste(corner); });
         menu->addAction(m_selectAll);
@@ -305,8 +360,13 @@ void CanvasMenus::fillEditMenu(QMenu& menu) const {
 }
 
 void CanvasMenus::fillGraphMenu(QMenu& menu) const {
-    menu.addActions({m_add->menuAction(), m_connect, m_edge->menuAction()});
+    menu.addAction(m_add->menuAction());
+    menu.addActions(m_texts);
+    menu.addSeparator();
+    menu.addActions({m_connect, m_edge->menuAction()});
     menu.addActions(m_changes);
+    menu.addSeparator();
+    menu.addActions(m_groups);
     menu.addSeparator();
     menu.addActions({m_tidy, m_align->menuAction()});
     menu.addSeparator();

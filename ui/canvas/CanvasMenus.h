@@ -33,6 +33,8 @@ private:
                   const Condition& isEnabled = {});
     QMenu* submenu(const QString& title) const;
     void makeEditCommands();
+    void makeGroupCommands();
+    void makeTextCommands();
     void makeAlignCommands();
     void makeEdgeCommands();
     void makeViewCommands();
@@ -42,7 +44,9 @@ private:
     void askGraphName();
     void refresh();
     void showContextMenu(QPoint point);
-    void addStencils(QMenu& menu, QPoint point, const Joint& joint);
+    void showAddMenu(QPoint point, const Joint& joint);
+    /// Where a command from the keyboard puts something: at the pointer, or else in the middle of the canvas.
+    QPoint aim() const;
     QMenu* transientMenu() const;
 
     Session& m_session;
@@ -50,11 +54,15 @@ private:
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     QList<QAction*> m_clipboard;
     QList<QAction*> m_changes;
+    QList<QAction*> m_groups;
+    QList<QAction*> m_texts;
     QList<QAction*> m_view;
     QList<QAction*> m_edgeTypes;
     QList<QAction*> m_graphChoices;
     QAction* m_paste = nullptr;
     QAction* m_delete = nullptr;
+    QAction* m_rename = nullptr;
+    QAction* m_editComment = nullptr;
     QAction* m_selectAll = nullptr;
     QAction* m_connect = nullptr;
     QAction* m_enter = nullptr;

@@ -1,5 +1,6 @@
 #include "ui/canvas/CardPainter.h"
 
+#include "ui/canvas/Captured.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/Sprites.h"
 #include "ui/canvas/Wording.h"
@@ -40,11 +41,11 @@ struct Face {
     }
 };
 
-QPen outlineOfCard(const Session& session, const SceneCard& card, QColor outline, Divergence divergence) {
-    if (!outline.isValid() && session.selection.get().nodes.contains(card.id)) {
+QPen outlineOfCard(const Marks& marks, const SceneCard& card, QColor outline, Divergence divergence) {
+    if (!outline.isValid() && marks.isSelected(card.id)) {
         outline = colours().accent;
     }
-    const bool hovered = session.selection.hovered() == card.id;
+    const bool hovered = marks.isHovered(card.id);
     QPen pen = outline.isValid() ? QPen(outline, 2) : QPen(hovered ? colours().dim : colours().line, 1);
     if (divergence == Divergence::Disabled) {
         pen.setStyle(Qt::DashLine);
@@ -69,6 +70,29 @@ void paintTimes(const Easel& easel, const SceneCard& card, const NodeTimes& time
     drawTime(painter, card.box, times.duration.median, bar, easel.marks.shareOf(times), kindColour(card.kind));
     drawCaption(painter, {lineOfCard(card.box, 45).topLeft() + QPointF(bar + 5, 0), QSizeF(90 - bar, 18)}, remark,
                 miniatureFont(), colours().dim);
+}
+
+/// A chip for each node that a call was captured as, wider for a longer one, and the call's time.
+void paintCaptured(const Easel& easel, const QRectF& card, std::span<const InnerNode> captured, Nanoseconds time) {
+    constexpr std::size_t maxChips = 10;
+    constexpr double width = 84;
+    constexpr double leastStep = 7;
+    const auto chips = captured.first(std::min(captured.size(), maxChips));
+    const auto weightOf = [](const InnerNode& each) { return toMicroseconds(each.time.value_or(Nanoseconds(1))); };
+    double total = 1e-6;
+    std::ranges::for_each(chips, [&](const InnerNode& each) { total += weightOf(each); });
+    const QRectF row = lineOfCard(card, 45);
+    easel.painter.setOpacity(easel.opacityOfTimes());
+    double left = row.left();
+    for (const InnerNode& each : chips) {
+        const double step =
+            leastStep + (width - leastStep * static_cast<double>(chips.size())) * weightOf(each) / total;
+        const QColor colour = kindColour(each.node->kind());
+        drawPlate(easel.painter, {left, row.center().y() - 5, step - 3, 10}, 2, mix(colours().card, colour, 0.45),
+                  QPen(colour, 1));
+        left += step;
+    }
+    drawCaption(easel.painter, row, qt(time), fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
 }
 
 void paintMiniature(QPainter& painter, const Session& session, const Scene& scene, const QRectF& frame) {
@@ -129,12 +153,12 @@ void paintCard(const Easel& easel, const SceneCard& card, const QColor& outline)
     const std::uint32_t bodies = bodyCount(node.operation);
     const NodeTimes* times = marks.timesOf(card.id);
     const QColor fill = marks.fillFor(times != nullptr ? marks.shareOf(*times) : 0);
-    const bool hovered = session.selection.hovered() == card.id;
+    const bool hovered = marks.isHovered(card.id);
     const Face face{card.kind,
                     cardTitle(node, session),
                     cardSummary(node, session),
                     hovered ? mix(fill, colours().accent, 0.07) : fill,
-                    outlineOfCard(session, card, outline, divergence),
+                    outlineOfCard(marks, card, outline, divergence),
                     hovered && !session.document.isReadOnly(),
                     divergence == Divergence::Disabled ? 0.45 : 1,
                     times == nullptr && bodies == 0 ? 15.0 : 7.0,
@@ -146,7 +170,9 @@ void paintCard(const Easel& easel, const SceneCard& card, const QColor& outline)
     for (std::uint32_t body = 0; body < std::min(bodies, cards::maxBodiesShown); ++body) {
         paintBody(easel, node, body, bodyBox(card.box, body));
     }
-    if (times != nullptr) {
+    if (const auto captured = capturedBy(session, node); times != nullptr && !captured.empty()) {
+        paintCaptured(easel, card.box, captured, times->duration.median);
+    } else if (times != nullptr) {
         paintTimes(easel, card, *times, bodies > 0);
     }
     painter.setOpacity(1);

@@ -1,14 +1,39 @@
 #include "ui/canvas/ClipConstants.h"
 
 #include "engine/analysis/FieldText.h"
+#include "engine/model/Edits.h"
 #include "engine/model/Expression.h"
 #include "engine/model/Formulas.h"
+#include "engine/model/Repeats.h"
 
 #include <algorithm>
 
 namespace heddle::ui {
 
+namespace {
+
+/// Renames each index that a constant or a buffer of the document would hide.
+void freeIndexNames(const Document& document, Document& clip) {
+    const auto isTaken = [&](const std::string& name) {
+        return document.find(BufferName(name)) != nullptr ||
+               std::ranges::count(document.constants, name, &Constant::name) > 0;
+    };
+    Graph& graph = clip.graphs.front();
+    for (std::size_t group = 0; group < graph.groups.size(); ++group) {
+        if (auto repeat = graph.groups[group].repeat; repeat && isTaken(repeat->index)) {
+            repeat->index = uniqueName(repeat->index, [&, used = formulaValues(clip)](const std::string& name) {
+                return isTaken(name) || used.contains(name) || clip.find(BufferName(name)) != nullptr;
+            });
+            setRepeat(graph, group, repeat);
+        }
+    }
+}
+
+} // namespace
+
 void adoptConstants(Document& document, Document& clip) {
+    clip.graphs.front() = withoutCopies(std::move(clip.graphs.front()));
+    freeIndexNames(document, clip);
     const ConstantValues own = evaluateConstants(document.constants);
     const ConstantValues theirs = evaluateConstants(clip.constants);
     const auto clashes = [&](const std::string& name) {
@@ -19,7 +44,8 @@ void adoptConstants(Document& document, Document& clip) {
     const auto travels = [&](const std::string& formula) {
         std::vector<std::string> names;
         for (const auto& term : parseExpression(formula)) {
-            if (const auto* use = std::get_if<ConstantUse>(&term)) {
+            // Any other name is the index of a repeat, which comes with its group.
+            if (const auto* use = std::get_if<ConstantUse>(&term); use != nullptr && theirs.contains(use->name)) {
                 names.push_back(use->name);
             }
         }
@@ -32,6 +58,11 @@ void adoptConstants(Document& document, Document& clip) {
     };
     for (Buffer& buffer : clip.buffers) {
         sift(buffer.formulas);
+    }
+    for (Group& group : clip.graphs.front().groups) {
+        if (group.repeat) {
+            sift(group.repeat->formulas);
+        }
     }
     for (auto& node : clip.graphs.front().nodes) {
         if (formulasOf(node->operation) != nullptr) {

@@ -58,8 +58,27 @@ void adoptCode(Document& document, const Document& clip) {
     appendMissing(document.build.files, clip.build.files);
     appendMissing(document.build.includes, clip.build.includes);
     appendMissing(document.build.defines, clip.build.defines);
+    appendMissing(document.build.flags, clip.build.flags);
     if (document.build.architecture.empty()) {
         document.build.architecture = clip.build.architecture;
+    }
+}
+
+/// It comes along if the document's own mentions none of the functions that the clip calls.
+void adoptHostCode(Document& document, const Document& clip) {
+    const std::string own = document.build.hostCode();
+    bool isNeeded = false;
+    for (const Shared<Node>& node : clip.graphs.front().nodes) {
+        if (const auto* call = node->as<Call>(); call != nullptr && !call->function.text.empty()) {
+            if (own.find(call->function.text) != std::string::npos) {
+                return;
+            }
+            isNeeded = true;
+        }
+    }
+    if (isNeeded) {
+        std::ranges::copy(clip.build.hostSource, std::back_inserter(document.build.hostSource));
+        appendMissing(document.build.libraries, clip.build.libraries);
     }
 }
 
@@ -84,7 +103,7 @@ Document clipOf(const Document& document, const Graph& graph, const std::set<Nod
     const bool hasFacts = document.currentFacts() != nullptr;
     const std::set<BufferName> used = buffersUsedIn(clip.graphs.front());
     for (const auto& node : clip.graphs.front().nodes) {
-        if (node->kind() == Kind::Kernel) {
+        if (invocationOf(node->operation) != nullptr) {
             clip.source = document.source;
             clip.facts = hasFacts ? document.facts : std::nullopt;
             clip.build = document.build;
@@ -101,6 +120,7 @@ Document clipOf(const Document& document, const Graph& graph, const std::set<Nod
 
 Graph adoptClip(Document& document, Document clip) {
     adoptCode(document, clip);
+    adoptHostCode(document, clip);
     for (Shared<Node>& node : clip.graphs.front().nodes) {
         followSignature(node.edit().operation, clip, document);
     }

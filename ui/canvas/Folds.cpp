@@ -1,6 +1,8 @@
 #include "ui/canvas/Folds.h"
 
+#include "engine/model/Repeats.h"
 #include "engine/trace/Trace.h"
+#include "ui/canvas/Originals.h"
 #include "ui/canvas/Wording.h"
 #include "ui/model/Background.h"
 #include "ui/model/Discard.h"
@@ -79,12 +81,23 @@ Folds::Folds(Session& session) : m_session(session) {
     follow();
 }
 
+std::shared_ptr<const Topology> Folds::drawn() const {
+    const std::shared_ptr<const Topology>& whole = m_session.document.sharedTopology();
+    if (std::ranges::none_of(whole->graph().groups, [](const Group& group) { return group.repeat.has_value(); })) {
+        return whole;
+    }
+    if (m_drawnFrom.lock() != whole) {
+        m_drawnFrom = whole;
+        m_drawn = makeDiscarded<Topology>(withoutCopies(whole->graph()));
+    }
+    return m_drawn;
+}
+
 bool Folds::isFolded(Scope scope) const {
     // An observed graph has no arrangement of its author's to keep.
     const std::size_t maxUnfolded = m_session.document.isReadOnly() || m_session.document.get().snapshot ? 24 : 200;
     const auto choice = m_choices.find(scope);
-    return choice != m_choices.end() ? choice->second
-                                     : m_session.document.topology().members(scope).size() > maxUnfolded;
+    return choice != m_choices.end() ? choice->second : drawn()->members(scope).size() > maxUnfolded;
 }
 
 std::shared_ptr<const FoldedScope> Folds::pictureOf(Scope scope) const {
@@ -157,7 +170,9 @@ void Folds::openWay() {
             std::erase_if(way->first, [&](const Part* fold) { return !fold->nodes.contains(*target); });
             m_open.openWay(way->first, way->second);
         }
-    } else if (auto way = selection.nodes.empty() ? std::nullopt : wayToNode(*m_graph, *selection.nodes.begin())) {
+    } else if (auto way = selection.nodes.empty() ? std::nullopt
+                                                  : wayToNode(*m_graph, drawnNode(m_session.document.topology(),
+                                                                                  *selection.nodes.begin()))) {
         const auto isSelected = [&](const Part* fold) { return m_graph->isWhole(fold->nodes, selection.nodes); };
         m_open.openWay({way->first.begin(), std::ranges::find_if(way->first, isSelected)}, way->second);
     }
@@ -169,7 +184,7 @@ void Folds::work() {
     if (m_working || !isFolded()) {
         return;
     }
-    if (!m_graph || m_graph->topology != m_session.document.sharedTopology()) {
+    if (!m_graph || m_graph->topology != drawn()) {
         refold();
     } else {
         layOut();
@@ -178,9 +193,9 @@ void Folds::work() {
 
 void Folds::refold() {
     m_working = true;
-    const auto job = [topology = m_session.document.sharedTopology(), described = describedGraphOf(m_session)] {
+    const auto job = [topology = drawn(), described = describedGraphOf(m_session)] {
         const auto& [trace, observed] = described;
-        return observed != nullptr
+        return observed != nullptr && observed->topology.size() == topology->size()
                    ? makeDiscarded<FoldedGraph>(topology, fold(*observed), FoldNames(*trace, *observed), trace)
                    : makeDiscarded<FoldedGraph>(topology, fold(*topology), FoldNames(*topology));
     };

@@ -37,6 +37,9 @@ class Folds : public QObject {
 public:
     explicit Folds(Session& session);
 
+    /// The graph on show without its later repeats. This is what gets cards, places and folds.
+    std::shared_ptr<const Topology> drawn() const;
+
     /// A large scope is, until the user says otherwise. Growing by edits does not fold the scope on show.
     bool isFolded(Scope scope) const;
     bool isFolded() const { return isFolded(m_session.selection.scope()); }
@@ -72,6 +75,8 @@ private:
     std::tuple<QString, std::size_t, GraphName> m_subject;
     std::map<Scope, bool> m_choices;
     std::shared_ptr<const FoldedGraph> m_graph;
+    mutable std::weak_ptr<const Topology> m_drawnFrom;
+    mutable std::shared_ptr<const Topology> m_drawn;
     OpenFolds m_open;
     std::map<Scope, std::shared_ptr<const FoldedScope>> m_pictures;
     /// Counts subjects, so that a result for an earlier one is dropped.

@@ -95,6 +95,33 @@ Gesture moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool exte
     return gesture;
 }
 
+Gesture frameGesture(const Stage& stage, QPointF start, const std::set<NodeId>& nodes, bool extends) {
+    std::set<NodeId> selected = keptNodes(stage, extends);
+    selected.insert(nodes.begin(), nodes.end());
+    stage.session.selection.select({.nodes = std::move(selected)});
+    Gesture gesture = moveGesture(stage, start, *nodes.begin(), true);
+    gesture.click = [] {};
+    return gesture;
+}
+
+Gesture commentGesture(const Stage& stage, QPointF start, const CommentBox& comment,
+                       const std::function<void()>& picked) {
+    const auto cornerAt = [stage, grip = stage.view.toScene(start) - comment.home](QPointF point) {
+        return snapped(stage.view.toScene(point) - grip);
+    };
+    const auto drag = [stage, cornerAt, index = comment.comment, home = comment.home](QPointF point) {
+        stage.scene().annotations().displaceComment(index, QPointF(cornerAt(point).x, cornerAt(point).y) - home);
+    };
+    const auto finish = [stage, cornerAt, picked, index = comment.comment](QPointF point) {
+        if (index < stage.session.document.graph().comments.size()) {
+            stage.editor.moveComment(index, cornerAt(point));
+            picked();
+        }
+    };
+    return {drag, finish, picked,
+            [stage, index = comment.comment] { stage.scene().annotations().displaceComment(index, {}); }};
+}
+
 Gesture connectGesture(const Stage& stage, Port port, const std::function<void(QPointF)>& droppedOnNothing) {
     const auto edgeTo = [port](NodeId other) {
         return port.isOutput ? Edge{port.node, other} : Edge{other, port.node};

@@ -37,6 +37,11 @@ Gesture bandGesture(const Stage& stage, QPointF start, bool extends);
 Gesture pickGesture(const Stage& stage, QPointF start, const std::set<NodeId>& picked, bool extends);
 /// The document changes once, on release.
 Gesture moveGesture(const Stage& stage, QPointF start, NodeId grabbed, bool extends);
+/// By its title. It selects the frame's nodes, and a drag moves them.
+Gesture frameGesture(const Stage& stage, QPointF start, const std::set<NodeId>& nodes, bool extends);
+/// Calls `picked` once the comment has been clicked or moved.
+Gesture commentGesture(const Stage& stage, QPointF start, const CommentBox& comment,
+                       const std::function<void()>& picked);
 /// Calls `droppedOnNothing` if it is released away from every card.
 Gesture connectGesture(const Stage& stage, Port port, const std::function<void(QPointF)>& droppedOnNothing);
 

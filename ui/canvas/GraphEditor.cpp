@@ -4,6 +4,7 @@
 #include "engine/model/Edits.h"
 #include "engine/rules/Fixes.h"
 #include "ui/canvas/Clipboard.h"
+#include "ui/canvas/Originals.h"
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
@@ -63,13 +64,16 @@ bool GraphEditor::editPlaced(const QString& label, const DocumentChange& change)
 }
 
 std::set<NodeId> GraphEditor::selectedCards() const {
-    std::set<NodeId> nodes = m_session.selection.get().nodes;
+    std::set<NodeId> nodes = selectedOriginals(m_session);
     std::erase_if(nodes, [&shown = scene()](NodeId id) { return shown.find(id) == nullptr; });
     return nodes;
 }
 
-Position GraphEditor::freeCorner(QPointF corner, CardSize size) const {
+Position GraphEditor::freeCorner(QPointF corner, CardSize size, bool avoidsFrames) const {
     std::vector<CardBox> taken;
+    for (const GroupFrame& frame : avoidsFrames ? scene().annotations().frames() : std::span<const GroupFrame>()) {
+        taken.push_back({exactly(frame.box.topLeft()), {qRound(frame.box.width()), qRound(frame.box.height())}});
+    }
     for (const SceneCard& card : scene().cards()) {
         taken.push_back({exactly(card.home), {qRound(card.box.width()), qRound(card.box.height())}});
     }
@@ -85,7 +89,11 @@ void GraphEditor::add(const Stencil& stencil, QPointF corner, const Joint& joint
         if (!isFolded()) {
             node.position = edge != nullptr ? snapped(corner) : freeCorner(corner, cardSize(node.operation));
         }
+        const QPointF centre = corner + toRect({{}, cardSize(node.operation)}).center();
         id = addNode(graph, std::move(node));
+        if (const GroupFrame* frame = scene().annotations().frameAround(centre)) {
+            graph.groups[frame->group].nodes.push_back(id);
+        }
         if (isLoop(stencil.operation)) {
             makeLoopRunAndEnd(document, graph, id);
         }
@@ -214,7 +222,7 @@ void GraphEditor::cycleEdgeType() {
 }
 
 void GraphEditor::removeSelection() {
-    const Selection selection = m_session.selection.get();
+    const Selection selection{selectedOriginals(m_session), m_session.selection.get().edge};
     const QString what = selection.nodes.empty() ? "the edge" : qt(counted(selection.nodes.size(), "node"));
     m_session.document.edit("Delete " + what, [&](Document&, Graph& graph) {
         removeNodes(graph, selection.nodes);
@@ -224,8 +232,18 @@ void GraphEditor::removeSelection() {
     });
 }
 
+void GraphEditor::moveComment(std::size_t comment, Position corner) {
+    editPlaced("Move the comment", [&](Document&, Graph& graph) { graph.comments.at(comment).position = corner; });
+}
+
+void GraphEditor::removeComment(std::size_t comment) {
+    m_session.document.edit("Delete the comment", [&](Document&, Graph& graph) {
+        graph.comments.erase(graph.comments.begin() + static_cast<std::ptrdiff_t>(comment));
+    });
+}
+
 Document GraphEditor::clipOfSelection() const {
-    Document clip = clipOf(m_session.document.get(), m_session.document.graph(), m_session.selection.get().nodes);
+    Document clip = clipOf(m_session.document.get(), m_session.document.graph(), selectedOriginals(m_session));
     for (auto& node : clip.graphs.front().nodes) {
         if (!node->position) {
             node.edit().position = m_placement.positionOf(*node);
@@ -268,7 +286,12 @@ void GraphEditor::insert(const QString& label, const std::function<Document()>& 
                 all |= toRect(boxOfNode(*node));
             }
         }
-        const Position to = freeCorner(corner.value_or(all.topLeft()), {qRound(all.width()), qRound(all.height())});
+        const QRectF bare = all;
+        for (const Group& group : fragment.groups) {
+            all |= bare + frameMargins(group);
+        }
+        const Position to =
+            freeCorner(corner.value_or(all.topLeft()), {qRound(all.width()), qRound(all.height())}, true);
         added = insertNodes(graph, fragment, m_session.selection.scope(), exactly(QPointF(to.x, to.y) - all.topLeft()));
     };
     if (editPlaced(label, change)) {

@@ -17,7 +17,7 @@ public:
     GraphEditor(Session& session, const Placement& placement, SceneCache& scenes)
         : m_session(session), m_placement(placement), m_scenes(scenes) {}
 
-    /// With its top left corner at `corner`, or below the cards that are in the way.
+    /// With its top left corner at `corner`, or below the cards that are in the way. In a frame, it joins the group.
     void add(const Stencil& stencil, QPointF corner, const Joint& joint = {});
     /// `splice` is for one node that was dropped on an edge.
     void move(const std::set<NodeId>& nodes, QPointF shift, std::optional<EdgeEnds> splice = {});
@@ -29,6 +29,11 @@ public:
     /// To the next type that the edge's two kinds allow.
     void cycleEdgeType();
     void removeSelection();
+    /// These take a position in Graph::comments.
+    void moveComment(std::size_t comment, Position corner);
+    void removeComment(std::size_t comment);
+    /// Any other edit that depends on where the cards are. It pins the scope's positions first.
+    bool editPlaced(const QString& label, const DocumentChange& change);
 
     void copy();
     void cut();
@@ -44,11 +49,9 @@ private:
     const Scene& scene() const { return m_scenes.of(m_session.selection.scope()); }
     /// Folded cards are not where the document has them, so edits then give no node a position.
     bool isFolded() const { return m_placement.folds().isFolded(); }
-    /// Pins the scope's positions first.
-    bool editPlaced(const QString& label, const DocumentChange& change);
     Document clipOfSelection() const;
     void insert(const QString& label, const std::function<Document()>& makeClip, std::optional<QPointF> corner);
-    Position freeCorner(QPointF corner, CardSize size) const;
+    Position freeCorner(QPointF corner, CardSize size, bool avoidsFrames = false) const;
     void spliceAndMakeRoom(Graph& graph, EdgeEnds ends, NodeId node) const;
 
     Session& m_session;

@@ -3,6 +3,8 @@
 #include "engine/analysis/CompareRuns.h"
 #include "engine/rules/Unknown.h"
 #include "engine/trace/Trace.h"
+#include "ui/canvas/Captured.h"
+#include "ui/canvas/Originals.h"
 #include "ui/canvas/Saving.h"
 #include "ui/canvas/Wording.h"
 #include "ui/widgets/Text.h"
@@ -28,8 +30,31 @@ Marks::Marks(Session& session, Runner& runner) : m_session(session), m_runner(ru
     connect(&session.findings, &FindingsState::changed, this, &Marks::gatherFindings);
     connect(&session.trace, &TraceState::runChanged, this, &Marks::compareRuns);
     connect(&runner.executables(), &ExecutableList::changed, this, &Marks::changed);
+    connect(&session.selection, &SelectionState::changed, this, &Marks::followSelection);
+    connect(&session.selection, &SelectionState::scopeChanged, this, &Marks::followSelection);
+    connect(&session.document, &DocumentState::edited, this, &Marks::followSelection);
+    connect(&session.document, &DocumentState::opened, this, &Marks::followSelection);
     gatherFindings();
     compareRuns();
+}
+
+void Marks::followSelection() {
+    m_selectedOriginals = m_session.document.graph().groups.empty() ? std::set<NodeId>() : selectedOriginals(m_session);
+    selectComment({});
+}
+
+void Marks::selectComment(std::optional<std::size_t> comment) {
+    if (std::exchange(m_selectedComment, comment) != comment) {
+        emit changed();
+    }
+}
+
+bool Marks::isSelected(NodeId node) const {
+    return m_session.selection.get().nodes.contains(node) || m_selectedOriginals.contains(node);
+}
+
+bool Marks::isHovered(NodeId node) const {
+    return node && drawnNode(m_session.document.topology(), m_session.selection.hovered()) == node;
 }
 
 void Marks::gatherFindings() {
@@ -38,7 +63,7 @@ void Marks::gatherFindings() {
     for (const Finding& finding : m_session.findings.get()) {
         std::set<NodeId> marked;
         for (const NodeId id : finding.nodes) {
-            const Node* node = m_session.document.topology().find(id);
+            const Node* node = m_session.document.topology().find(drawnNode(m_session.document.topology(), id));
             for (; node != nullptr && marked.insert(node->id).second;
                  node = m_session.document.topology().find(node->scope.parent)) {
                 Badge& badge = m_badges[node->id];
@@ -229,8 +254,10 @@ QString Marks::toolTipOf(const Node& node) const {
         lines << (m_session.document.isReadOnly() ? "Double-click a body to look inside."
                                                   : "Double-click a body to edit it.");
     }
-    lines << findingLines(m_session,
-                          [&](const Finding& finding) { return std::ranges::count(finding.nodes, node.id) > 0; });
+    lines << capturedLines(m_session, node);
+    const auto drawn = [this](NodeId id) { return drawnNode(m_session.document.topology(), id); };
+    lines << findingLines(
+        m_session, [&](const Finding& finding) { return std::ranges::count(finding.nodes, node.id, drawn) > 0; });
     return lines.join('\n');
 }
 

@@ -26,6 +26,13 @@ class Marks : public QObject {
 public:
     Marks(Session& session, Runner& runner);
 
+    /// The node, or one of its later repeats.
+    bool isSelected(NodeId node) const;
+    bool isHovered(NodeId node) const;
+    /// A position in Graph::comments. Only the canvas knows of it, and any other selection or edit ends it.
+    std::optional<std::size_t> selectedComment() const { return m_selectedComment; }
+    void selectComment(std::optional<std::size_t> comment);
+
     const NodeTimes* timesOf(NodeId node) const;
     /// In non-overlapped time, so that a PDL wait does not count. Nothing without a baseline, or within its spread.
     std::optional<Nanoseconds> changeOf(NodeId node) const;
@@ -61,6 +68,7 @@ signals:
     void changed();
 
 private:
+    void followSelection();
     void gatherFindings();
     void compareRuns();
     std::optional<std::pair<NodeIndex, NodeIndex>> endsInRun(EdgeEnds ends) const;
@@ -71,6 +79,8 @@ private:
     Runner& m_runner;
     std::unordered_map<NodeId, Badge> m_badges;
     std::map<EdgeEnds, Severity> m_edgeFindings;
+    std::set<NodeId> m_selectedOriginals;
+    std::optional<std::size_t> m_selectedComment;
     std::optional<EdgeEnds> m_relaxedEdge;
     std::optional<bool> m_coloursByTime;
 

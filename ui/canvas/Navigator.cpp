@@ -1,5 +1,8 @@
 #include "ui/canvas/Navigator.h"
 
+#include "engine/model/Repeats.h"
+#include "ui/canvas/Originals.h"
+
 namespace heddle::ui {
 
 Navigator::Navigator(SelectionState& selection, SceneView& view) : m_selection(selection), m_view(view) {
@@ -33,7 +36,7 @@ QRectF Navigator::boxOfSelection() const {
         return fold->anchor();
     }
     QRectF box;
-    for (const NodeId id : selection.nodes) {
+    for (const NodeId id : selection.edge ? std::set{selection.edge->from, selection.edge->to} : selection.nodes) {
         if (const SceneCard* card = scene().find(id)) {
             box |= card->box;
         }
@@ -47,7 +50,7 @@ void Navigator::enterSelection() {
     if (const SceneCard* fold = selectedFold()) {
         toggleFold(*fold);
     } else if (node != nullptr && bodyCount(node->operation) > 0) {
-        m_selection.showScope({node->id, 0});
+        m_selection.showScope({originalOf(*node), 0});
         m_selection.select({});
     }
 }
@@ -115,6 +118,8 @@ void Navigator::followSelection() {
 }
 
 void Navigator::reveal() {
+    const Scope scope = m_selection.scope();
+    m_selection.showScope({drawnNode(m_selection.document().topology(), scope.parent), scope.body});
     m_view.folds().openWayToSelection();
     if (m_view.folds().isBusy() && scene().folded()) {
         m_view.holdView();

@@ -2,6 +2,7 @@
 
 #include "engine/layout/folding/RepeatEdit.h"
 #include "engine/model/Replacement.h"
+#include "ui/canvas/Originals.h"
 #include "ui/model/Observed.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
@@ -140,11 +141,12 @@ bool areAllDisabled(const Session& session) {
 
 void toggleDisabled(Session& session) {
     const bool disables = !areAllDisabled(session);
+    const std::set<NodeId> selected = selectedOriginals(session);
     session.document.edit(disables ? "Disable" : "Enable", [&](Document& /*document*/, Graph& graph) {
         std::optional<std::string> refusal;
         bool hasChanged = false;
         for (Shared<Node>& node : graph.nodes) {
-            if (!session.selection.get().nodes.contains(node->id)) {
+            if (!selected.contains(node->id)) {
                 continue;
             }
             if (const auto why = whyNotDisable(*node); why && disables) {
@@ -164,7 +166,7 @@ void askReplacement(Session& session, QWidget* parent) {
     const SourceFacts* facts = session.document.get().currentFacts();
     std::vector<FunctionName> kernels;
     for (const KernelFacts& kernel : facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
-        if (!isSaved(kernel.name)) {
+        if (!isSaved(kernel.name) && !kernel.isCall) {
             kernels.push_back(kernel.name);
         }
     }

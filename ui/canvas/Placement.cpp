@@ -1,5 +1,6 @@
 #include "ui/canvas/Placement.h"
 
+#include "ui/canvas/FramedLayout.h"
 #include "ui/model/Background.h"
 #include "ui/model/Observed.h"
 
@@ -47,8 +48,8 @@ void Placement::tidy() {
     if (std::exchange(m_tidying, true)) {
         return;
     }
-    const auto work = [topology = m_session.document.sharedTopology(), scope = m_session.selection.scope()] {
-        return heddle::tidy(*topology, scope);
+    const auto work = [topology = m_folds.drawn(), scope = m_session.selection.scope()] {
+        return tidyWithFrames(*topology, scope);
     };
     inBackground(this, work, [this, before = m_session.document.graph()](const Positions& positions) {
         m_tidying = false;
@@ -83,18 +84,21 @@ void Placement::placeTheRest() {
         return folded.contains(node->scope) || positionOf(*node) ||
                (m_folds.isFolded(node->scope) && folded.insert(node->scope).second);
     };
-    if (m_placing ||
-        std::ranges::count_if(m_session.document.graph().nodes, isSettled) == m_session.document.topology().size()) {
+    const std::shared_ptr<const Topology> topology = m_folds.drawn();
+    if (m_placing || std::ranges::count_if(topology->graph().nodes, isSettled) == topology->size()) {
         return;
     }
     m_placing = true;
-    const auto work = [topology = m_session.document.sharedTopology(), kept = m_kept, folded,
-                       chained = !knowsEdges(m_session)] {
+    const auto work = [topology, kept = m_kept, folded, chained = !knowsEdges(m_session)] {
         Positions known;
         for (const auto& [id, one] : kept) {
             known[id] = one.position;
         }
         KeptPositions all = kept;
+        for (const auto& [id, position] : placeFramedScopes(*topology, known, folded)) {
+            known[id] = position;
+            all[id] = {position, topology->find(id)->name};
+        }
         for (const auto& [id, position] : chained ? placeMissing(asChain(topology->graph()), known, folded)
                                                   : placeMissing(*topology, known, folded)) {
             all[id] = {position, topology->find(id)->name};

@@ -1,5 +1,6 @@
 #include "ui/canvas/Scene.h"
 
+#include "engine/model/Repeats.h"
 #include "ui/model/Observed.h"
 
 #include <QLineF>
@@ -28,10 +29,13 @@ double distanceToPath(const QPainterPath& path, QPointF point) {
 Scene::Scene(const Session& session, Scope scope, const Placement& placement)
     : m_showsRunningOrder(!knowsEdges(session)) {
     if (!placement.folds().isFolded(scope)) {
-        addFlat(session.document.topology(), scope, placement);
+        addFlat(*placement.folds().drawn(), scope, placement);
+        m_annotations = SceneAnnotations(session.document.graph(), scope, *this);
+        m_bounds |= m_annotations.bounds();
     } else if (const auto picture = placement.folds().pictureOf(scope)) {
         addFolded(session.document.topology(), *picture);
     }
+    pointCopiesAtOriginals(session.document.graph());
     for (const Wire& wire : isCrowded() ? std::span<const Wire>() : m_wires) {
         if (const QRectF from = m_cards[wire.from].box, to = m_cards[wire.to].box; leadsBack(from, to)) {
             m_bounds |= from.adjusted(0, 0, turningRoom, 0) | to.adjusted(-turningRoom, 0, 0, 0);
@@ -45,6 +49,14 @@ void Scene::add(const SceneCard& card) {
     }
     m_cards.push_back(card);
     m_bounds |= card.box;
+}
+
+void Scene::pointCopiesAtOriginals(const Graph& graph) {
+    for (const Shared<Node>& node : graph.groups.empty() ? std::span<const Shared<Node>>() : graph.nodes) {
+        if (const auto place = node->copyOf ? m_places.find(originalOf(*node)) : std::nullopt) {
+            m_places.set(node->id, *place);
+        }
+    }
 }
 
 void Scene::addFlat(const Topology& topology, Scope scope, const Placement& placement) {
@@ -239,6 +251,7 @@ void Scene::displace(const std::set<NodeId>& ids, QPointF shift) {
             card.box.moveTopLeft(card.home + shift);
         }
     }
+    m_annotations.follow(*this);
     m_cardIndex.reset();
     m_wireIndex.reset();
     std::erase_if(m_paths,

@@ -4,6 +4,7 @@
 #include "ui/canvas/BoxIndex.h"
 #include "ui/canvas/Placement.h"
 #include "ui/canvas/Routing.h"
+#include "ui/canvas/SceneAnnotations.h"
 
 namespace heddle::ui {
 
@@ -55,9 +56,12 @@ public:
 
     const std::vector<SceneCard>& cards() const { return m_cards; }
     const std::vector<Wire>& wires() const { return m_wires; }
+    const SceneAnnotations& annotations() const { return m_annotations; }
+    SceneAnnotations& annotations() { return m_annotations; }
+    /// A later repeat has no card of its own, and gives that of its original.
     const SceneCard* find(NodeId id) const;
     const Wire* find(EdgeEnds ends) const;
-    /// Around all cards, where the document has them, and the turns of edges that lead back.
+    /// Around all cards, frames and comments, where the document has them, and the turns of edges that lead back.
     const QRectF& bounds() const { return m_bounds; }
 
     const QPainterPath& pathOf(const Wire& wire) const;
@@ -90,12 +94,14 @@ private:
     void addFlat(const Topology& topology, Scope scope, const Placement& placement);
     void addFolded(const Topology& topology, const FoldedScope& picture);
     void add(const SceneCard& card);
+    void pointCopiesAtOriginals(const Graph& graph);
 
     std::shared_ptr<const FoldedGraph> m_folded;
     bool m_showsRunningOrder = false;
     std::vector<SceneCard> m_cards;
     std::vector<QString> m_titles;
     std::vector<Wire> m_wires;
+    SceneAnnotations m_annotations;
     IdTable<NodeId> m_places;
     QRectF m_bounds;
     /// The cards of each frame, by Wire::frame. Empty in a crowded scene.

@@ -1,5 +1,6 @@
 #include "ui/canvas/ScenePainter.h"
 
+#include "ui/canvas/AnnotationPainter.h"
 #include "ui/canvas/CardPainter.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/FoldPainter.h"
@@ -43,7 +44,10 @@ public:
         const QRectF visible = m_view.toScene(widget).adjusted(-overhang, -overhang, overhang, overhang);
         std::vector<std::uint32_t> cards = m_scene.cardsNear(visible, m_scene.isCrowded() ? 2 / m_view.scale : 0);
         std::vector<std::uint32_t> wires = m_scene.wiresNear(visible);
-        inScene([&] { paintFrames(cards); });
+        inScene([&] {
+            paintFrames(cards);
+            paintAnnotations(m_easel, visible);
+        });
         if (wires.size() > maxCurvedWires) {
             paintSketchyWires(m_painter, m_scene, m_view, wires);
             const auto& selected = m_session.selection.get().edge;
@@ -76,6 +80,7 @@ public:
         const std::vector<std::uint32_t> wires = m_scene.wiresNear(m_scene.bounds());
         inScene([&] {
             paintFrames(cards);
+            paintAnnotations(m_easel, m_scene.bounds());
             paintWires(wires);
             paintCards(cards, wires);
         });
@@ -204,8 +209,7 @@ private:
 
     void paintSketchyCard(const SceneCard& card) {
         QColor colour = mix(colours().canvas, kindColour(card.kind), 0.65);
-        if ((card.id && m_session.selection.hovered() == card.id) ||
-            m_session.selection.get().nodes.contains(card.id)) {
+        if (m_marks.isHovered(card.id) || m_marks.isSelected(card.id)) {
             colour = colours().text;
         } else if (const auto badge = m_marks.badgeOf(card.id); badge && badge->severity == Severity::Error) {
             colour = colours().fault;

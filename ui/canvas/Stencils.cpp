@@ -16,14 +16,19 @@ struct Furnisher {
     const SourceFacts* facts;
 
     void operator()(Kernel& kernel) const {
-        if (facts == nullptr || facts->kernels.empty()) {
-            return;
+        if (const KernelFacts* chosen = functionFor(kernel, false)) {
+            kernel.function = chosen->name;
+            kernel.block.x = std::min(kernel.block.x, chosen->maxThreads.value_or(kernel.block.x));
+            kernel.block = chosen->requiredBlock.value_or(kernel.block);
+            kernel.grid = chosen->requiredCluster.value_or(kernel.grid);
+            fitArguments(kernel, chosen->parameters, document);
         }
-        const KernelFacts& chosen = firstUnlaunched(facts->kernels);
-        kernel.function = chosen.name;
-        kernel.block.x = std::min(kernel.block.x, chosen.maxThreads.value_or(kernel.block.x));
-        kernel.grid = chosen.requiredCluster.value_or(kernel.grid);
-        fitArguments(kernel, chosen.parameters, document);
+    }
+    void operator()(Call& call) const {
+        if (const KernelFacts* chosen = functionFor(call, true)) {
+            call.function = chosen->name;
+            fitArguments(call, chosen->parameters, document);
+        }
     }
     void operator()(Memcpy& copy) const {
         const Buffer from = *document.find(onDevice());
@@ -49,20 +54,27 @@ struct Furnisher {
     void operator()(Free& free) const { free.buffer = graphBufferOutside(valuesIn(&Free::buffer)); }
     void operator()(auto& /*complete*/) const {}
 
-    /// The last, if the graph launches them all.
-    const KernelFacts& firstUnlaunched(const std::vector<KernelFacts>& kernels) const {
-        std::unordered_set<std::string_view> unlaunched;
-        for (const KernelFacts& each : kernels) {
-            unlaunched.insert(each.name.text);
+    /// The one that the stencil names, or the first that no node uses, or else the last. Null if there is none.
+    const KernelFacts* functionFor(const Kernel& wanted, bool isCall) const {
+        if (facts == nullptr || !wanted.function.text.empty()) {
+            return facts != nullptr ? facts->find(wanted.function) : nullptr;
         }
-        for (auto node = graph.nodes.begin(); node != graph.nodes.end() && !unlaunched.empty(); ++node) {
-            if (const auto* kernel = (*node)->as<Kernel>()) {
-                unlaunched.erase(kernel->function.text);
+        std::unordered_set<std::string_view> unused;
+        for (const KernelFacts& each : facts->kernels) {
+            unused.insert(each.name.text);
+        }
+        for (auto node = graph.nodes.begin(); node != graph.nodes.end() && !unused.empty(); ++node) {
+            if (const Kernel* kernel = invocationOf((*node)->operation)) {
+                unused.erase(kernel->function.text);
             }
         }
-        const auto found =
-            std::ranges::find_if(kernels, [&](const KernelFacts& each) { return unlaunched.contains(each.name.text); });
-        return found != kernels.end() ? *found : kernels.back();
+        const KernelFacts* chosen = nullptr;
+        for (const KernelFacts& each : facts->kernels) {
+            if (each.isCall == isCall && (chosen == nullptr || !unused.contains(chosen->name.text))) {
+                chosen = &each;
+            }
+        }
+        return chosen;
     }
 
     template <class Owner, class Value>
@@ -98,28 +110,36 @@ std::span<const Stencil> stencils() {
     static const std::vector<Stencil> all{
         {"kernel", "Kernel", "Launches a __global__ function.",
          Kernel{.grid = {defaultBufferCount / threads}, .block = {threads}}},
-        {"host", "Host", "Runs a built-in function on the CPU.", Host{}},
+        {"call", "Call", "Captures what a host function of yours launches, such as a cuBLAS call.", Call{}},
         {"copy", "Memcpy", "Copies one buffer, or part of it, to another.", Memcpy{}},
         {"set", "Memset", "Fills a buffer with one value.", Memset{}},
         {"alloc", "Allocate", "Allocates a buffer of graph memory.", Alloc{}},
         {"free", "Free", "Frees a buffer of graph memory.", Free{}},
         {"record", "Record", "Records an event, for work outside the graph to wait on.", EventRecord{}},
         {"wait", "Wait", "Waits for an event.", EventWait{}},
+        {"host", "Host", "Runs a built-in function on the CPU.", Host{}},
         {"empty", "Empty", "Does nothing. It joins many nodes to many with few edges.", Empty{}},
-        {"child", "Child", "Holds a whole graph as one node.", Child{}},
         {"if", "If", "Runs its body if a condition is not zero.", Conditional{.type = ConditionType::If, .initial = 1}},
         {"branch", "If / else", "Runs one of two bodies.", Conditional{.type = ConditionType::IfElse, .initial = 1}},
         {"while", "While", "Repeats its body until a kernel clears the condition.",
          Conditional{.type = ConditionType::While, .initial = 1}},
         {"switch", "Switch", "Runs the body that a number selects.",
-         Conditional{.type = ConditionType::Switch, .cases = 3, .initial = 0}}};
+         Conditional{.type = ConditionType::Switch, .cases = 3, .initial = 0}},
+        {"child", "Child", "Holds a whole graph as one node.", Child{}}};
     return all;
+}
+
+Stencil stencilFor(const KernelFacts& function) {
+    Stencil stencil = *std::ranges::find(stencils(), function.isCall ? Kind::Call : Kind::Kernel, &Stencil::kind);
+    stencil.label = QString::fromStdString(function.name.text);
+    invocationOf(stencil.operation)->function = function.name;
+    return stencil;
 }
 
 Node nodeFrom(const Stencil& stencil, Document& document, const Graph& graph, const SourceFacts* facts) {
     Node node{.name = NodeName(stencil.name), .operation = stencil.operation};
     std::visit(Furnisher{document, graph, facts}, node.operation);
-    if (const auto* kernel = node.as<Kernel>(); kernel != nullptr && !kernel->function.text.empty()) {
+    if (const Kernel* kernel = invocationOf(node.operation); kernel != nullptr && !kernel->function.text.empty()) {
         node.name.text = kernel->function.text;
     }
     return node;

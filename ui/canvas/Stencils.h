@@ -20,6 +20,8 @@ struct Stencil {
 };
 
 std::span<const Stencil> stencils();
+/// A kernel or a call of this very function.
+Stencil stencilFor(const KernelFacts& function);
 
 /// A node that runs as it is, where that can be arranged: it uses the document's buffers, events and kernels, and adds
 /// a buffer if none is suitable. `facts` may be null.

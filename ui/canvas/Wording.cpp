@@ -1,6 +1,8 @@
 #include "ui/canvas/Wording.h"
 
 #include "engine/model/Extent.h"
+#include "engine/rules/Arguments.h"
+#include "ui/canvas/Captured.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
 
@@ -31,6 +33,8 @@ struct Summariser {
     /// These two are null for a node that is not from a trace.
     const WorkName* name = nullptr;
     const NodeDetails* details = nullptr;
+    /// How many nodes a call was captured as, once it has run.
+    std::size_t captured = 0;
 
     QString operator()(const Kernel& kernel) const {
         if (kernel.function.text.empty() && details == nullptr) {
@@ -45,20 +49,31 @@ struct Summariser {
         }
         const QString size = QString("%1 × %2").arg(kernel.grid.volume()).arg(kernel.block.volume());
         const QString function = shortFunctionName(kernel.function);
+        if (const QString offsets = offsetArguments(kernel); !offsets.isEmpty()) {
+            return dotted({function == qt(node.name) ? QString() : function, offsets, size});
+        }
         return name != nullptr || function == qt(node.name) ? size + " threads" : dotted({function, size});
     }
+    QString operator()(const Call& call) const {
+        if (call.function.text.empty()) {
+            return "no function chosen";
+        }
+        return dotted({shortFunctionName(call.function) + "()",
+                       captured > 0 ? qt(counted(captured, "node")) : QString(), offsetArguments(call)});
+    }
     QString operator()(const Memcpy& copy) const {
-        const QString from = qt(copy.from.buffer);
-        const QString to = qt(copy.to.buffer);
+        const QString from = operand(copy.from, copy.formulas, "from");
+        const QString to = operand(copy.to, copy.formulas, "to");
         const auto extents = extentsOf(copy, document);
         return dotted({from.isEmpty() && to.isEmpty() ? QString() : (from + " → " + to).trimmed(),
                        extents ? qt(extents->from.size()) : recordedSize()});
     }
     QString operator()(const Memset& set) const {
         const auto extent = extentOf(set, document);
-        return dotted(
-            {set.target.buffer.text.empty() ? QString() : qt(set.target.buffer) + " = " + qt(toText(set.value)),
-             extent ? qt(extent->size()) : recordedSize()});
+        return dotted({set.target.buffer.text.empty()
+                           ? QString()
+                           : operand(set.target, set.formulas, "buffer") + " = " + qt(toText(set.value)),
+                       extent ? qt(extent->size()) : recordedSize()});
     }
     QString operator()(const Host& host) const {
         const QString buffer = host.buffer ? qt(*host.buffer) : "no buffer";
@@ -93,6 +108,24 @@ struct Summariser {
     }
     QString operator()(const Other& other) const { return qt(other.description); }
 
+    /// "x", "x+256" or "x+i*N". The key is that of the field, as in NumberSlot.
+    QString operand(const BufferRef& place, const Formulas& formulas, const std::string& key) const {
+        if (const auto formula = formulas.find(key + "/offset"); formula != formulas.end()) {
+            return qt(place.buffer) + '+' + qt(formula->second.text).remove(' ');
+        }
+        return qt(place.buffer) + (place.offset > 0 && details == nullptr ? '+' + QString::number(place.offset) : "");
+    }
+    QString offsetArguments(const Kernel& kernel) const {
+        QStringList texts;
+        for (const ArgumentPlace& place : placesIn(kernel)) {
+            if (const auto* pointer = std::get_if<BufferArgument>(place.in(kernel))) {
+                const QString text = operand(pointer->start, kernel.formulas, place.key());
+                texts << (text != qt(pointer->start.buffer) ? QStringList(text) : QStringList());
+            }
+        }
+        texts.removeDuplicates();
+        return texts.join(", ");
+    }
     static QString eventText(const EventName& event) { return event.text.empty() ? "an event" : qt(event); }
     QString recordedSize() const { return details != nullptr && details->size ? qt(*details->size) : QString(); }
     QString sized(const BufferName& buffer) const {
@@ -118,6 +151,7 @@ QString cardTitle(const Node& node, const Session& session) {
 
 QString cardSummary(const Node& node, const Session& session) {
     Summariser summariser{node, session.document.get()};
+    summariser.captured = capturedBy(session, node).size();
     const ObservedGraph* observed = describedGraphOf(session).graph;
     if (const auto index = observed != nullptr ? observed->topology.indexOf(node.id) : std::nullopt) {
         summariser.name = workNameOf(session, *index);

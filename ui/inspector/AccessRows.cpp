@@ -31,7 +31,7 @@ void addDeclaredRows(Form& form, OperationDraft& draft, const Form::Row& row, co
         std::vector<Choice> choices{{undeclared, [=] { declared.set(std::nullopt, label); }, !declared.get()},
                                     {Form::tr("nothing more"), [=] { declared.set(BufferRanges(), label); },
                                      declared.get() && ranges.empty(),
-                                     Form::tr("The kernel accesses only the buffers that its typed pointers reach.")}};
+                                     Form::tr("It accesses only the buffers that its typed pointers reach.")}};
         if (!ranges.empty()) {
             choices.push_back({qt(counted(ranges.size(), "range")), {}, true});
         }
@@ -73,7 +73,13 @@ void addDeclaredRows(Form& form, OperationDraft& draft, const Form::Row& row, co
 
 } // namespace
 
-void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& launch) {
+void addAccessRows(Form& form, OperationDraft& draft) {
+    const Binding<Kernel> launch{
+        [&draft] { return invocationOf(draft.operation) != nullptr ? draft.kernel() : Kernel{}; },
+        [&draft](const Kernel& value, const QString& label) {
+            draft.change(label,
+                         [&](Operation& operation, Document& /*document*/) { *invocationOf(operation) = value; });
+        }};
     const auto isMachineCode = [&draft] {
         return draft.kernelFacts() != nullptr && draft.kernelFacts()->isMachineCode;
     };
@@ -82,7 +88,7 @@ void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& lau
         return !isHidden() && !declaresAccesses(launch.get()) && !launch.get().waits;
     };
     form.addHeading(Form::tr("Declared accesses"), isFoldable);
-    forEachField<Kernel>([&](const auto& field) {
+    const auto addRows = [&](const auto& field) {
         Form::Row row{"field." + qt(field.info.key), qt(field.info.label), qt(field.info.help), isFoldable};
         if constexpr (std::is_same_v<decltype(field.member), DeclaredList>) {
             addDeclaredRows(form, draft, row, std::string(field.info.key), launch, field.member);
@@ -90,7 +96,12 @@ void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& lau
             row.isRelevant = [launch, isMachineCode] { return isMachineCode() || launch.get().waits; };
             addEditor(form, row, launch.member(&Kernel::waits));
         }
-    });
+    };
+    if (kindOf(draft.operation) == Kind::Call) {
+        forEachField<Call>(addRows);
+    } else {
+        forEachField<Kernel>(addRows);
+    }
 }
 
 } // namespace heddle::ui

@@ -2,6 +2,7 @@
 
 #include "engine/model/RawText.h"
 #include "engine/model/Signatures.h"
+#include "engine/model/TensorMap.h"
 #include "engine/rules/Guesses.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
@@ -13,6 +14,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace heddle::ui {
 namespace {
@@ -34,16 +36,32 @@ QString rowName(const ArgumentPlace& place) {
     return QString("argument.%1").arg(place.index) + (place.member.empty() ? "" : '.' + qt(place.member));
 }
 
+QString tensorMapHelp(const std::string& member) {
+    static const std::map<std::string, const char*> help{
+        {"data", "The buffer that holds the tensor. Its type is that of the elements."},
+        {"columns", "Elements along the innermost dimension."},
+        {"rows", "The size of the second dimension. 0 makes the tensor 1-D."},
+        {"planes", "The size of the third dimension. 0 makes the tensor 2-D."},
+        {"row_pitch", "Elements from the start of one row to the next, a multiple of 16 bytes. 0 means dense."},
+        {"plane_pitch", "Elements from the start of one plane to the next, a multiple of 16 bytes. 0 means dense."},
+        {"box_columns", "The columns that one TMA copy moves: 1 to 256, and a multiple of 16 bytes."},
+        {"box_rows", "The rows that one TMA copy moves: 1 to 256. A 1-D tensor ignores it."},
+        {"box_planes", "The planes that one TMA copy moves: 1 to 256. Only a 3-D tensor uses it."},
+        {"swizzle",
+         "The swizzle in shared memory: 0 for none, or 32, 64 or 128 bytes, no less than a row of the box."}};
+    return help.contains(member) ? ArgumentRows::tr(help.at(member)) : QString();
+}
+
 } // namespace
 
 const Argument* ArgumentRows::argument(const ArgumentPlace& place) const {
-    const auto* launch = std::get_if<Kernel>(&m_draft.operation);
+    const auto* launch = invocationOf(m_draft.operation);
     return launch != nullptr ? place.in(*launch) : nullptr;
 }
 
 void ArgumentRows::setArgument(const ArgumentPlace& place, const Argument& value) {
     m_draft.change(tr("argument"), [&](Operation& operation, Document& document) {
-        auto& edited = std::get<Kernel>(operation);
+        Kernel& edited = *invocationOf(operation);
         const KernelFacts* facts = m_draft.kernelFacts();
         if (facts != nullptr && (facts->parameters.size() != edited.arguments.size() ||
                                  (!place.member.empty() && place.in(edited) == nullptr))) {
@@ -131,6 +149,14 @@ void ArgumentRows::add() {
                            parameter);
             continue;
         }
+        if (isTensorMap(parameter)) {
+            m_form.addCaption(rowName({index}), "CUtensorMap " + qt(parameter.name), tr("in elements"));
+            for (const Parameter& member : parameter.members) {
+                addArgumentRow({index, member.name}, "    " + qt(member.name), member, tensorMapHelp(member.name));
+            }
+            addGuessRow({index});
+            continue;
+        }
         m_form.addCaption(rowName({index}), qt(declarationOf(parameter)), tr("struct · %1").arg(qt(parameter.size)));
         for (const Parameter& member : parameter.members) {
             addArgumentRow({index, member.name}, "    " + qt(declarationOf(member)), member);
@@ -156,12 +182,13 @@ void ArgumentRows::addUncompiledArgumentRows() {
 }
 
 void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& label,
-                                  const std::optional<Parameter>& parameter) {
+                                  const std::optional<Parameter>& parameter, const QString& help) {
     const bool isUntyped = parameter && parameter->type.empty();
     const Form::Row row{rowName(place), label,
                         isUntyped
                             ? tr("The compiled file gives only its size. Write 2 for an integer and 2.0 for a float.")
-                            : label.trimmed()};
+                        : help.isEmpty() ? label.trimmed()
+                                         : help};
     if (parameter && std::get_if<RawArgument>(argument(place)) != nullptr) {
         addSavedRow(place, row, *parameter);
         return;
@@ -220,16 +247,22 @@ void ArgumentRows::addSavedRow(const ArgumentPlace& place, const Form::Row& row,
 }
 
 void ArgumentRows::addGuessRow(const ArgumentPlace& place) {
-    if (!m_draft.kernel().guessed.contains(place.key())) {
+    // The members of a tensor map are confirmed together.
+    const KernelFacts* facts = m_draft.kernelFacts();
+    const bool isInMap = !place.member.empty() && facts != nullptr && isTensorMap(facts->parameters.at(place.index));
+    const auto isHere = [key = place.key()](const std::string& guess) {
+        return guess == key || guess.starts_with(key + '/');
+    };
+    if (isInMap || !m_draft.peers.empty() || std::ranges::none_of(m_draft.kernel().guessed, isHere)) {
         return;
     }
     auto* line = new QWidget;
     line->setToolTip(tr("Heddle chose this value. Change it, or confirm that it is right."));
     QPushButton* confirm = makeButton(tr("Confirm"), rowName(place) + ".confirm", Role::Link);
     confirm->setFont(fontOf(TextStyle::Small));
-    QObject::connect(confirm, &QPushButton::clicked, &m_form, [this, key = place.key()] {
+    QObject::connect(confirm, &QPushButton::clicked, &m_form, [this, isHere] {
         m_draft.change(tr("guess"), [&](Operation& operation, Document& /*document*/) {
-            std::get<Kernel>(operation).guessed.erase(key);
+            std::erase_if(invocationOf(operation)->guessed, isHere);
         });
     });
     rowLayout(line, {Form::labelWidth + spacing::tight, 0, 0, 0}, defaultGap,
@@ -261,7 +294,7 @@ void ArgumentRows::addArgumentList() {
         }
         m_draft.book->submit(typed, [&] {
             m_draft.change(tr("arguments"), [&](Operation& operation, Document& /*document*/) {
-                auto& edited = std::get<Kernel>(operation);
+                Kernel& edited = *invocationOf(operation);
                 edited.arguments = arguments;
                 edited.guessed.clear();
             });
@@ -334,7 +367,7 @@ void ArgumentRows::offerNamedArguments(TextField& field, const ArgumentPlace& pl
         const auto add = [&](const QString& text, const Argument& value) {
             menu->addAction(plainCaption(text), &field, [this, &field, place, value] {
                 field.abandon();
-                setArgument(place, value);
+                m_draft.forEachPeer([&] { setArgument(place, value); });
             });
         };
         if (withBuffers) {

@@ -5,7 +5,7 @@
 
 namespace heddle::ui {
 
-/// The rows of a kernel node's arguments.
+/// The rows of the arguments of a kernel or a call.
 class ArgumentRows {
     Q_DECLARE_TR_FUNCTIONS(ArgumentRows)
 
@@ -18,7 +18,8 @@ public:
 
 private:
     void addUncompiledArgumentRows();
-    void addArgumentRow(const ArgumentPlace& place, const QString& label, const std::optional<Parameter>& parameter);
+    void addArgumentRow(const ArgumentPlace& place, const QString& label, const std::optional<Parameter>& parameter,
+                        const QString& help = {});
     void addGuessRow(const ArgumentPlace& place);
     void addArgumentList();
     void addPointerRow(const ArgumentPlace& place, const Form::Row& row, const Buffer& fresh);
@@ -37,7 +38,7 @@ private:
 };
 
 /// The rows in which the user declares what a kernel reads and writes.
-void addAccessRows(Form& form, OperationDraft& draft, const Binding<Kernel>& launch);
+void addAccessRows(Form& form, OperationDraft& draft);
 /// The offset and length of a range in a buffer.
 void addRangeRows(Form& form, OperationDraft& draft, const QString& name, const std::string& key,
                   const Binding<BufferArgument>& range, const Form::Test& exists);

@@ -74,6 +74,31 @@ void addBufferFileRow(Form& form, const Form::Row& row, const Session& session, 
     });
 }
 
+/// The buffer takes the size of the variable that is picked.
+void addVariableRow(Form& form, const Form::Row& row, const Session& session, const Binding<Buffer>& buffer) {
+    form.addChoice(row, [&session, buffer, label = row.label] {
+        const std::string current = buffer.get().variable;
+        const auto unbind = [buffer, label] { buffer.member(&Buffer::variable).set({}, label); };
+        std::vector<Choice> choices{{Form::tr("none"), unbind, current.empty()}};
+        const SourceFacts* facts = session.document.usableFacts();
+        for (const Variable& variable : facts != nullptr ? std::span(facts->variables) : std::span<const Variable>()) {
+            const auto bind = [buffer, label, variable] {
+                Buffer bound = buffer.get();
+                bound.variable = variable.name;
+                bound.memory = MemoryKind::Device;
+                bound.count = std::max<std::uint64_t>(variable.size.value / sizeOf(bound.type).value, 1);
+                buffer.set(bound, label);
+            };
+            choices.push_back({qt(variable.name), bind, variable.name == current,
+                               (variable.isConstant ? "__constant__ · " : "__device__ · ") + qt(variable.size)});
+        }
+        if (std::ranges::none_of(choices, &Choice::isCurrent)) {
+            choices.push_back({Form::tr("%1 (missing)").arg(qt(current)), {}, true});
+        }
+        return choices;
+    });
+}
+
 Figures bufferUsers(const Session& session, const BufferName& name) {
     constexpr std::size_t maxListed = 12;
     Figures figures;
@@ -105,6 +130,10 @@ void addBufferEditors(Form& form, Session& session, const std::function<Buffer()
     const bool isSavedTensor = current().saved.has_value();
     addFields(buffer, Overloaded{[&](const Form::Row& row, const Binding<std::string>& /*path*/) {
                                      if (isSavedTensor) {
+                                         return;
+                                     }
+                                     if (keyOf(row) == "variable") {
+                                         addVariableRow(form, row, session, buffer);
                                          return;
                                      }
                                      addBufferFileRow(form, row, session, buffer,

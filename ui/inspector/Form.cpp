@@ -184,8 +184,58 @@ void Form::buildRow(std::size_t index) {
     }
 }
 
+bool Form::holdsForAll(const Test& test) {
+    bool holds = true;
+    forEachSubject([&] { holds = holds && test(); });
+    return holds;
+}
+
+bool Form::differs(const TextField::Read& read) {
+    std::optional<QString> first;
+    return !holdsForAll([&] {
+        const QString text = read();
+        first = first.value_or(text);
+        return first == text;
+    });
+}
+
+std::vector<Choice> Form::sharedChoices(const std::function<std::vector<Choice>()>& choices) {
+    int subjects = 0;
+    forEachSubject([&] { ++subjects; });
+    std::vector<Choice> shared = choices();
+    if (subjects == 1) {
+        return shared;
+    }
+    const bool isMixed = differs([&] {
+        const std::vector<Choice> own = choices();
+        const auto current = std::ranges::find_if(own, &Choice::isCurrent);
+        return current != own.end() ? current->text : QString();
+    });
+    const auto pickForAll = [this, choices](const QString& text) {
+        forEachSubject([&] {
+            const std::vector<Choice> own = choices();
+            if (const auto same = std::ranges::find(own, text, &Choice::text);
+                same != own.end() && same->pick && !same->isCurrent) {
+                same->pick();
+            }
+        });
+    };
+    for (Choice& choice : shared) {
+        choice.isCurrent = choice.isCurrent && !isMixed;
+        if (choice.pick) {
+            choice.pick = std::bind_front(pickForAll, choice.text);
+        }
+    }
+    if (isMixed) {
+        shared.insert(shared.begin(), {tr("mixed"), {}, true});
+    }
+    return shared;
+}
+
 TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply apply) {
-    auto* field = new TextField(std::move(read), std::move(apply));
+    auto* field = new TextField(
+        read, [this, apply = std::move(apply)](const QString& text) { forEachSubject([&] { apply(text); }); });
+    field->showMixedWhile([this, read = std::move(read)] { return differs(read); });
     const auto unplaced = std::make_shared<std::unique_ptr<TextField>>(field);
     m_entries.push_back(
         {.row = row, .makeEditor = [=, name = row.objectName](QWidget* line) {
@@ -198,21 +248,22 @@ TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply 
 }
 
 void Form::addChoice(const Row& row, std::function<std::vector<Choice>()> choices) {
-    m_entries.push_back({.row = row, .makeEditor = [choices = std::move(choices)](QWidget* line) {
-                             auto* box = new ChoiceBox(choices, line);
+    m_entries.push_back({.row = row, .makeEditor = [this, choices = std::move(choices)](QWidget* line) {
+                             auto* box = new ChoiceBox([this, choices] { return sharedChoices(choices); }, line);
                              return std::pair(box, [box] { box->refresh(); });
                          }});
 }
 
 void Form::addCheck(const Row& row, Test read, std::function<void(bool)> apply) {
-    m_entries.push_back({.row = row, .makeEditor = [read = std::move(read), apply = std::move(apply)](QWidget* line) {
-                             auto* box = new QCheckBox(line);
-                             connect(box, &QCheckBox::clicked, line, apply);
-                             return std::pair(box, [box, read] {
-                                 box->setChecked(read());
-                                 box->setText(box->isChecked() ? tr("on") : tr("off"));
-                             });
-                         }});
+    m_entries.push_back(
+        {.row = row, .makeEditor = [this, read = std::move(read), apply = std::move(apply)](QWidget* line) {
+             auto* box = new QCheckBox(line);
+             connect(box, &QCheckBox::clicked, line, [this, apply](bool on) { forEachSubject([&] { apply(on); }); });
+             return std::pair(box, [this, box, read] {
+                 box->setChecked(holdsForAll(read));
+                 box->setText(box->isChecked() ? tr("on") : holdsForAll(std::not_fn(read)) ? tr("off") : tr("mixed"));
+             });
+         }});
 }
 
 void Form::addWidget(QWidget* widget, std::function<void()> refresh) {
@@ -251,8 +302,8 @@ void Form::refresh() {
     bool canFold = false;
     for (std::size_t index = 0; index < m_entries.size(); ++index) {
         const Entry& entry = m_entries[index];
-        const bool isRelevant = !entry.row.isRelevant || entry.row.isRelevant();
-        const bool isFoldable = isRelevant && entry.row.isFoldable && entry.row.isFoldable();
+        const bool isRelevant = !entry.row.isRelevant || holdsForAll(entry.row.isRelevant);
+        const bool isFoldable = isRelevant && entry.row.isFoldable && holdsForAll(entry.row.isFoldable);
         canFold |= isFoldable;
         const bool isInUse = entry.widget != nullptr && entry.widget->isAncestorOf(QApplication::focusWidget());
         const bool isShown = isRelevant && (!isFoldable || m_isUnfolded || isInUse);

@@ -56,6 +56,11 @@ public:
     /// Removes the rows. It is safe while one of them is applying a change.
     void clear();
 
+protected:
+    /// The rows may stand for several subjects. A row then reads each in turn, shows "mixed" if they differ, and
+    /// applies a change to each.
+    virtual void forEachSubject(const std::function<void()>& visit) { visit(); }
+
 private:
     /// Puts an editor into a row's line, and says how to refresh it.
     using MakeEditor = std::function<std::pair<QWidget*, std::function<void()>>(QWidget* line)>;
@@ -69,6 +74,9 @@ private:
     };
 
     void buildRow(std::size_t index);
+    bool holdsForAll(const Test& test);
+    bool differs(const TextField::Read& read);
+    std::vector<Choice> sharedChoices(const std::function<std::vector<Choice>()>& choices);
 
     QVBoxLayout* m_rows;
     QPushButton* m_more;

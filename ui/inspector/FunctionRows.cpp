@@ -22,6 +22,10 @@ void FunctionRows::listDeclaredKernels() {
         return;
     }
     m_declared.clear();
+    m_declaredCalls.clear();
+    for (const DeclaredKernel& declared : declaredKernels(m_draft.document.build.hostCode(), Kind::Call)) {
+        m_declaredCalls.push_back({declared.name, hostCodeName});
+    }
     const auto scan = [this](const std::string& text, const std::string& path) {
         for (const DeclaredKernel& declared : declaredKernels(text)) {
             m_declared.push_back({declared.name, path});
@@ -38,17 +42,18 @@ void FunctionRows::listDeclaredKernels() {
 std::vector<FunctionRows::Function> FunctionRows::ownFunctions() const {
     std::vector<Function> functions;
     std::set<std::string> compiled;
+    const std::string code = ownCode(m_draft.document, kind());
     for (const KernelFacts& facts : m_draft.kernels) {
         // The facts may be those of older code.
-        if (facts.file.empty() ? m_draft.document.source->find(bareName(facts.name)) != std::string::npos
-                               : m_draft.document.linked.find(facts.file) != nullptr) {
+        if (facts.file.empty() || facts.isCall ? code.find(bareName(facts.name)) != std::string::npos
+                                               : m_draft.document.linked.find(facts.file) != nullptr) {
             functions.push_back({facts.name, facts.file});
             compiled.insert(bareName(facts.name));
         }
     }
     // An executable keeps the code that it has, so it can launch nothing else.
     if (m_draft.reachesDocument || m_draft.kernels.empty()) {
-        std::ranges::copy_if(m_declared, std::back_inserter(functions),
+        std::ranges::copy_if(kind() == Kind::Call ? m_declaredCalls : m_declared, std::back_inserter(functions),
                              [&](const Function& declared) { return !compiled.contains(declared.name.text); });
     }
     return functions;
@@ -56,6 +61,9 @@ std::vector<FunctionRows::Function> FunctionRows::ownFunctions() const {
 
 void FunctionRows::add(const Form::Row& row) {
     m_form.addChoice(row, [this] { return functionChoices(); });
+    if (kind() == Kind::Call) {
+        return;
+    }
     const auto function = [this] {
         return kindOf(m_draft.operation) == Kind::Kernel ? qt(m_draft.kernel().function) : QString();
     };
@@ -80,7 +88,7 @@ void FunctionRows::add(const Form::Row& row) {
 }
 
 std::vector<Choice> FunctionRows::functionChoices() {
-    if (kindOf(m_draft.operation) != Kind::Kernel) {
+    if (invocationOf(m_draft.operation) == nullptr) {
         return {};
     }
     std::set<FunctionName> names;
@@ -98,14 +106,16 @@ std::vector<Choice> FunctionRows::functionChoices() {
         offer(function.name, function.file.empty() ? QString() : tr("In %1").arg(qt(function.file)));
     }
     const bool isMissing = !names.contains(current);
-    if (m_draft.reachesDocument) {
+    if (m_draft.reachesDocument && kind() == Kind::Kernel && m_draft.peers.empty()) {
         choices.push_back({tr("Template instance…"), [this] {
                                m_typesInstance = true;
                                m_form.refresh();
                                m_form.findChild<TextField*>("field.instance")->setFocus();
                            }});
+    }
+    if (m_draft.reachesDocument) {
         choices.push_back({tr("— library —")});
-        for (const LibraryKernel& entry : kernelLibrary()) {
+        for (const LibraryKernel& entry : kernelLibrary(kind())) {
             offer(entry.name, qt(entry.summary));
         }
         if (!choices.back().pick) {
@@ -123,10 +133,10 @@ std::vector<Choice> FunctionRows::functionChoices() {
 void FunctionRows::chooseFunction(const FunctionName& name) {
     const bool isOwn = std::ranges::count(ownFunctions(), name, &Function::name) > 0;
     m_draft.change(tr("function"), [&](Operation& operation, Document& document) {
-        auto& edited = std::get<Kernel>(operation);
+        Kernel& edited = *invocationOf(operation);
         m_draft.addOtherNodes(document);
-        const LibraryKernel* entry = m_draft.reachesDocument ? findLibraryKernel(name) : nullptr;
-        if (entry != nullptr && (!isOwn || holdsLibraryKernel(*document.source, *entry))) {
+        const LibraryKernel* entry = m_draft.reachesDocument ? findLibraryKernel(name, kind()) : nullptr;
+        if (entry != nullptr && (!isOwn || holdsLibraryKernel(document, *entry))) {
             useLibraryKernel(*entry, edited, document);
             return;
         }

@@ -4,7 +4,7 @@
 
 namespace heddle::ui {
 
-/// The rows that choose a kernel node's function.
+/// The rows that choose the function of a kernel or a call.
 class FunctionRows {
     Q_DECLARE_TR_FUNCTIONS(FunctionRows)
 
@@ -21,6 +21,7 @@ private:
         std::string file;
     };
 
+    Kind kind() const { return kindOf(m_draft.operation); }
     /// Those of the source and the linked files, as opposed to the library's.
     std::vector<Function> ownFunctions() const;
     std::vector<Choice> functionChoices();
@@ -28,8 +29,9 @@ private:
 
     Form& m_form;
     OperationDraft& m_draft;
-    /// Kernels found by their look in the code that has this hash.
+    /// Functions found by their look in the code that has this hash.
     std::vector<Function> m_declared;
+    std::vector<Function> m_declaredCalls;
     std::optional<std::uint64_t> m_codeHash;
     bool m_typesInstance = false;
 };

@@ -1,10 +1,12 @@
 #include "ui/inspector/Page.h"
 
 #include "engine/model/Edits.h"
+#include "engine/model/Repeats.h"
 #include "engine/rules/Fixes.h"
 #include "ui/canvas/Wording.h"
 #include "ui/inspector/OperationForm.h"
 #include "ui/model/Observed.h"
+#include "ui/widgets/Boxes.h"
 #include "ui/widgets/Help.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -15,17 +17,23 @@
 namespace heddle::ui {
 namespace {
 
-void applyOperationEdit(Session& session, NodeId id, const OperationEdit& edit) {
+/// Each row reads every node at each refresh.
+constexpr std::size_t maxEditedTogether = 256;
+
+void applyOperationEdits(Session& session, std::span<const NodeId> ids, std::span<const OperationEdit> edits) {
     std::size_t lost = 0;
-    session.document.edit(edit.label, [&](Document& document, Graph& graph) {
-        const std::size_t before = graph.nodes.size();
-        const Node* old = graph.find(id);
-        const bool becomesLoop = old != nullptr && !isLoop(old->operation) && isLoop(edit.operation);
-        edit.extend(document);
-        setOperation(graph, id, edit.operation);
-        lost = before - graph.nodes.size();
-        if (becomesLoop) {
-            makeLoopRunAndEnd(document, graph, id);
+    session.document.editOwnCode(edits.front().label, [&](Document& document, Graph& graph) {
+        for (const OperationEdit& edit : edits) {
+            const NodeId id = ids[edit.peer];
+            const std::size_t before = graph.nodes.size();
+            const Node* old = graph.find(id);
+            const bool becomesLoop = old != nullptr && !isLoop(old->operation) && isLoop(edit.operation);
+            edit.extend(document);
+            setOperation(graph, id, edit.operation);
+            lost += before - graph.nodes.size();
+            if (becomesLoop) {
+                makeLoopRunAndEnd(document, graph, id);
+            }
         }
     });
     if (lost > 0) {
@@ -49,13 +57,80 @@ void addBodyRow(Form& form, Session& session, const ShownNode& id) {
                    });
 }
 
+const Node& drawnNode(const DocumentState& document, NodeId id) {
+    return *document.topology().find(originalOf(*document.topology().find(id)));
+}
+
+const Graph* graphIfConditional(const DocumentState& document) {
+    return document.topology().contains(Kind::Conditional) ? &document.graph() : nullptr;
+}
+
+QString repeatNote(const DocumentState& document, NodeId id) {
+    const std::optional<CopyOf>& copy = document.topology().find(id)->copyOf;
+    if (!copy) {
+        return {};
+    }
+    const Group* group = groupOf(document.graph(), id);
+    const QString whole =
+        group != nullptr && !group->title.empty() ? qt(group->title) : qt(drawnNode(document, id).name);
+    const QString index =
+        group != nullptr && group->repeat ? QString(" (%1 = %2)").arg(qt(group->repeat->index)).arg(copy->repeat) : "";
+    return Form::tr("Repeat %1 of %2%3. Edits apply to every repeat. A formula shows its result for the first.")
+        .arg(QString::number(copy->repeat + 1), whole, index);
+}
+
 void addOperationForm(Form& form, Session& session, const ShownNode& id) {
+    form.addNote("repeatNote", [&session, id] { return repeatNote(session.document, *id); })
+        ->setContentsMargins(0, 0, 0, spacing::tight);
     auto* fields = new OperationForm(OperationForm::Reach::Document);
-    QObject::connect(fields, &OperationForm::edited, &session,
-                     [&session, id](const OperationEdit& edit) { applyOperationEdit(session, *id, edit); });
+    QObject::connect(fields, &OperationForm::edited, &session, [&session, id](const OperationEdit& edit) {
+        applyOperationEdits(session, std::array{drawnNode(session.document, *id).id}, {&edit, 1});
+    });
     form.addWidget(fields, [fields, &document = session.document, id] {
-        fields->display(document.topology().find(*id)->operation, document.get(), document.usableFacts(),
-                        document.topology().contains(Kind::Conditional) ? &document.graph() : nullptr);
+        fields->display(drawnNode(document, *id).operation, document.get(), document.usableFacts(),
+                        graphIfConditional(document));
+    });
+}
+
+/// The selected nodes, with originals in the place of later repeats. Empty unless they are of one kind.
+std::vector<NodeId> selectedOfOneKind(const Session& session) {
+    std::set<NodeId> drawn;
+    std::set<Kind> kinds;
+    for (const NodeId id : session.selection.get().nodes) {
+        const Node& node = drawnNode(session.document, id);
+        drawn.insert(node.id);
+        kinds.insert(node.kind());
+    }
+    return kinds.size() == 1 ? std::vector(drawn.begin(), drawn.end()) : std::vector<NodeId>();
+}
+
+void addSharedFields(Form& form, Session& session) {
+    form.addNote("sharedNote", [&session] {
+        return selectedOfOneKind(session).size() > maxEditedTogether
+                   ? Form::tr("Select up to %1 nodes to edit them together.").arg(maxEditedTogether)
+                   : QString();
+    });
+    auto* fields = new OperationForm(OperationForm::Reach::Document);
+    const auto shown = std::make_shared<std::vector<NodeId>>();
+    QObject::connect(fields, &OperationForm::editedTogether, &session,
+                     [&session, shown](const std::vector<OperationEdit>& edits) {
+                         applyOperationEdits(session, std::vector(*shown), edits);
+                     });
+    auto* holder = widgetWith(columnLayout(nullptr, {}, 0, {fields}));
+    form.addWidget(holder, [fields, shown, &session] {
+        if (const std::vector<NodeId> ids = selectedOfOneKind(session); std::exchange(*shown, ids) != ids) {
+            abandonTyping(*fields);
+        }
+        const bool isEditable = !shown->empty() && shown->size() <= maxEditedTogether;
+        if (isEditable) {
+            const DocumentState& document = session.document;
+            std::vector<Operation> operations;
+            std::ranges::transform(*shown, std::back_inserter(operations),
+                                   [&](NodeId id) { return document.topology().find(id)->operation; });
+            fields->displayTogether(std::move(operations), document.get(), document.usableFacts(),
+                                    graphIfConditional(document));
+        }
+        fields->setVisible(isEditable);
     });
 }
 
@@ -108,6 +183,9 @@ void addNodeRows(Form& form, Session& session, const Runner* runner, const Shown
 void addGroupRows(Form& form, Session& session) {
     addTitle(form, session, themedIcon("child"), always(Form::tr("selection")),
              [&session] { return countOf(session.selection.get().nodes.size(), "node"); });
+    if (!session.document.isReadOnly()) {
+        addSharedFields(form, session);
+    }
     addFigures(form, "kinds", always(Form::tr("Kinds")), [&session] {
         std::map<Kind, std::size_t> counts;
         for (const NodeId id : session.selection.get().nodes) {

@@ -3,6 +3,8 @@
 #include "engine/model/Edits.h"
 #include "engine/rules/Arguments.h"
 
+#include <QScopeGuard>
+
 #include <algorithm>
 
 namespace heddle::ui {
@@ -21,16 +23,17 @@ void dropOverwrittenFormulas(Operation& operation, Formulas& formulas) {
 
 void OperationEdit::extend(Document& document) const {
     document.source = source.value_or(document.source);
+    document.build = build.value_or(document.build);
     for (const Buffer& buffer : newBuffers) {
         addBuffer(document, buffer);
     }
 }
 
-OperationDraft::OperationDraft(bool reachesDocument, std::function<void(const OperationEdit&)> submit)
+OperationDraft::OperationDraft(bool reachesDocument, Submit submit)
     : reachesDocument(reachesDocument),
       book(std::make_shared<FormulaBook>(
           [this] { return formulasOf(operation) != nullptr ? *formulasOf(operation) : Formulas(); },
-          [this] { return evaluateConstants(document.constants); })),
+          [this] { return m_values; })),
       m_submit(std::move(submit)) {}
 
 void OperationDraft::show(const Operation& shown, const Document& whole, const SourceFacts* facts, const Graph* graph) {
@@ -42,6 +45,8 @@ void OperationDraft::show(const Operation& shown, const Document& whole, const S
     document.build = whole.build;
     document.linked = whole.linked;
     kernels = facts != nullptr ? facts->kernels : std::vector<KernelFacts>();
+    std::erase_if(kernels, [&](const KernelFacts& each) { return each.isCall != (kindOf(shown) == Kind::Call); });
+    m_values = formulaValues(whole);
     conditionals.clear();
     for (std::size_t index = 0; graph != nullptr && index < graph->nodes.size(); ++index) {
         if (graph->nodes[index]->kind() == Kind::Conditional) {
@@ -64,8 +69,39 @@ void OperationDraft::change(const QString& field, const Change& apply) {
     if (changed.source != document.source) {
         edit.source = changed.source;
     }
+    if (changed.build != document.build) {
+        edit.build = changed.build;
+    }
     edit.newBuffers.assign(changed.buffers.begin() + std::ssize(document.buffers), changed.buffers.end());
-    m_submit(edit);
+    if (m_batch == nullptr) {
+        m_submit({edit});
+        return;
+    }
+    edit.peer = m_peer;
+    edit.extend(document);
+    m_batch->push_back(std::move(edit));
+}
+
+void OperationDraft::forEachPeer(const std::function<void()>& visit) {
+    if (peers.empty() || m_batch != nullptr) {
+        visit();
+        return;
+    }
+    std::vector<OperationEdit> batch;
+    {
+        const auto restore = qScopeGuard([this] {
+            m_batch = nullptr;
+            operation = peers.front();
+        });
+        m_batch = &batch;
+        for (m_peer = 0; m_peer < peers.size(); ++m_peer) {
+            operation = peers[m_peer];
+            visit();
+        }
+    }
+    if (!batch.empty()) {
+        m_submit(batch);
+    }
 }
 
 void OperationDraft::addOtherNodes(Document& target) const {
@@ -78,7 +114,7 @@ void OperationDraft::addOtherNodes(Document& target) const {
 }
 
 const KernelFacts* OperationDraft::kernelFacts() const {
-    if (kindOf(operation) != Kind::Kernel) {
+    if (invocationOf(operation) == nullptr) {
         return nullptr;
     }
     const auto found = std::ranges::find(kernels, kernel().function, &KernelFacts::name);

@@ -1,9 +1,17 @@
 #include "ui/inspector/OperationForm.h"
 
+#include <algorithm>
+
 namespace heddle::ui {
 
 OperationForm::OperationForm(Reach reach, QWidget* parent)
-    : Form(parent), m_draft(reach == Reach::Document, [this](const OperationEdit& edit) { emit edited(edit); }) {}
+    : Form(parent), m_draft(reach == Reach::Document, [this](const std::vector<OperationEdit>& edits) {
+          if (m_draft.peers.empty()) {
+              emit edited(edits.front());
+          } else {
+              emit editedTogether(edits);
+          }
+      }) {}
 
 template <class Owner>
 void OperationForm::addRowsFor() {
@@ -30,16 +38,35 @@ void OperationForm::addRowsFor() {
                                         addComputedEditor(*this, row, value, m_draft.book, keyOf(row));
                                     }
                                 }});
-    if constexpr (std::is_same_v<Owner, Kernel>) {
-        m_arguments.add();
-        addAccessRows(*this, m_draft, owner);
+    if constexpr (std::is_base_of_v<Kernel, Owner>) {
+        if (sharesArguments()) {
+            m_arguments.add();
+        }
+        if (m_draft.peers.empty()) {
+            addAccessRows(*this, m_draft);
+        }
     }
+}
+
+bool OperationForm::sharesArguments() const {
+    const auto isRaw = [](const Argument& argument) { return std::holds_alternative<RawArgument>(argument); };
+    return std::ranges::all_of(m_draft.peers, [&](const Operation& peer) {
+        const Kernel& other = *invocationOf(peer);
+        return m_draft.kernelFacts() != nullptr && other.function == m_draft.kernel().function &&
+               std::ranges::none_of(other.arguments, isRaw);
+    });
+}
+
+void OperationForm::displayTogether(std::vector<Operation> operations, const Document& document,
+                                    const SourceFacts* facts, const Graph* graph) {
+    m_draft.peers = std::move(operations);
+    display(m_draft.peers.front(), document, facts, graph);
 }
 
 void OperationForm::display(const Operation& operation, const Document& document, const SourceFacts* facts,
                             const Graph* graph) {
     m_draft.show(operation, document, facts, graph);
-    if (kindOf(operation) == Kind::Kernel) {
+    if (invocationOf(operation) != nullptr) {
         m_functions.listDeclaredKernels();
     }
     if (const QString key = layoutKey(); std::exchange(m_layoutKey, key) != key) {
@@ -57,7 +84,7 @@ void OperationForm::display(const Operation& operation, const Document& document
 
 QString OperationForm::layoutKey() const {
     QString key = qt(spell(kindOf(m_draft.operation)));
-    if (const auto* launch = std::get_if<Kernel>(&m_draft.operation)) {
+    if (const Kernel* launch = invocationOf(m_draft.operation); launch != nullptr && sharesArguments()) {
         key += QString(" %1 %2")
                    .arg(launch->reads ? launch->reads->size() : 0)
                    .arg(launch->writes ? launch->writes->size() : 0) +

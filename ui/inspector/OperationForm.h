@@ -21,11 +21,17 @@ public:
     /// unless the kind or the kernel's parameters have changed.
     void display(const Operation& operation, const Document& document, const SourceFacts* facts,
                  const Graph* graph = nullptr);
+    /// Several operations of one kind. A change to a field applies to them all, and comes as `editedTogether`.
+    void displayTogether(std::vector<Operation> operations, const Document& document, const SourceFacts* facts,
+                         const Graph* graph);
 
 signals:
+    void editedTogether(const std::vector<heddle::ui::OperationEdit>& edits);
     void edited(const heddle::ui::OperationEdit& edit);
 
 private:
+    void forEachSubject(const std::function<void()>& visit) override { m_draft.forEachPeer(visit); }
+    bool sharesArguments() const;
     QString layoutKey() const;
     template <class Owner>
     void addRowsFor();

@@ -24,11 +24,16 @@ void TextField::refresh() {
     if (m_isTyped) {
         return;
     }
-    if (const QString value = m_read(); value != text()) {
+    const bool isMixed = m_isMixed && m_isMixed();
+    if (isMixed != m_ownPlaceholder.has_value()) {
+        const auto own = std::exchange(m_ownPlaceholder, isMixed ? std::optional(placeholderText()) : std::nullopt);
+        setPlaceholderText(own.value_or(tr("mixed")));
+    }
+    if (const QString value = isMixed ? QString() : m_read(); value != text()) {
         setText(value);
         setCursorPosition(hasFocus() ? static_cast<int>(value.size()) : 0);
     }
-    const QString result = m_readResult ? m_readResult() : QString();
+    const QString result = m_readResult && !isMixed ? m_readResult() : QString();
     if (const QString shown = result.isEmpty() ? result : "= " + result; std::exchange(m_result, shown) != shown) {
         update();
     }

@@ -3,6 +3,7 @@
 #include <QLineEdit>
 
 #include <functional>
+#include <optional>
 
 namespace heddle::ui {
 
@@ -32,6 +33,8 @@ public:
     void showWholeText() {
         showResult([] { return QString(); });
     }
+    /// While this is true the field stands for several values, so it is empty and says "mixed".
+    void showMixedWhile(std::function<bool()> isMixed) { m_isMixed = std::move(isMixed); }
     /// "= 4096", or empty.
     const QString& result() const { return m_result; }
 
@@ -58,6 +61,9 @@ private:
     Read m_read;
     Apply m_apply;
     Read m_readResult;
+    std::function<bool()> m_isMixed;
+    /// Kept while "mixed" stands in its place.
+    std::optional<QString> m_ownPlaceholder;
     QString m_result;
     bool m_isTyped = false;
     QString m_problem;

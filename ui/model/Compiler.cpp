@@ -30,8 +30,7 @@ void Compiler::setMachine(const Machine& machine) {
 }
 
 void Compiler::schedule() {
-    const Document& document = m_document.get();
-    if (document.currentFacts() == nullptr && document.hasCode() && m_unavailable.isEmpty()) {
+    if (m_document.needsCompiling() && m_unavailable.isEmpty()) {
         m_pause.start();
         emit stateChanged();
     }
@@ -39,7 +38,7 @@ void Compiler::schedule() {
 
 void Compiler::compile() {
     const Document& document = m_document.get();
-    if (!m_process.isBusy() && document.currentFacts() == nullptr) {
+    if (!m_process.isBusy() && m_document.needsCompiling()) {
         const Code code = document.code();
         m_compiling = {.sourceHash = document.codeHash(), .instances = code.instances};
         if (document.facts) {

@@ -7,6 +7,10 @@
 #include "engine/trace/DesignedGraph.h"
 #include "ui/model/Discard.h"
 
+#include <QScopedValueRollback>
+
+#include <algorithm>
+
 namespace heddle::ui {
 namespace {
 
@@ -29,7 +33,10 @@ public:
     }
 
     void undo() override { m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_graphIndex); }
-    void redo() override { m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_graphIndex); }
+    void redo() override {
+        m_state.m_allowsHostCode = m_state.m_allowsHostCode && !m_endsConsent;
+        m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_graphIndex);
+    }
     const Graph* graphBefore(std::size_t index) const {
         return index == m_graphIndex ? &m_before.graphs[index] : nullptr;
     }
@@ -50,6 +57,7 @@ private:
     Document m_after;
     std::size_t m_graphIndex = m_state.m_graphIndex;
     MergeKey m_merge;
+    bool m_endsConsent = !m_state.m_editsOwnCode && m_after.build.hostSource != m_before.build.hostSource;
     int m_epoch = m_state.m_mergeEpoch;
     std::filesystem::path m_folder = m_state.folder();
 };
@@ -57,6 +65,7 @@ private:
 void DocumentState::load(OpenedFile& file) {
     m_undo.clear();
     m_document = std::move(file.document);
+    m_document.linked.allowsHostCode = m_allowsHostCode = false;
     m_trace = file.isObserved() ? file.trace : nullptr;
     m_isRecorded = file.isRecording;
     m_graphIndex = file.graphIndex;
@@ -101,19 +110,20 @@ bool DocumentState::edit(const QString& label, const DocumentChange& change, con
     return true;
 }
 
+bool DocumentState::editOwnCode(const QString& label, const DocumentChange& change, const MergeKey& merge) {
+    const QScopedValueRollback own(m_editsOwnCode, true);
+    return edit(label, change, merge);
+}
+
 void DocumentState::adopt(Document document, std::size_t graphIndex) {
     graphIndex = std::min(graphIndex, document.graphs.size() - 1);
     const bool turned = graphIndex != m_graphIndex || (document.graphs.size() != m_document.graphs.size() &&
                                                        document.graphs[graphIndex].name != graph().name);
-    if (!m_isRecorded) {
-        document.linked = m_linker.link(document);
-    }
+    document.linked = link(document);
     if (document.currentFacts() == nullptr && m_document.facts &&
         (*m_document.facts)->sourceHash == document.codeHash()) {
         takeFacts(document, *m_document.facts);
-        if (!m_isRecorded) {
-            document.linked = m_linker.link(document);
-        }
+        document.linked = link(document);
     }
     m_document = std::move(document);
     m_graphIndex = graphIndex;
@@ -152,6 +162,11 @@ void DocumentState::refresh() {
     watchLinkedFiles();
 }
 
+bool DocumentState::needsCompiling() const {
+    // A recording lacks its linked binaries, so its own facts are the better ones.
+    return m_document.hasCode() && (m_isRecorded ? m_document.currentFacts() == nullptr : m_document.needsCompiling());
+}
+
 void DocumentState::setFacts(SourceFacts facts) {
     if (m_trace || facts.sourceHash != m_document.codeHash()) {
         return;
@@ -159,7 +174,7 @@ void DocumentState::setFacts(SourceFacts facts) {
     Document next = m_document;
     const std::vector<std::string> notices = takeFacts(next, std::move(facts));
     if (next.graphs != m_document.graphs || next.streamPrograms != m_document.streamPrograms ||
-        (!m_isRecorded && m_linker.link(next) != next.linked)) {
+        link(next) != next.linked) {
         adopt(std::move(next), m_graphIndex);
     } else {
         m_document.facts = std::move(next.facts);
@@ -195,8 +210,29 @@ void DocumentState::allowFilesOutsideFolder() {
     relink();
 }
 
+void DocumentState::allowHostCode() {
+    m_allowsHostCode = true;
+    m_document.linked.allowsHostCode = true;
+}
+
+bool DocumentState::mayRun(const Graph& graph, const std::function<void()>& proceed) {
+    if (m_allowsHostCode ||
+        std::ranges::none_of(graph.nodes, [](const auto& node) { return node->kind() == Kind::Call; })) {
+        return true;
+    }
+    emit m_messages.hostCodeConsentNeeded(proceed);
+    return false;
+}
+
+LinkedFiles DocumentState::link(const Document& document) {
+    LinkedFiles linked = m_isRecorded ? document.linked : m_linker.link(document);
+    // The consent outlasts the linker, which Save As and the consent to outside files replace.
+    linked.allowsHostCode = m_allowsHostCode;
+    return linked;
+}
+
 void DocumentState::relink() {
-    if (!m_isRecorded && m_linker.link(m_document) != m_document.linked) {
+    if (link(m_document) != m_document.linked) {
         adopt(m_document, m_graphIndex);
     }
     watchLinkedFiles();

@@ -37,6 +37,9 @@ public:
     bool isRecorded() const { return m_isRecorded; }
     /// One undo step. If `change` throws Error, nothing changes, `problem` is emitted and the result is false.
     bool edit(const QString& label, const DocumentChange& change, const MergeKey& merge = {});
+    /// The same, for an edit whose host code the user typed or took from the library. Any other edit that changes the
+    /// host code, such as a paste, ends the consent to run it.
+    bool editOwnCode(const QString& label, const DocumentChange& change, const MergeKey& merge = {});
     /// The graph on show as it was before the edit that Undo would take back. Null if that was of another graph.
     const Graph* graphBeforeLastEdit() const;
     /// Ends the current run of merged edits.
@@ -44,6 +47,7 @@ public:
     QUndoStack& undoStack() { return m_undo; }
     /// Facts follow the source; they are not part of the history.
     void setFacts(SourceFacts facts);
+    bool needsCompiling() const;
     /// Those of the last source that compiled, so that the inspector keeps its parameters while the user types.
     const SourceFacts* usableFacts() const { return m_usableFacts ? &**m_usableFacts : nullptr; }
 
@@ -51,6 +55,13 @@ public:
     const std::filesystem::path& folder() const { return m_linker.folder(); }
     /// Records the user's consent to read files outside that folder, for this document while it is open.
     void allowFilesOutsideFolder();
+    /// Records the user's consent to build and run the host code, until a file is opened or reloaded.
+    void allowHostCode();
+    /// Whether the graph may run. If it has a call and the user has not agreed, they are asked, and `proceed` follows a
+    /// yes.
+    bool mayRun(const Graph& graph, const std::function<void()>& proceed);
+    /// Reads the linked files that have changed, without waiting for the watch to notice.
+    void relink();
     /// The document with its paths made relative to another folder.
     Document seenFrom(const std::filesystem::path& target) const;
     void noteSaved(const std::filesystem::path& target);
@@ -74,7 +85,7 @@ private:
 
     void adopt(Document document, std::size_t graphIndex);
     void refresh();
-    void relink();
+    LinkedFiles link(const Document& document);
     void watchLinkedFiles();
 
     Messages& m_messages;
@@ -83,6 +94,8 @@ private:
     TracePointer m_trace;
     mutable TracePointer m_described;
     bool m_isRecorded = false;
+    bool m_allowsHostCode = false;
+    bool m_editsOwnCode = false;
     std::size_t m_graphIndex = 0;
     std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();
     std::optional<Shared<SourceFacts>> m_usableFacts;

@@ -106,6 +106,8 @@ RunRequest ExecutableList::runRequest(std::uint32_t launches) {
         requireRunnable(executable.version, effectiveGraph(executable));
     }
     RunRequest request = runRequestFor(executable, launches);
+    // The executable may hold a version from before the user agreed.
+    request.allowsHostCode = m_document.get().linked.allowsHostCode;
     request.wholeBuffers = m_wholeBuffers;
     m_sent = executable.version;
     ensureCurrent() = std::move(executable);

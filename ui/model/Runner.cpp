@@ -105,9 +105,8 @@ void Runner::enqueue(Job job) {
 }
 
 bool Runner::awaitsCompiler() const {
-    const Document& document = m_session.document.get();
-    return (isRun(m_waiting.front()) || std::holds_alternative<ApplyJob>(m_waiting.front())) && document.hasCode() &&
-           document.currentFacts() == nullptr && m_compiler.unavailableReason().isEmpty();
+    return (isRun(m_waiting.front()) || std::holds_alternative<ApplyJob>(m_waiting.front())) &&
+           m_session.document.needsCompiling() && m_compiler.unavailableReason().isEmpty();
 }
 
 void Runner::dispatch() {
@@ -121,7 +120,29 @@ void Runner::dispatch() {
     }
 }
 
+bool Runner::hasConsent(const Job& job) {
+    const bool applies = std::holds_alternative<ApplyJob>(job) && m_gpu.unavailableReason().isEmpty();
+    const Executable* current = m_executables->current();
+    const Graph& graph = current != nullptr && !current->followsEditor ? current->graph() : m_session.document.graph();
+    const auto proceed = [this, job, wasLive = m_live] {
+        m_live = m_live || wasLive;
+        enqueue(job);
+    };
+    if ((!applies && !std::holds_alternative<GraphJob>(job)) || m_session.document.mayRun(graph, proceed)) {
+        return true;
+    }
+    m_live = false;
+    if (applies) {
+        refuse(job, {FailureKind::Refused, "The document's host code has not been allowed to run."});
+    }
+    emit stateChanged();
+    return false;
+}
+
 void Runner::start(Job job) {
+    if (!hasConsent(job)) {
+        return;
+    }
     if (std::holds_alternative<GraphJob>(job) && m_workbench->holdsLaunch()) {
         job = ApplyJob{};
         if (!m_live) {

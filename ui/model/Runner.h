@@ -82,6 +82,7 @@ private:
 
     void enqueue(Job job);
     void dispatch();
+    bool hasConsent(const Job& job);
     void start(Job job);
     void refuse(const Job& job, const Failed& failure);
     Request requestFor(const Job& job);

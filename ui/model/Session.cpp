@@ -22,6 +22,7 @@ void Session::showFile(OpenedFile& file) {
     trace.load(file);
     selection.follow(true);
     findings.recheck(true);
+    linkedEdits.clear();
     emit trace.loaded();
     emit document.changed();
     emit files.pathChanged();

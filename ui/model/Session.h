@@ -2,6 +2,7 @@
 
 #include "ui/model/FileState.h"
 #include "ui/model/FindingsState.h"
+#include "ui/model/LinkedEdits.h"
 #include "ui/model/SelectionState.h"
 
 namespace heddle::ui {
@@ -23,6 +24,7 @@ public:
     TraceState trace{document};
     FindingsState findings{document, trace};
     FileState files{document, trace, messages};
+    LinkedEdits linkedEdits{document, messages};
 
 private:
     void showFile(OpenedFile& file);

@@ -116,9 +116,11 @@ void TraceState::refreshStaleness() {
         return;
     }
     const auto differs = [run = run(), document = m_document.get(), topology = m_document.sharedTopology()] {
+        // The run's own topology also has the nodes that its calls were captured as.
+        const Topology ran(run->document.graphs.front());
         return !sameBuffers(run->document, document) ||
                disabledIn(run->topology.graph()) != disabledIn(topology->graph()) ||
-               planUpdate({run->document, run->topology}, {document, *topology}).method != UpdateMethod::None;
+               planUpdate({run->document, ran}, {document, *topology}).method != UpdateMethod::None;
     };
     constexpr NodeIndex maxToPlanAtOnce = 500;
     if (m_document.topology().size() <= maxToPlanAtOnce) {

@@ -20,6 +20,7 @@ const QHash<QString, QString>& apiNamesByCommand() {
         {"Wait", "cudaGraphAddEventWaitNode"},
         {"Empty", "cudaGraphAddEmptyNode"},
         {"Child", "cudaGraphAddChildGraphNode"},
+        {"Call", "cudaStreamBeginCapture cublas cufft CUB CUTLASS"},
         {"If", "cudaGraphCondTypeIf cudaGraphConditionalHandleCreate cudaGraphSetConditional"},
         {"If / else", "cudaGraphCondTypeIf"},
         {"While", "cudaGraphCondTypeWhile cudaGraphConditionalHandleCreate cudaGraphSetConditional"},

@@ -108,10 +108,15 @@ void FileCommands::openAll(const QStringList& paths) {
 }
 
 bool FileCommands::mayDiscard() {
-    if (m_session.document.undoStack().isClean()) {
+    QStringList unsaved = m_session.linkedEdits.names();
+    if (!m_session.document.undoStack().isClean()) {
+        unsaved.prepend(fileName());
+    }
+    if (unsaved.isEmpty()) {
         return true;
     }
-    QMessageBox question(QMessageBox::NoIcon, tr("Unsaved changes"), tr("Save the changes to %1?").arg(fileName()),
+    QMessageBox question(QMessageBox::NoIcon, tr("Unsaved changes"),
+                         tr("Save the changes to %1?").arg(unsaved.join(", ")),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::Save);
@@ -124,6 +129,12 @@ bool FileCommands::showsExample() const {
 }
 
 bool FileCommands::save() {
+    const bool onlyLinkedChanged = !m_session.linkedEdits.names().isEmpty() && m_session.document.undoStack().isClean();
+    // The linked files come last, so that a refusal to save one stays on show.
+    return (onlyLinkedChanged || saveDocument()) && m_session.linkedEdits.saveAll();
+}
+
+bool FileCommands::saveDocument() {
     const bool needsName = m_session.files.path().empty() || m_session.document.isRecorded() || showsExample();
     return needsName ? saveAs() : saveTo(m_session.files.path());
 }

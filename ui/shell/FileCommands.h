@@ -23,7 +23,7 @@ public:
     void openAll(const QStringList& paths);
     /// Enabled while a dump or a trace is open alone. It asks for the other.
     QAction& joinAction() const { return *m_join; }
-    /// Asks for a name if the document has none of its own.
+    /// The document and the linked files that have edits. Asks for a name if the document has none of its own.
     bool save();
     /// Whether the document may go: it has no changes, or the user saves or discards them.
     bool mayDiscard();
@@ -38,6 +38,7 @@ signals:
 
 private:
     void chooseAndJoin();
+    bool saveDocument();
     bool saveAs();
     void saveRecording();
     bool saveTo(const FilePath& path);

@@ -9,6 +9,7 @@
 #include "ui/shell/DeviceMenu.h"
 #include "ui/shell/DiskBar.h"
 #include "ui/shell/DraftBar.h"
+#include "ui/shell/HostCodeBar.h"
 #include "ui/shell/Notices.h"
 #include "ui/shell/Panels.h"
 #include "ui/shell/StartPage.h"
@@ -54,9 +55,9 @@ void fillThemeMenu(QMenu& menu) {
     }
 }
 
-QWidget* stackedUp(QWidget* bar, QWidget* pages) {
+QWidget* stackedUp(QWidget* bar, QWidget* secondBar, QWidget* pages) {
     auto* both = new QWidget;
-    columnLayout(both, {}, 0, {bar, {pages, 1}});
+    columnLayout(both, {}, 0, {bar, secondBar, {pages, 1}});
     return both;
 }
 
@@ -84,7 +85,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_pages = new QStackedWidget;
     m_pages->addWidget(new StartPage(m_files, *recording.record, m_lessons->makeShelf()));
     m_pages->addWidget(makeWorkbench());
-    setCentralWidget(stackedUp(new DiskBar(m_session, m_files), m_pages));
+    setCentralWidget(stackedUp(new DiskBar(m_session, m_files), new HostCodeBar(m_session), m_pages));
     setStatusBar(new StatusLine(m_session, m_compiler, m_runner, *m_digest, *m_recorder));
     statusBar()->hide();
     m_toast = new Toast(m_pages->widget(0));
@@ -95,6 +96,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     connect(&m_session.document, &DocumentState::edited, this, &MainWindow::showWorkbench);
     connect(&m_session.files, &FileState::pathChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refreshTitle);
+    connect(&m_session.linkedEdits, &LinkedEdits::changed, this, &MainWindow::refreshTitle);
     postNotices();
     offerToCancelOpening();
     refreshTitle();
@@ -251,7 +253,7 @@ void MainWindow::showWorkbench() {
 }
 
 void MainWindow::refreshTitle() {
-    const bool modified = !m_session.document.undoStack().isClean();
+    const bool modified = !m_session.document.undoStack().isClean() || !m_session.linkedEdits.names().isEmpty();
     setWindowTitle(m_pages->currentIndex() == 0 ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
     setWindowModified(modified);
     const QString joined =

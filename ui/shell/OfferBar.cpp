@@ -29,9 +29,9 @@ OfferBar::OfferBar(const QString& name)
     identify(this, name, tr("Question"));
     m_text->setObjectName(name + ".text");
     auto* strip = new WarningStrip;
-    auto* row = rowLayout(strip, {spacing::margin + 26, 6, spacing::margin, 6}, spacing::normal, {m_text});
-    row->addSpacing(spacing::normal);
-    fillBox(row, {m_acceptButton, m_declineButton, Spring{1}});
+    m_row = rowLayout(strip, {spacing::margin + 26, 6, spacing::margin, 6}, spacing::normal, {m_text});
+    m_row->addSpacing(spacing::normal);
+    fillBox(m_row, {m_acceptButton, m_declineButton, Spring{1}});
     auto* column = columnLayout(this, {0, 0, 0, spacing::tight});
     column->addWidget(strip);
     for (const auto& [button, answer] : {std::pair{m_acceptButton, &m_accept}, {m_declineButton, &m_decline}}) {
@@ -42,6 +42,10 @@ OfferBar::OfferBar(const QString& name)
         });
     }
     hide();
+}
+
+void OfferBar::addBeside(QWidget* widget) {
+    m_row->insertWidget(m_row->count() - 1, widget);
 }
 
 void OfferBar::ask(const QString& question, Answer accept, Answer decline) {

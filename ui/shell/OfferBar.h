@@ -4,6 +4,7 @@
 
 #include <functional>
 
+class QHBoxLayout;
 class QLabel;
 class QPushButton;
 
@@ -23,7 +24,12 @@ public:
     /// The bar hides before an answer is taken.
     void ask(const QString& question, Answer accept, Answer decline);
 
+protected:
+    /// After the two answers.
+    void addBeside(QWidget* widget);
+
 private:
+    QHBoxLayout* m_row;
     QLabel* m_text;
     QPushButton* m_acceptButton;
     QPushButton* m_declineButton;

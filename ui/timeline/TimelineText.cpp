@@ -118,6 +118,13 @@ QString nameOf(Entry entry) {
             entry.graph() ? codeNameOf(trace, trace[entry.graph()], entry.gpuSpan()->node.index) : "";
         return qt(code.empty() ? name->brief : code + " · " + name->brief);
     }
+    // What a call launched is only numbered, as in "gemm/0".
+    if (const Node* node = entry.node(); node != nullptr && node->kind() == Kind::Kernel && entry.track->run) {
+        const Node* parent = entry.track->run->topology.find(node->scope.parent);
+        if (parent != nullptr && node->name.text.starts_with(parent->name.text + '/')) {
+            return qt(parent->name) + " · " + qt(node->as<Kernel>()->function);
+        }
+    }
     return entry.node() ? qt(entry.node()->name) : (entry.launch() ? "unmatched " : "") + qt(spell(kindOf(entry)));
 }
 

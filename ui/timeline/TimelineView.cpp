@@ -185,7 +185,16 @@ NodeId TimelineView::nodeOf(Entry entry) const {
     }
     // A graph that has just come on show has no run until it is analysed.
     const RunPointer& run = entry.track->run ? entry.track->run : state.run();
-    return run ? state.nodeOfRun(*run, entry.gpuSpan()->node.index) : entry.node()->id;
+    if (!run) {
+        return entry.node()->id;
+    }
+    // What a call launches is not in the document, so the call stands for it.
+    for (std::optional index = entry.gpuSpan()->node.index; index; index = run->topology.parentOf(*index)) {
+        if (const Node* node = m_session.document.topology().find(state.nodeOfRun(*run, *index))) {
+            return *index == entry.gpuSpan()->node.index || node->kind() == Kind::Call ? node->id : NodeId{};
+        }
+    }
+    return {};
 }
 
 /// It snaps to the spans, triggers and waits in the row under the point.

@@ -18,7 +18,9 @@ QString kindHelp(Kind kind) {
         "A graph of its own, which runs as a whole at this point.",
         "Branches or loops on the GPU. To decide, give a kernel a cudaGraphConditionalHandle parameter and pass this "
         "node's name for it.",
-        "A kind of node that Heddle can show, but can neither make nor run."};
+        "A kind of node that Heddle can show, but can neither make nor run.",
+        "Calls a host function of yours that takes a cudaStream_t, such as one that uses cuBLAS. What it launches is "
+        "captured as a child graph."};
     static_assert(help.size() == spellings(Kind{}).size());
     return help.at(static_cast<std::size_t>(kind));
 }
@@ -63,7 +65,12 @@ QString ruleHelp(Rule rule) {
         "Graphs that share a pool use each other's freed blocks, so a tensor that one of them keeps can lie under the "
         "temporaries of another.",
         "A memcpy node reads its pinned source when it runs, which can be long after the launch call has returned.",
-        "A kernel that already calls the PDL wait can start before its producer ends, if their edge is programmatic."};
+        "A kernel that already calls the PDL wait can start before its producer ends, if their edge is programmatic.",
+        "A kernel that a programmatic edge starts early must not touch its producer's buffers before it calls "
+        "cudaGridDependencySynchronize.",
+        "A __restrict__ pointer promises that no other argument reaches the bytes that are written through it.",
+        "Graph memory is uninitialized after its alloc node, so a node must write it before another reads it.",
+        "A while node whose condition starts at 0, and that no earlier kernel sets, never runs its body."};
     static_assert(help.size() == spellings(Rule{}).size());
     return QString::fromStdString(std::string(spell(rule))) + ": " + help.at(static_cast<std::size_t>(rule));
 }

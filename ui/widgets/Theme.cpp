@@ -133,6 +133,7 @@ const QFont& fontOf(TextStyle style) {
 QColor kindColour(Kind kind) {
     switch (kind) {
     case Kind::Kernel:
+    case Kind::Call:
         return colours().kernel;
     case Kind::Memcpy:
         return colours().copy;
@@ -156,8 +157,9 @@ QColor kindColour(Kind kind) {
 }
 
 QString kindLabel(Kind kind) {
-    constexpr std::array labels{"Kernel",     "Memcpy",   "Memset", "Host function", "Empty",       "Event record",
-                                "Event wait", "Allocate", "Free",   "Child graph",   "Conditional", "Other"};
+    constexpr std::array labels{"Kernel",       "Memcpy",     "Memset",   "Host function", "Empty",
+                                "Event record", "Event wait", "Allocate", "Free",          "Child graph",
+                                "Conditional",  "Other",      "Call"};
     static_assert(labels.size() == spellings(Kind{}).size());
     return labels.at(static_cast<std::size_t>(kind));
 }

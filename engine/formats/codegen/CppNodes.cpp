@@ -1,68 +1,39 @@
 #include "engine/formats/codegen/CppNodes.h"
 
-#include "engine/base/Error.h"
+#include "engine/formats/codegen/CppArguments.h"
 
 #include <algorithm>
 
 namespace heddle::exporting {
+
 namespace {
 
-std::string cppInteger(const Term& term, std::string_view type) {
-    return term.value ? wholeTerm(term).text
-                      : fmt::format("exactly<{}>({})", type, term.unchecked.empty() ? term.text : term.unchecked);
-}
-
-/// Converts to the type with no loss and no warning.
-std::string cppElement(const Term& term, ElementType type) {
-    if (!isFloating(type)) {
-        return cppInteger(term, cppType(type));
-    }
-    if (type == ElementType::F32 && term.value) {
-        const std::string text = fmt::format("{}", static_cast<float>(toDouble(*term.value)));
-        return text + (text.find_first_of(".e") == std::string::npos ? ".0f" : "f");
-    }
-    return type == ElementType::F64 && (term.value || term.isReal)
-               ? term.text
-               : fmt::format("toElement<{}>({})", cppType(type), term.text);
-}
-
-/// std::int64_t is long, which no pointer to long long takes.
-bool takesPointerTo(const Parameter& parameter, ElementType type) {
-    const ParameterShape shape = shapeOf(parameter);
-    const auto* pointer = std::get_if<PointerParameter>(&shape);
-    return parameter.type == "void*" || parameter.type == "const void*" ||
-           (pointer != nullptr && pointer->element == type && sizeOf(type) > Bytes{1} &&
-            parameter.type.find("long long") == std::string::npos);
-}
-
-std::string cppFunction(const KernelFacts& kernel) {
-    const std::string name = spelledInSource(kernel.name.text);
-    if (!name.ends_with(')')) {
-        return name.starts_with("::") ? name : "::" + name;
-    }
-    const std::size_t overload = name.find('(');
-    return fmt::format("static_cast<void (*){}>(::{})", name.substr(overload), name.substr(0, overload));
-}
-
-/// "{4, exactly<unsigned>(constants.N)}".
-std::string cppDim3(const Outline& outline, const Dim3& size) {
-    Texts sides;
-    for (const Term& side : outline.terms(size)) {
-        sides.push_back(cppInteger(side, "unsigned"));
-    }
-    return sides.size() == 1 ? sides.front() : fmt::format("{{{}}}", fmt::join(sides, ", "));
-}
+/// What adds a node: addKIND(graph, after, arguments), or with `params` addKIND(graph, after, params(arguments)).
+struct NodeCall {
+    std::string kind;
+    Texts arguments;
+    std::string params;
+    /// What `params` returns.
+    std::string type;
+    Texts setup;
+    /// Those of the arguments that a node update cannot change.
+    Texts rest;
+    bool hasNodeUpdate = false;
+};
 
 class CppNodeWriter {
 public:
-    explicit CppNodeWriter(const Outline& outline)
-        : m_outline(outline), m_topology(outline.topology()), m_names(outline.scope(takenNames())) {
+    CppNodeWriter(const Outline& outline, CppForm form)
+        : m_outline(outline),
+          m_topology(outline.topology()),
+          m_isPair(form == CppForm::Pair),
+          m_names(outline.scope(takenNames())) {
         for (NodeIndex index = 0; index < m_topology.size(); ++index) {
-            m_variables.push_back(m_names.claim(m_topology.node(index).name.text));
+            m_result.nodes.push_back({m_names.claim(m_topology.node(index).name.text)});
         }
     }
 
-    std::string write() {
+    CppNodes write() {
         for (const NodeIndex index : m_topology.order()) {
             const Node& node = m_topology.node(index);
             if (const auto* conditional = node.as<Conditional>()) {
@@ -73,37 +44,89 @@ public:
         }
         m_lines.add();
         writeScope({}, "graph");
-        return m_lines.text();
+        m_result.statements = m_lines.text();
+        return m_result;
     }
 
 private:
-    struct Call {
-        std::string function;
-        Texts arguments;
-    };
-
     static Words takenNames() {
         Words taken = supportFor(Language::Cpp).graph.names();
-        taken.merge(wordsIn("buffers constants resources allocations definition graph"));
+        taken.merge(
+            wordsIn("buffers constants resources allocations variables nodes definition graph build fixedValues "
+                    "Buffers Constants Resources Allocations Variables Events Nodes Graph"));
         return taken;
+    }
+
+    std::string handleOf(NodeIndex index) const {
+        const std::string& identifier = m_result.nodes[index].identifier;
+        return m_isPair ? "nodes." + identifier
+                        : identifier + (bodyCount(m_topology.node(index).operation) > 0 ? ".node" : "");
     }
 
     void writeScope(Scope scope, const std::string& graph) {
         for (const NodeIndex index : m_topology.members(scope)) {
-            const Node& node = m_topology.node(index);
-            m_current = &node;
-            Call call = std::visit([this](const auto& operation) { return this->callFor(operation); }, node.operation);
-            call.arguments.insert(call.arguments.begin(), {graph, dependencies(index)});
-            const std::string& variable = m_variables[index];
-            const Texts attributes = attributeCalls(node, variable);
-            if (m_topology.successors(index).empty() && bodyCount(node.operation) == 0 && attributes.empty()) {
-                m_lines.addCall(call.function, call.arguments, "; // " + commentText(node.name.text));
-            } else {
-                m_lines.addCall(fmt::format("const auto {} = {}", variable, call.function), call.arguments, ";");
-            }
-            std::ranges::for_each(attributes, [this](const std::string& line) { m_lines.add(line); });
-            writeBodies(node, variable);
+            writeNode(index, graph);
+            writeBodies(m_topology.node(index), m_result.nodes[index].identifier);
         }
+    }
+
+    void writeNode(NodeIndex index, const std::string& graph) {
+        const Node& node = m_topology.node(index);
+        CppNode& written = m_result.nodes[index];
+        m_current = &node;
+        NodeCall call = std::visit([this](const auto& operation) { return this->callFor(operation); }, node.operation);
+        const Texts attributes = attributeCalls(node, handleOf(index));
+        const std::string code = fmt::format("{} {}", fmt::join(call.setup, " "), fmt::join(call.arguments, " "));
+        written.rest = fmt::format("{} {}", fmt::join(attributes, " "), fmt::join(call.rest, " "));
+        if (m_isPair && call.hasNodeUpdate && (usesMember(code, "buffers") || usesMember(code, "constants"))) {
+            written.updatable = code;
+            call.arguments = {writeFunction(written.identifier, call, code)};
+            written.update =
+                fmt::format("update{}(nodes.{}, {})", call.kind, written.identifier, call.arguments.front());
+        } else {
+            written.rest += code;
+            std::ranges::for_each(call.setup, [this](const std::string& line) { m_lines.add(line); });
+            if (!call.params.empty()) {
+                call.arguments.front().insert(0, call.params + '(');
+                call.arguments.back() += ')';
+            }
+        }
+        call.arguments.insert(call.arguments.begin(), {graph, dependencies(index)});
+        const bool isNested = bodyCount(node.operation) > 0;
+        if (m_isPair && !isNested) {
+            m_lines.addCall(fmt::format("{} = add{}", handleOf(index), call.kind), call.arguments, ";");
+        } else if (m_topology.successors(index).empty() && !isNested && attributes.empty()) {
+            m_lines.addCall("add" + call.kind, call.arguments, "; // " + commentText(node.name.text));
+        } else {
+            m_lines.addCall(fmt::format("const auto {} = add{}", written.identifier, call.kind), call.arguments, ";");
+        }
+        if (m_isPair && isNested) {
+            m_lines.add(fmt::format("{} = {}.node;", handleOf(index), written.identifier));
+        }
+        std::ranges::for_each(attributes, [this](const std::string& line) { m_lines.add(line); });
+    }
+
+    /// Returns a call of it.
+    std::string writeFunction(const std::string& identifier, const NodeCall& call, std::string_view code) {
+        Texts parameters;
+        Texts arguments;
+        for (const auto& [type, name] : {std::pair("Buffers", "buffers"),
+                                         {"Constants", "constants"},
+                                         {"Resources", "resources"},
+                                         {"Allocations", "allocations"}}) {
+            if (usesMember(code, name)) {
+                parameters.push_back(fmt::format("const {}& {}", type, name));
+                arguments.emplace_back(name);
+            }
+        }
+        const std::string function = m_names.claim(identifier + "Node");
+        Lines lines(Language::Cpp);
+        lines.addCall(call.type + ' ' + function, parameters, " {");
+        lines.indent();
+        std::ranges::for_each(call.setup, [&](const std::string& line) { lines.add(line); });
+        lines.addCall("return " + call.params, call.arguments, ";");
+        m_result.functions += lines.text() + "}\n\n";
+        return fmt::format("{}({})", function, fmt::join(arguments, ", "));
     }
 
     void writeBodies(const Node& node, const std::string& variable) {
@@ -122,8 +145,7 @@ private:
         constexpr std::array forms{"", "programmatic", "programmaticAtLaunch", "launchOrder"};
         Texts list;
         for (const auto& [from, type] : m_topology.predecessors(index)) {
-            const std::string node =
-                m_variables[from] + (bodyCount(m_topology.node(from).operation) > 0 ? ".node" : "");
+            const std::string node = handleOf(from);
             list.push_back(type == EdgeType::Default ? node
                                                      : fmt::format("{}({})", forms.at(static_cast<int>(type)), node));
         }
@@ -143,106 +165,97 @@ private:
              {!priority.is(0), fmt::format("setPriority({}, {});", variable, cppInteger(priority, "int"))}});
     }
 
-    std::string pointer(const BufferRef& place) const {
-        const Term offset = m_outline.term(place.offset);
-        return m_outline.buffer(place.buffer).pointer() + (offset.is(0) ? "" : " + " + addend(offset));
-    }
-
-    std::string scalar(const Number& number, const Parameter& parameter, bool spellsType) const {
-        const ElementType type = requireCarrier(number, parameter);
-        const Term term = m_outline.term(number);
-        const std::string value = cppElement(term, type);
-        if (spellsType) {
-            const bool isTyped = !term.value || (isFloating(type) && type != ElementType::F64);
-            return isTyped ? value : fmt::format("{}({})", cppType(type), value);
+    /// Returns its text.
+    std::string fix(const Term& term) {
+        if (!term.value) {
+            m_result.fixed.insert(term.text);
         }
-        if (parameter.type == "bool" && term.value) {
-            return toDouble(number) != 0 ? "true" : "false";
+        return term.text;
+    }
+
+    bool isAllocated(const BufferRef& place) const { return m_outline.buffer(place.buffer).isAllocated(); }
+
+    NodeCall invocation(const Kernel& kernel, NodeCall call) {
+        CppArguments arguments(m_outline, *m_current, m_conditions, m_names);
+        call.arguments = arguments.write(kernel);
+        call.setup = arguments.setup();
+        // A condition's handle belongs to one graph, and only a graph update carries it over to another.
+        call.hasNodeUpdate = std::ranges::none_of(leafArguments(kernel), [](const Argument* argument) {
+            return std::holds_alternative<ConditionArgument>(*argument);
+        });
+        return call;
+    }
+
+    NodeCall callFor(const Kernel& kernel) {
+        const KernelFacts& facts = *m_outline.kernels().at(kernel.function);
+        bool mayBeLarge = kernel.cluster.value_or(facts.requiredCluster.value_or(Dim3{})).volume() > maxPortableCluster;
+        for (const Term& side : kernel.cluster ? m_outline.terms(*kernel.cluster) : std::vector<Term>()) {
+            mayBeLarge = mayBeLarge || !side.value;
+            fix(side);
         }
-        return std::holds_alternative<OpaqueParameter>(shapeOf(parameter))
-                   ? fmt::format("static_cast<{}>({})", spelledInSource(parameter.type), value)
-                   : value;
+        if (mayBeLarge) {
+            m_lines.add(fmt::format("allowLargeClusters({});", cppFunction(m_outline, facts)));
+        }
+        if (m_topology.graph().flags.nodePriority) {
+            fix(m_outline.term(kernel.priority));
+        }
+        return invocation(kernel, {.kind = "Kernel",
+                                   .params = facts.isPrecompiled ? "loadedKernelParams" : "kernelParams",
+                                   .type = "KernelParams"});
     }
 
-    /// With `converts`, whatever takes the value converts a pointer of any type.
-    std::string value(const Argument& argument, const Parameter& parameter, bool spellsType, bool converts) {
-        const auto address = [&](const BufferArgument& to) {
-            const bool fits = converts || takesPointerTo(parameter, m_outline.buffer(to.start.buffer).buffer->type);
-            return fits ? pointer(to.start) : fmt::format("AnyPointer{{{}}}", pointer(to.start));
-        };
-        return std::visit(
-            Overloaded{address, [&](const Number& number) { return scalar(number, parameter, spellsType); },
-                       [](const RawArgument&) -> std::string { throw Error("a recorded argument has no type"); },
-                       [](NullArgument) { return std::string("nullptr"); },
-                       [&](const ConditionArgument& handle) { return m_conditions.at(handle.conditional); },
-                       [&](const StructArgument& fields) { return declareStruct(fields, parameter); }},
-            argument);
-    }
-
-    std::string declareStruct(const StructArgument& fields, const Parameter& parameter) {
-        std::string variable = m_names.claim(m_current->name.text + "Params");
-        m_lines.add(fmt::format("::{} {}{{}};", spelledInSource(parameter.type), variable));
-        for (const Parameter& member : parameter.members) {
-            if (const Argument* argument = findMember(fields, member.name)) {
-                m_lines.add(
-                    fmt::format("setMember({}.{}, {});", variable, member.name, value(*argument, member, false, true)));
+    NodeCall callFor(const Call& hostCall) {
+        NodeCall call = invocation(hostCall, {.kind = "Call", .params = "captureCall", .type = "Definition"});
+        // For another size a library may pick a kernel with other clusters, which an update accepts and does not apply.
+        const KernelFacts& facts = *m_outline.kernels().at(hostCall.function);
+        for (const BoundArgument& bound : bindArguments(hostCall, facts)) {
+            if (const auto* number = std::get_if<Number>(bound.value);
+                number != nullptr && !isFloating(requireCarrier(*number, *bound.parameter))) {
+                call.rest.push_back(fix(m_outline.term(*number)));
             }
         }
-        return variable;
-    }
-
-    /// One that would make the call hard to read gets a statement of its own.
-    std::string launchOf(const Kernel& kernel) {
-        constexpr std::size_t longestInCall = 70;
-        Texts fields{".grid = " + cppDim3(m_outline, kernel.grid), ".block = " + cppDim3(m_outline, kernel.block)};
-        if (const Term shared = m_outline.term(kernel.sharedMemory.value); !shared.is(0)) {
-            fields.push_back(".sharedBytes = " + cppInteger(shared, "unsigned"));
-        }
-        if (std::string text = fmt::format("{{{}}}", fmt::join(fields, ", ")); text.size() <= longestInCall) {
-            return text;
-        }
-        std::string variable = m_names.claim(m_current->name.text + "Launch");
-        m_lines.add(fmt::format("const Launch {}{{\n    {},\n}};", variable, fmt::join(fields, ",\n    ")));
-        return variable;
-    }
-
-    Call callFor(const Kernel& kernel) {
-        const KernelFacts& facts = *m_outline.kernels().at(kernel.function);
-        const bool isLoaded = facts.isPrecompiled;
-        Call call{isLoaded ? "addLoadedKernel" : "addKernel",
-                  {isLoaded ? fmt::format("kernelIn(resources.{}, {})", m_outline.libraries().at(facts.file),
-                                          stringLiteral(facts.symbol))
-                            : cppFunction(facts),
-                   launchOf(kernel)}};
-        for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-            call.arguments.push_back(value(kernel.arguments[index], facts.parameters.at(index), isLoaded, isLoaded));
-        }
         return call;
     }
 
-    Call callFor(const Memcpy& copy) const {
-        Call call{"addCopy",
-                  {pointer(copy.to), pointer(copy.from),
-                   m_outline.rowLength(copy.from, copy.count, copy.rows, copy.fromPitch).text}};
-        if (const Term rows = m_outline.term(copy.rows); !rows.is(1)) {
+    NodeCall callFor(const Memcpy& copy) {
+        const Term length = m_outline.rowLength(copy.from, copy.count, copy.rows, copy.fromPitch);
+        const Term rows = m_outline.term(copy.rows);
+        NodeCall call{"Memcpy",
+                      {cppPointer(m_outline, copy.to), cppPointer(m_outline, copy.from), length.text},
+                      "memcpyParams",
+                      "cudaMemcpy3DParms"};
+        call.hasNodeUpdate = rows.is(1) && !isAllocated(copy.to) && !isAllocated(copy.from);
+        if (!rows.is(1)) {
+            // The driver reliably updates only a 1-D memcpy.
             call.arguments.insert(call.arguments.end(),
-                                  {rows.text, m_outline.term(copy.toPitch).text, m_outline.term(copy.fromPitch).text});
+                                  {fix(rows), fix(m_outline.term(copy.toPitch)), fix(m_outline.term(copy.fromPitch))});
+            fix(length);
+            for (const BufferRef* place : {&copy.to, &copy.from}) {
+                fix(m_outline.term(place->offset));
+                if (const NamedBuffer& named = m_outline.buffer(place->buffer); named.isCallers()) {
+                    m_result.fixed.insert(named.pointer());
+                }
+            }
         }
         return call;
     }
 
-    Call callFor(const Memset& set) const {
-        Call call{"addSet",
-                  {pointer(set.target),
-                   cppElement(m_outline.term(set.value), m_outline.buffer(set.target.buffer).buffer->type),
-                   m_outline.rowLength(set.target, set.count, set.rows, set.pitch).text}};
-        if (const Term rows = m_outline.term(set.rows); !rows.is(1)) {
-            call.arguments.insert(call.arguments.end(), {rows.text, m_outline.term(set.pitch).text});
-        }
+    NodeCall callFor(const Memset& set) {
+        const Term length = m_outline.rowLength(set.target, set.count, set.rows, set.pitch);
+        NodeCall call{"Memset",
+                      {cppPointer(m_outline, set.target),
+                       cppElement(m_outline.term(set.value), m_outline.buffer(set.target.buffer).buffer->type)},
+                      "memsetParams",
+                      "cudaMemsetParams"};
+        call.hasNodeUpdate = !isAllocated(set.target);
+        // A node update cannot reliably change a memset's size, and no update that of a 2-D one.
+        const Term rows = m_outline.term(set.rows);
+        call.rest = rows.is(1) ? Texts{length.text} : Texts{fix(length), fix(rows), fix(m_outline.term(set.pitch))};
+        call.arguments.insert(call.arguments.end(), call.rest.begin(), call.rest.end());
         return call;
     }
 
-    Call callFor(const Host& host) const {
+    NodeCall callFor(const Host& host) const {
         const auto elements = [&] {
             const NamedBuffer& named = m_outline.buffer(*host.buffer);
             return fmt::format("{}, {}", named.pointer(), m_outline.term(named.buffer->count).text);
@@ -256,51 +269,61 @@ private:
         } else if (host.action == HostAction::Print) {
             work = fmt::format("[=] {{ printFirst({}, {}); }}", stringLiteral(host.buffer->text), elements());
         }
-        return {"addHost", {"definition", work}};
+        return {"Host", {"definition", work}};
     }
 
-    Call callFor(const EventRecord& record) const {
-        return {"addEventRecord", {"resources." + m_outline.events().at(record.event)}};
+    NodeCall callFor(const EventRecord& record) const {
+        return {"EventRecord", {"resources." + m_outline.events().at(record.event)}};
     }
-    Call callFor(const EventWait& wait) const {
-        return {"addEventWait", {"resources." + m_outline.events().at(wait.event)}};
+    NodeCall callFor(const EventWait& wait) const {
+        return {"EventWait", {"resources." + m_outline.events().at(wait.event)}};
     }
-    Call callFor(const Alloc& alloc) const {
+    NodeCall callFor(const Alloc& alloc) const {
         const NamedBuffer& named = m_outline.buffer(alloc.buffer);
-        return {"addAlloc", {named.pointer(), m_outline.term(named.buffer->count).text}};
+        return {"Alloc", {named.pointer(), m_outline.term(named.buffer->count).text}};
     }
-    Call callFor(const Free& free) const { return {"addFree", {m_outline.buffer(free.buffer).pointer()}}; }
-    Call callFor(const Conditional& conditional) const {
+    NodeCall callFor(const Free& free) const { return {"Free", {m_outline.buffer(free.buffer).pointer()}}; }
+    NodeCall callFor(const Conditional& conditional) const {
         constexpr std::array types{"If", "If", "While", "Switch"};
-        return {"addConditional",
+        return {"Conditional",
                 {m_conditions.at(m_current->name),
                  fmt::format("cudaGraphCondType{}", types.at(static_cast<int>(conditional.type))),
                  std::to_string(bodyCount(conditional))}};
     }
-    static Call callFor(const Empty& /*empty*/) { return {"addEmpty"}; }
-    static Call callFor(const Child& /*child*/) { return {"addChild"}; }
-    static Call callFor(const Other& /*other*/) { throw std::logic_error("Outline refuses this kind"); }
+    static NodeCall callFor(const Empty& /*empty*/) { return {"Empty"}; }
+    static NodeCall callFor(const Child& /*child*/) { return {"Child"}; }
+    static NodeCall callFor(const Other& /*other*/) { throw std::logic_error("Outline refuses this kind"); }
 
     const Outline& m_outline;
     const Topology& m_topology;
+    bool m_isPair;
     Identifiers m_names;
-    Texts m_variables;
-    std::map<NodeName, std::string> m_conditions;
+    CppArguments::Conditions m_conditions;
     const Node* m_current = nullptr;
     Lines m_lines{Language::Cpp, 1};
+    CppNodes m_result;
 };
 
 } // namespace
 
-std::string_view cppType(ElementType type) {
-    constexpr std::array names{"std::int8_t",  "std::uint8_t",  "std::int16_t", "std::uint16_t",
-                               "std::int32_t", "std::uint32_t", "std::int64_t", "std::uint64_t",
-                               "__half",       "__nv_bfloat16", "float",        "double"};
-    return names.at(static_cast<std::size_t>(type));
+CppNodes cppNodes(const Outline& outline, CppForm form) {
+    return CppNodeWriter(outline, form).write();
 }
 
-std::string cppNodes(const Outline& outline) {
-    return CppNodeWriter(outline).write();
+bool usesMember(std::string_view code, std::string_view owner, std::string_view member) {
+    const std::string access = fmt::format("{}.{}", owner, member);
+    for (std::size_t at = 0; (at = code.find(access, at)) != std::string_view::npos; at += access.size()) {
+        const std::size_t end = at + access.size();
+        if ((at == 0 || !isWordCharacter(code[at - 1])) &&
+            (member.empty() || end == code.size() || !isWordCharacter(code[end]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string cppParameter(std::string_view type, const std::string& name, std::string_view body) {
+    return fmt::format("{}& {}", type, usesMember(body, name) ? name : "/*" + name + "*/");
 }
 
 } // namespace heddle::exporting

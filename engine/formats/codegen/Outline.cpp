@@ -1,6 +1,7 @@
 #include "engine/formats/codegen/Outline.h"
 
 #include "engine/model/Includes.h"
+#include "engine/model/Repeats.h"
 #include "engine/predict/TimedCopies.h"
 #include "engine/rules/Check.h"
 
@@ -12,8 +13,10 @@
 namespace heddle::exporting {
 namespace {
 
-void requireRunnable(const Document& document, const Topology& topology) {
-    if (topology.contains(Kind::Kernel) && document.currentFacts() == nullptr) {
+void requireRunnable(Document document, const Topology& topology) {
+    // An export runs nothing, so it needs no consent.
+    document.linked.allowsHostCode = true;
+    if ((topology.contains(Kind::Kernel) || topology.contains(Kind::Call)) && document.currentFacts() == nullptr) {
         throw Error("The kernels are not compiled yet, and a program needs the types of their parameters.");
     }
     Texts causes;
@@ -43,6 +46,7 @@ void addMacroNames(Words& words, std::string_view code) {
 Words wordsToAvoid(const Document& document) {
     Words words;
     addMacroNames(words, *document.source);
+    addMacroNames(words, document.build.hostCode());
     for (const LinkedFile& file : document.linked.files) {
         if (file.role == FileRole::Source || file.role == FileRole::Header) {
             addMacroNames(words, *file.contents);
@@ -63,8 +67,9 @@ std::string pathAsUtf8(const std::string& path) {
     return json::parse(json(path).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
-/// CUDA defines a disabled node as an empty one.
-Graph withDisabledAsEmpty(Graph graph) {
+/// With its repeats unrolled, and an empty node for each disabled one, which is how CUDA defines those.
+Graph asExported(const Graph& drawn, const BuildSettings& build) {
+    Graph graph = unrolled(drawn);
     const std::set<NodeName> disabled = disabledIn(graph);
     std::set<NodeId> emptied;
     for (Shared<Node>& node : graph.nodes) {
@@ -74,9 +79,31 @@ Graph withDisabledAsEmpty(Graph graph) {
         }
     }
     for (Edge& edge : graph.edges) {
-        edge.type = emptied.contains(edge.from) || emptied.contains(edge.to) ? EdgeType::Default : edge.type;
+        if (emptied.contains(edge.from) || emptied.contains(edge.to) ||
+            (isProgrammatic(edge.type) && build.isBeforeHopper())) {
+            edge.type = EdgeType::Default;
+        }
     }
     return graph;
+}
+
+Words constantsBehindRepeats(const Document& document, const Graph& graph) {
+    Texts formulas;
+    for (const Group& group : graph.groups) {
+        for (const auto& [key, formula] : group.repeat ? group.repeat->formulas : Formulas()) {
+            formulas.push_back(formula.text);
+        }
+    }
+    Words names;
+    for (std::size_t next = 0; next < formulas.size(); ++next) {
+        const Words used = wordsIn(formulas[next]);
+        for (const Constant& constant : document.constants) {
+            if (used.contains(constant.name) && names.insert(constant.name).second) {
+                formulas.push_back(constant.formula);
+            }
+        }
+    }
+    return names;
 }
 
 std::filesystem::path folderOf(const std::filesystem::path& file) {
@@ -86,13 +113,16 @@ std::filesystem::path folderOf(const std::filesystem::path& file) {
 } // namespace
 
 Outline::Outline(Language language, const Document& document, const Graph& graph, ExportPaths paths)
-    : m_language(language), m_document(document), m_topology(withDisabledAsEmpty(graph)), m_paths(std::move(paths)) {
+    : m_language(language),
+      m_document(document),
+      m_topology(asExported(graph, document.build)),
+      m_paths(std::move(paths)) {
     if (document.snapshot) {
         throw Error("A snapshot holds machine code and memory, and no source that a program could be written from.");
     }
     requireRunnable(document, m_topology);
     m_usersWords = language == Language::Cpp ? wordsToAvoid(document) : Words();
-    nameConstants();
+    nameConstants(graph);
     nameBuffers();
     nameResources();
     // The slots are only read.
@@ -118,7 +148,8 @@ Identifiers Outline::scope(Words taken) const {
     return Identifiers(m_language, std::move(taken));
 }
 
-void Outline::nameConstants() {
+void Outline::nameConstants(const Graph& graph) {
+    const Words fixed = constantsBehindRepeats(m_document, graph);
     const ConstantValues values = evaluateConstants(m_document.constants);
     Identifiers names = scope({"Constants", "math"});
     for (const Constant& constant : m_document.constants) {
@@ -131,6 +162,7 @@ void Outline::nameConstants() {
                                          std::holds_alternative<double>(values.at(constant.name).value)};
     }
     for (std::size_t index = 0; index < m_constants.size(); ++index) {
+        m_constants[index].isFixed = fixed.contains(m_document.constants[index].name);
         m_constants[index].term =
             termOf(m_document.constants[index].formula, m_language == Language::Python ? "self." : "");
     }
@@ -139,9 +171,9 @@ void Outline::nameConstants() {
 void Outline::nameBuffers() {
     const std::set<BufferName> used = buffersUsedIn(m_topology.graph());
     const std::set<BufferName> escaping = escapingBuffers(m_topology);
-    Identifiers names = scope({"Buffers", "Allocations"});
+    Identifiers names = scope({"Buffers", "Allocations", "Variables"});
     for (const Buffer& buffer : m_document.buffers) {
-        if (used.contains(buffer.name)) {
+        if (used.contains(buffer.name) || !buffer.variable.empty()) {
             m_bufferIndexes[buffer.name] = m_buffers.size();
             m_buffers.push_back({&buffer, names.claim(buffer.name.text), escaping.contains(buffer.name)});
         }
@@ -159,7 +191,7 @@ Texts Outline::escaping(std::string_view owner) const {
 }
 
 void Outline::nameResources() {
-    Identifiers names = scope(wordsIn("Resources Event Library makeEvent loadLibrary besideThisFile"));
+    Identifiers names = scope(wordsIn("Resources Events Event Library makeEvent loadLibrary besideThisFile"));
     const auto addEvent = [&](const EventName& event) {
         if (!m_events.contains(event)) {
             m_events[event] = names.claim(event.text);
@@ -171,7 +203,7 @@ void Outline::nameResources() {
             addEvent(record->event);
         } else if (const auto* wait = node->as<EventWait>()) {
             addEvent(wait->event);
-        } else if (const auto* kernel = node->as<Kernel>();
+        } else if (const auto* kernel = invocationOf(node->operation);
                    kernel != nullptr && !m_kernels.contains(kernel->function)) {
             const KernelFacts* found = m_kernels[kernel->function] = facts->find(kernel->function);
             if (found == nullptr) {
@@ -246,36 +278,37 @@ std::string Outline::pathFromOutput(const std::string& path) const {
     return relative;
 }
 
-std::string Outline::kernelSource() const {
-    const auto includeName = [&](const std::string& path) {
-        const std::string relative = pathFromOutput(path);
-        if (relative.find_first_of("\"\r\n") != std::string::npos) {
-            throw Error(fmt::format("No #include can name {}.", stringLiteral(relative)));
-        }
-        return '"' + relative + '"';
-    };
-    std::string includes;
-    for (const std::string& path : m_document.build.files) {
-        if (const LinkedFile* file = m_document.linked.find(path); file != nullptr && file->role == FileRole::Source) {
-            includes += fmt::format("#include {}\n", includeName(file->path));
-        }
-    }
-    std::string own = *m_document.source;
-    const std::vector<IncludeDirective> directives = includesIn(own);
+std::string Outline::includeOf(const std::string& path) const {
+    return fmt::format("#include {}\n", quotedHeader(pathFromOutput(path)));
+}
+
+std::string Outline::relocated(std::string text) const {
+    const std::vector<IncludeDirective> directives = includesIn(text);
     const auto isLinked = [&](const std::string& path) { return m_document.linked.find(path) != nullptr; };
     for (const IncludeDirective& directive : directives | std::views::reverse) {
         if (const auto path = resolveInclude(directive, {}, m_document.build, isLinked)) {
-            own.replace(directive.start, directive.length, includeName(*path));
+            text.replace(directive.start, directive.length, quotedHeader(pathFromOutput(*path)));
         }
     }
-    const bool needsGap = !includes.empty() && !own.empty();
-    return includes + (needsGap ? "\n" : "") + own + (own.empty() || own.ends_with('\n') ? "" : "\n");
+    return text + (text.empty() || text.ends_with('\n') ? "" : "\n");
+}
+
+std::string Outline::kernelSource() const {
+    std::string includes;
+    for (const std::string& path : m_document.build.files) {
+        if (const LinkedFile* file = m_document.linked.find(path); file != nullptr && file->role == FileRole::Source) {
+            includes += includeOf(file->path);
+        }
+    }
+    const std::string own = relocated(*m_document.source);
+    return includes + (!includes.empty() && !own.empty() ? "\n" : "") + own;
 }
 
 std::string Outline::describe(const NamedBuffer& named) const {
     const Buffer& buffer = *named.buffer;
     const auto formula = m_formulas.find(&buffer.count);
     const std::string_view place = buffer.memory == MemoryKind::Pinned ? "in pinned host memory"
+                                   : named.isVariable()                ? "in a variable of the kernels' code"
                                    : named.isCallers()                 ? "on the device"
                                    : named.escapes                     ? "that outlive a launch"
                                                                        : "that a launch frees again";
@@ -296,6 +329,13 @@ std::string spelledInSource(std::string name) {
         name.erase(at, unnamed.size());
     }
     return name;
+}
+
+std::string quotedHeader(const std::string& path) {
+    if (path.find_first_of("\"\r\n") != std::string::npos) {
+        throw Error(fmt::format("No #include can name {}.", stringLiteral(path)));
+    }
+    return '"' + path + '"';
 }
 
 ElementType requireCarrier(const Number& number, const Parameter& parameter) {

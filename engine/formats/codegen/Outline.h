@@ -7,10 +7,17 @@
 
 namespace heddle::exporting {
 
+/// A kernel has to opt in to clusters of more blocks.
+inline constexpr std::uint64_t maxPortableCluster = 8;
+
 struct NamedConstant {
     std::string identifier;
     /// With a value, the caller may set it. Without, it follows from the others.
     Term term;
+    /// The count of a repeated group depends on it, so the caller may not set it after all.
+    bool isFixed = false;
+
+    bool isSettable() const { return term.value && !isFixed; }
 };
 
 struct NamedBuffer {
@@ -19,9 +26,13 @@ struct NamedBuffer {
     /// Graph memory that no free node ends.
     bool escapes = false;
 
-    bool isCallers() const { return buffer->memory != MemoryKind::Graph; }
+    bool isAllocated() const { return buffer->memory == MemoryKind::Graph; }
+    bool isVariable() const { return !buffer->variable.empty(); }
+    bool isCallers() const { return !isAllocated() && !isVariable(); }
     /// With the struct that holds it: "buffers.x".
-    std::string pointer() const { return (isCallers() ? "buffers." : "allocations.") + identifier; }
+    std::string pointer() const {
+        return (isCallers() ? "buffers." : isAllocated() ? "allocations." : "variables().") + identifier;
+    }
     /// Its name as the name of a file inside one folder, in quotes.
     std::string fileLiteral() const;
 };
@@ -49,7 +60,7 @@ public:
     const std::map<EventName, std::string>& events() const { return m_events; }
     /// The compiled files that hold a kernel of the graph, by path.
     const std::map<std::string, std::string>& libraries() const { return m_libraries; }
-    /// The kernels that the graph launches.
+    /// The kernels that the graph launches, and the host functions that it calls.
     const std::map<FunctionName, const KernelFacts*>& kernels() const { return m_kernels; }
 
     /// "ROWS * COLUMNS elements on the device".
@@ -72,11 +83,15 @@ public:
 
     /// A path of the document's, from the folder of the output.
     std::string pathFromOutput(const std::string& path) const;
+    /// An #include of a path of the document's, with its line break.
+    std::string includeOf(const std::string& path) const;
+    /// Text of the document's own, whose includes of linked files then work from the folder of the output.
+    std::string relocated(std::string text) const;
     /// An #include for each linked source, and then the document's own source.
     std::string kernelSource() const;
 
 private:
-    void nameConstants();
+    void nameConstants(const Graph& graph);
     void nameBuffers();
     void nameResources();
     void noteFormulas(const std::vector<NumberSlot>& slots, const Formulas& formulas);
@@ -101,6 +116,9 @@ private:
 
 /// A kernel's or a type's name from its facts, as code in the same unit writes it.
 std::string spelledInSource(std::string name);
+
+/// For an #include. Throws Error if none can name it.
+std::string quotedHeader(const std::string& path);
 
 /// Throws Error where carrierOf finds none.
 ElementType requireCarrier(const Number& number, const Parameter& parameter);

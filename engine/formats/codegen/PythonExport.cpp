@@ -1,8 +1,10 @@
 #include "engine/base/Hash.h"
-#include "engine/formats/codegen/PythonNodes.h"
+#include "engine/formats/codegen/PythonKernels.h"
+#include "engine/model/TensorMap.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
 namespace exporting {
@@ -11,14 +13,19 @@ namespace {
 Texts featuresBeyondCudaCore(const Outline& outline, const Node& node) {
     constexpr Bytes sharedWithoutOptIn{48 * 1024};
     if (const auto* kernel = node.as<Kernel>()) {
-        const Bytes shared = kernel->sharedMemory + outline.kernels().at(kernel->function)->staticSharedMemory;
-        return textsWhere({{kernel->cluster.has_value(), "a cluster size"},
-                           {kernel->cooperative, "a cooperative launch"},
-                           {!outline.term(kernel->priority).is(0), "a priority"},
-                           {shared > sharedWithoutOptIn, "more than 48 KiB of shared memory"}});
+        const KernelFacts& facts = *outline.kernels().at(kernel->function);
+        const Bytes shared = kernel->sharedMemory + facts.staticSharedMemory;
+        return textsWhere(
+            {{kernel->cluster.has_value(), "a cluster size"},
+             {facts.requiredCluster.value_or(Dim3{}).volume() > maxPortableCluster, "clusters of over 8 blocks"},
+             {std::ranges::any_of(facts.parameters, isTensorMap), "a tensor map"},
+             {kernel->cooperative, "a cooperative launch"},
+             {!outline.term(kernel->priority).is(0), "a priority"},
+             {shared > sharedWithoutOptIn, "more than 48 KiB of shared memory"}});
     }
     const auto* copy = node.as<Memcpy>();
-    return textsWhere({{copy != nullptr && !outline.term(copy->rows).is(1), "a 2-D memcpy"}});
+    return textsWhere({{copy != nullptr && !outline.term(copy->rows).is(1), "a 2-D memcpy"},
+                       {node.kind() == Kind::Call, "a call of C++ host code"}});
 }
 
 void requireCudaCore(const Outline& outline) {
@@ -26,6 +33,12 @@ void requireCudaCore(const Outline& outline) {
     for (const auto& node : outline.topology().graph().nodes) {
         if (const Texts features = featuresBeyondCudaCore(outline, *node); !features.empty()) {
             causes.push_back(fmt::format("Node {} needs {}.", node->name.text, fmt::join(features, " and ")));
+        }
+    }
+    for (const NamedBuffer& named : outline.buffers()) {
+        if (named.isVariable()) {
+            causes.push_back(fmt::format("Buffer {} needs the address of the variable {}.", named.buffer->name.text,
+                                         named.buffer->variable));
         }
     }
     if (!causes.empty()) {
@@ -36,11 +49,12 @@ void requireCudaCore(const Outline& outline) {
 std::string pythonImports(std::string_view code) {
     using Group = std::vector<std::pair<std::string_view, std::string_view>>;
     static const std::array groups{
-        Group{{"", "argparse ctypes math os statistics time"},
+        Group{{"", "argparse ctypes math os statistics sys tempfile time"},
               {"collections.abc", "Callable"},
               {"dataclasses", "dataclass"},
+              {"functools", "cache"},
               {"pathlib", "Path"},
-              {"typing", "Any"}},
+              {"typing", "Any ClassVar"}},
         Group{{"", "np"},
               {"cuda.bindings", "driver"},
               {"cuda.core", "Buffer Device EventOptions Kernel LaunchConfig LegacyPinnedMemoryResource ObjectCode "
@@ -73,20 +87,6 @@ std::string pythonImports(std::string_view code) {
     return lines.text();
 }
 
-std::string pythonSource(const Outline& outline) {
-    const std::string source = outline.kernelSource();
-    std::string escaped;
-    for (std::size_t at = 0; at < source.size(); ++at) {
-        const bool needsEscape = source[at] == '\\' || source.compare(at, 2, R"("")") == 0;
-        escaped += needsEscape ? std::string{'\\', source[at]} : std::string{source[at]};
-    }
-    return fmt::format("SOURCE = \"\"\"\\\n{}\"\"\"\n", escaped);
-}
-
-std::string pythonPath(const Outline& outline, const std::string& path) {
-    return "HERE / " + stringLiteral(outline.pathFromOutput(path));
-}
-
 std::string pythonClass(std::string_view opening, std::string_view comment, const Texts& members) {
     return fmt::format("{}:\n    \"\"\"{}\"\"\"\n{}{}\n\n", opening, comment, members.empty() ? "" : "\n    ",
                        members.empty() ? "" : fmt::format("{}\n", fmt::join(members, "\n    ")));
@@ -95,10 +95,12 @@ std::string pythonClass(std::string_view opening, std::string_view comment, cons
 std::string pythonInputs(const Outline& outline) {
     Texts constants;
     std::string derived;
-    for (const auto& [name, term] : outline.constants()) {
+    for (const auto& [name, term, isFixed] : outline.constants()) {
         const std::string_view type = term.isReal ? "float" : "int";
         if (term.value) {
-            constants.push_back(fmt::format("{}: {} = {}", name, type, term.text));
+            constants.push_back(isFixed ? fmt::format("{}: ClassVar[{}] = {}  # The number of nodes depends on it.",
+                                                      name, type, term.text)
+                                        : fmt::format("{}: {} = {}", name, type, term.text));
         } else {
             derived +=
                 fmt::format("\n\n    @property\n    def {}(self) -> {}:\n        return {}", name, type, term.text);
@@ -128,66 +130,6 @@ std::string pythonInputs(const Outline& outline) {
                                               "Addresses of the memory that the graph allocates.", allocations)) +
            (outline.events().empty() ? ""
                                      : pythonClass("class Events", "What the graph records and waits for.", events));
-}
-
-void addCompilation(Lines& lines, const Outline& outline, const Texts& names) {
-    const BuildSettings& build = outline.document().build;
-    Texts folders{"HERE"};
-    for (const std::string& folder : build.includes) {
-        folders.push_back(pythonPath(outline, folder));
-    }
-    Texts options{
-        R"(std="c++20")",
-        "arch=" + (build.architecture.empty() ? R"(f"sm_{device.arch}")" : stringLiteral(build.architecture)),
-        fmt::format("include_path=[str(folder) for folder in ({}, *toolkit_includes())]", fmt::join(folders, ", ")),
-        R"(pre_include="cuda_device_runtime_api.h")", "diag_suppress=1105"};
-    if (!build.defines.empty()) {
-        Texts defines;
-        std::ranges::transform(build.defines, std::back_inserter(defines), stringLiteral);
-        options.push_back(fmt::format("define_macro=[{}]", fmt::join(defines, ", ")));
-    }
-    lines.addCall("options = ProgramOptions", options);
-    lines.add(fmt::format("names = [{}]", fmt::join(names, ", ")));
-    lines.add(
-        R"(compiled = Program(SOURCE, code_type="c++", options=options).compile("cubin", name_expressions=names))");
-}
-
-std::string_view formatOfLibrary(const LinkedFile& file) {
-    return file.contents->starts_with("\177ELF")            ? "cubin"
-           : file.contents->starts_with("\x50\xed\x55\xba") ? "fatbin"
-                                                            : "ptx";
-}
-
-std::string pythonKernels(const Outline& outline, const PythonNodes& nodes) {
-    Texts names;
-    Texts lookups;
-    bool compiles = false;
-    for (const auto& [name, facts] : outline.kernels()) {
-        // No name expression picks one overload by its name alone.
-        const bool bySymbol = facts->isPrecompiled || name.text.ends_with(')');
-        const std::string key = stringLiteral(bySymbol ? facts->symbol : spelledInSource(name.text));
-        if (!bySymbol) {
-            names.push_back(key);
-        }
-        compiles = compiles || !facts->isPrecompiled;
-        lookups.push_back(fmt::format("self.{} = {}.get_kernel({})", nodes.kernels.at(name),
-                                      facts->isPrecompiled ? "from_" + outline.libraries().at(facts->file) : "compiled",
-                                      key));
-    }
-    Lines lines(Language::Python);
-    lines.add("class Kernels:\n    \"\"\"Compiles and loads the kernels.\"\"\"\n\n    def __init__(self, device: "
-              "Device) -> None:");
-    lines.indent();
-    lines.indent();
-    if (compiles) {
-        addCompilation(lines, outline, names);
-    }
-    for (const auto& [path, name] : outline.libraries()) {
-        lines.add(fmt::format("from_{} = ObjectCode.from_{}(str({}))", name,
-                              formatOfLibrary(*outline.document().linked.find(path)), pythonPath(outline, path)));
-    }
-    std::ranges::for_each(lookups, [&](const std::string& line) { lines.add(line); });
-    return lookups.empty() ? "" : lines.text() + "\n\n";
 }
 
 std::string pythonFlags(const InstantiateFlags& flags) {
@@ -314,15 +256,24 @@ std::string pythonMain(const Outline& outline, bool hostNodesPrint) {
     }
     lines.addCall("buffers = Buffers", buffers);
     lines.add("\ngraph = Graph(device, buffers, constants)\ngraph.launch(stream)\nstream.sync()");
+    bool checks = false;
     for (const NamedBuffer& named : outline.buffers()) {
+        if (named.isAllocated() && !named.escapes) {
+            continue;
+        }
         Texts arguments{"options", named.fileLiteral(),
                         fmt::format("memory.read({}{}, {}, {})", named.isCallers() ? "" : "graph.", named.pointer(),
                                     outline.term(named.buffer->count).text, numpyType(named.buffer->type))};
         if (named.buffer->type == ElementType::BF16) {
             arguments.emplace_back("from_bfloat16");
         }
-        if (named.isCallers() || named.escapes) {
-            lines.addCall("report", arguments);
+        lines.addCall("report", arguments);
+        if (!named.buffer->reference.empty()) {
+            arguments.erase(arguments.begin());
+            arguments.insert(arguments.begin() + 2, {pythonPath(outline, named.buffer->reference),
+                                                     outline.term(named.buffer->tolerance).text});
+            lines.addCall(std::exchange(checks, true) ? "matches &= matches_reference" : "matches = matches_reference",
+                          arguments);
         }
     }
     lines.add(hostNodesPrint ? "\nhost_nodes_print = False" : "");
@@ -331,6 +282,9 @@ std::string pythonMain(const Outline& outline, bool hostNodesPrint) {
                   ? "time_copies(stopwatch, lambda: Graph(device, buffers, constants), options.launches)"
                   : "stopwatch.time(graph, options.launches)");
     lines.add("stopwatch.print_median()\ngraph.close()");
+    if (checks) {
+        lines.add("if not matches:\n    sys.exit(1)");
+    }
     return lines.text() + "\n\nif __name__ == \"__main__\":\n    main()\n";
 }
 
@@ -353,7 +307,8 @@ std::string exportPython(const Document& document, const Graph& graph, const Exp
     const std::string folder = used.contains("HERE") ? "HERE = Path(__file__).resolve().parent\n" : "";
     return fmt::format(R"("""{}, exported by Heddle. It needs cuda.core 1.2 and NumPy.
 
-Import it for the class Graph. As a program it runs the graph once, reports its buffers and times it.
+Import it for the class Graph. As a program it runs the graph once, reports its buffers, checks those that have a
+reference, and times it.
 """
 
 from __future__ import annotations

@@ -24,10 +24,6 @@ constexpr std::string_view takenInPython =
     "False None True and as assert async await break class continue def del elif else except finally for from global "
     "if import in is lambda nonlocal not or pass raise return try while with yield abs float int max min property self";
 
-bool isWordCharacter(char character) {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
 bool isControl(char character) {
     return static_cast<unsigned char>(character) < 0x20 || character == 0x7f;
 }
@@ -52,6 +48,10 @@ std::string plainIdentifier(std::string_view wanted) {
 
 } // namespace
 
+bool isWordCharacter(char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
 Texts textsWhere(std::initializer_list<std::pair<bool, std::string>> options) {
     Texts texts;
     for (const auto& [holds, text] : options) {
@@ -75,7 +75,9 @@ Words wordsIn(std::string_view text) {
 std::string stringLiteral(std::string_view text) {
     std::string literal = "\"";
     for (const char character : text) {
-        if (isControl(character)) {
+        if (character == '\n') {
+            literal += "\\n";
+        } else if (isControl(character)) {
             literal += fmt::format("\\{:03o}", static_cast<int>(character));
         } else {
             literal += character == '"' || character == '\\' ? std::string{'\\', character} : std::string{character};

@@ -18,6 +18,7 @@ using Texts = std::vector<std::string>;
 /// The texts whose condition holds.
 Texts textsWhere(std::initializer_list<std::pair<bool, std::string>> options);
 
+bool isWordCharacter(char character);
 /// Every run of letters, digits and underscores.
 Words wordsIn(std::string_view text);
 

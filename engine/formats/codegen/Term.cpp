@@ -74,6 +74,10 @@ Term combine(Operator operation, const Term& left, const Term& right) {
     case Subtract:
         return right.is(0) ? left : infix(left, spell(operation), right, Binding::Sum, isReal);
     case Multiply:
+        // The index of a repeat leaves such factors.
+        if (left.is(1) || (left.is(0) && !isReal)) {
+            return left.is(1) ? right : left;
+        }
         return right.is(1) ? left : infix(left, "*", right, Binding::Product, isReal);
     case Divide:
         return divideTerms(left, right);

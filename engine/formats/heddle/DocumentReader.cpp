@@ -1,4 +1,5 @@
 #include "engine/base/Limits.h"
+#include "engine/formats/heddle/Annotations.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/heddle/Values.h"
 #include "engine/model/Signatures.h"
@@ -50,7 +51,7 @@ void readWithFormulas(const Cursor& at, Owner& owner, const Vocabulary& vocabula
 Operation readOperation(const Cursor& at, const Vocabulary& vocabulary) {
     Operation operation = defaultOperation(readRequired<Kind>(at, "kind"));
     readWithFormulas(at, operation, vocabulary);
-    if (auto* kernel = std::get_if<Kernel>(&operation)) {
+    if (Kernel* kernel = invocationOf(operation)) {
         std::vector<std::string> guessed;
         readOptional(at, "guessed", guessed);
         kernel->guessed.insert(guessed.begin(), guessed.end());
@@ -83,27 +84,31 @@ std::vector<Constant> readConstants(const Cursor& root, Vocabulary& vocabulary) 
 
 class GraphReader {
 public:
-    explicit GraphReader(const Vocabulary& vocabulary) : m_vocabulary(vocabulary) {}
+    explicit GraphReader(Vocabulary& vocabulary) : m_vocabulary(vocabulary) {}
 
     Graph read(const Cursor& at) && {
         readOptional(at, "flags", m_graph.flags);
         readScope(at, {}, 0);
+        readDismissals(at, m_graph);
         return std::move(m_graph);
     }
 
 private:
-    using Members = std::unordered_map<std::string, NodeId>;
-
     void readScope(const Cursor& at, Scope scope, std::size_t depth) {
         if (depth > limits::nesting) {
             at.fail(fmt::format("the nesting passes the limit of {} levels", limits::nesting));
         }
-        Members members;
+        std::vector<std::string> indexes = readIndexes(at);
+        std::erase_if(indexes, [&](const std::string& index) {
+            return !m_vocabulary.constants.emplace(index, Number::integer(0)).second;
+        });
+        NodesByName members;
         at.forEach("nodes", [&](const Cursor& item) { readNode(item, scope, depth, members); });
+        std::ranges::for_each(indexes, [&](const std::string& index) { m_vocabulary.constants.erase(index); });
+        readAnnotations(at, m_graph, scope, members, m_vocabulary.constants);
         std::set<EdgeEnds> joined;
         at.forEach("edges", [&](const Cursor& item) {
-            Edge edge{readEnd(item.required("from"), members), readEnd(item.required("to"), members)};
-            readOptional(item, "type", edge.type);
+            const Edge edge = readEdge(item, members);
             item.rejectOtherKeys();
             if (!joined.insert(edge.ends()).second) {
                 item.fail(fmt::format("the edge from {} to {} appears twice", item->at("from").dump(),
@@ -113,7 +118,7 @@ private:
         });
     }
 
-    void readNode(const Cursor& at, Scope scope, std::size_t depth, Members& members) {
+    void readNode(const Cursor& at, Scope scope, std::size_t depth, NodesByName& members) {
         const NodeId id{static_cast<std::uint32_t>(m_graph.nodes.size() + 1)};
         Node node{id, claimName(at.required("id"), m_names, "node"), readOperation(at, m_vocabulary), scope};
         readOptional(at, "at", node.position);
@@ -134,16 +139,7 @@ private:
         at.rejectOtherKeys();
     }
 
-    static NodeId readEnd(const Cursor& at, const Members& members) {
-        const auto name = readAs<std::string>(at);
-        const auto found = members.find(name);
-        if (found == members.end()) {
-            at.fail(fmt::format("the edge names \"{}\", which is not a node at this level of the graph", name));
-        }
-        return found->second;
-    }
-
-    const Vocabulary& m_vocabulary;
+    Vocabulary& m_vocabulary;
     Graph m_graph;
     std::set<NodeName> m_names;
 };
@@ -197,6 +193,8 @@ SourceFacts readFacts(const Cursor& at) {
     std::ranges::sort(facts.instances);
     readOptional(at, "requested_files", facts.requestedFiles);
     readOptional(at, "diagnostics", facts.diagnostics);
+    readOptional(at, "variables", facts.variables);
+    facts.lacksUses = !at.optional("has_uses");
     at.rejectOtherKeys();
     return facts;
 }
@@ -285,7 +283,12 @@ Document readRoot(const Cursor& root) {
         document.snapshot = readSnapshot(*snapshot);
     }
     root.rejectOtherKeys();
-    resolve(document);
+    try {
+        resolve(document);
+    } catch (const Error& error) {
+        const std::string_view sentence = error.what();
+        root.fail(std::string(sentence.substr(0, sentence.find_last_not_of('.') + 1)));
+    }
     if (document.snapshot && (document.facts || !document.hasCode())) {
         takeFacts(document,
                   std::exchange(document.facts, std::nullopt).value_or(SourceFacts{.sourceHash = document.codeHash()}));

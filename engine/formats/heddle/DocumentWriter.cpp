@@ -1,5 +1,7 @@
+#include "engine/formats/heddle/Annotations.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/heddle/Values.h"
+#include "engine/model/Repeats.h"
 #include "engine/model/Signatures.h"
 
 #include <map>
@@ -13,7 +15,7 @@ void writeOperation(OutJson& object, const NodeName& name, const Operation& oper
     object["id"] = name.text;
     object["kind"] = spell(kindOf(operation));
     std::visit([&](const auto& fields) { writeFields(object, fields); }, operation);
-    if (const auto* kernel = std::get_if<Kernel>(&operation); kernel != nullptr && !kernel->guessed.empty()) {
+    if (const Kernel* kernel = invocationOf(operation); kernel != nullptr && !kernel->guessed.empty()) {
         object["guessed"] = kernel->guessed;
     }
 }
@@ -28,6 +30,16 @@ public:
         for (const Edge& edge : graph.edges) {
             m_scopes[m_byId.at(edge.from)->scope].edges.push_back(edge);
         }
+        for (const Group& group : graph.groups) {
+            m_scopes[m_byId.at(group.nodes.front())->scope].annotations["groups"].push_back(
+                writeGroup(group, m_nameOf));
+        }
+        for (const Comment& comment : graph.comments) {
+            m_scopes[comment.scope].annotations["comments"].push_back(writeComment(comment));
+        }
+        for (const Dismissal& dismissal : graph.dismissals) {
+            m_scopes[{}].annotations["dismissed"].push_back(writeDismissal(dismissal, m_nameOf));
+        }
     }
 
     void writeScope(OutJson& object, Scope scope) {
@@ -37,21 +49,18 @@ public:
         }
         OutJson edges = OutJson::array();
         for (const Edge& edge : m_scopes[scope].edges) {
-            OutJson& item = edges.emplace_back();
-            item["from"] = m_byId.at(edge.from)->name.text;
-            item["to"] = m_byId.at(edge.to)->name.text;
-            if (edge.type != EdgeType::Default) {
-                item["type"] = spell(edge.type);
-            }
+            edges.push_back(writeEdge(edge, m_nameOf));
         }
         object["nodes"] = std::move(nodes);
         object["edges"] = std::move(edges);
+        object.update(m_scopes[scope].annotations);
     }
 
 private:
     struct Contents {
         std::vector<const Node*> nodes;
         std::vector<Edge> edges;
+        OutJson annotations = OutJson::object();
     };
 
     void writeNode(OutJson& object, const Node& node) {
@@ -72,6 +81,7 @@ private:
 
     std::unordered_map<NodeId, const Node*> m_byId;
     std::map<Scope, Contents> m_scopes;
+    NameOfNode m_nameOf = [this](NodeId id) { return m_byId.at(id)->name.text; };
 };
 
 void writeGraph(OutJson& object, const Graph& graph, bool isFirst) {
@@ -81,7 +91,7 @@ void writeGraph(OutJson& object, const Graph& graph, bool isFirst) {
     if (graph.flags != InstantiateFlags{}) {
         object["flags"] = writeValue(graph.flags);
     }
-    GraphWriter(graph).writeScope(object, {});
+    GraphWriter(withoutCopies(graph)).writeScope(object, {});
 }
 
 OutJson writeStep(const StreamStep& step) {
@@ -121,6 +131,12 @@ OutJson writeFacts(const SourceFacts& facts, const LinkedFiles& linked) {
     std::vector<KernelFacts> kernels;
     std::ranges::remove_copy_if(facts.kernels, std::back_inserter(kernels), isSaved, &KernelFacts::name);
     OutJson object{{"source_hash", fmt::format("{:016x}", facts.sourceHash)}, {"kernels", writeValue(kernels)}};
+    if (!facts.lacksUses) {
+        object["has_uses"] = true;
+    }
+    if (!facts.variables.empty()) {
+        object["variables"] = writeValue(facts.variables);
+    }
     if (!facts.instances.empty()) {
         object["instances"] = writeValue(facts.instances);
     }

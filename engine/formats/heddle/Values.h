@@ -41,17 +41,27 @@ template <>
 inline constexpr auto fieldsOf<Parameter> =
     std::tuple(Field{&Parameter::name, {"name"}}, Field{&Parameter::type, {"type"}}, Field{&Parameter::size, {"size"}},
                Field{&Parameter::offset, {"offset", {}, Presence::Optional}},
+               Field{&Parameter::uses, {"uses", {}, Presence::Optional}},
+               Field{&Parameter::isRestrict, {"restrict", {}, Presence::Optional}},
                Field{&Parameter::members, {"members", {}, Presence::Optional}});
 template <>
 inline constexpr auto fieldsOf<BuildSettings> =
     std::tuple(Field{&BuildSettings::files, {"files", {}, Presence::Optional}},
                Field{&BuildSettings::includes, {"includes", {}, Presence::Optional}},
                Field{&BuildSettings::defines, {"defines", {}, Presence::Optional}},
-               Field{&BuildSettings::architecture, {"arch", {}, Presence::Optional}});
+               Field{&BuildSettings::architecture, {"arch", {}, Presence::Optional}},
+               Field{&BuildSettings::flags, {"compiler_flags", {}, Presence::Optional}},
+               Field{&BuildSettings::hostSource, {"host_source", {}, Presence::Optional}},
+               Field{&BuildSettings::libraries, {"libraries", {}, Presence::Optional}});
 template <>
 inline constexpr auto fieldsOf<Diagnostic> =
     std::tuple(Field{&Diagnostic::severity, {"severity"}}, Field{&Diagnostic::line, {"line"}},
                Field{&Diagnostic::message, {"message"}}, Field{&Diagnostic::file, {"file", {}, Presence::Optional}});
+template <>
+inline constexpr auto fieldsOf<Variable> =
+    std::tuple(Field{&Variable::name, {"name"}}, Field{&Variable::symbol, {"symbol"}}, Field{&Variable::size, {"size"}},
+               Field{&Variable::isConstant, {"constant", {}, Presence::Optional}},
+               Field{&Variable::uses, {"uses", {}, Presence::Optional}});
 template <>
 inline constexpr auto fieldsOf<KernelFacts> =
     std::tuple(Field{&KernelFacts::name, {"name"}}, Field{&KernelFacts::symbol, {"symbol"}},
@@ -65,6 +75,11 @@ inline constexpr auto fieldsOf<KernelFacts> =
                Field{&KernelFacts::usesGlobals, {"globals", {}, Presence::Optional}},
                Field{&KernelFacts::isPrecompiled, {"precompiled", {}, Presence::Optional}},
                Field{&KernelFacts::isMachineCode, {"machine_code", {}, Presence::Optional}},
+               Field{&KernelFacts::isCall, {"call", {}, Presence::Optional}},
+               Field{&KernelFacts::dynamicSharedUses, {"dynamic_shared", {}, Presence::Optional}},
+               Field{&KernelFacts::requiredBlock, {"block", {}, Presence::Optional}},
+               Field{&KernelFacts::gridCountsClusters, {"grid_of_clusters", {}, Presence::Optional}},
+               Field{&KernelFacts::variables, {"variables", {}, Presence::Optional}},
                Field{&KernelFacts::parameters, {"parameters"}});
 
 template <>

@@ -21,8 +21,17 @@ void fields(auto& archive, DeviceInfo& device) {
     archive(device.name, device.capability, device.multiprocessors, device.memory, device.driverVersion,
             device.cuptiVersion, device.tracingProblem);
 }
+void fields(auto& archive, Dim3& size) {
+    archive(size.x, size.y, size.z);
+}
+void fields(auto& archive, CapturedNode::After& edge) {
+    archive(edge.node, edge.type);
+}
+void fields(auto& archive, CapturedNode& node) {
+    archive(node.call, node.kind, node.symbol, node.grid, node.block, node.after);
+}
 void fields(auto& archive, RunStarted& run) {
-    archive(run.process, run.executable, run.version, run.document, run.disabled, run.mode, run.files);
+    archive(run.process, run.executable, run.version, run.document, run.disabled, run.mode, run.files, run.captured);
 }
 void fields(auto& archive, Reason& reason) {
     archive(reason.method, reason.nodes, reason.message);
@@ -59,23 +68,25 @@ void fields(auto& archive, RunEnded& run) {
 void fields(auto& archive, Failed& failure) {
     archive(failure.kind, failure.message, failure.nodes);
 }
-void fields(auto& archive, Dim3& size) {
-    archive(size.x, size.y, size.z);
-}
 void fields(auto& archive, Parameter& parameter) {
-    archive(parameter.name, parameter.type, parameter.size, parameter.offset, parameter.members);
+    archive(parameter.name, parameter.type, parameter.size, parameter.offset, parameter.members, parameter.uses,
+            parameter.isRestrict);
+}
+void fields(auto& archive, Variable& variable) {
+    archive(variable.name, variable.symbol, variable.size, variable.isConstant, variable.uses);
 }
 void fields(auto& archive, KernelFacts& kernel) {
     archive(kernel.name, kernel.symbol, kernel.line, kernel.parameters, kernel.waits, kernel.triggers,
             kernel.staticSharedMemory, kernel.maxThreads, kernel.requiredCluster, kernel.file, kernel.registers,
-            kernel.usesGlobals, kernel.isPrecompiled, kernel.isMachineCode);
+            kernel.usesGlobals, kernel.isPrecompiled, kernel.isMachineCode, kernel.isCall, kernel.dynamicSharedUses,
+            kernel.requiredBlock, kernel.gridCountsClusters, kernel.variables);
 }
 void fields(auto& archive, Diagnostic& diagnostic) {
     archive(diagnostic.severity, diagnostic.line, diagnostic.message, diagnostic.file);
 }
 void fields(auto& archive, Compiled& compiled) {
     archive(compiled.facts.sourceHash, compiled.facts.kernels, compiled.facts.diagnostics, compiled.facts.instances,
-            compiled.facts.requestedFiles);
+            compiled.facts.requestedFiles, compiled.facts.variables);
 }
 void fields(auto& archive, Captured& captured) {
     archive(captured.document);

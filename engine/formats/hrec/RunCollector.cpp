@@ -43,7 +43,7 @@ void RunCollector::gather(Event event) {
     } else if (auto* started = std::get_if<RunStarted>(&event)) {
         Document document = readDocument(started->document, "the run's graph");
         document.linked.files = started->files;
-        Topology topology(document.graphs.front());
+        Topology topology(withCaptured(document.graphs.front(), started->captured));
         m_open = Run{.device = m_device,
                      .document = std::move(document),
                      .topology = std::move(topology),

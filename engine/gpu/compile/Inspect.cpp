@@ -6,6 +6,7 @@
 #include "engine/gpu/compile/Ptx.h"
 #include "engine/gpu/compile/Signature.h"
 #include "engine/gpu/compile/StructLayout.h"
+#include "engine/model/TensorMap.h"
 
 #include <algorithm>
 
@@ -54,13 +55,14 @@ void findNames(std::vector<KernelFacts>& kernels, const std::string& path, std::
             std::string_view bare = std::string_view(kernel.name.text).substr(0, kernel.name.text.find('<'));
             bare.remove_prefix(bare.find_last_of(':') + 1);
             if (kernel.line != 0 || declaration.name != bare ||
-                (!kernel.parameters.empty() && declaration.parameterNames.size() != kernel.parameters.size())) {
+                (!kernel.parameters.empty() && declaration.parameters.size() != kernel.parameters.size())) {
                 continue;
             }
             kernel.file = path;
             kernel.line = declaration.line;
             for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
-                kernel.parameters[index].name = declaration.parameterNames[index];
+                kernel.parameters[index].name = declaration.parameters[index].name;
+                kernel.parameters[index].isRestrict = declaration.parameters[index].isRestrict;
             }
         }
     }
@@ -78,12 +80,20 @@ void findRegisters(std::vector<KernelFacts>& kernels, const std::string& cubin) 
 void findLayouts(std::vector<KernelFacts>& kernels, const Code& code) {
     const auto takesStruct = [](const KernelFacts& kernel) {
         return std::ranges::any_of(kernel.parameters, [](const Parameter& parameter) {
-            return std::holds_alternative<OpaqueParameter>(shapeOf(parameter));
+            return std::holds_alternative<OpaqueParameter>(shapeOf(parameter)) && !isTensorMap(parameter);
         });
     };
     if (std::ranges::any_of(kernels, takesStruct)) {
         if (const std::string cubin = compileWithNvrtc({.code = code, .debug = true}).cubin; !cubin.empty()) {
             applyStructLayouts(kernels, cubin);
+        }
+    }
+}
+
+void describeTensorMaps(KernelFacts& kernel) {
+    for (Parameter& parameter : kernel.parameters) {
+        if (isTensorMap(parameter)) {
+            parameter.members = tensorMapMembers();
         }
     }
 }
@@ -109,6 +119,9 @@ void addCompiled(SourceFacts& facts, const Code& code) {
     findRegisters(kernels, output.cubin);
     findTypes(kernels, code, output.loweredNames);
     findLayouts(kernels, code);
+    std::ranges::for_each(kernels, describeTensorMaps);
+    findPointerUses(kernels, output.ptx);
+    facts.variables = variablesInPtx(output.ptx);
     findNames(kernels, {}, code.source);
     for (const LinkedFile& file : code.files) {
         findNames(kernels, file.path, file.role == FileRole::Binary ? std::string_view() : *file.contents);
@@ -121,6 +134,7 @@ void addPrecompiled(SourceFacts& facts, const LinkedFile& file) {
     try {
         for (KernelFacts& kernel : kernelsInBinary(*file.contents)) {
             applySignature(kernel, kernel.symbol);
+            describeTensorMaps(kernel);
             kernel.file = file.path;
             kernel.isPrecompiled = true;
             facts.kernels.push_back(std::move(kernel));
@@ -162,6 +176,7 @@ SourceFacts inspectCode(const Code& code) {
     if (!code.source.empty() || std::ranges::count(code.files, FileRole::Source, &LinkedFile::role) > 0) {
         addCompiled(facts, withoutInstancesIn(code, facts));
     }
+    addHostFunctions(facts, code.settings.hostCode());
     if (!facts.compiled()) {
         facts.kernels.clear();
     }

@@ -2,6 +2,7 @@
 
 #include "engine/gpu/compile/CompilerFiles.h"
 #include "engine/gpu/driver/Toolkit.h"
+#include "engine/model/DriverHeader.h"
 
 #include <nvrtc.h>
 
@@ -85,15 +86,17 @@ std::vector<Diagnostic> parseLog(const std::string& log, const Unit& unit, bool 
     return diagnostics;
 }
 
+/// The others mean something to nvcc alone.
+bool isForNvrtc(const std::string& flag) {
+    return !flag.starts_with("-O") && !flag.ends_with("-expt-relaxed-constexpr") && !flag.ends_with("-extended-lambda");
+}
+
 nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job, const std::string& toolkitHeaders) {
     const std::string& architecture = job.code.settings.architecture;
-    std::vector<std::string> options{architecture.empty() ? fmt::format("-arch=sm_{}", job.capability)
-                                                          : "-arch=" + architecture,
-                                     "-frandom-seed=heddle",
-                                     "-std=c++20",
-                                     "--pre-include=" + toolkitHeaders + "cuda_device_runtime_api.h",
-                                     std::string("--pre-include=") + preludePath,
-                                     "-diag-suppress=1105"};
+    std::vector<std::string> options{
+        architecture.empty() ? fmt::format("-arch=sm_{}", job.capability) : "-arch=" + architecture,
+        "-frandom-seed=heddle", "--pre-include=" + toolkitHeaders + "cuda_device_runtime_api.h",
+        std::string("--pre-include=") + preludePath, "-diag-suppress=1105"};
     for (const std::string& folder : job.code.settings.includes) {
         options.push_back("-I" + (folder.empty() ? "." : folder));
     }
@@ -103,7 +106,15 @@ nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job, const std::
     for (const std::string& define : job.code.settings.defines) {
         options.push_back("-D" + define);
     }
-    if (job.debug) {
+    const std::vector<std::string>& flags = job.code.settings.flags;
+    if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.find("-std=") < 2; })) {
+        options.emplace_back("-std=c++20");
+    }
+    if (includesDriverHeader(job.code)) {
+        options.emplace_back("-default-device");
+    }
+    std::ranges::copy_if(flags, std::back_inserter(options), isForNvrtc);
+    if (job.debug && std::ranges::count(flags, "-G") == 0) {
         options.emplace_back("-G");
     }
     std::vector<const char*> pointers(options.size());
@@ -114,6 +125,11 @@ nvrtcResult runCompiler(nvrtcProgram program, const CompileJob& job, const std::
 } // namespace
 
 CompileOutput compileWithNvrtc(const CompileJob& job) {
+    for (const std::string& flag : job.code.settings.flags) {
+        if (const auto refusal = whyNotFlag(flag)) {
+            return {.diagnostics = {{Severity::Error, 0, *refusal}}};
+        }
+    }
     const Unit unit = assembleUnit(job.code, job.prelude);
     const std::string toolkitHeaders = shortestPath(absolute(toolkitRoot() / "include/"));
     const CompilerFiles files(unit, toolkitHeaders);

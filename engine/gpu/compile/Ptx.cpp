@@ -1,10 +1,13 @@
 #include "engine/gpu/compile/Ptx.h"
 
+#include "engine/base/Demangle.h"
+#include "engine/gpu/compile/PointerUses.h"
 #include "engine/gpu/compile/Tokens.h"
 
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace heddle::cuda {
@@ -60,11 +63,16 @@ public:
             const std::string_view text = tokens[at].text;
             if (text == ".entry" || text == ".func") {
                 addFunction(tokens.subspan(at));
-            } else if (text == ".global" && (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
-                addGlobal(tokens.subspan(at, findAny(tokens, at, "[=;") - at).back().text);
+            } else if ((text == ".global" || text == ".const") &&
+                       (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
+                addVariable(tokens.subspan(at, findAny(tokens, at, "=;") - at));
             } else if (text == ".shared" && tokens[at + 1].text == ".align") {
                 const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);
-                m_shared[declaration[findAny(declaration, 1, "[") - 1].text] = declaredSize(declaration);
+                const std::string_view name = declaration[findAny(declaration, 1, "[") - 1].text;
+                m_shared[name] = declaredSize(declaration);
+                if (at > 0 && tokens[at - 1].text == ".extern") {
+                    m_dynamicShared.insert(name);
+                }
             }
         }
     }
@@ -76,11 +84,34 @@ public:
         return std::move(m_kernels);
     }
 
+    std::vector<Variable> variables() const {
+        const auto all = std::views::values(m_variables);
+        return {all.begin(), all.end()};
+    }
+
+    KernelBody bodyOf(const KernelFacts& kernel) const {
+        KernelBody body{m_bodies.at(kernel.symbol), m_dynamicShared};
+        for (std::vector pending{body.tokens}; !pending.empty();) {
+            const Tokens tokens = pending.back();
+            pending.pop_back();
+            for (const Token& token : tokens) {
+                const bool isCallee = m_bodies.contains(token.text);
+                if ((isCallee || tokens.data() != body.tokens.data()) && body.inCallees.insert(token.text).second &&
+                    isCallee) {
+                    pending.push_back(m_bodies.at(token.text));
+                }
+            }
+        }
+        return body;
+    }
+
 private:
     /// The compiler's own, such as strings and the tables of its mathematics, are only ever read.
-    void addGlobal(std::string_view name) {
-        if (!name.starts_with('$') && !name.starts_with("__")) {
-            m_globals.insert(name);
+    void addVariable(Tokens declaration) {
+        const std::string_view symbol = declaration[findAny(declaration, 1, "[") - 1].text;
+        if (!symbol.starts_with('$') && !symbol.starts_with("__")) {
+            m_variables[symbol] = {demangled(std::string(symbol)), std::string(symbol), declaredSize(declaration),
+                                   declaration.front().text == ".const"};
         }
     }
 
@@ -101,6 +132,8 @@ private:
             }
         }
         kernel.requiredCluster = sizeDirective(tokens.first(open), ".reqnctapercluster");
+        kernel.requiredBlock = sizeDirective(tokens.first(open), ".reqntid");
+        kernel.gridCountsClusters = std::ranges::count(tokens.first(open), ".blocksareclusters", &Token::text) > 0;
         if (const auto maximum = sizeDirective(tokens.first(open), ".maxntid")) {
             kernel.maxThreads = maximum->volume();
         }
@@ -113,8 +146,9 @@ private:
             pending.pop_back();
             for (std::size_t at = 0; at + 1 < body.size(); ++at) {
                 const std::string_view word = body[at].text;
-                kernel.usesGlobals |= m_globals.contains(word);
-                if (word == "griddepcontrol") {
+                if (m_variables.contains(word) && body[at - 1].text != "%" && seen.insert(word).second) {
+                    kernel.usesGlobals |= !kernel.variables.emplace_back(m_variables.at(word)).isConstant;
+                } else if (word == "griddepcontrol") {
                     (body[at + 1].text == ".wait" ? kernel.waits : kernel.triggers) = true;
                 } else if (m_bodies.contains(word) && seen.insert(word).second) {
                     pending.push_back(m_bodies.at(word));
@@ -128,7 +162,8 @@ private:
     std::vector<KernelFacts> m_kernels;
     std::map<std::string_view, Tokens> m_bodies;
     std::map<std::string_view, Bytes> m_shared;
-    std::set<std::string_view> m_globals;
+    std::set<std::string_view> m_dynamicShared;
+    std::map<std::string_view, Variable> m_variables;
 };
 
 } // namespace
@@ -136,6 +171,19 @@ private:
 std::vector<KernelFacts> kernelsInPtx(std::string_view ptx) {
     const std::vector<Token> tokens = tokenize(ptx);
     return PtxModule(tokens).kernels();
+}
+
+std::vector<Variable> variablesInPtx(std::string_view ptx) {
+    const std::vector<Token> tokens = tokenize(ptx);
+    return PtxModule(tokens).variables();
+}
+
+void findPointerUses(std::vector<KernelFacts>& kernels, std::string_view ptx) {
+    const std::vector<Token> tokens = tokenize(ptx);
+    const PtxModule module(tokens);
+    for (KernelFacts& kernel : kernels) {
+        followPointers(kernel, module.bodyOf(kernel));
+    }
 }
 
 } // namespace heddle::cuda

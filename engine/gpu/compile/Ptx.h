@@ -8,4 +8,9 @@ namespace heddle::cuda {
 /// triggers. PTX has no names or types for parameters.
 std::vector<KernelFacts> kernelsInPtx(std::string_view ptx);
 
+/// The module's __device__ and __constant__ variables.
+std::vector<Variable> variablesInPtx(std::string_view ptx);
+/// For kernels of this module, once their parameters' types are known: see PointerUses.h.
+void findPointerUses(std::vector<KernelFacts>& kernels, std::string_view ptx);
+
 } // namespace heddle::cuda

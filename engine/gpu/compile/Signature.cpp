@@ -2,9 +2,12 @@
 
 #include "engine/base/Demangle.h"
 #include "engine/gpu/compile/Tokens.h"
+#include "engine/model/Code.h"
 
 #include <algorithm>
 #include <array>
+#include <fmt/format.h>
+#include <map>
 #include <utility>
 
 namespace heddle::cuda {
@@ -36,6 +39,80 @@ std::string parameterName(Tokens parameter) {
         return {};
     }
     return std::string(end[-1].text);
+}
+
+bool isRestrict(const Token& token) {
+    return token.text == "__restrict__" || token.text == "__restrict";
+}
+
+/// With the type as Parameter::type spells it. Its size is zero unless it is a pointer or a number.
+Parameter hostParameter(Tokens tokens) {
+    static const std::map<std::string_view, std::string_view> aliases{
+        {"size_t", "unsigned long"},
+        {"ptrdiff_t", "long"},
+        {"int64_t", "long"},
+        {"uint64_t", "unsigned long"},
+        {"int32_t", "int"},
+        {"uint32_t", "unsigned int"},
+        {"int16_t", "short"},
+        {"uint16_t", "unsigned short"},
+        {"int8_t", "signed char"},
+        {"uint8_t", "unsigned char"},
+        {"unsigned", "unsigned int"},
+        {"half", "__half"},
+        {"nv_bfloat16", "__nv_bfloat16"},
+        {"cuComplex", "float2"},
+        {"cuFloatComplex", "float2"},
+        {"cufftComplex", "float2"},
+        {"cufftReal", "float"},
+        {"cuDoubleComplex", "double2"},
+        {"cufftDoubleComplex", "double2"},
+        {"cudaGraphConditionalHandle", "unsigned long long"}};
+    Parameter parameter{.name = parameterName(tokens)};
+    std::string stars;
+    bool isConst = false;
+    for (const Token& token : tokens) {
+        if (token.text == "=") {
+            break;
+        }
+        if (token.text == "*" || token.text == "[") {
+            stars += '*';
+        } else if (token.text == "const") {
+            isConst = isConst || stars.empty();
+        } else if (stars.empty() && token.text != parameter.name && token.text != "std" && token.text != ":") {
+            parameter.type += (parameter.type.empty() ? "" : " ") + std::string(token.text);
+        }
+    }
+    if (const auto alias = aliases.find(parameter.type); alias != aliases.end()) {
+        parameter.type = alias->second;
+    }
+    parameter.type = (isConst && !stars.empty() ? "const " : "") + parameter.type + stars;
+    const ParameterShape shape = shapeOf(parameter);
+    const auto* scalar = std::get_if<ScalarParameter>(&shape);
+    parameter.size = scalar != nullptr ? sizeOf(scalar->type) : Bytes{stars.empty() ? 0 : sizeof(void*)};
+    return parameter;
+}
+
+void addHostFunction(SourceFacts& facts, const Token& name, std::span<const Tokens> parameters) {
+    KernelFacts function{.name = FunctionName(std::string(name.text)),
+                         .symbol = std::string(name.text),
+                         .line = name.line,
+                         .file = hostCodeName,
+                         .isCall = true};
+    std::ranges::transform(parameters, std::back_inserter(function.parameters), hostParameter);
+    if (const auto odd = std::ranges::find(function.parameters, Bytes{}, &Parameter::size);
+        odd != function.parameters.end()) {
+        facts.diagnostics.push_back(
+            {Severity::Warning, name.line,
+             fmt::format("no node can call {}, since Heddle passes only pointers and numbers, and no {}", name.text,
+                         odd->type),
+             hostCodeName});
+    } else if (facts.find(function.name) != nullptr) {
+        facts.diagnostics.push_back({Severity::Error, name.line,
+                                     fmt::format("another function is already called {}", name.text), hostCodeName});
+    } else {
+        facts.kernels.push_back(std::move(function));
+    }
 }
 
 } // namespace
@@ -81,11 +158,33 @@ std::vector<KernelDeclaration> declaredKernels(std::string_view source) {
         if (tokens[at + 1].text != ";") {
             KernelDeclaration& kernel = kernels.emplace_back(KernelDeclaration{std::string(name.text), name.line});
             for (const Tokens parameter : splitAtCommas(tokens.subspan(open + 1, at - open - 1))) {
-                kernel.parameterNames.push_back(parameterName(parameter));
+                kernel.parameters.push_back(
+                    {.name = parameterName(parameter), .isRestrict = std::ranges::any_of(parameter, isRestrict)});
             }
         }
     }
     return kernels;
+}
+
+void addHostFunctions(SourceFacts& facts, std::string_view hostCode) {
+    const std::vector<Token> all = tokenize(hostCode);
+    const Tokens tokens(all);
+    bool isOffered = true;
+    for (std::size_t at = 0; at + 4 < tokens.size(); ++at) {
+        const std::string_view word = tokens[at].text;
+        if (word == "void" && tokens[at + 2].text == "(" && tokens[at + 3].text == "cudaStream_t") {
+            const std::size_t close = closingBracket(tokens, at + 2);
+            if (isOffered && close + 1 < tokens.size() && tokens[close + 1].text != ";") {
+                const std::vector<Tokens> parameters = splitAtCommas(tokens.subspan(at + 3, close - at - 3));
+                addHostFunction(facts, tokens[at + 1], std::span(parameters).subspan(1));
+            }
+        } else if (word == "{" || word == ";") {
+            at = word == "{" ? closingBracket(tokens, at) : at;
+            isOffered = true;
+        } else if (word == "static" || word == "template" || word == "__global__" || word == "__device__") {
+            isOffered = false;
+        }
+    }
 }
 
 } // namespace heddle::cuda

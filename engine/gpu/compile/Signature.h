@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/model/KernelFacts.h"
+
 #include <string>
 #include <vector>
 
@@ -19,11 +21,16 @@ struct KernelDeclaration {
     /// Without namespaces.
     std::string name;
     int line = 0;
-    std::vector<std::string> parameterNames;
+    /// With their names, and whether they are __restrict__.
+    std::vector<Parameter> parameters;
 };
 
 /// The `__global__` functions as the text spells them. The compiler reports neither their lines nor their parameters'
 /// names; a kernel that a macro declares is missed, and goes without both.
 std::vector<KernelDeclaration> declaredKernels(std::string_view source);
+
+/// Adds each function of the host code that a call node can name. It reads the text alone, since host code is not
+/// built until the user agrees.
+void addHostFunctions(SourceFacts& facts, std::string_view hostCode);
 
 } // namespace heddle::cuda

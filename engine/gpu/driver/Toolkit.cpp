@@ -46,6 +46,12 @@ Library Library::fromSystem(const std::string& file, std::string_view advice) {
     return {handle, file};
 }
 
+Library Library::fromUser(const std::filesystem::path& file) {
+    void* handle = dlopen(file.c_str(), RTLD_NOW);
+    return handle != nullptr ? Library(handle, "the host code")
+                             : throw Error(fmt::format("the host code does not load: {}", dlerror()));
+}
+
 Library Library::fromToolkit(const std::string& file) {
     const auto path = libraryIn(toolkitRoot(), file);
     void* handle = path ? dlopen(path->c_str(), RTLD_NOW) : nullptr;

@@ -22,6 +22,8 @@ public:
     static Library fromSystem(const std::string& file, std::string_view advice);
     static Library fromToolkit(const std::string& file);
     static Library cupti();
+    /// Throws Error with the cause.
+    static Library fromUser(const std::filesystem::path& file);
 
     template <class Function>
     Function* function(const char* name) const {

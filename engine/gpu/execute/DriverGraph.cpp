@@ -87,6 +87,7 @@ void DriverGraph::addNode(NodeIndex index, std::span<const Dependency> dependenc
     Slot& slot = m_slots[index];
     slot.handle = addDriverNode(handleOf(node.scope), dependencies, params.raw());
     slot.bodies = params.bodiesOf(slot.handle);
+    slot.captured = params.captured();
     slot.owner = ownerOf(index);
     slot.attachment = m_resources.attachments().handOver(std::move(prepared), slot.owner);
     slot.serial = m_nextSerial++;
@@ -173,30 +174,31 @@ std::vector<NodeIndex> DriverGraph::creationOrder() const {
 
 /// Undocumented, so each match is checked. The top level has an index for every node that it ever had. Then, for each
 /// child or conditional in the order of creation, come the live nodes of all its bodies, and then what those nest.
-std::vector<std::uint32_t> DriverGraph::traceIndexes() const {
+std::vector<DriverGraph::TraceIndex> DriverGraph::traceIndexes() const {
     const Topology& topology = m_revision->topology;
     const auto byCreation = [&](Scope scope) {
         std::vector<NodeIndex> members(topology.members(scope).begin(), topology.members(scope).end());
         std::ranges::sort(members, {}, [&](NodeIndex index) { return m_slots[index].serial; });
         return members;
     };
-    std::vector<std::uint32_t> indexes(m_slots.size());
-    if (!topology.contains(Kind::Child) && !topology.contains(Kind::Conditional)) {
-        std::ranges::transform(m_slots, indexes.begin(), &Slot::placeAtTop);
+    std::vector<TraceIndex> indexes(m_slots.size());
+    if (!topology.contains(Kind::Child) && !topology.contains(Kind::Conditional) && !topology.contains(Kind::Call)) {
+        std::ranges::transform(m_slots, indexes.begin(), [](const Slot& slot) { return TraceIndex{slot.placeAtTop}; });
         return indexes;
     }
     std::vector<NodeIndex> pending = byCreation({});
     for (const NodeIndex index : pending) {
-        indexes[index] = m_slots[index].placeAtTop;
+        indexes[index].own = m_slots[index].placeAtTop;
     }
     std::ranges::reverse(pending);
     for (std::uint32_t next = m_addedAtTop; !pending.empty();) {
         const Node& owner = topology.node(pending.back());
+        indexes[pending.back()].captured = std::exchange(next, next + m_slots[pending.back()].captured.size());
         pending.pop_back();
         const auto known = std::ssize(pending);
         for (std::uint32_t body = 0; body < bodyCount(owner.operation); ++body) {
             for (const NodeIndex index : byCreation({owner.id, body})) {
-                indexes[index] = next++;
+                indexes[index].own = next++;
                 pending.push_back(index);
             }
         }

@@ -31,8 +31,15 @@ public:
 
     /// A graph update pairs nodes by the order in which they were added, so a replacement must repeat it.
     std::vector<NodeIndex> creationOrder() const;
-    /// For each node, the index that CUPTI's records will carry in an executable made now.
-    std::vector<std::uint32_t> traceIndexes() const;
+    /// The index that CUPTI's records will carry in an executable made now.
+    struct TraceIndex {
+        std::uint32_t own = 0;
+        /// For a call: that of the first of its captured nodes, which the others follow.
+        std::uint32_t captured = 0;
+    };
+    /// For each node.
+    std::vector<TraceIndex> traceIndexes() const;
+    const std::vector<CapturedNode>& capturedBy(NodeIndex index) const { return m_slots[index].captured; }
 
 private:
     struct Slot {
@@ -45,6 +52,7 @@ private:
         /// The graph that retains the attachment.
         GraphOwner owner;
         OwnerId childCopy;
+        std::vector<CapturedNode> captured;
     };
 
     GraphOwner ownerOf(NodeIndex index) const;

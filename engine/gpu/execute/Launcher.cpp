@@ -44,7 +44,7 @@ void Launcher::resetBuffers(const Revision& revision) {
         m_resources.saved().restore();
     }
     for (const Buffer* buffer : storedBuffers(revision)) {
-        const auto storage = m_resources.storage(*buffer);
+        const auto storage = m_resources.storage(revision.document, *buffer);
         if (!isHolding() || !storage->hasBeenReset()) {
             storage->reset(revision.document, *buffer, isHolding() ? m_sideStream.get() : m_resources.gpu().stream());
         }

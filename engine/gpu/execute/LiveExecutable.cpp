@@ -195,10 +195,11 @@ void LiveExecutable::instantiate() {
         checkDriver(result, "cuGraphInstantiate");
         m_executable.reset(executable);
     });
-    const std::vector<std::uint32_t> traceIndexes = m_driverGraph->traceIndexes();
+    const auto traceIndexes = m_driverGraph->traceIndexes();
     m_nodes.resize(topology.size());
     for (NodeIndex index = 0; index < topology.size(); ++index) {
         m_nodes[index] = {m_driverGraph->handleOf(index), traceIndexes[index], index};
+        m_nodes[index].captured = m_driverGraph->capturedBy(index);
     }
 }
 
@@ -296,10 +297,28 @@ void LiveExecutable::launch() {
     CU(cuGraphLaunch, m_executable.get(), m_resources.gpu().stream());
 }
 
+std::vector<CapturedNode> LiveExecutable::captured() const {
+    std::vector<CapturedNode> all;
+    for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
+        const auto first = static_cast<std::uint32_t>(all.size());
+        for (CapturedNode node : m_nodes[index].captured) {
+            node.call = m_effective->topology.node(index).name;
+            std::ranges::for_each(node.after, [first](CapturedNode::After& edge) { edge.node += first; });
+            all.push_back(std::move(node));
+        }
+    }
+    return all;
+}
+
 std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Activity> activities) const {
     std::unordered_map<std::uint32_t, NodeIndex> byTraceIndex;
+    std::vector<const CapturedNode*> inner;
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
-        byTraceIndex.emplace(m_nodes[index].traceIndex, index);
+        byTraceIndex.emplace(m_nodes[index].traceIndex.own, index);
+        for (std::uint32_t at = 0; at < m_nodes[index].captured.size(); ++at) {
+            byTraceIndex.emplace(m_nodes[index].traceIndex.captured + at, m_nodes.size() + inner.size());
+            inner.push_back(&m_nodes[index].captured[at]);
+        }
     }
     // A record with a lower id describes an executable that is gone.
     const std::uint32_t ownId = activities.empty() ? 0 : std::ranges::max(activities, {}, &Activity::graphId).graphId;
@@ -308,8 +327,10 @@ std::vector<std::optional<NodeIndex>> LiveExecutable::nodesOf(std::span<const Ac
         const auto found = activity.graphIndex ? byTraceIndex.find(*activity.graphIndex) : byTraceIndex.end();
         // Inside a conditional, a record keeps the name and the grid that its node was instantiated with.
         const bool confirmed = found != byTraceIndex.end() && activity.graphId == ownId &&
-                               (agrees(activity, *m_effective, found->second) ||
-                                agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
+                               (found->second >= m_nodes.size()
+                                    ? agrees(activity, *inner[found->second - m_nodes.size()])
+                                    : agrees(activity, *m_effective, found->second) ||
+                                          agrees(activity, *m_asInstantiated, m_nodes[found->second].original));
         nodes.push_back(confirmed ? std::optional(found->second) : std::nullopt);
     }
     return nodes;

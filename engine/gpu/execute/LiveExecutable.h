@@ -47,6 +47,9 @@ public:
     /// The graph without this executable graph's overrides.
     const Topology& defined() const { return m_driverGraph->revision().topology; }
 
+    /// As in RunStarted.
+    std::vector<CapturedNode> captured() const;
+
     const Revision& revision() const override { return *m_effective; }
     const Attachment& attachmentOf(NodeIndex index) const override;
     const Bindings& bindings() const override { return m_bindings; }
@@ -57,13 +60,14 @@ private:
     struct ExecutableNode {
         /// In `m_instantiatedFrom`, whatever graph has updated the executable since.
         CUgraphNode handle = nullptr;
-        std::uint32_t traceIndex = 0;
+        DriverGraph::TraceIndex traceIndex;
         /// In `m_asInstantiated`.
         NodeIndex original = 0;
         bool enabled = true;
         AttachmentId attachment;
         /// Whether that is this executable's own, and still of the node's parameters.
         bool overridden = false;
+        std::vector<CapturedNode> captured;
     };
 
     void followGraph(const RevisionPointer& next, Updated& update);

@@ -90,10 +90,11 @@ CUfunction Module::function(const KernelFacts& kernel) {
     return function(kernel.symbol);
 }
 
-CUdeviceptr Module::variable(const char* name) const {
+CUdeviceptr Module::variable(const char* name, Bytes least) const {
     CUdeviceptr address = 0;
-    CU(cuModuleGetGlobal, &address, nullptr, m_module.get(), name);
-    return address;
+    Bytes size;
+    CU(cuModuleGetGlobal, &address, &size.value, m_module.get(), name);
+    return size >= least ? address : throw Error(fmt::format("the variable {} has only {}", name, formatBytes(size)));
 }
 
 } // namespace heddle::cuda

@@ -21,7 +21,8 @@ public:
     /// Throws Error unless the loaded kernel takes these parameters, since facts come from a file.
     CUfunction function(const KernelFacts& kernel);
     bool takes(const KernelFacts& kernel);
-    CUdeviceptr variable(const char* name) const;
+    /// Throws Error if it is smaller than `least`.
+    CUdeviceptr variable(const char* name, Bytes least = {}) const;
 
 private:
     void load(const std::string& image, std::string_view what);

@@ -2,7 +2,9 @@
 
 #include "engine/gpu/toolkit/NodeTypes.h"
 #include "engine/model/Extent.h"
+#include "engine/model/TensorMap.h"
 
+#include <bit>
 #include <cstring>
 
 namespace heddle::cuda {
@@ -34,7 +36,8 @@ void NodeParams::fill() {
     // The driver refuses a struct in which any unused byte is not zero.
     std::memset(&m_raw, 0, sizeof m_raw);
     std::visit([this](const auto& operation) { this->fill(operation); }, m_node.operation);
-    m_raw.type = toolkit::nodeTypes.at(m_node.operation.index());
+    m_raw.type =
+        m_node.kind() == Kind::Call ? CU_GRAPH_NODE_TYPE_GRAPH : toolkit::nodeTypes.at(m_node.operation.index());
 }
 
 CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
@@ -43,7 +46,7 @@ CUdeviceptr NodeParams::addressOf(const BufferRef& reference) {
     const std::uint64_t offset = (sizeOf(used.type) * reference.offset).value;
     if (used.memory != MemoryKind::Graph) {
         if (!known.storage) {
-            known.storage = m_resources.storage(used);
+            known.storage = m_resources.storage(m_document, used);
         }
         return m_attachment.buffers.emplace_back(known.storage)->address() + offset;
     }
@@ -68,19 +71,56 @@ CUgraphConditionalHandle NodeParams::conditionOf(const NodeName& name) const {
     return found->second;
 }
 
-void NodeParams::fill(const Kernel& kernel) {
-    const KnownKernel& known = m_lookups.kernel(kernel.function);
-    m_attachment.module = known.module;
-    m_arguments.emplace(kernel, known.layout,
-                        ArgumentBlock::Resolver{[this](const BufferRef& start) { return addressOf(start); },
-                                                [this](const NodeName& name) { return conditionOf(name); },
-                                                [this](const BufferName& name) { return movedBy(name); }});
+void NodeParams::encodeTensorMap(const StructArgument& fields, void* to) {
+    // The copies move bits, so a signed type that the driver lacks goes as the unsigned one.
+    constexpr std::array types{
+        CU_TENSOR_MAP_DATA_TYPE_UINT8,    CU_TENSOR_MAP_DATA_TYPE_UINT8,   CU_TENSOR_MAP_DATA_TYPE_UINT16,
+        CU_TENSOR_MAP_DATA_TYPE_UINT16,   CU_TENSOR_MAP_DATA_TYPE_INT32,   CU_TENSOR_MAP_DATA_TYPE_UINT32,
+        CU_TENSOR_MAP_DATA_TYPE_INT64,    CU_TENSOR_MAP_DATA_TYPE_UINT64,  CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
+        CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, CU_TENSOR_MAP_DATA_TYPE_FLOAT64};
+    const TensorMap map = tensorMapOf(fields, m_document);
+    std::array<cuuint64_t, 2> strides{};
+    std::ranges::transform(map.pitches, strides.begin(),
+                           [&](std::uint64_t pitch) { return (sizeOf(map.type) * pitch).value; });
+    const std::array<cuuint32_t, 3> steps{1, 1, 1};
+    const auto swizzle = static_cast<CUtensorMapSwizzle>(std::bit_width(map.swizzle.value / 32));
+    CUtensorMap encoded{};
+    CU(cuTensorMapEncodeTiled, &encoded, types.at(static_cast<std::size_t>(map.type)), map.sizes.size(),
+       reinterpret_cast<void*>(addressOf(map.data)), map.sizes.data(), strides.data(), map.box.data(), steps.data(),
+       CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    std::memcpy(to, &encoded, sizeof encoded);
+}
+
+void NodeParams::pack(const Kernel& invocation, const ArgumentLayout& layout) {
+    m_arguments.emplace(
+        invocation, layout,
+        ArgumentBlock::Resolver{[this](const BufferRef& start) { return addressOf(start); },
+                                [this](const NodeName& name) { return conditionOf(name); },
+                                [this](const BufferName& name) { return movedBy(name); },
+                                [this](const StructArgument& fields, void* to) { encodeTensorMap(fields, to); }});
     // The kernel reaches these by pointers of its own, so they too must stay where they are.
-    for (const auto* declared : {&kernel.reads, &kernel.writes}) {
+    for (const auto* declared : {&invocation.reads, &invocation.writes}) {
         for (std::size_t index = 0; *declared && index < (*declared)->size(); ++index) {
             addressOf((**declared)[index].start);
         }
     }
+}
+
+void NodeParams::fill(const Call& call) {
+    const KernelFacts* function = m_document.facts.value()->find(call.function);
+    if (function == nullptr || !function->isCall) {
+        throw Error(fmt::format("the host code has no function called \"{}\"", call.function.text));
+    }
+    const HostCode& code = m_resources.hostCode(m_document);
+    pack(call, ArgumentLayout(*function));
+    m_child = code.capture(*function, m_arguments.value().pointers());
+    m_raw.graph.graph = m_child.graph.get();
+}
+
+void NodeParams::fill(const Kernel& kernel) {
+    const KnownKernel& known = m_lookups.kernel(kernel.function);
+    m_attachment.module = known.module;
+    pack(kernel, known.layout);
     auto& launch = m_raw.kernel;
     launch.func = known.function;
     launch.gridDimX = narrowed(kernel.grid.x);
@@ -92,11 +132,11 @@ void NodeParams::fill(const Kernel& kernel) {
     launch.sharedMemBytes = narrowed(kernel.sharedMemory.value);
     if (known.takesBlock) {
         m_blockSize = std::get<RawArgument>(kernel.arguments.front()).bytes.size();
-        m_extra = {CU_LAUNCH_PARAM_BUFFER_POINTER, *m_arguments->pointers(), CU_LAUNCH_PARAM_BUFFER_SIZE, &m_blockSize,
-                   CU_LAUNCH_PARAM_END};
+        m_extra = {CU_LAUNCH_PARAM_BUFFER_POINTER, *m_arguments.value().pointers(), CU_LAUNCH_PARAM_BUFFER_SIZE,
+                   &m_blockSize, CU_LAUNCH_PARAM_END};
         launch.extra = m_extra.data();
     } else {
-        launch.kernelParams = m_arguments->pointers();
+        launch.kernelParams = m_arguments.value().pointers();
     }
 }
 
@@ -137,7 +177,7 @@ void NodeParams::fill(const Host& host) {
     const bool pinned = used != nullptr && used->memory == MemoryKind::Pinned;
     if (!m_attachment.host) {
         m_attachment.host = std::make_shared<HostFunction>(host, pinned ? *used : Buffer{},
-                                                           pinned ? m_resources.storage(*used) : nullptr);
+                                                           pinned ? m_resources.storage(m_document, *used) : nullptr);
     }
     m_raw.host.fn = HostFunction::call;
     m_raw.host.userData = m_attachment.host.get();
@@ -166,8 +206,8 @@ void NodeParams::fill(const Free& free) {
 
 void NodeParams::fill(const Child& /*child*/) {
     // The driver copies this graph; the copy is then filled and edited in place, like a conditional's body.
-    m_emptyChild = makeGraph();
-    m_raw.graph.graph = m_emptyChild.get();
+    m_child.graph = makeGraph();
+    m_raw.graph.graph = m_child.graph.get();
 }
 
 void NodeParams::fill(const Conditional& conditional) {

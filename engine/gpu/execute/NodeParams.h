@@ -48,6 +48,8 @@ public:
 
     CUgraphNodeParams& raw() { return m_raw; }
     Attachment&& takeAttachment() { return std::move(m_attachment); }
+    /// Empty unless it is a call.
+    const std::vector<CapturedNode>& captured() const { return m_child.nodes; }
     /// The graphs to fill, once `added` has been made from these parameters.
     std::vector<CUgraph> bodiesOf(CUgraphNode added) const;
     /// Sets the launch attributes of `added`, or binds the address that the driver chose for its allocation.
@@ -66,8 +68,11 @@ private:
     void fill(const Child& child);
     void fill(const Conditional& conditional);
     static void fill(const Other& other);
+    void fill(const Call& call);
 
     void fill();
+    void pack(const Kernel& invocation, const ArgumentLayout& layout);
+    void encodeTensorMap(const StructArgument& fields, void* to);
     const Buffer& buffer(const BufferName& name) const { return m_lookups.buffer(name).declared; }
     CUdeviceptr addressOf(const BufferRef& reference);
     std::uint64_t movedBy(const BufferName& name);
@@ -84,7 +89,8 @@ private:
     std::optional<ArgumentBlock> m_arguments;
     std::size_t m_blockSize = 0;
     std::array<void*, 5> m_extra{};
-    Owned<CUgraph> m_emptyChild;
+    /// For a child graph node too, as an empty graph.
+    CapturedCall m_child;
 };
 
 /// Those that are not at their defaults.

@@ -1,6 +1,7 @@
 #include "engine/gpu/execute/Resources.h"
 
 #include "engine/gpu/compile/Inspect.h"
+#include "engine/gpu/execute/NodeParams.h"
 #include "engine/gpu/measure/Stamps.h"
 #include "engine/gpu/replay/SavedMemory.h"
 
@@ -42,7 +43,9 @@ std::shared_ptr<Module> Resources::module(const Document& document, const Kernel
     };
     const bool canStamp =
         !kernel.isPrecompiled && (sourceHas(&KernelFacts::waits) || sourceHas(&KernelFacts::triggers));
-    const bool isSecond = canStamp && stamping == Stamping::Off && !sourceHas(&KernelFacts::usesGlobals);
+    const bool isSecond =
+        canStamp && stamping == Stamping::Off && !sourceHas(&KernelFacts::usesGlobals) &&
+        std::ranges::all_of(document.buffers, [](const Buffer& buffer) { return buffer.variable.empty(); });
     const Stamping used = canStamp && !isSecond ? Stamping::On : Stamping::Off;
     auto module = findOrMake(m_modules, std::tuple(facts.sourceHash, facts.instances, binary, used), [&] {
         if (!kernel.isPrecompiled) {
@@ -66,6 +69,12 @@ std::set<std::shared_ptr<Module>> Resources::modules(const Revision& revision) {
     std::set<const KernelFacts*> seen;
     std::set<std::shared_ptr<Module>> needed;
     for (const auto& node : revision.topology.graph().nodes) {
+        if (node->kind() == Kind::Call) {
+            onBehalfOf(node->name, [&] { hostCode(revision.document); });
+            break;
+        }
+    }
+    for (const auto& node : revision.topology.graph().nodes) {
         if (const KernelFacts* kernel = revision.factsOf(*node); kernel != nullptr && seen.insert(kernel).second) {
             needed.insert(module(revision.document, *kernel));
         }
@@ -73,9 +82,33 @@ std::set<std::shared_ptr<Module>> Resources::modules(const Revision& revision) {
     return needed;
 }
 
-std::shared_ptr<Storage> Resources::storage(const Buffer& buffer) {
+const HostCode& Resources::hostCode(const Document& document) {
+    if (!document.linked.allowsHostCode) {
+        throw Error("it calls the document's host code, which is not built or run until you agree");
+    }
+    return m_hostCode.try_emplace(hashOfCode({}, document.build, document.linked.files), m_gpu, document).first->second;
+}
+
+std::shared_ptr<Storage> Resources::storageOfVariable(const Document& document, const Buffer& buffer) {
+    const SourceFacts& facts = *document.facts.value();
+    const auto variable = std::ranges::find(facts.variables, buffer.variable, &Variable::name);
+    if (variable == facts.variables.end()) {
+        throw Error(fmt::format("the code has no variable called {}", buffer.variable));
+    }
+    const std::shared_ptr<Module> owner = module(document, {});
+    const CUdeviceptr address = owner->variable(variable->symbol.c_str(), buffer.size());
+    return findOrMake(
+        m_storage,
+        std::tuple(BufferName(fmt::format("{} at {}", buffer.name.text, address)), buffer.size(), buffer.memory),
+        [&] { return std::make_shared<Storage>(Storage::View{address, MemoryKind::Device, owner}); });
+}
+
+std::shared_ptr<Storage> Resources::storage(const Document& document, const Buffer& buffer) {
+    if (!buffer.variable.empty()) {
+        return storageOfVariable(document, buffer);
+    }
     if (buffer.saved) {
-        return std::make_shared<Storage>(saved().addressOf(buffer), buffer.memory);
+        return std::make_shared<Storage>(Storage::View{saved().addressOf(buffer), buffer.memory});
     }
     return findOrMake(m_storage, std::tuple(buffer.name, buffer.size(), buffer.memory),
                       [&] { return makeStorage(buffer); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/gpu/execute/Attachments.h"
+#include "engine/gpu/execute/HostCode.h"
 #include "engine/gpu/execute/Memory.h"
 #include "engine/gpu/measure/Stamps.h"
 #include "engine/gpu/measure/Stopwatch.h"
@@ -33,12 +34,14 @@ public:
     Memory& memory() { return m_memory; }
     Attachments& attachments() { return m_attachments; }
     /// The one that holds this kernel: the document's compiled source, or a linked binary. Source is compiled
-    /// twice for the two kinds of stamping only if it waits or triggers, and has no globals that two would not share.
+    /// twice for the two kinds of stamping only if it waits or triggers, and has no variables that two would not share.
     std::shared_ptr<Module> module(const Document& document, const KernelFacts& kernel,
                                    Stamping stamping = Stamping::On);
-    /// Loads every module that the graph needs.
+    /// Loads every module that the graph needs, and its host code.
     std::set<std::shared_ptr<Module>> modules(const Revision& revision);
-    std::shared_ptr<Storage> storage(const Buffer& buffer);
+    std::shared_ptr<Storage> storage(const Document& document, const Buffer& buffer);
+    /// Builds it on the first call. Throws Error unless the user has agreed to that.
+    const HostCode& hostCode(const Document& document);
     std::shared_ptr<CUevent_st> event(const EventName& name);
     /// From now on it has the modules and buffers of this snapshot too.
     void adopt(SavedMemory& saved) { m_saved = &saved; }
@@ -48,6 +51,7 @@ public:
     Stopwatch& stopwatch();
 
 private:
+    std::shared_ptr<Storage> storageOfVariable(const Document& document, const Buffer& buffer);
     std::shared_ptr<Storage> makeStorage(const Buffer& buffer);
 
     const Gpu& m_gpu;
@@ -60,6 +64,7 @@ private:
     std::shared_ptr<Module> m_unstamped;
     std::map<std::tuple<BufferName, Bytes, MemoryKind>, std::weak_ptr<Storage>> m_storage;
     std::map<EventName, std::weak_ptr<CUevent_st>> m_events;
+    std::map<std::uint64_t, HostCode> m_hostCode;
     SavedMemory* m_saved = nullptr;
     std::unique_ptr<Module> m_stampCollector;
     std::optional<Stopwatch> m_stopwatch;

@@ -22,7 +22,7 @@ Storage::Storage(Memory& memory, const Buffer& buffer) : m_memory(&memory), m_ki
 }
 
 Storage::~Storage() {
-    if (m_isView) {
+    if (m_view) {
         return;
     }
     if (m_kind == MemoryKind::Pinned) {

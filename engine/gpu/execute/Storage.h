@@ -11,8 +11,13 @@ public:
     Storage(Bytes size, MemoryKind kind);
     /// From the buffer pool.
     Storage(Memory& memory, const Buffer& buffer);
-    /// A view of a snapshot's memory.
-    Storage(CUdeviceptr address, MemoryKind kind) : m_kind(kind), m_address(address), m_isView(true) {}
+    /// Memory that something else owns: a snapshot, or the module that has a variable.
+    struct View {
+        CUdeviceptr address = 0;
+        MemoryKind kind = MemoryKind::Device;
+        std::shared_ptr<void> owner;
+    };
+    explicit Storage(View view) : m_kind(view.kind), m_address(view.address), m_view(std::move(view)) {}
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
     ~Storage();
@@ -29,7 +34,7 @@ private:
     Memory* m_memory = nullptr;
     MemoryKind m_kind;
     CUdeviceptr m_address = 0;
-    bool m_isView = false;
+    std::optional<View> m_view;
     AllocationId m_inPool;
     bool m_hasBeenReset = false;
 };

@@ -15,14 +15,16 @@ public:
     virtual const Bindings& bindings() const = 0;
     /// Enqueues one launch, which begins and ends on the GPU's stream.
     virtual void launch() = 0;
-    /// For each record of one launch, the node that it belongs to, if `agrees` confirms one.
+    /// For each record of one launch, the node that it belongs to, if `agrees` confirms one. The nodes that calls
+    /// were captured as come after those of the revision.
     virtual std::vector<std::optional<NodeIndex>> nodesOf(std::span<const Activity> activities) const = 0;
 };
 
-/// The buffers that the graph uses and that outlive a launch, but for those of a snapshot.
+/// The variables, and the buffers that the graph uses and that outlive a launch, but for those of a snapshot.
 std::vector<const Buffer*> storedBuffers(const Revision& revision);
 
 /// Whether the record's kind, kernel name and grid are those of the node.
 bool agrees(const Activity& activity, const Revision& revision, NodeIndex index);
+bool agrees(const Activity& activity, const CapturedNode& node);
 
 } // namespace heddle::cuda

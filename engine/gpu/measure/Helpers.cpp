@@ -14,7 +14,10 @@ constexpr Bytes maxKept{std::uint64_t{256} << 20U};
 } // namespace
 
 void Helpers::follow(const RunRequest& request, const Document& document) {
-    m_request = {.document = request.document, .disabled = request.disabled, .files = request.files};
+    m_request = {.document = request.document,
+                 .disabled = request.disabled,
+                 .files = request.files,
+                 .allowsHostCode = request.allowsHostCode};
     m_buffers = {};
     for (const Buffer& buffer : document.buffers) {
         m_buffers += buffer.size();

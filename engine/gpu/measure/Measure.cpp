@@ -117,7 +117,8 @@ private:
     void launchForResults(const std::vector<BufferName>& whole) {
         std::map<BufferName, std::shared_ptr<Storage>> held;
         for (const Buffer* buffer : storedBuffers(m_revision)) {
-            (held[buffer->name] = m_resources.storage(*buffer))->reset(m_revision.document, *buffer, m_gpu.stream());
+            (held[buffer->name] = m_resources.storage(m_revision.document, *buffer))
+                ->reset(m_revision.document, *buffer, m_gpu.stream());
         }
         if (m_options.replay != nullptr) {
             m_options.replay->start();

@@ -56,7 +56,7 @@ TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> acti
     }
 
     TracedLaunch launch;
-    std::vector<std::uint32_t> iterations(revision.topology.size());
+    std::unordered_map<NodeIndex, std::uint32_t> iterations;
     for (std::size_t at = 0; at < activities.size(); ++at) {
         const Activity& activity = activities[at];
         Span& span = launch.spans.emplace_back(Span{std::nullopt, activity.kind, activity.start, activity.end});
@@ -64,10 +64,12 @@ TracedLaunch matchSpans(const Workload& workload, std::span<const Activity> acti
             continue;
         }
         span.node = claims[at];
-        span.kind = revision.topology.node(*span.node).kind();
+        const bool isCaptured = *span.node >= revision.topology.size();
+        span.kind = isCaptured ? activity.kind : revision.topology.node(*span.node).kind();
         span.iteration = iterations[*span.node]++;
         // The iterations of a loop share a grid id, so their stamps cannot be told apart.
-        if (span.kind == Kind::Kernel && gridUses[activity.gridId] == 1 && stamps.contains(activity.gridId)) {
+        if (span.kind == Kind::Kernel && !isCaptured && gridUses[activity.gridId] == 1 &&
+            stamps.contains(activity.gridId)) {
             applyStamps(span, stamps.at(activity.gridId));
         }
     }

@@ -76,14 +76,6 @@ static __device__ __forceinline__ void heddleWait() {
 #endif
 )";
 
-constexpr const char* beforeHopperSource = R"(
-#if __CUDA_ARCH__ < 900
-static __device__ __forceinline__ void heddleNothing() {}
-#define cudaTriggerProgrammaticLaunchCompletion heddleNothing
-#define cudaGridDependencySynchronize heddleNothing
-#endif
-)";
-
 constexpr const char* collectorSource = R"(
 extern "C" __global__ void heddleCollect(unsigned long long* table, unsigned long long* copy, unsigned long long words) {
     const unsigned long long now = heddleNow();
@@ -98,7 +90,7 @@ extern "C" __global__ void heddleCollect(unsigned long long* table, unsigned lon
 } // namespace
 
 std::string stampPrelude(Stamping stamping) {
-    return std::string(beforeHopperSource) + (stamping == Stamping::On ? std::string(clockSource) + wrapperSource : "");
+    return stamping == Stamping::On ? std::string(clockSource) + wrapperSource : "";
 }
 
 std::unique_ptr<Module> makeStampCollector(const Gpu& gpu) {

@@ -238,7 +238,8 @@ void debugLaunch(Resources& resources, Replay& replay, const Revision& revision,
     // The user's own buffers must last from one graph to the next.
     std::vector<std::shared_ptr<Storage>> held;
     for (const Buffer* buffer : storedBuffers(revision)) {
-        held.emplace_back(resources.storage(*buffer))->reset(revision.document, *buffer, resources.gpu().stream());
+        held.emplace_back(resources.storage(revision.document, *buffer))
+            ->reset(revision.document, *buffer, resources.gpu().stream());
     }
     switch (request.question) {
     case Question::FirstFault:

@@ -21,7 +21,8 @@ std::vector<ProbedTensor> probedTensorsOf(const DebuggedGraph& graph, const Buff
          tensorsOf(graph.revision.topology.node(node), graph.revision.document.currentFacts())) {
         const Buffer* buffer = buffers.find(use.buffer);
         if (buffer != nullptr && buffer->memory != MemoryKind::Graph) {
-            tensors.push_back({node, use, buffer, graph.resources.storage(*buffer)->address()});
+            tensors.push_back(
+                {node, use, buffer, graph.resources.storage(graph.revision.document, *buffer)->address()});
         } else if (chain.bindings.allocations.contains(use.buffer)) {
             tensors.push_back({node, use, buffer, chain.bindings.allocations.at(use.buffer)});
         }
@@ -69,6 +70,7 @@ std::vector<ProbedLaunch::Seen> ProbedLaunch::run() {
     m_executable.value().run();
     const std::vector<Digest> digests = m_table.read();
     std::vector<Seen> seen;
+    seen.reserve(m_slots.size());
     for (const Slots& slots : m_slots) {
         seen.push_back({slots.tensor, slots.before ? digests[*slots.before] : Digest{}, digests[slots.after]});
     }

@@ -67,6 +67,7 @@ std::vector<const Buffer*> buffersToReport(const Document& document, const Repla
     constexpr std::size_t maxBuffers = 16;
     constexpr std::uint64_t maxElements = std::uint64_t{1} << 21U;
     std::vector<const Buffer*> wanted;
+    wanted.reserve(checked.differences.size());
     for (const TensorDifference& difference : checked.differences) {
         wanted.push_back(document.find(difference.buffer));
     }

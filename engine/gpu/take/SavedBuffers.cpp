@@ -163,9 +163,8 @@ void SavedBuffers::chooseTypes() {
     }
 }
 
-const Buffer& SavedBuffers::viewOf(const Buffer& buffer, std::uint64_t address,
-                                   std::initializer_list<std::uint64_t> lengths, std::uint64_t reach,
-                                   std::optional<ElementType> type) {
+Buffer SavedBuffers::viewOf(const Buffer& buffer, std::uint64_t address, std::initializer_list<std::uint64_t> lengths,
+                            std::uint64_t reach, std::optional<ElementType> type) {
     const std::uint64_t offset = address - buffer.saved.value().address;
     const auto isWhole = [&](std::uint64_t bytes) { return bytes % sizeOf(buffer.type).value == 0; };
     if (type.value_or(buffer.type) == buffer.type && isWhole(offset) && std::ranges::all_of(lengths, isWhole) &&

@@ -30,8 +30,8 @@ public:
     void chooseTypes();
     /// For a memcpy or memset of `reach` bytes from `address`. It is the buffer itself, unless that is too short, has
     /// not the `type` wanted, or has elements that do not divide the `lengths`. Then it is a new one over those bytes.
-    const Buffer& viewOf(const Buffer& buffer, std::uint64_t address, std::initializer_list<std::uint64_t> lengths,
-                         std::uint64_t reach, std::optional<ElementType> type = {});
+    Buffer viewOf(const Buffer& buffer, std::uint64_t address, std::initializer_list<std::uint64_t> lengths,
+                  std::uint64_t reach, std::optional<ElementType> type = {});
     std::vector<Buffer> all() const;
 
 private:

@@ -134,9 +134,11 @@ private:
             (pointer.certainty == Certainty::Possible && !mayBeShared)) {
             return;
         }
-        if (const auto range = m_program.rangeAround(pointer.address); range && mayBeShared) {
+        const auto range = m_program.rangeAround(pointer.address);
+        if (range && mayBeShared) {
             throw NotReplayed("it points into memory of another process or GPU, and may wait for that");
-        } else if (range) {
+        }
+        if (range) {
             m_memory.add({RegionKind::Device, range->start, range->size});
         }
     }
@@ -189,7 +191,7 @@ private:
     std::pair<BufferRef, std::uint64_t> placeOf(NodeIndex node, bool isSource, const raw::Place& place,
                                                 std::uint64_t width, std::uint64_t rows,
                                                 std::optional<ElementType> type = {}) {
-        const Buffer& view =
+        const Buffer view =
             m_buffers->viewOf(*m_operands.at({node, isSource}), place.address, {width, rows > 1 ? place.pitch : 0},
                               reachOf(width, rows, place.pitch), type);
         const std::uint64_t element = sizeOf(view.type).value;

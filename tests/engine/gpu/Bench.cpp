@@ -193,7 +193,7 @@ Document documentWith(std::string_view members) {
 }
 
 std::uint32_t firstElementOf(const Document& document, const std::string& buffer) {
-    const auto storage = workspace().resources().storage(*document.find(BufferName(buffer)));
+    const auto storage = workspace().resources().storage(document, *document.find(BufferName(buffer)));
     std::uint32_t value = 0;
     CU(cuMemcpyDtoH, &value, storage->address(), sizeof value);
     return value;

@@ -3,9 +3,9 @@ if(NOT HEDDLE_HAS_CUDA)
 endif()
 
 heddle_test_library(random SOURCES RandomEdits.cpp RandomGraph.cpp LINKS heddle_rules heddle_gpu)
-heddle_tests(compile SUITES CompileTest LinkedCodeTest TakeSnapshotTest LINKS heddle_test_random)
+heddle_tests(compile SUITES CodeRulesTest CompileTest LinkedCodeTest TakeSnapshotTest LINKS heddle_test_random)
 heddle_tests(gpu LABEL gpu
-    SUITES GraphMemoryTest LifetimeTest NodeKindTest OverlapTest OwnKernelTest PoolTest RandomEditTest RandomLifetimeTest
+    SUITES CallTest GraphMemoryTest LifetimeTest NodeKindTest OverlapTest OwnKernelTest PoolTest RandomEditTest RandomLifetimeTest
            RealCaptureTest UpdateTest
     SOURCES Bench.cpp
     LINKS heddle_analysis heddle_formats heddle_predict heddle_test_random)

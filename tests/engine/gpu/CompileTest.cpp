@@ -95,7 +95,8 @@ private slots:
                 }
             }
         }
-        QCOMPARE(kinds.size(), spellings(Kind{}).size() - 1);
+        // All but Other, and Call, each of whose edits would take a run of nvcc.
+        QCOMPARE(kinds.size(), spellings(Kind{}).size() - 2);
         QCOMPARE(forms.size(), 4U);
     }
 };

@@ -202,7 +202,7 @@ private slots:
 
     void codeAndBuffersMayGoWhileALaunchUsesThem() {
         const AttachmentId old = newest("one");
-        const auto oldBuffer = workspace().resources().storage(*m_state.version.find(BufferName("b")));
+        const auto oldBuffer = workspace().resources().storage(m_state.version, *m_state.version.find(BufferName("b")));
         take(step::Launch{m_state.id, true});
         m_state.version = documentWith(
             R"("nodes": [{"id": "other", "kind": "kernel", "function": "append", "grid": 1, "block": 1, "args": ["c", 9]}])");

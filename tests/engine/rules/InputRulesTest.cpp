@@ -119,7 +119,7 @@ private slots:
         lastKernel(sketch).reads = {{at("x")}, {at("z"), 128}};
         QCOMPARE(sketch.summary(), "");
         lastKernel(sketch).reads->back().count = 129;
-        QCOMPARE(firstMessage(sketch), "set may write z while k reads it.");
+        QCOMPARE(firstMessage(sketch), "set may write z while k reads it, in element 128.");
         lastKernel(sketch).reads.reset();
         lastKernel(sketch).writes = {{at("y", 250), 7}};
         QCOMPARE(firstMessage(sketch), "k: a range in its writes reaches element 256 of y, which has 256 elements.");

@@ -31,7 +31,8 @@ private slots:
         addCase("deep block", sized({1}, {1, 1, 65}), launchError);
         addCase("shared memory", sized({1}, {1}, {}, {232449}), launchError);
         addCase("cluster of 8", sized({8, 4}, {1}, Dim3{4, 2}), "");
-        addCase("cluster of 16", sized({16}, {1}, Dim3{16}), launchError);
+        addCase("cluster of 16", sized({16}, {1}, Dim3{16}), "");
+        addCase("cluster of 32", sized({32}, {1}, Dim3{32}), launchError);
         addCase("cluster of 0", sized({16}, {1}, Dim3{0}), launchError);
         addCase("ragged cluster", sized({5}, {1}, Dim3{2}), launchError);
         addCase("cooperative",

@@ -43,6 +43,11 @@ inline QString selectedNames(const ui::Session& session) {
     return names.join(' ');
 }
 
+/// Where a point of the scene is in the canvas.
+inline QPoint onCanvas(WindowDriver& driver, QPointF point) {
+    return driver.canvas().view().toWidget(point).toPoint();
+}
+
 inline bool cardsOverlap(const ui::Scene& scene) {
     return std::ranges::any_of(scene.cards(),
                                [&](const ui::SceneCard& card) { return scene.cardsIn(card.box).size() > 1; });

@@ -107,7 +107,9 @@ private slots:
         QVERIFY(driver.node("endLoop").scope.parent == driver.node("while").id);
         const bool compiled = driver.session().document.usableFacts() != nullptr;
         for (const Finding& finding : driver.session().findings.get()) {
-            QVERIFY2(!preventsRun(finding) || (!compiled && finding.nodes.front() == driver.node("kernel").id),
+            // The sample has no host function for the call.
+            QVERIFY2(!preventsRun(finding) || finding.nodes.front() == driver.node("call").id ||
+                         (!compiled && finding.nodes.front() == driver.node("kernel").id),
                      finding.message.c_str());
         }
     }
@@ -222,7 +224,7 @@ private slots:
             QCOMPARE(found(prefix + "GraphAddMemsetNode"), "Memset");
             QCOMPARE(found(prefix + "GraphLaunch"), "Run");
             QCOMPARE(found(prefix + "GraphClone"), "Clone graph");
-            QCOMPARE(found(prefix + "StreamBeginCapture"), "Streams");
+            QCOMPARE(found(prefix + "StreamBeginCapture"), "Call, Streams");
             QCOMPARE(found(prefix + "UserObject"), "Lifetimes");
             QCOMPARE(found(prefix + "DeviceGraphMemTrim"), "Memory");
             QCOMPARE(found(prefix + "TextureObject"), "No node, buffer or command matches");

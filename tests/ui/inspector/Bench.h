@@ -31,6 +31,14 @@ inline void present(QWidget& panel, QSize size) {
     require(QTest::qWaitForWindowActive(&panel), "The panel did not become active");
 }
 
+/// If HEDDLE_PICTURES names a folder.
+inline void keepPicture(QWidget& panel, const QString& name) {
+    if (qEnvironmentVariableIsSet("HEDDLE_PICTURES")) {
+        QApplication::processEvents();
+        panel.grab().save(qEnvironmentVariable("HEDDLE_PICTURES") + '/' + name + ".png");
+    }
+}
+
 inline void settle(const ui::Session& session) {
     require(QTest::qWaitFor([&] { return !session.isBusy(); }), "The findings never came");
 }

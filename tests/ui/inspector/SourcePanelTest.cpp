@@ -15,7 +15,7 @@ struct SourceBench {
     ui::Compiler compiler{session.document};
     std::unique_ptr<QWidget> owned{ui::makeSourcePanel(session, compiler)};
     QWidget& panel = *owned;
-    ui::SourceEditor& editor = *panel.findChild<ui::SourceEditor*>();
+    ui::SourceEditor& editor = *panel.findChild<ui::SourceEditor*>("sourceEditor");
 
     SourceBench() {
         present(panel, {1200, 300});

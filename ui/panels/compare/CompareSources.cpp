@@ -7,8 +7,7 @@ namespace heddle::ui {
 namespace {
 
 CompareSide sideOfRun(const RunPointer& run) {
-    return {run->trace->hasCode() ? withOnly(run->document, run->topology.graph()) : Document(), traceOf(run),
-            run->graph};
+    return {run->trace->hasCode() ? run->document : Document(), traceOf(run), run->graph};
 }
 
 /// A designed graph has the times of `run`, if that is a run of it. `trace` and `run` may be null.

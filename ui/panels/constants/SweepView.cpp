@@ -149,6 +149,10 @@ private:
             m_sweeper.stop();
             return;
         }
+        // The range may have been changed by the time that the user agrees.
+        if (!m_document.mayRun(m_document.graph(), [this] { m_button->click(); })) {
+            return;
+        }
         m_hasSwept = true;
         m_isEditedSince = false;
         m_sweptSpacing = chosenSpacing();

@@ -3,6 +3,8 @@
 #include "engine/trace/Trace.h"
 #include "ui/widgets/Text.h"
 
+#include <QApplication>
+#include <QInputDialog>
 #include <algorithm>
 
 namespace heddle::ui {
@@ -31,6 +33,21 @@ void applyOffered(Session& session, const Finding& finding, std::optional<Fix> F
     if (same != current.end()) {
         session.document.edit(qt(((*same).*offer)->label), ((*same).*offer)->apply);
     }
+}
+
+void askToDismiss(Session& session, const Finding& finding) {
+    auto* dialog = new QInputDialog(QApplication::activeWindow());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Dismiss the finding"));
+    dialog->setLabelText(
+        QObject::tr("Why is it harmless? The document keeps your reason, and the finding becomes a note."));
+    dialog->setOkButtonText(QObject::tr("Dismiss"));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, &session, [&session, finding](const QString& reason) {
+        session.document.edit(QObject::tr("Dismiss the finding"), [&](Document& /*document*/, Graph& graph) {
+            dismiss(graph, finding, utf8(reason.trimmed()));
+        });
+    });
+    dialog->open();
 }
 
 } // namespace
@@ -78,6 +95,10 @@ std::vector<FindingAction> actionsOf(const Finding& finding) {
                                turnToMoment(session, time);
                                emit session.messages.panelRequested("program");
                            }});
+    }
+    // A trace has no document to keep the reason in.
+    if (!finding.graphIndex && canDismiss(finding)) {
+        actions.push_back({QObject::tr("Dismiss…"), "dismiss", askToDismiss});
     }
     return actions;
 }

@@ -10,10 +10,10 @@ void applyFix(Session& session, const Finding& finding);
 /// Selects what the finding is about and brings it into view.
 void revealFinding(Session& session, const Finding& finding);
 
-/// What a finding offers: its fixes, and in a trace the way to each of its moments.
+/// What a finding offers: its fixes, its dismissal, and in a trace the way to each of its moments.
 struct FindingAction {
     QString label;
-    /// For its button: "fix", "otherFix" or "showMoment".
+    /// For its button: "fix", "otherFix", "dismiss" or "showMoment".
     QString name;
     std::function<void(Session&, const Finding&)> run;
 };

@@ -81,7 +81,8 @@ std::vector<FindingButton> buttonsIn(const QRect& row, const Finding& finding) {
     int right = row.right() - spacing::margin;
     for (std::size_t index = actions.size(); index-- > 0;) {
         const FindingAction& action = actions[index];
-        const QString caption = action.name == "fix"        ? FindingsList::tr("Fix: %1").arg(action.label)
+        const QString caption = action.name == "fix" && !finding.dismissal
+                                    ? FindingsList::tr("Fix: %1").arg(action.label)
                                 : action.name == "otherFix" ? FindingsList::tr("Or: %1").arg(action.label)
                                                             : action.label;
         const int width = std::min(QFontMetrics(fontOf(TextStyle::SmallStrong)).horizontalAdvance(caption) + 26,

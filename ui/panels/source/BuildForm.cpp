@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QRegularExpression>
 
+#include <QScrollArea>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -40,6 +41,18 @@ QString problemOf(const BuildSettings& settings) {
             return QObject::tr("\"%1\" is not NAME or NAME=VALUE. Put ; between defines.").arg(qt(entry));
         }
     }
+    for (const std::string& flag : settings.flags) {
+        if (const auto reason = whyNotFlag(flag)) {
+            return qt(*reason) + QObject::tr(". Put ; between flags.");
+        }
+    }
+    static const QRegularExpression library("^\\w[\\w.+-]*$");
+    for (const std::string& name : settings.libraries) {
+        if (!library.match(qt(name)).hasMatch()) {
+            return QObject::tr("\"%1\" is not a library's name, such as cublas. Put ; between libraries.")
+                .arg(qt(name));
+        }
+    }
     return architecture.match(qt(settings.architecture)).hasMatch()
                ? QString()
                : QObject::tr("An architecture looks like sm_80 or sm_90a.");
@@ -53,7 +66,7 @@ void bindSetting(DocumentState& state, QLineEdit* field, QLabel* problem, Value 
         return settings;
     };
     QObject::connect(field, &QLineEdit::textEdited, field, [=, &state] {
-        problem->setText(problemOf(typed()));
+        showOrHideText(problem, problemOf(typed()));
         setRole(field, problem->text().isEmpty() ? Role::Plain : Role::Fault);
         if (problem->text().isEmpty()) {
             state.edit(
@@ -68,7 +81,7 @@ void bindSetting(DocumentState& state, QLineEdit* field, QLabel* problem, Value 
         if (std::exchange(shown, value) != value && typed().*setting != value) {
             field->setText(settingText(value));
             setRole(field, Role::Plain);
-            problem->clear();
+            showOrHideText(problem, {});
         }
     };
     QObject::connect(&state, &DocumentState::changed, field, follow);
@@ -78,7 +91,7 @@ void bindSetting(DocumentState& state, QLineEdit* field, QLabel* problem, Value 
 } // namespace
 
 QWidget* makeBuildForm(DocumentState& document) {
-    auto* problem = identify(new ElidedLabel(TextStyle::Small, Role::Fault), "buildProblem",
+    auto* problem = identify(makeWrappedLabel({}, TextStyle::Small, Role::Fault), "buildProblem",
                              QObject::tr("Problem with the build settings"));
     auto* form = new QFormLayout;
     form->setContentsMargins(spacing::margin, spacing::margin, spacing::margin, 0);
@@ -97,8 +110,13 @@ QWidget* makeBuildForm(DocumentState& document) {
     add("buildDefines", QObject::tr("Defines"), QObject::tr("Such as: TILE=32; NDEBUG"), &BuildSettings::defines);
     add("buildArchitecture", QObject::tr("Architecture"), QObject::tr("The GPU's own, or one such as sm_90a"),
         &BuildSettings::architecture);
-    form->addRow(QString(), problem);
-    return widgetWith(form);
+    add("buildFlags", QObject::tr("Compiler flags"), QObject::tr("Such as: --use_fast_math; -lineinfo"),
+        &BuildSettings::flags);
+    add("buildLibraries", QObject::tr("Libraries"), QObject::tr("For the host code, such as: cublas; cufft"),
+        &BuildSettings::libraries);
+    problem->setContentsMargins(spacing::margin, spacing::tight, spacing::margin, spacing::tight);
+    problem->hide();
+    return widgetWith(columnLayout(nullptr, {}, 0, {{makeScroller(widgetWith(form)), 1}, problem}));
 }
 
 } // namespace heddle::ui

@@ -37,13 +37,15 @@ FileEntry entryOf(const Document& document, const std::string& path, const QStri
     return entry;
 }
 
-std::vector<FileEntry> entriesOf(const Document& document) {
+std::vector<FileEntry> entriesOf(const Session& session) {
+    const Document& document = session.document.get();
     std::vector<FileEntry> entries{entryOf(document, {}, FileList::tr("This document"), "file")};
     std::set<std::string> listed{{}};
     const auto add = [&](const std::string& path, FileRole role) {
         if (role != FileRole::Data && listed.insert(path).second) {
             const char* icon = role == FileRole::Binary ? "binary" : role == FileRole::Header ? "header" : "file";
-            entries.push_back(entryOf(document, path, qt(path), icon));
+            entries.push_back(
+                entryOf(document, path, qt(path) + (session.linkedEdits.isEdited(path) ? "  •" : ""), icon));
         }
     };
     for (const std::string& path : document.build.files) {
@@ -56,10 +58,11 @@ std::vector<FileEntry> entriesOf(const Document& document) {
     for (const LinkProblem& problem : document.linked.problems) {
         add(problem.path, problem.role);
     }
+    entries.push_back(entryOf(document, hostCodeName, FileList::tr("Host code"), "host"));
     entries.push_back({FileList::tr("Build settings"),
                        {},
                        themedIcon("settings"),
-                       FileList::tr("Include folders, defines and architecture")});
+                       FileList::tr("Include folders, defines, architecture, flags and libraries")});
     return entries;
 }
 
@@ -87,11 +90,12 @@ FileList::FileList(Session& session) : m_session(session), m_list(makeSideList("
 
     connect(m_list, &QListWidget::currentRowChanged, this, &FileList::announce);
     connect(&session.document, &DocumentState::changed, this, &FileList::refresh);
+    connect(&session.linkedEdits, &LinkedEdits::changed, this, &FileList::refresh);
     refresh();
 }
 
 void FileList::refresh() {
-    const std::vector<FileEntry> entries = entriesOf(m_session.document.get());
+    const std::vector<FileEntry> entries = entriesOf(m_session);
     const QVariant current = m_list->currentItem() != nullptr ? m_list->currentItem()->data(pathRole) : QString();
     const auto kept = std::ranges::find(entries, current, &FileEntry::path);
     QSignalBlocker quiet(m_list);

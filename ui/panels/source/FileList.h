@@ -6,7 +6,8 @@
 
 namespace heddle::ui {
 
-/// The document's own source, its linked code with the headers that it includes, and the way to the build settings.
+/// The document's own source, its linked code with the headers that it includes, its host code, and the way to the
+/// build settings.
 class FileList : public QWidget {
     Q_OBJECT
 

@@ -16,14 +16,14 @@
 
 namespace heddle::ui {
 
-SourceEditor::SourceEditor(QUndoStack& history) : m_history(history), m_gutter(new QWidget(this)) {
+SourceEditor::SourceEditor(QUndoStack* history) : m_history(history), m_gutter(new QWidget(this)) {
     identify(this, "sourceEditor", tr("Kernel source"));
     QFont code = fontOf(TextStyle::Mono);
     // A ligature draws "/=" as if it meant "not equal".
     code.setStyleStrategy(QFont::PreferNoShaping);
     setFont(code);
     setLineWrapMode(NoWrap);
-    setUndoRedoEnabled(false);
+    setUndoRedoEnabled(history == nullptr);
     setTabStopDistance(indentWidth * QFontMetricsF(font()).horizontalAdvance(' '));
     document()->setDocumentMargin(spacing::normal);
     highlightAsCuda(document());
@@ -90,10 +90,10 @@ void SourceEditor::keyPressEvent(QKeyEvent* event) {
         emit phraseEnded();
     }
     if (event->matches(QKeySequence::Undo)) {
-        m_history.undo();
+        m_history != nullptr ? m_history->undo() : undo();
     } else if (event->matches(QKeySequence::Redo) ||
                event->keyCombination() == (Qt::ControlModifier | Qt::ShiftModifier | Qt::Key_Z)) {
-        m_history.redo();
+        m_history != nullptr ? m_history->redo() : redo();
     } else if (event->key() == Qt::Key_Escape) {
         // Tab indents here, so this is the keyboard's way out.
         QWidget::focusNextPrevChild(true); // NOLINT(bugprone-parent-virtual-call): the parent's keeps the focus
@@ -119,9 +119,9 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const auto& [name, slot] :
          {std::pair{"edit-undo", &QUndoStack::undo}, std::pair{"edit-redo", &QUndoStack::redo}}) {
-        if (auto* action = menu->findChild<QAction*>(name)) {
+        if (auto* action = menu->findChild<QAction*>(name); action != nullptr && m_history != nullptr) {
             action->setEnabled(true);
-            connect(action, &QAction::triggered, &m_history, slot);
+            connect(action, &QAction::triggered, m_history, slot);
         }
     }
     menu->popup(event->globalPos());

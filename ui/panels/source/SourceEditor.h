@@ -7,12 +7,13 @@
 
 namespace heddle::ui {
 
-/// A code editor with line numbers and the compiler's messages on their lines. Undo and redo go to `history`.
+/// A code editor with line numbers and the compiler's messages on their lines. Undo and redo go to `history`, or to its
+/// own if that is null.
 class SourceEditor : public QPlainTextEdit {
     Q_OBJECT
 
 public:
-    explicit SourceEditor(QUndoStack& history);
+    explicit SourceEditor(QUndoStack* history);
 
     /// Changes only the part that differs, and leaves the cursor at its end.
     void replaceText(const QString& text);
@@ -48,7 +49,7 @@ private:
     void tintLines();
     void forEachVisibleLine(const std::function<void(const QTextBlock&, const QRectF&)>& visit) const;
 
-    QUndoStack& m_history;
+    QUndoStack* m_history;
     QWidget* m_gutter;
     std::vector<Mark> m_marks;
 };

@@ -3,16 +3,16 @@
 #include "ui/panels/source/BuildForm.h"
 #include "ui/panels/source/ConsentBar.h"
 #include "ui/panels/source/FileList.h"
+#include "ui/panels/source/FindBar.h"
 #include "ui/panels/source/KernelLibrary.h"
 #include "ui/panels/source/LinkedFileView.h"
-#include "ui/panels/source/SourceEditor.h"
+#include "ui/panels/source/OwnCodeEditor.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QMenu>
-#include <QScopedValueRollback>
 #include <QStackedWidget>
 
 #include <algorithm>
@@ -45,48 +45,62 @@ public:
         identify(this, "sourcePanel", tr("Source"));
         m_editor->setPlaceholderText(
             tr("Write a __global__ function here, link your own .cu file, or take one from the library."));
+        identify(m_hostEditor, "hostCodeEditor", tr("Host code"));
+        m_hostEditor->setPlaceholderText(
+            tr("Write a function such as void f(cudaStream_t stream, float* x, int n) here, or take one from the "
+               "library. A call node captures its work as a child graph."));
         setFocusProxy(m_editor);
         rowLayout(this, {}, 0,
                   {m_files, makeDivider(Qt::Vertical), {makePages(), 1}, makeDivider(Qt::Vertical), makeSidebar()});
 
-        connect(m_editor, &SourceEditor::textChanged, this, &SourcePanel::storeText);
-        connect(m_editor, &SourceEditor::phraseEnded, &session.document, &DocumentState::endMerge);
-        connect(&session.document, &DocumentState::changed, this, &SourcePanel::followDocument);
+        connect(&session.document, &DocumentState::changed, this, &SourcePanel::showState);
         connect(&session.selection, &SelectionState::changed, this, &SourcePanel::showSelectedKernel);
         connect(&session.document, &DocumentState::opened, this, [this] {
             const Document& document = m_session.document.get();
-            m_editor->showLine(1);
             const bool startsLinked = !document.build.files.empty() && declaredKernels(*document.source).empty();
             showLine(startsLinked ? shortestPath(document.build.files.front()) : "", 1);
         });
         connect(&session.messages, &Messages::sourceLineRequested, this, &SourcePanel::showLine);
         connect(&compiler, &Compiler::stateChanged, this, &SourcePanel::showState);
-        followDocument();
-        m_editor->showLine(1);
+        showState();
     }
 
 private:
     QWidget* makePages() {
         auto* settings = makeBuildForm(m_session.document);
         m_pages->addWidget(m_editor);
+        m_pages->addWidget(m_hostEditor);
         m_pages->addWidget(m_linked);
         m_pages->addWidget(settings);
         connect(m_pages, &QStackedWidget::currentChanged, this, [this] { setFocusProxy(m_pages->currentWidget()); });
-        connect(m_files, &FileList::settingsChosen, this, [this, settings] { m_pages->setCurrentWidget(settings); });
-        connect(m_files, &FileList::fileChosen, this, [this](const std::string& path) {
-            m_pages->setCurrentIndex(path.empty() ? 0 : 1);
-            m_linked->showFile(path);
+        connect(m_files, &FileList::settingsChosen, this, [this, settings] {
+            m_pages->setCurrentWidget(settings);
+            m_find->refresh();
         });
-        return widgetWith(columnLayout(nullptr, {}, 0, {makeConsentBar(m_session.document), {m_pages, 1}}));
+        connect(m_files, &FileList::fileChosen, this, [this](const std::string& path) {
+            const bool isHost = path == hostCodeName;
+            m_pages->setCurrentIndex(path.empty() ? 0 : isHost ? 1 : 2);
+            m_linked->showFile(isHost ? "" : path);
+            m_find->refresh();
+        });
+        return widgetWith(columnLayout(nullptr, {}, 0, {makeConsentBar(m_session.document), {m_pages, 1}, m_find}));
+    }
+
+    SourceEditor* currentEditor() const {
+        return m_pages->currentWidget() == m_linked ? m_linked->editor()
+                                                    : qobject_cast<SourceEditor*>(m_pages->currentWidget());
     }
 
     QWidget* makeSidebar() {
-        auto* library =
-            makeButton(tr("Library"), "kernelLibrary", Role::Plain, {}, tr("Add a ready kernel to the source"));
+        auto* library = makeButton(tr("Library"), "kernelLibrary", Role::Plain, {},
+                                   tr("Add a ready kernel to the source, or a library call to the host code"));
         library->setMinimumWidth(96);
         auto* menu = new QMenu(library);
-        for (const LibraryKernel& entry : kernelLibrary()) {
-            menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this, [this, &entry] { addKernel(entry); });
+        for (const Kind kind : {Kind::Kernel, Kind::Call}) {
+            menu->addSeparator();
+            for (const LibraryKernel& entry : kernelLibrary(kind)) {
+                menu->addAction(qt(entry.name) + '\t' + qt(entry.summary), this, [this, &entry] { addKernel(entry); });
+            }
         }
         library->setMenu(menu);
 
@@ -109,41 +123,10 @@ private:
 
     void addKernel(const LibraryKernel& entry) {
         FunctionName name;
-        m_session.document.edit(tr("Add the kernel %1").arg(qt(entry.name)), [&](Document& document, Graph& /*graph*/) {
-            name = addLibrarySource(entry, document);
-        });
+        m_session.document.editOwnCode(
+            (entry.kind == Kind::Call ? tr("Add the host function %1") : tr("Add the kernel %1")).arg(qt(entry.name)),
+            [&](Document& document, Graph& /*graph*/) { name = addLibrarySource(entry, document); });
         showKernel(name);
-    }
-
-    void storeText() {
-        if (m_following) {
-            return;
-        }
-        // Highlighting also reports a change, and must not rewrite a file's line ends.
-        const QString text = m_editor->toPlainText();
-        if (text != qt(*m_source).remove('\r').replace(QChar::Nbsp, ' ')) {
-            m_source = utf8(text);
-            m_session.document.edit(
-                tr("Edit the source"), [this](Document& document, Graph& /*graph*/) { document.source = m_source; },
-                MergeKey("source"));
-        }
-    }
-
-    void followDocument() {
-        const Document& document = m_session.document.get();
-        const bool isReplaced = document.source != m_source;
-        if (isReplaced) {
-            const QScopedValueRollback following(m_following, true);
-            m_source = document.source;
-            m_editor->replaceText(qt(*m_source).remove('\r'));
-        }
-        const SourceFacts* facts = document.currentFacts();
-        // While the user types, the last compile's marks stay on their lines.
-        if (isReplaced || (facts != nullptr && document.facts != m_facts) || !document.hasCode()) {
-            m_facts = facts != nullptr ? document.facts : std::nullopt;
-            m_editor->setDiagnostics(facts != nullptr ? std::span(facts->diagnostics) : std::span<const Diagnostic>());
-        }
-        showState();
     }
 
     void showState() {
@@ -156,8 +139,13 @@ private:
             show(tr("No kernels yet"), Role::Dim);
         } else if (facts == nullptr) {
             show(m_compiler.unavailableReason().isEmpty() ? tr("Compiling…") : tr("Not compiled"), Role::Dim);
+        } else if (facts->compiled() && !facts->kernels.empty() &&
+                   std::ranges::all_of(facts->kernels, &KernelFacts::isCall)) {
+            show(tr("Run builds the host code"), Role::Dim);
         } else if (facts->compiled()) {
-            show(tr("Compiled · %1").arg(qt(counted(facts->kernels.size(), "kernel"))), Role::Good);
+            show(tr("Compiled · %1")
+                     .arg(qt(counted(std::ranges::count(facts->kernels, false, &KernelFacts::isCall), "kernel"))),
+                 Role::Good);
         } else {
             show(qt(counted(std::ranges::count(facts->diagnostics, Severity::Error, &Diagnostic::severity), "error")),
                  Role::Fault);
@@ -177,7 +165,8 @@ private:
         if (!m_compiler.unavailableReason().isEmpty()) {
             entries.push_back({severityIcon(Severity::Note), m_compiler.unavailableReason()});
         }
-        for (const Diagnostic& diagnostic : m_facts ? (*m_facts)->diagnostics : std::vector<Diagnostic>()) {
+        const SourceFacts* marked = m_editor->markedFacts();
+        for (const Diagnostic& diagnostic : marked != nullptr ? marked->diagnostics : std::vector<Diagnostic>()) {
             const QString file = qt(diagnostic.file);
             const QString place = diagnostic.line == 0 ? QString()
                                   : file.isEmpty()
@@ -190,12 +179,16 @@ private:
         const auto addKernelEntry = [&](const FunctionName& name) {
             entries.push_back({kindIcon(Kind::Kernel), kernelCaption(name, facts), functionRole, qt(name)});
         };
-        std::ranges::for_each(declaredKernels(*m_source), addKernelEntry, &DeclaredKernel::name);
+        std::ranges::for_each(declaredKernels(*m_session.document.get().source), addKernelEntry, &DeclaredKernel::name);
         for (const KernelFacts& kernel :
              facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
             if (!kernel.file.empty() && m_session.document.get().linked.find(kernel.file) != nullptr) {
                 addKernelEntry(kernel.name);
             }
+        }
+        for (const DeclaredKernel& call : declaredKernels(m_session.document.get().build.hostCode(), Kind::Call)) {
+            entries.push_back(
+                {kindIcon(Kind::Call), qt(call.name) + "  ·  " + hostCodeName, functionRole, qt(call.name)});
         }
         int row = 0;
         const auto isShown = [&](const Entry& entry) { return m_outline->item(row++)->text() == entry.text; };
@@ -214,27 +207,29 @@ private:
     void showSelectedKernel() {
         const auto& selected = m_session.selection.get().nodes;
         const Node* node = selected.size() == 1 ? m_session.document.topology().find(*selected.begin()) : nullptr;
-        if (node != nullptr && node->kind() == Kind::Kernel) {
-            showKernel(node->as<Kernel>()->function);
+        if (const Kernel* invocation = node != nullptr ? invocationOf(node->operation) : nullptr) {
+            showKernel(invocation->function);
         }
     }
 
     /// The empty file is the document's own source.
     void showLine(const std::string& file, int line) {
         m_files->choose(file);
-        if (file.empty()) {
-            m_editor->showLine(line);
-        } else {
-            m_linked->showLine(line);
+        if (SourceEditor* editor = currentEditor()) {
+            editor->showLine(line);
         }
     }
 
     void showKernel(const FunctionName& name) {
-        const std::vector<DeclaredKernel> declared = declaredKernels(*m_source);
+        const std::vector<DeclaredKernel> declared = declaredKernels(*m_session.document.get().source);
+        const std::vector<DeclaredKernel> calls =
+            declaredKernels(m_session.document.get().build.hostCode(), Kind::Call);
         const SourceFacts* facts = m_session.document.usableFacts();
         const KernelFacts* compiled = facts != nullptr ? facts->find(name) : nullptr;
         if (const auto found = std::ranges::find(declared, name, &DeclaredKernel::name); found != declared.end()) {
             showLine({}, found->line);
+        } else if (const auto call = std::ranges::find(calls, name, &DeclaredKernel::name); call != calls.end()) {
+            showLine(hostCodeName, call->line);
         } else if (compiled != nullptr && (compiled->line > 0 || !compiled->file.empty())) {
             showLine(compiled->file, compiled->line);
         }
@@ -247,16 +242,14 @@ private:
 
     Session& m_session;
     Compiler& m_compiler;
-    SourceEditor* m_editor = new SourceEditor(m_session.document.undoStack());
+    OwnCodeEditor* m_editor = new OwnCodeEditor(m_session.document, Kind::Kernel);
+    OwnCodeEditor* m_hostEditor = new OwnCodeEditor(m_session.document, Kind::Call);
+    FindBar* m_find = new FindBar(*this, [this] { return currentEditor(); });
     FileList* m_files = new FileList(m_session);
     LinkedFileView* m_linked = new LinkedFileView(m_session);
     QStackedWidget* m_pages = new QStackedWidget;
     QLabel* m_state = identify(new ElidedLabel(TextStyle::Small), "compileState", tr("Compile state"));
     QListWidget* m_outline = makeSideList("sourceOutline", tr("Kernels and compiler messages"));
-    /// What the editor holds, and the facts that its marks and the outline come from.
-    Shared<std::string> m_source;
-    std::optional<Shared<SourceFacts>> m_facts;
-    bool m_following = false;
 };
 
 } // namespace

@@ -7,11 +7,9 @@
 namespace heddle::ui {
 namespace {
 
-/// Why it failed; empty if it did not. The suggested name of a C++ export may well be that of one of the `inputs`.
-QString attemptExport(const FilePath& path, const Paths& inputs, const std::function<void(OutputFile&)>& write) try {
-    OutputFile output(OutputTarget(path, inputs));
-    write(output);
-    output.finish();
+/// Why it failed; empty if it did not.
+QString attemptExport(const std::function<void()>& write) try {
+    write();
     return {};
 } catch (const OutputError& error) {
     return ExportMenu::tr("It cannot be written: %1.").arg(error.cause());
@@ -38,6 +36,8 @@ ExportMenu::ExportMenu(Session& session, AskWhere askWhere, QWidget* parent)
         return add(qt(spell(format)), label, suffix, std::bind_front(&ExportMenu::exportAs, this, format));
     };
     const std::array programs{addGraph(ExportFormat::Cpp, tr("CUDA C++"), "cu"),
+                              add("cpp-pair", tr("CUDA C++ header and source"), "cuh",
+                                  std::bind_front(&ExportMenu::exportAs, this, ExportFormat::Cpp)),
                               addGraph(ExportFormat::Python, tr("Python with cuda.core"), "py")};
     addSeparator();
     addGraph(ExportFormat::Dot, tr("Graphviz DOT"), "dot");
@@ -67,17 +67,16 @@ void ExportMenu::exportAs(ExportFormat format, const FilePath& path) {
                         m_session.trace.runIsStale() ? nullptr : m_session.trace.run(),
                         {absolutePath(document), absolutePath(path)},
                         m_session.document.isReadOnly() ? m_session.trace.get() : nullptr};
-    report(path, attemptExport(path, m_session.files.inputFiles(),
-                               [&](OutputFile& output) { output.write(exportedBytes(job)); }));
+    report(path, attemptExport([&] { writeExport(job, path, m_session.files.inputFiles()); }));
 }
 
 void ExportMenu::exportSpans(SpanExporter exporter, const FilePath& path) {
-    const auto write = [exporter, trace = m_session.trace.get()](OutputFile& output) {
+    const auto write = [exporter, path, trace = m_session.trace.get(), inputs = m_session.files.inputFiles()] {
+        OutputFile output(OutputTarget(path, inputs));
         exporter(*trace, std::bind_front(&OutputFile::write, &output));
+        output.finish();
     };
-    inBackground(
-        this, [=, inputs = m_session.files.inputFiles()] { return attemptExport(path, inputs, write); },
-        std::bind_front(&ExportMenu::report, this, path));
+    inBackground(this, [write] { return attemptExport(write); }, std::bind_front(&ExportMenu::report, this, path));
 }
 
 void ExportMenu::report(const FilePath& path, const QString& failure) {

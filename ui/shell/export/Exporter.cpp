@@ -1,5 +1,6 @@
 #include "ui/shell/export/Exporter.h"
 
+#include "engine/base/OutputFile.h"
 #include "engine/formats/codegen/Export.h"
 #include "ui/shell/export/Picture.h"
 
@@ -22,6 +23,18 @@ std::string exportedBytes(const ExportJob& job) {
         break;
     }
     return Picture(job).png().toStdString();
+}
+
+void writeExport(const ExportJob& job, const std::filesystem::path& name, const Paths& inputs) {
+    if (job.format == ExportFormat::Cpp && namesCppPair(job.paths.output)) {
+        writeCppPair(job.document, job.document.graphs.at(job.graphIndex), job.paths, inputs);
+    } else {
+        OutputTarget target(name, inputs);
+        const std::string bytes = exportedBytes(job);
+        OutputFile output(std::move(target));
+        output.write(bytes);
+        output.finish();
+    }
 }
 
 } // namespace heddle::ui

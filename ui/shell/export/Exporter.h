@@ -31,5 +31,8 @@ struct ExportJob {
 /// The contents of the output file. A picture needs a QApplication, and runs its events while nodes are laid out.
 /// Throws Error.
 std::string exportedBytes(const ExportJob& job);
+/// Writes that, or the header and the source that ExportPaths::output asks for. None may be one of the `inputs`.
+/// Throws Error.
+void writeExport(const ExportJob& job, const std::filesystem::path& name, const Paths& inputs);
 
 } // namespace heddle::ui

@@ -1,5 +1,5 @@
 set(shared Programs.cpp documents/documents.qrc)
-heddle_tests(codegen SUITES PictureExportTest ProgramExportTest SOURCES ${shared} LINKS heddle_ui_shell)
+heddle_tests(codegen SUITES PairExportTest PictureExportTest ProgramExportTest SOURCES ${shared} LINKS heddle_ui_shell)
 add_dependencies(test-codegen heddle)
 heddle_tests(library SUITES LibraryTest SOURCES Programs.cpp LINKS Heddle::heddle)
 

@@ -111,6 +111,7 @@ private slots:
                               menu.actionGeometry(menu.findChild<QAction*>("export-" + format)).center());
         };
         for (const auto& [format, suffix, mark] : {std::tuple("cpp", "cu", "programmatic(produce)"),
+                                                   {"cpp-pair", "cuh", "struct Nodes"},
                                                    {"python", "py", "programmatic=True"},
                                                    {"dot", "dot", "digraph"},
                                                    {"svg", "svg", "</svg>"},

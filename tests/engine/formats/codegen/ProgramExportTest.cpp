@@ -62,8 +62,8 @@ private slots:
     void onlyTheNeededHelpersAreWritten() {
         QCOMPARE(exportText(m_oneSet, "cpp", {"--set", "N=64"}).status, 0);
         QVERIFY(exported().contains("N = 64;"));
-        QVERIFY(exported().contains("addSet(graph, {}, buffers.x, 7, constants.N - 4);"));
-        for (const char* unneeded : {"addKernel", "addCopy", "Resources", "cuda_fp16", "mt19937", "timeCopies"}) {
+        QVERIFY(exported().contains("addMemset(graph, {}, memsetParams(buffers.x, 7, constants.N - 4));"));
+        for (const char* unneeded : {"addKernel", "addMemcpy", "Resources", "cuda_fp16", "mt19937", "timeCopies"}) {
             QVERIFY2(!exported().contains(unneeded), unneeded);
         }
         QCOMPARE(exportText(m_oneSet, "python").status, 0);
@@ -95,6 +95,41 @@ private slots:
         QVERIFY(!QFile::exists(m_folder.filePath("out")));
     }
 
+    void aConstantThatCountsRepeatsCannotBeSet() {
+        const QByteArray repeated = R"({"heddle": 1, "constants": {"HALF": 2, "PARTS": "2 * HALF", "VALUE": 5},
+            "buffers": [{"id": "x", "type": "i32", "count": 4}],
+            "nodes": [{"id": "a", "kind": "memset", "buffer": {"buffer": "x", "offset": "i"}, "value": "VALUE", "count": 1}],
+            "groups": [{"title": "parts", "nodes": ["a"], "repeat": "PARTS", "index": "i"}]})";
+        QCOMPARE(exportText(repeated, "cpp").status, 0);
+        QVERIFY(exported().contains("static constexpr std::int64_t HALF = 2;") &&
+                exported().contains("    std::int64_t VALUE = 5;"));
+        QVERIFY(exported().contains("memsetParams(buffers.x + 3, "));
+        QCOMPARE(exportText(repeated, "python").status, 0);
+        QVERIFY(exported().contains("HALF: ClassVar[int] = 2") && exported().contains("VALUE: int = 5"));
+    }
+
+    void theBuildSettingsReachBothLanguages() {
+        if (nvccPath().isEmpty() || !QFile::exists(programPath("heddle-gpu"))) {
+            QSKIP("There is no CUDA toolkit.");
+        }
+        const QByteArray onAmpere = R"({"heddle": 1, "arch": "sm_80", "compiler_flags": ["--fmad=false", "-DSTEP=2"],
+            "source": ["#include <cstdint>",
+                       "__global__ void k(std::int32_t* x) { cudaGridDependencySynchronize(); *x += STEP; }"],
+            "buffers": [{"id": "x", "type": "i32", "count": 1}],
+            "nodes": [{"id": "a", "kind": "kernel", "function": "k", "grid": 1, "block": 1, "args": ["x"]},
+                      {"id": "b", "kind": "kernel", "function": "k", "grid": 1, "block": 1, "args": ["x"]}],
+            "edges": [{"from": "a", "to": "b", "type": "programmatic"}]})";
+        Outcome outcome = exportText(onAmpere, "cpp");
+        QVERIFY2(outcome.status == 0 && !exported().contains("programmatic("), qPrintable(outcome.transcript));
+        outcome = buildAsItSays(m_folder.filePath("out"), "-c -DHEDDLE_NO_MAIN");
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.transcript));
+        QCOMPARE(exportText(onAmpere, "python").status, 0);
+        for (const char* wanted :
+             {"fma=False", R"(define_macro="STEP=2")", R"("cstdint": )", "@cache\ndef compile_source"}) {
+            QVERIFY2(exported().contains(wanted), wanted);
+        }
+    }
+
     void everyExampleAndEveryKindCompiles() {
         if (nvccPath().isEmpty() || !QFile::exists(programPath("heddle-gpu"))) {
             QSKIP("There is no CUDA toolkit.");
@@ -109,10 +144,13 @@ private slots:
             const QString stem = m_folder.filePath(QFileInfo(input.last()).baseName());
             Outcome outcome = runHeddle(QStringList{"export", "--to", "cpp", "-o", stem + ".cu"} + input);
             if (outcome.status == 0) {
-                outcome = buildAsItSays(stem + ".cu", "-Werror all-warnings -Xcompiler -Wall,-Werror");
+                outcome = buildAsItSays(stem + ".cu", strictOptions, input.last() == "flags" ? "c++20" : "c++17");
             }
             if (outcome.status == 0 && input.last() != "attributes") {
                 outcome = runHeddle(QStringList{"export", "--to", "python", "-o", stem + ".py"} + input);
+                if (isBeyondPython(input.last())) {
+                    return outcome.errors.contains("cuda.core cannot express") ? QString() : outcome.transcript;
+                }
                 if (outcome.status == 0 && !QStandardPaths::findExecutable("python3").isEmpty()) {
                     outcome = runProgram("python3", {"-W", "error", "-m", "py_compile", stem + ".py"});
                 }

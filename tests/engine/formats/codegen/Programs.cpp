@@ -8,6 +8,16 @@
 #include <QtConcurrent>
 
 namespace heddle::test {
+namespace {
+
+void writeEmbedded(const QDir& embedded, const QDir& folder) {
+    for (QDirIterator file(embedded.path(), QDir::Files, QDirIterator::Subdirectories); file.hasNext();) {
+        const QString path = file.next();
+        writeFile(folder.filePath(embedded.relativeFilePath(path)), contentsOf(path));
+    }
+}
+
+} // namespace
 
 Outcome runProgram(const QString& program, const QStringList& arguments, const QString& folder) {
     constexpr int longestMilliseconds = 120'000;
@@ -26,9 +36,20 @@ Outcome runHeddle(const QStringList& arguments) {
     return runProgram(programPath("heddle"), arguments);
 }
 
-Outcome buildAsItSays(const QString& file, const QString& extra) {
-    const QString options = QString(contentsOf(file)).section("//     nvcc ", 1).section('\n', 0, 0);
+Outcome buildAsItSays(const QString& file, const QString& extra, const QString& standard) {
+    const QString options =
+        QString(contentsOf(file)).section("//     nvcc ", 1).section('\n', 0, 0).replace("c++20", standard);
     return runProgram("sh", {"-c", R"("$0" )" + options + ' ' + extra, nvccPath()}, QFileInfo(file).path());
+}
+
+Outcome buildProject(const QDir& folder) {
+    writeEmbedded(QDir(":/documents/project"), folder);
+    Outcome outcome =
+        runHeddle({"export", folder.filePath("project.heddle"), "--to", "cpp", "-o", folder.filePath("graph.cuh")});
+    if (outcome.status == 0) {
+        outcome = runProgram("cmake", {"-S", ".", "-B", "build", "-DCMAKE_CUDA_COMPILER=" + nvccPath()}, folder.path());
+    }
+    return outcome.status == 0 ? runProgram("cmake", {"--build", "build", "-j", "3"}, folder.path()) : outcome;
 }
 
 QString whyNoGpu() {
@@ -41,6 +62,10 @@ QString nvccPath() {
     const QString inToolkit =
         QStandardPaths::findExecutable("nvcc", {qEnvironmentVariable("CUDA_HOME", "/usr/local/cuda") + "/bin"});
     return inToolkit.isEmpty() ? QStandardPaths::findExecutable("nvcc") : inToolkit;
+}
+
+bool isBeyondPython(const QString& example) {
+    return QStringList{"conjugate-gradient", "tensor-map"}.contains(QFileInfo(example).baseName());
 }
 
 QByteArray contentsOf(const QString& path) {
@@ -66,11 +91,7 @@ QStringList exampleDocuments() {
 }
 
 QString writeEveryKind(const QDir& folder) {
-    const QDir embedded(":/documents");
-    for (QDirIterator file(embedded.path(), QDir::Files, QDirIterator::Subdirectories); file.hasNext();) {
-        const QString path = file.next();
-        writeFile(folder.filePath(embedded.relativeFilePath(path)), contentsOf(path));
-    }
+    writeEmbedded(QDir(":/documents"), folder);
     const QList<QStringList> builds{{"-cubin", "-DNAME=fromCubin", "-o", "one.cubin"},
                                     {"-ptx", "-DNAME=fromPtx", "-o", "two.ptx"},
                                     {"-fatbin", "-DNAME=fromFatbin", "-o", "three.fatbin"}};

@@ -76,8 +76,8 @@ Verdict judge(const Trial& trial, const QDir& folder) {
         writeFile(file, withUpdateFirst(contentsOf(file), trial.isPython));
     }
     const QStringList options{"--launches", "3", "--save-all"};
-    const bool heddleRan =
-        step(runHeddle(QStringList{"run"} + input + options + QStringList{folder.filePath("heddle")}));
+    const bool heddleRan = step(
+        runHeddle(QStringList{"run", "--allow-host-code"} + input + options + QStringList{folder.filePath("heddle")}));
     const QStringList saving = options + QStringList{"program"};
     const bool programRan = trial.isPython ? step(runProgram("python3", QStringList{file} + saving, folder.path()))
                                            : step(buildAsItSays(file)) &&
@@ -106,9 +106,12 @@ private slots:
                 m_trials << Trial{everyKind, definition, isPython};
             }
             for (const QString& example : exampleDocuments()) {
-                m_trials << Trial{example, "main", isPython};
+                if (!isPython || !isBeyondPython(example)) {
+                    m_trials << Trial{example, "main", isPython};
+                }
             }
         }
+        m_trials << Trial{folder.absoluteFilePath("document/standard.heddle"), "main", true};
         m_trials << Trial{everyKind, "attributes"} << Trial{everyKind, "attributes", false, true};
         m_verdicts = QtConcurrent::blockingMapped<QList<Verdict>>(
             m_trials, [&](const Trial& trial) { return judge(trial, folder.absoluteFilePath(trial.name())); });
@@ -129,6 +132,39 @@ private slots:
             std::fputs(qUtf8Printable(verdict.usage), stdout);
         }
         QVERIFY(verdict.passed);
+    }
+
+    void aProgramFailsIfABufferDiffersFromItsReference() {
+        const QDir folder(m_scratch.filePath("reference"));
+        writeFile(folder.filePath("sevens.bin"), QByteArray::fromHex("0700000007000000"));
+        writeFile(folder.filePath("in.heddle"), contentsOf(":/documents/references.heddle"));
+        QCOMPARE(
+            runHeddle({"export", folder.filePath("in.heddle"), "--to", "cpp", "-o", folder.filePath("a.cu")}).status,
+            0);
+        QCOMPARE(
+            runHeddle({"export", folder.filePath("in.heddle"), "--to", "python", "-o", folder.filePath("a.py")}).status,
+            0);
+        QCOMPARE(buildAsItSays(folder.filePath("a.cu")).status, 0);
+        for (const Outcome& outcome :
+             {runProgram(folder.filePath("a"), {}, folder.path()), runProgram("python3", {"a.py"}, folder.path())}) {
+            QVERIFY2(outcome.status == 1 && outcome.output.contains("near matches") &&
+                         outcome.errors.contains("far: 2 of 2 elements differ"),
+                     qPrintable(outcome.transcript));
+        }
+    }
+
+    void thePairGivesHeddlesBytesAlsoAfterSetters() {
+        const QDir folder(qEnvironmentVariable("HEDDLE_FAILURES", m_scratch.path()) + "/export/project");
+        const auto passes = [](const Outcome& outcome) {
+            std::fputs(outcome.status == 0 ? "" : qUtf8Printable(outcome.transcript), stdout);
+            return outcome.status == 0;
+        };
+        QVERIFY(passes(buildProject(folder.absolutePath())));
+        QVERIFY(passes(runHeddle({"run", folder.filePath("project.heddle"), "--allow-host-code", "--launches", "3",
+                                  "--save-all", folder.filePath("heddle")})));
+        QVERIFY(passes(runProgram(folder.absoluteFilePath("build/program"), {}, folder.path())));
+        QCOMPARE(differences(folder.filePath("heddle"), folder.filePath("fresh")), QString());
+        QCOMPARE(differences(folder.filePath("heddle"), folder.filePath("set")), QString());
     }
 
 private:

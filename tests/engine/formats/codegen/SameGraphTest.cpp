@@ -36,7 +36,7 @@ QString wordFor(Enum value) {
 QString labelOf(const Node& node) {
     const auto* kernel = node.as<Kernel>();
     if (kernel == nullptr) {
-        return wordFor(node.kind());
+        return wordFor(node.kind() == Kind::Call ? Kind::Child : node.kind());
     }
     static const QRegularExpression bareName(R"((\w+)(?:[<(]|$))");
     return QString("%1<<<%2, %3, %4>>>")
@@ -46,8 +46,9 @@ QString labelOf(const Node& node) {
         .arg(kernel->sharedMemory.value);
 }
 
-/// A line for each node, with its place and its dependencies, whatever order the nodes are listed in.
-QStringList shapeOf(const Topology& topology) {
+/// A line for each node, with its place and its dependencies, whatever order the nodes are listed in. A
+/// document does not list the nodes that its calls make.
+QStringList shapeOf(const Topology& topology, bool hasCalls) {
     std::vector<int> depths(topology.size());
     QStringList lines;
     for (const NodeIndex index : topology.order()) {
@@ -57,6 +58,9 @@ QStringList shapeOf(const Topology& topology) {
             dependencies << labelOf(topology.node(from.node)) + " by " + wordFor(from.type);
         }
         const auto parent = topology.parentOf(index);
+        if (hasCalls && parent && topology.node(*parent).kind() == Kind::Child) {
+            continue;
+        }
         lines << QString("%1 at depth %2 of %3 %4, after [%5]")
                      .arg(labelOf(topology.node(index)))
                      .arg(depths[index])
@@ -135,7 +139,8 @@ private slots:
         const Topology designed(document.graphs.front());
         QVERIFY(!trace->graphs.empty());
         for (const ObservedGraph& recorded : trace->graphs) {
-            QCOMPARE(shapeOf(recorded.topology), shapeOf(designed));
+            const bool hasCalls = designed.contains(Kind::Call);
+            QCOMPARE(shapeOf(recorded.topology, hasCalls), shapeOf(designed, hasCalls));
             QCOMPARE(graphMemoryPeak(BufferIndex(trace->document), recorded.topology).value,
                      graphMemoryPeak(BufferIndex(document), designed).value);
         }

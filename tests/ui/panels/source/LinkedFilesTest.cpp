@@ -21,11 +21,6 @@ class LinkedFilesTest : public QObject {
         return texts.join('|');
     }
 
-    static void choose(ProjectWindow& window, const QString& text) {
-        auto& list = window.find<QListWidget>("sourceFiles");
-        window.click(*list.viewport(), list.visualItemRect(list.findItems(text, Qt::MatchStartsWith).at(0)).center());
-    }
-
     static const SourceFacts* factsOf(ProjectWindow& window) { return window.session().document.get().currentFacts(); }
 
     static void awaitFacts(ProjectWindow& window, const std::function<bool(const SourceFacts&)>& wanted) {
@@ -41,9 +36,9 @@ private slots:
         if (factsOf(window) == nullptr) {
             QSKIP("There is no CUDA toolkit.");
         }
-        QCOMPARE(listed(window), "This document|scale.cu|include/gain.cuh|Build settings");
+        QCOMPARE(listed(window), "This document|scale.cu|include/gain.cuh|Host code|Build settings");
         QVERIFY(!factsOf(window)->kernels.at(0).triggers);
-        choose(window, "include/gain.cuh");
+        window.chooseSource("include/gain.cuh");
         project.replace("include/gain.cuh", "ANNOUNCE(i)", "ANNOUNCE(i) cudaTriggerProgrammaticLaunchCompletion()");
         awaitFacts(window, [](const SourceFacts& facts) { return facts.compiled() && facts.kernels.at(0).triggers; });
         QVERIFY(window.find<ui::SourceEditor>("linkedFileText").toPlainText().contains("cudaTrigger"));
@@ -53,8 +48,6 @@ private slots:
         QCOMPARE(window.label("linkedFileName"), "scale.cu");
         auto& text = window.find<ui::SourceEditor>("linkedFileText");
         QCOMPARE(text.textCursor().blockNumber() + 1, 5);
-        window.click(*text.viewport(), {20, 20});
-        window.type("}\n");
         QCOMPARE(text.toPlainText(), QString(project.read("scale.cu")));
         window.picture("source");
     }
@@ -74,7 +67,7 @@ private slots:
         QCOMPARE(window.label("linkedFileName"), "include/gain.cuh");
         QVERIFY(window.find<ui::SourceEditor>("linkedFileText").messageAt(2).contains("two"));
         window.picture("source-error");
-        choose(window, "scale.cu");
+        window.chooseSource("scale.cu");
         QCOMPARE(window.find<ui::SourceEditor>("linkedFileText").messageAt(2), "");
         QVERIFY(window.label("status.source").contains("stale"));
         QVERIFY(ui::noticeOf(*run, window.session()).text.startsWith("Stale: the code does not compile"));
@@ -105,7 +98,7 @@ private slots:
         if (factsOf(window) == nullptr) {
             QSKIP("There is no CUDA toolkit.");
         }
-        choose(window, "idle.ptx");
+        window.chooseSource("idle.ptx");
         const QString text = window.find<ui::SourceEditor>("linkedFileText").toPlainText();
         QVERIFY2(text.contains("void idle(") && !text.contains("scale"), qPrintable(text));
     }
@@ -145,7 +138,7 @@ private slots:
     void buildSettingsApplyAsTheyAreTyped() {
         const LinkedProject project;
         ProjectWindow window(project, "source");
-        choose(window, "Build settings");
+        window.chooseSource("Build settings");
         const BuildSettings& build = window.session().document.get().build;
         QCOMPARE(window.find<QLineEdit>("buildDefines").text(), "BIAS=1");
         window.setField("buildDefines", "BIAS=3; FAST");
@@ -153,6 +146,14 @@ private slots:
         window.setField("buildArchitecture", "hopper");
         QVERIFY(window.label("buildProblem").contains("sm_90a") && build.architecture.empty());
         window.picture("source-settings");
+        window.setField("buildFlags", "--use_fast_math; -ccbin=sh");
+        QVERIFY(window.label("buildProblem").contains("-ccbin=sh is not among"));
+        QVERIFY(std::ranges::count(build.flags, "-ccbin=sh") == 0);
+        window.picture("source-flags");
+        window.setField("buildFlags", "--use_fast_math");
+        window.setField("buildLibraries", "cublas; cufft");
+        QCOMPARE(build.flags, std::vector<std::string>{"--use_fast_math"});
+        QCOMPARE(build.libraries, (std::vector<std::string>{"cublas", "cufft"}));
         window.setField("buildArchitecture", "sm_90a");
         QCOMPARE(build.architecture, "sm_90a");
         window.session().document.undoStack().setIndex(0);

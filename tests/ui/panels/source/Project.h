@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 
 namespace heddle::test {
 
@@ -23,6 +24,14 @@ struct ProjectWindow : WindowDriver {
         return dynamic_cast<Widget&>(widget(name));
     }
     QString label(const QString& name) { return find<QLabel>(name).text(); }
+
+    /// Clicks an entry in the Source panel's list of files.
+    void chooseSource(const QString& text) {
+        auto& list = find<QListWidget>("sourceFiles");
+        QListWidgetItem* item = list.findItems(text, Qt::MatchStartsWith).at(0);
+        list.scrollToItem(item);
+        click(*list.viewport(), list.visualItemRect(item).center());
+    }
 
     /// Keeps a picture of the window if HEDDLE_PICTURES names a folder.
     void picture(const QString& name) {

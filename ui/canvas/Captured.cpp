@@ -1,0 +1,43 @@
+#include "ui/canvas/Captured.h"
+
+#include "engine/trace/Trace.h"
+#include "ui/widgets/Text.h"
+#include "ui/widgets/Theme.h"
+
+#include <algorithm>
+
+namespace heddle::ui {
+
+std::vector<InnerNode> capturedBy(const Session& session, const Node& call) {
+    const RunPointer& run = session.trace.run();
+    const auto index = run && call.kind() == Kind::Call ? session.trace.indexInRun(*run, call.id) : std::nullopt;
+    if (!index) {
+        return {};
+    }
+    std::vector<InnerNode> captured;
+    for (const NodeIndex inner : run->topology.members({run->topology.node(*index).id, 0})) {
+        const NodeTimes* times = session.trace.analysis()->timesOf(inner);
+        captured.push_back(
+            {&run->topology.node(inner), times != nullptr ? std::optional(times->duration.median) : std::nullopt});
+    }
+    return captured;
+}
+
+QStringList capturedLines(const Session& session, const Node& call) {
+    constexpr std::size_t maxListed = 8;
+    constexpr qsizetype longestName = 70;
+    const std::vector<InnerNode> captured = capturedBy(session, call);
+    QStringList lines;
+    for (const auto& [node, time] : std::span(captured).first(std::min(captured.size(), maxListed))) {
+        const auto* kernel = node->as<Kernel>();
+        const QString name = kernel != nullptr ? qt(kernel->function) : kindLabel(node->kind());
+        lines << "  " + (name.size() > longestName ? name.left(longestName) + "…" : name) +
+                     (time ? " · " + qt(*time) : QString());
+    }
+    if (captured.size() > maxListed) {
+        lines << QString("  and %1 more").arg(captured.size() - maxListed);
+    }
+    return lines;
+}
+
+} // namespace heddle::ui
