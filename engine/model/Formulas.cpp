@@ -272,10 +272,11 @@ void resolve(Document& document, const Document* before) {
         }
         const std::set<NodeId> repeated = expandRepeats(graph, constants, document.buffers);
         std::vector<Shared<Node>>& nodes = graph.nodes;
-        const auto old = skipsShared ? before->graphs[graphIndex].nodes : std::span<const Shared<Node>>();
+        const bool hasSameGroups = skipsShared && graph.groups == before->graphs[graphIndex].groups;
+        const auto old = hasSameGroups ? before->graphs[graphIndex].nodes : std::span<const Shared<Node>>();
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             Shared<Node>& node = nodes[index];
-            if (index < old.size() && &*old[index] == &*node && graph.groups == before->graphs[graphIndex].groups) {
+            if (index < old.size() && &*old[index] == &*node) {
                 continue;
             }
             if (auto fresh = node->copyOf || repeated.contains(node->id)

@@ -1,6 +1,7 @@
 #include "engine/predict/Executable.h"
 
 #include "engine/model/Formulas.h"
+#include "engine/model/Repeats.h"
 #include "engine/model/Signatures.h"
 #include "engine/predict/NodeChange.h"
 
@@ -15,6 +16,12 @@ std::optional<std::string> whyNoNodeUpdate(const GraphView& view, const NodeName
     const Node& node = view.topology.node(*index);
     if (node.kind() != kindOf(operation)) {
         return "An executable graph cannot change a node's kind.";
+    }
+    for (auto at = index; at; at = view.topology.parentOf(*at)) {
+        if (const Group* group = groupOf(view.topology.graph(), view.topology.node(*at).id);
+            group != nullptr && group->repeat) {
+            return name.text + " is in a repeated group. Unroll that to override one of its nodes.";
+        }
     }
     const auto change = NodeChanges(view, view).of(node, Node{node.id, name, operation, node.scope});
     return change && change->method > UpdateMethod::Node ? std::optional(change->message) : std::nullopt;
