@@ -281,14 +281,13 @@ Graph extractNodes(const Graph& graph, const std::set<NodeId>& ids) {
                          [&](const Edge& edge) { return taken.contains(edge.from) && taken.contains(edge.to); });
     std::ranges::copy_if(graph.comments, std::back_inserter(fragment.comments),
                          [&](const Comment& comment) { return taken.contains(comment.scope.parent); });
-    for (Group group : graph.groups) {
-        const bool isPart = std::erase_if(group.nodes, [&](NodeId id) { return !taken.contains(id); }) > 0;
-        if (group.nodes.empty()) {
-            continue;
-        }
-        fragment.groups.push_back(std::move(group));
-        // A part of a group is taken as its first repeat has it.
-        if (isPart) {
+    for (const Group& group : graph.groups) {
+        if (std::ranges::all_of(group.nodes, [&](NodeId id) { return taken.contains(id); })) {
+            fragment.groups.push_back(group);
+        } else if (group.repeat) {
+            // A part of a group, or what is nested in one, is taken as its first repeat has it.
+            const std::set<NodeId> inside = withDescendants(graph, {group.nodes.begin(), group.nodes.end()});
+            fragment.groups.push_back({{}, {inside.begin(), inside.end()}, group.repeat});
             setRepeat(fragment, fragment.groups.size() - 1, std::nullopt);
             fragment.groups.pop_back();
         }

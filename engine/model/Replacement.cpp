@@ -133,6 +133,13 @@ std::set<NodeId> replaceWithKernel(const Document& document, Graph& graph, const
     if (facts == nullptr) {
         throw Error(fmt::format("The source has no compiled kernel called {}.", replacement.function.text));
     }
+    for (const Group& group : graph.groups) {
+        if (group.repeat && std::ranges::any_of(withDescendants(graph, {group.nodes.begin(), group.nodes.end()}),
+                                                [&](NodeId id) { return nodes.contains(id); })) {
+            throw Error(fmt::format("The nodes of {} have other arguments in each repeat. Unroll the group first.",
+                                    group.title));
+        }
+    }
     const Topology topology(graph);
     const TensorFlow flow(document, topology);
     Graph edited = graph;

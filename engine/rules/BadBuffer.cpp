@@ -98,7 +98,7 @@ void checkBuffers(const Subject& subject, FindingSink& report) {
                                                buffer.name.text),
                         .reason = "Each alloc node gets an address of its own, and a buffer has only one. Use a second "
                                   "buffer: the driver reuses the memory once the first is freed.",
-                        .fix = removeNodeFix(second),
+                        .fix = second.copyOf ? std::nullopt : std::optional(removeNodeFix(second)),
                         .buffer = buffer.name});
         }
     }

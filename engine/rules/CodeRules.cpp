@@ -18,13 +18,12 @@ Severity severityOfUse(const Parameter& parameter) {
 void checkUseOf(const BoundArgument& bound, const NodeErrors& errors) {
     const Parameter& parameter = *bound.parameter;
     if (std::get_if<NullArgument>(bound.value) != nullptr &&
-        (parameter.uses & (Reads | Writes | UpdatesAtomically)) != 0 &&
-        (parameter.uses & (IsCompared | IsAlwaysUsed)) != IsCompared) {
+        (parameter.uses & (Reads | Writes | UpdatesAtomically)) != 0 && (parameter.uses & IsCompared) == 0) {
         errors.add(fmt::format("{}: {} is null, and the kernel {} through it.", errors.name, declarationOf(parameter),
                                modeOf(parameter.uses, true) == AccessMode::Write ? "writes" : "reads"),
                    "The code does not test it first, so the kernel would fault.", {}, severityOfUse(parameter));
     } else if (std::get_if<Number>(bound.value) != nullptr && (parameter.uses & SetsCondition) != 0 &&
-               (parameter.uses & (IsCompared | IsAlwaysUsed)) != IsCompared) {
+               (parameter.uses & IsCompared) == 0) {
         errors.add(fmt::format("{}: {} is a number, and the kernel passes it to cudaGraphSetConditional.", errors.name,
                                parameter.name.empty() ? "an argument" : parameter.name),
                    "Only the driver can make a handle. Choose a conditional node for this argument.", {},

@@ -176,13 +176,14 @@ void checkDoubleFrees(const Subject& subject, FindingSink& report) {
         for (std::size_t extra = 0; extra + 1 < usage.frees.size(); ++extra) {
             const NodeIndex early = usage.frees[extra];
             const NodeIndex last = usage.frees.back();
-            report.add({.rule = Rule::DoubleFree,
-                        .nodes = {subject.node(early).id, subject.node(last).id},
-                        .message = fmt::format("{} and {} both free {}.", subject.name(early), subject.name(last),
-                                               usage.buffer->name.text),
-                        .reason = "An allocation is freed once. The driver refuses a second free node for it.",
-                        .fix = removeNodeFix(subject.node(early)),
-                        .buffer = usage.buffer->name});
+            report.add(
+                {.rule = Rule::DoubleFree,
+                 .nodes = {subject.node(early).id, subject.node(last).id},
+                 .message = fmt::format("{} and {} both free {}.", subject.name(early), subject.name(last),
+                                        usage.buffer->name.text),
+                 .reason = "An allocation is freed once. The driver refuses a second free node for it.",
+                 .fix = subject.isRepeated(early) ? std::nullopt : std::optional(removeNodeFix(subject.node(early))),
+                 .buffer = usage.buffer->name});
         }
     }
 }

@@ -1,3 +1,4 @@
+#include "engine/model/Repeats.h"
 #include "engine/rules/Fixes.h"
 #include "engine/rules/RacingPairs.h"
 #include "engine/rules/Rules.h"
@@ -114,37 +115,78 @@ void reportRace(const Subject& subject, const BufferUse& first, const BufferUse&
     report.add(std::move(race));
 }
 
-void checkBufferRaces(const Subject& subject, std::span<const BufferUse> uses, FindingSink& report) {
-    // Doubtful pairs make one note, and those of later repeats none, so a limit on pairs keeps the search linear.
-    const std::size_t maxPairs = subject.isDesigned() ? 100'000 : 1000;
-    std::set<std::pair<NodeIndex, NodeIndex>> reported;
+/// Returns the originals whose copies race so often that the search was cut short, or else nothing.
+std::set<NodeId> reportRacesAmong(const Subject& subject, std::span<const BufferUse> uses,
+                                  std::set<std::pair<NodeId, NodeId>>& reported, FindingSink& report) {
+    // Doubtful pairs make one note, and those of later repeats none, so limits on pairs keep the search linear.
+    constexpr std::size_t maxPairs = 1000;
+    std::size_t repeatedPairs = 0;
+    std::set<NodeId> recurring;
     bool isNoted = false;
     forEachRacingPair(subject, uses, [&](const BufferUse& earlier, const BufferUse& use) {
-        if (reported.emplace(earlier.node, use.node).second) {
+        const Node& first = subject.node(earlier.node);
+        const Node& second = subject.node(use.node);
+        if (reported.emplace(originalOf(first), originalOf(second)).second) {
             const Severity severity = severityOfRace(subject, earlier, use);
             if (severity != Severity::Note || !std::exchange(isNoted, true)) {
                 reportRace(subject, earlier, use, severity, uses, report);
             }
+        } else if (first.copyOf || second.copyOf) {
+            recurring.insert({originalOf(first), originalOf(second)});
+            ++repeatedPairs;
         }
-        return reported.size() < maxPairs && !report.isFull(Rule::Race, Severity::Error);
+        return reported.size() < maxPairs && repeatedPairs < maxPairs && !report.isFull(Rule::Race, Severity::Error);
     });
+    return repeatedPairs >= maxPairs ? recurring : std::set<NodeId>();
+}
+
+void checkBufferRaces(const Subject& subject, std::vector<BufferUse> uses, FindingSink& report) {
+    std::set<std::pair<NodeId, NodeId>> reported;
+    for (bool goesOn = true; goesOn;) {
+        const std::set<NodeId> recurring = reportRacesAmong(subject, uses, reported, report);
+        goesOn = std::erase_if(uses, [&](const BufferUse& use) {
+                     return subject.node(use.node).copyOf && recurring.contains(originalOf(subject.node(use.node)));
+                 }) > 0;
+    }
 }
 
 /// Where kernels are given one buffer at several offsets and no counts, each is taken to end where the next begins.
-std::vector<BufferUse> asSlices(std::vector<BufferUse> uses) {
-    std::set<Bytes> starts;
+/// That next one is a launch of the same function, or another that writes beside it.
+std::vector<BufferUse> asSlices(const Subject& subject, std::span<const BufferUse> uses) {
+    const auto functionOf = [&](const BufferUse& use) {
+        return invocationOf(subject.node(use.node).operation)->function;
+    };
+    std::map<FunctionName, std::map<Bytes, NodeIndex>> launches;
+    std::map<Bytes, NodeIndex> writers;
     for (const BufferUse& use : uses) {
         if (use.access.isOpenEnded) {
-            starts.insert(use.access.extent.offset);
+            launches[functionOf(use)].emplace(use.access.extent.offset, use.node);
+        }
+        if (use.access.isOpenEnded && use.access.mode == AccessMode::Write) {
+            writers.emplace(use.access.extent.offset, use.node);
         }
     }
-    for (BufferUse& use : uses) {
+    std::vector<BufferUse> slices(uses.begin(), uses.end());
+    for (BufferUse& use : slices) {
+        if (!use.access.isOpenEnded) {
+            continue;
+        }
         Extent& extent = use.access.extent;
-        if (const auto next = starts.upper_bound(extent.offset); use.access.isOpenEnded && next != starts.end()) {
-            extent.width = extent.pitch = {next->value - extent.offset.value};
+        const auto endAt = [&](Bytes start) {
+            extent.width = extent.pitch = std::min(extent.width, Bytes{start.value - extent.offset.value});
+        };
+        const auto& siblings = launches[functionOf(use)];
+        if (const auto next = siblings.upper_bound(extent.offset); next != siblings.end() && next->second != use.node) {
+            endAt(next->first);
+        }
+        if (const auto next = writers.upper_bound(extent.offset);
+            next != writers.end() && next->second != use.node &&
+            !subject.presumedOrder().precedes(use.node, next->second) &&
+            !subject.presumedOrder().precedes(next->second, use.node)) {
+            endAt(next->first);
         }
     }
-    return uses;
+    return slices;
 }
 
 Fix sliceFix(const Subject& subject, std::span<const BufferUse> slices) {
@@ -204,7 +246,7 @@ void checkRaces(const Subject& subject, FindingSink& report) {
     for (const BufferUsage& usage : subject.usages()) {
         std::vector<BufferUse> uses = usage.uses;
         std::erase_if(uses, isInDoubt);
-        const std::vector<BufferUse> slices = asSlices(uses);
+        const std::vector<BufferUse> slices = asSlices(subject, uses);
         checkBufferRaces(subject, slices, report);
         const auto extentOf = [](const BufferUse& use) { return use.access.extent; };
         if (!std::ranges::equal(uses, slices, {}, extentOf, extentOf)) {

@@ -64,18 +64,14 @@ void adoptCode(Document& document, const Document& clip) {
     }
 }
 
-/// It comes along if the document's own mentions none of the functions that the clip calls.
+/// It comes along if the document lacks a function that the clip calls.
 void adoptHostCode(Document& document, const Document& clip) {
-    const std::string own = document.build.hostCode();
-    bool isNeeded = false;
-    for (const Shared<Node>& node : clip.graphs.front().nodes) {
-        if (const auto* call = node->as<Call>(); call != nullptr && !call->function.text.empty()) {
-            if (own.find(call->function.text) != std::string::npos) {
-                return;
-            }
-            isNeeded = true;
-        }
-    }
+    const bool isNeeded =
+        document.build.hostCode().find(clip.build.hostCode()) == std::string::npos &&
+        std::ranges::any_of(clip.graphs.front().nodes, [&](const Shared<Node>& node) {
+            const auto* call = node->as<Call>();
+            return call != nullptr && !call->function.text.empty() && signatureOf(document, call->function) == nullptr;
+        });
     if (isNeeded) {
         std::ranges::copy(clip.build.hostSource, std::back_inserter(document.build.hostSource));
         appendMissing(document.build.libraries, clip.build.libraries);

@@ -32,7 +32,11 @@ public:
         discard(std::make_unique<std::array<Document, 2>>(std::array{std::move(m_before), std::move(m_after)}));
     }
 
-    void undo() override { m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_graphIndex); }
+    void undo() override {
+        // The user agreed to the code as it was after this step.
+        m_state.m_allowsHostCode = m_state.m_allowsHostCode && (m_followsConsent || m_after.build == m_before.build);
+        m_state.adopt(rebased(m_before, m_folder, m_state.folder()), m_graphIndex);
+    }
     void redo() override {
         m_state.m_allowsHostCode = m_state.m_allowsHostCode && !m_endsConsent;
         m_state.adopt(rebased(m_after, m_folder, m_state.folder()), m_graphIndex);
@@ -57,7 +61,8 @@ private:
     Document m_after;
     std::size_t m_graphIndex = m_state.m_graphIndex;
     MergeKey m_merge;
-    bool m_endsConsent = !m_state.m_editsOwnCode && m_after.build.hostSource != m_before.build.hostSource;
+    bool m_endsConsent = !m_state.m_editsOwnCode && m_after.build != m_before.build;
+    bool m_followsConsent = m_state.m_allowsHostCode && !m_endsConsent;
     int m_epoch = m_state.m_mergeEpoch;
     std::filesystem::path m_folder = m_state.folder();
 };

@@ -49,6 +49,12 @@ bool isRestrict(const Token& token) {
 Parameter hostParameter(Tokens tokens) {
     static const std::map<std::string_view, std::string_view> aliases{
         {"size_t", "unsigned long"},
+        {"long int", "long"},
+        {"long long int", "long long"},
+        {"short int", "short"},
+        {"unsigned long int", "unsigned long"},
+        {"unsigned long long int", "unsigned long long"},
+        {"unsigned short int", "unsigned short"},
         {"ptrdiff_t", "long"},
         {"int64_t", "long"},
         {"uint64_t", "unsigned long"},
@@ -172,14 +178,16 @@ void addHostFunctions(SourceFacts& facts, std::string_view hostCode) {
     bool isOffered = true;
     for (std::size_t at = 0; at + 4 < tokens.size(); ++at) {
         const std::string_view word = tokens[at].text;
-        if (word == "void" && tokens[at + 2].text == "(" && tokens[at + 3].text == "cudaStream_t") {
+        if (word == "void" && tokens[at + 2].text == "(" &&
+            tokens[at + (tokens[at + 3].text == "const" ? 4 : 3)].text == "cudaStream_t") {
             const std::size_t close = closingBracket(tokens, at + 2);
             if (isOffered && close + 1 < tokens.size() && tokens[close + 1].text != ";") {
                 const std::vector<Tokens> parameters = splitAtCommas(tokens.subspan(at + 3, close - at - 3));
                 addHostFunction(facts, tokens[at + 1], std::span(parameters).subspan(1));
             }
         } else if (word == "{" || word == ";") {
-            at = word == "{" ? closingBracket(tokens, at) : at;
+            // The tokens leave out the "C" of extern "C".
+            at = word == "{" && (at == 0 || tokens[at - 1].text != "extern") ? closingBracket(tokens, at) : at;
             isOffered = true;
         } else if (word == "static" || word == "template" || word == "__global__" || word == "__device__") {
             isOffered = false;

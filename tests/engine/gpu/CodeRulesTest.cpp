@@ -122,6 +122,15 @@ private slots:
                  "s256 and m may write x at the same time, in elements 300 to 307.");
     }
 
+    void aLaterReaderAtAnOffsetMakesNoSlice() {
+        QCOMPARE(verdictOn({kernel("a", "fill", R"("x")"),
+                            kernel("b", "pass", R"({"buffer": "x", "offset": 1, "count": 8}, "y")"),
+                            kernel("c", "loose", R"({"buffer": "x", "offset": 1}, "z")"),
+                            R"({"id": "m", "kind": "memset", "buffer": {"buffer": "x", "offset": 512}, "value": 0})"},
+                           edge() + R"(, {"from": "a", "to": "c"}, {"from": "m", "to": "c"})"),
+                 "race error");
+    }
+
     void anAccessBeforeTheWaitIsFound() {
         const std::string pdl = edge("programmatic");
         QCOMPARE(verdictOn({kernel("a", "fill", R"("x")"), kernel("b", "early", R"("x", "y")")}, pdl),

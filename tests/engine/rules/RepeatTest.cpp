@@ -103,6 +103,29 @@ private slots:
         QCOMPARE(document.graphs[0].groups[0].repeat->edges.at(0).back, 2U);
     }
 
+    void racesOfManyRepeatsHideNoOther() {
+        Document document = pipeline(R"("repeat": "N")");
+        setConstant(document, "N", "2000");
+        for (const char* name : {"a", "b"}) {
+            Graph& graph = document.graphs[0];
+            addEdge(graph,
+                    {idOf(document, "end"), addNode(graph, {{}, NodeName(name), Memset{{BufferName("slots")}}})});
+        }
+        resolve(document);
+        QCOMPARE(findingsIn(document).back().message, "a and b may write slots at the same time.");
+    }
+
+    void aNodeThatMovesOutOfItsLevelLeavesItsFrame() {
+        Document document =
+            readDocument(R"({"heddle": 1, "nodes": [{"id": "if", "kind": "conditional", "type": "if", "default": 1,
+            "bodies": [{"nodes": [{"id": "h", "kind": "host", "action": "nothing"}, {"id": "e", "kind": "empty"}],
+                        "groups": [{"title": "both", "nodes": ["h", "e"]}]}]}]})",
+                         "test");
+        findingsIn(document).at(0).fix->apply(document, document.graphs[0]);
+        resolve(document);
+        QCOMPARE(readDocument(writeDocument(document), "again").graphs[0].groups.at(0).nodes.size(), 1U);
+    }
+
     void anEditOfACopyReachesTheGroup() {
         Document document = doubleBuffered();
         Graph& graph = document.graphs[0];
