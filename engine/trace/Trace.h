@@ -9,11 +9,25 @@
 /// profiler. The parts refer to each other by their positions in Trace's lists. Times count from Trace::origin.
 namespace heddle {
 
+/// A process's place in a job of several.
+struct Rank {
+    std::uint32_t index = 0;
+    /// How many the job has, if the file says.
+    std::optional<std::uint32_t> count;
+    /// What the launcher calls the job. Empty if the file does not say.
+    std::string job;
+};
+
 struct ObservedProcess {
     std::uint64_t id = 0;
     std::string command;
     /// By ordinal. A trace gives only some of each.
     std::vector<DeviceInfo> devices;
+    /// Empty if the file does not say.
+    std::string host;
+    std::optional<Rank> rank;
+    /// In a job across hosts: how far its times may be off from those of the first rank. Nothing if it is not known.
+    std::optional<Nanoseconds> clockUncertainty;
 };
 
 struct ObservedThread {
@@ -204,7 +218,7 @@ struct PdlStamps {
     std::optional<Nanoseconds> waitEnd;
 };
 
-enum class TraceSource : std::uint8_t { Recorder, Dump, ChromeTrace, DumpAndTrace, Runs };
+enum class TraceSource : std::uint8_t { Recorder, Dump, ChromeTrace, DumpAndTrace, Runs, Nsys };
 
 /// Captures, updates, memory and user objects, which only the recorder sees. In Observations.h.
 struct Observations;
@@ -213,6 +227,8 @@ struct Trace {
     TraceSource source = TraceSource::Recorder;
     /// On the source's own clock.
     Nanoseconds origin{};
+    /// When that clock read zero, from the Unix epoch, if the file says.
+    std::optional<Nanoseconds> clockStart;
     std::vector<ObservedProcess> processes;
     std::vector<ObservedThread> threads;
     std::vector<ObservedStream> streams;

@@ -44,6 +44,11 @@ struct ProcessBegan {
     std::uint64_t parentId = 0;
     /// The program's name, without its folder.
     std::string name;
+    std::string host;
+    /// From the launcher's variables, as in Rank.
+    std::optional<std::uint32_t> rank;
+    std::optional<std::uint32_t> ranks;
+    std::string job;
 };
 
 /// It called exit or _exit, and all its GPU work that had ended is in. Calls by its destructors may follow.
