@@ -8,8 +8,8 @@ build=$root/build
 
 build_packages=(
     ccache cmake fonts-inter fonts-jetbrains-mono g++ graphviz libc++abi1 libcli11-dev libdw-dev libelf-dev libfmt-dev libgl-dev libgraphviz-dev
-    libicu-dev librapidcheck-dev libsimdjson-dev libzstd-dev mold ninja-build nlohmann-json3-dev pkg-config python3 qt6-base-dev
-    qt6-qpa-plugins qt6-svg-dev zlib1g-dev
+    libicu-dev librapidcheck-dev libsimdjson-dev libsqlite3-dev libzstd-dev mold ninja-build nlohmann-json3-dev pkg-config python3
+    qt6-base-dev qt6-qpa-plugins qt6-svg-dev zlib1g-dev
 )
 
 install_missing() {

@@ -31,7 +31,7 @@ function(heddle_test_library name)
     target_precompile_headers(heddle_test_${name} REUSE_FROM heddle_engine_headers)
 endfunction()
 
-foreach(folder model predict trace analysis rules layout formats formats/codegen protocol gpu gpu/recorder)
+foreach(folder model predict trace analysis rules layout formats formats/codegen formats/nsys protocol gpu gpu/recorder)
     add_subdirectory(engine/${folder})
 endforeach()
 foreach(folder model canvas inspector timeline lessons panels/memory panels/profile panels/record panels/source

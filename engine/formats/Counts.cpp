@@ -58,7 +58,7 @@ void countSpan(Kind kind, Nanoseconds duration, Counts& counts) {
 }
 
 void countTrace(const Trace& trace, Counts& counts) {
-    constexpr std::array sources{"recording", "dump", "trace", "trace", "recording"};
+    constexpr std::array sources{"recording", "dump", "trace", "trace", "recording", "nsys"};
     counts.source = sources.at(static_cast<std::size_t>(trace.source));
     counts.limits = trace.limits;
     counts.runs = trace.runs.size();

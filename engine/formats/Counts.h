@@ -6,7 +6,7 @@ namespace heddle {
 
 /// What a file holds, over all its graphs and nesting levels. A recording counts each graph's last version.
 struct Counts {
-    /// "document", "recording", "dump" or "trace".
+    /// "document", "recording", "dump", "trace" or "nsys".
     std::string_view source;
     /// What is missing from this file, and what its format cannot tell.
     std::vector<std::string> warnings;

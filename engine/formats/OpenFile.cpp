@@ -10,6 +10,8 @@
 #include "engine/formats/dot/DumpReader.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/hrec/RecordingFile.h"
+#include "engine/formats/nsys/ExportFile.h"
+#include "engine/formats/nsys/NsysReader.h"
 
 #include <nlohmann/json.hpp>
 
@@ -21,7 +23,7 @@ namespace {
 using namespace importing;
 
 /// A dump and a trace are left open, so that they can still be joined.
-using ReadFile = std::variant<FileContents, Trace, ChromeTrace>;
+using ReadFile = std::variant<FileContents, Trace, ChromeTrace, NsysTrace>;
 
 /// Empty for none. Each frame has a checksum of its own, so those that came before the fault can be trusted.
 std::string readUpToGzipFault(FileStream& stream) try {
@@ -93,6 +95,9 @@ ReadFile readAnyFile(const std::filesystem::path& path) {
         const std::string gzipFault = readUpToGzipFault(stream);
         return FileContents(readRecording(stream.buffer(), stream.name(), gzipFault));
     }
+    if (looksLikeNsys(stream.buffer())) {
+        return readNsys(stream);
+    }
     if (const auto explanation = explainOtherFormat(stream.buffer())) {
         throw FileError(stream.name(), *explanation);
     }
@@ -112,6 +117,12 @@ TracePointer sealed(ChromeTrace chrome) {
     return sealed(std::exchange(chrome, {}).trace);
 }
 
+TracePointer sealed(NsysTrace nsys) {
+    // A statement of its own, so that what only reading needs is freed before the spans are sorted.
+    Trace trace = withGraphs(std::move(nsys));
+    return sealed(std::move(trace));
+}
+
 } // namespace
 
 FileContents openFile(const std::filesystem::path& path) {
@@ -119,7 +130,8 @@ FileContents openFile(const std::filesystem::path& path) {
         FileContents read =
             std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
                                   [](Trace&& dump) { return FileContents(sealed(std::move(dump))); },
-                                  [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); }},
+                                  [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); },
+                                  [](NsysTrace&& nsys) { return FileContents(sealed(std::move(nsys))); }},
                        readAnyFile(path));
         return traceOf(read) ? withGivenNames(traceOf(read), {path}) : std::move(read);
     });
@@ -140,7 +152,8 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
         }
     }
     auto* dump = std::get_if<Trace>(&files.at(dumpAt));
-    auto* chrome = std::get_if<ChromeTrace>(&files.at(traceAt));
+    auto* nsys = std::get_if<NsysTrace>(&files.at(traceAt));
+    auto* chrome = nsys != nullptr ? &nsys->spans : std::get_if<ChromeTrace>(&files.at(traceAt));
     if (dump == nullptr || chrome == nullptr) {
         throw FileError(second.string(), fmt::format("this and {} are both {}; joining takes one dump and one trace",
                                                      first.string(), dump != nullptr ? "dumps" : "traces"));
@@ -148,13 +161,19 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
     if (chrome->trace.launches.empty()) {
         throw FileError(paths.at(traceAt).string(), "the trace has no graph launch to join the dump to");
     }
+    if (nsys != nullptr && nsys->wholeGraphs.size() >= chrome->trace.launches.size()) {
+        throw FileError(paths.at(traceAt).string(), "Nsight Systems traced these graphs as a whole, so no span can be "
+                                                    "tied to a node of the dump; profile with --cuda-graph-trace=node");
+    }
     if (joinDump(*chrome, std::move(*dump)) == 0) {
         throw FileError(
             paths.at(dumpAt).string(),
             fmt::format("the dump does not match any graph launch in {}: their kernels or launch sizes differ",
                         paths.at(traceAt).string()));
     }
-    return readNaming(paths.at(traceAt), [&] { return withGivenNames(sealed(std::move(*chrome)), {first, second}); });
+    return readNaming(paths.at(traceAt), [&] {
+        return withGivenNames(nsys != nullptr ? sealed(std::move(*nsys)) : sealed(std::move(*chrome)), {first, second});
+    });
 }
 
 const Document& documentOf(const FileContents& contents) {

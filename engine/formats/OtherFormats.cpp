@@ -21,11 +21,9 @@ std::optional<std::string> explainOtherFormat(std::string_view start) {
         std::string_view advice;
     };
     constexpr auto signatures = std::to_array<Signature>({
-        {"NVIDIA Tegra Profiler Report", "an Nsight Systems report", recordInstead},
-        {"NVIDIA Nsight Systems", "an Nsight Systems report", recordInstead},
         {"NVR\0"sv, "an Nsight Compute report", recordInstead},
-        {"SQLite format 3\0"sv, "an SQLite database, such as Nsight Systems and nvprof export", recordInstead},
-        {"\x89HDF\r\n", "an HDF5 file, such as Nsight Systems exports", recordInstead},
+        {"\x89HDF\r\n", "an HDF5 file, such as Nsight Systems exports",
+         "export the report with \"nsys export --type sqlite\""},
         {"PK\x03\x04", "a zip archive", unpack},
         {"\x28\xb5\x2f\xfd", "compressed with zstd", unpack},
         {"\xfd\x37zXZ", "compressed with xz", unpack},
@@ -47,9 +45,14 @@ std::optional<std::string> explainOtherFormat(std::string_view start) {
 }
 
 std::string explainUnknownFormat(std::string_view text, std::string_view fileName) {
-    for (const std::string_view ending : {".nsys-rep", ".qdrep", ".qdstrm", ".ncu-rep", ".nsight-cuprof-report"}) {
+    if (fileName.ends_with(".nsys-rep") || fileName.ends_with(".qdrep") || fileName.ends_with(".qdstrm")) {
+        return "by its name this is an Nsight Systems report, but it is unfinished or damaged; try \"nsys export "
+               "--type sqlite\" on it, and open the .sqlite file";
+    }
+    for (const std::string_view ending : {".ncu-rep", ".nsight-cuprof-report"}) {
         if (fileName.ends_with(ending)) {
-            return fmt::format("by its name this is an Nsight report, which Heddle cannot read; {}", recordInstead);
+            return fmt::format("by its name this is an Nsight Compute report, which Heddle cannot read; {}",
+                               recordInstead);
         }
     }
     if (text.find('\0') != std::string_view::npos) {

@@ -64,4 +64,18 @@ void measureInfo(const QDir& scratch) {
            peer / own >= 4);
 }
 
+void measureNsysExport(const QDir& scratch) {
+    const QByteArray printed = runProgram(
+        "python3", {HEDDLE_BENCHMARKS "/nsys_export.py", heddleProgram(), scratch.filePath("large.sqlite"), "5000000"});
+    const QJsonObject figures = QJsonDocument::fromJson(printed).object();
+    const double own = figures["heddle_s"].toDouble();
+    const double megabytes = figures["heddle_mb"].toDouble();
+    const double peer = figures["python_s"].toDouble();
+    report(
+        "heddle info of an Nsight Systems export of 5 million spans",
+        fmt::format("{:.1f} s, {:.0f} MB; Python's sqlite3 {:.1f} s ({:.1f} s for only the columns that Heddle reads)",
+                    own, megabytes, peer, figures["python_same_columns_s"].toDouble()),
+        own < peer && megabytes < 1000);
+}
+
 } // namespace heddle::benchmark

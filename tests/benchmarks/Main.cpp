@@ -16,13 +16,13 @@ namespace {
 int runRows(const QStringList& names, const QDir& scratch) {
     const std::map<QString, void (*)(const QDir&)> rows{
         {"picture", measurePicture},   {"info", measureInfo},    {"open", measureOpening}, {"canvas", measureCanvas},
-        {"timeline", measureTimeline}, {"edit", measureEditing}, {"rules", measureRules}};
+        {"timeline", measureTimeline}, {"edit", measureEditing}, {"rules", measureRules},  {"nsys", measureNsysExport}};
     if (names.size() == 2 && names.front() == "--open") {
         openToFirstPicture(names.back());
         return 0;
     }
     if (!std::ranges::all_of(names, [&](const QString& name) { return rows.contains(name); })) {
-        fmt::print(stderr, "Usage: benchmark [picture] [info] [open] [canvas] [timeline] [edit] [rules]\n");
+        fmt::print(stderr, "Usage: benchmark [picture] [info] [open] [canvas] [timeline] [edit] [rules] [nsys]\n");
         return 2;
     }
     if (names.size() == 1) {

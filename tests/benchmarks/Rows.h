@@ -7,6 +7,7 @@ namespace heddle::benchmark {
 
 void measurePicture(const QDir& scratch);
 void measureInfo(const QDir& scratch);
+void measureNsysExport(const QDir& scratch);
 void measureOpening(const QDir& scratch);
 void measureCanvas(const QDir& scratch);
 void measureTimeline(const QDir& scratch);

@@ -49,7 +49,7 @@ QAction* addPinFromFile(QMenu& menu, Session& session) {
     return menu.addAction(QMenu::tr("Pin a baseline from another file…"), &session, [&menu, &session, reading, pin] {
         const FilePath path = QFileDialog::getOpenFileName(
             menu.parentWidget(), QMenu::tr("Pin a baseline"), folderForQt(session.document.folder()),
-            QMenu::tr("Recordings and traces (*.hrec *.json *.gz);;All files (*)"));
+            QMenu::tr("Recordings and traces (*.hrec *.json *.sqlite *.nsys-rep *.gz);;All files (*)"));
         if (!path.empty()) {
             reading->start([path, like = session.document.sharedTopology()] { return readBaseline(path, *like); }, pin);
         }

@@ -181,7 +181,7 @@ private slots:
             {exportDot(traceFrom(dump), {0}), "Heddle exported"},
             {"NVIDIA Tegra Profiler Report 2024@5@1\n", "Nsight Systems report"},
             {"NVR\0\x02\0\0\0"s, "Nsight Compute report"},
-            {"SQLite format 3\0\x10"s, "heddle record"},
+            {"SQLite format 3\0\x10"s, "database is damaged"},
             {"PK\x03\x04", "zip"},
             {corpusText("traces/pdl.json.gz").substr(0, 200), "cut short"},
             {R"({"schemaVersion": 1, "graph": "--x"})", "not a profiler's trace"},

@@ -198,9 +198,9 @@ void ComparePanel::choose(Side side, int index) {
         m_chosen.at(side) = m_choices.at(side)->itemText(index);
         return;
     }
-    auto* dialog = new QFileDialog(
-        this, tr("Compare with"), folderForQt(m_session.document.folder()),
-        tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv *.json *.gz);;All files (*)"));
+    auto* dialog = new QFileDialog(this, tr("Compare with"), folderForQt(m_session.document.folder()),
+                                   tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv *.json "
+                                      "*.sqlite *.nsys-rep *.gz);;All files (*)"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
