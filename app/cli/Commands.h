@@ -34,6 +34,8 @@ struct Input {
     Machine machine;
     /// The dump to join to a trace, from --graph.
     std::optional<std::string> dump;
+    /// The rest of a job's files.
+    std::vector<std::string> others;
 };
 
 struct DiffOptions {
@@ -121,10 +123,10 @@ struct LessonOptions {
 };
 
 /// These two come before the application object, which picks its platform as it starts.
-void prepareForWindow(const std::optional<std::string>& file, const std::optional<std::string>& other);
+void prepareForWindow(const std::optional<std::string>& file, const std::vector<std::string>& others);
 void prepareForScreenshot();
 
-Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other,
+Exit windowCommand(const std::optional<std::string>& file, const std::vector<std::string>& others,
                    const Machine& machine);
 Exit infoCommand(const Input& input, Format format);
 Exit checkCommand(const Input& input, Format format);

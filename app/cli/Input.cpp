@@ -3,6 +3,7 @@
 #include "app/cli/GpuClient.h"
 #include "app/cli/Terminal.h"
 #include "engine/formats/Counts.h"
+#include "engine/formats/OpenJob.h"
 #include "engine/model/Formulas.h"
 #include "engine/model/LinkedPaths.h"
 #include "engine/model/Linker.h"
@@ -61,7 +62,11 @@ void askForConsent(const Document& document, const Input& input) {
 } // namespace
 
 FileContents openWithWarning(const Input& input) {
-    FileContents contents = input.dump ? openTogether(input.file, *input.dump) : openFile(input.file);
+    if (input.dump && !input.others.empty()) {
+        throw CommandError(Exit::BadInput, "--graph joins a dump to one trace, not to the files of a job");
+    }
+    FileContents contents = input.dump ? openTogether(input.file, *input.dump)
+                                       : openFiles(input.file, Paths(input.others.begin(), input.others.end()));
     for (const std::string& warning : warningsOf(contents)) {
         printMessage(fmt::format("heddle: {}: warning: {}", input.file, warning));
     }
@@ -123,7 +128,8 @@ Document openCompiled(const Input& input) {
 
 Paths filesOf(const Input& input, const Document& document) {
     Paths files = linkedPaths(document.linked, folderOf(input));
-    files.emplace_back(input.file);
+    std::ranges::copy(filesNamedBy(input.file, Paths(input.others.begin(), input.others.end())),
+                      std::back_inserter(files));
     if (input.dump) {
         files.emplace_back(*input.dump);
     }

@@ -4,6 +4,7 @@
 #include "engine/analysis/BufferChange.h"
 #include "engine/analysis/Snapshots.h"
 #include "engine/analysis/report/GraphTables.h"
+#include "engine/analysis/report/JobTables.h"
 #include "engine/analysis/report/MemoryTables.h"
 #include "engine/analysis/report/SourceTables.h"
 #include "engine/analysis/report/StepTable.h"
@@ -256,9 +257,14 @@ Json programJson(const Report& report) {
     const auto processJson = [](const ObservedProcess& process) {
         return Json{{"id", process.id}, {"command", process.command}};
     };
+    constexpr std::size_t maxCollectives = 1000;
+    const JobTimes job = jobTimesOf(trace);
     return {{"spans_outside_graphs", report.spans.outsideGraphs},
             {"ambiguous_spans", trace.ambiguous.size()},
             {"processes", arrayOf(trace.processes, processJson)},
+            {"ranks", tableJson(rankTable(job))},
+            {"collectives", tableJson(collectiveTable(trace, job, maxCollectives))},
+            {"straggler", job.straggler ? Json(*job.straggler) : Json()},
             {"steps", stepsJson(report.steps)},
             {"graphs", std::move(graphs)},
             {"kernel_totals", tableJson(kernelTable(trace, totalsByKernel(trace)))},
@@ -279,7 +285,7 @@ Json programJson(const Report& report) {
 
 } // namespace
 
-std::string jsonOf(const Counts& counts) {
+std::string jsonOf(const Counts& counts, const TracePointer& trace) {
     Json kinds = Json::object();
     for (const auto& [kind, count] : counts.kinds) {
         kinds[std::string(spell(kind))] = count;
@@ -297,6 +303,7 @@ std::string jsonOf(const Counts& counts) {
                  {"memcpys", counts.memcpys},
                  {"memsets", counts.memsets},
                  {"kernel_time_us", microseconds(counts.kernelTime)},
+                 {"ranks", trace ? tableJson(rankTable(jobTimesOf(*trace))) : Json::array()},
                  {"warnings", counts.warnings},
                  {"limits", counts.limits}});
 }

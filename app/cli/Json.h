@@ -9,7 +9,8 @@
 /// Everything that --json prints. Scripts rely on these keys: add, never rename.
 namespace heddle::cli {
 
-std::string jsonOf(const Counts& counts);
+/// `trace` is null for a document.
+std::string jsonOf(const Counts& counts, const TracePointer& trace);
 std::string jsonOf(const Findings& findings, const std::vector<std::string>& warnings);
 std::string jsonOf(const Plan& plan, const Comparison& comparison, const std::vector<std::string>& unknown);
 std::string jsonOf(const Report& report, const Answers& answers = {});

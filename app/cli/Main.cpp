@@ -20,14 +20,15 @@ public:
     CommandLine() {
         m_app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
         m_app.add_option("FILE", m_windowFile, "A document, recording, DOT dump or trace to open in the window");
-        m_app.add_option("OTHER", m_windowOther, "With a dump, its trace; with a trace, its dump");
+        m_app.add_option("OTHER", m_windowOthers,
+                         "The other files of a job; or with a dump, its trace, and with a trace, its dump");
         addMachine(m_app, m_windowMachine);
         m_app.require_subcommand(0, 1);
         m_app.footer("Exit status: 0 fine, 1 the graph has errors or its run failed, 2 bad usage or an unreadable "
                      "file,\n3 no usable GPU or toolkit.");
-        addInput(addPrinting("info", "Count the nodes, edges and launches in a file",
-                             [this] { return infoCommand(m_input, format()); }),
-                 m_input);
+        addJobInput(addPrinting("info", "Count the nodes, edges and launches in a file",
+                                [this] { return infoCommand(m_input, format()); }),
+                    m_input);
         CLI::App& check = addPrinting("check", "List what is wrong with a graph, and why",
                                       [this] { return checkCommand(m_input, format()); });
         addInput(check, m_input);
@@ -76,7 +77,7 @@ public:
         QCoreApplication::setOrganizationName("heddle");
         QCoreApplication::setApplicationName("heddle");
         QCoreApplication::setApplicationVersion(HEDDLE_VERSION);
-        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile, m_windowOther, m_windowMachine));
+        return static_cast<int>(m_action ? m_action() : windowCommand(m_windowFile, m_windowOthers, m_windowMachine));
     }
 
 private:
@@ -88,7 +89,7 @@ private:
         } else if (m_action) {
             return std::make_unique<QCoreApplication>(argc, argv);
         } else {
-            prepareForWindow(m_windowFile, m_windowOther);
+            prepareForWindow(m_windowFile, m_windowOthers);
         }
         return std::make_unique<QApplication>(argc, argv);
     }
@@ -111,6 +112,11 @@ private:
         command.add_flag("--allow-outside", input.allowOutside, "Read linked files outside the document's folder");
         command.add_flag("--allow-host-code", input.allowHostCode,
                          "Let a run build and execute the document's host code");
+    }
+
+    static void addJobInput(CLI::App& command, Input& input) {
+        addInput(command, input);
+        command.add_option("OTHER", input.others, "The other files of a job. FILE may also be the folder of them all");
     }
 
     static void addDump(CLI::App& command, Input& input) {
@@ -207,7 +213,7 @@ private:
     void addReport() {
         CLI::App& command = addPrinting("report", "Say where the time and memory go",
                                         [this] { return reportCommand(m_report, format()); });
-        addInput(command, m_report.input);
+        addJobInput(command, m_report.input);
         auto* graphName = command.add_option("--definition", m_report.graphName, "The graph to report on");
         command.add_option("--run", m_report.run, "The run of a recording to report on, from 1")->excludes(graphName);
         addDump(command, m_report.input);
@@ -258,14 +264,14 @@ private:
     void addScreenshot() {
         CLI::App& command = add("screenshot", "Save a picture of the window, with no display",
                                 [this] { return screenshotCommand(m_screenshot); });
-        addInput(command, m_screenshot.input);
+        addJobInput(command, m_screenshot.input);
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write, or - for standard output")
             ->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
-            ->check(CLI::IsMember({"timeline", "findings", "nodes",        "buffers",  "source",  "constants",
-                                   "log",      "streams",  "executables",  "compare",  "memory",  "lifetimes",
-                                   "program",  "analysis", "code",         "snapshot", "kernels", "edges",
-                                   "step",     "idle",     "graph-memory", "about"}));
+            ->check(CLI::IsMember({"timeline", "findings", "nodes",        "buffers",  "source",      "constants",
+                                   "log",      "streams",  "executables",  "compare",  "memory",      "lifetimes",
+                                   "program",  "analysis", "code",         "snapshot", "kernels",     "edges",
+                                   "step",     "idle",     "graph-memory", "ranks",    "collectives", "about"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");
@@ -291,7 +297,7 @@ private:
     std::function<Exit()> m_action;
     bool m_json = false;
     std::optional<std::string> m_windowFile;
-    std::optional<std::string> m_windowOther;
+    std::vector<std::string> m_windowOthers;
     Machine m_windowMachine;
     Input m_input;
     DiffOptions m_diff;

@@ -5,6 +5,7 @@
 #include "engine/analysis/Reference.h"
 #include "engine/analysis/Snapshots.h"
 #include "engine/analysis/report/GraphTables.h"
+#include "engine/analysis/report/JobTables.h"
 #include "engine/analysis/report/MemoryTables.h"
 #include "engine/analysis/report/SourceTables.h"
 #include "engine/analysis/report/StepTable.h"
@@ -123,6 +124,16 @@ std::string stepText(const Report& report) {
     return textOf(table, maxRankedRows + 4);
 }
 
+std::string jobText(const Trace& trace) {
+    if (!isJob(trace)) {
+        return "";
+    }
+    const JobTimes job = jobTimesOf(trace);
+    return section("Ranks", textOf(rankTable(job), maxGraphRows)) +
+           section("Collectives with the longest waits",
+                   textOf(collectiveTable(trace, job, maxRankedRows), maxRankedRows));
+}
+
 std::string sourceText(const Report& report) {
     const Run& run = *report.run;
     std::string text;
@@ -163,7 +174,7 @@ std::string programText(const Report& report) {
     addTraceFacts(report, facts);
     const KernelTotals kernels = totalsByKernel(trace);
     std::string text =
-        headlineOf(trace) + paragraphs(headlinesOf(report)) + '\n' + facts.text() +
+        headlineOf(trace) + paragraphs(headlinesOf(report)) + '\n' + facts.text() + jobText(trace) +
         section("The median step", stepText(report)) +
         section("Graphs with the same topology", textOf(topologyTable(report), maxListed)) +
         section("Graphs", textOf(graphTable(report), maxGraphRows)) +

@@ -100,7 +100,8 @@ Exit screenshotCommand(const ScreenshotOptions& options) {
     ui::theme().setMode(options.theme == "light" ? ui::ThemeMode::Light : ui::ThemeMode::Dark);
     window.setFixedSize(size);
     window.show();
-    window.open(input.file.c_str(), input.dump.value_or("").c_str());
+    window.openAll(input.file.c_str(),
+                   input.dump ? Paths{*input.dump} : Paths(input.others.begin(), input.others.end()));
     settle(window);
     if (input.allowOutside) {
         window.session().document.allowFilesOutsideFolder();

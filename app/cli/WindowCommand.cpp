@@ -6,12 +6,14 @@
 
 namespace heddle::cli {
 
-void prepareForWindow(const std::optional<std::string>& file, const std::optional<std::string>& other) {
+void prepareForWindow(const std::optional<std::string>& file, const std::vector<std::string>& others) {
     if (file && !ui::fileExists(*file)) {
         throw FileError(*file, "no such file or subcommand; see heddle --help");
     }
-    if (other && !ui::fileExists(*other)) {
-        throw FileError(*other, "no such file");
+    for (const std::string& other : others) {
+        if (!ui::fileExists(other)) {
+            throw FileError(other, "no such file");
+        }
     }
 #ifdef Q_OS_LINUX
     // Qt would abort, with advice to reinstall the application.
@@ -22,7 +24,7 @@ void prepareForWindow(const std::optional<std::string>& file, const std::optiona
 #endif
 }
 
-Exit windowCommand(const std::optional<std::string>& file, const std::optional<std::string>& other,
+Exit windowCommand(const std::optional<std::string>& file, const std::vector<std::string>& others,
                    const Machine& machine) {
     ui::MainWindow window;
     window.keepDraftsIn(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/heddle/drafts");
@@ -31,7 +33,7 @@ Exit windowCommand(const std::optional<std::string>& file, const std::optional<s
     }
     window.show();
     if (file) {
-        window.open(file->c_str(), other.value_or("").c_str());
+        window.openAll(file->c_str(), Paths(others.begin(), others.end()));
     }
     return QApplication::exec() == 0 ? Exit::Fine : Exit::Failed;
 }

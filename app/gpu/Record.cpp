@@ -3,6 +3,7 @@
 #include "app/gpu/RecordSnapshots.h"
 #include "engine/gpu/driver/Toolkit.h"
 #include "engine/protocol/record/RecordProgram.h"
+#include "engine/trace/records/ClockStart.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,22 +27,32 @@ RecordedProgram::Environment recorderEnvironment(const SpoolFolder& folder, cons
             {settingsVariable, settings.text()}};
 }
 
+/// These may start a program where the recorder's variables do not reach it.
+bool mayHideProgram(const std::vector<std::string>& command) {
+    constexpr auto launchers = std::to_array<std::string_view>({"mpirun", "mpiexec", "srun", "sbatch", "salloc",
+                                                                "jsrun", "ssh", "pdsh", "deepspeed", "ray", "docker",
+                                                                "podman", "apptainer", "singularity", "sudo", "env"});
+    return std::ranges::any_of(command, [&](const std::string& word) {
+        return std::ranges::find(launchers, std::filesystem::path(word).stem().native()) != launchers.end();
+    });
+}
+
 /// Gives the program's wait status.
 int record(RecordOptions options, const std::string& title) {
-    RecordOutput output(options.file, options.settings.mode);
-    const SpoolFolder folder(output.controlPath());
+    RecordOutputs output(options.file, options.settings.mode);
+    const std::filesystem::path control = output.single() != nullptr ? output.single()->controlPath() : "";
+    const SpoolFolder folder(control);
     options.settings.origin = systemTime();
     options.settings.rawOrigin = rawTime();
-    SnapshotTaker snapshots(folder.path(), options.file);
+    SnapshotTaker snapshots(folder.path(), output.names());
     if (options.snapshot) {
         snapshots.order(*options.snapshot);
     }
     const bool isTaken = isSet(driverHook);
     RecordedProgram program(options.command,
                             isTaken ? RecordedProgram::Environment() : recorderEnvironment(folder, options.settings));
-    output.begin();
-    output.append(0, raw::encodeRecord(raw::RecordingBegan{options.command, options.settings.mode,
-                                                           static_cast<std::uint64_t>(program.id())}));
+    output.begin(raw::encodeBeginning(
+        {options.command, options.settings.mode, static_cast<std::uint64_t>(program.id())}, options.settings.origin));
     if (isTaken) {
         const std::string message =
             fmt::format("Another profiler owns CUPTI, since {} was already set, so nothing was recorded.", driverHook);
@@ -53,7 +64,9 @@ int record(RecordOptions options, const std::string& title) {
     while (!status) {
         status = program.wait(merger.merge() ? std::chrono::milliseconds() : flushPeriod / (options.snapshot ? 20 : 2));
         try {
-            if (auto order = takeOrder(output.controlPath())) {
+            if (output.single() == nullptr) {
+                output.relayCommands(folder.path());
+            } else if (auto order = takeOrder(control)) {
                 snapshots.order(std::move(*order));
             }
         } catch (const Error& error) {
@@ -65,10 +78,13 @@ int record(RecordOptions options, const std::string& title) {
                                   WIFEXITED(*status) ? static_cast<std::uint32_t>(WEXITSTATUS(*status)) : 0,
                                   WIFSIGNALED(*status) ? static_cast<std::uint32_t>(WTERMSIG(*status)) : 0};
     merger.finish(ended.signal != 0 ? program.id() : 0);
-    output.append(0, raw::encodeRecord(ended));
-    output.finish();
+    output.finish(raw::encodeRecord(ended));
     if (!isTaken && !output.hasFailed() && !options.snapshot) {
-        printMessage(fmt::format("recorded {}: {}", title, merger.summary()));
+        printMessage(fmt::format("recorded {}: {}", title == options.file ? output.names() : title, merger.summary()));
+        if (!merger.hasProcesses() && (output.single() == nullptr || mayHideProgram(options.command))) {
+            printMessage("Heddle cannot reach a program on another host, in a container or with a clean environment. "
+                         "Let the launcher start Heddle, as in: mpirun heddle record -o run-%r.hrec -- PROGRAM");
+        }
     }
     const bool lacksSnapshot = !snapshots.finish() && options.snapshot;
     return (output.hasFailed() || lacksSnapshot) && *status == 0 ? W_EXITCODE(2, 0) : *status;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gpu/JobThread.h"
-#include "engine/protocol/record/RecordFiles.h"
+#include "app/gpu/RecordOutputs.h"
 
 #include <map>
 
@@ -18,7 +18,7 @@ public:
         std::vector<std::string> symbols;
     };
 
-    explicit CodeReader(RecordOutput& output) : m_output(output) {}
+    explicit CodeReader(RecordOutputs& output) : m_output(output) {}
     CodeReader(const CodeReader&) = delete;
     CodeReader& operator=(const CodeReader&) = delete;
     ~CodeReader() { finish(); }
@@ -36,7 +36,7 @@ private:
     /// Why it failed, or nothing.
     std::string runTool(const std::vector<std::string>& command, const std::string& outputFile) const;
 
-    RecordOutput& m_output;
+    RecordOutputs& m_output;
     std::atomic<Clock::time_point> m_deadline = Clock::time_point::max();
     JobThread m_jobs{"the kernels' code is not checked"};
 };

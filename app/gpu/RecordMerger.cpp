@@ -15,9 +15,20 @@ constexpr std::size_t usualPiece = std::size_t{4} << 20U;
 /// A frame holds no more.
 constexpr std::size_t largestPiece = std::size_t{1} << 29U;
 
+/// Whether a process has done more than start CUDA, as a launcher does to count the GPUs.
+bool showsGpuUse(std::string_view records) {
+    constexpr std::array kinds{indexIn<raw::Record, raw::GpuActivity>(), indexIn<raw::Record, raw::Listing>(),
+                               indexIn<raw::Record, raw::Allocated>(), indexIn<raw::Record, raw::Notice>()};
+    bool shows = records.size() > usualPiece / 4;
+    while (const auto kind = shows ? std::nullopt : raw::skipRecord(records)) {
+        shows = std::ranges::find(kinds, *kind) != kinds.end();
+    }
+    return shows;
+}
+
 } // namespace
 
-SpoolMerger::SpoolMerger(std::filesystem::path folder, RecordOutput& output)
+SpoolMerger::SpoolMerger(std::filesystem::path folder, RecordOutputs& output)
     : m_folder(std::move(folder)), m_output(output), m_code(output), m_places(output) {}
 
 bool SpoolMerger::merge() {
@@ -33,7 +44,9 @@ bool SpoolMerger::merge() {
         const auto next = static_cast<std::uint32_t>(m_processes.size() + 1);
         Process& process = m_processes.try_emplace(stem, Process{next}).first->second;
         hasMore = mergeSpool(stem, process) || hasMore;
-        passOnWanted(stem, process);
+        if (process.hasFile) {
+            passOnWanted(stem, process);
+        }
     }
     return hasMore;
 }
@@ -52,6 +65,9 @@ bool SpoolMerger::mergeSpool(const std::string& stem, Process& process) {
         return false;
     }
     bytes.resize(whole);
+    if (!process.hasFile && !assignFile(bytes, process)) {
+        return false;
+    }
     std::vector<raw::PlaceWanted> places;
     m_output.append(process.number, tally(bytes, process, places));
     m_places.ask(process.number, std::move(places));
@@ -59,6 +75,24 @@ bool SpoolMerger::mergeSpool(const std::string& stem, Process& process) {
     // Gives the space back, which in a temporary folder may be memory.
     fallocate(spool.number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(process.spoolOffset));
     return hasMore;
+}
+
+bool SpoolMerger::assignFile(std::string_view records, Process& process) {
+    try {
+        std::string_view rest = records;
+        if (const auto first = raw::takeRecord(rest); first && std::holds_alternative<raw::ProcessBegan>(*first)) {
+            process.began = std::get<raw::ProcessBegan>(*first);
+        }
+    } catch (const Error&) {
+        // `tally` reports the damage.
+        process.began = {};
+    }
+    if (m_output.mayBeLauncher(process.began) && !m_isFinishing && !showsGpuUse(records)) {
+        return false;
+    }
+    m_output.assign(process.number, process.began);
+    process.hasFile = true;
+    return true;
 }
 
 void SpoolMerger::passOnWanted(const std::string& stem, Process& process) {
@@ -130,6 +164,10 @@ std::uint32_t SpoolMerger::catchUp(const std::string& stem) {
 void SpoolMerger::finish(std::uint64_t killed) {
     while (merge()) {
     }
+    // Processes that only started CUDA are recorded if there is no other.
+    m_isFinishing = !m_output.hasFiles();
+    while (m_isFinishing && merge()) {
+    }
     m_code.finish();
     m_places.finish();
     std::vector<std::string> cut;
@@ -148,11 +186,12 @@ void SpoolMerger::finish(std::uint64_t killed) {
 
 std::string SpoolMerger::summary() const {
     if (m_processes.empty()) {
-        return "the program did not use CUDA";
+        return "no process that Heddle could reach used CUDA";
     }
-    return fmt::format("{} and {} in {}{}", counted(m_executables, "executable graph"), counted(m_launches, "launch"),
-                       counted(m_processes.size(), "process"),
-                       m_dropped > 0 ? "; CUPTI dropped " + counted(m_dropped, "record") : "");
+    return fmt::format(
+        "{} and {} in {}{}", counted(m_executables, "executable graph"), counted(m_launches, "launch"),
+        counted(std::ranges::count_if(m_processes, [](const auto& entry) { return entry.second.hasFile; }), "process"),
+        m_dropped > 0 ? "; CUPTI dropped " + counted(m_dropped, "record") : "");
 }
 
 } // namespace heddle::recorder

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "app/gpu/JobThread.h"
+#include "app/gpu/RecordOutputs.h"
 #include "engine/gpu/source/PlaceFinder.h"
-#include "engine/protocol/record/RecordFiles.h"
 
 namespace heddle::recorder {
 
 /// Answers each PlaceWanted with a PlaceFound in the recording, on a thread of its own.
 class PlaceReader {
 public:
-    explicit PlaceReader(RecordOutput& output) : m_output(output) {}
+    explicit PlaceReader(RecordOutputs& output) : m_output(output) {}
 
     void ask(std::uint32_t process, std::vector<raw::PlaceWanted> places) {
         if (!places.empty()) {
@@ -25,7 +25,7 @@ public:
     void finish() { m_jobs.finish(); }
 
 private:
-    RecordOutput& m_output;
+    RecordOutputs& m_output;
     source::PlaceFinder m_finder;
     JobThread m_jobs{"some source lines are not recorded"};
 };

@@ -2,6 +2,7 @@
 
 #include "engine/trace/builder/Finish.h"
 #include "engine/trace/builder/GraphReader.h"
+#include "engine/trace/records/ClockStart.h"
 
 #include <fmt/ranges.h>
 
@@ -66,6 +67,10 @@ private:
         ObservedProcess& process = m_context.trace().processes[m_context.process().index];
         process.id = began.id;
         process.command = began.name;
+        process.host = began.host;
+        if (began.rank) {
+            process.rank = Rank{*began.rank, began.ranks, began.job};
+        }
     }
     void apply(const raw::ProcessEnded& ended) {
         m_context.seen().exited[m_context.process().index] = plausible(ended.time);
@@ -180,11 +185,15 @@ TraceBuilder::~TraceBuilder() = default;
 
 void TraceBuilder::add(const Observed& event) {
     for (std::string_view bytes = event.records; !bytes.empty();) {
+        const std::string_view start = bytes;
         auto record = raw::takeRecord(bytes);
         if (!record) {
             continue;
         }
         m_state->hasRecords = true;
+        if (std::holds_alternative<raw::RecordingBegan>(*record)) {
+            m_state->draft.trace.clockStart = raw::clockStartIn(start);
+        }
         try {
             m_state->read(event.process, *record);
         } catch (const building::Contradiction& contradiction) {

@@ -4,6 +4,7 @@
 #include "engine/base/Files.h"
 #include "engine/base/OutputFile.h"
 #include "engine/formats/GraphNames.h"
+#include "engine/formats/OpenJob.h"
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/model/Edits.h"
@@ -14,17 +15,17 @@ namespace heddle::ui {
 
 void FileState::load(const OpenedFile& file) {
     m_path = file.path;
-    m_joinedPath = file.joinedPath;
+    m_otherPaths = file.otherPaths;
     m_changeTime = changeTime(m_path);
     m_rereading = m_rereadAgain = false;
     ++m_shown;
 }
 
-void FileState::open(const FilePath& path, const FilePath& joinedPath) {
+void FileState::open(const FilePath& path, const Paths& others) {
     m_opening = ++m_lastOpen;
     emit openingChanged();
     inBackground(
-        this, [path, joinedPath] { return OpenedFile::read(path, joinedPath); },
+        this, [path, others] { return OpenedFile::read(path, others); },
         [this, request = m_opening](OpenedFile file) {
             if (request != m_opening) {
                 return;
@@ -71,7 +72,7 @@ void FileState::reread(const GraphName& preferred) {
         return;
     }
     inBackground(
-        this, [path = m_path, joined = m_joinedPath, preferred] { return OpenedFile::read(path, joined, preferred); },
+        this, [path = m_path, others = m_otherPaths, preferred] { return OpenedFile::read(path, others, preferred); },
         [this, shown = m_shown](OpenedFile file) {
             if (shown != m_shown) {
                 return;
@@ -91,7 +92,7 @@ void FileState::reread(const GraphName& preferred) {
 
 Paths FileState::inputFiles() const {
     Paths files = linkedPaths(m_document.get().linked, m_document.folder());
-    files.insert(files.end(), {m_path, m_joinedPath});
+    std::ranges::copy(filesNamedBy(m_path, m_otherPaths), std::back_inserter(files));
     return files;
 }
 

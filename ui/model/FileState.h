@@ -14,14 +14,14 @@ public:
 
     /// The file that was opened or saved last; empty for a new document.
     const FilePath& path() const { return m_path; }
-    /// The second of two files that were opened together.
-    const FilePath& joinedPath() const { return m_joinedPath; }
-    /// Those two and the linked files, which no export may replace.
+    /// The rest of the files that were opened together.
+    const Paths& otherPaths() const { return m_otherPaths; }
+    /// All those and the linked files, which no export may replace.
     Paths inputFiles() const;
 
     /// Ends with `opened`, or with `problem` and no change. The newest request wins. A document is shown with the
-    /// recording of the same name beside it. With `joinedPath`, the two are a dump and a trace of one program.
-    void open(const FilePath& path, const FilePath& joinedPath = {});
+    /// recording of the same name beside it. With `others`, they are a dump and a trace, or a job's files.
+    void open(const FilePath& path, const Paths& others = {});
     bool isOpening() const { return m_opening != 0; }
     void cancelOpening();
     /// Reads a trace's file again as it grows. The graph, scope and selection stay.
@@ -56,7 +56,7 @@ private:
     const TraceState& m_trace;
     Messages& m_messages;
     FilePath m_path;
-    FilePath m_joinedPath;
+    Paths m_otherPaths;
     /// When that file had last changed, as it was read or saved.
     std::filesystem::file_time_type m_changeTime;
     std::function<std::vector<JournalEntry>()> m_journalToSave;

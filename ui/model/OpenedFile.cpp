@@ -1,6 +1,7 @@
 #include "ui/model/OpenedFile.h"
 
 #include "engine/base/Error.h"
+#include "engine/formats/OpenJob.h"
 #include "engine/trace/Trace.h"
 
 namespace heddle::ui {
@@ -56,11 +57,11 @@ OpenedFile::OpenedFile(const FileContents& contents, const FilePath& path, const
     }
 }
 
-OpenedFile OpenedFile::read(const FilePath& path, const FilePath& joined, const GraphName& preferred) {
+OpenedFile OpenedFile::read(const FilePath& path, const Paths& others, const GraphName& preferred) {
     OpenedFile file;
     try {
-        file = OpenedFile(joined.empty() ? openFile(path) : openTogether(path, joined), path, preferred);
-        file.joinedPath = joined;
+        file = OpenedFile(openFiles(path, others), path, preferred);
+        file.otherPaths = others;
         if (std::error_code absent; !file.isRecording && is_regular_file(recordingBeside(path), absent)) {
             if (const TracePointer beside = traceOf(openFile(recordingBeside(path))); beside && beside->hasCode()) {
                 showRunsOf(beside, file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/RunAnalysis.h"
+#include "engine/base/OutputTarget.h"
 #include "engine/formats/OpenFile.h"
 #include "engine/model/Linker.h"
 #include "ui/model/FilePath.h"
@@ -24,11 +25,11 @@ struct OpenedFile {
     /// Of a trace, it prepares the graph of this name, or else the busiest.
     OpenedFile(const FileContents& contents, const FilePath& path, const GraphName& preferred = GraphName(""));
     /// Never throws: a failure leaves `topology` null and says why in `error`.
-    static OpenedFile read(const FilePath& path, const FilePath& joined, const GraphName& preferred = GraphName(""));
+    static OpenedFile read(const FilePath& path, const Paths& others, const GraphName& preferred = GraphName(""));
     bool isObserved() const { return trace && !trace->hasCode(); }
 
     FilePath path;
-    FilePath joinedPath;
+    Paths otherPaths;
     Document document;
     std::size_t graphIndex = 0;
     std::shared_ptr<const Topology> topology;

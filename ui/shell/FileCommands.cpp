@@ -21,11 +21,16 @@ FileCommands::FileCommands(Session& session, QWidget& window)
     : m_session(session), m_window(window), m_join(new QAction(this)) {
     const auto offerJoin = [this] {
         const TraceSource source = m_session.trace.get()->source;
-        m_join->setEnabled(source == TraceSource::Dump || source == TraceSource::ChromeTrace);
-        m_join->setText(source == TraceSource::ChromeTrace ? tr("Join a dump…") : tr("Join a trace…"));
+        std::error_code unknown;
+        const bool isOneFile = m_session.files.otherPaths().empty() && !is_directory(m_session.files.path(), unknown);
+        m_join->setEnabled(isOneFile && (source == TraceSource::Dump || source == TraceSource::ChromeTrace ||
+                                         source == TraceSource::Nsys));
+        m_join->setText(source == TraceSource::ChromeTrace || source == TraceSource::Nsys ? tr("Join a dump…")
+                                                                                          : tr("Join a trace…"));
     };
     offerJoin();
     connect(&session.trace, &TraceState::loaded, this, offerJoin);
+    connect(&session.files, &FileState::pathChanged, this, offerJoin);
     connect(m_join, &QAction::triggered, this, &FileCommands::chooseAndJoin);
     connect(&session.files, &FileState::pathChanged, this, &FileCommands::remember);
 }
@@ -78,32 +83,36 @@ void FileCommands::create() {
 }
 
 void FileCommands::chooseAndOpen() {
-    openAll(QFileDialog::getOpenFileNames(
-        &m_window, tr("Open"), folderForQt(m_session.document.folder()),
-        tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv *.json *.gz);;All files (*)")));
+    openAll(QFileDialog::getOpenFileNames(&m_window, tr("Open"), folderForQt(m_session.document.folder()),
+                                          tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv "
+                                             "*.json *.sqlite *.nsys-rep *.gz);;All files (*)")));
 }
 
 void FileCommands::chooseAndJoin() {
-    const bool wantsDump = m_session.trace.get()->source == TraceSource::ChromeTrace;
-    const QString other = QFileDialog::getOpenFileName(
-        &m_window, m_join->iconText(), folderForQt(m_session.document.folder()),
-        wantsDump ? tr("Dumps (*.dot *.gv *.gz);;All files (*)") : tr("Traces (*.json *.gz);;All files (*)"));
+    const bool wantsDump = m_session.trace.get()->source != TraceSource::Dump;
+    const QString other =
+        QFileDialog::getOpenFileName(&m_window, m_join->iconText(), folderForQt(m_session.document.folder()),
+                                     wantsDump ? tr("Dumps (*.dot *.gv *.gz);;All files (*)")
+                                               : tr("Traces (*.json *.sqlite *.nsys-rep *.gz);;All files (*)"));
     if (!other.isEmpty()) {
-        open(m_session.files.path(), other);
+        open(m_session.files.path(), {FilePath(other)});
     }
 }
 
-void FileCommands::open(const FilePath& path, const FilePath& joinedPath) {
+void FileCommands::open(const FilePath& path, const Paths& others) {
     if (mayDiscard()) {
-        m_session.files.open(absolutePath(path), absolutePath(joinedPath));
+        Paths absolute(others.size());
+        std::ranges::transform(others, absolute.begin(), absolutePath);
+        m_session.files.open(absolutePath(path), absolute);
     }
 }
 
 void FileCommands::openAll(const QStringList& paths) {
-    if (paths.size() > 2) {
-        emit m_session.messages.problem(tr("Open one file, or two: a dump and a trace of the same program."));
-    } else if (!paths.isEmpty()) {
-        open(paths.front(), paths.value(1));
+    if (!paths.isEmpty()) {
+        Paths others(paths.size() - 1);
+        std::transform(paths.begin() + 1, paths.end(), others.begin(),
+                       [](const QString& path) { return FilePath(path); });
+        open(paths.front(), others);
     }
 }
 

@@ -18,8 +18,8 @@ public:
     void fillMenu(QMenu& menu, const QList<QAction*>& recording);
     void create();
     void chooseAndOpen();
-    void open(const FilePath& path, const FilePath& joinedPath = {});
-    /// One file, or a dump and a trace.
+    void open(const FilePath& path, const Paths& others = {});
+    /// One file, a dump and a trace, or a job's files or folder.
     void openAll(const QStringList& paths);
     /// Enabled while a dump or a trace is open alone. It asks for the other.
     QAction& joinAction() const { return *m_join; }

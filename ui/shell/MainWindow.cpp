@@ -256,16 +256,22 @@ void MainWindow::refreshTitle() {
     const bool modified = !m_session.document.undoStack().isClean() || !m_session.linkedEdits.names().isEmpty();
     setWindowTitle(m_pages->currentIndex() == 0 ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
     setWindowModified(modified);
-    const QString joined =
-        m_session.files.joinedPath().empty() ? "" : " + " + displayName(m_session.files.joinedPath().filename());
+    const Paths& others = m_session.files.otherPaths();
+    const QString joined = others.empty() ? QString()
+                                          : " + " + (others.size() == 1 ? displayName(others.front().filename())
+                                                                        : tr("%1 more").arg(others.size()));
     m_topBar->setFileName(m_files.fileName() + joined + (modified ? "  •" : ""));
 }
 
 void MainWindow::open(const FilePath& path, const FilePath& joinedPath) {
-    if (const std::filesystem::path file = absolutePath(path); isLesson(file)) {
+    openAll(path, joinedPath.empty() ? Paths() : Paths{joinedPath});
+}
+
+void MainWindow::openAll(const FilePath& first, const Paths& others) {
+    if (const std::filesystem::path file = absolutePath(first); isLesson(file)) {
         m_lessons->open(file);
     } else {
-        m_files.open(path, joinedPath);
+        m_files.open(first, others);
     }
 }
 

@@ -38,6 +38,8 @@ public:
     /// Asks about unsaved changes, then reads the file on another thread. It never launches anything.
     /// With `joinedPath`, the two are a dump and a trace. A lesson's folder or script starts that lesson.
     void open(const FilePath& path, const FilePath& joinedPath = {});
+    /// The same for any number of files, such as those of a job.
+    void openAll(const FilePath& first, const Paths& others);
     /// From now on, unsaved edits survive a crash in that folder. Any that are already there are offered.
     void keepDraftsIn(const QString& folder);
     /// As Panels::showPanel.

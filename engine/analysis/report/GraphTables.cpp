@@ -12,8 +12,8 @@ std::string overlapSummary(EdgeKnowledge known, const std::vector<Overlap>& over
         return "A trace has no edges. Join a dump of the same graph to it.";
     }
     if (known == EdgeKnowledge::Ends) {
-        return fmt::format("{} overlapped. A dump has no edge types, so a programmatic edge that got no overlap cannot "
-                           "be told from a default edge.",
+        return fmt::format("{} overlapped. The file has no edge types, so a programmatic edge that got no overlap "
+                           "cannot be told from a default edge.",
                            counted(overlaps.size(), "edge"));
     }
     if (overlaps.empty()) {
@@ -36,6 +36,8 @@ ReportTable nodeTable(const Report& report) {
             const std::optional<NodeSlack>& slack = report.slack[node];
             const NodeDetails& details = (*run.trace)[run.graph].detailsOf(node);
             const Frame* line = details.line ? &(*run.trace)[details.line] : nullptr;
+            const auto label =
+                std::ranges::find_if(details.notes, [](const auto& note) { return note.first == "Label"; });
             table.add(
                 {{"Node", "id", run.topology.node(node).name.text},
                  {"", "kind", spell(run.topology.node(node).kind())},
@@ -53,7 +55,8 @@ ReportTable nodeTable(const Report& report) {
                  {"", "source/function", line != nullptr ? Cell(line->function) : Cell()},
                  {"", "source/operator",
                   details.frameworkOperator ? Cell((*run.trace)[details.frameworkOperator]) : Cell()},
-                 {"Source", "", line != nullptr ? Cell(placeName(*line)) : Cell()}},
+                 {"Source", "", line != nullptr ? Cell(placeName(*line)) : Cell()},
+                 {"Label", "label", label != details.notes.end() ? Cell(label->second) : Cell()}},
                 NodeOfRun{node});
         }
     }

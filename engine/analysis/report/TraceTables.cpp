@@ -189,7 +189,7 @@ ReportTable aboutTable(const Trace& trace) {
 }
 
 std::string_view sourceName(const Trace& trace) {
-    constexpr std::array names{"Recording", "Dump", "Trace", "Dump and trace", "Run"};
+    constexpr std::array names{"Recording", "Dump", "Trace", "Dump and trace", "Run", "Nsight Systems export"};
     return names.at(static_cast<std::size_t>(trace.source));
 }
 
@@ -205,6 +205,9 @@ std::string deviceNames(const Trace& trace) {
 }
 
 std::string processName(const Trace& trace, Ref<ObservedProcess> process) {
+    if (process && trace[process].rank && trace.processes.size() > 1) {
+        return fmt::format("Rank {}, process {}", trace[process].rank->index, trace[process].id);
+    }
     return process && trace[process].id != 0 ? fmt::format("Process {}", trace[process].id) : "The program";
 }
 

@@ -72,6 +72,9 @@ TraceCategory categoryNamed(std::string_view name) {
     if (isOneOf({"gpu_memset", "Memset", "memset"})) {
         return TraceCategory::Memset;
     }
+    if (name.starts_with("graph_") && isOneOf({"graph_host_node", "graph_event_node"})) {
+        return name == "graph_host_node" ? TraceCategory::HostNode : TraceCategory::EventNode;
+    }
     if (isOneOf({"Runtime", "runtime", "Driver"}) || name.ends_with("_runtime") || name.ends_with("_driver")) {
         return TraceCategory::Call;
     }
@@ -106,10 +109,18 @@ std::string_view readArguments(ondemand::value& arguments, TraceEvent& event) {
             event.node = countIn(value).value_or(0);
         } else if (keyIs(key, "name")) {
             name = textOf(value);
+        } else if (keyIs(key, "annotation") || keyIs(key, "record_function")) {
+            event.label = value.raw_json_token().starts_with('"') ? textOf(value) : event.label;
+        } else if (keyIs(key, "copy kind")) {
+            event.copyKind = tokenOf(value);
         }
     }
+    event.label = name.empty() ? event.label : name;
     return name;
 }
+
+/// PyTorch numbers the flows along a graph's edges from here. Those below lead from a call to its work.
+constexpr std::uint64_t firstEdgeFlow = std::uint64_t{1} << 40U;
 
 enum class EventOutcome : std::uint8_t { Kept, Ignored, Untimed };
 
@@ -125,7 +136,12 @@ EventOutcome readEvent(ondemand::object object, TraceEvent& event) {
         ondemand::value& value = field.value();
         if (keyIs(key, "ph")) {
             phase = tokenOf(value);
-            if (phase != "X" && phase != "M") {
+            if (phase != "X" && phase != "M" && phase != "s" && phase != "f") {
+                return EventOutcome::Ignored;
+            }
+        } else if (keyIs(key, "id")) {
+            event.flow = countIn(value).value_or(0);
+            if ((phase == "s" || phase == "f") && event.flow < firstEdgeFlow) {
                 return EventOutcome::Ignored;
             }
         } else if (keyIs(key, "cat")) {
@@ -150,6 +166,11 @@ EventOutcome readEvent(ondemand::object object, TraceEvent& event) {
     if (phase == "M" && (event.name == "process_name" || event.name == "thread_name")) {
         event.category = event.name == "process_name" ? TraceCategory::ProcessName : TraceCategory::ThreadName;
         event.name = givenName;
+        return EventOutcome::Kept;
+    }
+    if ((phase == "s" || phase == "f") && event.flow >= firstEdgeFlow && event.name == "ac2g" && start) {
+        event.category = phase == "s" ? TraceCategory::EdgeStart : TraceCategory::EdgeEnd;
+        event.start = *start;
         return EventOutcome::Kept;
     }
     if (phase != "X" || !start || !duration) {

@@ -7,13 +7,30 @@
 
 namespace heddle::importing {
 
-enum class TraceCategory : std::uint8_t { Ignored, Kernel, Memcpy, Memset, Call, Range, ProcessName, ThreadName };
+enum class TraceCategory : std::uint8_t {
+    Ignored,
+    Kernel,
+    Memcpy,
+    Memset,
+    HostNode,
+    EventNode,
+    Call,
+    Range,
+    EdgeStart,
+    EdgeEnd,
+    ProcessName,
+    ThreadName
+};
 
 /// What Heddle uses of an event in Chrome's trace format.
 struct TraceEvent {
     TraceCategory category = TraceCategory::Ignored;
     /// Of the span, or the one that a process or thread is given.
     std::string_view name;
+    /// What the program called a graph's node as it captured it.
+    std::string_view label;
+    /// "DtoH", where the name does not say.
+    std::string_view copyKind;
     std::string_view process;
     std::string_view thread;
     Nanoseconds start{};
@@ -25,6 +42,8 @@ struct TraceEvent {
     std::optional<std::uint64_t> bytes;
     std::uint64_t graph = 0;
     std::uint64_t node = 0;
+    /// The two ends of an edge share it.
+    std::uint64_t flow = 0;
     std::optional<Dim3> grid;
     std::optional<Dim3> block;
 };

@@ -38,6 +38,9 @@ Operation operationFor(const Work& work, const WorkName& name) {
     if (work.kind == Kind::Kernel) {
         return Kernel{FunctionName(name.whole), work.grid.value_or(Dim3{}), work.block.value_or(Dim3{})};
     }
+    if (work.kind == Kind::Host || work.kind == Kind::EventRecord) {
+        return work.kind == Kind::Host ? Operation(Host{}) : EventRecord{};
+    }
     return work.kind == Kind::Memcpy ? Operation(Memcpy{.count = count}) : Memset{.count = count};
 }
 
@@ -73,6 +76,9 @@ public:
             Alike& alike = m_alike[likeness];
             if (alike.used == alike.nodes.size()) {
                 alike.nodes.push_back(addNode(m_chrome.trace[span.work]));
+                if (const Ref<std::string> label = m_chrome.origins[index].label) {
+                    m_details.back().notes.emplace_back("Label", m_chrome.trace[label]);
+                }
             }
             span.node = alike.nodes[alike.used];
             alike.used += likeness.isOneNode ? 0 : 1;
@@ -142,7 +148,8 @@ void rebuildGraphs(ChromeTrace& chrome) {
     for (auto& [signature, graph] : graphs) {
         graph.finish();
     }
-    if (!graphs.empty()) {
+    addEdgesFromArrows(chrome);
+    if (std::ranges::count(chrome.trace.graphs, EdgeKnowledge::None, &ObservedGraph::edges) != 0) {
         chrome.trace.limits.emplace_back(
             "A trace has no edges, and no nodes that do no GPU work. For a critical path, open "
             "it together with a dump of the graph, or use heddle record.");

@@ -8,7 +8,6 @@
 #include <map>
 
 namespace heddle::importing {
-namespace {
 
 /// The same words serve CUDA's two APIs and HIP.
 HostSpanKind kindOfCall(std::string_view name) {
@@ -36,6 +35,8 @@ HostSpanKind kindOfCall(std::string_view name) {
     return found == kinds.end() ? HostSpanKind::OtherCall : found->second;
 }
 
+namespace {
+
 /// From "7" or "stream 7".
 std::uint64_t numberInId(std::string_view id) {
     return leadingNumber(id.substr(std::min(id.find_first_of("0123456789"), id.size()))).value_or(0);
@@ -57,6 +58,16 @@ public:
             return addWork(event, Kind::Memcpy);
         case TraceCategory::Memset:
             return addWork(event, Kind::Memset);
+        case TraceCategory::HostNode:
+            return addWork(event, Kind::Host);
+        case TraceCategory::EventNode:
+            return addWork(event, Kind::EventRecord);
+        case TraceCategory::EdgeStart:
+        case TraceCategory::EdgeEnd:
+            m_chrome.arrowEnds.push_back({event.flow, event.category == TraceCategory::EdgeEnd,
+                                          static_cast<std::uint32_t>(numberInId(event.process)),
+                                          numberInId(event.thread), event.start});
+            return;
         case TraceCategory::Call:
         case TraceCategory::Range:
             return addHostSpan(event);
@@ -75,6 +86,7 @@ public:
         Trace& trace = m_chrome.trace;
         trace.source = TraceSource::ChromeTrace;
         trace.origin = surroundings.base;
+        trace.clockStart = Nanoseconds{};
         for (const auto& [key, process] : m_processes) {
             trace.processes[process.index].command = m_processNames[key];
         }
@@ -84,6 +96,8 @@ public:
         trace.processes.resize(std::max<std::size_t>(trace.processes.size(), 1));
         for (ObservedProcess& process : trace.processes) {
             process.devices = surroundings.devices;
+            process.host = surroundings.host;
+            process.rank = surroundings.rank;
         }
         groupByLaunch(m_chrome, std::move(m_calls));
         return std::move(m_chrome);
@@ -95,8 +109,16 @@ private:
         HostSpanKind kindAsCall = HostSpanKind::OtherCall;
     };
 
+    Label labelFor(std::string_view text) {
+        return interned(m_labels, text,
+                        [&] { return Label{addTo(m_chrome.trace.labels, std::string(text)), kindOfCall(text)}; });
+    }
+
     Ref<Work> workOf(const TraceEvent& event, Kind kind) {
-        const auto name = kind == Kind::Kernel ? m_names.kernel(event.name) : m_names.transfer(kind, event.name);
+        const auto name = kind == Kind::Kernel ? m_names.kernel(event.name)
+                          : event.name == "Memcpy" && !event.copyKind.empty()
+                              ? m_names.transfer(kind, m_key.assign("Memcpy ").append(event.copyKind))
+                              : m_names.transfer(kind, event.name);
         const Dim3 grid = event.grid.value_or(Dim3{0, 0, 0});
         const Dim3 block = event.block.value_or(Dim3{0, 0, 0});
         const std::array<std::uint64_t, 10> key{static_cast<std::uint64_t>(kind),
@@ -125,7 +147,9 @@ private:
             stream = addTo(m_chrome.trace.streams, ObservedStream{{0}, device, id});
         }
         m_chrome.trace.spans.push_back({event.start, event.start + event.duration, workOf(event, kind), stream});
-        m_chrome.origins.push_back({event.correlation, event.graph, event.node});
+        m_chrome.origins.push_back(
+            {event.correlation, event.graph, event.node,
+             event.graph == 0 || event.label.empty() ? Ref<std::string>{} : labelFor(event.label).text});
     }
 
     const std::string& threadKey(const TraceEvent& event) {
@@ -140,9 +164,7 @@ private:
             });
             return addTo(trace.threads, ObservedThread{process, numberInId(event.thread), {}});
         });
-        const Label label = interned(m_labels, event.name, [&] {
-            return Label{addTo(trace.labels, std::string(event.name)), kindOfCall(event.name)};
-        });
+        const Label label = labelFor(event.name);
         const bool isCall = event.category == TraceCategory::Call;
         const auto span = addTo(trace.hostSpans, HostSpan{event.start, event.start + event.duration, label.text, thread,
                                                           isCall ? label.kindAsCall : HostSpanKind::Range});

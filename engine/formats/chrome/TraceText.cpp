@@ -75,6 +75,7 @@ public:
             around += m_text;
         }
         describeMachine(around);
+        describeRank(around);
         return std::move(m_result);
     }
 
@@ -147,6 +148,27 @@ private:
         }
         for (DeviceInfo& device : m_result.devices) {
             device.driverVersion = static_cast<int>(numberFor(R"("cuda_driver_version")") % 1'000'000);
+        }
+    }
+
+    void describeRank(std::string& around) {
+        if (const std::size_t at = valueOfKey(around, R"("host_name")"); at != nowhere && around[at] == '"') {
+            m_result.host = around.substr(at + 1, std::min<std::size_t>(around.find('"', at + 1) - at - 1, 255));
+            mendUtf8(m_result.host);
+        }
+        const std::size_t start = valueOfKey(around, R"("distributedInfo")");
+        const std::size_t end = start == nowhere || around[start] != '{' ? nowhere : endOfValue(around, start);
+        if (end == nowhere) {
+            return;
+        }
+        const std::string_view facts = std::string_view(around).substr(start, end - start);
+        const auto numberFor = [&](std::string_view key) -> std::optional<std::uint32_t> {
+            const std::size_t at = valueOfKey(facts, key);
+            const auto number = at == nowhere ? std::nullopt : leadingNumber(facts.substr(at));
+            return number && *number < UINT32_MAX ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
+        };
+        if (const auto rank = numberFor(R"("rank")")) {
+            m_result.rank = Rank{*rank, numberFor(R"("world_size")")};
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include "engine/formats/FileStream.h"
 #include "engine/formats/chrome/TraceEvents.h"
+#include "engine/trace/Trace.h"
 
 #include <functional>
 
@@ -14,6 +15,8 @@ std::optional<std::size_t> findTraceEvents(FileStream& stream);
 /// What a trace holds besides its events.
 struct TraceSurroundings {
     std::vector<DeviceInfo> devices;
+    std::string host;
+    std::optional<Rank> rank;
     Nanoseconds base{};
     bool isCut = false;
     std::uint64_t damagedEvents = 0;

@@ -4,6 +4,7 @@
 #include "engine/gpu/recorder/Subscription.h"
 #include "engine/gpu/toolkit/CuptiLibrary.h"
 #include "engine/gpu/toolkit/Redirect.h"
+#include "engine/trace/records/Launcher.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -89,8 +90,10 @@ void Recorder::start() {
     }
     auto* recorder = new Recorder(folder, *settings);
     Spool& spool = recorder->m_spool;
-    spool.write(raw::ProcessBegan{spool.now(), static_cast<std::uint64_t>(getpid()),
-                                  static_cast<std::uint64_t>(getppid()), program_invocation_short_name});
+    raw::ProcessBegan began{spool.now(), static_cast<std::uint64_t>(getpid()), static_cast<std::uint64_t>(getppid()),
+                            program_invocation_short_name};
+    raw::addLauncherFacts(began);
+    spool.write(std::move(began));
     if (recorder->isAbandoned()) {
         return;
     }

@@ -1,6 +1,7 @@
 #include "engine/protocol/record/RecordOptions.h"
 
 #include "engine/base/Error.h"
+#include "engine/protocol/record/NamePattern.h"
 #include "engine/protocol/record/RecordFiles.h"
 
 #include <getopt.h>
@@ -96,7 +97,8 @@ Usage: heddle record -o REC [OPTIONS] -- PROGRAM [ARGUMENTS...]
 
 Options:
   -o,--output REC      The recording to write; it can be opened while it grows. An existing file
-                       must be a recording. With -, the program's output goes to standard error
+                       must be a recording. With -, the program's output goes to standard error.
+                       With %r (rank), %p (process) or %h (host) in it, each gets a file; %% is %
   --trace MODE         When to trace GPU work; graphs and memory are always recorded
                          auto      from the start, then as cudaProfilerStart and cudaProfilerStop say (default)
                          all       from start to end
@@ -193,6 +195,12 @@ RecordOptions parseRecordOptions(int argc, char** argv) try {
     }
     options.command.assign(argv + optind, argv + argc);
     requireComplete(options, hasSettings);
+    if (options.host && isNamePattern(options.file)) {
+        refuseUsage("--host writes one recording, so its name takes no %r, %p or %h");
+    }
+    if (options.host) {
+        options.file = expandName(options.file, {});
+    }
     if (options.snapshot) {
         requireSnapshotTarget(options.snapshot->output);
     }

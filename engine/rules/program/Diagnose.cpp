@@ -50,8 +50,9 @@ void noteLimitsOfSource(const Evidence& evidence, unsigned held, FindingSink& re
     std::ranges::transform(rulesNotChecked(held), std::back_inserter(names), [](Rule rule) { return spell(rule); });
     const Trace& trace = evidence.trace();
     if (!trace.observations) {
-        report.add(notChecked(held == 0
-                                  ? "A trace has no edges, arguments or allocations, so no rule applies to it."
+        report.add(notChecked(held == 0 ? "A trace has no edges, arguments or allocations, so no rule applies to it."
+                              : trace.source == TraceSource::ChromeTrace
+                                  ? "A trace has no edge types or arguments, so only its structure was checked."
                                   : "A dump has no edge types, arguments or calls, so only its structure was checked.",
                               fmt::format("`heddle record` sees all of these. These rules were not checked: {}.",
                                           fmt::join(names, ", "))));

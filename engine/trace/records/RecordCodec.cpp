@@ -1,4 +1,5 @@
 #include "engine/base/Archive.h"
+#include "engine/trace/records/ClockStart.h"
 #include "engine/trace/records/Records.h"
 
 namespace heddle {
@@ -78,11 +79,19 @@ void fields(auto& archive, FreeMemory& it) {
 void fields(auto& archive, RecordingBegan& it) {
     archive(it.command, it.mode, it.programId);
 }
+struct DatedBeginning {
+    RecordingBegan began;
+    std::uint64_t clockStart = 0;
+};
+void fields(auto& archive, DatedBeginning& it) {
+    fields(archive, it.began);
+    archive(it.clockStart);
+}
 void fields(auto& archive, ProgramEnded& it) {
     archive(it.time, it.status, it.signal);
 }
 void fields(auto& archive, ProcessBegan& it) {
-    archive(it.time, it.id, it.parentId, it.name);
+    archive(it.time, it.id, it.parentId, it.name, it.host, it.rank, it.ranks, it.job);
 }
 void fields(auto& archive, ProcessEnded& it) {
     archive(it.time);
@@ -286,6 +295,18 @@ std::optional<std::uint64_t> skipRecord(std::string_view& bytes) {
 
 std::string encodeRecord(const Record& record) {
     return encodeVariant(record);
+}
+
+std::string encodeBeginning(const RecordingBegan& began, Nanoseconds clockStart) {
+    static_assert(indexIn<Record, RecordingBegan>() == 0);
+    return encodeVariant(
+        std::variant<DatedBeginning>(DatedBeginning{began, static_cast<std::uint64_t>(clockStart.count())}));
+}
+
+std::optional<Nanoseconds> clockStartIn(std::string_view record) {
+    const auto dated = decodeVariant<std::variant<DatedBeginning>>(record);
+    const std::uint64_t start = dated ? std::get<0>(*dated).clockStart : 0;
+    return start != 0 && start < std::uint64_t{1} << 62U ? std::optional(Nanoseconds(start)) : std::nullopt;
 }
 
 std::optional<Record> takeRecord(std::string_view& bytes) {

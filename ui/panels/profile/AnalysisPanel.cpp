@@ -1,6 +1,7 @@
 #include "ui/panels/profile/AnalysisPanel.h"
 
 #include "engine/analysis/report/GraphTables.h"
+#include "engine/analysis/report/JobTables.h"
 #include "engine/analysis/report/MemoryTables.h"
 #include "engine/analysis/report/StepTable.h"
 #include "engine/analysis/report/TraceTables.h"
@@ -18,6 +19,7 @@ namespace heddle::ui {
 namespace {
 
 constexpr std::size_t maxIdlePeriods = 10'000;
+constexpr std::size_t maxCollectiveRows = 10'000;
 
 QComboBox* makeAnalysisChoice(const QString& objectName, const QString& accessibleName, const QStringList& choices) {
     auto* box = new QComboBox;
@@ -42,8 +44,8 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     identify(this, "analysisPanel", tr("Analysis"));
     identify(m_pages, "analysis.pages", tr("Analyses"));
     identify(m_table, "analysis.table", tr("Analysis table"));
-    m_pages->addItems(
-        {tr("Kernels"), tr("PDL edges"), tr("Step"), tr("Idle time"), tr("Memory by graph"), tr("About this file")});
+    m_pages->addItems({tr("Kernels"), tr("PDL edges"), tr("Step"), tr("Idle time"), tr("Memory by graph"), tr("Ranks"),
+                       tr("Collectives"), tr("About this file")});
     m_pages->setCurrentRow(0);
     m_pages->setFixedWidth(168);
     m_pages->setStyleSheet("QListView::item { padding: 5px 6px; border-radius: 6px; }");
@@ -73,7 +75,8 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     connect(&session.trace, &TraceState::runChanged, this, &AnalysisPanel::followTrace);
     connect(&session.document, &DocumentState::opened, this, [this] {
         const bool isUntimed = m_session.document.isReadOnly() && m_session.trace.get()->spans.empty();
-        m_pages->setCurrentRow(static_cast<int>(isUntimed ? Page::About : Page::Kernels));
+        const Page timed = isJob(*m_session.trace.get()) ? Page::Ranks : Page::Kernels;
+        m_pages->setCurrentRow(static_cast<int>(isUntimed ? Page::About : timed));
         turnPage();
     });
     turnPage();
@@ -84,9 +87,11 @@ AnalysisPanel::Page AnalysisPanel::page() const {
 }
 
 bool AnalysisPanel::showPage(const QString& name) {
-    const auto row = QStringList{"kernels", "edges", "step", "idle", "graph-memory", "about"}.indexOf(name);
-    const bool exists =
-        row >= 0 && ((name != "idle" && name != "step") || m_session.trace.get()->knowsTimeBetweenLaunches());
+    const auto row =
+        QStringList{"kernels", "edges", "step", "idle", "graph-memory", "ranks", "collectives", "about"}.indexOf(name);
+    const bool exists = row >= 0 &&
+                        ((name != "idle" && name != "step") || m_session.trace.get()->knowsTimeBetweenLaunches()) &&
+                        ((name != "ranks" && name != "collectives") || isJob(*m_session.trace.get()));
     if (exists) {
         m_pages->setCurrentRow(static_cast<int>(row));
     }
@@ -104,6 +109,9 @@ void AnalysisPanel::showChoices() {
     const bool hasOneClock = m_session.trace.get()->knowsTimeBetweenLaunches();
     m_pages->setRowHidden(static_cast<int>(Page::Step), !hasOneClock);
     m_pages->setRowHidden(static_cast<int>(Page::Idle), !hasOneClock);
+    for (const Page ofJob : {Page::Ranks, Page::Collectives}) {
+        m_pages->setRowHidden(static_cast<int>(ofJob), !isJob(*m_session.trace.get()));
+    }
     m_reach->setVisible(page() == Page::Kernels && hasOneClock && m_session.trace.graph());
     m_grouping->setVisible(page() == Page::Kernels && hasOneClock);
     m_idleForm->setVisible(page() == Page::Idle);
@@ -140,6 +148,10 @@ std::function<ReportTable()> AnalysisPanel::tableMaker() const {
         };
     case Page::Memory:
         return [trace = m_trace] { return graphMemoryTable(*trace, memoryUseOf(*trace)); };
+    case Page::Ranks:
+        return [trace = m_trace] { return rankTable(jobTimesOf(*trace)); };
+    case Page::Collectives:
+        return [trace = m_trace] { return collectiveTable(*trace, jobTimesOf(*trace), maxCollectiveRows); };
     case Page::About:
         break;
     }

@@ -19,14 +19,14 @@ class AnalysisPanel : public LazyPanel {
 public:
     explicit AnalysisPanel(Session& session, QWidget* parent = nullptr);
 
-    /// kernels, edges, idle, graph-memory or about. False for any other name, or a page that the trace does not have.
+    /// By its name for `heddle screenshot`. False for any other name, or a page that the trace does not have.
     bool showPage(const QString& name);
 
 protected:
     void refresh() override;
 
 private:
-    enum class Page : std::uint8_t { Kernels, Edges, Step, Idle, Memory, About };
+    enum class Page : std::uint8_t { Kernels, Edges, Step, Idle, Memory, Ranks, Collectives, About };
 
     Page page() const;
     void followTrace();

@@ -19,7 +19,7 @@ foreach(target mock-cuda mock-program minimal-tracer)
     target_include_directories(${target} SYSTEM PRIVATE ${HEDDLE_CUDA_ROOT}/include ${HEDDLE_CUDA_ROOT}/extras/CUPTI/include)
 endforeach()
 
-heddle_tests(recorder SUITES ActivityBuffersTest GuestTest RecordCodecTest RecordCommandTest RecorderLibraryTest SourceTest
+heddle_tests(recorder SUITES ActivityBuffersTest GuestTest RanksTest RecordCodecTest RecordCommandTest RecorderLibraryTest SourceTest
              SOURCES RecordRun.cpp ${PROJECT_SOURCE_DIR}/engine/gpu/recorder/ActivityBuffers.cpp
              LINKS heddle_records heddle_formats heddle_rules heddle_toolkit)
 target_compile_definitions(test-recorder PRIVATE HEDDLE_PYTHON="${HEDDLE_PYTHON}" MOCK_MODEL="${CMAKE_CURRENT_SOURCE_DIR}/mock_model.py")

@@ -27,7 +27,8 @@ private slots:
         run.process.closeWriteChannel();
         QCOMPARE(run.finish(), 7);
         QCOMPARE(run.process.readAllStandardOutput(), "typed\n-o two\n");
-        QCOMPARE(run.process.readAllStandardError(), "oops\nheddle: recorded run.hrec: the program did not use CUDA\n");
+        QCOMPARE(run.process.readAllStandardError(),
+                 "oops\nheddle: recorded run.hrec: no process that Heddle could reach used CUDA\n");
         QCOMPARE(run.all<raw::RecordingBegan>(0).at(0).command.at(4), std::string("-o two"));
         QCOMPARE(run.all<raw::ProgramEnded>(0).at(0).status, 7U);
         QCOMPARE(filesIn(run.path(".")), (QStringList{"run.hrec", "tmp", "toolkit"}));

@@ -92,7 +92,7 @@ private slots:
         dropOn(driver, {dump, dump});
         QVERIFY2(driver.toast().contains("pair.dot"), qPrintable(driver.toast()));
         dropOn(driver, {dump, trace, trace});
-        QVERIFY(driver.toast().startsWith("Open one file, or two"));
+        QVERIFY2(driver.toast().contains("a dump has no times"), qPrintable(driver.toast()));
         QCOMPARE(driver.session().trace.get(), joined);
     }
 
