@@ -90,7 +90,11 @@ Trace withGraphs(NsysTrace nsys) {
     Trace& trace = nsys.spans.trace;
     addWholeGraphs(nsys);
     giveEachLaunchOneGraphId(nsys.spans);
-    rebuildGraphs(nsys.spans);
+    // Its advice to join a dump is wrong where all graphs were traced as a whole.
+    if (std::ranges::any_of(trace.spans,
+                            [&](const GpuSpan& span) { return span.launch && !trace[span.launch].graph; })) {
+        rebuildGraphs(nsys.spans);
+    }
     if (!trace.sources.stacks.empty()) {
         giveNodesTheirRanges(nsys);
     }

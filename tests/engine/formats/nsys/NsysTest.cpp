@@ -1,4 +1,5 @@
 #include "engine/analysis/report/Report.h"
+#include "engine/analysis/report/TraceTables.h"
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "tests/engine/formats/Files.h"
@@ -267,4 +268,3 @@ HEDDLE_TEST(NsysTest)
 } // namespace heddle::test
 
 #include "NsysTest.moc"
-#include "engine/analysis/report/TraceTables.h"
