@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <algorithm>
 #include <fstream>
 #include <set>
 #include <span>

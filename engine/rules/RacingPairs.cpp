@@ -67,7 +67,7 @@ void forEachRacingPair(const Subject& subject, std::span<const BufferUse> uses,
                 return true;
             }
             if (earlier.node == use.node || order.precedes(earlier.node, use.node)) {
-                return !(dropsOverwritten && isWrite && !isAtomic && covers(use.access.extent, earlier.access.extent));
+                return !dropsOverwritten || !isWrite || isAtomic || !covers(use.access.extent, earlier.access.extent);
             }
             goesOn = goesOn && visit(earlier, use);
             return true;

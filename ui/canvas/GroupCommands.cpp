@@ -67,7 +67,7 @@ std::size_t gatherIntoGroup(Graph& graph, const std::set<NodeId>& nodes) {
         };
         return addGroup(graph, uniqueName("group", isTaken), nodes);
     }
-    const Group old = *first;
+    const Group old = std::move(*first);
     graph.groups.erase(first);
     const std::size_t grown = addGroup(graph, old.title, nodes);
     graph.groups[grown].repeat = old.repeat;

@@ -68,11 +68,11 @@ std::filesystem::path ExportFile::temporary(std::string_view name) {
                                                 "TMPDIR to another place",
                                                 error ? error.message() : std::strerror(errno)));
         }
-        m_folder.reset(new std::filesystem::path(folder), [](const std::filesystem::path* path) {
-            std::error_code ignored;
-            std::filesystem::remove_all(*path, ignored);
-            delete path;
-        });
+        m_folder = {new std::filesystem::path(folder), [](const std::filesystem::path* path) {
+                        std::error_code ignored;
+                        std::filesystem::remove_all(*path, ignored);
+                        delete path;
+                    }};
     }
     return *m_folder / name;
 }
