@@ -172,8 +172,8 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
                         paths.at(traceAt).string()));
     }
     return readNaming(paths.at(traceAt), [&] {
-        TracePointer joined = nsys != nullptr ? sealed(std::move(*nsys)) : sealed(std::move(*chrome));
-        return withGivenNames(std::move(joined), {first, second});
+        const TracePointer joined = nsys != nullptr ? sealed(std::move(*nsys)) : sealed(std::move(*chrome));
+        return withGivenNames(joined, {first, second});
     });
 }
 

@@ -1,3 +1,4 @@
+#include "engine/base/Error.h"
 #include "engine/model/TensorMap.h"
 #include "engine/rules/Arguments.h"
 #include "engine/rules/Fixes.h"
