@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Error.h"
 #include "engine/gpu/take/ProgramMemory.h"
 #include "engine/gpu/take/SavedStacks.h"
 #include "engine/trace/Pointers.h"

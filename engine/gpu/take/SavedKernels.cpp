@@ -1,5 +1,6 @@
 #include "engine/gpu/take/SavedKernels.h"
 
+#include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "engine/gpu/compile/Binary.h"
 #include "engine/gpu/compile/Signature.h"

@@ -1,3 +1,4 @@
+#include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "engine/gpu/compile/Binary.h"
 #include "engine/gpu/compile/Nvrtc.h"
