@@ -3,7 +3,7 @@
 #include "app/gpu/RecordSnapshots.h"
 #include "engine/gpu/driver/Toolkit.h"
 #include "engine/protocol/record/RecordProgram.h"
-#include "engine/trace/records/ClockStart.h"
+#include "engine/trace/records/Records.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -6,6 +6,7 @@
 #include "engine/protocol/record/PipedChild.h"
 #include "engine/protocol/record/RecordFiles.h"
 #include "engine/protocol/record/RelayMessages.h"
+#include "engine/base/TemporaryFolder.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -52,7 +53,8 @@ public:
         if (start == nullptr || start->command.empty()) {
             return;
         }
-        const std::filesystem::path folder = makePrivateFolder("heddle-relay-");
+        // The recording outlives a lost connection.
+        const std::filesystem::path folder = TemporaryFolder("heddle-relay-").release();
         m_path = folder / "run.hrec";
         m_file = Descriptor(m_path, O_RDONLY | O_CREAT);
         send(relay::Keeping{m_path});

@@ -1,13 +1,14 @@
 #include "engine/trace/Communication.h"
 
+#include "engine/trace/WorkNames.h"
+
 namespace heddle {
 
 std::vector<bool> communicationWorks(const Trace& trace) {
     std::vector<bool> found;
     found.reserve(trace.works.size());
     for (const Work& work : trace.works) {
-        found.push_back(work.kind == Kind::Kernel && work.name &&
-                        (trace[work.name].family == "nccl" || trace[work.name].whole.starts_with("nccl")));
+        found.push_back(work.kind == Kind::Kernel && work.name && isNccl(trace[work.name]));
     }
     return found;
 }

@@ -2,7 +2,7 @@
 
 #include "engine/trace/builder/Finish.h"
 #include "engine/trace/builder/GraphReader.h"
-#include "engine/trace/records/ClockStart.h"
+#include "engine/trace/records/Records.h"
 
 #include <fmt/ranges.h>
 

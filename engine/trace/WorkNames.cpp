@@ -170,8 +170,11 @@ std::optional<ShortNames> generatedNames(std::string_view name) {
         }
         return ShortNames{std::string(rest), std::string(name.substr(0, name.find('_', 7)))};
     }
-    if (beginsWithOneOf(name, {"ncclKernel_", "ncclDevKernel_"})) {
-        const std::string_view rest = name.substr(name.find('_') + 1);
+    // ncclKernel_, ncclDevKernel_ and ncclSymkDevKernel_ are followed by the operation. The oldest names start with it.
+    if (name.size() > 4 && name.starts_with("nccl") && name[4] >= 'A' && name[4] <= 'Z') {
+        const std::string_view head = name.substr(0, name.find('_'));
+        const bool isFollowed = head != name && (head == "ncclKernel" || head.ends_with("DevKernel"));
+        const std::string_view rest = name.substr(isFollowed ? head.size() + 1 : 4);
         return ShortNames{fmt::format("nccl {}", rest.substr(0, rest.find('_'))), "nccl"};
     }
     return std::nullopt;
@@ -250,6 +253,10 @@ WorkName nameOfKernel(std::string_view name) {
     result.brief = cutTo(80, std::move(names.brief));
     result.family = cutTo(160, std::move(names.family));
     return result;
+}
+
+bool isNccl(const WorkName& name) {
+    return name.family == "nccl";
 }
 
 } // namespace heddle

@@ -2,9 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Limits.h"
-#include "engine/formats/Text.h"
+#include "engine/trace/records/Launcher.h"
 
-#include <array>
 #include <set>
 
 namespace heddle::importing {
@@ -35,34 +34,8 @@ std::optional<Rank> rankInEnvironment(Database& database) {
             variables[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
         }
     }
-    const auto numberIn = [&](const char* name) -> std::optional<std::uint32_t> {
-        const auto number = leadingNumber(variables[name]);
-        if (!number || *number > idMask) {
-            return std::nullopt;
-        }
-        return static_cast<std::uint32_t>(*number);
-    };
-    // torchrun's default names no job, and a Slurm batch script, which has no step, is no rank.
-    if (std::string& run = variables["TORCHELASTIC_RUN_ID"]; run == "none") {
-        run.clear();
-    }
-    if (!variables["SLURM_JOB_NAME"].empty() && !numberIn("SLURM_STEP_ID")) {
-        variables.erase("SLURM_PROCID");
-    }
-    struct Launcher {
-        const char* rank;
-        const char* count;
-        const char* job;
-    };
-    for (const Launcher& launcher :
-         {Launcher{"RANK", "WORLD_SIZE", "TORCHELASTIC_RUN_ID"},
-          Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"},
-          Launcher{"PMI_RANK", "PMI_SIZE", "PMI_JOBID"}, Launcher{"SLURM_PROCID", "SLURM_NTASKS", "SLURM_JOB_ID"}}) {
-        if (const auto index = numberIn(launcher.rank)) {
-            return Rank{*index, numberIn(launcher.count), variables[launcher.job]};
-        }
-    }
-    return std::nullopt;
+    const raw::LauncherFacts facts = raw::launcherFactsIn([&](const char* name) { return variables[name]; });
+    return facts.rank ? std::optional(Rank{*facts.rank, facts.ranks, facts.job}) : std::nullopt;
 }
 
 std::set<Ref<ObservedProcess>> processesWithGpuWork(const Trace& trace) {

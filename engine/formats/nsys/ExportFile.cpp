@@ -3,9 +3,9 @@
 #include "engine/base/ChildProcess.h"
 #include "engine/base/Descriptor.h"
 #include "engine/formats/Text.h"
+#include "engine/base/Error.h"
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
 #include <thread>
@@ -60,21 +60,11 @@ ExportFile::ExportFile(FileStream& stream) : m_name(stream.name()), m_path(m_nam
 }
 
 std::filesystem::path ExportFile::temporary(std::string_view name) {
-    if (!m_folder) {
-        std::error_code error;
-        std::string folder = std::filesystem::temp_directory_path(error) / "heddle-nsys-XXXXXX";
-        if (error || mkdtemp(folder.data()) == nullptr) {
-            throw FileError(m_name, fmt::format("reading it takes a temporary folder, which cannot be made: {}; set "
-                                                "TMPDIR to another place",
-                                                error ? error.message() : std::strerror(errno)));
-        }
-        m_folder = {new std::filesystem::path(folder), [](const std::filesystem::path* path) {
-                        std::error_code ignored;
-                        std::filesystem::remove_all(*path, ignored);
-                        delete path;
-                    }};
+    try {
+        return (m_folder ? *m_folder : m_folder.emplace("heddle-nsys-")).path() / name;
+    } catch (const Error& error) {
+        throw FileError(m_name, fmt::format("reading it takes a temporary folder, but {}", error.what()));
     }
-    return *m_folder / name;
 }
 
 std::filesystem::path ExportFile::unpacked(FileStream& stream, std::string_view name) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "engine/formats/FileStream.h"
+#include "engine/base/TemporaryFolder.h"
 
 #include <filesystem>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,8 +28,7 @@ private:
     std::filesystem::path converted(const std::filesystem::path& report);
 
     std::string m_name;
-    /// Removes the folder, also if the constructor throws.
-    std::shared_ptr<const std::filesystem::path> m_folder;
+    std::optional<TemporaryFolder> m_folder;
     std::filesystem::path m_path;
 };
 

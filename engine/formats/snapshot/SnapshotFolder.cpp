@@ -151,23 +151,13 @@ void SnapshotWriter::requireReplaceable(const std::filesystem::path& path) {
     }
 }
 
-SnapshotWriter::SnapshotWriter(std::filesystem::path path) : m_path(std::move(path)) {
+SnapshotWriter::SnapshotWriter(std::filesystem::path path)
+    : m_path(std::move(path)), m_partial(TemporaryFolder::beside(m_path)), m_pages(create(pagesFile)) {
     requireReplaceable(m_path);
-    std::string partial = m_path.string() + ".partial-XXXXXX";
-    if (mkdtemp(partial.data()) == nullptr) {
-        throw OutputError(m_path, errno);
-    }
-    m_partial = partial;
-    m_pages = create(pagesFile);
-}
-
-SnapshotWriter::~SnapshotWriter() {
-    std::error_code stuck;
-    remove_all(m_partial, stuck);
 }
 
 Descriptor SnapshotWriter::create(const std::string& name) const {
-    return {m_partial / name, O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR};
+    return {m_partial.path() / name, O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR};
 }
 
 void SnapshotWriter::write(const Descriptor& file, std::string_view bytes) const {
@@ -177,7 +167,7 @@ void SnapshotWriter::write(const Descriptor& file, std::string_view bytes) const
 }
 
 Bytes SnapshotWriter::freeSpace() const {
-    return {space(m_partial).available};
+    return {space(m_partial.path()).available};
 }
 
 SavedModule SnapshotWriter::addModule(const std::string& name, std::string_view cubin) {
@@ -203,7 +193,7 @@ void SnapshotWriter::finish(const SnapshotIndex& index) {
     write(create(indexFile), std::string(indexStart) + makeFrame(encoder.take(), Compression::WhereItPays));
     requireReplaceable(m_path);
     remove_all(m_path);
-    rename(m_partial, m_path);
+    rename(m_partial.path(), m_path);
 }
 
 } // namespace heddle

@@ -3,6 +3,7 @@
 #include "engine/base/Descriptor.h"
 #include "engine/base/Enum.h"
 #include "engine/base/Units.h"
+#include "engine/base/TemporaryFolder.h"
 
 #include <optional>
 #include <span>
@@ -107,9 +108,6 @@ public:
     static void requireReplaceable(const std::filesystem::path& path);
 
     explicit SnapshotWriter(std::filesystem::path path);
-    SnapshotWriter(const SnapshotWriter&) = delete;
-    SnapshotWriter& operator=(const SnapshotWriter&) = delete;
-    ~SnapshotWriter();
 
     Bytes freeSpace() const;
     SavedModule addModule(const std::string& name, std::string_view cubin);
@@ -123,7 +121,7 @@ private:
     Descriptor create(const std::string& name) const;
 
     std::filesystem::path m_path;
-    std::filesystem::path m_partial;
+    TemporaryFolder m_partial;
     Descriptor m_pages;
     std::uint64_t m_written = 0;
 };

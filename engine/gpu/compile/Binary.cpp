@@ -212,7 +212,7 @@ std::vector<std::string> variablesInCubin(std::string_view cubin) {
 
 std::vector<KernelFacts> kernelsInBinary(std::string_view contents) {
     const std::string image = contents.starts_with("\x50\xed\x55\xba") ? bestImage(contents) : std::string(contents);
-    std::vector<KernelFacts> kernels = image.starts_with(ELFMAG) ? kernelsInCubin(image) : kernelsInPtx(image);
+    std::vector<KernelFacts> kernels = image.starts_with(ELFMAG) ? kernelsInCubin(image) : PtxModule(image).kernels();
     if (kernels.empty()) {
         throw Error("it holds no kernel; Heddle reads PTX, cubin and fatbin files");
     }

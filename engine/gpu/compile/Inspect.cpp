@@ -115,13 +115,16 @@ void addCompiled(SourceFacts& facts, const Code& code) {
     CompileOutput output = compileWithNvrtc({code});
     facts.diagnostics.insert(facts.diagnostics.end(), output.diagnostics.begin(), output.diagnostics.end());
     facts.requestedFiles = std::move(output.requestedFiles);
-    std::vector<KernelFacts> kernels = kernelsInPtx(output.ptx);
+    const PtxModule module(output.ptx);
+    std::vector<KernelFacts> kernels = module.kernels();
     findRegisters(kernels, output.cubin);
     findTypes(kernels, code, output.loweredNames);
     findLayouts(kernels, code);
-    std::ranges::for_each(kernels, describeTensorMaps);
-    findPointerUses(kernels, output.ptx);
-    facts.variables = variablesInPtx(output.ptx);
+    for (KernelFacts& kernel : kernels) {
+        describeTensorMaps(kernel);
+        module.findPointerUses(kernel);
+    }
+    facts.variables = module.variables();
     findNames(kernels, {}, code.source);
     for (const LinkedFile& file : code.files) {
         findNames(kernels, file.path, file.role == FileRole::Binary ? std::string_view() : *file.contents);

@@ -2,13 +2,10 @@
 
 #include "engine/base/Demangle.h"
 #include "engine/gpu/compile/PointerUses.h"
-#include "engine/gpu/compile/Tokens.h"
 
 #include <algorithm>
 #include <charconv>
-#include <map>
 #include <ranges>
-#include <set>
 
 namespace heddle::cuda {
 namespace {
@@ -56,133 +53,102 @@ std::optional<Dim3> sizeDirective(Tokens header, std::string_view directive) {
     return size;
 }
 
-class PtxModule {
-public:
-    explicit PtxModule(Tokens tokens) {
-        for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
-            const std::string_view text = tokens[at].text;
-            if (text == ".entry" || text == ".func") {
-                addFunction(tokens.subspan(at));
-            } else if ((text == ".global" || text == ".const") &&
-                       (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
-                addVariable(tokens.subspan(at, findAny(tokens, at, "=;") - at));
-            } else if (text == ".shared" && tokens[at + 1].text == ".align") {
-                const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);
-                const std::string_view name = declaration[findAny(declaration, 1, "[") - 1].text;
-                m_shared[name] = declaredSize(declaration);
-                if (at > 0 && tokens[at - 1].text == ".extern") {
-                    m_dynamicShared.insert(name);
-                }
-            }
-        }
-    }
-
-    std::vector<KernelFacts> kernels() && {
-        for (KernelFacts& kernel : m_kernels) {
-            followCalls(kernel);
-        }
-        return std::move(m_kernels);
-    }
-
-    std::vector<Variable> variables() const {
-        const auto all = std::views::values(m_variables);
-        return {all.begin(), all.end()};
-    }
-
-    KernelBody bodyOf(const KernelFacts& kernel) const {
-        KernelBody body{m_bodies.at(kernel.symbol), m_dynamicShared};
-        for (std::vector pending{body.tokens}; !pending.empty();) {
-            const Tokens tokens = pending.back();
-            pending.pop_back();
-            for (const Token& token : tokens) {
-                const bool isCallee = m_bodies.contains(token.text);
-                if ((isCallee || tokens.data() != body.tokens.data()) && body.inCallees.insert(token.text).second &&
-                    isCallee) {
-                    pending.push_back(m_bodies.at(token.text));
-                }
-            }
-        }
-        return body;
-    }
-
-private:
-    /// The compiler's own, such as strings and the tables of its mathematics, are only ever read.
-    void addVariable(Tokens declaration) {
-        const std::string_view symbol = declaration[findAny(declaration, 1, "[") - 1].text;
-        if (!symbol.starts_with('$') && !symbol.starts_with("__")) {
-            m_variables[symbol] = {demangled(std::string(symbol)), std::string(symbol), declaredSize(declaration),
-                                   declaration.front().text == ".const"};
-        }
-    }
-
-    void addFunction(Tokens tokens) {
-        const std::size_t name = tokens[1].text == "(" ? closingBracket(tokens, 1) + 1 : 1;
-        const std::size_t open = findAny(tokens, name, "{;");
-        if (open >= tokens.size() || tokens[open].text == ";") {
-            return;
-        }
-        m_bodies[tokens[name].text] = tokens.subspan(open, closingBracket(tokens, open) - open);
-        if (tokens.front().text != ".entry") {
-            return;
-        }
-        KernelFacts& kernel = m_kernels.emplace_back(KernelFacts{.symbol = std::string(tokens[name].text)});
-        if (tokens[2].text == "(" && closingBracket(tokens, 2) < open) {
-            for (const Tokens parameter : splitAtCommas(tokens.subspan(3, closingBracket(tokens, 2) - 3))) {
-                kernel.parameters.push_back({.size = declaredSize(parameter)});
-            }
-        }
-        kernel.requiredCluster = sizeDirective(tokens.first(open), ".reqnctapercluster");
-        kernel.requiredBlock = sizeDirective(tokens.first(open), ".reqntid");
-        kernel.gridCountsClusters = std::ranges::count(tokens.first(open), ".blocksareclusters", &Token::text) > 0;
-        if (const auto maximum = sizeDirective(tokens.first(open), ".maxntid")) {
-            kernel.maxThreads = maximum->volume();
-        }
-    }
-
-    void followCalls(KernelFacts& kernel) const {
-        std::set<std::string_view> seen;
-        for (std::vector pending{m_bodies.at(kernel.symbol)}; !pending.empty();) {
-            const Tokens body = pending.back();
-            pending.pop_back();
-            for (std::size_t at = 0; at + 1 < body.size(); ++at) {
-                const std::string_view word = body[at].text;
-                if (m_variables.contains(word) && body[at - 1].text != "%" && seen.insert(word).second) {
-                    kernel.usesGlobals |= !kernel.variables.emplace_back(m_variables.at(word)).isConstant;
-                } else if (word == "griddepcontrol") {
-                    (body[at + 1].text == ".wait" ? kernel.waits : kernel.triggers) = true;
-                } else if (m_bodies.contains(word) && seen.insert(word).second) {
-                    pending.push_back(m_bodies.at(word));
-                } else if (m_shared.contains(word) && seen.insert(word).second) {
-                    kernel.staticSharedMemory += m_shared.at(word);
-                }
-            }
-        }
-    }
-
-    std::vector<KernelFacts> m_kernels;
-    std::map<std::string_view, Tokens> m_bodies;
-    std::map<std::string_view, Bytes> m_shared;
-    std::set<std::string_view> m_dynamicShared;
-    std::map<std::string_view, Variable> m_variables;
-};
-
 } // namespace
 
-std::vector<KernelFacts> kernelsInPtx(std::string_view ptx) {
-    const std::vector<Token> tokens = tokenize(ptx);
-    return PtxModule(tokens).kernels();
+PtxModule::PtxModule(std::string_view ptx) : m_tokens(tokenize(ptx)) {
+    const Tokens tokens = m_tokens;
+    for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+        const std::string_view text = tokens[at].text;
+        if (text == ".entry" || text == ".func") {
+            addFunction(tokens.subspan(at));
+        } else if ((text == ".global" || text == ".const") &&
+                   (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
+            addVariable(tokens.subspan(at, findAny(tokens, at, "=;") - at));
+        } else if (text == ".shared" && tokens[at + 1].text == ".align") {
+            const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);
+            const std::string_view name = declaration[findAny(declaration, 1, "[") - 1].text;
+            m_shared[name] = declaredSize(declaration);
+            if (at > 0 && tokens[at - 1].text == ".extern") {
+                m_dynamicShared.insert(name);
+            }
+        }
+    }
+    for (KernelFacts& kernel : m_kernels) {
+        followCalls(kernel);
+    }
 }
 
-std::vector<Variable> variablesInPtx(std::string_view ptx) {
-    const std::vector<Token> tokens = tokenize(ptx);
-    return PtxModule(tokens).variables();
+std::vector<Variable> PtxModule::variables() const {
+    const auto all = std::views::values(m_variables);
+    return {all.begin(), all.end()};
 }
 
-void findPointerUses(std::vector<KernelFacts>& kernels, std::string_view ptx) {
-    const std::vector<Token> tokens = tokenize(ptx);
-    const PtxModule module(tokens);
-    for (KernelFacts& kernel : kernels) {
-        followPointers(kernel, module.bodyOf(kernel));
+void PtxModule::findPointerUses(KernelFacts& kernel) const {
+    KernelBody body{m_bodies.at(kernel.symbol), m_dynamicShared};
+    for (std::vector pending{body.tokens}; !pending.empty();) {
+        const Tokens tokens = pending.back();
+        pending.pop_back();
+        for (const Token& token : tokens) {
+            const bool isCallee = m_bodies.contains(token.text);
+            if ((isCallee || tokens.data() != body.tokens.data()) && body.inCallees.insert(token.text).second &&
+                isCallee) {
+                pending.push_back(m_bodies.at(token.text));
+            }
+        }
+    }
+    followPointers(kernel, body);
+}
+
+/// The compiler's own, such as strings and the tables of its mathematics, are only ever read.
+void PtxModule::addVariable(Tokens declaration) {
+    const std::string_view symbol = declaration[findAny(declaration, 1, "[") - 1].text;
+    if (!symbol.starts_with('$') && !symbol.starts_with("__")) {
+        m_variables[symbol] = {demangled(std::string(symbol)), std::string(symbol), declaredSize(declaration),
+                               declaration.front().text == ".const"};
+    }
+}
+
+void PtxModule::addFunction(Tokens tokens) {
+    const std::size_t name = tokens[1].text == "(" ? closingBracket(tokens, 1) + 1 : 1;
+    const std::size_t open = findAny(tokens, name, "{;");
+    if (open >= tokens.size() || tokens[open].text == ";") {
+        return;
+    }
+    m_bodies[tokens[name].text] = tokens.subspan(open, closingBracket(tokens, open) - open);
+    if (tokens.front().text != ".entry") {
+        return;
+    }
+    KernelFacts& kernel = m_kernels.emplace_back(KernelFacts{.symbol = std::string(tokens[name].text)});
+    if (tokens[2].text == "(" && closingBracket(tokens, 2) < open) {
+        for (const Tokens parameter : splitAtCommas(tokens.subspan(3, closingBracket(tokens, 2) - 3))) {
+            kernel.parameters.push_back({.size = declaredSize(parameter)});
+        }
+    }
+    kernel.requiredCluster = sizeDirective(tokens.first(open), ".reqnctapercluster");
+    kernel.requiredBlock = sizeDirective(tokens.first(open), ".reqntid");
+    kernel.gridCountsClusters = std::ranges::count(tokens.first(open), ".blocksareclusters", &Token::text) > 0;
+    if (const auto maximum = sizeDirective(tokens.first(open), ".maxntid")) {
+        kernel.maxThreads = maximum->volume();
+    }
+}
+
+void PtxModule::followCalls(KernelFacts& kernel) const {
+    std::set<std::string_view> seen;
+    for (std::vector pending{m_bodies.at(kernel.symbol)}; !pending.empty();) {
+        const Tokens body = pending.back();
+        pending.pop_back();
+        for (std::size_t at = 0; at + 1 < body.size(); ++at) {
+            const std::string_view word = body[at].text;
+            if (m_variables.contains(word) && body[at - 1].text != "%" && seen.insert(word).second) {
+                kernel.usesGlobals |= !kernel.variables.emplace_back(m_variables.at(word)).isConstant;
+            } else if (word == "griddepcontrol") {
+                (body[at + 1].text == ".wait" ? kernel.waits : kernel.triggers) = true;
+            } else if (m_bodies.contains(word) && seen.insert(word).second) {
+                pending.push_back(m_bodies.at(word));
+            } else if (m_shared.contains(word) && seen.insert(word).second) {
+                kernel.staticSharedMemory += m_shared.at(word);
+            }
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include "engine/gpu/compile/HostLibrary.h"
 #include "engine/gpu/execute/Dependencies.h"
+#include "engine/base/TemporaryFolder.h"
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 #include <map>
 #include <unistd.h>
 
@@ -14,16 +14,9 @@ namespace heddle::cuda {
 namespace {
 
 Library buildAndLoad(const Gpu& gpu, const Document& document) {
-    std::string folder = std::filesystem::temp_directory_path() / "heddle-host-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) {
-        throw Error(fmt::format("the host code cannot be built in {}: {}", folder, std::strerror(errno)));
-    }
-    const std::shared_ptr<void> remover(nullptr, [&](void* /*nothing*/) {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder, ignored);
-    });
+    const TemporaryFolder folder("heddle-host-");
     return Library::fromUser(
-        buildHostLibrary(document.code(), document.facts.value()->kernels, gpu.info().capability, folder));
+        buildHostLibrary(document.code(), document.facts.value()->kernels, gpu.info().capability, folder.path()));
 }
 
 /// While it lives, a crash names the function on standard error, which the client shows.

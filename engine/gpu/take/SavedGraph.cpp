@@ -1,5 +1,7 @@
 #include "engine/gpu/take/SavedGraph.h"
 
+#include "engine/trace/WorkNames.h"
+
 #include <cstring>
 #include <fmt/ranges.h>
 
@@ -86,8 +88,7 @@ private:
         if (!name || !params.arguments) {
             throw NotReplayed("the driver did not give the kernel's name and arguments");
         }
-        if (m_trace[name].whole.find("ncclDevKernel") != std::string::npos ||
-            m_trace[name].whole.starts_with("ncclKernel")) {
+        if (isNccl(m_trace[name])) {
             throw NotReplayed("a kernel of NCCL waits for its peers and its threads");
         }
         m_code[node] = m_kernels.find(m_trace[name], params);

@@ -144,33 +144,14 @@ void sendOrder(const std::string& file, const SnapshotOrder& order) {
     leaveOrder(controlPathOf(file), order);
 }
 
-std::filesystem::path makePrivateFolder(std::string_view prefix) {
-    const char* chosen = std::getenv("TMPDIR");
-    const auto parent = std::filesystem::absolute(chosen != nullptr && *chosen != 0 ? chosen : "/tmp");
-    std::string name = (parent / prefix).string() + "XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw Error(fmt::format("no folder can be made in {}: {}; set TMPDIR to a place that can be written",
-                                parent.string(), std::strerror(errno)));
-    }
-    return name;
-}
-
-SpoolFolder::SpoolFolder(const std::filesystem::path& controlPath) : m_path(makePrivateFolder(folderPrefix)) {
-    removeAbandonedFolders(m_path.parent_path());
+SpoolFolder::SpoolFolder(const std::filesystem::path& controlPath) : m_folder(folderPrefix) {
+    removeAbandonedFolders(path().parent_path());
     // Locked before it has its name, or another recording could take the folder for abandoned.
-    m_lock = Descriptor(m_path / "unlocked", O_WRONLY | O_CREAT);
+    m_lock = Descriptor(path() / "unlocked", O_WRONLY | O_CREAT);
     flock(m_lock.number(), LOCK_EX);
-    std::filesystem::rename(m_path / "unlocked", m_path / lockFile);
+    std::filesystem::rename(path() / "unlocked", path() / lockFile);
     if (!controlPath.empty()) {
-        std::filesystem::create_symlink(controlPath, m_path / controlFile);
-    }
-}
-
-SpoolFolder::~SpoolFolder() {
-    // Twice, since a process that outlives the program may add a file meanwhile.
-    std::error_code failed;
-    if (std::filesystem::remove_all(m_path, failed); failed) {
-        std::filesystem::remove_all(m_path, failed);
+        std::filesystem::create_symlink(controlPath, path() / controlFile);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "engine/base/OutputFile.h"
 #include "engine/protocol/record/SnapshotOrder.h"
 #include "engine/trace/records/Records.h"
+#include "engine/base/TemporaryFolder.h"
 
 #include <atomic>
 #include <filesystem>
@@ -51,23 +52,18 @@ void sendCommand(const std::string& file, char command);
 /// Throws Error if nothing is being recorded to that file.
 void sendOrder(const std::string& file, const SnapshotOrder& order);
 
-/// A new folder under TMPDIR that only this user can enter. Throws Error.
-std::filesystem::path makePrivateFolder(std::string_view prefix);
-
 /// The private folder of Protocol.h, removed with this object.
 class SpoolFolder {
 public:
     /// Also removes the folders that killed recordings left behind. Throws Error.
     explicit SpoolFolder(const std::filesystem::path& controlPath);
-    SpoolFolder(const SpoolFolder&) = delete;
-    SpoolFolder& operator=(const SpoolFolder&) = delete;
-    ~SpoolFolder();
 
-    const std::filesystem::path& path() const { return m_path; }
+    const std::filesystem::path& path() const { return m_folder.path(); }
 
 private:
-    std::filesystem::path m_path;
+    /// Held until the folder is gone.
     Descriptor m_lock;
+    TemporaryFolder m_folder;
 };
 
 /// A line on standard error.

@@ -1,5 +1,6 @@
 #include "engine/trace/records/Launcher.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
@@ -7,29 +8,13 @@
 
 namespace heddle::raw {
 
-namespace {
-
-std::string variableText(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
-std::optional<std::uint32_t> variableNumber(const char* name) {
-    const std::string text = variableText(name);
-    std::uint32_t number = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return problem == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-struct LauncherFacts {
-    std::optional<std::uint32_t> rank;
-    std::optional<std::uint32_t> ranks;
-    std::string job;
-};
-
-} // namespace
-
-void addLauncherFacts(ProcessBegan& began) {
+LauncherFacts launcherFactsIn(const std::function<std::string(const char*)>& variableText) {
+    const auto variableNumber = [&](const char* name) {
+        const std::string text = variableText(name);
+        std::uint32_t number = 0;
+        const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+        return problem == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+    };
     // A batch script has SLURM_PROCID too, but is no step. Slurm's own steps have ids near 2³².
     const bool isStep = variableNumber("SLURM_STEP_ID").value_or(UINT32_MAX) < INT32_MAX;
     const std::string step = isStep ? variableText("SLURM_JOB_ID") + '.' + variableText("SLURM_STEP_ID") : "";
@@ -48,14 +33,20 @@ void addLauncherFacts(ProcessBegan& began) {
         {isBatchScript ? std::nullopt : variableNumber("SLURM_PROCID"), stepSize,
          isStep ? step : variableText("SLURM_JOB_ID")},
     }};
-    for (const LauncherFacts& facts : launchers) {
-        if (facts.rank) {
-            began.rank = facts.rank;
-            began.ranks = facts.ranks;
-            began.job = facts.job;
-            began.host = hostName();
-            return;
-        }
+    const auto found = std::ranges::find_if(launchers, [](const LauncherFacts& facts) { return facts.rank.has_value(); });
+    return found != launchers.end() ? *found : LauncherFacts{};
+}
+
+void addLauncherFacts(ProcessBegan& began) {
+    const LauncherFacts facts = launcherFactsIn([](const char* name) {
+        const char* value = std::getenv(name);
+        return std::string(value != nullptr ? value : "");
+    });
+    if (facts.rank) {
+        began.rank = facts.rank;
+        began.ranks = facts.ranks;
+        began.job = facts.job;
+        began.host = hostName();
     }
 }
 

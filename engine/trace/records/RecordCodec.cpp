@@ -1,5 +1,4 @@
 #include "engine/base/Archive.h"
-#include "engine/trace/records/ClockStart.h"
 #include "engine/trace/records/Records.h"
 
 namespace heddle {

@@ -440,6 +440,10 @@ using Record =
                  PlaceWanted, PlaceFound, TensorMade, TensorFreed, AllocatorMemory, HostSourceChanged>;
 
 std::string encodeRecord(const Record& record);
+/// As `encodeRecord`, with a last field: when the recording's clock read zero, from the Unix epoch.
+std::string encodeBeginning(const RecordingBegan& began, Nanoseconds clockStart);
+/// From the bytes of a RecordingBegan. Nothing if it lacks that field.
+std::optional<Nanoseconds> clockStartIn(std::string_view record);
 
 /// Takes the first record off `bytes`, which must not be empty. Nothing for a kind that a later version added. Throws
 /// Error on damage. Ids and positions are not checked.

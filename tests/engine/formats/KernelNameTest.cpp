@@ -37,6 +37,9 @@ private slots:
         row("cudnn_generated_fort_native_sdpa_sm90_flash_bprop_wgmma_f16_64x64x64", "attention backward", "attention");
         row("triton_poi_fused_add_mul_3", "add_mul_3", "triton_poi");
         row("ncclDevKernel_AllGather_RING_LL(ncclDevKernelArgsStorage<4096ul>)", "nccl AllGather", "nccl");
+        row("ncclSymkDevKernel_AllReduce_AGxLL_R_sum_bf16(ncclSymkDevWorkArgs4K)", "nccl AllReduce", "nccl");
+        row("ncclAllReduceRingLLKernel_sum_f32(ncclColl)", "nccl AllReduceRingLLKernel", "nccl");
+        row("nccl_test_fill(float*)", "nccl_test_fill", "nccl_test_fill");
         row("std::enable_if<(((8)>(0)))&&vllm::T<int>::exists, void>::type vllm::rms_norm_kernel<int, 8>(int*)",
             "rms_norm", "rms_norm_kernel");
         row("_ZN7ck_tile6kentryILi1ENS_12Rmsnorm2dFwdIDF16bEEEEvv", "Rmsnorm2dFwd", "Rmsnorm2dFwd");
