@@ -4,6 +4,8 @@
 #include "engine/formats/codegen/CppUsersCode.h"
 #include "engine/model/TensorMap.h"
 
+#include <utility>
+
 namespace heddle::exporting {
 
 namespace {
@@ -25,16 +27,11 @@ std::string tensorMapType(ElementType type) {
 
 } // namespace
 
-std::string_view cppType(ElementType type) {
-    constexpr std::array names{"std::int8_t",  "std::uint8_t",  "std::int16_t", "std::uint16_t",
-                               "std::int32_t", "std::uint32_t", "std::int64_t", "std::uint64_t",
-                               "__half",       "__nv_bfloat16", "float",        "double"};
-    return names.at(static_cast<std::size_t>(type));
-}
-
 std::string cppInteger(const Term& term, std::string_view type) {
-    return term.value ? wholeTerm(term).text
-                      : fmt::format("exactly<{}>({})", type, term.unchecked.empty() ? term.text : term.unchecked);
+    if (!usesMember(term.text, "constants")) {
+        return wholeTerm(term).text;
+    }
+    return fmt::format("exactly<{}>({})", type, term.unchecked.empty() ? term.text : term.unchecked);
 }
 
 std::string cppElement(const Term& term, ElementType type) {
@@ -45,103 +42,149 @@ std::string cppElement(const Term& term, ElementType type) {
         const std::string text = fmt::format("{}", static_cast<float>(toDouble(*term.value)));
         return text + (text.find_first_of(".e") == std::string::npos ? ".0f" : "f");
     }
-    return type == ElementType::F64 && (term.value || term.isReal)
-               ? term.text
-               : fmt::format("toElement<{}>({})", cppType(type), term.text);
+    if (type == ElementType::F64 && (term.value || term.isReal)) {
+        return term.text;
+    }
+    return term.value ? fmt::format("{}({})", cppType(type),
+                                    literalTerm(Language::Cpp, Number::real(toDouble(*term.value))).text)
+                      : fmt::format("toElement<{}>({})", cppType(type), term.text);
 }
 
-std::string cppDim3(const Outline& outline, const Dim3& size) {
+std::string cppSides(const Outline& outline, const Dim3& size) {
     Texts sides;
     for (const Term& side : outline.terms(size)) {
         sides.push_back(cppInteger(side, "unsigned"));
     }
-    return sides.size() == 1 ? sides.front() : fmt::format("{{{}}}", fmt::join(sides, ", "));
-}
-
-std::string cppPointer(const Outline& outline, const BufferRef& place) {
-    const Term offset = outline.term(place.offset);
-    return outline.buffer(place.buffer).pointer() + (offset.is(0) ? "" : " + " + addend(offset));
+    return fmt::format("{}", fmt::join(sides, ", "));
 }
 
 std::string cppFunction(const Outline& outline, const KernelFacts& facts) {
-    if (facts.isPrecompiled) {
+    if (facts.isPrecompiled && !outline.isListing()) {
         return fmt::format("kernelIn(resources.{}, {})", outline.libraries().at(facts.file),
                            stringLiteral(facts.symbol));
     }
-    const std::string name = spelledInSource(facts.name.text);
-    if (facts.isCall) {
+    std::string name = spelledInSource(facts.name.text);
+    if (facts.isCall && !outline.isListing()) {
         return hostCodeScope(outline) + name;
     }
-    if (!name.ends_with(')')) {
-        return name.starts_with("::") ? name : "::" + name;
-    }
+    static const Words hidden = wordsIn("graph exec stream params args deps");
+    name.insert(0, name.starts_with("::") || (outline.isListing() && !hidden.contains(name)) ? "" : "::");
     const std::size_t overload = name.find('(');
-    return fmt::format("static_cast<void (*){}>(::{})", name.substr(overload), name.substr(0, overload));
+    return name.ends_with(')') && overload != std::string::npos
+               ? fmt::format("static_cast<void (*){}>({})", name.substr(overload), name.substr(0, overload))
+               : name;
 }
 
-Texts CppArguments::write(const Kernel& kernel) {
-    const KernelFacts& facts = *m_outline.kernels().at(kernel.function);
-    Texts texts{cppFunction(m_outline, facts)};
-    if (!facts.isCall) {
-        texts.push_back(launchOf(kernel));
-    }
-    for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-        texts.push_back(
-            value(kernel.arguments[index], facts.parameters.at(index), facts.isPrecompiled, facts.isPrecompiled));
+Texts CppArguments::values() {
+    Texts texts;
+    for (std::size_t index = 0; index < m_kernel.arguments.size(); ++index) {
+        const Argument& argument = m_kernel.arguments[index];
+        const Parameter& parameter = parameterAt(m_facts, index);
+        texts.push_back(converted(value(argument, parameter, parameterName(m_facts, index)).text, argument, parameter));
     }
     return texts;
 }
 
-std::string CppArguments::scalar(const Number& number, const Parameter& parameter, bool spellsType) const {
-    const ElementType type = requireCarrier(number, parameter);
-    const Term term = m_outline.term(number);
-    const std::string value = cppElement(term, type);
-    if (spellsType) {
-        const bool isTyped = !term.value || (isFloating(type) && type != ElementType::F64);
-        return isTyped ? value : fmt::format("{}({})", cppType(type), value);
+Texts CppArguments::addresses() {
+    Texts texts;
+    Texts checked{cppFunction(m_outline, m_facts)};
+    for (std::size_t index = 0; index < m_kernel.arguments.size(); ++index) {
+        const Argument& argument = m_kernel.arguments[index];
+        const Parameter& parameter = parameterAt(m_facts, index);
+        auto [text, type] = value(argument, parameter, parameterName(m_facts, index));
+        if (!type.empty()) {
+            const std::string variable = m_locals.claim(parameterName(m_facts, index));
+            m_setup.push_back(fmt::format("{} {} = {};", type, variable, std::exchange(text, variable)));
+        }
+        texts.push_back('&' + text);
+        const bool fitsAnyPointer =
+            std::holds_alternative<NullArgument>(argument) || converted(text, argument, parameter) != text;
+        checked.push_back(fitsAnyPointer ? "nullptr" : text);
     }
-    if (parameter.type == "bool" && term.value) {
-        return toDouble(number) != 0 ? "true" : "false";
+    if (!m_outline.isListing() && !m_facts.isPrecompiled) {
+        m_setup.push_back(fmt::format("checkArguments({});", fmt::join(checked, ", ")));
     }
-    return std::holds_alternative<OpaqueParameter>(shapeOf(parameter))
-               ? fmt::format("static_cast<{}>({})", spelledInSource(parameter.type), value)
-               : value;
+    return texts;
 }
 
-/// With `converts`, whatever takes the value converts a pointer of any type.
-std::string CppArguments::value(const Argument& argument, const Parameter& parameter, bool spellsType, bool converts) {
-    const auto address = [&](const BufferArgument& to) {
-        const bool fits = converts || takesPointerTo(parameter, m_outline.buffer(to.start.buffer).buffer->type);
-        return fits ? cppPointer(m_outline, to.start)
-                    : fmt::format("AnyPointer{{{}}}", cppPointer(m_outline, to.start));
+CppArguments::Value CppArguments::scalar(const Number& number, const Parameter& parameter) const {
+    const ElementType type = carrierFor(number, parameter);
+    const Term term = m_outline.term(number);
+    if (parameter.type == "bool" && term.value) {
+        return {toDouble(number) != 0 ? "true" : "false", "bool"};
+    }
+    const std::string text = cppElement(term, type);
+    const ParameterShape shape = shapeOf(parameter);
+    if (std::holds_alternative<ScalarParameter>(shape)) {
+        return {text, parameter.type};
+    }
+    if (std::holds_alternative<PointerParameter>(shape) || parameter.type.empty() || m_facts.isPrecompiled) {
+        return {text, std::string(cppType(type))};
+    }
+    return {fmt::format("static_cast<{}>({})", commentText(spelledInSource(parameter.type)), text), "auto"};
+}
+
+CppArguments::Value CppArguments::value(const Argument& argument, const Parameter& parameter, const std::string& name) {
+    const auto pointer = [&](const BufferArgument& to) {
+        const NamedBuffer& named = m_outline.buffer(to.start.buffer);
+        const std::string text = m_outline.pointer(to.start);
+        return Value{text, text == named.pointer() && (named.isListed || !named.isVariable()) ? "" : "auto*"};
     };
     return std::visit(
-        Overloaded{address, [&](const Number& number) { return scalar(number, parameter, spellsType); },
-                   [](const RawArgument&) -> std::string { throw Error("a recorded argument has no type"); },
-                   [&](NullArgument) { return std::string(spellsType ? "static_cast<void*>(nullptr)" : "nullptr"); },
-                   [&](const ConditionArgument& handle) { return m_conditions.at(handle.conditional); },
+        Overloaded{pointer, [&](const Number& number) { return scalar(number, parameter); },
+                   [](const RawArgument&) -> Value { throw Error("a recorded argument has no type"); },
+                   [](NullArgument) { return Value{"nullptr", "void*"}; },
+                   [&](const ConditionArgument& handle) { return Value{m_outline.condition(handle.conditional)}; },
                    [&](const StructArgument& fields) {
-                       return isTensorMap(parameter) ? declareTensorMap(fields) : declareStruct(fields, parameter);
+                       return Value{isTensorMap(parameter) ? declareTensorMap(fields, name)
+                                                           : declareStruct(fields, parameter, name)};
                    }},
         argument);
 }
 
-std::string CppArguments::declareStruct(const StructArgument& fields, const Parameter& parameter) {
-    std::string variable = m_names.claim(m_node.name.text + "Params");
-    m_setup.push_back(fmt::format("::{} {}{{}};", spelledInSource(parameter.type), variable));
+/// Casts a pointer into a buffer whose type is not the parameter's.
+std::string CppArguments::converted(const std::string& text, const Argument& argument,
+                                    const Parameter& parameter) const {
+    const auto* to = std::get_if<BufferArgument>(&argument);
+    if (to == nullptr || !parameter.type.ends_with('*') || m_outline.buffer(to->start.buffer).isPlaceholder ||
+        takesPointerTo(parameter, m_outline.buffer(to->start.buffer).buffer->type)) {
+        return text;
+    }
+    return m_outline.isListing() ? cppCast(commentText(spelledInSource(parameter.type)), text)
+                                 : fmt::format("AnyPointer{{{}}}", text);
+}
+
+std::string CppArguments::declareStruct(const StructArgument& fields, const Parameter& parameter,
+                                        const std::string& name) {
+    std::string variable = m_locals.claim(name);
+    m_setup.push_back(
+        fmt::format("{}{} {}{{}};", m_outline.isListing() ? "" : "::", spelledInSource(parameter.type), variable));
     for (const Parameter& member : parameter.members) {
         if (const Argument* argument = findMember(fields, member.name)) {
-            m_setup.push_back(
-                fmt::format("setMember({}.{}, {});", variable, member.name, value(*argument, member, false, true)));
+            const std::string text = value(*argument, member, member.name).text;
+            const std::string target = variable + '.' + member.name;
+            if (!m_outline.isListing()) {
+                m_setup.push_back(fmt::format("setMember({}, {});", target, text));
+            } else if (member.type.starts_with("enum ")) {
+                m_setup.push_back(fmt::format("{0} = (std::decay_t<decltype({0})>){1};", target, text));
+            } else {
+                m_setup.push_back(fmt::format("{} = {};", target, converted(text, *argument, member)));
+            }
         }
     }
     return variable;
 }
 
-std::string CppArguments::declareTensorMap(const StructArgument& fields) {
+std::string CppArguments::declareTensorMap(const StructArgument& fields, const std::string& name) {
+    std::string variable = m_locals.claim(name);
+    if (m_outline.isListing()) {
+        m_setup.push_back(fmt::format("// The driver's cuTensorMapEncodeTiled fills in {}.", variable));
+        m_setup.push_back(fmt::format("CUtensorMap {}{{}};", variable));
+        return variable;
+    }
     const auto* data = std::get_if<BufferArgument>(findMember(fields, "data"));
     if (data == nullptr) {
-        throw Error(fmt::format("The tensor map of {} has no buffer.", m_node.name.text));
+        throw Error(fmt::format("The tensor map {} has no buffer.", name));
     }
     const auto numbers = [&](std::initializer_list<const char*> members, std::string_view type) {
         Texts texts;
@@ -151,30 +194,13 @@ std::string CppArguments::declareTensorMap(const StructArgument& fields) {
         }
         return texts.size() == 1 ? texts.front() : fmt::format("{{{}}}", fmt::join(texts, ", "));
     };
-    std::string variable = m_names.claim(m_node.name.text + "Map");
     const Texts arguments{tensorMapType(m_outline.buffer(data->start.buffer).buffer->type),
-                          cppPointer(m_outline, data->start),
+                          m_outline.pointer(data->start),
                           numbers({"columns", "rows", "planes"}, "cuuint64_t"),
                           numbers({"row_pitch", "plane_pitch"}, "cuuint64_t"),
                           numbers({"box_columns", "box_rows", "box_planes"}, "cuuint32_t"),
                           numbers({"swizzle"}, "unsigned")};
-    m_setup.push_back(
-        fmt::format("const CUtensorMap {} = encodeTensorMap(\n    {});", variable, fmt::join(arguments, ",\n    ")));
-    return variable;
-}
-
-/// One that would make the call hard to read gets a statement of its own.
-std::string CppArguments::launchOf(const Kernel& kernel) {
-    constexpr std::size_t longestInCall = 70;
-    Texts fields{"/*grid=*/" + cppDim3(m_outline, kernel.grid), "/*block=*/" + cppDim3(m_outline, kernel.block)};
-    if (const Term shared = m_outline.term(kernel.sharedMemory.value); !shared.is(0)) {
-        fields.push_back("/*sharedBytes=*/" + cppInteger(shared, "unsigned"));
-    }
-    if (std::string text = fmt::format("{{{}}}", fmt::join(fields, ", ")); text.size() <= longestInCall) {
-        return text;
-    }
-    std::string variable = m_names.claim(m_node.name.text + "Launch");
-    m_setup.push_back(fmt::format("const Launch {}{{\n    {},\n}};", variable, fmt::join(fields, ",\n    ")));
+    m_setup.push_back(fmt::format("CUtensorMap {} = encodeTensorMap({});", variable, fmt::join(arguments, ", ")));
     return variable;
 }
 

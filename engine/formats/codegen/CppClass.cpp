@@ -1,19 +1,12 @@
 #include "engine/formats/codegen/CppClass.h"
 
-#include "engine/formats/codegen/CppArguments.h"
+#include "engine/formats/codegen/GraphCalls.h"
 
 #include <algorithm>
 
 namespace heddle::exporting {
 
 namespace {
-
-std::string cppFlags(const InstantiateFlags& flags) {
-    const Texts names = textsWhere({{flags.autoFree, "cudaGraphInstantiateFlagAutoFreeOnLaunch"},
-                                    {flags.nodePriority, "cudaGraphInstantiateFlagUseNodePriority"},
-                                    {flags.deviceLaunch, "cudaGraphInstantiateFlagDeviceLaunch"}});
-    return names.empty() ? "0" : fmt::format("{}", fmt::join(names, " | "));
-}
 
 std::string cppConstants(const Outline& outline) {
     Texts constants;
@@ -53,9 +46,9 @@ std::string cppFixedValues(const Words& fixed) {
     const std::string used = fmt::format("{}", fmt::join(fixed, " "));
     Lines lines(Language::Cpp);
     lines.add("/// The driver may accept an update of these and still launch with the old ones.");
-    lines.addCall("inline auto fixedValues",
-                  {cppParameter("const Buffers", "buffers", used), cppParameter("const Constants", "constants", used)},
-                  " {");
+    lines.addCall(
+        "inline auto fixedValues",
+        {cppParameter("const Buffers&", "buffers", used), cppParameter("const Constants&", "constants", used)}, " {");
     lines.indent();
     lines.addCall("return std::make_tuple", {fixed.begin(), fixed.end()}, ";");
     return lines.text() + "}\n\n";
@@ -99,8 +92,8 @@ public:
 
 @pair    /// False if the driver refused one, so that the graph was updated as a whole.
 @pair    bool updateNodes(const Buffers& buffers, const Constants& constants, std::initializer_list<NodeUpdate> updates) {
-@pair        for (const NodeUpdate& apply : updates) {
-@pair            if (apply(m_executable.get()) != cudaSuccess) {
+@pair        for (const NodeUpdate apply : updates) {
+@pair            if (apply(m_executable.get(), m_nodes, buffers, constants$held) != cudaSuccess) {
 @pair                cudaGetLastError(); // Otherwise the caller's next check would find the refusal.
 @pair                update(buffers, constants);
 @pair                return false;
@@ -165,14 +158,13 @@ std::string cppIncludes(std::string_view code, std::string_view earlier) {
         {"atomic", "atomic"},
         {"chrono", "chrono"},
         {"cmath", "abs ceil floor fmod log2 pow sin sqrt HUGE_VAL"},
-        {"cstdint", "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t INT64_MIN"},
+        {"cstdint", "int8_t uint8_t int16_t uint16_t int64_t uint64_t INT64_MIN"},
         {"cstdio", "printf fprintf"},
         {"cstdlib", "atoi"},
         {"cstring", "memcpy"},
         {"exception", "exception_ptr"},
         {"filesystem", "filesystem"},
         {"fstream", "ifstream ofstream"},
-        {"functional", "NodeUpdate"},
         {"initializer_list", "initializer_list"},
         {"limits", "numeric_limits"},
         {"memory", "unique_ptr"},
@@ -201,10 +193,6 @@ std::string cppStruct(std::string_view comment, std::string_view name, const Tex
     return members.empty()
                ? ""
                : fmt::format("/// {}\nstruct {} {{\n    {}\n}};\n\n", comment, name, fmt::join(members, "\n    "));
-}
-
-bool hasResources(const Outline& outline) {
-    return !outline.events().empty() || !outline.libraries().empty();
 }
 
 std::string_view cppConstantType(const Term& term) {
@@ -249,23 +237,20 @@ std::string cppVariablesBody(const Outline& outline) {
 }
 
 std::string cppBuild(const Outline& outline, const CppNodes& nodes, CppForm form) {
-    std::string used = nodes.statements;
-    for (const CppNode& node : nodes.nodes) {
-        used += node.updatable + ' ';
-    }
-    const Texts parameters = textsWhere({{true, cppParameter("const Buffers", "buffers", used)},
-                                         {true, cppParameter("const Constants", "constants", used)},
+    const std::string& used = nodes.statements;
+    const Texts parameters = textsWhere({{true, cppParameter("Buffers", "buffers", used)},
+                                         {true, cppParameter("const Constants&", "constants", used)},
                                          {hasResources(outline), "const Resources& resources"},
                                          {outline.hasAllocations(), "Allocations& allocations"},
-                                         {form == CppForm::Pair, cppParameter("Nodes", "nodes", used)}});
+                                         {form == CppForm::Pair, cppParameter("Nodes&", "nodes", used)}});
     Lines opening(Language::Cpp);
     opening.addCall("inline Definition build", parameters, " {");
     opening.add("    Definition definition = makeDefinition();");
     if (outline.topology().size() > 0) {
-        opening.add("    const cudaGraph_t graph = definition.get();");
+        opening.add("    const cudaGraph_t graph = definition.get();\n");
     }
     return cppResources(outline) + nodes.functions + opening.text() + nodes.statements +
-           "    return definition;\n}\n\n" + cppFixedValues(nodes.fixed);
+           "\n    return definition;\n}\n\n" + cppFixedValues(nodes.fixed);
 }
 
 std::string cppClass(const Outline& outline, const CppNodes& nodes, CppForm form) {
@@ -283,7 +268,9 @@ std::string cppClass(const Outline& outline, const CppNodes& nodes, CppForm form
                     {{"name", isPair ? "Graph::State" : "Graph"},
                      {"more", fmt::format("{}{}{}", hasResources(outline) ? ", m_resources" : "",
                                           outline.hasAllocations() ? ", allocations" : "", isPair ? ", nodes" : "")},
-                     {"flags", cppFlags(flags)},
+                     {"held", fmt::format("{}{}", hasResources(outline) ? ", m_resources" : "",
+                                          outline.hasAllocations() ? ", m_allocations" : "")},
+                     {"flags", flagsText(Language::Cpp, flags)},
                      {"escaping", fmt::format("{}", fmt::join(escaping, ", "))}});
 }
 

@@ -16,7 +16,6 @@ std::string cppIncludes(std::string_view code, std::string_view earlier = {});
 /// Nothing without members.
 std::string cppStruct(std::string_view comment, std::string_view name, const Texts& members);
 
-bool hasResources(const Outline& outline);
 std::string_view cppConstantType(const Term& term);
 /// "const float*" for one of the `readOnly`.
 std::string cppPointerType(const NamedBuffer& named, const std::set<BufferName>& readOnly);

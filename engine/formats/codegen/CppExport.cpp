@@ -1,5 +1,4 @@
 #include "engine/base/Hash.h"
-#include "engine/formats/codegen/CppArguments.h"
 #include "engine/formats/codegen/CppClass.h"
 #include "engine/formats/codegen/CppUsersCode.h"
 #include "engine/predict/TimedCopies.h"

@@ -6,10 +6,11 @@ namespace heddle::exporting {
 
 enum class CppForm : std::uint8_t { Program, Pair };
 
-/// How a setter brings one node up to date. What its texts name is what the node depends on.
+/// How a setter of the pair brings one node up to date. What its texts name is what the node depends on.
 struct CppNode {
+    /// Its member of `Nodes`.
     std::string identifier;
-    /// An expression for its NodeUpdate, and the code behind that. Both are empty if it has none.
+    /// The name of its NodeUpdate, and the code of that. Both are empty if it has none.
     std::string update;
     std::string updatable;
     /// The code that no node update changes.
@@ -19,18 +20,19 @@ struct CppNode {
 struct CppNodes {
     /// Those that add every node to `graph`, indented once.
     std::string statements;
-    /// For the pair, a function for each node that has a node update, which gives its parameters.
+    /// For the pair, the type NodeUpdate and a function of that type for each node that has one.
     std::string functions;
     std::vector<CppNode> nodes;
-    /// Expressions whose change takes a new executable graph, whatever the driver says to an update.
+    /// As CppOperation::fixed.
     Words fixed;
 };
 
 CppNodes cppNodes(const Outline& outline, CppForm form);
+/// The same statements, for a listing.
+std::vector<ListedRange> listCppNodes(const Outline& outline, Lines& lines);
 
-/// Whether the code has "owner.", or that member of it.
-bool usesMember(std::string_view code, std::string_view owner, std::string_view member = {});
-/// A reference parameter, with its name in a comment if the body does not use it.
+bool hasResources(const Outline& outline);
+/// A parameter, with its name in a comment if the body does not use it.
 std::string cppParameter(std::string_view type, const std::string& name, std::string_view body);
 
 } // namespace heddle::exporting

@@ -51,27 +51,16 @@ void addSetter(CppSetters& setters, const std::string& name, const Settable& mem
     setters.declarations += fmt::format("    bool {}({} value); ///< {}\n", name, member.type, remark);
 
     Lines lines(Language::Cpp, 1);
-    const Words used = isWhole ? Words() : wordsIn(fmt::format("{}", fmt::join(updates, " ")));
-    for (const auto& [type, owner] : {std::pair("Buffers", "buffers"),
-                                      {"Constants", "constants"},
-                                      {"Nodes", "nodes"},
-                                      {"Resources", "resources"},
-                                      {"Allocations", "allocations"}}) {
-        const std::string_view local = owner;
-        if (local == member.owner) {
-            lines.add(fmt::format("{0} {1} = m_state->{1}();", type, local));
-        } else if (local == "buffers" || local == "constants" || used.contains(local)) {
-            lines.add(fmt::format("const {0}& {1} = m_state->{1}();", type, local));
-        }
+    for (const auto& [type, local] : {std::pair("Buffers", "buffers"), {"Constants", "constants"}}) {
+        lines.add(fmt::format("{0} {1} = m_state->{1}();",
+                              local == member.owner ? type : fmt::format("const {}&", type), local));
     }
     lines.add(fmt::format("{}.{} = value;", member.owner, member.identifier));
     if (isWhole) {
         lines.add("m_state->update(buffers, constants);\nreturn false;");
-    } else if (updates.empty()) {
-        lines.add("return m_state->updateNodes(buffers, constants, {});");
     } else {
-        lines.add(fmt::format("return m_state->updateNodes(buffers, constants, {{\n    {},\n}});",
-                              fmt::join(updates, ",\n    ")));
+        lines.addStatement(
+            fmt::format("return m_state->updateNodes(buffers, constants, {{{}}});", fmt::join(updates, ", ")));
     }
     setters.definitions += fmt::format("bool Graph::{}({} value) {{\n{}}}\n\n", name, member.type, lines.text());
 }
@@ -118,8 +107,7 @@ CppSetters cppSetters(const Outline& outline, const CppNodes& nodes, const std::
     CppSetters setters;
     Identifiers names = outline.scope({});
     for (const Settable& member : members) {
-        const auto initial = static_cast<char>(std::toupper(member.identifier.front()));
-        addSetter(setters, names.claim(fmt::format("set{}{}", initial, member.identifier.substr(1))), member, nodes);
+        addSetter(setters, names.claim("set" + capitalised(member.identifier)), member, nodes);
     }
     return setters;
 }

@@ -1,9 +1,8 @@
 #include "engine/formats/codegen/Outline.h"
 
+#include "engine/formats/codegen/Exportable.h"
 #include "engine/model/Includes.h"
-#include "engine/model/Repeats.h"
 #include "engine/predict/TimedCopies.h"
-#include "engine/rules/Check.h"
 
 #include <nlohmann/json.hpp>
 
@@ -13,97 +12,24 @@
 namespace heddle::exporting {
 namespace {
 
-void requireRunnable(Document document, const Topology& topology) {
-    // An export runs nothing, so it needs no consent.
-    document.linked.allowsHostCode = true;
-    if ((topology.contains(Kind::Kernel) || topology.contains(Kind::Call)) && document.currentFacts() == nullptr) {
-        throw Error("The kernels are not compiled yet, and a program needs the types of their parameters.");
-    }
-    Texts causes;
-    for (const Finding& finding : check(document, topology)) {
-        if (preventsRun(finding)) {
-            causes.push_back(finding.message);
-        }
-    }
-    for (const auto& node : topology.graph().nodes) {
-        if (node->kind() == Kind::Other) {
-            causes.push_back(fmt::format("Heddle shows {}, but cannot build that kind of node.", node->name.text));
-        }
-    }
-    if (!causes.empty()) {
-        throw Error(fmt::format("The graph cannot run, so it makes no program.\n{}", fmt::join(causes, "\n")));
-    }
-}
-
-void addMacroNames(Words& words, std::string_view code) {
-    constexpr std::string_view directive = "define ";
-    for (std::size_t at = 0; (at = code.find(directive, at)) != std::string_view::npos;) {
-        at += directive.size();
-        words.merge(wordsIn(code.substr(at, code.find_first_of(" \t\r\n(", at) - at)));
-    }
-}
-
-Words wordsToAvoid(const Document& document) {
-    Words words;
-    addMacroNames(words, *document.source);
-    addMacroNames(words, document.build.hostCode());
-    for (const LinkedFile& file : document.linked.files) {
-        if (file.role == FileRole::Source || file.role == FileRole::Header) {
-            addMacroNames(words, *file.contents);
-        }
-    }
-    for (const std::string& define : document.build.defines) {
-        words.insert(define.substr(0, define.find_first_of("=(")));
-    }
-    for (const FunctionName& instance : document.instances) {
-        words.merge(wordsIn(instance.text.substr(std::min(instance.text.find('<'), instance.text.size()))));
-    }
-    return words;
-}
-
 /// A path is bytes, and Python refuses a program that is not UTF-8, even in a comment.
 std::string pathAsUtf8(const std::string& path) {
     using nlohmann::json;
     return json::parse(json(path).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
-/// With its repeats unrolled, and an empty node for each disabled one, which is how CUDA defines those.
-Graph asExported(const Graph& drawn, const BuildSettings& build) {
-    Graph graph = unrolled(drawn);
-    const std::set<NodeName> disabled = disabledIn(graph);
-    std::set<NodeId> emptied;
-    for (Shared<Node>& node : graph.nodes) {
-        if (disabled.contains(node->name)) {
-            node.edit().operation = Empty{};
-            emptied.insert(node->id);
-        }
+/// What the code that adds the nodes calls by a fixed name.
+Words namesInBuild(Language language, bool isListing) {
+    const bool isCpp = language == Language::Cpp;
+    Words taken =
+        wordsIn(isCpp ? "graph exec stream params args deps dim3"
+                      : "graph executable stream device builder edge np driver launch LaunchConfig GraphDefinition");
+    if (!isListing) {
+        taken.merge(supportFor(language).graph.names());
+        taken.merge(
+            wordsIn("buffers constants resources allocations variables nodes definition kernels events math time"));
     }
-    for (Edge& edge : graph.edges) {
-        if (emptied.contains(edge.from) || emptied.contains(edge.to) ||
-            (isProgrammatic(edge.type) && build.isBeforeHopper())) {
-            edge.type = EdgeType::Default;
-        }
-    }
-    return graph;
-}
-
-Words constantsBehindRepeats(const Document& document, const Graph& graph) {
-    Texts formulas;
-    for (const Group& group : graph.groups) {
-        for (const auto& [key, formula] : group.repeat ? group.repeat->formulas : Formulas()) {
-            formulas.push_back(formula.text);
-        }
-    }
-    Words names;
-    for (std::size_t next = 0; next < formulas.size(); ++next) {
-        const Words used = wordsIn(formulas[next]);
-        for (const Constant& constant : document.constants) {
-            if (used.contains(constant.name) && names.insert(constant.name).second) {
-                formulas.push_back(constant.formula);
-            }
-        }
-    }
-    return names;
+    return taken;
 }
 
 std::filesystem::path folderOf(const std::filesystem::path& file) {
@@ -117,14 +43,10 @@ Outline::Outline(Language language, const Document& document, const Graph& graph
       m_document(document),
       m_topology(asExported(graph, document.build)),
       m_paths(std::move(paths)) {
-    if (document.snapshot) {
-        throw Error("A snapshot holds machine code and memory, and no source that a program could be written from.");
-    }
     requireRunnable(document, m_topology);
     m_usersWords = language == Language::Cpp ? wordsToAvoid(document) : Words();
     nameConstants(graph);
-    nameBuffers();
-    nameResources();
+    nameAll();
     // The slots are only read.
     for (const auto& node : m_topology.graph().nodes) {
         if (const Formulas* formulas = formulasOf(node->operation); formulas != nullptr && !formulas->empty()) {
@@ -134,6 +56,15 @@ Outline::Outline(Language language, const Document& document, const Graph& graph
     for (const Buffer& buffer : document.buffers) {
         noteFormulas(numberSlots(const_cast<Buffer&>(buffer)), buffer.formulas);
     }
+}
+
+Outline::Outline(Language language, const Listable& listable)
+    : m_language(language),
+      m_document(listable.document),
+      m_listable(&listable),
+      m_topology(listable.document.graphs.front()),
+      m_formulas(listable.unknownNumbers) {
+    nameAll();
 }
 
 std::string Outline::origin() const {
@@ -168,14 +99,40 @@ void Outline::nameConstants(const Graph& graph) {
     }
 }
 
-void Outline::nameBuffers() {
+void Outline::nameAll() {
+    const SourceFacts* facts = isListing() ? &**m_document.facts : m_document.currentFacts();
+    Words taken = namesInBuild(m_language, isListing());
+    for (const auto& node : m_topology.graph().nodes) {
+        if (const auto* kernel = invocationOf(node->operation);
+            kernel != nullptr && !m_kernels.contains(kernel->function)) {
+            if ((m_kernels[kernel->function] = facts->find(kernel->function)) == nullptr) {
+                throw Error(fmt::format("There is no kernel called \"{}\".", kernel->function.text));
+            }
+            taken.merge(m_language == Language::Cpp && isListing() ? wordsIn(kernel->function.text) : Words());
+        }
+    }
+    m_names = scope(std::move(taken));
+    // An export has a struct for each sort of name, and a listing has only variables.
+    Identifiers kernels = scope({});
+    Identifiers buffers = scope({"Buffers", "Allocations", "Variables"});
+    Identifiers resources = scope(wordsIn("Resources Events Event Library makeEvent loadLibrary besideThisFile"));
+    for (const auto& [name, found] : m_kernels) {
+        m_kernelIdentifiers[name] =
+            (isListing() && m_language == Language::Python ? m_names : kernels).claim(name.text);
+    }
+    nameBuffers(isListing() ? m_names : buffers);
+    nameResources(isListing() ? m_names : resources);
+    nameHandles();
+}
+
+void Outline::nameBuffers(Identifiers& names) {
     const std::set<BufferName> used = buffersUsedIn(m_topology.graph());
     const std::set<BufferName> escaping = escapingBuffers(m_topology);
-    Identifiers names = scope({"Buffers", "Allocations", "Variables"});
     for (const Buffer& buffer : m_document.buffers) {
-        if (used.contains(buffer.name) || !buffer.variable.empty()) {
+        if (used.contains(buffer.name) || (!buffer.variable.empty() && !isListing())) {
             m_bufferIndexes[buffer.name] = m_buffers.size();
-            m_buffers.push_back({&buffer, names.claim(buffer.name.text), escaping.contains(buffer.name)});
+            m_buffers.push_back({&buffer, names.claim(buffer.name.text), escaping.contains(buffer.name), isListing(),
+                                 isListing() && m_listable->placeholders.contains(buffer.name)});
         }
     }
 }
@@ -190,30 +147,38 @@ Texts Outline::escaping(std::string_view owner) const {
     return pointers;
 }
 
-void Outline::nameResources() {
-    Identifiers names = scope(wordsIn("Resources Events Event Library makeEvent loadLibrary besideThisFile"));
-    const auto addEvent = [&](const EventName& event) {
-        if (!m_events.contains(event)) {
-            m_events[event] = names.claim(event.text);
-        }
-    };
-    const SourceFacts* facts = m_document.currentFacts();
+void Outline::nameResources(Identifiers& names) {
     for (const auto& node : m_topology.graph().nodes) {
-        if (const auto* record = node->as<EventRecord>()) {
-            addEvent(record->event);
-        } else if (const auto* wait = node->as<EventWait>()) {
-            addEvent(wait->event);
-        } else if (const auto* kernel = invocationOf(node->operation);
-                   kernel != nullptr && !m_kernels.contains(kernel->function)) {
-            const KernelFacts* found = m_kernels[kernel->function] = facts->find(kernel->function);
-            if (found == nullptr) {
-                throw Error(fmt::format("There is no kernel called \"{}\".", kernel->function.text));
-            }
-            if (found->isPrecompiled && !m_libraries.contains(found->file)) {
-                m_libraries[found->file] = names.claim(std::filesystem::path(found->file).filename().string());
-            }
+        const auto* record = node->as<EventRecord>();
+        const auto* wait = node->as<EventWait>();
+        const EventName* event = record != nullptr ? &record->event : wait != nullptr ? &wait->event : nullptr;
+        const Kernel* kernel = invocationOf(node->operation);
+        const KernelFacts* facts = kernel != nullptr ? m_kernels.at(kernel->function) : nullptr;
+        if (event != nullptr && !m_events.contains(*event)) {
+            m_events[*event] = names.claim(event->text);
+        } else if (facts != nullptr && facts->isPrecompiled && !isListing() && !m_libraries.contains(facts->file)) {
+            m_libraries[facts->file] = names.claim(std::filesystem::path(facts->file).filename().string());
         }
     }
+}
+
+void Outline::nameHandles() {
+    const bool isCpp = m_language == Language::Cpp;
+    for (const auto& node : m_topology.graph().nodes) {
+        const std::string stem = plainIdentifier(node->name.text);
+        m_handles.push_back(m_names.claim(stem + (isCpp ? "Node" : "_node")));
+        if (node->kind() == Kind::Conditional) {
+            m_conditions[node->name] = m_names.claim(stem + (isCpp ? "Condition" : "_condition"));
+        }
+        for (std::uint32_t body = 0, bodies = bodyCount(node->operation); body < bodies; ++body) {
+            m_graphs[{node->id, body}] =
+                m_names.claim(stem + (isCpp ? "Body" : "_body") + (bodies > 1 ? std::to_string(body) : ""));
+        }
+    }
+}
+
+Texts Outline::notesOn(const Node& node) const {
+    return isListing() && m_listable->notes.contains(node.id) ? m_listable->notes.at(node.id) : Texts();
 }
 
 void Outline::noteFormulas(const std::vector<NumberSlot>& slots, const Formulas& formulas) {
@@ -234,7 +199,10 @@ Term Outline::termOf(const std::string& formula, std::string_view owner) const {
 
 Term Outline::termAt(const void* field, const Number& value) const {
     const auto formula = m_formulas.find(field);
-    return formula == m_formulas.end() ? literalTerm(m_language, value) : termOf(formula->second, "constants.");
+    if (formula == m_formulas.end()) {
+        return literalTerm(m_language, value);
+    }
+    return isListing() ? Term{m_language, formula->second} : termOf(formula->second, "constants.");
 }
 
 Term Outline::term(const Number& field) const {
@@ -264,6 +232,19 @@ Term Outline::rowLength(const BufferRef& start, const std::optional<std::uint64_
     }
     return quotient(combine(Operator::Subtract, term(buffer(start.buffer).buffer->count), term(start.offset)),
                     term(rows));
+}
+
+Term Outline::inBytes(const Term& elements, const BufferName& name) const {
+    const ElementType type = buffer(name).buffer->type;
+    const bool isSpelled = m_language == Language::Cpp && sizeOf(type) > Bytes{1};
+    return combine(Operator::Multiply, elements,
+                   isSpelled ? Term{m_language, fmt::format("sizeof({})", cppType(type))}
+                             : literal(sizeOf(type).value));
+}
+
+std::string Outline::pointer(const BufferRef& place) const {
+    const Term offset = m_language == Language::Cpp ? term(place.offset) : inBytes(term(place.offset), place.buffer);
+    return buffer(place.buffer).pointer() + (offset.is(0) ? "" : " + " + addend(offset));
 }
 
 std::string Outline::pathFromOutput(const std::string& path) const {
@@ -321,28 +302,6 @@ std::string NamedBuffer::fileLiteral() const {
     std::string name = buffer->name.text;
     std::ranges::replace(name, '/', '_');
     return stringLiteral(name);
-}
-
-std::string spelledInSource(std::string name) {
-    constexpr std::string_view unnamed = "(anonymous namespace)::";
-    for (std::size_t at = 0; (at = name.find(unnamed)) != std::string::npos;) {
-        name.erase(at, unnamed.size());
-    }
-    return name;
-}
-
-std::string quotedHeader(const std::string& path) {
-    if (path.find_first_of("\"\r\n") != std::string::npos) {
-        throw Error(fmt::format("No #include can name {}.", stringLiteral(path)));
-    }
-    return '"' + path + '"';
-}
-
-ElementType requireCarrier(const Number& number, const Parameter& parameter) {
-    if (const auto type = carrierOf(number, parameter)) {
-        return *type;
-    }
-    throw Error(fmt::format("{} {} cannot hold {}.", parameter.type, parameter.name, toText(number)));
 }
 
 } // namespace heddle::exporting

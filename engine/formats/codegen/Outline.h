@@ -1,6 +1,9 @@
 #pragma once
 
 #include "engine/formats/codegen/Export.h"
+#include "engine/formats/codegen/Lines.h"
+#include "engine/formats/codegen/Listable.h"
+#include "engine/formats/codegen/Spelling.h"
 #include "engine/formats/codegen/Term.h"
 #include "engine/model/Formulas.h"
 #include "engine/model/Topology.h"
@@ -9,6 +12,8 @@ namespace heddle::exporting {
 
 /// A kernel has to opt in to clusters of more blocks.
 inline constexpr std::uint64_t maxPortableCluster = 8;
+/// And to more shared memory.
+inline constexpr Bytes maxSharedWithoutOptIn{48 * 1024};
 
 struct NamedConstant {
     std::string identifier;
@@ -25,25 +30,39 @@ struct NamedBuffer {
     std::string identifier;
     /// Graph memory that no free node ends.
     bool escapes = false;
+    /// It is a variable of a listing, and no member of a struct.
+    bool isListed = false;
+    /// See Listable::placeholders.
+    bool isPlaceholder = false;
 
     bool isAllocated() const { return buffer->memory == MemoryKind::Graph; }
     bool isVariable() const { return !buffer->variable.empty(); }
     bool isCallers() const { return !isAllocated() && !isVariable(); }
     /// With the struct that holds it: "buffers.x".
     std::string pointer() const {
-        return (isCallers() ? "buffers." : isAllocated() ? "allocations." : "variables().") + identifier;
+        return (isListed        ? ""
+                : isCallers()   ? "buffers."
+                : isAllocated() ? "allocations."
+                                : "variables().") +
+               identifier;
     }
     /// Its name as the name of a file inside one folder, in quotes.
     std::string fileLiteral() const;
 };
 
-/// What the C++ and the Python program have in common: what the graph uses, under which identifiers, and its numbers
-/// as terms. It refers to the document, which must outlive it.
+/// What programs and listings in both languages have in common: what the graph uses, under which identifiers, and its
+/// numbers as terms. It refers to the document, which must outlive it.
 class Outline {
 public:
     /// Throws Error for a graph that Heddle would not run.
     Outline(Language language, const Document& document, const Graph& graph, ExportPaths paths);
+    /// For a listing, which has no constants and no paths.
+    Outline(Language language, const Listable& listable);
 
+    Language language() const { return m_language; }
+    bool isListing() const { return m_listable != nullptr; }
+    bool isOfProgram() const { return isListing() && m_listable->isOfProgram; }
+    Texts notesOn(const Node& node) const;
     const Document& document() const { return m_document; }
     const Topology& topology() const { return m_topology; }
     const ExportPaths& paths() const { return m_paths; }
@@ -63,6 +82,15 @@ public:
     /// The kernels that the graph launches, and the host functions that it calls.
     const std::map<FunctionName, const KernelFacts*>& kernels() const { return m_kernels; }
 
+    /// A Python identifier for it.
+    const std::string& identifier(const FunctionName& kernel) const { return m_kernelIdentifiers.at(kernel); }
+
+    /// The variables of the code that adds the nodes, and a scope for more that must not outlive the outline.
+    const std::string& handle(NodeIndex node) const { return m_handles[node]; }
+    const std::string& condition(const NodeName& conditional) const { return m_conditions.at(conditional); }
+    const std::string& graph(Scope scope) const { return m_graphs.at(scope); }
+    Identifiers locals() const { return m_names.inner(); }
+
     /// "ROWS * COLUMNS elements on the device".
     std::string describe(const NamedBuffer& named) const;
 
@@ -81,6 +109,10 @@ public:
     std::vector<Term> terms(const Dim3& size) const;
     Term literal(std::uint64_t value) const { return literalTerm(m_language, Number::natural(value)); }
 
+    /// The size of that many elements of the buffer.
+    Term inBytes(const Term& elements, const BufferName& name) const;
+    std::string pointer(const BufferRef& place) const;
+
     /// A path of the document's, from the folder of the output.
     std::string pathFromOutput(const std::string& path) const;
     /// An #include of a path of the document's, with its line break.
@@ -92,14 +124,17 @@ public:
 
 private:
     void nameConstants(const Graph& graph);
-    void nameBuffers();
-    void nameResources();
+    void nameAll();
+    void nameBuffers(Identifiers& names);
+    void nameResources(Identifiers& names);
+    void nameHandles();
     void noteFormulas(const std::vector<NumberSlot>& slots, const Formulas& formulas);
     Term termOf(const std::string& formula, std::string_view owner) const;
     Term termAt(const void* field, const Number& value) const;
 
     Language m_language;
     const Document& m_document;
+    const Listable* m_listable = nullptr;
     Topology m_topology;
     ExportPaths m_paths;
     Words m_usersWords;
@@ -111,16 +146,13 @@ private:
     std::map<EventName, std::string> m_events;
     std::map<std::string, std::string> m_libraries;
     std::map<FunctionName, const KernelFacts*> m_kernels;
+    std::map<FunctionName, std::string> m_kernelIdentifiers;
+    Identifiers m_names{m_language};
+    Texts m_handles;
+    std::map<NodeName, std::string> m_conditions;
+    std::map<Scope, std::string> m_graphs{{Scope{}, "graph"}};
+    /// By the address of their fields. In a listing they are the names of the numbers that are not known.
     std::unordered_map<const void*, std::string> m_formulas;
 };
-
-/// A kernel's or a type's name from its facts, as code in the same unit writes it.
-std::string spelledInSource(std::string name);
-
-/// For an #include. Throws Error if none can name it.
-std::string quotedHeader(const std::string& path);
-
-/// Throws Error where carrierOf finds none.
-ElementType requireCarrier(const Number& number, const Parameter& parameter);
 
 } // namespace heddle::exporting

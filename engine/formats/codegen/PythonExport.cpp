@@ -1,6 +1,7 @@
 #include "engine/base/Hash.h"
+#include "engine/formats/codegen/GraphCalls.h"
 #include "engine/formats/codegen/PythonKernels.h"
-#include "engine/model/TensorMap.h"
+#include "engine/formats/codegen/PythonNodes.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <algorithm>
@@ -9,24 +10,6 @@
 namespace heddle {
 namespace exporting {
 namespace {
-
-Texts featuresBeyondCudaCore(const Outline& outline, const Node& node) {
-    constexpr Bytes sharedWithoutOptIn{48 * 1024};
-    if (const auto* kernel = node.as<Kernel>()) {
-        const KernelFacts& facts = *outline.kernels().at(kernel->function);
-        const Bytes shared = kernel->sharedMemory + facts.staticSharedMemory;
-        return textsWhere(
-            {{kernel->cluster.has_value(), "a cluster size"},
-             {facts.requiredCluster.value_or(Dim3{}).volume() > maxPortableCluster, "clusters of over 8 blocks"},
-             {std::ranges::any_of(facts.parameters, isTensorMap), "a tensor map"},
-             {kernel->cooperative, "a cooperative launch"},
-             {!outline.term(kernel->priority).is(0), "a priority"},
-             {shared > sharedWithoutOptIn, "more than 48 KiB of shared memory"}});
-    }
-    const auto* copy = node.as<Memcpy>();
-    return textsWhere({{copy != nullptr && !outline.term(copy->rows).is(1), "a 2-D memcpy"},
-                       {node.kind() == Kind::Call, "a call of C++ host code"}});
-}
 
 void requireCudaCore(const Outline& outline) {
     Texts causes;
@@ -132,13 +115,6 @@ std::string pythonInputs(const Outline& outline) {
                                      : pythonClass("class Events", "What the graph records and waits for.", events));
 }
 
-std::string pythonFlags(const InstantiateFlags& flags) {
-    const Texts options = textsWhere({{flags.autoFree, "auto_free_on_launch=True"},
-                                      {flags.nodePriority, "use_node_priority=True"},
-                                      {flags.deviceLaunch, "device_launch=True"}});
-    return options.empty() ? "" : fmt::format("GraphCompleteOptions({})", fmt::join(options, ", "));
-}
-
 std::string pythonGraph(const Outline& outline, const PythonNodes& nodes) {
     const InstantiateFlags& flags = outline.topology().graph().flags;
     const Texts escaping = outline.escaping("self.");
@@ -156,7 +132,9 @@ std::string pythonGraph(const Outline& outline, const PythonNodes& nodes) {
     Lines opening(Language::Python);
     opening.addCall("def build", parameters, " -> GraphDefinition:");
     return fillForm(R"($opening    graph = GraphDefinition()
-$statements    return graph
+
+$statements
+    return graph
 
 
 class Graph:
@@ -215,7 +193,7 @@ class Graph:
                     {{"opening", opening.text()},
                      {"arguments", arguments},
                      {"statements", nodes.statements},
-                     {"flags", pythonFlags(flags)},
+                     {"flags", flagsText(Language::Python, flags)},
                      {"escaping", fmt::format("{}", fmt::join(escaping, ", "))}});
 }
 
@@ -297,8 +275,7 @@ std::string exportPython(const Document& document, const Graph& graph, const Exp
     requireCudaCore(outline);
     const Support& support = supportFor(Language::Python);
     const PythonNodes nodes = pythonNodes(outline);
-    std::string code =
-        pythonInputs(outline) + pythonKernels(outline, nodes) + nodes.layouts + pythonGraph(outline, nodes);
+    std::string code = pythonInputs(outline) + pythonKernels(outline) + nodes.layouts + pythonGraph(outline, nodes);
     const std::string program = pythonMain(outline, wordsIn(code).contains("print_first"));
     code += support.main.neededBy(program) + program;
     code.insert(0, support.graph.neededBy(code));

@@ -126,7 +126,7 @@ std::string pythonSource(const Outline& outline) {
     return text;
 }
 
-std::string pythonKernels(const Outline& outline, const PythonNodes& nodes) {
+std::string pythonKernels(const Outline& outline) {
     Texts names;
     Texts lookups;
     bool compiles = false;
@@ -138,7 +138,7 @@ std::string pythonKernels(const Outline& outline, const PythonNodes& nodes) {
             names.push_back(key);
         }
         compiles = compiles || !facts->isPrecompiled;
-        lookups.push_back(fmt::format("self.{} = {}.get_kernel({})", nodes.kernels.at(name),
+        lookups.push_back(fmt::format("self.{} = {}.get_kernel({})", outline.identifier(name),
                                       facts->isPrecompiled ? "from_" + outline.libraries().at(facts->file) : "compiled",
                                       key));
     }

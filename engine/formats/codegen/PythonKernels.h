@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/formats/codegen/PythonNodes.h"
+#include "engine/formats/codegen/Outline.h"
 
 namespace heddle::exporting {
 
@@ -9,6 +9,6 @@ std::string pythonPath(const Outline& outline, const std::string& path);
 /// SOURCE, and STAND_INS if the source includes anything.
 std::string pythonSource(const Outline& outline);
 /// The class Kernels, and the function that compiles SOURCE for it. Empty for a graph with no kernel.
-std::string pythonKernels(const Outline& outline, const PythonNodes& nodes);
+std::string pythonKernels(const Outline& outline);
 
 } // namespace heddle::exporting

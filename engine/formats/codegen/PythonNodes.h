@@ -1,17 +1,10 @@
 #pragma once
 
-#include "engine/formats/codegen/Outline.h"
+#include "engine/formats/codegen/PythonOperations.h"
 
 namespace heddle::exporting {
 
-/// "np.float32". bf16 is held as np.uint16.
-std::string numpyType(ElementType type);
-/// Converts a number or an array of float64 to the type, as convertElement does.
-std::string numpyConversion(const std::string& values, ElementType type);
-
 struct PythonNodes {
-    /// The members of `Kernels`.
-    std::map<FunctionName, std::string> kernels;
     /// A NumPy type for each struct that a kernel takes.
     std::string layouts;
     /// Those that add every node to `graph`, indented once.
@@ -19,5 +12,7 @@ struct PythonNodes {
 };
 
 PythonNodes pythonNodes(const Outline& outline);
+/// The same statements, for a listing.
+std::vector<ListedRange> listPythonNodes(const Outline& outline, Lines& lines);
 
 } // namespace heddle::exporting

@@ -1,13 +1,13 @@
 #include "engine/formats/codegen/SourceText.h"
 
+#include "engine/base/OneLine.h"
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 namespace heddle::exporting {
 namespace {
-
-constexpr std::size_t indentWidth = 4;
 
 /// Keywords, and the macros of the standard headers that a name in a document might plausibly match.
 constexpr std::string_view takenInCpp =
@@ -28,7 +28,8 @@ bool isControl(char character) {
     return static_cast<unsigned char>(character) < 0x20 || character == 0x7f;
 }
 
-/// Both languages reserve names with leading or doubled underscores.
+} // namespace
+
 std::string plainIdentifier(std::string_view wanted) {
     constexpr std::size_t longest = 60;
     std::string name;
@@ -46,7 +47,12 @@ std::string plainIdentifier(std::string_view wanted) {
     return name.empty() ? "item" : needsLetter ? "the_" + name : name;
 }
 
-} // namespace
+std::string capitalised(std::string text) {
+    if (!text.empty()) {
+        text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+    }
+    return text;
+}
 
 bool isWordCharacter(char character) {
     return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
@@ -87,8 +93,7 @@ std::string stringLiteral(std::string_view text) {
 }
 
 std::string commentText(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(safe, isControl, ' ');
+    std::string safe = oneLine(text);
     std::ranges::replace(safe, '\\', '/');
     std::ranges::replace(safe, '"', '\'');
     return safe;
@@ -132,51 +137,20 @@ Identifiers::Identifiers(Language language, Words taken) : m_taken(std::move(tak
     m_taken.merge(wordsIn(language == Language::Cpp ? takenInCpp : takenInPython));
 }
 
+Identifiers Identifiers::inner() const {
+    Identifiers scope;
+    scope.m_outer = this;
+    return scope;
+}
+
 std::string Identifiers::claim(std::string_view wanted) {
     const std::string stem = plainIdentifier(wanted);
     std::string name = stem;
-    while (!m_taken.insert(name).second) {
+    while ((m_outer != nullptr && m_outer->m_taken.contains(name)) || !m_taken.insert(name).second) {
         const int repeat = ++m_repeats[stem];
         name = repeat == 1 ? stem + '_' : fmt::format("{}_{}", stem, repeat);
     }
     return name;
-}
-
-void Lines::add(std::string_view text) {
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::string_view line = text.substr(start, text.find('\n', start) - start);
-        m_text.append(line.empty() ? 0 : m_depth * indentWidth, ' ').append(line).push_back('\n');
-        start += line.size() + 1;
-    }
-}
-
-void Lines::addCall(std::string_view opening, const Texts& arguments, std::string_view closing) {
-    const std::size_t room = width - std::min(m_depth * indentWidth, width / 2);
-    const std::string whole = fmt::format("{}({}){}", opening, fmt::join(arguments, ", "), closing);
-    if (whole.size() <= room || arguments.empty()) {
-        add(whole);
-        return;
-    }
-    if (m_language == Language::Python) {
-        add(fmt::format("{}(\n    {},\n){}", opening, fmt::join(arguments, ",\n    "), closing));
-        return;
-    }
-    const std::size_t longest = std::ranges::max(arguments, {}, &std::string::size).size() + closing.size() + 2;
-    const bool aligns = opening.size() + longest <= room;
-    if (!aligns) {
-        add(fmt::format("{}(", opening));
-    }
-    const std::size_t hang = aligns ? opening.size() + 1 : indentWidth;
-    std::string line = (aligns ? fmt::format("{}(", opening) : std::string(hang, ' ')) + arguments.front();
-    for (const std::string& argument : arguments | std::views::drop(1)) {
-        if (line.size() + argument.size() + 3 + (&argument == &arguments.back() ? closing.size() : 0) > room) {
-            add(line + ',');
-            line = std::string(hang, ' ') + argument;
-        } else {
-            line += ", " + argument;
-        }
-    }
-    add(fmt::format("{}){}", line, closing));
 }
 
 Pieces::Pieces(std::string_view text) {

@@ -18,6 +18,10 @@ using Texts = std::vector<std::string>;
 /// The texts whose condition holds.
 Texts textsWhere(std::initializer_list<std::pair<bool, std::string>> options);
 
+/// The nearest identifier, which may be a keyword. It has no leading or doubled underscore, which both languages
+/// reserve.
+std::string plainIdentifier(std::string_view wanted);
+std::string capitalised(std::string text);
 bool isWordCharacter(char character);
 /// Every run of letters, digits and underscores.
 Words wordsIn(std::string_view text);
@@ -38,33 +42,17 @@ class Identifiers {
 public:
     explicit Identifiers(Language language, Words taken = {});
 
+    /// A scope inside this one, which must outlive it and claim no more meanwhile.
+    Identifiers inner() const;
+
     std::string claim(std::string_view wanted);
 
 private:
+    Identifiers() = default;
+
+    const Identifiers* m_outer = nullptr;
     Words m_taken;
     std::map<std::string, int> m_repeats;
-};
-
-/// Indented lines of code.
-class Lines {
-public:
-    static constexpr std::size_t width = 120;
-
-    explicit Lines(Language language, std::size_t depth = 0) : m_language(language), m_depth(depth) {}
-
-    /// Indents each line of the text.
-    void add(std::string_view text = {});
-    /// `opening(arguments)closing`, broken into lines as that language's usual formatter would.
-    void addCall(std::string_view opening, const Texts& arguments, std::string_view closing = {});
-    void indent() { ++m_depth; }
-    void outdent() { --m_depth; }
-
-    const std::string& text() const { return m_text; }
-
-private:
-    Language m_language;
-    std::size_t m_depth;
-    std::string m_text;
 };
 
 /// Support code in pieces. Each starts at a line with "@piece" and the names that it defines, and uses only earlier

@@ -9,6 +9,12 @@ endfunction()
 must(${CMAKE_COMMAND} --install ${BUILD} --prefix ${scratch}/first)
 file(RENAME ${scratch}/first ${scratch}/prefix)
 must(${scratch}/prefix/bin/heddle check ${scratch}/prefix/share/heddle/examples/layer-norm.heddle)
+foreach(file heddle/manual/docs/glossary.md heddle/manual/LICENSE doc/heddle/manual/README.md
+             heddle/lessons/01-first-graph/program.cu)
+    if(NOT EXISTS ${scratch}/prefix/share/${file})
+        message(FATAL_ERROR "share/${file} was not installed.")
+    endif()
+endforeach()
 must(${CMAKE_COMMAND} -S ${SOURCE}/resources/examples/embed -B ${scratch}/example -DCMAKE_PREFIX_PATH=${scratch}/prefix
      -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS} -G ${GENERATOR})
 must(${CMAKE_COMMAND} --build ${scratch}/example)

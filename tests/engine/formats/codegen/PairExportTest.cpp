@@ -38,8 +38,9 @@ private slots:
         const auto bodyOf = [&](const QString& setter) {
             return source.section("Graph::" + setter, 1).section("\n}", 0, 0);
         };
-        QVERIFY(bodyOf("setVALUE(").contains("updateMemset(nodes.a") && !bodyOf("setVALUE(").contains("nodes.b"));
-        QVERIFY(bodyOf("setY(").contains("updateMemset(nodes.b") && !bodyOf("setY(").contains("nodes.a"));
+        QVERIFY(bodyOf("setVALUE(").contains("{updateA}"));
+        QVERIFY(bodyOf("setY(").contains("{updateB}"));
+        QVERIFY(source.contains("return cudaGraphExecMemsetNodeSetParams(exec, nodes.a, &params);"));
         QVERIFY(bodyOf("setN(").contains("m_state->update(buffers, constants)"));
         QVERIFY(!source.contains("setHALF") && !source.contains("main("));
     }

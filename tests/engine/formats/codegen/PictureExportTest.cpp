@@ -110,9 +110,9 @@ private slots:
             QTest::mouseClick(&menu, Qt::LeftButton, {},
                               menu.actionGeometry(menu.findChild<QAction*>("export-" + format)).center());
         };
-        for (const auto& [format, suffix, mark] : {std::tuple("cpp", "cu", "programmatic(produce)"),
+        for (const auto& [format, suffix, mark] : {std::tuple("cpp", "cu", "cudaGraphDependencyTypeProgrammatic"),
                                                    {"cpp-pair", "cuh", "struct Nodes"},
-                                                   {"python", "py", "programmatic=True"},
+                                                   {"python", "py", "CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC"},
                                                    {"dot", "dot", "digraph"},
                                                    {"svg", "svg", "</svg>"},
                                                    {"png", "png", "IHDR"}}) {

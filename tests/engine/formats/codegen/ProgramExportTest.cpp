@@ -62,8 +62,9 @@ private slots:
     void onlyTheNeededHelpersAreWritten() {
         QCOMPARE(exportText(m_oneSet, "cpp", {"--set", "N=64"}).status, 0);
         QVERIFY(exported().contains("N = 64;"));
-        QVERIFY(exported().contains("addMemset(graph, {}, memsetParams(buffers.x, 7, constants.N - 4));"));
-        for (const char* unneeded : {"addKernel", "addMemcpy", "Resources", "cuda_fp16", "mt19937", "timeCopies"}) {
+        QVERIFY(exported().contains("params.width = constants.N - 4;") &&
+                exported().contains("cudaGraphAddMemsetNode(&aNode, graph, nullptr, 0, &params)"));
+        for (const char* unneeded : {"checkArguments", "hostWork", "Resources", "cuda_fp16", "mt19937", "timeCopies"}) {
             QVERIFY2(!exported().contains(unneeded), unneeded);
         }
         QCOMPARE(exportText(m_oneSet, "python").status, 0);
@@ -103,7 +104,7 @@ private slots:
         QCOMPARE(exportText(repeated, "cpp").status, 0);
         QVERIFY(exported().contains("static constexpr std::int64_t HALF = 2;") &&
                 exported().contains("    std::int64_t VALUE = 5;"));
-        QVERIFY(exported().contains("memsetParams(buffers.x + 3, "));
+        QVERIFY(exported().contains("params.dst = buffers.x + 3;"));
         QCOMPARE(exportText(repeated, "python").status, 0);
         QVERIFY(exported().contains("HALF: ClassVar[int] = 2") && exported().contains("VALUE: int = 5"));
     }
@@ -120,7 +121,7 @@ private slots:
                       {"id": "b", "kind": "kernel", "function": "k", "grid": 1, "block": 1, "args": ["x"]}],
             "edges": [{"from": "a", "to": "b", "type": "programmatic"}]})";
         Outcome outcome = exportText(onAmpere, "cpp");
-        QVERIFY2(outcome.status == 0 && !exported().contains("programmatic("), qPrintable(outcome.transcript));
+        QVERIFY2(outcome.status == 0 && !exported().contains("cudaGraphEdgeData"), qPrintable(outcome.transcript));
         outcome = buildAsItSays(m_folder.filePath("out"), "-c -DHEDDLE_NO_MAIN");
         QVERIFY2(outcome.status == 0, qPrintable(outcome.transcript));
         QCOMPARE(exportText(onAmpere, "python").status, 0);
