@@ -17,8 +17,11 @@ endif()
 
 install(TARGETS heddle RUNTIME COMPONENT editor)
 install(DIRECTORY resources/examples resources/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle COMPONENT editor)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle COMPONENT editor)
-install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle COMPONENT editor)
+# The Help menu reads the manual, so it lies outside share/doc, which a system may be set to leave out.
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle/manual COMPONENT editor)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/heddle/manual COMPONENT editor)
+file(CREATE_LINK ../../heddle/manual ${PROJECT_BINARY_DIR}/manual SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/manual DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle COMPONENT editor)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heddle RENAME copyright COMPONENT editor)
 install(FILES packaging/desktop/heddle.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT editor)
 install(FILES packaging/desktop/heddle.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT editor)

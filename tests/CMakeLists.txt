@@ -4,6 +4,10 @@ set_source_files_properties(support/Suite.cpp PROPERTIES COMPILE_DEFINITIONS HED
 
 find_program(HEDDLE_PYTHON python3 REQUIRED)
 
+# packaging/test-gpu reads this list, so that it needs no CMake.
+set(gpu_suites ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gpu-suites.txt)
+file(WRITE ${gpu_suites} "")
+
 # heddle_tests(NAME SUITES ... [SOURCES ...] [LINKS ...] [LABEL ...]) makes the program test-NAME from SUITE.cpp files,
 # and one ctest test for each suite.
 function(heddle_tests name)
@@ -19,6 +23,7 @@ function(heddle_tests name)
         set_tests_properties(${name}.${suite} PROPERTIES TIMEOUT 600 LABELS "${arg_LABEL}")
         if(arg_LABEL STREQUAL gpu)
             set_tests_properties(${name}.${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "No usable GPU" RUN_SERIAL ON)
+            file(APPEND ${gpu_suites} "test-${name} ${suite}\n")
         endif()
     endforeach()
 endfunction()
@@ -34,16 +39,18 @@ endfunction()
 foreach(folder model predict trace analysis rules layout formats formats/codegen formats/nsys protocol gpu gpu/recorder)
     add_subdirectory(engine/${folder})
 endforeach()
-foreach(folder model canvas inspector timeline lessons panels/memory panels/profile panels/record panels/source
-               panels/snapshot)
+foreach(folder model canvas inspector timeline lessons help panels panels/memory panels/profile panels/record panels/source
+               panels/snapshot panels/calls shell)
     add_subdirectory(ui/${folder})
 endforeach()
 add_subdirectory(app/cli)
+add_subdirectory(resources/lessons)
 add_subdirectory(benchmarks)
 
 add_test(NAME structure.Includes
          COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/structure/includes.py ${PROJECT_BINARY_DIR}/targets.txt)
 add_test(NAME structure.Classes COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/structure/classes.py)
+add_test(NAME packaging.Schedule COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/packaging/schedule.py)
 if(HEDDLE_HAS_CUDA)
     add_subdirectory(benchmarks/gpu)
     # The findings in a document depend on the compiler.

@@ -56,7 +56,7 @@ Findings findingsOf(const Document& document, const StreamProgram& program, bool
     Findings findings;
     if (captured) {
         for (const CaptureProblem& problem : prediction.problems) {
-            findings.push_back({.rule = "bad-capture",
+            findings.push_back({.rule = std::string(spell(Rule::BadCapture)),
                                 .graph = program.name,
                                 .message = problem.message,
                                 .reason = problem.reason,

@@ -20,14 +20,6 @@ constexpr std::chrono::seconds lessonTaskLimit{60};
 /// Long enough for an idle workspace to release old attachments, and for the driver to run the destructors.
 constexpr std::chrono::milliseconds lessonPause{350};
 
-std::shared_ptr<const History> historyFrom(const std::vector<JournalEntry>& journalEntries) {
-    const auto history = std::make_shared<History>();
-    for (const JournalEntry& journalEntry : journalEntries) {
-        history->add(journalEntry);
-    }
-    return history;
-}
-
 /// So that the lesson's rules work where there is no toolkit.
 void cacheLessonFacts(const std::filesystem::path& folder) {
     const std::string file = (folder / lessonDocumentName).string();
@@ -53,13 +45,15 @@ public:
 
     std::string record(const LessonTask& task) {
         act(task, *task.action);
-        return writeRecording(m_run, {}, m_gpu.journalEntries());
+        return writeRecording({m_trace, &m_run}, {}, m_gpu.journalEntries());
     }
 
 private:
     void act(const LessonTask& task, LessonAction action) {
-        if (const auto step = stepFor(action, ExecutableId{1}, *historyFrom(m_gpu.journalEntries()))) {
+        if (const auto step = stepFor(action, ExecutableId{1}, historyFrom(m_gpu.journalEntries()))) {
             ask(StepRequest{*step});
+        } else if (asksSnapshot(action)) {
+            askSnapshot(task);
         } else {
             send(task.document, action);
         }
@@ -89,19 +83,47 @@ private:
         if (const auto failure = perform(job, options, m_gpu, m_collector)) {
             throw CommandError(Exit::Failed, failure->message);
         }
-        m_run = latestRun(share(m_collector.take()));
+        m_trace = share(m_collector.take());
+        m_run = *latestRun(m_trace);
     }
 
-    void ask(const Request& request) {
-        if (const auto failure = m_gpu.ask(request, lessonTaskLimit).failure) {
+    /// As the Snapshot panel does, it runs to the node of an answer that names a tensor.
+    void askSnapshot(const LessonTask& task) {
+        const auto state = std::get<RunRequest>(jobOf(task.document, {}).request);
+        std::optional<NodeName> node = task.node;
+        if (task.action == LessonAction::FirstNan) {
+            m_run.answer = answerTo<DebugAnswer>({state, Question::FirstNan});
+            node = m_run.answer->buffer ? m_run.answer->node : std::nullopt;
+        }
+        if (node) {
+            m_run.inspected = answerTo<NodeInspected>({state, Question::Inspect, *node});
+        }
+    }
+
+    template <class Answer>
+    Answer answerTo(const DebugRequest& request) {
+        for (Event& event : ask(request)) {
+            if (auto* answer = std::get_if<Answer>(&event)) {
+                return std::move(*answer);
+            }
+        }
+        throw CommandError(Exit::Failed, "The GPU process gave no answer.");
+    }
+
+    std::vector<Event> ask(const Request& request) {
+        auto [events, failure] = m_gpu.ask(request, lessonTaskLimit);
+        if (failure) {
             throw CommandError(Exit::Failed, failure->message);
         }
+        return std::move(events);
     }
 
     std::uint32_t m_launches;
     GpuClient m_gpu{Machine()};
     RunCollector m_collector;
-    RunPointer m_run;
+    TracePointer m_trace;
+    /// The latest, with the answers that have come since.
+    Run m_run;
     bool m_isHolding = false;
 };
 
@@ -135,18 +157,18 @@ void recordLesson(const Lesson& lesson, std::uint32_t launches, const Paths& inp
 /// Prints each step's result as a learner with no GPU would read it. False if anything is missing.
 bool reviewLesson(const Lesson& lesson) {
     std::vector<std::string> problems;
-    if (lesson.start.hasCode() && lesson.start.currentFacts() == nullptr) {
+    if (!lesson.recording && lesson.start.hasCode() && lesson.start.currentFacts() == nullptr) {
         problems.push_back(fmt::format("{} lacks the facts of its kernels", lessonDocumentName));
     }
-    LessonEvidence evidence;
+    LessonEvidence evidence{lesson.recording ? runOf(lesson.recording, busiestGraph(*lesson.recording)) : nullptr};
     std::string text;
     for (const LessonStep& step : lesson.steps) {
         for (const LessonTask& task : step.tasks) {
             try {
                 if (task.action) {
                     const TracePointer recording = readTaskRecording(lesson, task);
-                    evidence = {latestRun(recording), makesRun(*task.action) ? evidence.run : evidence.baseline,
-                                historyFrom(recording->journalEntries)};
+                    evidence = {latestRun(recording), makesRun(*task.action) ? evidence.run : evidence.baseline};
+                    evidence.takeAftermath(recording);
                 }
             } catch (const Error& error) {
                 problems.emplace_back(error.what());
@@ -174,11 +196,12 @@ Exit lessonCommand(const LessonOptions& options) {
     requireFolderName(options.output.value_or(""), "-o");
     bool isWhole = true;
     for (const std::string& path : options.folders) {
-        if (options.record) {
-            cacheLessonFacts(readLessonCover(path).folder);
-        }
         Lesson lesson = readLesson(path);
-        const Paths inputs{lesson.cover.folder / lessonDocumentName, lesson.cover.folder / lessonScriptName};
+        if (options.record && !lesson.recording) {
+            cacheLessonFacts(lesson.cover.folder);
+            lesson = readLesson(path);
+        }
+        const Paths inputs{lesson.startFile, lesson.cover.folder / lessonScriptName};
         if (options.output) {
             lesson.cover.folder = *options.output / std::filesystem::canonical(lesson.cover.folder / ".").filename();
         }

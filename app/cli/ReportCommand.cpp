@@ -4,12 +4,12 @@
 #include "engine/analysis/report/Budgets.h"
 #include "engine/analysis/report/ComparisonTable.h"
 #include "engine/analysis/report/StepTable.h"
+#include "engine/base/ParseWhole.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace heddle::cli {
@@ -17,13 +17,6 @@ namespace {
 
 [[noreturn]] void refuseChoice(std::string_view option, std::string_view cause) {
     throw CommandError(Exit::BadInput, fmt::format("{}: {}", option, cause));
-}
-
-template <class T>
-std::optional<T> wholeNumberIn(std::string_view text) {
-    T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 void requireTraced(const Report& report, std::string_view option) {
@@ -88,7 +81,7 @@ Ref<ObservedLaunch> launchCalled(const Report& report, const std::string& choice
         return report.times ? report.times->slowestLaunch : report.run->launches.front();
     }
     const std::vector<Ref<ObservedLaunch>> launches = launchesOf(trace, report.run->graph);
-    const std::size_t number = wholeNumberIn<std::size_t>(choice).value_or(0);
+    const std::size_t number = parseWhole<std::size_t>(choice).value_or(0);
     if (number == 0 || number > launches.size()) {
         refuseChoice("--launch",
                      fmt::format(R"("{}" is neither "slowest" nor a number from 1 to {})", choice, launches.size()));
@@ -139,7 +132,7 @@ void compareWithOther(const Report& report, const ReportOptions& options, Answer
 void holdToBudget(const Report& report, const ReportOptions& options, const std::string& text, Answers& answers) {
     const auto [key, value] = splitAssignment(text, "--budget", "KEY=VALUE");
     const std::optional<Budget> budget = parseEnum<Budget>(key);
-    const double limit = wholeNumberIn<double>(value).value_or(-1);
+    const double limit = parseWhole<double>(value).value_or(-1);
     if (!budget) {
         refuseChoice("--budget", fmt::format("\"{}\" is none of {}", key, fmt::join(spellings(Budget{}), ", ")));
     }
@@ -182,7 +175,7 @@ WhatIfReport askWhatIf(const Report& report, const std::vector<std::string>& cha
     for (const std::string& change : changes) {
         if (const auto equals = change.rfind('='); equals != std::string::npos) {
             const std::string name = change.substr(0, equals);
-            const double factor = wholeNumberIn<double>(std::string_view(change).substr(equals + 1)).value_or(0);
+            const double factor = parseWhole<double>(std::string_view(change).substr(equals + 1)).value_or(0);
             for (const NodeIndex node : nodesCalled(report, name)) {
                 question.faster.push_back({node, factor});
             }

@@ -2,6 +2,7 @@
 #include "app/cli/Outputs.h"
 #include "app/cli/Terminal.h"
 #include "ui/panels/compare/ComparePanel.h"
+#include "ui/shell/ExampleCaption.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
@@ -60,19 +61,12 @@ void checkFiles(const ScreenshotOptions& options) {
 }
 
 void selectByName(ui::Session& session, const std::string& name, const std::string& file) {
-    const Graph& graph = session.document.graph();
-    if (const Node* node = graph.find(NodeName(name))) {
-        session.selection.reveal({.nodes = {node->id}});
-        return;
+    const std::optional<ui::Selection> selection = ui::selectionNamed(session.document.graph(), name);
+    if (!selection) {
+        throw FileError(file, fmt::format("there is no {} called \"{}\"",
+                                          name.find(':') == std::string::npos ? "node" : "edge", name));
     }
-    const std::size_t colon = name.find(':');
-    const Node* from = graph.find(NodeName(name.substr(0, colon)));
-    const Node* to = graph.find(NodeName(name.substr(colon + 1)));
-    if (from == nullptr || to == nullptr || graph.find(EdgeEnds{from->id, to->id}) == nullptr) {
-        throw FileError(
-            file, fmt::format("there is no {} called \"{}\"", colon == std::string::npos ? "node" : "edge", name));
-    }
-    session.selection.reveal({.edge = EdgeEnds{from->id, to->id}});
+    session.selection.reveal(*selection);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 #include "app/cli/Commands.h"
-#include "ui/shell/MainWindow.h"
+#include "ui/shell/Windows.h"
 
 #include <QApplication>
 #include <QStandardPaths>
@@ -26,12 +26,8 @@ void prepareForWindow(const std::optional<std::string>& file, const std::vector<
 
 Exit windowCommand(const std::optional<std::string>& file, const std::vector<std::string>& others,
                    const Machine& machine) {
-    ui::MainWindow window;
-    window.keepDraftsIn(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/heddle/drafts");
-    if (machine != Machine()) {
-        window.runner().setMachine(machine);
-    }
-    window.show();
+    ui::MainWindow& window = ui::openWindow(
+        machine, QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/heddle/drafts");
     if (file) {
         window.openAll(file->c_str(), Paths(others.begin(), others.end()));
     }

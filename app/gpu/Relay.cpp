@@ -1,12 +1,12 @@
 
 #include "app/gpu/Commands.h"
 #include "engine/base/Files.h"
+#include "engine/base/TemporaryFolder.h"
 #include "engine/formats/hrec/RecordingFile.h"
 #include "engine/formats/snapshot/SnapshotFolder.h"
 #include "engine/protocol/record/PipedChild.h"
 #include "engine/protocol/record/RecordFiles.h"
 #include "engine/protocol/record/RelayMessages.h"
-#include "engine/base/TemporaryFolder.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,5 +1,6 @@
 #include "app/gpu/Commands.h"
 #include "engine/base/Descriptor.h"
+#include "engine/base/ParseWhole.h"
 #include "engine/gpu/Workspace.h"
 #include "engine/protocol/Link.h"
 
@@ -8,7 +9,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdio>
 #include <thread>
 
@@ -75,10 +75,7 @@ int serveListing() {
 }
 
 std::optional<std::uint32_t> chosenGpu(const std::vector<std::string_view>& words) {
-    std::uint32_t gpu = 0;
-    const bool isChosen = words.size() == 2 && words[0] == "--gpu" &&
-                          std::from_chars(words[1].begin(), words[1].end(), gpu).ec == std::errc();
-    return isChosen ? std::optional(gpu) : std::nullopt;
+    return words.size() == 2 && words[0] == "--gpu" ? heddle::parseWhole<std::uint32_t>(words[1]) : std::nullopt;
 }
 
 [[noreturn]] void serveRequests() {

@@ -3,6 +3,7 @@
 #include "engine/analysis/CompareInputs.h"
 #include "engine/analysis/FieldText.h"
 #include "engine/analysis/KnownParts.h"
+#include "engine/base/InWords.h"
 #include "engine/model/Fields.h"
 
 #include <fmt/format.h>
@@ -86,7 +87,7 @@ std::string placeText(const Topology& topology, const Node& node) {
 
 Difference nodeDifference(Mark mark, const Node& node, std::vector<FieldChange> fields = {}) {
     return {
-        mark, Aspect::Node, fmt::format("{} {}", spell(node.kind()), node.name.text), {node.name}, std::move(fields)};
+        mark, Aspect::Node, fmt::format("{} {}", inWords(node.kind()), node.name.text), {node.name}, std::move(fields)};
 }
 
 void compareNodes(const Topology& before, const Topology& after, const NodePairs& pairs, const SourceFacts* facts,
@@ -258,9 +259,12 @@ Topology reducedTo(const KnownParts& known, const ComparedGraph& side, const std
     return Topology(std::move(graph));
 }
 
-/// Files and JSON spell the default edge type "full".
-std::string_view shownValue(const FieldChange& change, const std::string& value) {
-    return change.field == "type" && value == spell(EdgeType::Default) ? edgeTypeName(EdgeType::Default) : value;
+/// A change holds a type or a kind as files and JSON spell it.
+std::string shownValue(const FieldChange& change, const std::string& value) {
+    if (const auto type = change.field == "type" ? parseEnum<EdgeType>(value) : std::nullopt) {
+        return std::string(edgeTypeName(*type));
+    }
+    return change.field == "type" || change.field == "kind" ? inWords(value) : value;
 }
 
 } // namespace
@@ -310,7 +314,8 @@ std::string describe(const std::vector<FieldChange>& changes) {
         // The bytes of a recorded struct tell a reader nothing.
         const bool isBytes = change.field.starts_with("argument ") && change.after.size() >= 32 &&
                              change.after.find_first_not_of("0123456789abcdef") == std::string::npos;
-        text += (text.empty() ? "" : ", ") + change.field;
+        text +=
+            (text.empty() ? "" : ", ") + (change.field.starts_with("argument ") ? change.field : inWords(change.field));
         text +=
             isBytes ? "" : fmt::format(" {} → {}", shownValue(change, change.before), shownValue(change, change.after));
     }

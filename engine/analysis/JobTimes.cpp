@@ -1,5 +1,6 @@
 #include "engine/analysis/JobTimes.h"
 
+#include "engine/analysis/NodeActivity.h"
 #include "engine/trace/Communication.h"
 
 #include <algorithm>
@@ -9,27 +10,13 @@ namespace heddle {
 
 namespace {
 
-/// The length of the union of spans that come in order of start.
-class CoveredTime {
-public:
-    void add(const GpuSpan& span) {
-        m_total += std::max(span.end - std::max(span.start, m_end), Nanoseconds{});
-        m_end = std::max(m_end, span.end);
-    }
-    Nanoseconds total() const { return m_total; }
-
-private:
-    Nanoseconds m_total{};
-    Nanoseconds m_end{};
-};
-
 using TimesByRank = std::map<std::uint32_t, RankTimes>;
 
 void addKernelUnions(const Trace& trace, TimesByRank& ranks) {
     struct Unions {
-        CoveredTime compute;
-        CoveredTime communication;
-        CoveredTime both;
+        Coverage compute;
+        Coverage communication;
+        Coverage both;
     };
     const std::vector<bool> communicates = communicationWorks(trace);
     std::map<std::uint32_t, Unions> unions;
@@ -37,15 +24,14 @@ void addKernelUnions(const Trace& trace, TimesByRank& ranks) {
         const auto rank = rankOf(trace, span);
         if (rank && span.work && trace[span.work].kind == Kind::Kernel) {
             Unions& own = unions[*rank];
-            (communicates[span.work.index] ? own.communication : own.compute).add(span);
-            own.both.add(span);
+            RankTimes& times = ranks[*rank];
+            const bool isCommunication = communicates[span.work.index];
+            const Nanoseconds computed = isCommunication ? Nanoseconds{} : own.compute.add(span);
+            const Nanoseconds communicated = isCommunication ? own.communication.add(span) : Nanoseconds{};
+            times.compute = times.compute.value_or(Nanoseconds{}) + computed;
+            times.communication = times.communication.value_or(Nanoseconds{}) + communicated;
+            times.exposed = times.exposed.value_or(Nanoseconds{}) + own.both.add(span) - computed;
         }
-    }
-    for (const auto& [rank, own] : unions) {
-        RankTimes& times = ranks[rank];
-        times.compute = own.compute.total();
-        times.communication = own.communication.total();
-        times.exposed = own.both.total() - own.compute.total();
     }
 }
 
@@ -145,7 +131,12 @@ JobTimes jobTimesOf(const Trace& trace) {
         job.ranks.push_back(std::move(times));
     }
     const RankTimes& worst = *std::ranges::max_element(job.ranks, {}, &RankTimes::delayed);
-    if (worst.cameLast != 0 && worst.delayed / static_cast<std::int64_t>(worst.cameLast) > uncertainty) {
+    // A host whose clock is ahead by an unknown amount would seem to come last to everything.
+    const bool areComparable = std::ranges::all_of(job.ranks, [&](const RankTimes& each) {
+        return each.clockUncertainty || each.host.empty() || each.host == job.ranks.front().host;
+    });
+    if (areComparable && worst.cameLast != 0 &&
+        worst.delayed / static_cast<std::int64_t>(worst.cameLast) > uncertainty) {
         job.straggler = worst.rank;
     }
     return job;

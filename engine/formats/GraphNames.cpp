@@ -42,7 +42,8 @@ GivenNames readGivenNames(const std::filesystem::path& path) try {
 } // namespace
 
 std::filesystem::path namesFileOf(const std::filesystem::path& file) {
-    return file.native() + ".names.json";
+    // A shell completes the name of a job's folder with a slash.
+    return (file.has_filename() ? file : file.parent_path()).native() + ".names.json";
 }
 
 TracePointer withGivenNames(const TracePointer& trace, const Paths& files) {

@@ -26,7 +26,7 @@ public:
     LikenessTable(const Trace& trace, bool usesSizes) : m_trace(trace), m_usesSizes(usesSizes) {}
 
     Likeness of(Kind kind, Ref<WorkName> name, const SizeToMatch& size) {
-        kind = kindBehind(kind, m_trace[name].whole);
+        kind = name ? kindBehind(kind, m_trace[name].whole) : kind;
         if (kind != Kind::Kernel) {
             return numberFor(spell(kind));
         }
@@ -98,17 +98,19 @@ public:
             m_ofWork.push_back(table.of(
                 work.kind, work.name, work.grid && work.block ? SizeToMatch({*work.grid, *work.block}) : std::nullopt));
         }
+        const bool tracesHosts = std::ranges::count(m_trace.works, Kind::Host, &Work::kind) != 0;
         for (const ObservedGraph& graph : m_trace.graphs) {
             std::vector<std::optional<Likeness>> ofNode(graph.topology.size());
             for (NodeIndex index = 0; index < ofNode.size(); ++index) {
                 const Node& node = graph.topology.node(index);
                 const auto* kernel = node.as<Kernel>();
-                if (const auto name = graph.nodes[index].name) {
+                if (const auto name = graph.nodes[index].name; name || (tracesHosts && node.kind() == Kind::Host)) {
                     ofNode[index] =
                         table.of(node.kind(), name, kernel ? SizeToMatch({kernel->grid, kernel->block}) : std::nullopt);
                 }
             }
-            m_finder.add(PairingGraph(graph.topology, std::move(ofNode)));
+            m_finder.add(PairingGraph(graph.topology, std::move(ofNode),
+                                      tracesHosts ? HostNodes::LeaveSpans : HostNodes::LeaveNoSpan));
         }
     }
 
@@ -120,7 +122,8 @@ public:
         for (const std::uint32_t index : own) {
             const GpuSpan& span = m_trace.spans[index];
             spans.push_back({m_ofWork[span.work.index], span.stream.index, m_chrome.origins[index].isInBody()});
-            if (!spans.back().isInBody) {
+            // An event record has no length, so its place among the spans is unsure, and it is left unmatched.
+            if (!spans.back().isInBody && m_trace[span.work].kind != Kind::EventRecord) {
                 ++counts[spans.back().likeness];
             }
         }
@@ -132,7 +135,7 @@ public:
         const std::vector<Pairing> pairings = pairSpans(m_finder[fit.graph], spans);
         for (std::size_t place = 0; place < own.size(); ++place) {
             if (const auto node = pairings[place].node) {
-                fillIn(m_trace.spans[own[place]], fit.graph, *node);
+                fillIn(own[place], fit.graph, *node);
                 if (fit.hasRival || pairings[place].isAmbiguous) {
                     m_trace.ambiguous.push_back({own[place]});
                 }
@@ -153,10 +156,13 @@ private:
         m_trace.launches[launch].executable = executable;
     }
 
-    void fillIn(GpuSpan& span, Ref<ObservedGraph> graph, NodeIndex node) {
+    void fillIn(std::uint32_t index, Ref<ObservedGraph> graph, NodeIndex node) {
+        GpuSpan& span = m_trace.spans[index];
+        NodeDetails& details = m_trace.graphs[graph.index].nodes[node];
         span.node = {node};
+        takeLabel(m_chrome, index, details);
         if (m_trace[graph].topology.node(node).kind() == Kind::Kernel) {
-            m_trace.graphs[graph.index].nodes[node].registers = m_trace[span.work].registers;
+            details.registers = m_trace[span.work].registers;
         }
     }
 

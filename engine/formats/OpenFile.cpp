@@ -15,6 +15,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <utility>
 
 namespace heddle {
@@ -123,25 +124,28 @@ TracePointer sealed(NsysTrace nsys) {
     return sealed(std::move(trace));
 }
 
-} // namespace
+ReadFile readNamedFile(const std::filesystem::path& path) {
+    return readNaming(path, [&] { return readAnyFile(path); });
+}
 
-FileContents openFile(const std::filesystem::path& path) {
+FileContents contentsOf(ReadFile file, const std::filesystem::path& path) {
     return readNaming(path, [&] {
-        FileContents read =
-            std::visit(Overloaded{[](FileContents&& contents) { return std::move(contents); },
-                                  [](Trace&& dump) { return FileContents(sealed(std::move(dump))); },
-                                  [](ChromeTrace&& chrome) { return FileContents(sealed(std::move(chrome))); },
-                                  [](NsysTrace&& nsys) { return FileContents(sealed(std::move(nsys))); }},
-                       readAnyFile(path));
+        FileContents read = std::visit(Overloaded{[](FileContents& contents) { return std::move(contents); },
+                                                  [](auto& open) { return FileContents(sealed(std::move(open))); }},
+                                       file);
         return traceOf(read) ? withGivenNames(traceOf(read), {path}) : std::move(read);
     });
 }
 
-TracePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second) {
-    const auto read = [](const std::filesystem::path& path) {
-        return readNaming(path, [&] { return readAnyFile(path); });
-    };
-    std::array files{read(first), read(second)};
+/// A launch that failed, or was not traced, tells nothing either way.
+bool hasOnlyWholeGraphs(const NsysTrace& nsys) {
+    const std::vector<GpuSpan>& spans = nsys.spans.trace.spans;
+    const auto inLaunches = std::ranges::count_if(spans, [](const GpuSpan& span) { return bool(span.launch); });
+    return !nsys.wholeGraphs.empty() && inLaunches <= std::ssize(nsys.wholeGraphs);
+}
+
+TracePointer joinFiles(std::array<ReadFile, 2> files, const std::filesystem::path& first,
+                       const std::filesystem::path& second) {
     const std::array paths{first, second};
     const std::size_t dumpAt = std::holds_alternative<Trace>(files[0]) ? 0 : 1;
     const std::size_t traceAt = 1 - dumpAt;
@@ -161,11 +165,11 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
     if (chrome->trace.launches.empty()) {
         throw FileError(paths.at(traceAt).string(), "the trace has no graph launch to join the dump to");
     }
-    if (nsys != nullptr && nsys->wholeGraphs.size() >= chrome->trace.launches.size()) {
+    if (nsys != nullptr && hasOnlyWholeGraphs(*nsys)) {
         throw FileError(paths.at(traceAt).string(), "Nsight Systems traced these graphs as a whole, so no span can be "
                                                     "tied to a node of the dump; profile with --cuda-graph-trace=node");
     }
-    if (joinDump(*chrome, std::move(*dump)) == 0) {
+    if (readNaming(paths.at(dumpAt), [&] { return joinDump(*chrome, std::move(*dump)); }) == 0) {
         throw FileError(
             paths.at(dumpAt).string(),
             fmt::format("the dump does not match any graph launch in {}: their kernels or launch sizes differ",
@@ -175,6 +179,24 @@ TracePointer openTogether(const std::filesystem::path& first, const std::filesys
         const TracePointer joined = nsys != nullptr ? sealed(std::move(*nsys)) : sealed(std::move(*chrome));
         return withGivenNames(joined, {first, second});
     });
+}
+
+} // namespace
+
+FileContents openFile(const std::filesystem::path& path) {
+    return contentsOf(readNamedFile(path), path);
+}
+
+TracePointer openTogether(const std::filesystem::path& first, const std::filesystem::path& second) {
+    return joinFiles({readNamedFile(first), readNamedFile(second)}, first, second);
+}
+
+std::vector<FileContents> openPair(const std::filesystem::path& first, const std::filesystem::path& second) {
+    std::array files{readNamedFile(first), readNamedFile(second)};
+    if (std::holds_alternative<Trace>(files[0]) || std::holds_alternative<Trace>(files[1])) {
+        return {FileContents(joinFiles(std::move(files), first, second))};
+    }
+    return {contentsOf(std::move(files[0]), first), contentsOf(std::move(files[1]), second)};
 }
 
 const Document& documentOf(const FileContents& contents) {

@@ -22,8 +22,9 @@ bool mayHoldRank(const std::filesystem::path& file) {
     const std::filesystem::path name = file.extension() == ".gz" ? file.stem() : file.filename();
     const std::filesystem::path ending = name.extension();
     std::error_code unknown;
-    const bool isUnexported =
-        ending == ".nsys-rep" && !exists(std::filesystem::path(file).replace_extension(".sqlite"), unknown);
+    const std::string exported = (file.parent_path() / name.stem()).string() + ".sqlite";
+    const bool isUnexported = ending == ".nsys-rep" && !std::filesystem::exists(exported, unknown) &&
+                              !std::filesystem::exists(exported + ".gz", unknown);
     return (ending == ".hrec" || ending == ".json" || ending == ".sqlite" || isUnexported) &&
            !name.native().starts_with('.') && !name.native().ends_with(namesFileOf("").native()) &&
            is_regular_file(file, unknown);
@@ -43,17 +44,13 @@ Paths rankFilesIn(const std::filesystem::path& folder) {
     return files;
 }
 
-bool holdsDump(const FileContents& contents) {
-    return traceOf(contents) && traceOf(contents)->source == TraceSource::Dump;
-}
-
 JobPart partFrom(const std::filesystem::path& file, const FileContents& contents) {
     if (hasCode(contents)) {
         throw FileError(
             file.string(),
             "this is a Heddle document or a run of one; only the recordings and traces of programs open together");
     }
-    if (holdsDump(contents)) {
+    if (traceOf(contents)->source == TraceSource::Dump) {
         throw FileError(file.string(), "a dump has no times, so it is no part of a job; open it with one trace");
     }
     return {file.string(), *traceOf(contents)};
@@ -203,19 +200,18 @@ FileContents openFiles(const std::filesystem::path& first, const Paths& others) 
     paths.insert(paths.end(), others.begin(), others.end());
     std::vector<JobPart> parts;
     std::vector<std::string> warnings;
-    std::set<std::filesystem::path> seen;
-    for (const std::filesystem::path& path : paths) {
-        if (isJobFolder(path)) {
-            addFolder(path, parts, warnings);
-            continue;
+    if (paths.size() == 2 && std::ranges::none_of(paths, isJobFolder)) {
+        const std::vector<FileContents> pair = openPair(first, paths.back());
+        if (pair.size() == 1) {
+            return pair.front();
         }
-        const FileContents contents = openFile(path);
-        if (paths.size() == 2 && holdsDump(contents)) {
-            parts.clear();
-            return openTogether(first, others.front());
+        std::ranges::transform(paths, pair, std::back_inserter(parts), partFrom);
+    } else {
+        for (const std::filesystem::path& path : paths) {
+            isJobFolder(path) ? addFolder(path, parts, warnings) : parts.push_back(partFrom(path, openFile(path)));
         }
-        parts.push_back(partFrom(path, contents));
     }
+    std::set<std::filesystem::path> seen;
     for (const JobPart& part : parts) {
         if (std::error_code unknown;
             !seen.insert(std::filesystem::weakly_canonical(part.file, unknown)).second && !unknown) {

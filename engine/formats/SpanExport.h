@@ -6,7 +6,7 @@
 
 #include <functional>
 
-/// Measured spans for other tools, described in docs/importing.md. Both throw Error, with what to do instead, for
+/// Measured spans for other tools, described in docs/export.md. Both throw Error, with what to do instead, for
 /// a trace that has nothing to write.
 namespace heddle {
 

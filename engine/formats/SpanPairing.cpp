@@ -1,7 +1,5 @@
 #include "engine/formats/SpanPairing.h"
 
-#include "engine/formats/chrome/WorkOrder.h"
-
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -165,10 +163,9 @@ private:
 
 } // namespace
 
-PairingGraph::PairingGraph(const Topology& topology, std::vector<std::optional<Likeness>> likenesses)
-    : likeness(std::move(likenesses)),
-      before(spanPredecessors(topology, HostNodes::LeaveNoSpan)),
-      after(topology.size()) {
+PairingGraph::PairingGraph(const Topology& topology, std::vector<std::optional<Likeness>> likenesses,
+                           HostNodes hostNodes)
+    : likeness(std::move(likenesses)), before(spanPredecessors(topology, hostNodes)), after(topology.size()) {
     std::vector<bool> isInBody(topology.size());
     for (const NodeIndex node : topology.order()) {
         const auto parent = topology.parentOf(node);

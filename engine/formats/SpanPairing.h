@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/formats/chrome/WorkOrder.h"
 #include "engine/model/Topology.h"
 
 namespace heddle::importing {
@@ -19,7 +20,7 @@ struct PairingGraph {
     std::unordered_map<Likeness, std::vector<NodeIndex>> inBodies;
     std::size_t onceCount = 0;
 
-    PairingGraph(const Topology& topology, std::vector<std::optional<Likeness>> likenesses);
+    PairingGraph(const Topology& topology, std::vector<std::optional<Likeness>> likenesses, HostNodes hostNodes);
 };
 
 struct PairingSpan {

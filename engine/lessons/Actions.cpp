@@ -1,6 +1,7 @@
 #include "engine/lessons/Actions.h"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 namespace heddle {
@@ -16,6 +17,14 @@ AllocationId lastMadeByHand(const History& history) {
 
 } // namespace
 
+History historyFrom(std::span<const JournalEntry> journalEntries) {
+    History history;
+    for (const JournalEntry& journalEntry : journalEntries) {
+        history.add(journalEntry);
+    }
+    return history;
+}
+
 std::optional<step::Any> stepFor(LessonAction action, ExecutableId executable, const History& history) {
     switch (action) {
     case LessonAction::Hold:
@@ -30,6 +39,8 @@ std::optional<step::Any> stepFor(LessonAction action, ExecutableId executable, c
         return step::Free{lastMadeByHand(history)};
     case LessonAction::Synchronize:
         return step::Synchronize{};
+    case LessonAction::RaiseThreshold:
+        return step::ConfigurePool{defaultPool, {.releaseThreshold = Bytes{std::numeric_limits<std::uint64_t>::max()}}};
     default:
         return std::nullopt;
     }
@@ -57,6 +68,9 @@ bool wasTaken(LessonAction action, const History& history, std::size_t first) {
         return has(StepKind::Free, defaultPool);
     case LessonAction::Synchronize:
         return has(StepKind::Synchronize);
+    case LessonAction::RaiseThreshold:
+        return history.sources().contains(defaultPool) &&
+               history.sources().at(defaultPool).described.settings.releaseThreshold > lessonAllocation;
     default:
         return false;
     }

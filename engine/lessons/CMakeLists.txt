@@ -1,1 +1,1 @@
-heddle_engine_library(lessons LINKS heddle_analysis heddle_format_hrec)
+heddle_engine_library(lessons LINKS heddle_layout heddle_format_hrec)

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/base/Error.h"
+#include "engine/lessons/Actions.h"
 #include "engine/predict/MemoryPeak.h"
 
 #include <fmt/ranges.h>
@@ -19,6 +20,8 @@ public:
     explicit FigureReader(const LessonEvidence& evidence)
         : m_run(evidence.run.get()),
           m_history(evidence.history.get()),
+          m_found(evidence.answer ? evidence.answer->node : std::nullopt),
+          m_inspected(evidence.inspected.get()),
           m_analysis(evidence.run ? analyse(*evidence.run) : RunAnalysis{}),
           m_before(evidence.baseline ? analyse(*evidence.baseline) : RunAnalysis{}) {}
 
@@ -36,6 +39,8 @@ public:
             {"overlap", [&] { return overlap(of, false); }},
             {"early_work", [&] { return overlap(of, true); }},
             {"value", [&] { return firstValue(of); }},
+            {"found", [&] { return m_found ? m_found->text : FigureText(); }},
+            {"lowest", [&] { return lowest(BufferName(of)); }},
             {"route", [&] { return method(); }},
             {"update_time", [&] { return m_run && m_run->update ? formatTime(m_run->update->time) : FigureText(); }},
             {"peak",
@@ -101,6 +106,14 @@ private:
         return fmt::format("{:g}", toDouble(decodeElement(contents->bytes.data(), contents->type)));
     }
 
+    FigureText lowest(const BufferName& tensor) const {
+        if (m_inspected == nullptr) {
+            return std::nullopt;
+        }
+        const auto found = std::ranges::find(m_inspected->after, tensor, &BufferContents::name);
+        return found != m_inspected->after.end() ? fmt::format("{:g}", found->range.lowest) : FigureText();
+    }
+
     FigureText method() const {
         constexpr std::array methods{"needed no update", "had one node updated", "took a graph update",
                                      "was instantiated"};
@@ -143,11 +156,20 @@ private:
 
     const Run* m_run;
     const History* m_history;
+    std::optional<NodeName> m_found;
+    const NodeInspected* m_inspected;
     RunAnalysis m_analysis;
     RunAnalysis m_before;
 };
 
 } // namespace
+
+void LessonEvidence::takeAftermath(const TracePointer& recording) {
+    const RunPointer recorded = latestRun(recording);
+    history = std::make_shared<const History>(historyFrom(recording->journalEntries));
+    answer = recorded->answer;
+    inspected = recorded->inspected ? std::shared_ptr<const NodeInspected>(recorded, &*recorded->inspected) : nullptr;
+}
 
 FilledText fillFigures(std::string_view text, const LessonEvidence& evidence) {
     const FigureReader reader(evidence);

@@ -11,6 +11,12 @@ struct LessonEvidence {
     RunPointer run;
     RunPointer baseline;
     std::shared_ptr<const History> history;
+    /// Of the questions to a snapshot.
+    std::optional<DebugAnswer> answer;
+    std::shared_ptr<const NodeInspected> inspected;
+
+    /// Takes what a task's recording tells besides its run.
+    void takeAftermath(const TracePointer& recording);
 };
 
 struct FilledText {

@@ -1,14 +1,19 @@
 #include "engine/lessons/Match.h"
 
 #include "engine/analysis/Compare.h"
+#include "engine/layout/Cards.h"
 #include "engine/model/Formulas.h"
 #include "engine/predict/Capture.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <set>
 
 namespace heddle {
 namespace {
+
+constexpr std::string_view sourceDeparture = "changed the kernel source in a way that the task does not ask for";
 
 Topology withPlainNumbers(Graph graph) {
     for (auto& node : graph.nodes) {
@@ -33,6 +38,29 @@ std::map<NodeName, std::uint32_t> streamsOfWork(const StreamProgram& program) {
     return streams;
 }
 
+/// Each record and wait by its place among the work of its stream. The names of the events do not count.
+std::multiset<std::string> eventCalls(const StreamProgram& program) {
+    std::multiset<std::string> calls;
+    std::map<std::uint32_t, NodeName> lastWork;
+    std::map<EventName, std::string> recordPlaces;
+    for (const StreamStep& step : program.steps) {
+        const std::string place = lastWork.contains(step.stream)
+                                      ? fmt::format("after {} on stream {}", lastWork.at(step.stream).text, step.stream)
+                                      : fmt::format("at the start of stream {}", step.stream);
+        if (const auto* work = std::get_if<StreamWork>(&step.call)) {
+            lastWork[step.stream] = work->name;
+        } else if (const auto* record = std::get_if<StreamRecord>(&step.call)) {
+            recordPlaces[record->event] = place;
+            calls.insert("a record " + place);
+        } else if (const auto* wait = std::get_if<StreamWait>(&step.call)) {
+            const auto seen = recordPlaces.find(wait->event);
+            calls.insert(fmt::format("a wait {}, for {}", place,
+                                     seen != recordPlaces.end() ? "the record " + seen->second : "no record"));
+        }
+    }
+    return calls;
+}
+
 void addStreamDepartures(const StreamProgram& script, const StreamProgram& own, std::vector<std::string>& phrases) {
     const auto wanted = streamsOfWork(script);
     for (const auto& [name, stream] : streamsOfWork(own)) {
@@ -40,16 +68,62 @@ void addStreamDepartures(const StreamProgram& script, const StreamProgram& own, 
             phrases.push_back(fmt::format("moved {} to stream {}", name.text, stream));
         }
     }
-    if (phrases.empty() && !std::ranges::equal(predictCapture(script).problems, predictCapture(own).problems, {},
-                                               &CaptureProblem::message, &CaptureProblem::message)) {
+    const auto addThoseOnlyIn = [&phrases](const auto& calls, const auto& others, std::string_view verb) {
+        std::vector<std::string> only;
+        std::ranges::set_difference(calls, others, std::back_inserter(only));
+        std::ranges::transform(only, std::back_inserter(phrases),
+                               [verb](const std::string& call) { return fmt::format("{} {}", verb, call); });
+    };
+    addThoseOnlyIn(eventCalls(own), eventCalls(script), "added");
+    addThoseOnlyIn(eventCalls(script), eventCalls(own), "removed");
+    if (phrases.empty() && predictCapture(script).problems.size() != predictCapture(own).problems.size()) {
         phrases.emplace_back("changed the calls between the work");
     }
+}
+
+/// Without white space and line comments.
+std::string squeezed(std::string_view source) {
+    std::string code;
+    for (std::size_t at = 0; at < source.size(); ++at) {
+        if (source.substr(at).starts_with("//")) {
+            at = std::min(source.find('\n', at), source.size());
+        } else if (std::isspace(static_cast<unsigned char>(source[at])) == 0) {
+            code += source[at];
+        }
+    }
+    return code;
+}
+
+/// Whether `own` has grown from `before`, and lacks only one stretch of `wanted`.
+bool isPartlyTyped(const std::string& before, const std::string& own, const std::string& wanted) {
+    const auto front = std::ranges::mismatch(own, wanted).in1 - own.begin();
+    const auto back = std::mismatch(own.rbegin(), own.rend(), wanted.rbegin(), wanted.rend()).first - own.rbegin();
+    return before.size() < own.size() && own.size() <= wanted.size() && front + back >= std::ssize(own);
 }
 
 bool areAlike(const GraphView& other, const Document& document, const Graph& graph) {
     const Topology topology(graph);
     return sameBuffers(other.document, document) &&
            planUpdate(other, {document, topology}).method == UpdateMethod::None;
+}
+
+/// The learner may have put a card where the script puts another, which then moves down.
+void keepCardsApart(Graph& made, const Graph& own) {
+    const auto isPlacedByLearner = [&](const Node& node) {
+        const Node* found = own.find(node.name);
+        return found != nullptr && found->position;
+    };
+    std::map<Scope, std::vector<CardBox>> taken;
+    for (const bool stays : {true, false}) {
+        for (auto& node : made.nodes) {
+            if (node->position && isPlacedByLearner(*node) == stays) {
+                CardBox box{*node->position, cardSize(node->operation)};
+                box.corner = stays ? box.corner : freeSpot(taken[node->scope], box);
+                node.edit().position = box.corner;
+                taken[node->scope].push_back(box);
+            }
+        }
+    }
 }
 
 } // namespace
@@ -66,13 +140,32 @@ std::vector<std::string> departures(const Document& script, const Document& docu
     const Topology own = withPlainNumbers(graphInQuestion(document, shown));
     std::vector<std::string> phrases;
     for (const Difference& difference : compareGraphs({script, wanted}, {document, own}).differences) {
-        if (difference.aspect != Aspect::Order && difference.aspect != Aspect::Constant) {
+        if (difference.aspect == Aspect::Source) {
+            if (squeezed(*script.source) != squeezed(*document.source)) {
+                phrases.emplace_back(sourceDeparture);
+            }
+        } else if (difference.aspect != Aspect::Order && difference.aspect != Aspect::Constant) {
             phrases.push_back(fmt::format("{} {}{}", spell(difference.mark), difference.title,
                                           difference.fields.empty() ? "" : " (" + describe(difference.fields) + ')'));
         }
     }
     if (!script.streamPrograms.empty()) {
         addStreamDepartures(script.streamPrograms.front(), document.streamPrograms.front(), phrases);
+    }
+    return phrases;
+}
+
+std::vector<std::string> unaskedDepartures(const Document& script, std::span<const LessonTask> ahead,
+                                           const Document& document, const Graph& shown) {
+    std::vector<std::string> phrases = departures(script, document, shown);
+    for (const LessonTask& task : ahead) {
+        const bool typesAsAsked =
+            isPartlyTyped(squeezed(*script.source), squeezed(*document.source), squeezed(*task.document.source));
+        for (const std::string& asked : departures(script, task.document, task.document.graphs.front())) {
+            if (asked != sourceDeparture || typesAsAsked) {
+                std::erase(phrases, asked);
+            }
+        }
     }
     return phrases;
 }
@@ -95,6 +188,7 @@ void conform(Document& document, Graph& shown, const Document& script) {
     for (Edge& edge : made.edges) {
         edge = {ids.at(edge.from), ids.at(edge.to), edge.type};
     }
+    keepCardsApart(made, shown);
     shown = std::move(made);
     document.source = script.source;
     document.facts = script.facts;

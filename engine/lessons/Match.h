@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/lessons/Lesson.h"
 #include "engine/trace/Run.h"
+
+#include <span>
 
 /// Whether a learner's graph is the script's. In a document with a stream program, the graph that counts is the one
 /// that its calls would be captured as.
@@ -9,8 +12,12 @@ namespace heddle {
 Graph graphInQuestion(const Document& document, const Graph& shown);
 
 /// How the learner's graph departs from the script's, a phrase each: "added kernel twice". Positions, the order of
-/// dependencies and the way in which a number is written do not count.
+/// dependencies, the way in which a number is written, the names of events, and the source's spacing and line comments
+/// do not count.
 std::vector<std::string> departures(const Document& script, const Document& document, const Graph& shown);
+/// Those that are not on the way to any of the edits `ahead`.
+std::vector<std::string> unaskedDepartures(const Document& script, std::span<const LessonTask> ahead,
+                                           const Document& document, const Graph& shown);
 
 /// Makes the learner's graph the script's. Nodes that both have keep their ids and positions.
 void conform(Document& document, Graph& shown, const Document& script);

@@ -17,7 +17,7 @@ struct TimedRun {
 };
 
 /// With nothing but edges gone, the recorded launch itself can be replayed.
-std::optional<Nanoseconds> replayedWithoutEdges(const TimedRun& timed) {
+std::optional<Estimate> replayedWithoutEdges(const TimedRun& timed) {
     const Topology& topology = timed.run->topology;
     WhatIf change;
     for (const Difference& difference : timed.comparison.differences) {
@@ -28,7 +28,7 @@ std::optional<Nanoseconds> replayedWithoutEdges(const TimedRun& timed) {
         change.without.push_back(
             {*topology.indexOf(difference.nodes.front()), *topology.indexOf(difference.nodes.back())});
     }
-    return estimate(topology, timed.run->launch(*timed.analysis.medianLaunch), change).estimated;
+    return estimate(topology, timed.run->launch(*timed.analysis.medianLaunch), change);
 }
 
 struct RecordedTime {
@@ -115,6 +115,17 @@ OffScriptEstimate layAlongEdges(const Topology& topology, std::span<const TimedR
     return result;
 }
 
+/// Node times come from traced launches, but the learner has seen untraced ones. So only the change is carried over,
+/// and it shrinks with the whole where tracing has lengthened the launch.
+Nanoseconds asUntraced(const Estimate& traced, const TimedRun& basis) {
+    if (!basis.analysis.total || traced.measured <= Nanoseconds{}) {
+        return traced.estimated;
+    }
+    const Nanoseconds total = basis.analysis.total->median;
+    const double share = std::min(1.0, toMicroseconds(total) / toMicroseconds(traced.measured));
+    return total + std::chrono::round<Nanoseconds>((traced.estimated - traced.measured) * share);
+}
+
 } // namespace
 
 std::optional<OffScriptEstimate> estimateOffScript(const Document& document, const Graph& graph,
@@ -130,13 +141,20 @@ std::optional<OffScriptEstimate> estimateOffScript(const Document& document, con
     if (timed.empty() || topology.hasCycle()) {
         return std::nullopt;
     }
+    std::ranges::stable_sort(timed, {}, [](const TimedRun& each) { return each.comparison.differences.size(); });
     for (const TimedRun& each : timed) {
-        if (const auto length = replayedWithoutEdges(each)) {
-            return OffScriptEstimate{*length, each.run->device.name};
+        if (const auto replayed = replayedWithoutEdges(each)) {
+            return OffScriptEstimate{asUntraced(*replayed, each), each.run->device.name};
         }
     }
     OffScriptEstimate laid = layAlongEdges(topology, timed);
-    return laid.length > Nanoseconds{} ? std::optional(std::move(laid)) : std::nullopt;
+    if (laid.length <= Nanoseconds{}) {
+        return std::nullopt;
+    }
+    const TimedRun nearest{timed.front().run, timed.front().analysis, {}};
+    const Nanoseconds unchanged = layAlongEdges(nearest.run->topology, {&nearest, 1}).length;
+    laid.length = asUntraced({unchanged, laid.length}, nearest);
+    return laid;
 }
 
 } // namespace heddle

@@ -6,7 +6,7 @@
 
 namespace heddle {
 
-/// How long a graph that was never run might take, from first start to last end. Never a measurement.
+/// How long a graph that was never run might take, as an untraced launch. Never a measurement.
 struct OffScriptEstimate {
     Nanoseconds length{};
     /// The GPU whose node times it uses.
@@ -17,8 +17,8 @@ struct OffScriptEstimate {
     std::vector<NodeName> unknown;
 };
 
-/// Lays the node times of `runs` along the edges of the graph. Nothing if it has a cycle, or none of its nodes was
-/// timed.
+/// Lays the node times of `runs` along the edges of the graph, and adds the difference that this makes to the launch
+/// time of the most similar run. Nothing if the graph has a cycle, or none of its nodes was timed.
 std::optional<OffScriptEstimate> estimateOffScript(const Document& document, const Graph& graph,
                                                    std::span<const RunPointer> runs);
 

@@ -173,19 +173,24 @@ std::set<NodeId> withDescendants(const Graph& graph, std::set<NodeId> ids) {
     return ids;
 }
 
+void leaveGroups(Graph& graph, const std::set<NodeId>& ids) {
+    for (Group& group : graph.groups) {
+        std::erase_if(group.nodes, [&](NodeId id) { return ids.contains(id); });
+        if (group.repeat) {
+            std::erase_if(group.repeat->edges, [&](const RepeatEdge& each) {
+                return ids.contains(each.edge.from) || ids.contains(each.edge.to);
+            });
+        }
+    }
+    std::erase_if(graph.groups, [](const Group& group) { return group.nodes.empty(); });
+}
+
 void removeNodes(Graph& graph, const std::set<NodeId>& ids) {
     const std::set<NodeId> gone = withDescendants(graph, ids);
     std::erase_if(graph.nodes, [&](const auto& node) { return gone.contains(node->id); });
     std::erase_if(graph.edges, [&](const Edge& edge) { return gone.contains(edge.from) || gone.contains(edge.to); });
     const auto isGone = [&](NodeId id) { return gone.contains(id); };
-    for (Group& group : graph.groups) {
-        std::erase_if(group.nodes, isGone);
-        if (group.repeat) {
-            std::erase_if(group.repeat->edges,
-                          [&](const RepeatEdge& each) { return isGone(each.edge.from) || isGone(each.edge.to); });
-        }
-    }
-    std::erase_if(graph.groups, [](const Group& group) { return group.nodes.empty(); });
+    leaveGroups(graph, gone);
     std::erase_if(graph.comments, [&](const Comment& comment) { return isGone(comment.scope.parent); });
     std::erase_if(graph.dismissals, [&](const Dismissal& each) { return std::ranges::any_of(each.nodes, isGone); });
 }

@@ -21,6 +21,8 @@ void setOperation(Graph& graph, NodeId id, Operation operation);
 void renameNode(Graph& graph, NodeId id, const NodeName& name);
 /// Renames the conditionals whose handles the node is given.
 void renameConditions(Shared<Node>& node, const std::map<NodeName, NodeName>& names);
+/// Takes the nodes out of their groups, as when they move to another level. A group that is left empty goes.
+void leaveGroups(Graph& graph, const std::set<NodeId>& ids);
 /// With their edges and their bodies. Neighbours are not reconnected, and absent nodes are ignored.
 void removeNodes(Graph& graph, const std::set<NodeId>& ids);
 /// `ids` and every node nested in them.

@@ -74,7 +74,8 @@ constexpr auto spellings(EdgeType /*tag*/) {
 
 /// The name that messages use.
 constexpr std::string_view edgeTypeName(EdgeType type) {
-    return type == EdgeType::Default ? "default" : spellings(type).at(static_cast<std::size_t>(type));
+    return std::to_array<std::string_view>({"default", "programmatic", "programmatic from launch", "launch order"})
+        .at(static_cast<std::size_t>(type));
 }
 constexpr bool isProgrammatic(EdgeType type) {
     return type == EdgeType::Programmatic || type == EdgeType::ProgrammaticAtLaunch;

@@ -1,6 +1,7 @@
 #include "engine/model/IntoChild.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/InWords.h"
 #include "engine/base/Limits.h"
 #include "engine/model/Edits.h"
 #include "engine/model/Repeats.h"
@@ -21,7 +22,7 @@ Scope scopeToLeave(const Topology& topology, const std::set<NodeId>& ids) {
         }
         if (node->kind() == Kind::Conditional || node->kind() == Kind::Alloc || node->kind() == Kind::Free) {
             throw Error(fmt::format("A child graph cannot hold {}, since it takes no {} nodes.", node->name.text,
-                                    spell(node->kind())));
+                                    inWords(node->kind())));
         }
         scopes.insert(node->scope);
     }

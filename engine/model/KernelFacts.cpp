@@ -37,6 +37,7 @@ ParameterShape shapeOf(const Parameter& parameter) {
         dropPrefix(type, "volatile ");
         return PointerParameter{elementNamed(type), isConst, isIndirect};
     }
+    dropPrefix(type, "enum ");
     if (const auto element = elementNamed(type)) {
         return ScalarParameter{*element, type == "bool"};
     }

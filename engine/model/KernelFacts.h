@@ -33,7 +33,8 @@ struct Parameter {
     /// Of a member, from the start of its struct.
     Bytes offset;
     /// A struct's numbers and pointers at every depth, in the compiler's layout, named as Member::name is. An
-    /// enumeration among them has an integer type. Empty for a union or a struct with bit fields or over 256 members.
+    /// enumeration among them has "enum " before its integer type. Empty for a union or a struct with bit fields or
+    /// over 256 members.
     std::vector<Parameter> members;
     /// Of PointerUse.
     std::uint32_t uses = 0;

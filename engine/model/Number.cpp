@@ -1,10 +1,11 @@
 #include "engine/model/Number.h"
 
+#include "engine/base/ParseWhole.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -62,14 +63,6 @@ Number asInteger(const Number& number) {
     }
     return *real < 0 ? Number::integer(static_cast<std::int64_t>(*real))
                      : Number::natural(static_cast<std::uint64_t>(*real));
-}
-
-template <class T, class... Base>
-std::optional<T> parseWhole(std::string_view text, Base... base) {
-    T value{};
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, value, base...);
-    return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
 } // namespace

@@ -229,23 +229,6 @@ void requireSound(const Group& group, const Repeat& repeat, const ConstantValues
     }
 }
 
-/// A node that has moved to another level has left its group. Nodes move only out to the top level, which sorts first.
-void dropMovedMembers(Graph& graph) {
-    std::unordered_map<NodeId, Scope> scopes;
-    for (std::size_t index = 0; !graph.groups.empty() && index < graph.nodes.size(); ++index) {
-        scopes.emplace(graph.nodes[index]->id, graph.nodes[index]->scope);
-    }
-    for (Group& group : graph.groups) {
-        const Scope home = scopes[std::ranges::max(group.nodes, {}, [&](NodeId id) { return scopes[id]; })];
-        const auto hasMoved = [&](NodeId id) { return scopes[id] != home; };
-        std::erase_if(group.nodes, hasMoved);
-        if (group.repeat) {
-            std::erase_if(group.repeat->edges,
-                          [&](const RepeatEdge& each) { return hasMoved(each.edge.from) || hasMoved(each.edge.to); });
-        }
-    }
-}
-
 /// What an edge at a copy is derived from: a drawn edge, or else one between the repeats of `repeat`.
 struct EdgeOrigin {
     EdgeEnds ends;
@@ -293,7 +276,6 @@ Graph withoutCopies(Graph graph) {
 
 std::set<NodeId> expandRepeats(Graph& graph, const ConstantValues& constants, std::span<const Buffer> buffers) {
     bool hasRepeat = false;
-    dropMovedMembers(graph);
     for (const Group& group : graph.groups) {
         if (group.repeat) {
             requireSound(group, *group.repeat, constants, buffers);

@@ -1,5 +1,6 @@
 #include "engine/predict/Capture.h"
 
+#include "engine/base/InWords.h"
 #include "engine/model/Edits.h"
 
 #include <fmt/format.h>
@@ -91,7 +92,7 @@ private:
     void checkWork(const StreamWork& work) {
         const Kind kind = kindOf(work.operation);
         if (!isStreamWork(kind)) {
-            complain(fmt::format("A stream cannot hold {}, which is of kind {}.", work.name.text, spell(kind)),
+            complain(fmt::format("A stream cannot hold {}, which is of kind {}.", work.name.text, inWords(kind)),
                      "Streams take launches, memcpys, memsets, host functions, allocations and frees. Add other kinds "
                      "to the graph after the capture.");
         } else if (work.programmatic && kind != Kind::Kernel) {

@@ -1,5 +1,6 @@
 #include "engine/predict/Capture.h"
 
+#include "engine/base/InWords.h"
 #include "engine/model/Topology.h"
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ std::vector<std::string> dependencyNames(const Topology& topology, NodeIndex ind
     std::vector<std::string> names;
     for (const auto& from : topology.predecessors(index)) {
         const std::string& name = topology.node(from.node).name.text;
-        names.push_back(from.type == EdgeType::Default ? name : fmt::format("{} ({})", name, spell(from.type)));
+        names.push_back(from.type == EdgeType::Default ? name : fmt::format("{} ({})", name, edgeTypeName(from.type)));
     }
     return names;
 }
@@ -36,8 +37,8 @@ std::vector<std::string> captureDifferences(const Graph& predicted, const Graph&
             continue;
         }
         if (const Kind kind = actual.node(*match).kind(); kind != node.kind()) {
-            differences.push_back(
-                fmt::format("{} became a {} node, not a {} node.", node.name.text, spell(kind), spell(node.kind())));
+            differences.push_back(fmt::format("{} became a {} node, not a {} node.", node.name.text, inWords(kind),
+                                              inWords(node.kind())));
         }
         const auto wanted = dependencyNames(expected, index);
         if (const auto found = dependencyNames(actual, *match); found != wanted) {

@@ -5,7 +5,7 @@
 namespace heddle {
 
 /// A shape whose launches now and then end in CUDA_ERROR_LAUNCH_FAILED though its kernels are right, with or without
-/// CUPTI. docs/testing.md has the measurements.
+/// CUPTI. docs/limits.md has the measurements.
 struct DriverFault {
     /// "two while nodes run side by side".
     std::string_view shape;

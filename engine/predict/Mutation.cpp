@@ -1,5 +1,7 @@
 #include "engine/predict/Mutation.h"
 
+#include "engine/base/InWords.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,7 +39,8 @@ std::optional<std::string> whyNotMutate(const Topology& before, const Topology& 
         const Node& old = before.node(*plan.previous[index]);
         if (node.kind() == Kind::Alloc || node.kind() == Kind::Free || node.kind() == Kind::Conditional ||
             node.kind() == Kind::Call) {
-            return fmt::format("The driver cannot change the {} node {} in place.", spell(node.kind()), node.name.text);
+            return fmt::format("The driver cannot change the {} node {} in place.", inWords(node.kind()),
+                               node.name.text);
         }
         const auto* kernel = node.as<Kernel>();
         if (kernel != nullptr &&

@@ -1,5 +1,6 @@
 #include "engine/predict/Plan.h"
 
+#include "engine/base/InWords.h"
 #include "engine/predict/NodeChange.h"
 
 #include <fmt/format.h>
@@ -60,7 +61,7 @@ private:
         if (!old) {
             add({node.name}, "{} was added: an update cannot change the number of nodes.");
         } else if (m_before.node(*old).kind() != node.kind()) {
-            add({node.name}, "{0} is now a {2} node: an update cannot change a node's kind.", spell(node.kind()));
+            add({node.name}, "{0} is now a {2} node: an update cannot change a node's kind.", inWords(node.kind()));
         } else if (m_before.node(*old).scope.body != node.scope.body || (parent && !previous[*parent]) ||
                    m_before.parentOf(*old) != (parent ? previous[*parent] : std::nullopt)) {
             add({node.name}, "{} is now in another nested graph: an update cannot move a node.");

@@ -43,7 +43,8 @@ enum class Rule : std::uint8_t {
     PdlEarlyRead,
     RestrictAlias,
     UninitializedRead,
-    LoopNeverRuns
+    LoopNeverRuns,
+    BadCapture
 };
 constexpr auto spellings(Rule /*tag*/) {
     return std::to_array<std::string_view>({"cycle",
@@ -81,7 +82,8 @@ constexpr auto spellings(Rule /*tag*/) {
                                             "pdl-early-read",
                                             "restrict-alias",
                                             "uninitialized-read",
-                                            "loop-never-runs"});
+                                            "loop-never-runs",
+                                            "bad-capture"});
 }
 
 struct Fix {
@@ -121,6 +123,8 @@ struct Finding {
     std::optional<Fix> otherFix;
     /// The user's reason, if it has been dismissed. It is then a note, whose fix restores it.
     std::optional<std::string> dismissal;
+    /// For a finding about a stream program: the program, and its step.
+    std::optional<std::pair<std::size_t, std::size_t>> streamStep;
 };
 
 /// How many findings of one rule and severity are listed. A note says when there are more.

@@ -1,5 +1,7 @@
 #include "engine/rules/Rules.h"
 
+#include "engine/base/InWords.h"
+
 #include <fmt/format.h>
 
 namespace heddle {
@@ -30,7 +32,7 @@ void checkDeviceLaunch(const Subject& subject, FindingSink& report) {
         if (kind != Kind::Kernel && kind != Kind::Memcpy && kind != Kind::Memset && kind != Kind::Child &&
             kind != Kind::Call) {
             NodeErrors(subject, index, Rule::BadLaunch, report)
-                .add(fmt::format("A graph for device launch cannot hold the {} node {}.", spell(kind),
+                .add(fmt::format("A graph for device launch cannot hold the {} node {}.", inWords(kind),
                                  subject.node(index).name.text),
                      "The GPU can launch only kernels, memcpys, memsets and child graphs of those.", turnOff);
         }

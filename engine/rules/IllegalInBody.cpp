@@ -1,3 +1,4 @@
+#include "engine/base/InWords.h"
 #include "engine/rules/Fixes.h"
 #include "engine/rules/Rules.h"
 
@@ -28,6 +29,7 @@ Fix hoistFix(const Node& node, const Node& outermost) {
     return {fmt::format("Move it {} {}", before ? "before" : "after", outermost.name.text),
             [id = node.id, anchor = outermost.id, before](Document& /*document*/, Graph& graph) {
                 bypass(graph, id, Side::Both);
+                leaveGroups(graph, {editNode(graph, id).id});
                 Node& moved = editNode(graph, id);
                 moved.scope = {};
                 moved.position.reset();
@@ -47,8 +49,8 @@ void checkBodies(const Subject& subject, FindingSink& report) {
                 report.add({Rule::IllegalInBody,
                             Severity::Error,
                             {node.id, container.id},
-                            fmt::format("The {} node {} cannot be inside the {} node {}.", spell(node.kind()),
-                                        node.name.text, spell(container.kind()), container.name.text),
+                            fmt::format("The {} node {} cannot be inside the {} node {}.", inWords(node.kind()),
+                                        node.name.text, inWords(container.kind()), container.name.text),
                             std::string(*reason),
                             hoistFix(node, subject.node(subject.outermost(index)))});
                 break;

@@ -109,7 +109,8 @@ bool mayEndRange(const Trace& trace, const NodeDetails& details, const Pointer& 
                (type.ends_with('*') && pointer.isReadOnly && own.starts_with(type.substr(0, type.size() - 1)));
     };
     return std::ranges::any_of(pointersOf(details), [&](const Pointer& other) {
-        return start <= other.address && other.address < pointer.address && fits(typeOf(other));
+        const bool comesFirst = std::tie(other.argument, other.offset) < std::tie(pointer.argument, pointer.offset);
+        return comesFirst && start <= other.address && other.address < pointer.address && fits(typeOf(other));
     });
 }
 

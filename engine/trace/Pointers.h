@@ -13,7 +13,7 @@ std::vector<Pointer> pointersIn(std::span<const std::string> arguments, std::str
 /// Those of a kernel's arguments, or the operands of another node.
 std::vector<Pointer> pointersOf(const NodeDetails& details);
 /// Whether `pointer`, which is the address just past the memory that begins at `start`, may be the end of a range in
-/// that memory. It may if another of the kernel's arguments points into the memory and has the same type.
+/// that memory. It may if an earlier argument of the kernel points into the memory and has the same type.
 bool mayEndRange(const Trace& trace, const NodeDetails& details, const Pointer& pointer, std::uint64_t start);
 /// "argument 1", "argument 2 at byte 16", "its source".
 std::string describe(const Pointer& pointer);

@@ -33,6 +33,9 @@ struct Run {
     std::vector<Logged> log;
     /// For a snapshot.
     std::optional<ReplayChecked> replay;
+    /// In a lesson's recording of a snapshot: the latest answers to its questions.
+    std::optional<DebugAnswer> answer;
+    std::optional<NodeInspected> inspected;
     std::uint64_t droppedRecords = 0;
     /// False for the last run of a recording that was cut short.
     bool complete = false;

@@ -1,6 +1,6 @@
 #include "tests/fuzz/Exercise.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    heddle::fuzz::exerciseWith({data, size}, "traces/pdl.json.gz");
+    heddle::fuzz::exerciseWith({data, size}, "tests/data/corpus/traces/pdl.json.gz");
     return 0;
 }

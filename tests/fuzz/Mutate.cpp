@@ -7,8 +7,6 @@
 #include <random>
 #include <vector>
 
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t maximum);
-
 namespace heddle::fuzz {
 namespace {
 

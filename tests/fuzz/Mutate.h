@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t maximum);
+
 namespace heddle::fuzz {
 
 /// Changes, drops or repeats one of the frames that follow a header, and mends its checksum, which would otherwise keep

@@ -8,8 +8,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    if (const auto contents = heddle::fuzz::openBytes({data, size})) {
-        heddle::fuzz::exercise(*contents);
-    }
+    heddle::fuzz::exerciseWith({data, size}, "tests/data/faults/clean.hrec");
     return 0;
 }

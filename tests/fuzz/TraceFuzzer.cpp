@@ -1,6 +1,6 @@
 #include "tests/fuzz/Exercise.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    heddle::fuzz::exerciseWith({data, size}, "dumps/pdl.verbose.dot");
+    heddle::fuzz::exerciseWith({data, size}, "tests/data/corpus/dumps/pdl.verbose.dot");
     return 0;
 }

@@ -14,6 +14,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSettings>
 #include <QTabBar>
 #include <QTest>
 
@@ -54,6 +55,7 @@ int rowOfChoice(const QComboBox& box, const QString& value) {
 
 WindowDriver::WindowDriver(QSize size) {
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QSettings().remove("layouts");
     m_window.resize(size);
     m_window.show();
     activate();
@@ -158,15 +160,45 @@ void WindowDriver::command(const QString& words) {
     type(words + '\n');
 }
 
-void WindowDriver::showPanel(const QString& name) {
-    auto& tabs = dynamic_cast<QTabBar&>(widget("panelTabs"));
-    for (int index = 0; index < tabs.count(); ++index) {
-        if (tabs.tabData(index) == name) {
-            click(tabs, tabs.tabRect(index).center());
-            return;
+Dock& WindowDriver::panel(const QString& name) {
+    Dock* dock = m_window.docks().find(name);
+    insist(dock != nullptr, "There is no panel called " + name);
+    return *dock;
+}
+
+QStringList WindowDriver::tabs() {
+    settle();
+    QStringList names;
+    for (const Dock* dock : m_window.docks().docks()) {
+        if (m_window.docks().isOffered(*dock)) {
+            names << dock->name();
         }
     }
-    insist(false, "There is no panel called " + name);
+    names.removeIf([](const QString& name) { return name == "palette" || name == "graphs" || name == "inspector"; });
+    return names;
+}
+
+std::pair<QTabBar*, int> WindowDriver::tabOf(const QString& name) {
+    for (QTabBar* bar : tabBarsOf(m_window.docks())) {
+        for (int index = 0; index < bar->count(); ++index) {
+            if (dockOfTab(m_window.docks(), *bar, index) == &panel(name)) {
+                return {bar, index};
+            }
+        }
+    }
+    return {nullptr, -1};
+}
+
+void WindowDriver::showPanel(const QString& name) {
+    QApplication::processEvents();
+    const auto [bar, index] = tabOf(name);
+    if (bar != nullptr && bar->sizeHint().width() <= bar->width()) {
+        click(*bar, bar->tabRect(index).center());
+    } else {
+        command("Go to " + panel(name).windowTitle());
+    }
+    QApplication::processEvents();
+    insist(panel(name).isInFront(), "The panel " + name + " did not come to the front.");
 }
 
 void WindowDriver::chooseFromMenu(const QString& text) {

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/shell/MainWindow.h"
+#include "ui/shell/docks/DockArea.h"
 
 class QMenu;
 
@@ -31,6 +32,12 @@ public:
     void press(const QString& button);
     /// Runs the best match of the Ctrl+K search.
     void command(const QString& words);
+    ui::Dock& panel(const QString& name);
+    /// The names of the panels that the open file has, but for the columns that every file has.
+    QStringList tabs();
+    /// The bar is null if the panel has no tab.
+    std::pair<QTabBar*, int> tabOf(const QString& name);
+    /// Clicks its tab, or else goes to it by the search.
     void showPanel(const QString& name);
     /// Through the File menu's keys and Qt's own file dialog.
     void saveAs(const QString& path);

@@ -3,6 +3,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QKeyEvent>
@@ -30,7 +31,7 @@ AddMenu::AddMenu(const Session& session, Canvas& canvas, QPoint point, const Joi
     // The menu keeps the focus, so that its arrow keys and Enter work, and passes the other keys on.
     m_query->setFocusPolicy(Qt::NoFocus);
     m_query->setPlaceholderText(tr("Type to search"));
-    m_query->setMinimumWidth(200);
+    m_query->setMinimumWidth(forText(200));
     auto* field = new QWidgetAction(this);
     field->setDefaultWidget(widgetWith(rowLayout(nullptr, {2, 2, 2, 6}, 0, {m_query})));
     addAction(field);

@@ -36,10 +36,10 @@ void paintGroupFrame(const Easel& easel, const GroupFrame& frame) {
     drawPlate(painter, frame.box, radius, ground,
               QPen(isSelected ? colours().accent : mix(colours().canvas, tint, 0.55), 1));
     const QRectF line = frame.header().adjusted(14, 4, -12, 0);
-    const double taken = QFontMetricsF(fontOf(TextStyle::Strong)).horizontalAdvance(frame.title) + 6;
-    drawCaption(painter, line, frame.title, fontOf(TextStyle::Strong), colours().text);
+    const double taken = QFontMetricsF(cardFont(TextStyle::Strong)).horizontalAdvance(frame.title) + 6;
+    drawCaption(painter, line, frame.title, cardFont(TextStyle::Strong), colours().text);
     if (frame.isRepeated && taken + 30 < line.width()) {
-        drawCaption(painter, line.adjusted(taken, 1, 0, 0), "· " + frame.detail, fontOf(TextStyle::Small),
+        drawCaption(painter, line.adjusted(taken, 1, 0, 0), "· " + frame.detail, cardFont(TextStyle::Small),
                     colours().dim);
     }
     paintBackEdges(painter, frame, ground);
@@ -53,7 +53,7 @@ void paintComment(const Easel& easel, const CommentBox& comment) {
               isSelected ? QPen(colours().accent, 1.5) : QPen(Qt::NoPen));
     painter.fillRect(QRectF(comment.box.topLeft(), QSizeF(2, comment.box.height())),
                      isSelected ? colours().accent : colours().dim);
-    painter.setFont(fontOf(TextStyle::Body));
+    painter.setFont(cardFont(TextStyle::Body));
     painter.setPen(mix(colours().dim, colours().text, 0.6));
     painter.drawText(comment.box.adjusted(padding, padding, -padding, 0), Qt::TextWordWrap, comment.text);
 }

@@ -1,7 +1,7 @@
 #include "ui/canvas/Canvas.h"
 
-#include "ui/canvas/ScenePainter.h"
 #include "ui/canvas/Walking.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -27,6 +27,7 @@ Canvas::Canvas(Session& session, Runner& runner, QWidget* parent) : SceneView(se
     setAccessibleDescription(tr("Arrow keys walk along edges. The Nodes panel lists the same graph as a table."));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
+    addFocusRing(this);
 }
 
 std::optional<QPointF> Canvas::pointerInScene() const {
@@ -48,7 +49,7 @@ void Canvas::drop(const Stencil& stencil, QPointF point) {
     if (const Feedback shown = std::exchange(m_feedback, {}); shown.ghost) {
         holdView();
         m_editor.add(stencil, shown.ghost->box.topLeft(), shown.litEdge ? Joint(*shown.litEdge) : Joint());
-        setFocus();
+        setFocus(Qt::MouseFocusReason);
     }
 }
 
@@ -60,36 +61,7 @@ void Canvas::addInView(const Stencil& stencil) {
     }
     m_editor.add(stencil, corner);
     m_navigator.scrollToSelection();
-    setFocus();
-}
-
-std::optional<FoldControl> Canvas::controlAt(QPointF point) const {
-    const SceneCard* card = scene().cardAt(m_view.toScene(point));
-    return card != nullptr && card->fold != nullptr ? foldControlAt(scene(), *card, m_marks, m_view.toScene(point))
-                                                    : std::nullopt;
-}
-
-bool Canvas::isOnMinimap(QPointF point) const {
-    return Minimap::box(rect()).contains(point) && Minimap::isShown(scene(), m_view, rect());
-}
-
-std::optional<Port> Canvas::portAt(QPointF point) const {
-    return m_view.scale < 0.3 || m_session.document.isReadOnly()
-               ? std::nullopt
-               : scene().portAt(m_view.toScene(point), std::min(12.0, 9 / m_view.scale));
-}
-
-const Wire* Canvas::wireAt(QPointF point) const {
-    const QPointF inScene = m_view.toScene(point);
-    int labelsToTry = 100;
-    for (const std::uint32_t index : scene().wiresNear({inScene, inScene})) {
-        if (const Wire& wire = scene().wires()[index];
-            wire.type != EdgeType::Default && labelsToTry-- > 0 &&
-            wireLabelBox(scene(), wire, m_marks.labelOf(wire)).contains(inScene)) {
-            return &wire;
-        }
-    }
-    return scene().wireAt(inScene, 7 / m_view.scale);
+    setFocus(Qt::MouseFocusReason);
 }
 
 std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
@@ -99,13 +71,13 @@ std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
         setCursor(Qt::ClosedHandCursor);
         return panGesture(stage(), point);
     }
-    if (isOnMinimap(point)) {
+    if (m_picker.isOnMinimap(point)) {
         auto gesture = minimapGesture(stage(), Minimap::viewOf(scene(), rect()), QRectF(rect()).center());
         holdView();
         gesture.drag(point);
         return gesture;
     }
-    if (const auto port = portAt(point)) {
+    if (const auto port = m_picker.portAt(point)) {
         return connectGesture(stage(), *port, [this, port](QPointF end) {
             if (rect().contains(end.toPoint())) {
                 emit nodeWanted(end.toPoint(), *port);
@@ -113,7 +85,7 @@ std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
         });
     }
     if (const SceneCard* card = scene().cardAt(m_view.toScene(point))) {
-        if (const auto control = controlAt(point)) {
+        if (const auto control = m_picker.controlAt(point)) {
             m_navigator.useControl(*card, *control);
             return std::nullopt;
         }
@@ -124,7 +96,7 @@ std::optional<Gesture> Canvas::gestureFor(const QMouseEvent& event) {
     if (auto gesture = annotationGesture(point, extends)) {
         return gesture;
     }
-    if (const Wire* wire = wireAt(point)) {
+    if (const Wire* wire = m_picker.wireAt(point)) {
         m_session.selection.select({.edge = wire->ends});
         return std::nullopt;
     }
@@ -191,14 +163,14 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     const QPointF point = event->position();
-    if (event->button() != Qt::LeftButton || m_spaceHeld || isOnMinimap(point) || portAt(point) ||
-        controlAt(point) > FoldControl::Toggle) {
+    if (event->button() != Qt::LeftButton || m_spaceHeld || m_picker.isOnMinimap(point) || m_picker.portAt(point) ||
+        m_picker.controlAt(point) > FoldControl::Toggle) {
         mousePressEvent(event);
         return;
     }
     endGesture();
     // The first click on a fold's arrow has already opened or closed it.
-    if (controlAt(point)) {
+    if (m_picker.controlAt(point)) {
         return;
     }
     const SceneCard* card = scene().cardAt(m_view.toScene(point));
@@ -207,7 +179,7 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
         return;
     }
     if (card == nullptr) {
-        if (const Wire* wire = wireAt(point); !m_session.document.isReadOnly()) {
+        if (const Wire* wire = m_picker.wireAt(point); !m_session.document.isReadOnly()) {
             holdView();
             emit nodeWanted(point.toPoint(), wire != nullptr ? Joint(wire->ends) : Joint());
         }
@@ -231,18 +203,18 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void Canvas::hoverAt(QPointF point) {
-    const bool covered = isOnMinimap(point) || !QRectF(rect()).contains(point);
-    const auto port = covered ? std::nullopt : portAt(point);
+    const bool covered = m_picker.isOnMinimap(point) || !QRectF(rect()).contains(point);
+    const auto port = covered ? std::nullopt : m_picker.portAt(point);
     const SceneCard* card = covered ? nullptr : port ? scene().find(port->node) : scene().cardAt(m_view.toScene(point));
-    const Wire* wire = covered || card != nullptr ? nullptr : wireAt(point);
+    const Wire* wire = covered || card != nullptr ? nullptr : m_picker.wireAt(point);
     const auto lit = wire != nullptr ? std::optional(wire->ends) : std::nullopt;
     if (std::exchange(m_feedback.litEdge, lit) != lit) {
         update();
     }
-    setCursor(m_spaceHeld                    ? Qt::OpenHandCursor
-              : port                         ? Qt::CrossCursor
-              : !covered && controlAt(point) ? Qt::PointingHandCursor
-                                             : Qt::ArrowCursor);
+    setCursor(m_spaceHeld                             ? Qt::OpenHandCursor
+              : port                                  ? Qt::CrossCursor
+              : !covered && m_picker.controlAt(point) ? Qt::PointingHandCursor
+                                                      : Qt::ArrowCursor);
     m_session.selection.hover(card != nullptr ? card->id : NodeId{});
 }
 
@@ -318,29 +290,18 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
             }
         } else if (!annotationGesture(event->pos(), false)) {
             m_marks.selectComment({});
-            const Wire* wire = wireAt(event->pos());
+            const Wire* wire = m_picker.wireAt(event->pos());
             m_session.selection.select(wire != nullptr ? Selection{.edge = wire->ends} : Selection{});
         }
     }
     emit menuRequested(event->pos());
 }
 
-void Canvas::showToolTip(const QHelpEvent& event) {
-    QString text;
-    if (const SceneCard* card = scene().cardAt(m_view.toScene(event.pos()))) {
-        text = card->fold != nullptr ? foldToolTip(scene(), *card, m_marks)
-                                     : m_marks.toolTipOf(*m_session.document.topology().find(card->id));
-    } else if (const GroupFrame* frame = scene().annotations().titleAt(m_view.toScene(event.pos()))) {
-        text = frame->caption() + '\n' + tr("Drag to move it. Double-click to set how it repeats.");
-    } else if (const Wire* wire = wireAt(event.pos())) {
-        text = m_marks.toolTipOf(*wire);
-    }
-    QToolTip::showText(event.globalPos(), m_gesture ? QString() : plainToolTip(text), this);
-}
-
 bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
-        showToolTip(*static_cast<QHelpEvent*>(event));
+        const auto* help = static_cast<QHelpEvent*>(event);
+        QToolTip::showText(help->globalPos(), m_gesture ? QString() : plainToolTip(m_picker.toolTipAt(help->pos())),
+                           this);
         return true;
     }
     return QWidget::event(event);

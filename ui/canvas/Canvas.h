@@ -2,8 +2,7 @@
 
 #include "ui/canvas/Gestures.h"
 #include "ui/canvas/Navigator.h"
-
-class QHelpEvent;
+#include "ui/canvas/Picker.h"
 
 namespace heddle::ui {
 
@@ -55,13 +54,8 @@ private:
     std::optional<Gesture> annotationGesture(QPointF point, bool extends);
     void endGesture();
     void hoverAt(QPointF point);
-    void showToolTip(const QHelpEvent& event);
-    bool isOnMinimap(QPointF point) const;
-    std::optional<FoldControl> controlAt(QPointF point) const;
-    std::optional<Port> portAt(QPointF point) const;
-    /// By its line or its label.
-    const Wire* wireAt(QPointF point) const;
 
+    Picker m_picker{m_session, *this};
     GraphEditor m_editor{m_session, m_placement, m_scenes};
     Navigator m_navigator{m_session.selection, *this};
     std::optional<Gesture> m_gesture;

@@ -2,16 +2,14 @@
 
 #include "ui/canvas/AddMenu.h"
 #include "ui/canvas/Breadcrumb.h"
-#include "ui/canvas/GraphCommands.h"
+#include "ui/canvas/EdgeTypeMenu.h"
+#include "ui/canvas/GraphsMenu.h"
 #include "ui/canvas/GroupCommands.h"
 #include "ui/canvas/InPlaceEdits.h"
 #include "ui/canvas/NodeCommands.h"
 #include "ui/canvas/RepeatDialog.h"
-#include "ui/canvas/Wording.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
-
-#include <QInputDialog>
 
 namespace heddle::ui {
 
@@ -21,8 +19,8 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
       m_canvas(canvas),
       m_add(submenu(tr("Add a node"))),
       m_align(submenu(tr("Align"))),
-      m_edge(submenu(tr("Edge type"))),
-      m_graphs(submenu(tr("Graphs"))) {
+      m_edge(new EdgeTypeMenu(session, canvas)),
+      m_graphs(new GraphsMenu(session.document, &canvas)) {
     for (const Stencil& stencil : stencils()) {
         QAction* action = edit(stencil.label, {}, [this, &stencil] { m_canvas.addInView(stencil); });
         action->setIcon(kindIcon(stencil.kind()));
@@ -32,20 +30,16 @@ CanvasMenus::CanvasMenus(Session& session, Canvas& canvas)
     makeGroupCommands();
     makeTextCommands();
     makeAlignCommands();
-    makeEdgeCommands();
     makeViewCommands();
     makeFoldCommands();
-    makeGraphCommands();
     addBreadcrumb(session, m_graphs, canvas);
 
     connect(&session.selection, &SelectionState::changed, this, &CanvasMenus::refresh);
     connect(&session.trace, &TraceState::runChanged, this, &CanvasMenus::refresh);
     connect(&canvas, &Canvas::sceneChanged, this, &CanvasMenus::refresh);
-    connect(&session.document, &DocumentState::changed, this, &CanvasMenus::listGraphs);
     connect(&canvas, &Canvas::menuRequested, this, &CanvasMenus::showContextMenu);
     connect(&canvas, &Canvas::nodeWanted, this, &CanvasMenus::showAddMenu);
     connect(&canvas.marks(), &Marks::changed, this, &CanvasMenus::refresh);
-    listGraphs();
     refresh();
 }
 
@@ -160,25 +154,6 @@ void CanvasMenus::makeAlignCommands() {
     }
 }
 
-void CanvasMenus::makeEdgeCommands() {
-    for (int index = 0; index < static_cast<int>(spellings(EdgeType{}).size()); ++index) {
-        const auto type = static_cast<EdgeType>(index);
-        const auto choose = [this, type] {
-            m_canvas.editor().setEdgeType(type);
-            refresh();
-        };
-        QAction* action = edit(edgeFormLabel(type), {QKeySequence(Qt::Key_1 + index)}, choose,
-                               [this, type] { return !m_canvas.editor().whyNotSelectedEdgeType(type); });
-        action->setCheckable(true);
-        m_edgeTypes << action;
-    }
-    m_edge->addActions(m_edgeTypes);
-    m_edge->addSeparator();
-    m_edge->addAction(edit(
-        tr("Next type"), {Qt::Key_E}, [this] { m_canvas.editor().cycleEdgeType(); },
-        [this] { return m_session.selection.get().edge.has_value(); }));
-}
-
 void CanvasMenus::makeViewCommands() {
     const auto canEnter = [this] {
         const auto& nodes = m_session.selection.get().nodes;
@@ -228,54 +203,11 @@ void CanvasMenus::makeFoldCommands() {
     m_colour->setCheckable(true);
 }
 
-void CanvasMenus::makeGraphCommands() {
-    m_graphs->addSeparator();
-    m_graphs->addActions({edit(tr("New graph"), {}, [this] { addGraph(m_session.document); }),
-                          edit(tr("Clone graph"), {}, [this] { cloneShownGraph(m_session.document); }),
-                          edit(tr("Rename graph…"), {}, [this] { askGraphName(); }),
-                          edit(
-                              tr("Delete graph"), {}, [this] { removeShownGraph(m_session.document); },
-                              [this] { return m_session.document.get().graphs.size() > 1; })});
-}
-
-void CanvasMenus::listGraphs() {
-    const auto& graphs = m_session.document.get().graphs;
-    while (std::cmp_greater(m_graphChoices.size(), graphs.size())) {
-        delete m_graphChoices.takeLast();
-    }
-    while (std::cmp_less(m_graphChoices.size(), graphs.size())) {
-        const qsizetype index = m_graphChoices.size();
-        auto* choice = new QAction(this);
-        choice->setCheckable(true);
-        connect(choice, &QAction::triggered, this, [this, index] {
-            m_session.document.showGraph(index);
-            listGraphs();
-        });
-        m_graphs->insertAction(m_graphs->actions().at(index), choice);
-        m_graphChoices << choice;
-    }
-    for (qsizetype index = 0; index < m_graphChoices.size(); ++index) {
-        m_graphChoices[index]->setText(plainCaption(qt(graphs[index].name)));
-        m_graphChoices[index]->setChecked(std::cmp_equal(index, m_session.document.graphIndex()));
-    }
-}
-
-void CanvasMenus::askGraphName() {
-    auto* dialog = new QInputDialog(&m_canvas);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Rename graph"));
-    dialog->setLabelText(tr("Name"));
-    dialog->setTextValue(qt(m_session.document.graph().name));
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this](const QString& name) { renameShownGraph(m_session.document, name); });
-    dialog->open();
-}
-
 void CanvasMenus::refresh() {
     for (const auto& [action, isEnabled] : m_conditions) {
         action->setEnabled(isEnabled());
     }
-    for (QMenu* menu : {m_add, m_align, m_edge}) {
+    for (QMenu* menu : {m_add, m_align}) {
         menu->menuAction()->setEnabled(!m_session.document.isReadOnly());
     }
     m_changes.front()->setText(areAllDisabled(m_session) ? tr("Enable") : tr("Disable"));
@@ -284,14 +216,6 @@ void CanvasMenus::refresh() {
     m_enter->setText(fold == nullptr   ? tr("Enter the node")
                      : fold->shownCopy ? tr("Close the fold")
                                        : tr("Open the fold"));
-    const Edge* edge =
-        m_session.selection.get().edge ? m_session.document.graph().find(*m_session.selection.get().edge) : nullptr;
-    for (qsizetype index = 0; index < m_edgeTypes.size(); ++index) {
-        const auto type = static_cast<EdgeType>(index);
-        const auto refusal = m_canvas.editor().whyNotSelectedEdgeType(type);
-        m_edgeTypes[index]->setChecked(edge != nullptr && edge->type == type);
-        m_edgeTypes[index]->setToolTip(refusal ? qt(*refusal) : edgeFormHelp(type));
-    }
 }
 
 QPoint CanvasMenus::aim() const {
@@ -315,7 +239,7 @@ void CanvasMenus::showContextMenu(QPoint point) {
             }
         }
     } else if (const auto edge = m_session.selection.get().edge) {
-        menu->addActions(m_edgeTypes);
+        menu->addActions(m_edge->types());
         menu->addSeparator();
         menu->addMenu(new AddMenu(m_session, m_canvas, point, *edge, menu));
         menu->addAction(m_delete);

@@ -6,6 +6,8 @@
 
 namespace heddle::ui {
 
+class EdgeTypeMenu;
+
 /// Every command of the canvas, as actions in menus. Their keys work while the canvas has the focus.
 class CanvasMenus : public QObject {
     Q_OBJECT
@@ -36,12 +38,8 @@ private:
     void makeGroupCommands();
     void makeTextCommands();
     void makeAlignCommands();
-    void makeEdgeCommands();
     void makeViewCommands();
     void makeFoldCommands();
-    void makeGraphCommands();
-    void listGraphs();
-    void askGraphName();
     void refresh();
     void showContextMenu(QPoint point);
     void showAddMenu(QPoint point, const Joint& joint);
@@ -57,8 +55,6 @@ private:
     QList<QAction*> m_groups;
     QList<QAction*> m_texts;
     QList<QAction*> m_view;
-    QList<QAction*> m_edgeTypes;
-    QList<QAction*> m_graphChoices;
     QAction* m_paste = nullptr;
     QAction* m_delete = nullptr;
     QAction* m_rename = nullptr;
@@ -75,7 +71,7 @@ private:
     QList<QAction*> m_steps;
     QMenu* m_add;
     QMenu* m_align;
-    QMenu* m_edge;
+    EdgeTypeMenu* m_edge;
     QMenu* m_graphs;
 };
 

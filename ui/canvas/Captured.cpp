@@ -1,6 +1,7 @@
 #include "ui/canvas/Captured.h"
 
 #include "engine/trace/Trace.h"
+#include "ui/widgets/LongNames.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
 
@@ -27,10 +28,13 @@ QStringList capturedLines(const Session& session, const Node& call) {
     constexpr std::size_t maxListed = 8;
     constexpr qsizetype longestName = 70;
     const std::vector<InnerNode> captured = capturedBy(session, call);
-    QStringList lines;
+    QStringList names;
     for (const auto& [node, time] : std::span(captured).first(std::min(captured.size(), maxListed))) {
-        const auto* kernel = node->as<Kernel>();
-        const QString name = kernel != nullptr ? qt(kernel->function) : kindLabel(node->kind());
+        names << (node->kind() == Kind::Kernel ? qt(node->as<Kernel>()->function) : kindLabel(node->kind()));
+    }
+    QStringList lines;
+    for (const QString& name : tellApart(names)) {
+        const std::optional<Nanoseconds>& time = captured[lines.size()].time;
         lines << "  " + (name.size() > longestName ? name.left(longestName) + "…" : name) +
                      (time ? " · " + qt(*time) : QString());
     }

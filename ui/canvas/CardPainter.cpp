@@ -37,7 +37,7 @@ struct Face {
         painter.setOpacity(opacity);
         drawTitle(painter, lineOfCard(box, top).adjusted(0, 0, -reserved, 0), kind, title);
         drawCaption(painter, lineOfCard(box, top + 20).adjusted(0, 0, 4 - reserved, 0), summary,
-                    fontOf(TextStyle::Small), colours().dim);
+                    cardFont(TextStyle::Small), colours().dim);
     }
 };
 
@@ -58,7 +58,7 @@ void paintTimes(const Easel& easel, const SceneCard& card, const NodeTimes& time
     painter.setOpacity(easel.opacityOfTimes());
     const QString repeats = times.iterations > 1 ? QString("%1 ×").arg(times.iterations) : QString();
     if (hasBodies) {
-        const QFont& font = fontOf(TextStyle::Small);
+        const QFont& font = cardFont(TextStyle::Small);
         drawCaption(painter, lineOfCard(card.box, 7), qt(times.duration.median), font, colours().text, Qt::AlignRight);
         drawCaption(painter, lineOfCard(card.box, 27), repeats.isEmpty() ? repeats : "ran " + repeats, font,
                     colours().dim, Qt::AlignRight);
@@ -92,7 +92,7 @@ void paintCaptured(const Easel& easel, const QRectF& card, std::span<const Inner
                   QPen(colour, 1));
         left += step;
     }
-    drawCaption(easel.painter, row, qt(time), fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
+    drawCaption(easel.painter, row, qt(time), cardFont(TextStyle::Small), colours().text, Qt::AlignRight);
 }
 
 void paintMiniature(QPainter& painter, const Session& session, const Scene& scene, const QRectF& frame) {

@@ -11,7 +11,7 @@ namespace heddle::ui {
 
 const QFont& miniatureFont() {
     static const QFont font = [] {
-        QFont small = fontOf(TextStyle::Small);
+        QFont small = cardFont(TextStyle::Small);
         small.setPixelSize(11);
         return small;
     }();
@@ -34,13 +34,13 @@ void drawPorts(QPainter& painter, const QRectF& card, bool hovered) {
 
 void drawTitle(QPainter& painter, const QRectF& line, Kind kind, const QString& title) {
     paintKindIcon(painter, {line.left() - 1, line.top() + 2, 14, 14}, kind);
-    drawCaption(painter, line.adjusted(18, 0, 0, 0), title, fontOf(TextStyle::Strong), colours().text);
+    drawCaption(painter, line.adjusted(18, 0, 0, 0), title, cardFont(TextStyle::Strong), colours().text);
 }
 
 void drawTime(QPainter& painter, const QRectF& card, Nanoseconds time, double barWidth, double share,
               const QColor& colour) {
     const QRectF row = lineOfCard(card, 45);
-    drawCaption(painter, row, qt(time), fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
+    drawCaption(painter, row, qt(time), cardFont(TextStyle::Small), colours().text, Qt::AlignRight);
     QRectF bar(row.left(), row.center().y() - 2.5, barWidth, 5);
     stampPlate(painter, bar, 2.5, colours().line);
     bar.setWidth(std::max(4.0, std::round(bar.width() * share)));

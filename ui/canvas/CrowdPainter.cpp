@@ -120,9 +120,9 @@ std::vector<std::uint32_t> CrowdPainter::paintPlates(QPainter& painter, const Sc
     constexpr double smallestScaleWithDetails = 0.65;
     constexpr double fillSteps = 8;
     std::map<PlateStyle, QImage> plates;
-    TextBatch titles(painter, fontOf(TextStyle::Strong), view.scale, colours().text);
-    TextBatch summaries(painter, fontOf(TextStyle::Small), view.scale, colours().dim);
-    TextBatch durations(painter, fontOf(TextStyle::Small), view.scale,
+    TextBatch titles(painter, cardFont(TextStyle::Strong), view.scale, colours().text);
+    TextBatch summaries(painter, cardFont(TextStyle::Small), view.scale, colours().dim);
+    TextBatch durations(painter, cardFont(TextStyle::Small), view.scale,
                         m_session.trace.runIsStale() ? colours().dim : colours().text);
     std::vector<std::uint32_t> others;
     for (const std::uint32_t index : cards) {

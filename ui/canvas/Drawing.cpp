@@ -7,6 +7,7 @@
 #include <QTextLayout>
 #include <QThread>
 
+#include <map>
 #include <mutex>
 
 namespace heddle::ui {
@@ -45,9 +46,24 @@ QCache<CaptionKey, QTextLayout>& shapedCaptions() {
 
 } // namespace
 
+const QFont& cardFont(TextStyle style) {
+    static const auto fonts = [] {
+        std::map<TextStyle, QFont> sized;
+        for (const auto& [each, pixels] : {std::pair{TextStyle::Body, 13},
+                                           {TextStyle::Strong, 13},
+                                           {TextStyle::Small, 12},
+                                           {TextStyle::Heading, 11},
+                                           {TextStyle::Title, 15}}) {
+            sized.emplace(each, fontOf(each)).first->second.setPixelSize(pixels);
+        }
+        return sized;
+    }();
+    return fonts.at(style);
+}
+
 void drawCaption(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
                  Qt::Alignment alignment) {
-    constexpr qsizetype longestVisible = 200;
+    constexpr qsizetype longestVisible = 400;
     painter.setFont(font);
     painter.setPen(colour);
     if (text.isEmpty()) {

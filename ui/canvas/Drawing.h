@@ -6,6 +6,9 @@
 
 namespace heddle::ui {
 
+/// Of the usual size, whatever the user has chosen: what holds it has a fixed size, and zooms.
+const QFont& cardFont(TextStyle style);
+
 /// One line, cut short with "…" if it does not fit.
 void drawCaption(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
                  Qt::Alignment alignment = Qt::AlignLeft);

@@ -51,14 +51,15 @@ struct FrameHeader {
             return next;
         };
         toggle = take(22, 0);
-        title = take(std::min(card.box.width() - 470, widthOfText(scene.titleOf(card), fontOf(TextStyle::Strong))), 0);
+        title =
+            take(std::min(card.box.width() - 470, widthOfText(scene.titleOf(card), cardFont(TextStyle::Strong))), 0);
         if (card.fold->hasCopies()) {
             const QString pattern = copyWord(*card.fold) + " %1 of " + grouped(card.fold->children.size());
             words = pattern.arg(grouped(*card.shownCopy + 1));
             previous = take(22, 14);
             following = take(22, 2);
             position =
-                take(widthOfText(pattern.arg(grouped(card.fold->children.size())), fontOf(TextStyle::Small)) + 8, 8);
+                take(widthOfText(pattern.arg(grouped(card.fold->children.size())), cardFont(TextStyle::Small)) + 8, 8);
         } else {
             words = contentsOf(*card.fold);
             position = take(110, 14);
@@ -163,8 +164,8 @@ void paintClosedFold(const Easel& easel, const SceneCard& card) {
     const double top = times == nullptr ? 15 : 7;
     const QRectF title = lineOfCard(card.box, top);
     paintChevron(painter, {title.left() - 1, title.top(), 14, title.height()}, 0, colours().dim);
-    drawCaption(painter, title.adjusted(18, 0, 0, 0), scene.titleOf(card), fontOf(TextStyle::Strong), colours().text);
-    drawCaption(painter, lineOfCard(card.box, top + 20), contentsOf(*card.fold), fontOf(TextStyle::Small),
+    drawCaption(painter, title.adjusted(18, 0, 0, 0), scene.titleOf(card), cardFont(TextStyle::Strong), colours().text);
+    drawCaption(painter, lineOfCard(card.box, top + 20), contentsOf(*card.fold), cardFont(TextStyle::Small),
                 colours().dim);
     if (times != nullptr) {
         painter.setOpacity(easel.opacityOfTimes());
@@ -187,8 +188,8 @@ void paintOpenFold(const Easel& easel, const SceneCard& card) {
               outlineOfFold(session, scene, card, mix(colours().line, colours().accent, 0.55)));
     drawPorts(painter, card.anchor(), false);
     paintChevron(painter, header.toggle, 90, colours().text);
-    drawCaption(painter, header.title, scene.titleOf(card), fontOf(TextStyle::Strong), colours().text);
-    drawCaption(painter, header.position, header.words, fontOf(TextStyle::Small),
+    drawCaption(painter, header.title, scene.titleOf(card), cardFont(TextStyle::Strong), colours().text);
+    drawCaption(painter, header.position, header.words, cardFont(TextStyle::Small),
                 card.fold->hasCopies() ? colours().text : colours().dim);
     if (card.fold->hasCopies()) {
         for (const auto& [box, degrees] : {std::pair(header.previous, 180), std::pair(header.following, 0)}) {
@@ -208,8 +209,8 @@ void paintOpenFold(const Easel& easel, const SceneCard& card) {
         const QString whole = QString("%1 · %2% of the work").arg(part).arg(percent, 0, 'f', percent < 9.5 ? 1 : 0);
         painter.setOpacity(easel.opacityOfTimes());
         drawCaption(painter, header.time,
-                    widthOfText(whole, fontOf(TextStyle::Small)) < header.time.width() ? whole : part,
-                    fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
+                    widthOfText(whole, cardFont(TextStyle::Small)) < header.time.width() ? whole : part,
+                    cardFont(TextStyle::Small), colours().text, Qt::AlignRight);
         painter.setOpacity(1);
     }
 }

@@ -171,7 +171,7 @@ void GraphEditor::align(Alignment alignment) {
 }
 
 void GraphEditor::connect(EdgeEnds ends) {
-    if (m_session.document.edit("Connect", [&](Document&, Graph& graph) { addEdge(graph, {ends.from, ends.to}); })) {
+    if (editPlaced("Connect", [&](Document&, Graph& graph) { addEdge(graph, {ends.from, ends.to}); })) {
         m_session.selection.select({.edge = ends});
     }
 }
@@ -180,7 +180,7 @@ void GraphEditor::connectSelection() {
     const std::set<NodeId> selected = selectedCards();
     std::vector chain(selected.begin(), selected.end());
     std::ranges::stable_sort(chain, {}, [this](NodeId id) { return scene().find(id)->home.x(); });
-    m_session.document.edit("Connect", [&](Document&, Graph& graph) {
+    editPlaced("Connect", [&](Document&, Graph& graph) {
         constexpr std::size_t longestChain = 200;
         if (chain.size() > longestChain) {
             throw Error(fmt::format("Select at most {} nodes to connect at once.", longestChain));

@@ -6,6 +6,7 @@
 #include "ui/model/Observed.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QComboBox>
@@ -69,7 +70,7 @@ public:
              rowLayout(nullptr, {}, spacing::normal,
                        {Spring{1}, makeButton(tr("Cancel"), "replace.cancel", Role::Plain, [this] { reject(); }),
                         m_replace})});
-        setMinimumSize(560, 340);
+        setMinimumSize(forText(560), forText(340));
         connect(m_function, &QComboBox::currentIndexChanged, this, &ReplaceDialog::preview);
         for (const QLineEdit* field : {m_grid, m_block, m_numbers}) {
             connect(field, &QLineEdit::textChanged, this, &ReplaceDialog::preview);

@@ -16,6 +16,26 @@ Topology asChain(Graph graph) {
     return Topology(std::move(graph));
 }
 
+/// Whether a picture of `before` would mislead: its ids now stand for other nodes, as after a reload, or nodes that the
+/// user never placed have gained an edge.
+bool needsNewLayout(const Topology& before, const Topology& after) {
+    constexpr NodeIndex maxRearranged = 200;
+    const auto& nodes = after.graph().nodes;
+    const auto isRenamed = [&](const Shared<Node>& node) {
+        const Node* old = before.find(node->id);
+        return old != nullptr && old->name != node->name && !node->copyOf;
+    };
+    if (std::ranges::count_if(nodes, isRenamed) > 1) {
+        return true;
+    }
+    return after.size() <= maxRearranged && after.size() >= before.size() &&
+           std::ranges::none_of(nodes, [](const Shared<Node>& node) { return node->position.has_value(); }) &&
+           std::ranges::any_of(after.graph().edges, [&](const Edge& edge) {
+               return before.find(edge.from) != nullptr && before.find(edge.to) != nullptr &&
+                      before.graph().find(edge.ends()) == nullptr;
+           });
+}
+
 } // namespace
 
 Placement::Placement(Session& session, const Folds& folds) : m_session(session), m_folds(folds) {
@@ -62,8 +82,11 @@ void Placement::tidy() {
 
 void Placement::follow() {
     ++m_revision;
-    if (std::exchange(m_graph, m_session.document.graph().name) != m_session.document.graph().name) {
+    const std::shared_ptr<const Topology> before = std::exchange(m_topology, m_session.document.sharedTopology());
+    if (before->graph().name != m_topology->graph().name) {
         m_kept.clear();
+    } else if (before != m_topology && !m_kept.empty() && needsNewLayout(*before, *m_topology)) {
+        std::ranges::for_each(m_kept, [](auto& entry) { entry.second.isOutdated = true; });
     }
     for (auto kept = m_kept.begin(); kept != m_kept.end();) {
         const Node* node = m_session.document.topology().find(kept->first);
@@ -81,7 +104,8 @@ void Placement::follow() {
 void Placement::placeTheRest() {
     std::set<Scope> folded;
     const auto isSettled = [&](const auto& node) {
-        return folded.contains(node->scope) || positionOf(*node) ||
+        const auto kept = m_kept.find(node->id);
+        return folded.contains(node->scope) || node->position || (kept != m_kept.end() && !kept->second.isOutdated) ||
                (m_folds.isFolded(node->scope) && folded.insert(node->scope).second);
     };
     const std::shared_ptr<const Topology> topology = m_folds.drawn();
@@ -91,10 +115,11 @@ void Placement::placeTheRest() {
     m_placing = true;
     const auto work = [topology, kept = m_kept, folded, chained = !knowsEdges(m_session)] {
         Positions known;
-        for (const auto& [id, one] : kept) {
+        KeptPositions all = kept;
+        std::erase_if(all, [](const auto& entry) { return entry.second.isOutdated; });
+        for (const auto& [id, one] : all) {
             known[id] = one.position;
         }
-        KeptPositions all = kept;
         for (const auto& [id, position] : placeFramedScopes(*topology, known, folded)) {
             known[id] = position;
             all[id] = {position, topology->find(id)->name};

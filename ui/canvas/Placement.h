@@ -35,6 +35,8 @@ private:
         /// Ids are reused, so a position is for the node that had this name when it was last seen.
         NodeName name;
         bool isPresent = true;
+        /// It stands until a new one has been worked out.
+        bool isOutdated = false;
     };
     using KeptPositions = std::unordered_map<NodeId, Kept>;
 
@@ -44,7 +46,8 @@ private:
     Session& m_session;
     const Folds& m_folds;
     KeptPositions m_kept;
-    GraphName m_graph;
+    /// As it was at the last change.
+    std::shared_ptr<const Topology> m_topology = std::make_shared<Topology>();
     /// Counts changes of the document, so that a result for an older one is dropped.
     std::uint64_t m_revision = 0;
     bool m_placing = false;

@@ -7,6 +7,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QComboBox>
@@ -33,7 +34,7 @@ public:
         m_to->setCurrentIndex(m_to->findData(edge.edge.to.value));
         m_back->setRange(1, 1'000'000);
         m_back->setValue(static_cast<int>(std::min<std::uint64_t>(edge.back, m_back->maximum())));
-        m_back->setFixedWidth(64);
+        m_back->setFixedWidth(forText(64));
         QPushButton* remove = makeButton(
             {}, "repeat.removeEdge", Role::Flat,
             [this] {
@@ -107,7 +108,7 @@ private:
              fields,
              rowLayout(nullptr, {}, spacing::normal, {makeHeading(tr("Edges from earlier repeats")), Spring{1}, add}),
              m_rows, m_problem, Spring{1}, rowLayout(nullptr, {}, spacing::normal, {Spring{1}, cancel, apply})});
-        setMinimumWidth(560);
+        setMinimumWidth(forText(560));
     }
 
     void fill(const std::string& title, const Repeat& repeat) {

@@ -1,5 +1,6 @@
 #include "ui/canvas/SceneAnnotations.h"
 
+#include "ui/canvas/Drawing.h"
 #include "ui/canvas/Scene.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
@@ -61,7 +62,7 @@ CommentBox boxOfComment(const Comment& comment, std::size_t index) {
     const QString whole = qt(comment.text);
     const QString text = whole.size() > longestShown ? whole.left(longestShown) + "…" : whole;
     const double height =
-        QFontMetricsF(fontOf(TextStyle::Body)).boundingRect({0, 0, inner, 1e6}, Qt::TextWordWrap, text).height();
+        QFontMetricsF(cardFont(TextStyle::Body)).boundingRect({0, 0, inner, 1e6}, Qt::TextWordWrap, text).height();
     const QPointF corner(comment.position.x, comment.position.y);
     return {index, text, {corner, QSizeF(CommentBox::width, height + 2 * CommentBox::padding)}, corner};
 }

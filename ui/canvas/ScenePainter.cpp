@@ -203,7 +203,7 @@ private:
             colour = mix(colour, colours().canvas, 0.4);
         }
         drawPlate(m_painter, box, 10, mix(colours().canvas, colour, 0.08), QPen(colour, 1));
-        m_painter.setFont(fontOf(TextStyle::Heading));
+        m_painter.setFont(cardFont(TextStyle::Heading));
         m_painter.drawText(box, Qt::AlignCenter, label);
     }
 
@@ -279,7 +279,7 @@ void paintWholeScene(const Easel& easel, const Viewport& view) {
 }
 
 QRectF wireLabelBox(const Scene& scene, const Wire& wire, const QString& label) {
-    return scene.labelBox(wire, QFontMetricsF(fontOf(TextStyle::Heading)).size(0, label) + QSizeF(18, 7));
+    return scene.labelBox(wire, QFontMetricsF(cardFont(TextStyle::Heading)).size(0, label) + QSizeF(18, 7));
 }
 
 } // namespace heddle::ui

@@ -3,15 +3,16 @@
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/ScenePainter.h"
 #include "ui/model/Observed.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QPaintEvent>
 
 namespace heddle::ui {
 namespace {
 
-/// Keeps cards clear of the breadcrumb above and of a message below.
+/// Keeps cards clear of the breadcrumb above and, where there is height to spare, of a message below.
 QRectF roomForCards(const QRectF& widget) {
-    return widget.adjusted(28, 48, -28, widget.height() > 400 ? -64 : -40);
+    return widget.adjusted(20, forText(24) + 24, -20, widget.height() > 480 ? -64 : -16);
 }
 
 } // namespace
@@ -19,7 +20,7 @@ QRectF roomForCards(const QRectF& widget) {
 SceneView::SceneView(Session& session, Runner& runner, QWidget* parent)
     : QWidget(parent), m_session(session), m_marks(session, runner) {
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setMinimumSize(320, 160);
+    setMinimumSize(200, 120);
     m_waitForLayout.setSingleShot(true);
     m_waitForLayout.setInterval(std::chrono::milliseconds(50));
 
@@ -69,20 +70,23 @@ void SceneView::fit() {
 }
 
 void SceneView::frame() {
-    constexpr double smallestFirstScale = 0.42;
+    const double textScale = theme().textSize() / 100.0;
+    const double smallestFirstScale = 0.7 * textScale;
     updateAfterLayout();
     if (m_framing == Framing::Manual) {
         return;
     }
     const QRectF room = roomForCards(rect());
     const QRectF bounds = scene().bounds();
-    m_view = Viewport::fitting(bounds, room, 1);
+    m_view = Viewport::fitting(bounds, room, textScale);
     if (m_framing == Framing::Readable && m_view.scale < smallestFirstScale) {
-        m_view.scale = 0.7;
+        m_view.scale = std::max(smallestFirstScale, std::min(room.height() / bounds.height(), 0.8 * textScale));
         const QRectF first = scene().cards().empty() ? bounds : scene().cards().front().box;
         m_view.put(first.topLeft(), room.topLeft());
         if (bounds.height() * m_view.scale < room.height()) {
             m_view.put({first.left(), bounds.center().y()}, {room.left(), room.center().y()});
+        } else if (bounds.width() * m_view.scale < room.width()) {
+            m_view.put({bounds.center().x(), first.top()}, {room.center().x(), room.top()});
         }
     }
     m_view.offset = m_view.offset.toPoint();
@@ -135,7 +139,7 @@ void SceneView::paintEvent(QPaintEvent* event) {
 }
 
 void SceneView::paintHint(QPainter& painter) const {
-    QRectF line(spacing::margin, height() / 2.0 - 34, width() - 2 * spacing::margin, 24);
+    QRectF line(spacing::margin, height() / 2.0 - forText(34), width() - 2 * spacing::margin, forText(24));
     if (const std::size_t count = m_session.document.topology().members(m_session.selection.scope()).size();
         count > 0) {
         drawCaption(painter, line, tr("Laying out %1 nodes…").arg(grouped(count)), fontOf(TextStyle::Body),
@@ -145,17 +149,17 @@ void SceneView::paintHint(QPainter& painter) const {
     const bool isTop = m_session.selection.scope().isTop();
     if (m_session.document.isReadOnly()) {
         drawCaption(painter, line,
-                    m_session.document.isReadOnly() ? tr("There are no nodes here")
-                                                    : tr("This program launched no graph"),
+                    m_session.trace.get()->graphs.empty() ? tr("This program launched no graph")
+                                                          : tr("There are no nodes here"),
                     fontOf(TextStyle::Title), colours().dim, Qt::AlignHCenter);
         return;
     }
     drawCaption(painter, line, isTop ? tr("This graph is empty") : tr("This body is empty"), fontOf(TextStyle::Title),
                 colours().text, Qt::AlignHCenter);
-    for (const QString& hint : {tr("Drag a node here from the left, or double-click to add one."),
+    for (const QString& hint : {tr("Drag a node here from the palette, or double-click to add one."),
                                 isTop ? tr("Then drag from one node's port to another's to order them.")
                                       : tr("Escape goes back to the graph around it.")}) {
-        line.translate(0, 24);
+        line.translate(0, line.height());
         drawCaption(painter, line, hint, fontOf(TextStyle::Body), colours().dim, Qt::AlignHCenter);
     }
 }

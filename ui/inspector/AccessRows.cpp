@@ -104,4 +104,20 @@ void addAccessRows(Form& form, OperationDraft& draft) {
     }
 }
 
+void addRangeRows(Form& form, OperationDraft& draft, const QString& name, const std::string& key,
+                  const Binding<BufferArgument>& range, const Form::Test& exists) {
+    addComputedEditor(
+        form,
+        {name + ".offset", Form::tr("        offset"), Form::tr("The first element, counted from 0."),
+         [&draft, range, key] { return range.get().start.offset == 0 && !draft.book->computes(key + "/offset"); },
+         exists},
+        range.member(&BufferArgument::start).member(&BufferRef::offset), draft.book, key + "/offset");
+    addComputedEditor(form,
+                      {name + ".count", Form::tr("        range"),
+                       Form::tr("How many elements the kernel touches from there. Only the rules use this: kernels on "
+                                "separate ranges of one buffer do not race."),
+                       [range] { return !range.get().count; }, exists},
+                      range.member(&BufferArgument::count), draft.book, key + "/count");
+}
+
 } // namespace heddle::ui

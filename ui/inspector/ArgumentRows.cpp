@@ -1,15 +1,14 @@
 #include "ui/inspector/ArgumentRows.h"
 
-#include "engine/model/RawText.h"
 #include "engine/model/Signatures.h"
 #include "engine/model/TensorMap.h"
 #include "engine/rules/Guesses.h"
-#include "ui/widgets/Boxes.h"
+#include "ui/inspector/GuessRow.h"
+#include "ui/inspector/SavedArgumentRow.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QMenu>
-#include <QPushButton>
 
 #include <fmt/format.h>
 
@@ -154,7 +153,7 @@ void ArgumentRows::add() {
             for (const Parameter& member : parameter.members) {
                 addArgumentRow({index, member.name}, "    " + qt(member.name), member, tensorMapHelp(member.name));
             }
-            addGuessRow({index});
+            addGuessRow(m_form, m_draft, {index}, rowName({index}));
             continue;
         }
         m_form.addCaption(rowName({index}), qt(declarationOf(parameter)), tr("struct · %1").arg(qt(parameter.size)));
@@ -190,7 +189,10 @@ void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& lab
                         : help.isEmpty() ? label.trimmed()
                                          : help};
     if (parameter && std::get_if<RawArgument>(argument(place)) != nullptr) {
-        addSavedRow(place, row, *parameter);
+        addSavedArgumentRow(
+            m_form, m_draft, row, *parameter,
+            {[this, place] { return argument(place) != nullptr ? *argument(place) : Argument(); },
+             [this, place](const Argument& value, const QString& /*label*/) { setArgument(place, value); }});
         return;
     }
     const ParameterShape shape = parameter ? shapeOf(*parameter) : OpaqueParameter{};
@@ -202,10 +204,10 @@ void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& lab
             fresh.name.text = bufferNameFor(*parameter, m_draft.document);
         }
         addPointerRow(place, row, fresh);
-        addGuessRow(place);
+        addGuessRow(m_form, m_draft, place, rowName(place));
     } else {
         addScalarRow(place, row, parameter);
-        addGuessRow(place);
+        addGuessRow(m_form, m_draft, place, rowName(place));
         if (!parameter || !mayBeAnything(*parameter)) {
             return;
         }
@@ -215,59 +217,6 @@ void ArgumentRows::addArgumentRow(const ArgumentPlace& place, const QString& lab
                  {[range] { return range() != nullptr ? *range() : BufferArgument{}; },
                   [this, place](const BufferArgument& value, const QString& /*label*/) { setArgument(place, value); }},
                  [range] { return range() != nullptr; });
-}
-
-/// The bytes that the program passed: numbers that can be edited, or else the tensors that they point into.
-void ArgumentRows::addSavedRow(const ArgumentPlace& place, const Form::Row& row, const Parameter& parameter) {
-    const auto raw = [this, place] {
-        const auto* bytes = std::get_if<RawArgument>(argument(place));
-        return bytes != nullptr ? *bytes : RawArgument{};
-    };
-    if (numbersIn(raw(), parameter)) {
-        m_form.addText(
-            row, [=] { return qt(numbersIn(raw(), parameter).value_or("")); },
-            [=, this](const QString& text) { setArgument(place, withNumbers(raw(), parameter, utf8(text))); });
-        return;
-    }
-    m_form.addChoice(row, [=, this] {
-        QStringList names;
-        for (const RawArgument::Word& word : raw().pointers) {
-            names << qt(word.target.buffer);
-        }
-        names.removeDuplicates();
-        const QString shown = names.isEmpty() ? qt(parameter.size) : names.join(", ");
-        std::vector<Choice> choices{{shown, {}, true, tr("As the program passed it.")}};
-        for (const Buffer& buffer :
-             parameter.size == pointerSize ? std::span(m_draft.document.buffers) : std::span<Buffer>()) {
-            choices.push_back(
-                {qt(buffer.name), [this, place, name = buffer.name] { setArgument(place, BufferArgument{{name}}); }});
-        }
-        return choices;
-    });
-}
-
-void ArgumentRows::addGuessRow(const ArgumentPlace& place) {
-    // The members of a tensor map are confirmed together.
-    const KernelFacts* facts = m_draft.kernelFacts();
-    const bool isInMap = !place.member.empty() && facts != nullptr && isTensorMap(facts->parameters.at(place.index));
-    const auto isHere = [key = place.key()](const std::string& guess) {
-        return guess == key || guess.starts_with(key + '/');
-    };
-    if (isInMap || !m_draft.peers.empty() || std::ranges::none_of(m_draft.kernel().guessed, isHere)) {
-        return;
-    }
-    auto* line = new QWidget;
-    line->setToolTip(tr("Heddle chose this value. Change it, or confirm that it is right."));
-    QPushButton* confirm = makeButton(tr("Confirm"), rowName(place) + ".confirm", Role::Link);
-    confirm->setFont(fontOf(TextStyle::Small));
-    QObject::connect(confirm, &QPushButton::clicked, &m_form, [this, isHere] {
-        m_draft.change(tr("guess"), [&](Operation& operation, Document& /*document*/) {
-            std::erase_if(invocationOf(operation)->guessed, isHere);
-        });
-    });
-    rowLayout(line, {Form::labelWidth + spacing::tight, 0, 0, 0}, defaultGap,
-              {{makeLabel(tr("Guessed"), TextStyle::Small, Role::Warning), 1}, confirm});
-    m_form.addWidget(line);
 }
 
 /// Without the compiler, the user says how many arguments there are.
@@ -319,22 +268,6 @@ void ArgumentRows::addPointerRow(const ArgumentPlace& place, const Form::Row& ro
                        {"null", [this, place] { setArgument(place, NullArgument{}); }, isNull});
         return choices;
     });
-}
-
-void addRangeRows(Form& form, OperationDraft& draft, const QString& name, const std::string& key,
-                  const Binding<BufferArgument>& range, const Form::Test& exists) {
-    addComputedEditor(
-        form,
-        {name + ".offset", Form::tr("        offset"), Form::tr("The first element, counted from 0."),
-         [&draft, range, key] { return range.get().start.offset == 0 && !draft.book->computes(key + "/offset"); },
-         exists},
-        range.member(&BufferArgument::start).member(&BufferRef::offset), draft.book, key + "/offset");
-    addComputedEditor(form,
-                      {name + ".count", Form::tr("        range"),
-                       Form::tr("How many elements the kernel touches from there. Only the rules use this: kernels on "
-                                "separate ranges of one buffer do not race."),
-                       [range] { return !range.get().count; }, exists},
-                      range.member(&BufferArgument::count), draft.book, key + "/count");
 }
 
 void ArgumentRows::addScalarRow(const ArgumentPlace& place, const Form::Row& row,

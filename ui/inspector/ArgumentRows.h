@@ -20,10 +20,8 @@ private:
     void addUncompiledArgumentRows();
     void addArgumentRow(const ArgumentPlace& place, const QString& label, const std::optional<Parameter>& parameter,
                         const QString& help = {});
-    void addGuessRow(const ArgumentPlace& place);
     void addArgumentList();
     void addPointerRow(const ArgumentPlace& place, const Form::Row& row, const Buffer& fresh);
-    void addSavedRow(const ArgumentPlace& place, const Form::Row& row, const Parameter& parameter);
     void addScalarRow(const ArgumentPlace& place, const Form::Row& row, const std::optional<Parameter>& parameter);
     void offerNamedArguments(TextField& field, const ArgumentPlace& place, bool withBuffers);
     /// Null if there is none.

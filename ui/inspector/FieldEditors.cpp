@@ -1,9 +1,11 @@
 #include "ui/inspector/FieldEditors.h"
 
+#include "engine/base/InWords.h"
+
 namespace heddle::ui {
 
 QString spellingLabel(std::string_view spelling) {
-    return spelling == spell(ConditionType::IfElse) ? "if / else" : qt(spelling).replace('_', ' ');
+    return spelling == spell(ConditionType::IfElse) ? "if / else" : qt(inWords(spelling));
 }
 
 QString absenceLabel(const QString& objectName) {

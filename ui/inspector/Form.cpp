@@ -1,16 +1,14 @@
 #include "ui/inspector/Form.h"
 
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/LongNames.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
-#include <QAbstractItemView>
 #include <QApplication>
 #include <QCheckBox>
-#include <QComboBox>
 #include <QGridLayout>
-#include <QStandardItemModel>
-#include <QWheelEvent>
 
 #include <algorithm>
 #include <span>
@@ -18,72 +16,15 @@
 namespace heddle::ui {
 namespace {
 
-class ChoiceBox : public QComboBox {
-public:
-    ChoiceBox(std::function<std::vector<Choice>()> choices, QWidget* parent)
-        : QComboBox(parent), m_read(std::move(choices)) {
-        setFont(fontOf(TextStyle::Mono));
-        setFocusPolicy(Qt::StrongFocus);
-        setMaxVisibleItems(20);
-        connect(this, &QComboBox::activated, this, [this](int index) {
-            if (const Choice choice = m_choices.at(index); choice.pick && !choice.isCurrent) {
-                choice.pick();
-            }
-            refresh();
-        });
-    }
-
-    void refresh() {
-        const std::vector<Choice> old = std::exchange(m_choices, m_read());
-        if (!std::ranges::equal(old, m_choices, {}, &Choice::text, &Choice::text)) {
-            clear();
-            for (const Choice& choice : m_choices) {
-                auto* item = new QStandardItem(choice.icon, choice.text);
-                item->setToolTip(plainToolTip(choice.help));
-                item->setEnabled(choice.pick || choice.isCurrent);
-                static_cast<QStandardItemModel*>(model())->appendRow(item);
-            }
-        }
-        const auto current = std::ranges::find_if(m_choices, &Choice::isCurrent);
-        setCurrentIndex(current == m_choices.end() ? -1 : static_cast<int>(current - m_choices.begin()));
-    }
-
-    /// Its row decides its size, and QComboBox would measure every choice.
-    QSize sizeHint() const override { return {Form::labelWidth, spacing::rowHeight - 1}; }
-    QSize minimumSizeHint() const override { return sizeHint(); }
-
-    void showPopup() override {
-        for (const QEvent::Type type : {QEvent::StyleChange, QEvent::FontChange, QEvent::PaletteChange}) {
-            QEvent change(type);
-            QComboBox::changeEvent(&change);
-        }
-        view()->ensurePolished();
-        view()->doItemsLayout();
-        view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 2 * spacing::margin, 480));
-        QComboBox::showPopup();
-    }
-
-protected:
-    /// QComboBox would build its popup to pass each change on, so that waits until the popup is wanted.
-    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
-    void changeEvent(QEvent* event) override { QWidget::changeEvent(event); }
-    /// Scrolling the inspector must not change the values that pass under the pointer.
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-
-private:
-    std::function<std::vector<Choice>()> m_read;
-    std::vector<Choice> m_choices;
-};
-
 /// A long declaration takes two lines, so that its type does not crowd out its name.
 QWidget* makeRowLabel(const QString& text, QWidget* line) {
     const auto makeLine = [](const QString& words, QWidget* parent) {
         auto* label = new ElidedLabel(TextStyle::Small, Role::Dim, parent);
         label->setText(words);
-        label->setFixedWidth(Form::labelWidth);
+        setTextWidth(label, Form::labelWidth);
         return label;
     };
-    if (QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) <= Form::labelWidth ||
+    if (QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) <= forText(Form::labelWidth) ||
         !text.trimmed().contains(' ')) {
         return makeLine(text, line);
     }
@@ -120,6 +61,21 @@ struct LineBelow {
         }
     }
 };
+
+/// A choice that has no room beside its label takes a line of its own. If that is too short too, its text follows.
+void keepChoiceWhole(ChoiceBox* box, QWidget* line) {
+    const auto fit = [box, line, below = LineBelow{line, 2, "wholeChoice"}, hasOwnLine = false]() mutable {
+        const int needed = box->neededWidth();
+        const bool wantsLine = needed > line->width() - forText(Form::labelWidth) - spacing::tight;
+        if (std::exchange(hasOwnLine, wantsLine) != wantsLine) {
+            auto* grid = static_cast<QGridLayout*>(line->layout());
+            grid->removeWidget(box);
+            wantsLine ? grid->addWidget(box, 1, 0, 1, 2) : grid->addWidget(box, 0, 1);
+        }
+        below(needed > line->width() ? breakable(box->currentText()) : QString());
+    };
+    QObject::connect(box, &ChoiceBox::fitChanged, line, fit, Qt::QueuedConnection);
+}
 
 } // namespace
 
@@ -166,7 +122,7 @@ void Form::buildRow(std::size_t index) {
     identify(entry.editor, entry.row.objectName, entry.row.label.trimmed());
     entry.editor->setAccessibleDescription(entry.row.help);
     entry.editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    entry.editor->setFixedHeight(spacing::rowHeight - 1);
+    followTextSize(entry.editor, [editor = entry.editor] { editor->setFixedHeight(forText(spacing::rowHeight - 1)); });
     grid->addWidget(entry.editor, 0, 1);
 
     int place = 0;
@@ -250,6 +206,7 @@ TextField* Form::addText(const Row& row, TextField::Read read, TextField::Apply 
 void Form::addChoice(const Row& row, std::function<std::vector<Choice>()> choices) {
     m_entries.push_back({.row = row, .makeEditor = [this, choices = std::move(choices)](QWidget* line) {
                              auto* box = new ChoiceBox([this, choices] { return sharedChoices(choices); }, line);
+                             keepChoiceWhole(box, line);
                              return std::pair(box, [box] { box->refresh(); });
                          }});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Fields.h"
+#include "ui/inspector/ChoiceBox.h"
 #include "ui/inspector/TextField.h"
 
 #include <QIcon>
@@ -10,15 +11,6 @@ class QPushButton;
 class QVBoxLayout;
 
 namespace heddle::ui {
-
-struct Choice {
-    QString text;
-    /// Nothing for a heading, or for an entry that only shows the present state.
-    std::function<void()> pick;
-    bool isCurrent = false;
-    QString help;
-    QIcon icon;
-};
 
 /// Rows of a label and an editor. An editor holds no value: it reads one at each `refresh`, and passes changes on.
 /// So the rows outlive changes to the document, and with them the focus and half-typed text.

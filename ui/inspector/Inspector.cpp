@@ -2,6 +2,8 @@
 
 #include "ui/inspector/Page.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QScrollBar>
@@ -17,8 +19,9 @@ Inspector::Inspector(Session& session, const Runner* runner, QWidget* parent)
       m_otherForm(new Form) {
     identify(this, "inspector", tr("Inspector"));
     setWidgetResizable(true);
+    addFocusRing(this);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setMinimumWidth(260);
+    followTextSize(this, [this] { setMinimumWidth(forText(240)); });
     auto* page = new QWidget;
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = columnLayout(page, {spacing::margin, spacing::normal, spacing::margin, spacing::normal});
@@ -35,10 +38,15 @@ Inspector::Inspector(Session& session, const Runner* runner, QWidget* parent)
     connect(&session.trace, &TraceState::runChanged, this, &Inspector::follow);
     connect(&session.trace, &TraceState::launchChanged, this, &Inspector::follow);
     connect(&session.document, &DocumentState::opened, this, &Inspector::forgetPages);
+    connect(&theme(), &Theme::changed, this, &Inspector::forgetPages);
     if (runner != nullptr) {
         connect(runner, &Runner::stateChanged, this, &Inspector::follow);
     }
     forgetPages();
+}
+
+QSize Inspector::sizeHint() const {
+    return {forText(300), forText(400)};
 }
 
 Inspector::Subject Inspector::currentSubject() const {

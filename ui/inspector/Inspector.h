@@ -17,7 +17,7 @@ public:
     /// With a runner, occupancy is that on its GPU.
     explicit Inspector(Session& session, const Runner* runner = nullptr, QWidget* parent = nullptr);
 
-    QSize sizeHint() const override { return {300, 400}; }
+    QSize sizeHint() const override;
 
 private:
     /// What decides which rows there are.

@@ -3,6 +3,7 @@
 #include "engine/analysis/FieldText.h"
 #include "ui/inspector/FieldEditors.h"
 #include "ui/model/Observed.h"
+#include "ui/widgets/LongNames.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -98,7 +99,7 @@ Figures fieldFigures(const KnownNode& known) {
 }
 
 Figures detailFigures(const NodeDetails& details) {
-    constexpr qsizetype longestValue = 26;
+    constexpr qsizetype longestValue = 400;
     Figures figures;
     // Where both are known, the occupancy has them.
     if (details.registers && !details.staticSharedMemory) {
@@ -114,14 +115,38 @@ Figures detailFigures(const NodeDetails& details) {
     return figures;
 }
 
+/// A line for each word of 8 bytes that is not 0, since any of them may be what tells two launches apart.
+QStringList nonzeroWords(const std::string& bytes) {
+    QStringList lines;
+    for (std::size_t offset = 0; offset < bytes.size(); offset += sizeof(std::uint64_t)) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, bytes.data() + offset, std::min(sizeof(word), bytes.size() - offset));
+        if (word != 0) {
+            lines << QString("+%1  0x%2").arg(offset).arg(word, 16, 16, QChar('0'));
+        }
+    }
+    return lines;
+}
+
+Figure structFigure(const QString& label, const std::string& bytes) {
+    constexpr qsizetype maxLines = 32;
+    const QStringList words = nonzeroWords(bytes);
+    QStringList shown = words.mid(0, maxLines);
+    if (words.size() > maxLines) {
+        shown << Form::tr("%1 more in the tooltip").arg(words.size() - maxLines);
+    }
+    const QString help = Form::tr("Each word of 8 bytes, little-endian, after its offset. Words of 0 are left out.");
+    return {label, words.isEmpty() ? Form::tr("all 0") : shown.join('\n'),
+            (help + '\n' + words.mid(maxLines).join(", ")).trimmed()};
+}
+
 /// The recorder sees bytes and no types, so a small argument is read in each way that could be meant.
 Figure argumentFigure(std::size_t position, const std::string& bytes) {
-    constexpr std::size_t maxShown = 256;
     const QString label = Form::tr("%1 · %2 B").arg(position + 1).arg(bytes.size());
-    const QString hex = QByteArray::fromStdString(bytes.substr(0, maxShown)).toHex(' ');
     if (bytes.size() > sizeof(std::uint64_t)) {
-        return {label, hex.left(23) + " …", hex};
+        return structFigure(label, bytes);
     }
+    const QString hex = QByteArray::fromStdString(bytes).toHex(' ');
     std::uint64_t bits = 0;
     std::memcpy(&bits, bytes.data(), bytes.size());
     constexpr std::uint64_t largestCount = 1U << 24U;
@@ -160,12 +185,6 @@ Figures argumentFigures(const KnownNode& known) {
         figures.push_back({Form::tr("%1 more").arg(arguments.size() - maxArguments), {}});
     }
     return figures;
-}
-
-/// A template's name has few spaces, and a label breaks lines nowhere else.
-QString breakable(QString name) {
-    static const QRegularExpression pieces(R"((\W|_|\w{30}))");
-    return name.replace(pieces, "\\1\u200b");
 }
 
 void addWholeName(Form& form, const TextField::Read& name) {

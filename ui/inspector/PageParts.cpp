@@ -2,9 +2,12 @@
 
 #include "ui/panels/findings/ApplyFix.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Help.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/LongNames.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QGridLayout>
@@ -27,9 +30,14 @@ private:
     QIcon m_icon;
 };
 
+/// A value stands beside its label, or under it if either would be cut.
 class FigureRow : public QWidget {
 public:
-    FigureRow() { rowLayout(this, {}, defaultGap, {{m_label, 1}, m_value}); }
+    FigureRow() {
+        m_value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        m_value->setMinimumWidth(1);
+        m_label->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+    }
 
     void display(const Figure& figure) {
         if (std::exchange(m_shown, figure) == figure) {
@@ -37,7 +45,6 @@ public:
         }
         setToolTip(plainToolTip(figure.help));
         m_label->setText(figure.label);
-        m_value->setText(figure.value);
         // The text font would draw "0x1" with a multiplication sign.
         QFont font = fontOf(figure.value.contains("0x") ? TextStyle::Mono : TextStyle::Small);
         font.setPixelSize(fontOf(TextStyle::Small).pixelSize());
@@ -45,11 +52,26 @@ public:
             m_value->setFont(font);
         }
         identify(m_value, "figure." + figure.label.trimmed(), figure.label.trimmed() + ": " + figure.value);
+        arrange();
     }
 
 private:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
+    void arrange() {
+        const QString value = m_shown ? m_shown->value : QString();
+        const int valueWidth = m_value->fontMetrics().size(0, value).width();
+        const bool isStacked = m_label->sizeHint().width() + spacing::normal + valueWidth > width();
+        const bool wraps = valueWidth > width() && testAttribute(Qt::WA_Resized);
+        m_box->setDirection(isStacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+        m_box->setSpacing(isStacked ? 1 : spacing::normal);
+        m_value->setWordWrap(wraps);
+        m_value->setText(wraps ? breakable(value) : value);
+    }
+
     ElidedLabel* m_label = new ElidedLabel(TextStyle::Small, Role::Dim);
     QLabel* m_value = makeLabel({}, TextStyle::Small);
+    QBoxLayout* m_box = rowLayout(this, {}, spacing::normal, {{m_label, 1}, m_value});
     std::optional<Figure> m_shown;
 };
 
@@ -62,7 +84,8 @@ QLabel* makeProse(const std::string& text, Role role) {
 
 QPushButton* makeCardLink(const QString& label, const QString& objectName) {
     const QFontMetrics metrics(fontOf(TextStyle::SmallStrong));
-    QPushButton* link = makeButton(metrics.elidedText(oneLine(label), Qt::ElideRight, 212), objectName, Role::Link);
+    QPushButton* link =
+        makeButton(metrics.elidedText(oneLine(label), Qt::ElideRight, forText(212)), objectName, Role::Link);
     link->setFont(fontOf(TextStyle::SmallStrong));
     link->setAccessibleName(label);
     link->setToolTip(plainToolTip(label));
@@ -91,23 +114,13 @@ QWidget* makeFindingCard(Session& session, const Finding& finding, FindingCard f
             actions.insert(actions.begin(), {Form::tr("Show the node"), "showNode", revealFinding});
         }
     }
-    constexpr int room = 220;
-    QHBoxLayout* line = nullptr;
-    int taken = room;
+    QLayout* links = flowLayout(nullptr, {}, 12, {});
+    grid->addLayout(links, grid->rowCount(), 1);
     for (const FindingAction& action : actions) {
         QPushButton* link = makeCardLink(action.label, action.name);
         QObject::connect(link, &QPushButton::clicked, &session,
                          [&session, finding, run = action.run] { run(session, finding); });
-        const int width = link->fontMetrics().horizontalAdvance(link->text());
-        if (line == nullptr || taken + width > room) {
-            line = new QHBoxLayout;
-            line->setSpacing(12);
-            line->addStretch();
-            grid->addLayout(line, grid->rowCount(), 1);
-            taken = 0;
-        }
-        line->insertWidget(line->count() - 1, link);
-        taken += width + line->spacing();
+        links->addWidget(link);
     }
     return card;
 }

@@ -4,6 +4,7 @@
 #include "ui/model/Observed.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPushButton>
@@ -41,7 +42,7 @@ QWidget* makeLinkRow(Session& session, const LinkRow& row, TextStyle detailStyle
         session.selection.reveal(std::move(selection));
     });
     link->setFont(fontOf(TextStyle::SmallStrong));
-    link->setText(plainCaption(link->fontMetrics().elidedText(row.link, Qt::ElideMiddle, longestLink)));
+    link->setText(plainCaption(link->fontMetrics().elidedText(row.link, Qt::ElideMiddle, forText(longestLink))));
     auto* remark = new ElidedLabel(TextStyle::Small, Role::Dim);
     remark->setText(row.remark);
     remark->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

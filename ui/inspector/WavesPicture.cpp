@@ -2,14 +2,21 @@
 
 #include "ui/canvas/Drawing.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
 namespace {
 
-constexpr int stripCaptionHeight = 20;
 constexpr int stripBarsHeight = 16;
-constexpr int stripHeight = stripCaptionHeight + stripBarsHeight + spacing::tight;
+
+int stripCaptionHeight() {
+    return forText(20);
+}
+
+int waveStripHeight() {
+    return stripCaptionHeight() + stripBarsHeight + spacing::tight;
+}
 
 } // namespace
 
@@ -40,18 +47,18 @@ void WavesPicture::display(const Waves& waves, std::uint64_t multiprocessors) {
     setAccessibleDescription(lines.join(". "));
     setToolTip(plainToolTip(tr("Each bar is a multiprocessor (SM), filled by the blocks that it holds, if all blocks "
                                "take equally long. A thin tail leaves most of the GPU idle.")));
-    setFixedHeight(stripHeight * static_cast<int>(m_strips.size()));
+    setFixedHeight(waveStripHeight() * static_cast<int>(m_strips.size()));
     update();
 }
 
 void WavesPicture::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    QRectF caption(0, 0, width(), stripCaptionHeight - 2);
+    QRectF caption(0, 0, width(), stripCaptionHeight() - 2);
     for (const Strip& strip : m_strips) {
         drawCaption(painter, caption, strip.title, fontOf(TextStyle::Small), colours().dim);
         drawCaption(painter, caption, strip.detail, fontOf(TextStyle::Small), colours().text, Qt::AlignRight);
-        paintBars(painter, QRectF(0, caption.top() + stripCaptionHeight, width(), stripBarsHeight), strip.blocks);
-        caption.translate(0, stripHeight);
+        paintBars(painter, QRectF(0, caption.top() + stripCaptionHeight(), width(), stripBarsHeight), strip.blocks);
+        caption.translate(0, waveStripHeight());
     }
 }
 

@@ -1,1 +1,1 @@
-heddle_ui_library(lessons LINKS heddle_lessons heddle_ui_canvas)
+heddle_ui_library(lessons LINKS heddle_lessons heddle_ui_canvas heddle_ui_source)

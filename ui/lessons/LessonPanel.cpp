@@ -1,13 +1,12 @@
 #include "ui/lessons/LessonPanel.h"
 
+#include "ui/lessons/LessonPages.h"
 #include "ui/lessons/LessonParts.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 
 #include <QApplication>
-#include <QScrollArea>
-#include <QScrollBar>
 
 #include <fmt/format.h>
 
@@ -15,16 +14,6 @@ namespace heddle::ui {
 namespace {
 
 using Phase = LessonPlayer::Phase;
-
-QLayout* discRow(QWidget* disc, QLabel* text) {
-    text->setContentsMargins(0, 2, 0, 0);
-    return rowLayout(nullptr, {}, 10, {{disc, 0, Qt::AlignTop}, {text, 1}});
-}
-
-QLabel* named(QLabel* label, const char* objectName) {
-    label->setObjectName(objectName);
-    return label;
-}
 
 template <class Item, class Spell>
 QString firstFew(const std::vector<Item>& items, const Spell& spell) {
@@ -59,14 +48,12 @@ public:
     explicit LessonPanel(Lessons& lessons) : m_lessons(lessons) {
         identify(this, "lessonPanel", tr("Lesson"));
         setMinimumWidth(330);
-        setMaximumWidth(520);
         columnLayout(this);
         connect(&m_player, &LessonPlayer::changed, this, &LessonPanel::rebuild);
         connect(&theme(), &Theme::changed, this, [this] {
             m_key.clear();
             rebuild();
         });
-        hide();
     }
 
 private:
@@ -76,13 +63,14 @@ private:
         return {qt(fmt::format("{} {} {} {} {} {}", m_player.lesson().cover.folder.string(), m_player.stepIndex(),
                                m_player.tasksDone(), static_cast<int>(m_player.phase()), m_player.replays(),
                                m_player.device())),
+                m_player.phase() == Phase::Explained ? qt(fillFigures(m_player.step().result, m_player.evidence()).text)
+                                                     : QString(),
                 detour ? departuresText(*detour) : QString(),
                 detour && detour->estimate ? qt(detour->estimate->length) + basisOf(*detour->estimate) : QString()};
     }
 
     void rebuild() {
-        setVisible(m_player.phase() != Phase::Closed);
-        if (std::exchange(m_key, contentsKey()) == contentsKey()) {
+        if (const QStringList key = contentsKey(); std::exchange(m_key, key) == key) {
             return;
         }
         const bool hadFocus = isAncestorOf(QApplication::focusWidget());
@@ -94,23 +82,13 @@ private:
         if (m_player.phase() == Phase::Closed) {
             return;
         }
-        auto* body = new QWidget;
-        auto* text =
-            columnLayout(body, {spacing::margin, spacing::tight, spacing::margin, spacing::normal}, spacing::normal);
-        m_player.phase() == Phase::Finished ? addTakeaways(*text) : addStep(*text);
-        text->addStretch();
-        QScrollArea* scroller = makeScroller(body);
-        scroller->setFocusPolicy(Qt::NoFocus);
-        if (m_player.phase() == Phase::Working || m_player.phase() == Phase::Explained) {
-            // What is new is at the end.
-            QScrollBar* bar = scroller->verticalScrollBar();
-            connect(bar, &QScrollBar::rangeChanged, bar, [bar](int /*least*/, int maximum) { bar->setValue(maximum); });
-        }
-
         m_page = new QWidget;
         auto* column = columnLayout(m_page, {}, 0);
         addHeader(*column);
-        column->addWidget(scroller, 1);
+        column->addWidget(m_player.phase() == Phase::Program    ? makeProgramPage(m_lessons)
+                          : m_player.phase() == Phase::Finished ? makeTakeawaysPage(m_lessons)
+                                                                : makeStepPage(m_player),
+                          1);
         addDetour(*column);
         addFooter(*column);
         layout()->addWidget(m_page);
@@ -137,115 +115,13 @@ private:
         column.addLayout(rowLayout(nullptr, {spacing::margin, 0, spacing::margin, spacing::normal}, 0, {bar}));
     }
 
-    void addStep(QBoxLayout& column) {
-        const LessonStep& step = m_player.step();
-        column.addWidget(named(makeWrappedLabel(qt(step.title), TextStyle::Title, Role::Plain), "lesson.title"));
-        column.addWidget(
-            makeLessonText(step.text, TextStyle::Body,
-                           m_player.phase() == Phase::Predicting || !step.question ? Role::Plain : Role::Dim));
-        if (step.question) {
-            addQuestion(column);
-        }
-        if (m_player.phase() == Phase::Working) {
-            addTasks(column);
-        } else if (m_player.phase() == Phase::Explained) {
-            addResult(column);
-        }
-    }
-
-    void addQuestion(QBoxLayout& column) {
-        const LessonQuestion& question = *m_player.step().question;
-        const auto letter = [](std::size_t index) { return QString(QChar('A' + static_cast<int>(index))); };
-        const auto chosen = m_player.prediction();
-        auto* list = columnLayout(nullptr, {}, spacing::tight);
-        fillBox(&column, {Gap{spacing::tight},
-                          makeLessonText(question.text, chosen ? TextStyle::Body : TextStyle::Strong), list});
-        if (!chosen) {
-            for (std::size_t index = 0; index < question.choices.size(); ++index) {
-                auto* choice = new DiscButton(letter(index), qt(question.choices[index]));
-                identify(choice, QString("lesson.choice.%1").arg(index + 1), choice->text());
-                connect(choice, &QAbstractButton::clicked, &m_player, [this, index] { m_player.predict(index); });
-                list->addWidget(choice);
-            }
-            return;
-        }
-        const bool isRevealed = m_player.phase() == Phase::Explained;
-        const bool isRight = *chosen == question.answer;
-        const Progress verdict = !isRevealed ? Progress::Ahead : isRight ? Progress::Done : Progress::Missed;
-        list->addLayout(
-            discRow(makeDisc(letter(*chosen), verdict),
-                    named(makeLessonText(utf8(tr("You said: ")) + question.choices[*chosen], TextStyle::Body,
-                                         verdict == Progress::Done ? Role::Good : Role::Dim),
-                          "lesson.prediction")));
-        if (isRevealed && !isRight) {
-            list->addLayout(
-                discRow(makeDisc({}, Progress::Done),
-                        named(makeLessonText(question.choices[question.answer], TextStyle::Body, Role::Good),
-                              "lesson.answer")));
-        }
-    }
-
-    void addTasks(QBoxLayout& column) {
-        const auto& tasks = m_player.step().tasks;
-        fillBox(&column, {Gap{spacing::normal}, makeHeading(m_player.prediction() ? tr("Find out") : tr("Try it"))});
-        for (std::size_t index = 0; index < tasks.size(); ++index) {
-            const bool isCurrent = index == m_player.tasksDone();
-            const Progress progress = isCurrent                      ? Progress::Current
-                                      : index < m_player.tasksDone() ? Progress::Done
-                                                                     : Progress::Ahead;
-            const bool playsItself =
-                m_player.replays() && tasks[index].action == LessonAction::Run && index > 0 && !tasks[index - 1].action;
-            QLabel* text =
-                makeLessonText(playsItself ? utf8(tr("The recording of that graph then appears.")) : tasks[index].text,
-                               TextStyle::Body, isCurrent ? Role::Plain : Role::Dim);
-            column.addLayout(
-                discRow(makeDisc(QString::number(index + 1), progress), named(text, isCurrent ? "lesson.task" : "")));
-        }
-    }
-
-    void addResult(QBoxLayout& column) {
-        auto* card = new QFrame;
-        setRole(card, Role::Card);
-        auto* inside = columnLayout(card, {12, 10, 12, 8});
-        inside->addWidget(
-            named(makeLessonText(fillFigures(m_player.step().result, m_player.evidence()).text), "lesson.result"));
-        if (!m_player.trouble().empty()) {
-            inside->addWidget(
-                named(makeWrappedLabel(tr("There is no recording to show. %1.").arg(qt(m_player.trouble())),
-                                       TextStyle::Small, Role::Warning),
-                      "lesson.trouble"));
-        }
-        fillBox(&column, {Gap{spacing::tight}, card});
-    }
-
-    void addTakeaways(QBoxLayout& column) {
-        column.addWidget(named(makeLabel(tr("What to remember"), TextStyle::Title), "lesson.title"));
-        for (const std::string& takeaway : m_player.lesson().takeaways) {
-            column.addLayout(discRow(makeDisc({}, Progress::Done), makeLessonText(takeaway)));
-        }
-        column.addSpacing(spacing::tight);
-        const QString score =
-            m_player.predictionsMade() == 0
-                ? QString()
-                : tr("You predicted %1 of %2. ").arg(m_player.predictionsRight()).arg(m_player.predictionsMade());
-        column.addWidget(
-            named(makeWrappedLabel(score + tr("The graph is yours to change, and to save.")), "lesson.score"));
-        if (const LessonCover* next = m_lessons.following()) {
-            auto* following = new DiscButton("→", tr("Next lesson"), qt(next->title));
-            following->setProgress(Progress::Current);
-            identify(following, "lesson.following", tr("Next lesson: %1").arg(qt(next->title)));
-            connect(following, &QAbstractButton::clicked, this, [this, next] { m_lessons.open(next->folder); });
-            fillBox(&column, {Gap{spacing::tight}, following});
-        }
-    }
-
     void addDetour(QBoxLayout& column) {
         const auto& detour = m_player.detour();
         if (!detour) {
             return;
         }
         auto* back = makeButton(
-            tr("Go back"), "lesson.return", Role::Link, [this] { m_player.returnToScript(); },
+            tr("Restore"), "lesson.return", Role::Link, [this] { m_player.returnToScript(); },
             tr("Restore the lesson's graph. Undo brings yours back."));
         auto* row = rowLayout(nullptr, {}, spacing::normal, {{makeHeading(tr("Off the script")), 1}, back});
         auto* what = named(makeWrappedLabel(departuresText(*detour), TextStyle::Small, Role::Plain), "lesson.detour");
@@ -263,26 +139,37 @@ private:
         const bool showsResult = m_player.phase() == Phase::Explained && m_player.evidence().run;
         const bool isLive = showsResult ? m_player.evidenceIsLive() : !m_player.replays();
         const QString device = qt(showsResult ? m_player.evidence().run->device.name : m_player.device());
-        QLabel* source = named(new ElidedLabel(TextStyle::Small, Role::Dim), "lesson.source");
+        QLabel* source = named(makeWrappedLabel(), "lesson.source");
+        source->setAlignment(Qt::AlignCenter);
         source->setText(device.isEmpty() ? tr("No GPU, and no recordings")
                                          : (isLive ? tr("Live on %1") : tr("Recorded on %1")).arg(device));
-        QPushButton* button = nullptr;
-        if (m_player.phase() == Phase::Working) {
-            button = makeButton(tr("Do it for me"), "lesson.doIt", Role::Link, [this] { m_player.doTask(); });
-        } else if (m_player.phase() == Phase::Explained) {
-            const bool isLast = m_player.stepIndex() + 1 == m_player.lesson().steps.size();
-            button = makeButton(isLast ? tr("Finish") : tr("Next"), "lesson.next", Role::Primary,
-                                [this] { m_player.next(); });
-        } else if (m_player.phase() == Phase::Finished) {
-            button = makeButton(tr("Start again"), "lesson.restart", Role::Link,
-                                [this, folder = m_player.lesson().cover.folder] { m_lessons.open(folder); });
-        }
-        auto* row = rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, spacing::normal, {{source, 1}});
-        row->addStrut(28);
+        QPushButton* back = makeButton(
+            tr("Back"), "lesson.back", Role::Plain, [this] { m_player.back(); },
+            tr("Return to the page before, with its graph. Undo brings yours back."));
+        back->setEnabled(m_player.canGoBack());
+        auto* row = rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, spacing::normal, {back, {source, 1}});
         fillBox(&column, {makeDivider(), row});
-        if (button != nullptr) {
+        if (QPushButton* button = makeOnwardButton()) {
             row->addWidget(button);
         }
+    }
+
+    /// Null while the question is open.
+    QPushButton* makeOnwardButton() {
+        const auto doTask = [this] { m_player.doTask(); };
+        if (const LessonTask* task = m_player.task()) {
+            return task->kind == TaskKind::Look ? makeButton(tr("Continue"), "lesson.doIt", Role::Primary, doTask)
+                                                : makeButton(tr("Do it for me"), "lesson.doIt", Role::Link, doTask);
+        }
+        if (m_player.canGoOn()) {
+            return makeButton(m_player.phase() == Phase::Finished ? tr("The program") : tr("Next"), "lesson.next",
+                              Role::Primary, [this] { m_player.next(); });
+        }
+        if (m_player.phase() == Phase::Predicting) {
+            return nullptr;
+        }
+        return makeButton(tr("Start again"), "lesson.restart", Role::Link,
+                          [this, folder = m_player.lesson().cover.folder] { m_lessons.open(folder); });
     }
 
     Lessons& m_lessons;

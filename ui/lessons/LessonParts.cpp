@@ -2,10 +2,16 @@
 
 #include "engine/lessons/Figures.h"
 #include "ui/canvas/Drawing.h"
+#include "ui/panels/source/CudaHighlighter.h"
+#include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QRegularExpression>
+#include <QTextEdit>
+#include <QtMath>
 
 namespace heddle::ui {
 namespace {
@@ -53,9 +59,10 @@ QLabel* makeLessonText(std::string_view text, TextStyle style, Role role) {
     QString html = qt(text).toHtmlEscaped();
     html.replace(unit, "\\1&nbsp;\\2");
     html.replace(control, "<span style='font-weight:600'>\\1</span>");
-    html.replace(name,
-                 QString("<span style=\"font-family:'%1'; font-size:12px\">").arg(fontOf(TextStyle::Mono).family()) +
-                     "\\1</span>");
+    html.replace(name, QString("<span style=\"font-family:'%1'; font-size:%2px\">")
+                               .arg(fontOf(TextStyle::Mono).family())
+                               .arg(forText(12)) +
+                           "\\1</span>");
     html.replace(figure, "<span style='font-weight:600; color:" + colours().accent.name() + "'>\\1</span>");
     QLabel* label = makeWrappedLabel({}, style, role);
     label->setTextFormat(Qt::RichText);
@@ -65,9 +72,51 @@ QLabel* makeLessonText(std::string_view text, TextStyle style, Role role) {
     return label;
 }
 
+QFont lessonCodeFont(TextStyle size) {
+    QFont font = fontOf(TextStyle::Mono);
+    font.setPixelSize(QFontInfo(fontOf(size)).pixelSize());
+    // A ligature would draw "==" or "->" as something that cannot be typed.
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
+}
+
+QWidget* makeCodeBlock(const QString& text, bool isCuda) {
+    auto* block = new QTextEdit;
+    block->setReadOnly(true);
+    block->setFocusPolicy(Qt::ClickFocus);
+    block->setFont(lessonCodeFont(TextStyle::Heading));
+    block->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    block->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    block->document()->setDocumentMargin(6);
+    block->setPlainText(text);
+    if (isCuda) {
+        highlightAsCuda(block->document());
+    }
+    QObject::connect(block->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, block,
+                     [block](const QSizeF& size) {
+                         const QMargins frame = block->contentsMargins();
+                         block->setFixedHeight(qCeil(size.height()) + frame.top() + frame.bottom());
+                     });
+    return block;
+}
+
+QBoxLayout* lessonColumn(QWidget* page) {
+    return columnLayout(page, {spacing::margin, spacing::tight, spacing::margin, spacing::normal}, spacing::normal);
+}
+
+QLabel* named(QLabel* label, const char* objectName) {
+    label->setObjectName(objectName);
+    return label;
+}
+
+QLayout* discRow(QWidget* disc, QLabel* text) {
+    text->setContentsMargins(0, 2, 0, 0);
+    return rowLayout(nullptr, {}, 10, {{disc, 0, Qt::AlignTop}, {text, 1}});
+}
+
 QWidget* makeDisc(const QString& caption, Progress progress) {
     auto* disc = new Painted([=](QPainter& painter, const QRectF& box) { paintDisc(painter, box, caption, progress); });
-    disc->setFixedSize(discSize, discSize);
+    disc->setFixedSize(forText(discSize), forText(discSize));
     return disc;
 }
 
@@ -106,10 +155,10 @@ QSize DiscButton::sizeHint() const {
 }
 
 int DiscButton::heightForWidth(int width) const {
-    const QRect room(0, 0, width - captionIndent - spacing::normal, 0);
+    const QRect room(0, 0, width - forText(captionIndent) - spacing::normal, 0);
     return m_detail.isEmpty()
                ? QFontMetrics(fontOf(TextStyle::Body)).boundingRect(room, Qt::TextWordWrap, text()).height() + 16
-               : 46;
+               : forText(46);
 }
 
 void DiscButton::paintEvent(QPaintEvent* /*event*/) {
@@ -118,18 +167,19 @@ void DiscButton::paintEvent(QPaintEvent* /*event*/) {
     const bool isLit = underMouse() || hasFocus();
     drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, colours().card,
               QPen(isLit ? colours().accent : colours().line, 1));
-    paintDisc(painter, QRectF(10, (height() - discSize) / 2.0, discSize, discSize), m_disc,
+    const int disc = forText(discSize);
+    paintDisc(painter, QRectF(10, (height() - disc) / 2.0, disc, disc), m_disc,
               isLit && m_progress == Progress::Ahead ? Progress::Current : m_progress);
-    const QRectF room = rect().adjusted(captionIndent, 0, -spacing::normal, 0);
+    const QRectF room = rect().adjusted(forText(captionIndent), 0, -spacing::normal, 0);
     if (m_detail.isEmpty()) {
         painter.setFont(fontOf(TextStyle::Body));
         painter.setPen(colours().text);
         painter.drawText(room, Qt::AlignVCenter | Qt::TextWordWrap, text());
         return;
     }
-    const QRectF line(room.left(), room.center().y() - 17, room.width(), 17);
+    const QRectF line(room.left(), room.center().y() - forText(17), room.width(), forText(17));
     drawCaption(painter, line, text(), fontOf(TextStyle::Strong), colours().text);
-    drawCaption(painter, line.translated(0, 17), m_detail, fontOf(TextStyle::Small), colours().dim);
+    drawCaption(painter, line.translated(0, line.height()), m_detail, fontOf(TextStyle::Small), colours().dim);
 }
 
 } // namespace heddle::ui

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Drawing.h"
+#include "ui/lessons/NamedPanels.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -21,8 +22,11 @@ LessonSpot spotOf(const LessonTask& task) {
          {.panel = "lifetimes", .controls = {"applyEdits"}},
          {.panel = "memory", .controls = {"trim"}},
          {.panel = "memory", .controls = {"allocate", "memorySource"}},
-         {.panel = "memory", .controls = {"freeAllocation", "memoryPages"}},
-         {.panel = "memory", .controls = {"synchronize"}}}};
+         {.panel = "memory/Allocations", .controls = {"freeAllocation"}},
+         {.panel = "memory", .controls = {"synchronize"}},
+         {.panel = "memory/Pool", .controls = {"releaseThreshold"}},
+         {.panel = "snapshot", .controls = {"snapshot.first-nan"}},
+         {.panel = "snapshot", .controls = {"snapshot.runTo"}}}};
     return task.action && task.spot.controls.empty() ? ofActions.at(static_cast<std::size_t>(*task.action)) : task.spot;
 }
 
@@ -50,13 +54,14 @@ QWidget* LessonPointer::findControl(const LessonSpot& spot, bool mustBeEnabled) 
     for (const std::string& control : spot.controls) {
         const QString name = qt(control);
         for (QWidget* widget : widgets) {
-            if (widget->isVisible() && widget != m_standIn && (widget->isEnabled() || !mustBeEnabled) &&
+            if (widget->isVisible() && widget->window() == window() && widget != m_standIn &&
+                (widget->isEnabled() || !mustBeEnabled) &&
                 (widget->objectName() == name || widget->accessibleName() == name)) {
                 return widget;
             }
         }
     }
-    return spot.panel.empty() ? nullptr : parentWidget()->findChild<QWidget*>("panelTabs");
+    return nullptr;
 }
 
 bool LessonPointer::isChosen(const LessonSpot& spot) const {
@@ -111,8 +116,11 @@ LessonPointer::Aim LessonPointer::aimInCanvas(const LessonSpot& spot) const {
 void LessonPointer::follow() {
     const bool isNew = std::exchange(m_task, m_player.task()) != m_player.task();
     const LessonSpot spot = m_task != nullptr ? spotOf(*m_task) : LessonSpot{};
-    if (isNew && !spot.panel.empty()) {
-        emit m_session.messages.panelRequested(qt(spot.panel));
+    if (isNew) {
+        showNamedPanel(m_session.messages, *parentWidget(), spot.panel);
+        if (spot.line) {
+            emit m_session.messages.sourceLineRequested({}, static_cast<int>(*spot.line));
+        }
     }
     const bool plays = m_task != nullptr && m_task->action && m_player.replays() && !m_player.detour();
     const bool isOnCanvas = spot.node || !spot.edge.empty();
@@ -132,6 +140,8 @@ void LessonPointer::follow() {
     Aim aim = isOnCanvas && (control == nullptr || !isChosen(spot)) ? aimInCanvas(spot) : Aim{};
     if (control != nullptr) {
         aim.ring = boxOf(*control);
+    } else if (!isOnCanvas && !spot.panel.empty()) {
+        aim.ring = boxOfNamedPanel(*parentWidget(), spot.panel);
     }
     coverButton(plays);
     setGeometry(parentWidget()->rect());
@@ -155,11 +165,19 @@ void LessonPointer::coverButton(bool wanted) {
         m_standIn->setIconSize(button->iconSize());
         m_standIn->setGeometry(role == "link" ? box.adjusted(-14, -3, 14, 3) : box);
     }
-    if (button != nullptr && m_standIn->isHidden()) {
+    const bool coversField = wanted && m_control != nullptr && m_task->action == LessonAction::RaiseThreshold;
+    if (coversField) {
+        setRole(m_standIn, Role::Plain);
+        m_standIn->setText(tr("Set to max"));
+        m_standIn->setAccessibleName(tr("Play the recording of raising the threshold"));
+        m_standIn->setIcon({});
+        m_standIn->setGeometry(boxOf(*m_control));
+    }
+    if ((button != nullptr || coversField) && m_standIn->isHidden()) {
         m_standIn->raise();
         raise();
     }
-    m_standIn->setVisible(button != nullptr);
+    m_standIn->setVisible(button != nullptr || coversField);
 }
 
 void LessonPointer::paintEvent(QPaintEvent* /*event*/) {

@@ -2,16 +2,20 @@
 
 #include "engine/base/Error.h"
 #include "ui/canvas/Canvas.h"
+#include "ui/lessons/LessonPages.h"
 #include "ui/lessons/LessonPanel.h"
 #include "ui/lessons/LessonParts.h"
+#include "ui/lessons/LessonVeils.h"
+#include "ui/lessons/NamedPanels.h"
 #include "ui/model/Shipped.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
 
+#include <QDockWidget>
 #include <QFileDialog>
+#include <QMainWindow>
 #include <QMenu>
 #include <QSettings>
-#include <QSplitter>
 
 #include <algorithm>
 
@@ -51,12 +55,11 @@ Lessons::Lessons(Session& session, Runner& runner, QWidget& window, std::functio
     connect(&m_player, &LessonPlayer::changed, this, &Lessons::follow);
 }
 
-void Lessons::addTo(QSplitter& columns, Canvas& canvas) {
+QWidget* Lessons::makePanel(Canvas& canvas) {
     m_canvas = &canvas;
-    m_palette = columns.widget(0);
-    columns.insertWidget(0, makeLessonPanel(*this));
-    columns.installEventFilter(this);
     m_pointer = std::make_unique<LessonPointer>(m_player, m_session, canvas, m_window);
+    veilAnswers(m_player, m_window);
+    return makeLessonPanel(*this);
 }
 
 void Lessons::fillMenu(QMenu& menu) {
@@ -111,7 +114,12 @@ bool Lessons::open(const std::filesystem::path& path) {
         emit m_session.messages.problem(qt(error.what()));
         return false;
     }
-    emit m_session.messages.panelRequested(m_session.document.get().streamPrograms.empty() ? "timeline" : "streams");
+    const Document& start = m_player.lesson().start;
+    if (const LessonTask* task = m_player.task(); task == nullptr || task->spot.panel.empty()) {
+        emit m_session.messages.panelRequested(start.snapshot                 ? "snapshot"
+                                               : start.streamPrograms.empty() ? "timeline"
+                                                                              : "streams");
+    }
     m_canvas->fit();
     return true;
 }
@@ -122,11 +130,42 @@ const LessonCover* Lessons::following() const {
 }
 
 void Lessons::follow() {
-    makeRoom();
-    if (m_player.phase() == LessonPlayer::Phase::Explained) {
-        m_canvas->fit();
+    fitColumn();
+    if (const bool isOpen = m_player.phase() != LessonPlayer::Phase::Closed;
+        std::exchange(m_isOpen, isOpen) != isOpen) {
+        emit openChanged();
     }
-    if (m_player.phase() == LessonPlayer::Phase::Finished) {
+    if (const std::pair page(m_player.phase(), m_player.stepIndex()); std::exchange(m_page, page) != page) {
+        showPage();
+    }
+    revealColumn();
+}
+
+void Lessons::fitColumn() {
+    const bool showsProgram = m_player.phase() == LessonPlayer::Phase::Program;
+    if (showsProgram == m_usualWidth.has_value()) {
+        return;
+    }
+    QDockWidget* dock = findNamedPanel(m_window, "lesson");
+    const int width = showsProgram ? std::max(dock->width(),
+                                              std::min(widthOfProgramPage(m_player.lesson()), m_window.width() * 3 / 5))
+                                   : *m_usualWidth;
+    m_usualWidth = showsProgram ? std::optional(dock->width()) : std::nullopt;
+    if (auto* area = qobject_cast<QMainWindow*>(dock->parentWidget()); area != nullptr && !dock->isFloating()) {
+        area->resizeDocks({dock}, {width}, Qt::Horizontal);
+        area->layout()->activate();
+    }
+    m_canvas->fit();
+}
+
+void Lessons::showPage() {
+    if (m_player.phase() == LessonPlayer::Phase::Explained) {
+        showNamedPanel(m_session.messages, m_window, m_player.step().panel);
+        // In a program's graph, the view stays on what the learner has found.
+        if (!m_player.lesson().recording) {
+            m_canvas->fit();
+        }
+    } else if (m_player.phase() == LessonPlayer::Phase::Finished) {
         QStringList finished = QSettings().value(finishedLessonsKey).toStringList();
         finished << settingsNameOf(m_player.lesson().cover);
         finished.removeDuplicates();
@@ -134,24 +173,20 @@ void Lessons::follow() {
     }
 }
 
-/// In a narrow window the lesson takes the palette's place, except in a step that needs it.
-void Lessons::makeRoom() {
-    constexpr int roomForBoth = 1500;
-    const auto usesPalette = [this](const LessonTask& task) {
-        return std::ranges::any_of(task.spot.controls, [this](const std::string& control) {
-            return m_palette->findChild<QWidget*>(qt(control)) != nullptr;
-        });
-    };
-    m_palette->setVisible(m_player.phase() == LessonPlayer::Phase::Closed ||
-                          m_palette->parentWidget()->width() >= roomForBoth ||
-                          std::ranges::any_of(m_player.step().tasks, usesPalette));
-}
-
-bool Lessons::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Resize) {
-        makeRoom();
+/// The palette and the inspector share a place, so a new task brings up the one that it needs.
+void Lessons::revealColumn() {
+    if (std::exchange(m_task, m_player.task()) == m_player.task() || m_task == nullptr) {
+        return;
     }
-    return false;
+    const auto* palette = m_window.findChild<QWidget*>("palette");
+    const auto isInPalette = [palette](const std::string& control) {
+        return palette->findChild<QWidget*>(qt(control)) != nullptr;
+    };
+    if (std::ranges::any_of(m_task->spot.controls, isInPalette)) {
+        emit m_session.messages.panelRequested("palette");
+    } else if (m_task->spot.node || !m_task->spot.edge.empty()) {
+        emit m_session.messages.panelRequested("inspector");
+    }
 }
 
 } // namespace heddle::ui

@@ -3,7 +3,6 @@
 #include "ui/lessons/LessonPointer.h"
 
 class QMenu;
-class QSplitter;
 
 namespace heddle::ui {
 
@@ -18,8 +17,8 @@ public:
     /// `mayDiscard` asks about unsaved changes.
     Lessons(Session& session, Runner& runner, QWidget& window, std::function<bool()> mayDiscard);
 
-    /// Puts the panel ahead of the first column, which is the palette's.
-    void addTo(QSplitter& columns, Canvas& canvas);
+    /// Call it once.
+    QWidget* makePanel(Canvas& canvas);
     void fillMenu(QMenu& menu);
     /// The start page's list.
     QWidget* makeShelf();
@@ -27,15 +26,20 @@ public:
     /// A lesson's folder or its script. False, and changes nothing, if it cannot be read or the user cancels.
     bool open(const std::filesystem::path& path);
     LessonPlayer& player() { return m_player; }
+    Session& session() { return m_session; }
     /// The installed lesson after the open one, or null.
     const LessonCover* following() const;
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool isOpen() const { return m_isOpen; }
+
+signals:
+    void openChanged();
 
 private:
     void follow();
-    void makeRoom();
+    void fitColumn();
+    void showPage();
+    void revealColumn();
 
     Session& m_session;
     QWidget& m_window;
@@ -43,7 +47,12 @@ private:
     std::vector<LessonCover> m_installed = installedLessons();
     LessonPlayer m_player;
     std::unique_ptr<LessonPointer> m_pointer;
-    QWidget* m_palette = nullptr;
+    const LessonTask* m_task = nullptr;
+    bool m_isOpen = false;
+    /// The phase and the step that the window was last arranged for.
+    std::pair<LessonPlayer::Phase, std::size_t> m_page;
+    /// The width that the column had before it was widened for the program.
+    std::optional<int> m_usualWidth;
     Canvas* m_canvas = nullptr;
 };
 

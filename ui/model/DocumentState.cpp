@@ -80,6 +80,16 @@ void DocumentState::load(OpenedFile& file) {
     refresh();
 }
 
+void DocumentState::reload(OpenedFile& file) {
+    m_allowsHostCode = false;
+    m_linker = std::move(file.linker);
+    file.document.linked = link(file.document);
+    if (file.document != m_document) {
+        m_undo.push(new Step(*this, tr("Reload"), std::move(file.document), {}));
+    }
+    m_undo.setClean();
+}
+
 void DocumentState::showGraph(std::size_t index) {
     if (index == m_graphIndex) {
         return;

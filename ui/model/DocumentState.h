@@ -68,6 +68,8 @@ public:
 
     /// Replaces the document and its history. Session emits the signals.
     void load(OpenedFile& file);
+    /// Replaces the document as one undo step, after which it counts as saved. Each consent ends, as with `load`.
+    void reload(OpenedFile& file);
 
 signals:
     /// For Session, which brings its other parts into line and then emits `changed`. `turned` is true if another graph

@@ -22,17 +22,34 @@ void FileState::load(const OpenedFile& file) {
 }
 
 void FileState::open(const FilePath& path, const Paths& others) {
+    read(path, others, [this](OpenedFile& file) { emit fileRead(file); });
+}
+
+void FileState::reload() {
+    read(m_path, m_otherPaths, [this](OpenedFile& file) {
+        // Another program may have put a recording in the document's place.
+        if (file.isRecording || m_document.isRecorded()) {
+            emit fileRead(file);
+            return;
+        }
+        load(file);
+        m_document.reload(file);
+        emit pathChanged();
+    });
+}
+
+void FileState::read(const FilePath& path, const Paths& others, std::function<void(OpenedFile&)> take) {
     m_opening = ++m_lastOpen;
     emit openingChanged();
     inBackground(
         this, [path, others] { return OpenedFile::read(path, others); },
-        [this, request = m_opening](OpenedFile file) {
+        [this, request = m_opening, take = std::move(take)](OpenedFile file) {
             if (request != m_opening) {
                 return;
             }
             cancelOpening();
             if (file.topology) {
-                emit fileRead(file);
+                take(file);
             }
             if (!file.error.empty()) {
                 emit m_messages.problem(QString::fromStdString(file.error));

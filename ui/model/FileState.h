@@ -22,6 +22,8 @@ public:
     /// Ends with `opened`, or with `problem` and no change. The newest request wins. A document is shown with the
     /// recording of the same name beside it. With `others`, they are a dump and a trace, or a job's files.
     void open(const FilePath& path, const Paths& others = {});
+    /// Reads the document's file again. What it holds replaces the document as one undo step.
+    void reload();
     bool isOpening() const { return m_opening != 0; }
     void cancelOpening();
     /// Reads a trace's file again as it grows. The graph, scope and selection stay.
@@ -48,6 +50,7 @@ signals:
     void traceReread(heddle::ui::OpenedFile& file);
 
 private:
+    void read(const FilePath& path, const Paths& others, std::function<void(OpenedFile&)> take);
     void reread(const GraphName& preferred);
     bool keepOutsideEdits();
     bool write(const FilePath& path, const std::string& bytes, bool mayReplaceOpenFile);

@@ -2,6 +2,7 @@
 
 #include "engine/rules/program/Diagnose.h"
 #include "ui/model/Background.h"
+#include "ui/model/DocumentFindings.h"
 
 namespace heddle::ui {
 
@@ -22,7 +23,7 @@ void FindingsState::start() {
     inBackground(
         this,
         [trace, document = trace ? Document() : m_document.get(), topology = m_document.sharedTopology()] {
-            return trace ? check(*trace) : check(document, *topology);
+            return trace ? check(*trace) : findingsOf(document, *topology);
         },
         [this](std::vector<Finding> findings) {
             m_checking = std::exchange(m_isBehind, false);

@@ -18,6 +18,7 @@ signals:
     /// The window asks whether the document's host code may run. If the user agrees, it calls `proceed`.
     void hostCodeConsentNeeded(const std::function<void()>& proceed);
     void findingsRequested();
+    void streamStepRequested(std::size_t program, std::size_t step);
     /// The panel is named by the title of its tab.
     void panelRequested(const QString& title);
 };

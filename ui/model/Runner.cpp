@@ -1,9 +1,24 @@
 #include "ui/model/Runner.h"
 
+#include "engine/base/Error.h"
 #include "engine/formats/heddle/DocumentFile.h"
+#include "ui/model/SnapshotQuestions.h"
 #include "ui/model/Workbench.h"
 
 namespace heddle::ui {
+
+namespace {
+
+/// A recording cannot follow an edit, so a prediction takes over the launch that it holds.
+void holdInPrediction(Workbench& workbench, Executable executable, const Document& held) try {
+    takeGraph(executable, held, held.graphs.front());
+    workbench.predict(ApplyRequest{runRequestFor(executable, 0)});
+    workbench.predict(StepRequest{step::Launch{executable.id, true}});
+} catch (const Error& error) {
+    workbench.setRefusal(QString::fromUtf8(error.what()));
+}
+
+} // namespace
 
 Runner::Runner(Session& session, Compiler& compiler, QObject* parent)
     : QObject(parent),
@@ -11,7 +26,8 @@ Runner::Runner(Session& session, Compiler& compiler, QObject* parent)
       m_compiler(compiler),
       m_gpu(compiler),
       m_executables(new ExecutableList(session.document, this)),
-      m_workbench(new Workbench(session, this)) {
+      m_workbench(new Workbench(session, this)),
+      m_questions(new SnapshotQuestions(session, *this)) {
     connect(&m_gpu.process(), &GpuProcess::received, this, &Runner::receive);
     connect(&m_gpu.process(), &GpuProcess::ended, this, [this] {
         // Their ids would mean other things to the next process.
@@ -321,6 +337,12 @@ void Runner::take(step::Any step) {
 }
 
 void Runner::followEdit() {
+    if (const Document* held = m_workbench->heldInRecording();
+        held != nullptr && !m_gpu.unavailableReason().isEmpty() && m_workbench->predatesEdits()) {
+        holdInPrediction(*m_workbench, m_executables->ensureCurrent(), *held);
+        apply();
+        return;
+    }
     const bool isWatched = m_workbench->holdsLaunch() || m_workbench->origin() == Workbench::Origin::Predicted;
     if (m_live && m_executables->isBehindEditor()) {
         run();

@@ -9,6 +9,7 @@
 
 namespace heddle::ui {
 
+class SnapshotQuestions;
 class Workbench;
 
 /// The queue of runs and steps for the GPU. While a run is in flight only the newest run waits, but steps are all
@@ -34,6 +35,7 @@ public:
     void runStreams(std::size_t program, LaunchMode mode);
     /// Asks about a snapshot. `answered` follows.
     void debug(DebugRequest request) { enqueue(std::move(request)); }
+    SnapshotQuestions& questions() const { return *m_questions; }
     /// Ends the GPU process at once. The next run starts a fresh one.
     void stop();
     /// Whether a run is in flight or waits for the compiler.
@@ -100,6 +102,7 @@ private:
     RunCollector m_collector;
     RunPointer m_result;
     Workbench* m_workbench;
+    SnapshotQuestions* m_questions;
     std::deque<Job> m_waiting;
     std::optional<Job> m_inFlight;
     bool m_live = false;

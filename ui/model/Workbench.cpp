@@ -2,6 +2,8 @@
 
 #include "engine/analysis/ObservedJournal.h"
 #include "engine/base/Error.h"
+#include "engine/model/Edits.h"
+#include "engine/predict/Plan.h"
 #include "engine/protocol/Predictor.h"
 #include "ui/model/Session.h"
 
@@ -31,6 +33,7 @@ Workbench::Workbench(Session& session, QObject* parent) : QObject(parent), m_ses
     connect(&m_idle, &QTimer::timeout, this, [this] { receive(m_predictor->idle()); });
     connect(&session.trace, &TraceState::loaded, this, [this] {
         m_recorded.reset();
+        m_recordedDocument.reset();
         ++m_generation;
         emit changed();
     });
@@ -49,8 +52,40 @@ Workbench::Origin Workbench::origin() const {
     if (m_session.document.isReadOnly()) {
         return Origin::Inferred;
     }
+    return hasRecording() ? Origin::Recorded : Origin::None;
+}
+
+bool Workbench::hasRecording() const {
     const bool wasGivenSome = m_recorded && !m_recorded->history.journalEntries().empty();
-    return wasGivenSome || !m_session.trace.recordedJournal().empty() ? Origin::Recorded : Origin::None;
+    return wasGivenSome || !m_session.trace.recordedJournal().empty();
+}
+
+bool Workbench::predatesEdits() const {
+    if (origin() != Origin::Recorded || !m_recordedDocument) {
+        return origin() == Origin::Recorded && m_session.trace.runIsStale();
+    }
+    const Document& now = m_session.document.get();
+    return !sameBuffers(*m_recordedDocument, now) ||
+           planUpdate({*m_recordedDocument, Topology(m_recordedDocument->graphs.front())},
+                      {now, m_session.document.topology()})
+                   .method != UpdateMethod::None;
+}
+
+bool Workbench::replacesRecording() const {
+    return m_stepped && hasRecording();
+}
+
+const Document* Workbench::heldInRecording() const {
+    return origin() == Origin::Recorded && m_recordedDocument && history().hasLaunchInFlight() ? &*m_recordedDocument
+                                                                                               : nullptr;
+}
+
+void Workbench::returnToRecording() {
+    if (m_predictor) {
+        dropOwn();
+        m_refusal.clear();
+        emit changed();
+    }
 }
 
 const Workbench::ShownJournal& Workbench::shown() const {
@@ -153,6 +188,7 @@ void Workbench::startAfresh() {
         dropOwn();
     }
     m_recorded.reset();
+    m_recordedDocument.reset();
     m_refusal.clear();
     ++m_generation;
     emit changed();
@@ -161,6 +197,7 @@ void Workbench::startAfresh() {
 void Workbench::showRecorded(const std::vector<JournalEntry>& journalEntries) {
     dropOwn();
     m_recorded.emplace().add(journalEntries);
+    m_recordedDocument = withOnly(m_session.document.get(), m_session.document.graph());
     m_refusal.clear();
     emit changed();
 }

@@ -37,6 +37,12 @@ public:
     bool hasExecutable(ExecutableId executable) const;
     /// Whether the GPU process holds anything that another file should not inherit.
     bool hasLeftovers() const { return isUnderWay() && !m_predictor; }
+    /// Whether the history on show is a recorded one, of the graph as it was before an edit.
+    bool predatesEdits() const;
+    /// Whether the user's own steps have taken the place of a recorded history.
+    bool replacesRecording() const;
+    /// The document of a history from `showRecorded` that is on show and ends with a launch in flight. Otherwise null.
+    const Document* heldInRecording() const;
     bool autoReleases() const { return m_autoRelease; }
     /// Why the last step was not taken. Empty if it was.
     const QString& refusal() const { return m_refusal; }
@@ -53,6 +59,8 @@ public:
     void startAfresh();
     /// Shows these in place of the opened recording's, as a lesson does.
     void showRecorded(const std::vector<JournalEntry>& journalEntries);
+    /// Drops a predicted history, so that the recorded one shows again.
+    void returnToRecording();
 
 signals:
     void changed();
@@ -67,12 +75,15 @@ private:
     };
 
     const ShownJournal& shown() const;
+    bool hasRecording() const;
     void dropOwn();
 
     Session& m_session;
     ShownJournal m_own;
     /// Indexed when first looked at.
     mutable std::optional<ShownJournal> m_recorded;
+    /// The graph that was on show at `showRecorded`.
+    std::optional<Document> m_recordedDocument;
     std::unique_ptr<Predictor> m_predictor;
     QTimer m_idle;
     /// The newest owner of each.

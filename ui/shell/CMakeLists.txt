@@ -1,2 +1,3 @@
 heddle_ui_library(shell LINKS heddle_format_codegen heddle_ui_buffers heddle_ui_compare heddle_ui_executables
-    heddle_ui_streams heddle_ui_memory heddle_ui_constants heddle_ui_profile heddle_ui_record heddle_ui_snapshot heddle_ui_timeline heddle_ui_lessons)
+    heddle_ui_streams heddle_ui_memory heddle_ui_constants heddle_ui_profile heddle_ui_record heddle_ui_snapshot heddle_ui_timeline heddle_ui_lessons
+    heddle_ui_calls heddle_ui_help)

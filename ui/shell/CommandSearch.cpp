@@ -127,11 +127,12 @@ void CommandSearch::findCommands(const QStringList& words) {
                 const bool isNamed = hasEveryWord(title + ' ' + name, words);
                 const QString apiName = isNamed ? QString() : apiNameMatching(words.join(' '), name);
                 if (isNamed || !apiName.isEmpty()) {
-                    m_results.push_back({action->icon(), name, isNamed ? place : apiName, [target = QPointer(action)] {
-                                             if (target) {
-                                                 target->trigger();
-                                             }
-                                         }});
+                    const auto trigger = [target = QPointer(action)] {
+                        if (target) {
+                            target->trigger();
+                        }
+                    };
+                    m_results.push_back({action->icon(), name, isNamed ? place : apiName, trigger, true});
                 }
             }
         }
@@ -159,9 +160,9 @@ void CommandSearch::showResults() {
 
 void CommandSearch::choose(int row) {
     if (row >= 0 && std::cmp_less(row, m_results.size())) {
-        const auto action = m_results[row].choose;
-        emit finished();
-        action();
+        const Result chosen = m_results[row];
+        emit chosen.isCommand ? finished() : foundInDocument();
+        chosen.choose();
     }
 }
 

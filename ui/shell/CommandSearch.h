@@ -20,8 +20,10 @@ public:
     QSize sizeHint() const override;
 
 signals:
-    /// The search is over, and the focus can go back to the graph.
+    /// The search is over, and the focus can go back to where it was.
     void finished();
+    /// What was chosen is a part of the document, so the focus goes to the canvas.
+    void foundInDocument();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -34,6 +36,7 @@ private:
         QString text;
         QString detail;
         std::function<void()> choose;
+        bool isCommand = false;
     };
 
     void search();

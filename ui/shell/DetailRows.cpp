@@ -1,6 +1,7 @@
 #include "ui/shell/DetailRows.h"
 
 #include "ui/canvas/Drawing.h"
+#include "ui/widgets/TextSize.h"
 
 namespace heddle::ui {
 
@@ -28,7 +29,7 @@ void DetailRows::paint(QPainter* painter, const QStyleOptionViewItem& option, co
 }
 
 QSize DetailRows::sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const {
-    return {0, spacing::rowHeight};
+    return {0, forText(spacing::rowHeight)};
 }
 
 } // namespace heddle::ui

@@ -59,7 +59,7 @@ void DiskBar::compare() {
     ask(tr("Another program has changed %1.").arg(m_files.fileName()),
         {tr("Reload"),
          [this] {
-             m_files.open(m_session.files.path());
+             m_session.files.reload();
              m_watch.wake();
          }},
         {tr("Keep mine"), keepMine});

@@ -1,52 +1,45 @@
 #include "ui/shell/Examples.h"
 
-#include "engine/base/Error.h"
-#include "engine/formats/OpenFile.h"
 #include "ui/model/Shipped.h"
-#include "ui/widgets/Text.h"
 
-#include <QRegularExpression>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <algorithm>
 
 namespace heddle::ui {
+namespace {
 
-QFileInfoList exampleFiles() {
+std::vector<Example> readExamples() {
     const std::optional<QDir> folder = shippedFolder("examples");
-    if (!folder) {
+    QFile list(folder ? folder->filePath("examples.json") : QString());
+    if (!folder || !list.open(QIODevice::ReadOnly)) {
         return {};
     }
-    QFileInfoList files = folder->entryInfoList({"*.heddle", "*.hrec"}, QDir::Files, QDir::Name);
-    files.removeIf([&](const QFileInfo& file) {
-        return file.suffix() == "hrec" && folder->exists(file.completeBaseName() + ".heddle");
+    std::vector<Example> examples;
+    const QJsonArray entries = QJsonDocument::fromJson(list.readAll()).array();
+    for (const QJsonValue entry : entries) {
+        if (const QFileInfo file(*folder, entry["file"].toString()); file.isFile()) {
+            examples.push_back({file, entry["title"].toString(), entry["blurb"].toString(), entry["caption"].toString(),
+                                entry["panel"].toString(), entry["select"].toString()});
+        }
+    }
+    return examples;
+}
+
+} // namespace
+
+const std::vector<Example>& shippedExamples() {
+    static const std::vector<Example> examples = readExamples();
+    return examples;
+}
+
+const Example* exampleAt(const FilePath& path) {
+    const auto found = std::ranges::find_if(shippedExamples(), [&](const Example& example) {
+        std::error_code missing;
+        return std::filesystem::equivalent(example.file.filesystemFilePath(), path, missing);
     });
-    return files;
-}
-
-QString exampleTitle(const QFileInfo& file) {
-    QStringList words = file.completeBaseName().split('-');
-    std::ranges::replace(words, QString("pdl"), QString("PDL"));
-    std::ranges::replace(words, QString("pytorch"), QString("PyTorch"));
-    const QString title = words.join(' ');
-    return title.left(1).toUpper() + title.mid(1);
-}
-
-QString exampleBlurb(const QFileInfo& file) {
-    if (file.suffix() == "hrec") {
-        return file.baseName().startsWith("llama") ? "A decode loop, with the source line and tensors of each node"
-                                                   : "A recording of a whole program, which ran unchanged";
-    }
-    try {
-        const FileContents contents = openFile(file.filesystemFilePath());
-        const Document& document = documentOf(contents);
-        const QString firstLine = document.snapshot ? "// One launch of a program, with a NaN to find"
-                                                    : qt(*document.source).section('\n', 0, 0);
-        const bool recorded = file.dir().exists(file.completeBaseName() + ".hrec");
-        return qt(counted(document.graphs.front().nodes.size(), "node")) + (recorded ? " · recorded" : "") +
-               (firstLine.startsWith("//")
-                    ? " · " + firstLine.mid(2).section(QRegularExpression("[.:](\\s|$)"), 0, 0).trimmed()
-                    : "");
-    } catch (const Error& error) {
-        return error.what();
-    }
+    return found == shippedExamples().end() ? nullptr : &*found;
 }
 
 } // namespace heddle::ui

@@ -1,15 +1,29 @@
 #pragma once
 
-#include <QFileInfoList>
+#include "ui/model/FilePath.h"
+
+#include <QFileInfo>
+
+#include <vector>
 
 namespace heddle::ui {
 
-/// The example documents that came with the program, and the recordings that have none, in a source tree or an
-/// installation.
-QFileInfoList exampleFiles();
-/// "PDL overlap" for pdl-overlap.heddle.
-QString exampleTitle(const QFileInfo& file);
-/// "7 nodes · recorded", then the first clause of the comment that opens its source, if one does.
-QString exampleBlurb(const QFileInfo& file);
+/// An entry of examples.json, which lies beside the examples.
+struct Example {
+    QFileInfo file;
+    QString title;
+    /// One line, for the start page.
+    QString blurb;
+    /// What to look at once it is open.
+    QString caption;
+    /// The panel that it opens on, and what is selected then, as `heddle screenshot` takes them. `select` may be empty.
+    QString panel;
+    QString select;
+};
+
+/// Those that came with the program, in a source tree or an installation, from simple to real.
+const std::vector<Example>& shippedExamples();
+/// Null for any other file.
+const Example* exampleAt(const FilePath& path);
 
 } // namespace heddle::ui

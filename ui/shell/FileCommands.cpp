@@ -15,6 +15,12 @@ namespace {
 
 constexpr auto recentFilesKey = "recentFiles";
 
+Paths allButFirst(const QStringList& paths) {
+    Paths others(paths.size() - 1);
+    std::transform(paths.begin() + 1, paths.end(), others.begin(), [](const QString& path) { return FilePath(path); });
+    return others;
+}
+
 } // namespace
 
 FileCommands::FileCommands(Session& session, QWidget& window)
@@ -38,14 +44,19 @@ FileCommands::FileCommands(Session& session, QWidget& window)
 void FileCommands::fillMenu(QMenu& menu, const QList<QAction*>& recording) {
     menu.addAction(tr("New"), QKeySequence::New, this, &FileCommands::create);
     menu.addAction(tr("Open…"), QKeySequence::Open, this, &FileCommands::chooseAndOpen);
+    menu.addAction(tr("Open in a new window…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        if (const QStringList paths = chooseFiles(); !paths.isEmpty()) {
+            emit windowWanted(paths.front(), allButFirst(paths));
+        }
+    });
     QMenu* recent = menu.addMenu(tr("Open recent"));
     listRecent(*recent);
     connect(
         &m_session.files, &FileState::pathChanged, recent, [this, recent] { listRecent(*recent); },
         Qt::QueuedConnection);
     QMenu* examples = menu.addMenu(tr("Open example"));
-    for (const QFileInfo& file : exampleFiles()) {
-        examples->addAction(plainCaption(exampleTitle(file)), this, [this, file] { open(file.filePath()); });
+    for (const Example& example : shippedExamples()) {
+        examples->addAction(plainCaption(example.title), this, [this, &example] { open(example.file.filePath()); });
     }
     examples->setEnabled(!examples->isEmpty());
     menu.addAction(m_join);
@@ -64,8 +75,6 @@ void FileCommands::fillMenu(QMenu& menu, const QList<QAction*>& recording) {
     auto* exports = new ExportMenu(m_session, std::bind_front(&FileCommands::askWhereToSave, this), &menu);
     connect(exports, &ExportMenu::exported, this, &FileCommands::saved);
     menu.addMenu(exports);
-    menu.addSeparator();
-    menu.addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, &m_window, &QWidget::close);
 }
 
 void FileCommands::listRecent(QMenu& menu) {
@@ -82,10 +91,14 @@ void FileCommands::create() {
     }
 }
 
+QStringList FileCommands::chooseFiles() const {
+    return QFileDialog::getOpenFileNames(&m_window, tr("Open"), folderForQt(m_session.document.folder()),
+                                         tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv "
+                                            "*.json *.sqlite *.nsys-rep *.gz);;All files (*)"));
+}
+
 void FileCommands::chooseAndOpen() {
-    openAll(QFileDialog::getOpenFileNames(&m_window, tr("Open"), folderForQt(m_session.document.folder()),
-                                          tr("Documents, recordings, dumps and traces (*.heddle *.hrec *.dot *.gv "
-                                             "*.json *.sqlite *.nsys-rep *.gz);;All files (*)")));
+    openAll(chooseFiles());
 }
 
 void FileCommands::chooseAndJoin() {
@@ -100,19 +113,23 @@ void FileCommands::chooseAndJoin() {
 }
 
 void FileCommands::open(const FilePath& path, const Paths& others) {
-    if (mayDiscard()) {
-        Paths absolute(others.size());
-        std::ranges::transform(others, absolute.begin(), absolutePath);
-        m_session.files.open(absolutePath(path), absolute);
+    if (!mayDiscard()) {
+        return;
     }
+    Paths joined;
+    for (const std::filesystem::path& other : others) {
+        if (path.extension() == ".heddle" || other.extension() == ".heddle") {
+            emit windowWanted(absolutePath(other), {});
+        } else {
+            joined.push_back(absolutePath(other));
+        }
+    }
+    m_session.files.open(absolutePath(path), joined);
 }
 
 void FileCommands::openAll(const QStringList& paths) {
     if (!paths.isEmpty()) {
-        Paths others(paths.size() - 1);
-        std::transform(paths.begin() + 1, paths.end(), others.begin(),
-                       [](const QString& path) { return FilePath(path); });
-        open(paths.front(), others);
+        open(paths.front(), allButFirst(paths));
     }
 }
 
@@ -134,7 +151,7 @@ bool FileCommands::mayDiscard() {
 }
 
 bool FileCommands::showsExample() const {
-    return !m_session.files.path().empty() && exampleFiles().contains(QFileInfo(qt(m_session.files.path().native())));
+    return exampleAt(m_session.files.path()) != nullptr;
 }
 
 bool FileCommands::save() {

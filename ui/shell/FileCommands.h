@@ -18,6 +18,7 @@ public:
     void fillMenu(QMenu& menu, const QList<QAction*>& recording);
     void create();
     void chooseAndOpen();
+    /// A document is joined with nothing, so each file that comes with one gets a window of its own.
     void open(const FilePath& path, const Paths& others = {});
     /// One file, a dump and a trace, or a job's files or folder.
     void openAll(const QStringList& paths);
@@ -35,8 +36,11 @@ public:
 signals:
     /// With the name as it is shown.
     void saved(const QString& path);
+    /// These files are to be opened in a new window.
+    void windowWanted(const heddle::ui::FilePath& first, const heddle::Paths& others);
 
 private:
+    QStringList chooseFiles() const;
     void chooseAndJoin();
     bool saveDocument();
     bool saveAs();

@@ -1,6 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
 #include "ui/canvas/CanvasMenus.h"
+#include "ui/help/HelpMenu.h"
 #include "ui/lessons/Lessons.h"
 #include "ui/model/LatestJob.h"
 #include "ui/panels/profile/Digest.h"
@@ -12,47 +13,32 @@
 #include "ui/shell/HostCodeBar.h"
 #include "ui/shell/Notices.h"
 #include "ui/shell/Panels.h"
+#include "ui/shell/Preferences.h"
 #include "ui/shell/StartPage.h"
 #include "ui/shell/StatusLine.h"
 #include "ui/shell/TopBar.h"
-#include "ui/shell/WorkArea.h"
+#include "ui/shell/Windows.h"
+#include "ui/shell/docks/DockCommands.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
-#include <QActionGroup>
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QSplitter>
 #include <QStackedWidget>
 
 namespace heddle::ui {
 namespace {
 
 constexpr auto geometryKey = "geometry";
-constexpr auto themeKey = "theme";
 
-void fillThemeMenu(QMenu& menu) {
-    const QStringList names{"system", "dark", "light"};
-    const QStringList labels{QMenu::tr("As the system"), QMenu::tr("Dark"), QMenu::tr("Light")};
-    if (const qsizetype saved = names.indexOf(QSettings().value(themeKey).toString()); saved >= 0) {
-        theme().setMode(static_cast<ThemeMode>(saved));
-    }
-    auto* choices = new QActionGroup(&menu);
-    for (qsizetype index = 0; index < names.size(); ++index) {
-        const auto mode = static_cast<ThemeMode>(index);
-        QAction* choice = menu.addAction(labels[index], &menu, [mode, name = names[index]] {
-            theme().setMode(mode);
-            QSettings().setValue(themeKey, name);
-        });
-        choice->setCheckable(true);
-        choice->setChecked(theme().mode() == mode);
-        choices->addAction(choice);
-    }
+int nextSerial() {
+    static int made = 0;
+    return ++made;
 }
 
 QWidget* stackedUp(QWidget* bar, QWidget* secondBar, QWidget* pages) {
@@ -69,46 +55,57 @@ QStringList droppedFiles(const QDropEvent& event) {
 
 } // namespace
 
-MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
+MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent), m_serial(nextSerial()) {
     theme();
+    applySavedPreferences();
     setWindowIcon(QIcon(":/icons/heddle.svg"));
     setAcceptDrops(true);
+    setContextMenuPolicy(Qt::PreventContextMenu);
     m_canvas = new Canvas(m_session, m_runner);
     m_canvasMenus = new CanvasMenus(m_session, *m_canvas);
     m_digest = new Digest(m_session, this);
     m_recorder = new ProgramRecorder(m_session, this);
-    m_panels = new Panels(m_session, m_compiler, m_runner, *m_recorder);
-    const RecordCommands recording = makeRecordCommands(m_session, *m_recorder, m_runner, m_files, *this);
-    m_devices = new DeviceMenu(m_runner, *this);
     m_lessons = new Lessons(m_session, m_runner, *this, [this] { return m_files.mayDiscard(); });
+    m_panels = new Panels(
+        {m_session, m_compiler, m_runner, *m_recorder, *m_digest, *m_lessons, *m_canvas, m_files.joinAction()});
+    const RecordCommands recording = makeRecordCommands(m_session, *m_recorder, m_runner, m_files, *this);
+    m_record = recording.record;
+    m_devices = new DeviceMenu(m_runner, *this);
     m_topBar = makeMenusAndTopBar(recording);
     m_pages = new QStackedWidget;
-    m_pages->addWidget(new StartPage(m_files, *recording.record, m_lessons->makeShelf()));
-    m_pages->addWidget(makeWorkbench());
+    m_pages->addWidget(widgetWith(columnLayout(nullptr, {}, 0, {m_topBar, makeDivider(), {&docks(), 1}})));
     setCentralWidget(stackedUp(new DiskBar(m_session, m_files), new HostCodeBar(m_session), m_pages));
     setStatusBar(new StatusLine(m_session, m_compiler, m_runner, *m_digest, *m_recorder));
-    statusBar()->hide();
-    m_toast = new Toast(m_pages->widget(0));
+    m_toast = new Toast(m_pages);
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
-    connect(&m_session.document, &DocumentState::opened, this, &MainWindow::showWorkbench);
+    connect(&m_session.document, &DocumentState::opened, this,
+            [this] { showsStartPage() ? showWorkbench() : m_panels->followFile(); });
+    connect(m_recorder, &ProgramRecorder::stateChanged, this, &MainWindow::refreshTitle);
+    connect(&docks(), &DockArea::changed, this, [this] {
+        if (!showsStartPage() && m_toast->parentWidget() != docks().mainView()) {
+            m_toast->moveOnto(docks().mainView());
+        }
+    });
     connect(&m_session.document, &DocumentState::edited, this, &MainWindow::showWorkbench);
     connect(&m_session.files, &FileState::pathChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.linkedEdits, &LinkedEdits::changed, this, &MainWindow::refreshTitle);
     postNotices();
     offerToCancelOpening();
-    refreshTitle();
+    showStartPage();
     m_runner.probe();
 }
 
 MainWindow::~MainWindow() {
     // Views refer to the session, which as a member would otherwise go before them.
-    for (QObject* source :
-         std::initializer_list<QObject*>{&m_session, &m_session.document.undoStack(), &m_compiler, &m_runner}) {
+    for (QObject* source : std::initializer_list<QObject*>{&m_session, &m_session.document.undoStack(), &m_compiler,
+                                                           &m_runner, &docks()}) {
         source->blockSignals(true);
     }
+    // It follows the focus, which moves as the panels are deleted.
+    delete docks().findChild<DockCommands*>();
     delete takeCentralWidget();
     delete statusBar();
     delete menuBar();
@@ -119,8 +116,18 @@ MainWindow::~MainWindow() {
 }
 
 TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
-    m_files.fillMenu(*menuBar()->addMenu(tr("&File")), {recording.record, recording.startTracing, recording.stopTracing,
-                                                        recording.stop, recording.snapshot, recording.editCopy});
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    m_files.fillMenu(*file, {recording.record, recording.startTracing, recording.stopTracing, recording.stop,
+                             recording.snapshot, recording.editCopy});
+    file->addSeparator();
+    m_backToStart = file->addAction(tr("Back to the start page"), Qt::CTRL | Qt::Key_W, this, [this] {
+        if (m_files.mayDiscard()) {
+            m_lessons->player().close();
+            m_session.reset();
+            showStartPage();
+        }
+    });
+    file->addAction(tr("Quit"), Qt::CTRL | Qt::Key_Q, this, closeEveryWindow);
 
     QAction* undo = m_session.document.undoStack().createUndoAction(this);
     QAction* redo = m_session.document.undoStack().createRedoAction(this);
@@ -130,6 +137,8 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
     edit->addActions({undo, redo});
     edit->addSeparator();
     m_canvasMenus->fillEditMenu(*edit);
+    edit->addSeparator();
+    edit->addAction(tr("Preferences…"), Qt::CTRL | Qt::Key_Comma, this, [this] { showPreferences(*this); });
 
     QMenu* graph = menuBar()->addMenu(tr("&Graph"));
     m_canvasMenus->fillGraphMenu(*graph);
@@ -149,12 +158,15 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
     run->addSeparator();
     run->addMenu(m_devices);
     auto* search = new CommandSearch(m_session, *menuBar(), *this);
-    connect(search, &CommandSearch::finished, m_canvas, qOverload<>(&QWidget::setFocus));
+    connect(search, &CommandSearch::finished, m_panels, &Panels::focusCurrent);
+    connect(search, &CommandSearch::foundInDocument, m_panels, &Panels::focusCanvas);
     fillViewMenu(*menuBar()->addMenu(tr("&View")), search);
     m_lessons->fillMenu(*menuBar()->addMenu(tr("&Learn")));
+    fillWindowMenu(*menuBar()->addMenu(tr("&Window")));
+    fillHelpMenu(*menuBar()->addMenu(tr("&Help")), *this);
     return new TopBar(m_session, m_runner, *m_recorder,
-                      {running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction(), recording,
-                       m_canvasMenus->foldAction(), m_canvasMenus->colourAction()},
+                      {m_backToStart, running, undo, redo, m_canvasMenus->tidyAction(), m_canvasMenus->fitAction(),
+                       recording, m_canvasMenus->foldAction(), m_canvasMenus->colourAction()},
                       search, m_devices->makePill());
 }
 
@@ -166,33 +178,23 @@ void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
     menu.addSeparator();
     m_canvasMenus->fillViewMenu(menu);
     menu.addSeparator();
-    QMenu* places = menu.addMenu(tr("Go to"));
-    places->addAction(tr("Canvas"), Qt::CTRL | Qt::Key_0, m_canvas, qOverload<>(&QWidget::setFocus));
-    m_panels->fillMenu(*places);
+    m_panels->fillGoToMenu(*menu.addMenu(tr("Go to")));
     fillThemeMenu(*menu.addMenu(tr("Theme")));
 }
 
-QWidget* MainWindow::makeWorkbench() {
-    m_workArea = new WorkArea(m_session, m_runner, *m_canvas, *m_digest, m_files.joinAction());
-    m_lessons->addTo(*m_workArea, *m_canvas);
-    auto* down = new QSplitter(Qt::Vertical);
-    down->setHandleWidth(1);
-    down->setChildrenCollapsible(false);
-    down->addWidget(m_workArea);
-    down->addWidget(m_panels);
-    down->setSizes({6000, 4000});
-    // A trace without graphs has all that it shows in the panels.
-    connect(&m_session.document, &DocumentState::opened, down, [this, down, wasBare = false]() mutable {
-        const TracePointer& trace = m_session.trace.get();
-        const bool isBare = trace->graphs.empty() && !trace->spans.empty();
-        if (std::exchange(wasBare, isBare) != isBare) {
-            down->setSizes(isBare ? QList{3800, 6200} : QList{6000, 4000});
-        }
-    });
-
-    auto* workbench = new QWidget;
-    columnLayout(workbench, {}, 0, {m_topBar, makeDivider(), {down, 1}});
-    return workbench;
+void MainWindow::fillWindowMenu(QMenu& menu) {
+    const auto openAnother = [this]() -> MainWindow& {
+        rememberLayout();
+        return openWindow(m_runner.gpu().machine(), m_draftsFolder);
+    };
+    menu.addAction(tr("New window"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, [openAnother] { openAnother(); });
+    connect(&m_files, &FileCommands::windowWanted, this,
+            [openAnother](const FilePath& first, const Paths& others) { openAnother().openAll(first, others); });
+    menu.addAction(tr("Close the window"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, this, &QWidget::close);
+    menu.addSeparator();
+    m_panels->fillWindowMenu(menu);
+    menu.addSeparator();
+    listWindowsIn(menu, *this);
 }
 
 void MainWindow::postNotices() {
@@ -201,7 +203,7 @@ void MainWindow::postNotices() {
     connect(&m_session.document, &DocumentState::edited, m_toast, &Toast::dismissRemark);
     connect(&m_session.document, &DocumentState::opened, this, [this] {
         m_toast->hide();
-        (m_canvas->isHidden() ? m_workArea->centre() : m_canvas)->setFocus();
+        m_panels->focusCanvas();
         if (auto notice = noticeOfOpening(m_session)) {
             m_toast->post(*std::move(notice));
         }
@@ -209,8 +211,10 @@ void MainWindow::postNotices() {
     connect(&m_runner, &Runner::finished, this,
             [this](const RunPointer& run) { m_toast->post(noticeOf(*run, m_session)); });
     connect(&m_runner, &Runner::failed, this, [this](const Failed& failure) {
-        m_toast->post(m_devices->withOffer(noticeOf(failure, m_session), failure));
+        const Notice notice = noticeOf(failure, m_session);
+        m_toast->post(m_devices->withOffer(inLesson(notice, m_lessons->player()), failure));
     });
+    connect(&m_lessons->player(), &LessonPlayer::changed, m_toast, &Toast::dismissRefusal);
     connect(&m_files, &FileCommands::saved, this,
             [this](const QString& path) { m_toast->post({Notice::Tone::Plain, tr("Saved %1.").arg(path)}); });
     connect(m_recorder, &ProgramRecorder::snapshotTaken, this, [this](const FilePath& path) {
@@ -243,18 +247,47 @@ void MainWindow::offerToCancelOpening() {
     });
 }
 
+bool MainWindow::showsStartPage() const {
+    return m_pages->currentIndex() != 0;
+}
+
+/// It is made anew each time, for the recent files and the finished lessons.
+void MainWindow::showStartPage() {
+    rememberLayout();
+    auto* page = new StartPage(m_files, *m_record, m_lessons->makeShelf());
+    m_pages->setCurrentIndex(m_pages->addWidget(page));
+    m_toast->moveOnto(page);
+    statusBar()->hide();
+    refreshTitle();
+}
+
 void MainWindow::showWorkbench() {
-    if (m_pages->currentIndex() == 0) {
-        m_pages->setCurrentIndex(1);
-        statusBar()->show();
-        m_toast->moveOnto(m_workArea->centre());
-        refreshTitle();
+    if (!showsStartPage()) {
+        return;
     }
+    QWidget* page = m_pages->currentWidget();
+    m_toast->moveOnto(docks().mainView());
+    statusBar()->show();
+    m_pages->setCurrentIndex(0);
+    m_pages->removeWidget(page);
+    // One of its buttons may be the caller.
+    page->hide();
+    page->deleteLater();
+    for (QWidget* outer : {static_cast<QWidget*>(this), centralWidget(), m_pages->currentWidget()}) {
+        outer->layout()->activate();
+    }
+    m_panels->followFile();
+    refreshTitle();
+}
+
+QString MainWindow::documentName() const {
+    return showsStartPage() ? tr("Start page") : m_files.fileName();
 }
 
 void MainWindow::refreshTitle() {
     const bool modified = !m_session.document.undoStack().isClean() || !m_session.linkedEdits.names().isEmpty();
-    setWindowTitle(m_pages->currentIndex() == 0 ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
+    m_backToStart->setEnabled(!showsStartPage() && !m_recorder->isRunning());
+    setWindowTitle(showsStartPage() ? "Heddle[*]" : m_files.fileName() + "[*] – Heddle");
     setWindowModified(modified);
     const Paths& others = m_session.files.otherPaths();
     const QString joined = others.empty() ? QString()
@@ -276,8 +309,13 @@ void MainWindow::openAll(const FilePath& first, const Paths& others) {
 }
 
 void MainWindow::keepDraftsIn(const QString& folder) {
+    m_draftsFolder = folder;
     qobject_cast<QBoxLayout*>(m_pages->parentWidget()->layout())
         ->insertWidget(0, new DraftBar(m_session, m_files, folder));
+}
+
+DockArea& MainWindow::docks() {
+    return m_panels->area();
 }
 
 bool MainWindow::showPanel(const QString& name) {
@@ -292,6 +330,13 @@ bool MainWindow::isSettled() const {
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files.mayDiscard() && mayEndRecording(*m_recorder, *this));
     QSettings().setValue(geometryKey, saveGeometry());
+    rememberLayout();
+}
+
+void MainWindow::rememberLayout() {
+    if (!showsStartPage()) {
+        m_panels->layouts().remember();
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -300,7 +345,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     // The question about unsaved changes must not hold up the program that the file came from.
-    QTimer::singleShot(0, this, [this, paths = droppedFiles(*event)] { m_files.openAll(paths); });
+    QTimer::singleShot(0, this, [this, paths = droppedFiles(*event)] {
+        paths.size() == 1 ? open(paths.front()) : m_files.openAll(paths);
+    });
     event->acceptProposedAction();
 }
 

@@ -13,12 +13,12 @@ class Canvas;
 class CanvasMenus;
 class DeviceMenu;
 class Digest;
+class DockArea;
 class Lessons;
 class Panels;
 class ProgramRecorder;
 class Toast;
 class TopBar;
-class WorkArea;
 struct RecordCommands;
 
 /// One document with everything that shows it. It opens on the start page.
@@ -34,6 +34,11 @@ public:
     Runner& runner() { return m_runner; }
     ProgramRecorder& recorder() { return *m_recorder; }
     Canvas& canvas() { return *m_canvas; }
+    DockArea& docks();
+    /// Rises with each window that is made.
+    int serial() const { return m_serial; }
+    /// The open file's name, or "Start page".
+    QString documentName() const;
 
     /// Asks about unsaved changes, then reads the file on another thread. It never launches anything.
     /// With `joinedPath`, the two are a dump and a trace. A lesson's folder or script starts that lesson.
@@ -55,12 +60,17 @@ protected:
 private:
     TopBar* makeMenusAndTopBar(const RecordCommands& recording);
     void fillViewMenu(QMenu& menu, QWidget* search);
-    QWidget* makeWorkbench();
+    void fillWindowMenu(QMenu& menu);
     void postNotices();
     void offerToCancelOpening();
+    bool showsStartPage() const;
+    void showStartPage();
     void showWorkbench();
     void refreshTitle();
+    void rememberLayout();
 
+    int m_serial;
+    QString m_draftsFolder;
     Session m_session;
     Compiler m_compiler{m_session.document};
     Runner m_runner{m_session, m_compiler};
@@ -69,7 +79,8 @@ private:
     Lessons* m_lessons = nullptr;
     Digest* m_digest = nullptr;
     ProgramRecorder* m_recorder = nullptr;
-    WorkArea* m_workArea = nullptr;
+    QAction* m_record = nullptr;
+    QAction* m_backToStart = nullptr;
     QStackedWidget* m_pages = nullptr;
     Canvas* m_canvas = nullptr;
     CanvasMenus* m_canvasMenus = nullptr;

@@ -3,7 +3,9 @@
 #include "engine/analysis/Reference.h"
 #include "engine/analysis/Snapshots.h"
 #include "engine/trace/Trace.h"
+#include "ui/lessons/LessonPlayer.h"
 #include "ui/panels/source/ConsentBar.h"
+#include "ui/shell/Examples.h"
 #include "ui/shell/Provenance.h"
 #include "ui/widgets/Text.h"
 
@@ -102,6 +104,7 @@ Notice noticeOf(const Failed& failure, Session& session) {
     Notice notice{Notice::Tone::Fault, qt(failure.message)};
     if (failure.kind == FailureKind::Unavailable) {
         notice.text.prepend("Cannot run. ");
+        notice.tone = Notice::Tone::Refusal;
         notice.reasons = "Running needs an NVIDIA GPU and its driver. Editing, the checks and recordings work without "
                          "one. To measure this graph, use a machine that has one and that ssh reaches. Or type this "
                          "there, and open the recording here:\nheddle run FILE -o run.hrec";
@@ -126,6 +129,16 @@ Notice noticeOf(const Failed& failure, Session& session) {
     return notice;
 }
 
+Notice inLesson(Notice notice, const LessonPlayer& lesson) {
+    if (notice.tone == Notice::Tone::Refusal && lesson.phase() != LessonPlayer::Phase::Closed) {
+        notice.reasons.prepend(notice.text + '\n');
+        notice.text = lesson.phase() == LessonPlayer::Phase::Predicting
+                          ? "Answer the question first. With no GPU, Run then plays a recording."
+                          : "There is no GPU, so the lesson plays recordings of its own steps.";
+    }
+    return notice;
+}
+
 std::optional<Notice> noticeOfOpening(Session& session) {
     if (const TracePointer& trace = session.trace.get(); !trace->warnings.empty()) {
         return Notice{.text = qt(trace->warnings.front()),
@@ -139,7 +152,9 @@ std::optional<Notice> noticeOfOpening(Session& session) {
                               .arg(qt(counted(outside.size(), "file"))),
                       .show = [&session] { emit session.messages.panelRequested("source"); }};
     }
-    if (const RunPointer& run = session.trace.run(); run && !session.document.isReadOnly()) {
+    // An example has its caption, and this would cover the graph that the caption speaks of.
+    if (const RunPointer& run = session.trace.run();
+        run && !session.document.isReadOnly() && exampleAt(session.files.path()) == nullptr) {
         return Notice{Notice::Tone::Plain, QString("The times on show were recorded on %1.").arg(qt(run->device.name))};
     }
     return std::nullopt;

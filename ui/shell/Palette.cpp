@@ -5,6 +5,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QApplication>
@@ -24,8 +25,10 @@ public:
         setAttribute(Qt::WA_Hover);
         setFocusPolicy(Qt::TabFocus);
         setCursor(Qt::OpenHandCursor);
-        setFixedHeight(spacing::rowHeight - 1);
-        setMinimumWidth(84);
+        followTextSize(this, [this] {
+            setFixedHeight(forText(spacing::rowHeight - 1));
+            setMinimumWidth(30 + forText(54));
+        });
         connect(this, &QAbstractButton::clicked, &canvas, [&canvas, &stencil] { canvas.addInView(stencil); });
     }
 

@@ -8,7 +8,7 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QAction>
-#include <QDir>
+#include <QKeyEvent>
 #include <QScrollArea>
 
 namespace heddle::ui {
@@ -16,117 +16,130 @@ namespace {
 
 class FileTile : public QAbstractButton {
 public:
-    FileTile(const QString& title, QString detail) : m_detail(std::move(detail)) {
+    FileTile(FileCommands& files, const FilePath& file, const QString& title, QString detail)
+        : m_detail(std::move(detail)) {
+        identify(this, "start." + displayName(file.filename()), title);
         setText(title);
         setToolTip(plainToolTip(m_detail));
+        setAccessibleDescription(m_detail);
         setAttribute(Qt::WA_Hover);
         setCursor(Qt::PointingHandCursor);
         setFocusPolicy(Qt::TabFocus);
-        setFixedHeight(46);
+        setFont(fontOf(TextStyle::Strong));
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(this, &QAbstractButton::clicked, &files, [&files, file] { files.open(file); });
     }
+
+    QSize sizeHint() const override { return {0, 2 * fontMetrics().height() + 7}; }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, colours().card,
+        drawPlate(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8,
+                  hasFocus() ? colours().selection : colours().card,
                   QPen(underMouse() || hasFocus() ? colours().accent : colours().line, 1));
-        const QRectF line(14, 6, width() - 28, 17);
+        const QRectF line(12, height() / 2.0 - fontMetrics().height(), width() - 24, fontMetrics().height());
         drawCaption(painter, line, text(), fontOf(TextStyle::Strong), colours().text);
-        drawCaption(painter, line.translated(0, 17), m_detail, fontOf(TextStyle::Small), colours().dim);
+        drawCaption(painter, line.translated(0, line.height()), m_detail, fontOf(TextStyle::Small), colours().dim);
     }
 
 private:
     QString m_detail;
 };
 
-struct StartEntry {
-    FilePath file;
-    QString title;
-    QString detail;
-};
-
-QLayout* tileColumn(const QString& heading, const QString& ifEmpty, const std::vector<StartEntry>& entries,
-                    FileCommands& files) {
-    auto* column = new QVBoxLayout;
-    column->setSpacing(spacing::tight);
-    column->addWidget(makeHeading(heading));
-    column->addSpacing(spacing::tight);
-    for (const StartEntry& entry : entries) {
-        auto* tile = new FileTile(entry.title, entry.detail);
-        identify(tile, "start." + displayName(entry.file.filename()), entry.title);
-        QObject::connect(tile, &QAbstractButton::clicked, &files, [&files, path = entry.file] { files.open(path); });
-        column->addWidget(tile);
+QLayout* exampleColumn(FileCommands& files) {
+    auto* column =
+        columnLayout(nullptr, {}, spacing::tight, {makeHeading(StartPage::tr("Examples")), Gap{spacing::tight}});
+    for (const Example& example : shippedExamples()) {
+        column->addWidget(new FileTile(files, example.file.filesystemFilePath(), example.title, example.blurb));
     }
-    if (entries.empty()) {
-        column->addWidget(makeLabel(ifEmpty, TextStyle::Body, Role::Dim));
+    if (shippedExamples().empty()) {
+        column->addWidget(makeWrappedLabel(StartPage::tr("The examples are not installed.")));
     }
     column->addStretch();
     return column;
 }
 
-QLayout* fileColumns(FileCommands& files, QWidget* lessons) {
-    std::vector<StartEntry> examples;
-    for (const QFileInfo& file : exampleFiles()) {
-        examples.push_back({file.filePath(), exampleTitle(file), exampleBlurb(file)});
+QLayout* recentColumn(FileCommands& files) {
+    auto* column =
+        columnLayout(nullptr, {}, spacing::tight, {makeHeading(StartPage::tr("Recent")), Gap{spacing::tight}});
+    const Paths recent = FileCommands::recentFiles();
+    for (const std::filesystem::path& path : recent) {
+        column->addWidget(new FileTile(files, path, displayName(path.filename()), displayName(path.parent_path())));
     }
-    std::vector<StartEntry> recent;
-    for (const std::filesystem::path& path : FileCommands::recentFiles()) {
-        recent.push_back({path, displayName(path.filename()), displayName(path.parent_path())});
+    if (recent.empty()) {
+        column->addWidget(makeWrappedLabel(StartPage::tr("Files that you open or save appear here.")));
     }
-    auto* columns = rowLayout(nullptr, {}, 2 * spacing::margin, {{lessons, 3}});
-    columns->addLayout(
-        tileColumn(StartPage::tr("Examples"), StartPage::tr("The examples are not installed."), examples, files), 3);
-    columns->addLayout(
-        tileColumn(StartPage::tr("Recent"), StartPage::tr("Files that you open or save appear here."), recent, files),
-        2);
-    return columns;
+    column->addStretch();
+    return column;
 }
 
 QLayout* masthead() {
     auto* logo = new QLabel;
-    logo->setPixmap(QIcon(":/icons/heddle.svg").pixmap(56, 56));
-    auto* words = columnLayout(nullptr, {}, 0, {makeLabel("Heddle", TextStyle::Display)});
-    words->addWidget(makeLabel(StartPage::tr("Draw a CUDA graph or record a program, and see where its time goes."),
-                               TextStyle::Body, Role::Dim));
-    auto* row = rowLayout(nullptr, {}, spacing::margin, {logo, {words, 1}});
-    return row;
+    logo->setPixmap(QIcon(":/icons/heddle.svg").pixmap(44, 44));
+    return rowLayout(nullptr, {}, 12, {logo, {makeLabel("Heddle", TextStyle::Display), 1}});
 }
 
 } // namespace
 
 StartPage::StartPage(FileCommands& files, QAction& record, QWidget* lessons, QWidget* parent) : QWidget(parent) {
     setObjectName("startPage");
-    QPushButton* create = makeButton(tr("New graph"), "start.new", Role::Primary);
-    QPushButton* open = makeButton(tr("Open…"), "start.open");
+    QPushButton* create = makeButton(tr("New graph"), "start.new", Role::Primary, [&files] { files.create(); });
     QPushButton* recordButton = makeButton(record.text(), "start.record");
     connect(recordButton, &QPushButton::clicked, &record, &QAction::trigger);
-    connect(create, &QPushButton::clicked, &files, &FileCommands::create);
-    connect(open, &QPushButton::clicked, &files, &FileCommands::chooseAndOpen);
-    auto* buttons = rowLayout(nullptr, {}, spacing::normal);
-    for (QPushButton* button : {create, recordButton, open}) {
-        button->setFixedHeight(34);
-        buttons->addWidget(button);
-    }
-    buttons->addSpacing(spacing::tight);
-    buttons->addWidget(
-        makeLabel(tr("or drop a document, a recording, a DOT dump or a trace here"), TextStyle::Body, Role::Dim), 1);
-
-    auto* sheet = new QWidget;
-    auto* column = new QVBoxLayout;
-    column->setSpacing(28);
-    fillBox(column, {Spring{2}, masthead(), buttons, fileColumns(files, lessons), Spring{3}});
+    QPushButton* open = makeButton(tr("Open…"), "start.open", Role::Plain, [&files] { files.chooseAndOpen(); });
+    auto* first = columnLayout(
+        nullptr, {}, spacing::normal,
+        {masthead(),
+         makeWrappedLabel(tr("Draw a CUDA graph or record a program, and see where its time goes."), TextStyle::Body),
+         Gap{spacing::tight}, create, recordButton, open,
+         makeWrappedLabel(tr("Or drop a document, a recording, a DOT dump or a trace here.")), Gap{spacing::normal},
+         recentColumn(files)});
     auto* content = new QWidget;
-    content->setLayout(column);
-    content->setMaximumWidth(1240);
-    auto* centred = new QHBoxLayout(sheet);
-    fillBox(centred, {Spring{1}, {content, 100}, Spring{1}});
-
+    rowLayout(content, {}, 2 * spacing::margin, {{first, 3}, {lessons, 5}, {exampleColumn(files), 4}});
+    content->setMaximumWidth(100 * fontOf(TextStyle::Body).pixelSize());
+    auto* sheet = new QWidget;
+    columnLayout(sheet, {2 * spacing::margin, spacing::normal, 2 * spacing::margin, spacing::normal}, 0,
+                 {Spring{2}, rowLayout(nullptr, {}, 0, {Spring{}, {content, 1}, Spring{}}), Spring{3}});
     auto* scroller = new QScrollArea;
     scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidget(sheet);
-    auto* layout = columnLayout(this);
-    layout->addWidget(scroller);
+    columnLayout(this, {}, 0, {scroller});
+    setFocusProxy(create);
+    for (QAbstractButton* button : findChildren<QAbstractButton*>()) {
+        button->installEventFilter(this);
+    }
+}
+
+/// To the nearest button of the next column, on the left for -1 and on the right for 1.
+void StartPage::focusBeside(const QWidget& from, int direction) {
+    const auto offsetOf = [&](const QWidget* to) {
+        return to->mapTo(this, QPoint(0, to->height() / 2)) - from.mapTo(this, QPoint(0, from.height() / 2));
+    };
+    QList<QAbstractButton*> buttons = findChildren<QAbstractButton*>();
+    buttons.removeIf([&](const QWidget* to) { return !to->isVisible() || offsetOf(to).x() * direction <= 0; });
+    if (!buttons.empty()) {
+        QWidget* nearest = std::ranges::min(buttons, {}, [&](const QWidget* to) {
+            return std::pair(std::abs(offsetOf(to).x()), std::abs(offsetOf(to).y()));
+        });
+        nearest->setFocus(Qt::TabFocusReason);
+        findChild<QScrollArea*>()->ensureWidgetVisible(nearest);
+    }
+}
+
+bool StartPage::eventFilter(QObject* watched, QEvent* event) {
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        focusBeside(*static_cast<QWidget*>(watched), key == Qt::Key_Left ? -1 : 1);
+        return true;
+    }
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        static_cast<QAbstractButton*>(watched)->click();
+        return true;
+    }
+    return false;
 }
 
 } // namespace heddle::ui

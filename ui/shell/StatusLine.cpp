@@ -4,6 +4,7 @@
 #include "ui/panels/profile/Digest.h"
 #include "ui/panels/record/ProgramRecorder.h"
 #include "ui/shell/Provenance.h"
+#include "ui/timeline/RunSummary.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
@@ -51,7 +52,7 @@ StatusLine::StatusLine(Session& session, Compiler& compiler, Runner& runner, con
     auto* row = new QWidget;
     auto* layout = rowLayout(row, {spacing::margin - 2, 0, spacing::margin - 2, 0}, 0, {m_counts, m_findings});
     layout->addSpacing(spacing::normal);
-    fillBox(layout, {m_activity, Spring{1}, m_caveat, m_about});
+    fillBox(layout, {m_activity, {new RunSummary(session.trace), 1}, Gap{spacing::margin}, m_caveat, m_about});
     layout->addSpacing(spacing::margin);
     layout->addWidget(m_source);
     addPermanentWidget(row, 1);

@@ -5,7 +5,6 @@
 #include "ui/widgets/Widgets.h"
 
 #include <QAccessible>
-#include <QGridLayout>
 #include <QPainter>
 
 namespace heddle::ui {
@@ -15,7 +14,9 @@ Toast::Toast(QWidget* parent)
       m_text(makeLabel()),
       m_reasons(makeLabel({}, TextStyle::Small, Role::Dim)),
       m_why(makeButton(tr("Why?"), "toast.why", Role::Link)),
-      m_show(makeButton(tr("Show"), "toast.show", Role::Link)) {
+      m_show(makeButton(tr("Show"), "toast.show", Role::Link)),
+      m_line(rowLayout(nullptr)),
+      m_links(rowLayout(nullptr, {}, 10)) {
     identify(this, "toast", tr("Message"));
     setRole(this, Role::Card);
     setCursor(Qt::ArrowCursor);
@@ -30,18 +31,9 @@ Toast::Toast(QWidget* parent)
     close->setAccessibleName(tr("Close the message"));
     close->setIcon(themedIcon("close"));
 
-    auto* links = rowLayout(nullptr, {}, 10);
-    for (QPushButton* button : {m_why, m_show, close}) {
-        links->addWidget(button);
-    }
-    auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(30, 7, 6, 7);
-    layout->setHorizontalSpacing(spacing::margin);
-    layout->setVerticalSpacing(spacing::tight);
-    layout->addWidget(m_text, 0, 0);
-    layout->addLayout(links, 0, 1, Qt::AlignTop);
-    layout->addWidget(m_reasons, 1, 0, 1, 2);
-    layout->setColumnStretch(0, 1);
+    fillBox(m_links, {m_why, m_show, close});
+    fillBox(m_line, {{m_text, 1}, m_links});
+    columnLayout(this, {30, 7, 6, 7}, spacing::tight, {m_line, m_reasons});
 
     m_expiry.setInterval(std::chrono::seconds(12));
     connect(&m_expiry, &QTimer::timeout, this, [this] {
@@ -80,7 +72,13 @@ void Toast::post(Notice notice) {
 }
 
 void Toast::dismissRemark() {
-    if (m_notice.tone == Notice::Tone::Plain || m_notice.tone == Notice::Tone::Problem) {
+    if (m_notice.tone != Notice::Tone::Good && m_notice.tone != Notice::Tone::Fault) {
+        hide();
+    }
+}
+
+void Toast::dismissRefusal() {
+    if (m_notice.tone == Notice::Tone::Refusal) {
         hide();
     }
 }
@@ -93,15 +91,23 @@ void Toast::moveOnto(QWidget* parent) {
 }
 
 void Toast::arrange() {
-    constexpr int roomForMinimap = 184;
-    constexpr int widest = 760;
+    constexpr int roomForMinimap = 152;
+    const int readable = 56 * m_text->fontMetrics().averageCharWidth();
+    const int widest = 2 * readable;
     m_reasons->setVisible(m_explains && !m_notice.reasons.isEmpty());
     m_why->setText(m_explains ? tr("Hide") : tr("Why?"));
-    const int trimmings =
-        90 + (m_why->isHidden() ? 0 : 50) + (m_show->isHidden() ? 0 : m_show->sizeHint().width() + 14);
-    const int wanted =
-        std::max(m_text->fontMetrics().size(0, m_text->text()).width() + trimmings, m_reasons->isHidden() ? 0 : 560);
-    const int width = std::min({wanted, widest, std::max(280, parentWidget()->width() - roomForMinimap)});
+    m_links->invalidate();
+    const QMargins margins = layout()->contentsMargins() + contentsMargins();
+    const int trimmings = margins.left() + margins.right() + m_links->sizeHint().width() + spacing::margin;
+    const int textWidth = m_text->fontMetrics().size(0, m_text->text()).width() + spacing::normal;
+    const int wanted = std::max(textWidth + trimmings, m_reasons->isHidden() ? 0 : 560);
+    const int room = parentWidget()->width() - 2 * spacing::margin;
+    // It covers the minimap sooner than grow tall over the graph.
+    const int width = std::min({wanted, widest, room, std::max(room - roomForMinimap, readable + trimmings)});
+    const bool isStacked = width - trimmings < std::min(textWidth, readable * 2 / 3);
+    m_line->setDirection(isStacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_line->setSpacing(isStacked ? 0 : spacing::margin);
+    m_line->setAlignment(m_links, Qt::AlignTop | Qt::AlignRight);
     layout()->activate();
     const int height = std::min(layout()->totalHeightForWidth(width), parentWidget()->height() - 2 * spacing::margin);
     setGeometry(spacing::margin, parentWidget()->height() - spacing::margin - height, width, height);
@@ -116,10 +122,11 @@ bool Toast::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void Toast::paintEvent(QPaintEvent* event) {
     QFrame::paintEvent(event);
-    const std::array tones{colours().good, colours().accent, colours().fault, colours().fault};
+    const std::array tones{colours().good, colours().accent, colours().fault, colours().fault, colours().warning};
+    constexpr std::array icons{"dot", "dot", "error", "error", "warning"};
+    const auto tone = static_cast<std::size_t>(m_notice.tone);
     QPainter painter(this);
-    paintIcon(painter, {10, 12, 14, 14}, m_notice.isBadNews() ? "error" : "dot",
-              tones.at(static_cast<std::size_t>(m_notice.tone)));
+    paintIcon(painter, {10, 12, 14, 14}, icons.at(tone), tones.at(tone));
 }
 
 } // namespace heddle::ui

@@ -5,14 +5,16 @@
 
 #include <functional>
 
+class QBoxLayout;
 class QLabel;
 class QPushButton;
 
 namespace heddle::ui {
 
 struct Notice {
-    /// A problem is with what the user just tried; a fault is a run that failed.
-    enum class Tone : std::uint8_t { Good, Plain, Problem, Fault };
+    /// A problem is with what the user just tried; a fault is a run that failed. A refusal is of something that this
+    /// machine cannot do, so there is nothing to mend.
+    enum class Tone : std::uint8_t { Good, Plain, Problem, Fault, Refusal };
 
     bool isBadNews() const { return tone == Tone::Problem || tone == Tone::Fault; }
 
@@ -37,6 +39,7 @@ public:
     void moveOnto(QWidget* parent);
     /// Hides a notice that is not about a run, since an edit makes it old news.
     void dismissRemark();
+    void dismissRefusal();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -50,6 +53,9 @@ private:
     QLabel* m_reasons;
     QPushButton* m_why;
     QPushButton* m_show;
+    /// The text and the links: side by side, or one over the other where the parent is narrow.
+    QBoxLayout* m_line;
+    QBoxLayout* m_links;
     QTimer m_expiry;
     bool m_explains = false;
 };

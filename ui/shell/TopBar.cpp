@@ -13,7 +13,7 @@ namespace {
 
 QPushButton* buttonFor(QAction* action, const QString& text, const QString& objectName, Role role = Role::Plain) {
     QPushButton* button = makeButton(text, objectName, role);
-    button->setFixedHeight(30);
+    button->setMinimumHeight(30);
     button->setIconSize({14, 14});
     button->setCheckable(action->isCheckable());
     const auto follow = [action, button] {
@@ -74,8 +74,8 @@ QWidget* makeDesigningButtons(const TopBar::Commands& commands, Runner& runner) 
     QPushButton* live = buttonFor(commands.running.live, TopBar::tr("Live"), "live");
     run->setIcon(themedIcon("play", &Colours::onAccent));
     stop->setIcon(themedIcon("stop", &Colours::onAccent));
-    run->setFixedWidth(84);
-    stop->setFixedWidth(84);
+    run->setMinimumWidth(84);
+    stop->setMinimumWidth(84);
     const auto lightLive = [live](bool on) { live->setIcon(themedIcon("dot", on ? &Colours::good : &Colours::dim)); };
     QObject::connect(live, &QPushButton::toggled, live, lightLive);
     lightLive(false);
@@ -110,7 +110,7 @@ QWidget* makeObservingButtons(const TopBar::Commands& commands, const ProgramRec
 
 QWidget* makeSourcePill(Session& session, const ProgramRecorder& recorder) {
     QPushButton* pill = makeButton(TopBar::tr("Source of the numbers"), "profileSource");
-    pill->setFixedHeight(30);
+    pill->setMinimumHeight(30);
     pill->setIconSize({14, 14});
     const auto follow = [&session, &recorder, pill] {
         if (!session.document.isReadOnly()) {
@@ -136,12 +136,19 @@ TopBar::TopBar(Session& session, Runner& runner, const ProgramRecorder& recorder
                QWidget* search, QWidget* devicePill)
     : m_fileName(new ElidedLabel(TextStyle::Strong)) {
     m_fileName->setObjectName("fileName");
-    m_fileName->setFixedWidth(208);
-    search->setFixedHeight(30);
+    m_fileName->setMinimumWidth(90);
+    m_fileName->setMaximumWidth(178);
+    m_fileName->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QPushButton* home = buttonFor(commands.backToStart, {}, "backToStart", Role::Flat);
+    home->setAccessibleName(commands.backToStart->text());
+    home->setIcon(themedIcon("home"));
+    home->setIconSize({16, 16});
+    home->setFixedSize(30, 30);
+    search->setMinimumHeight(30);
     const std::array designing{makeDesigningButtons(commands, runner), devicePill};
     const std::array observing{makeObservingButtons(commands, recorder), makeSourcePill(session, recorder)};
-    auto* layout = rowLayout(this, {spacing::margin, 6, spacing::margin, 9}, 6,
-                             {m_fileName, designing.front(), observing.front(), Spring{1}, search});
+    auto* layout = rowLayout(this, {spacing::normal + 2, 6, spacing::margin, 9}, 6,
+                             {home, {m_fileName, 100}, designing.front(), observing.front(), Spring{1}, search});
     layout->addSpacing(spacing::normal);
     fillBox(layout, {designing.back(), observing.back()});
     const auto follow = [=, &session] {

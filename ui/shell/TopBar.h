@@ -16,6 +16,7 @@ class TopBar : public QWidget {
 
 public:
     struct Commands {
+        QAction* backToStart = nullptr;
         RunCommands running;
         QAction* undo = nullptr;
         QAction* redo = nullptr;

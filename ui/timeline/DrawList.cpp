@@ -1,9 +1,9 @@
 #include "ui/timeline/DrawList.h"
 
-#include "ui/model/Observed.h"
+#include "ui/timeline/BlockContents.h"
 #include "ui/timeline/TimelineText.h"
 #include "ui/widgets/Text.h"
-#include "ui/widgets/Theme.h"
+#include "ui/widgets/TextSize.h"
 
 namespace heddle::ui {
 namespace {
@@ -11,55 +11,11 @@ namespace {
 /// In pixels. Anything narrower joins its neighbours.
 constexpr double narrowestSpan = 3;
 constexpr double narrowestLabelled = 24;
-constexpr double triggerWordWidth = 52;
-constexpr double bracketHeight = 23;
+constexpr int narrowestGap = 48;
+constexpr int triggerWordWidth = 52;
+constexpr int bracketHeight = 23;
 /// Rows this far out of view may still have a mark or a bracket in it.
 constexpr double markReach = 40;
-
-struct Look {
-    QColor colour;
-    bool isFaint = false;
-};
-
-Look lookOf(Entry entry) {
-    const auto faint = [](const QColor& colour, double share) {
-        return Look{mix(colours().panel, colour, share), true};
-    };
-    if (entry.gpuSpan()) {
-        return entry.track->isBaseline ? faint(kindColour(kindOf(entry)), 0.3) : Look{kindColour(kindOf(entry))};
-    }
-    if (!entry.hostSpan()) {
-        return faint(colours().accent, 0.42);
-    }
-    switch (entry.hostSpan()->kind) {
-    case HostSpanKind::GraphLaunch:
-    case HostSpanKind::WorkLaunch:
-        return {colours().host};
-    case HostSpanKind::Capture:
-    case HostSpanKind::Instantiate:
-    case HostSpanKind::Update:
-        return {colours().conditional};
-    case HostSpanKind::Memory:
-        return {colours().memory};
-    case HostSpanKind::Range:
-        return faint(colours().host, 0.26);
-    case HostSpanKind::Wait:
-        return faint(colours().neutral, 0.3);
-    case HostSpanKind::OtherCall:
-        break;
-    }
-    return {colours().neutral};
-}
-
-/// The commonest of a few, so that thousands of kernels do not look like the one memcpy that precedes them.
-Look typicalLook(const Block& block) {
-    std::array<Look, 5> seen;
-    for (std::size_t each = 0; each < seen.size(); ++each) {
-        seen.at(each) = lookOf((*block.row)[block.first + block.count * (2 * each + 1) / (2 * seen.size())]);
-    }
-    return std::ranges::max(seen, {},
-                            [&](const Look& look) { return std::ranges::count(seen, look.colour, &Look::colour); });
-}
 
 QStringList bracketTexts(const Overlap& overlap) {
     QStringList texts{qt(describe(overlap))};
@@ -85,6 +41,9 @@ public:
             forEachBlock(*row, [&](std::size_t first, std::size_t last) { addBlock(*row, first, last); });
         }
         addTicks();
+        for (const RowRange range : m_timeline.gapRows) {
+            addGaps(range);
+        }
         shareBracketRoom();
         return std::move(m_list);
     }
@@ -131,6 +90,19 @@ private:
         }
     }
 
+    void addGaps(RowRange range) {
+        const auto& rows = m_timeline.rows;
+        if (range.first == range.last || bottomOf(rows[range.last - 1]) < m_view.top() ||
+            topOf(rows[range.first]) > m_view.bottom()) {
+            return;
+        }
+        for (const TimeGap& gap : gapsIn(m_timeline, range, m_scale, forText(narrowestGap))) {
+            // The rows of a launch's many branches can be too thin for text.
+            const Row& row = rows[rows[gap.row].height < rows[range.first].height ? range.first : gap.row];
+            m_list.gaps.push_back({boxOf(gap.range(), topOf(row), bottomOf(row)), gap, gapLabels(gap)});
+        }
+    }
+
     bool isLit(const Block& block, const Highlight& highlight) const {
         if (highlight.graph) {
             const Entry entry = block.entry();
@@ -151,20 +123,26 @@ private:
         block.box.setWidth(std::max(block.box.width(), narrowestSpan - 1));
         const double next = last < row.entries.size() ? m_scale.xOf(row[last].range().start) : m_view.right();
         block.roomAfter = std::min(next, m_view.right()) - block.box.right();
-        const Look look =
-            block.count > 2 && block.box.width() > 2 * narrowestSpan ? typicalLook(block) : lookOf(row[first]);
-        block.colour = look.colour;
-        block.isFaint = look.isFaint;
         block.selected = isLit(block, m_timeline.selected);
         block.hovered = isLit(block, m_timeline.hovered);
-        if (block.count == 1) {
-            addDetails(block);
-        } else if (block.box.width() >= narrowestLabelled) {
-            block.label = countOf(block.count, nounOf(row[first]));
-        }
+        const SpanLook look = block.count == 1 ? addDetails(block) : addContents(block);
+        block.colour = look.colour;
+        block.isFaint = look.isFaint;
     }
 
-    void addDetails(Block& block) {
+    /// It reads two entries for each pixel at most.
+    SpanLook addContents(Block& block) const {
+        constexpr double maxRead = 1024;
+        const BlockContents contents(m_timeline.colouring, *block.row, block.first, block.count,
+                                     static_cast<std::size_t>(std::min(2 * block.box.width(), maxRead)));
+        if (block.box.width() >= narrowestLabelled) {
+            block.shorterLabels = contents.labels();
+            block.label = block.shorterLabels.takeFirst();
+        }
+        return contents.look();
+    }
+
+    SpanLook addDetails(Block& block) {
         const Entry entry = block.entry();
         if (std::max(block.box.width(), block.roomAfter) >= narrowestLabelled) {
             block.label = nameOf(entry);
@@ -181,6 +159,7 @@ private:
             addOverlaps(entry);
             addTrigger(*block.row, stamps.trigger);
         }
+        return m_timeline.colouring.lookOf(entry);
     }
 
     void addTrigger(const Row& row, std::optional<Nanoseconds> time) {
@@ -188,7 +167,8 @@ private:
         if (x < m_view.left() || x > m_view.right()) {
             return;
         }
-        const bool labelled = m_lastTriggerWord.y() != topOf(row) || x - m_lastTriggerWord.x() > triggerWordWidth;
+        const bool labelled =
+            m_lastTriggerWord.y() != topOf(row) || x - m_lastTriggerWord.x() > forText(triggerWordWidth);
         m_lastTriggerWord = labelled ? QPointF(x, topOf(row)) : m_lastTriggerWord;
         m_list.triggers.push_back({x, topOf(row), bottomOf(row), labelled});
     }
@@ -201,7 +181,8 @@ private:
             const QRectF band = boxOf({start, start + overlap.times.overlap}, topOf(rows[overlap.upperRow]) - 3,
                                       bottomOf(rows[overlap.lowerRow]) + 3);
             if (band.width() >= narrowestSpan && band.right() > m_view.left()) {
-                const QRectF box(m_view.left(), bottomOf(rows[overlap.bracketRow]) + 6, m_view.width(), bracketHeight);
+                const QRectF box(m_view.left(), bottomOf(rows[overlap.bracketRow]) + 6, m_view.width(),
+                                 forText(bracketHeight));
                 m_list.brackets.push_back({band, box, producer, consumer, overlap.times, bracketTexts(overlap.times)});
             }
         }
@@ -249,6 +230,11 @@ std::optional<Bracket> DrawList::bracketAt(QPointF point) const {
         return each.box.contains(point) && each.band.left() <= point.x() && point.x() <= each.band.right();
     });
     return found == brackets.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<TimeGap> DrawList::gapAt(QPointF point) const {
+    const auto found = std::ranges::find_if(gaps, [&](const GapMark& each) { return each.box.contains(point); });
+    return found == gaps.end() ? std::nullopt : std::optional(found->gap);
 }
 
 DrawList drawListOf(const Timeline& timeline, const TimeScale& scale, const QRectF& view, double scroll) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/timeline/Gaps.h"
 #include "ui/timeline/TimeScale.h"
 #include "ui/timeline/Timeline.h"
 
@@ -25,6 +26,8 @@ struct Block {
     bool hovered = false;
     /// These are empty where there is no room for them.
     QString label;
+    /// For a merged block whose label does not fit.
+    QStringList shorterLabels;
     QString duration;
     QRectF wait;
     QString waitLabel;
@@ -52,6 +55,12 @@ struct Bracket {
     QStringList texts;
 };
 
+struct GapMark {
+    QRectF box;
+    TimeGap gap;
+    QStringList texts;
+};
+
 struct RowLabel {
     QRectF box;
     QString text;
@@ -66,9 +75,11 @@ struct DrawList {
     std::vector<Block> blocks;
     std::vector<TriggerMark> triggers;
     std::vector<Bracket> brackets;
+    std::vector<GapMark> gaps;
 
     std::optional<Block> blockAt(QPointF point) const;
     std::optional<Bracket> bracketAt(QPointF point) const;
+    std::optional<TimeGap> gapAt(QPointF point) const;
 };
 
 /// `view` is the part of the viewport that rows scroll in, by `scroll` pixels. O(pixels × log spans).

@@ -4,6 +4,7 @@
 #include "ui/timeline/Rows.h"
 #include "ui/timeline/TimelineView.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -16,8 +17,9 @@ namespace heddle::ui {
 LaunchStrip::LaunchStrip(Session& session)
     : m_session(session), m_slowest(makeButton(tr("Slowest launch"), "slowestLaunch", Role::Link)) {
     identify(this, "launchStrip", tr("Time of each launch"));
-    setFixedHeight(34);
+    setMinimumHeight(28);
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(this);
     setCursor(Qt::PointingHandCursor);
     m_slowest->setFont(fontOf(TextStyle::SmallStrong));
     rowLayout(this, {spacing::margin, 0, spacing::margin, 0}, 0,
@@ -55,7 +57,7 @@ void LaunchStrip::refresh() {
 
 std::vector<LaunchStrip::Bar> LaunchStrip::bars() const {
     constexpr double widestBar = 28;
-    const QRect area(QPoint(TimelineView::corner.width(), 2), QPoint(m_slowest->x() - spacing::margin, height() - 7));
+    const QRect area(QPoint(TimelineView::corner().width(), 2), QPoint(m_slowest->x() - spacing::margin, height() - 7));
     const std::size_t count = std::min<std::size_t>(m_launches.size(), std::max(area.width() / 3, 1));
     if (count == 0) {
         return {};
@@ -94,7 +96,7 @@ bool LaunchStrip::event(QEvent* event) {
         return LazyPanel::event(event);
     }
     const auto* help = static_cast<QHelpEvent*>(event);
-    if (const auto timed = help->x() >= TimelineView::corner.width() ? launchAt(help->x()) : std::nullopt) {
+    if (const auto timed = help->x() >= TimelineView::corner().width() ? launchAt(help->x()) : std::nullopt) {
         const std::size_t number = LaunchNumbers(m_session).numberOf(timed->launch.index);
         QToolTip::showText(help->globalPos(),
                            tr("Launch %1: %2%3")

@@ -28,7 +28,7 @@ public:
     bool isEmpty() const { return m_rows.empty(); }
 
     /// The rows join the timeline's last track.
-    void moveTo(Timeline& timeline, RowContent content, const QString& label) {
+    RowRange moveTo(Timeline& timeline, RowContent content, const QString& label) {
         constexpr std::size_t maxLabelledBranches = 3;
         const auto& track = timeline.tracks.back();
         for (std::size_t depth = 0; depth < m_rows.size(); ++depth) {
@@ -48,6 +48,7 @@ public:
             row.entries.shrink_to_fit();
             timeline.length = std::max(timeline.length, row[row.entries.size() - 1].range().end);
         }
+        return {timeline.rows.size() - m_rows.size(), timeline.rows.size()};
     }
 
 private:
@@ -117,9 +118,10 @@ void addLaunch(Timeline& timeline, const RunPointer& run, const ObservedLaunch& 
         for (std::size_t span = 0; span < traced.spans.size(); ++span) {
             stack.add(launch.spans[span].index, {traced.spans[span].start, traced.spans[span].end});
         }
-        stack.moveTo(timeline, RowContent::GpuSpans, "Baseline");
+        timeline.gapRows.push_back(stack.moveTo(timeline, RowContent::GpuSpans, "Baseline"));
     } else {
         addBranchRows(timeline, *track, launch, traced);
+        timeline.gapRows.push_back({0, timeline.rows.size()});
     }
     // Until here they have counted within the launch.
     for (RowOverlap& overlap : track->overlaps) {
@@ -175,8 +177,8 @@ void addProcess(Timeline& timeline, const QString& heading, ProcessRows& process
     timeline.rows.push_back({timeline.tracks.back(), RowContent::Heading, heading, tightInProgram, roomyInProgram});
     for (auto& [ordinal, device] : process.devices) {
         const QString gpu = process.devices.size() > 1 ? QString(", GPU %1").arg(ordinal) : QString();
-        device.launches.moveTo(timeline, RowContent::Launches, "Launches" + gpu);
-        device.inGraphs.moveTo(timeline, RowContent::GpuSpans, "Their nodes");
+        timeline.gapRows.push_back(device.launches.moveTo(timeline, RowContent::Launches, "Launches" + gpu));
+        timeline.gapRows.push_back(device.inGraphs.moveTo(timeline, RowContent::GpuSpans, "Their nodes"));
         device.outside.moveTo(timeline, RowContent::GpuSpans, (gpu.isEmpty() ? "Outside graphs" : "Outside") + gpu);
     }
     std::multimap<std::size_t, ThreadRows*, std::greater<>> busiestFirst;
@@ -223,6 +225,8 @@ Timeline programTimelineOf(const TracePointer& trace) {
             launch.call ? TimeRange{(*trace)[launch.call].start, (*trace)[launch.call].end} : TimeRange{};
         track->extents.push_back(extentOf(*trace, launch).value_or(call));
     }
+    track->idlePeriods = idlePeriodsOf(*trace);
+    std::ranges::sort(track->idlePeriods, {}, &IdlePeriod::after);
     Timeline timeline{.tracks = {track}};
     for (auto& [process, rows] : rowsByProcess(*track)) {
         addProcess(timeline, headingOf(*trace, process), rows);

@@ -1,5 +1,7 @@
 #include "ui/timeline/Timeline.h"
 
+#include "ui/widgets/TextSize.h"
+
 #include <cmath>
 
 namespace heddle::ui {
@@ -12,7 +14,7 @@ double stackRows(std::vector<Row>& rows, double ease) {
     double y = 0;
     for (Row& row : rows) {
         const auto size = [&](double RowSizes::* part) {
-            return std::floor(std::lerp(row.tight.*part, row.roomy.*part, ease));
+            return forText(static_cast<int>(std::lerp(row.tight.*part, row.roomy.*part, ease)));
         };
         row.top = y + size(&RowSizes::above);
         row.height = size(&RowSizes::height);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "engine/analysis/Idle.h"
 #include "engine/analysis/Overlap.h"
 #include "engine/trace/Trace.h"
 #include "ui/model/TraceState.h"
+#include "ui/timeline/Colouring.h"
 
 #include <set>
 
@@ -23,6 +25,8 @@ struct Track {
     Nanoseconds origin{};
     /// Of a whole trace: one for each launch. That of an untraced launch is its call's.
     std::vector<TimeRange> extents;
+    /// Of a whole trace, by the launch that ends each.
+    std::vector<IdlePeriod> idlePeriods;
 
     /// The rest is empty for a whole trace.
     RunPointer run;
@@ -96,6 +100,12 @@ struct Row {
     std::size_t firstEndingAfter(Nanoseconds time) const;
 };
 
+/// In Timeline::rows, up to but without `last`.
+struct RowRange {
+    std::size_t first = 0;
+    std::size_t last = 0;
+};
+
 /// The spans of some nodes.
 struct Highlight {
     /// In the rows of one launch: each as its row and its place in that, sorted.
@@ -110,6 +120,9 @@ struct Timeline {
     /// A whole trace; or a launch, and then its baseline's.
     std::vector<std::shared_ptr<const Track>> tracks;
     std::vector<Row> rows;
+    /// A time at which all the rows of one of these are empty is a gap.
+    std::vector<RowRange> gapRows;
+    Colouring colouring;
     Nanoseconds length{};
     double height = 0;
     Highlight selected;

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Drawing.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QCache>
 
@@ -13,13 +14,13 @@ namespace {
 constexpr double spanRadius = 3.5;
 constexpr double textInset = 7;
 constexpr double hatchPeriod = 8;
-constexpr double pillHeight = 20;
+constexpr int combHeight = 3;
 
 /// It is remembered: shaping each label anew would cost more than all the rest of a frame.
 double textWidth(const QString& text, TextStyle style) {
     constexpr qsizetype longestVisible = 200;
     static QCache<std::pair<QString, int>, double> widths(20'000);
-    const std::pair key(text.left(longestVisible), static_cast<int>(style));
+    const std::pair key(text.left(longestVisible), static_cast<int>(style) + 100 * theme().textSize());
     if (!widths.contains(key)) {
         widths.insert(key,
                       new double(std::ceil(QFontMetricsF(fontOf(style)).horizontalAdvance(oneLine(key.first))) + 1));
@@ -47,6 +48,7 @@ QRectF centredWithin(double x, double width, const QRectF& room) {
 
 /// In the axis, as near to `x` as it can be.
 void paintPill(QPainter& painter, const QRectF& view, double x, const QString& text, const QColor& colour) {
+    const double pillHeight = forText(20);
     const QRectF room(view.left(), (view.top() - pillHeight) / 2, view.width() - spacing::margin, pillHeight);
     const QRectF box = centredWithin(x, textWidth(text, TextStyle::SmallStrong) + pillHeight, room);
     painter.fillRect(box.adjusted(-spacing::normal, 0, spacing::margin, 0), colours().panel);
@@ -68,7 +70,7 @@ void paintWait(QPainter& painter, const Block& block) {
     for (const QString& text : {block.waitLabel, QString("waits")}) {
         const double width = textWidth(text, TextStyle::SmallStrong) + 2 * textInset;
         if (width + textInset < wait.width()) {
-            const double inset = std::max(0.0, (wait.height() - 18) / 2);
+            const double inset = std::max(0.0, (wait.height() - forText(18)) / 2);
             const QRectF plate = centredWithin(wait.center().x(), width, wait.adjusted(0, inset, 0, -inset));
             drawPlate(painter, plate, spanRadius, ground);
             paintText(painter, plate.adjusted(textInset, 0, 0, 0), text, TextStyle::SmallStrong, colours().pdl);
@@ -78,9 +80,21 @@ void paintWait(QPainter& painter, const Block& block) {
     painter.restore();
 }
 
+/// The first of the texts that fits, or else the last cut short.
+void paintMergedText(QPainter& painter, const Block& block, const QRectF& view) {
+    const TextStyle style = block.entry().gpuSpan() ? TextStyle::SmallStrong : TextStyle::Small;
+    const QRectF room = (block.box & view.adjusted(0, -block.box.height(), 0, block.box.height()))
+                            .adjusted(textInset, 0, -textInset / 2, -combHeight / 2.0);
+    QString text = block.label;
+    for (const QString& shorter : block.shorterLabels) {
+        text = textWidth(text, style) <= room.width() ? text : shorter;
+    }
+    paintText(painter, room, text, style, block.isFaint ? colours().text : colours().onAccent);
+}
+
 /// The name goes before the wait and the duration after it, or both on the side that has room. A name
-/// that does not fit stands after the block, if it fits there.
-void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
+/// that does not fit stands after the block, if it fits there, and its box is then added to `outside`.
+void paintBlockText(QPainter& painter, const Block& block, const QRectF& view, std::vector<QRectF>& outside) {
     const TextStyle style = block.entry().gpuSpan() ? TextStyle::SmallStrong : TextStyle::Small;
     const double nameWidth = textWidth(block.label, style);
     QRectF nameRoom = block.box & view.adjusted(0, -block.box.height(), 0, block.box.height());
@@ -94,11 +108,9 @@ void paintBlockText(QPainter& painter, const Block& block, const QRectF& view) {
     }
     nameRoom.adjust(textInset, 0, -textInset / 2, 0);
     timeRoom.adjust(textInset, 0, -textInset, 0);
-    if (nameWidth > nameRoom.width() && block.count > 1) {
-        return;
-    }
     if (nameWidth > nameRoom.width() && nameWidth + 3 * textInset < block.roomAfter) {
-        const QRectF after(block.box.right() + textInset, block.box.top(), block.roomAfter, block.box.height());
+        const QRectF after(block.box.right() + textInset, block.box.top(), nameWidth + 1, block.box.height());
+        outside.push_back(after);
         paintText(painter, after, block.label, style,
                   block.isBaseline() || !block.entry().gpuSpan() ? colours().dim : colours().text);
         return;
@@ -122,21 +134,25 @@ void paintSpanBox(QPainter& painter, const QRectF& box, const QColor& fill, bool
     const QRect pixels(qRound(box.left()), qRound(box.top()), std::max(1, qRound(box.right()) - qRound(box.left())),
                        qRound(box.height()));
     painter.fillRect(pixels, isMerged ? mix(fill, colours().panel, 0.12) : fill);
-    if (constexpr int comb = 3; isMerged && pixels.width() > 4 * comb) {
-        painter.fillRect(pixels.adjusted(0, pixels.height() - comb, 0, 0), QBrush(colours().panel, Qt::VerPattern));
+    if (isMerged && pixels.width() > 4 * combHeight) {
+        painter.fillRect(pixels.adjusted(0, pixels.height() - combHeight, 0, 0),
+                         QBrush(colours().panel, Qt::VerPattern));
     }
 }
 
-void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
-    constexpr double lineHeight = 15;
+void paintBlock(QPainter& painter, const Block& block, const QRectF& view, std::vector<QRectF>& outside) {
     // The gap keeps neighbours apart where one starts as the other ends.
     const QRectF box = block.box.adjusted(0, 0, block.box.width() > 2 * spanRadius ? -1 : -0.5, 0);
     paintSpanBox(painter, box, block.hovered ? mix(block.colour, colours().text, 0.2) : block.colour, block.count > 1);
     if (!block.wait.isEmpty()) {
         paintWait(painter, block);
     }
-    if (!block.label.isEmpty() && box.height() >= lineHeight) {
-        paintBlockText(painter, block, view);
+    if (!block.label.isEmpty() && box.height() >= forText(15)) {
+        if (block.count > 1) {
+            paintMergedText(painter, block, view);
+        } else {
+            paintBlockText(painter, block, view, outside);
+        }
     }
     if (block.selected) {
         drawPlate(painter, box, std::min(spanRadius, box.width() / 4), Qt::NoBrush,
@@ -144,11 +160,31 @@ void paintBlock(QPainter& painter, const Block& block, const QRectF& view) {
     }
 }
 
+/// A dimension line, with its text in the middle. It keeps clear of a name that stands in the gap.
+void paintGap(QPainter& painter, const GapMark& mark, const QRectF& view, const std::vector<QRectF>& names) {
+    QRectF line = mark.box.adjusted(2, 0, -2, 0);
+    for (const QRectF& name : names) {
+        line.setLeft(name.intersects(line) ? std::min(name.right() + spacing::tight, line.right()) : line.left());
+    }
+    const QRectF room = line & QRectF(view.left(), line.top(), view.width(), line.height());
+    const auto text = std::ranges::find_if(mark.texts, [&](const QString& each) {
+        return textWidth(each, TextStyle::Small) + spacing::tight <= room.width();
+    });
+    if (text == mark.texts.end()) {
+        return;
+    }
+    const QRectF box = centredWithin(room.center().x(), textWidth(*text, TextStyle::Small), room);
+    painter.fillRect(QRectF(line.left(), std::floor(line.center().y()), line.width(), 1),
+                     mix(colours().panel, colours().dim, 0.55));
+    painter.fillRect(box.adjusted(-spacing::tight, 2, spacing::tight, -2) & line, colours().panel);
+    paintText(painter, box, *text, TextStyle::Small, colours().dim);
+}
+
 void paintTrigger(QPainter& painter, const TriggerMark& mark, const QRectF& view) {
     painter.setPen(QPen(colours().pdl, 2, Qt::SolidLine, Qt::FlatCap));
     painter.drawLine(QPointF(mark.x, mark.top - 3), QPointF(mark.x, mark.bottom));
     if (mark.labelled) {
-        const QRectF room(view.left(), mark.top - 19, view.width(), 16);
+        const QRectF room(view.left(), mark.top - 3 - forText(16), view.width(), forText(16));
         paintText(painter, centredWithin(mark.x, textWidth("trigger", TextStyle::SmallStrong), room), "trigger",
                   TextStyle::SmallStrong, colours().pdl);
     }
@@ -203,8 +239,12 @@ void paintDrawList(QPainter& painter, const DrawList& list, const QRectF& view) 
     for (const Bracket& bracket : list.brackets) {
         paintBracket(painter, bracket);
     }
+    std::vector<QRectF> namesOutside;
     for (const Block& block : list.blocks) {
-        paintBlock(painter, block, view);
+        paintBlock(painter, block, view, namesOutside);
+    }
+    for (const GapMark& mark : list.gaps) {
+        paintGap(painter, mark, view, namesOutside);
     }
     for (const TriggerMark& mark : list.triggers) {
         paintTrigger(painter, mark, view);
@@ -244,8 +284,12 @@ void paintStaleMarker(QPainter& painter, const QRectF& view) {
     paintPill(painter, view, view.right(), "Edited since this run", colours().warning);
 }
 
+double footnoteHeight() {
+    return forText(22);
+}
+
 void paintFootnote(QPainter& painter, const QRectF& view, const QString& left, const QString& right) {
-    QRectF box(0, view.bottom() - spacing::rowHeight, view.right(), spacing::rowHeight);
+    QRectF box(0, view.bottom() - footnoteHeight(), view.right(), footnoteHeight());
     painter.setClipping(false);
     painter.fillRect(box, colours().panel);
     box.adjust(spacing::margin, 0, -spacing::margin, 0);

@@ -16,5 +16,6 @@ void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& v
 void paintStaleMarker(QPainter& painter, const QRectF& view);
 /// A dim line along the bottom, under the labels too. It ends the clipping.
 void paintFootnote(QPainter& painter, const QRectF& view, const QString& left, const QString& right);
+double footnoteHeight();
 
 } // namespace heddle::ui

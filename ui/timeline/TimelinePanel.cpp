@@ -4,6 +4,7 @@
 #include "ui/timeline/LaunchStrip.h"
 #include "ui/timeline/TimelineView.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -23,7 +24,8 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     columnLayout(page, {}, 0, {{view, 1}, m_strip});
     addWidget(m_empty);
     addWidget(page);
-    setFocusProxy(view);
+    page->setFocusProxy(view);
+    passFocusToPage(this);
 
     m_launch->setParent(view);
     identify(m_launch, "timelineLaunch", tr("Launch to show"));
@@ -33,7 +35,11 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     m_launch->setSpecialValueText(tr("Median launch"));
     m_launch->setFont(fontOf(TextStyle::Small));
     m_launch->setStyleSheet("QSpinBox { padding: 0 5px; min-height: 0; }");
-    m_launch->setGeometry(QRect({}, TimelineView::corner).adjusted(spacing::normal + 1, 4, -spacing::normal, -2));
+    const auto place = [this] {
+        m_launch->setGeometry(QRect({}, TimelineView::corner()).adjusted(spacing::normal + 1, 4, -spacing::normal, -2));
+    };
+    place();
+    connect(&theme(), &Theme::changed, this, place);
 
     connect(m_launch, &QSpinBox::valueChanged, this, [&session](int number) {
         session.trace.selectLaunch(number == 0 ? std::nullopt

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/report/TraceTables.h"
 #include "ui/model/Observed.h"
+#include "ui/timeline/BlockContents.h"
 #include "ui/timeline/Rows.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
@@ -150,7 +151,8 @@ QString headingOf(const Trace& trace, Ref<ObservedProcess> process) {
     return qt(processName(trace, process)) + (command.isEmpty() ? "" : " · " + command);
 }
 
-QString toolTipOf(const Block& block) {
+QString toolTipOf(const Block& block, const Colouring& colouring) {
+    constexpr std::size_t maxRead = 20'000;
     const Entry entry = block.entry();
     QStringList title{block.count > 1 ? countOf(block.count, nounOf(entry)) : nameOf(entry)};
     QStringList lines{extentLine(block)};
@@ -158,7 +160,8 @@ QString toolTipOf(const Block& block) {
         lines << launchLine(entry.trace(), launch);
     }
     if (block.count > 1) {
-        lines << "Double-click to zoom in";
+        lines << BlockContents(colouring, *block.row, block.first, block.count, maxRead).lines()
+              << "Double-click to zoom in";
     } else if (entry.gpuSpan()) {
         const QString id = entry.node() && workNameOf(entry) ? ' ' + qt(entry.node()->name) : QString();
         title << kindLabel(kindOf(entry)) + id;
@@ -176,6 +179,17 @@ QString toolTipOf(const Bracket& bracket) {
     QStringList lines{nameOf(bracket.producer) + " → " + nameOf(bracket.consumer)};
     lines << overlapLines(bracket.producer, bracket.times) << "Only the work saves time. Click to select the edge.";
     return lines.join('\n');
+}
+
+QString toolTipAt(const DrawList& list, QPointF point, const Colouring& colouring) {
+    if (const auto block = list.blockAt(point)) {
+        return toolTipOf(*block, colouring);
+    }
+    if (const auto bracket = list.bracketAt(point)) {
+        return toolTipOf(*bracket);
+    }
+    const auto gap = list.gapAt(point);
+    return gap ? toolTipOf(*gap) : QString();
 }
 
 QString captionOf(const Track& track, const Session& session) {

@@ -1,9 +1,14 @@
 #include "ui/timeline/TimelineView.h"
 
+#include "ui/timeline/ColourBar.h"
+#include "ui/timeline/Picking.h"
 #include "ui/timeline/Rows.h"
+#include "ui/timeline/Steering.h"
 #include "ui/timeline/TimelinePainter.h"
 #include "ui/timeline/TimelineText.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QApplication>
@@ -15,37 +20,30 @@
 #include <cmath>
 
 namespace heddle::ui {
-namespace {
-
-constexpr double zoomStep = 1.35;
-constexpr double keyPanPixels = 80;
-constexpr double wheelNotch = 120;
-constexpr double snapPixels = 6;
-
-bool isTimelineKey(const QKeyEvent& event) {
-    constexpr std::array keys{Qt::Key_W, Qt::Key_A, Qt::Key_S, Qt::Key_D, Qt::Key_F, Qt::Key_Left, Qt::Key_Right};
-    return event.modifiers() == Qt::NoModifier && std::ranges::count(keys, event.key()) != 0;
-}
-
-} // namespace
 
 TimelineView::TimelineView(Session& session, Shows shows, QWidget* parent)
-    : QAbstractScrollArea(parent), m_session(session), m_shows(shows) {
+    : QAbstractScrollArea(parent),
+      m_session(session),
+      m_shows(shows),
+      m_colourBar(new ColourBar(ColourChoice::of(session), m_timeline, this)) {
     const bool isLaunch = shows == Shows::Launch;
     identify(this, isLaunch ? "timelineView" : "programView",
              isLaunch ? tr("Timeline") : tr("Timeline of the whole program"));
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(this);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalScrollBar()->setSingleStep(spacing::rowHeight);
     viewport()->setMouseTracking(true);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 
+    connect(&ColourChoice::of(session), &ColourChoice::changed, this, &TimelineView::recolour);
+    connect(&theme(), &Theme::changed, this, &TimelineView::arrange, Qt::QueuedConnection);
     connect(&session.trace, &TraceState::runChanged, this, &TimelineView::follow);
     connect(&session.trace, &TraceState::launchChanged, this, [this] {
         follow();
         if (const auto launch = m_session.trace.launch(); launch && program() && !underMouse()) {
-            reveal(program()->extents[*launch]);
+            panTo(m_scale, program()->extents[*launch]);
         }
     });
     connect(&session.trace, &TraceState::momentChanged, this, &TimelineView::revealMoment);
@@ -58,11 +56,16 @@ TimelineView::TimelineView(Session& session, Shows shows, QWidget* parent)
     connect(&session.document, &DocumentState::opened, this, [this] {
         if (!m_timeline.tracks.empty() && m_timeline.tracks.front()->trace != m_session.trace.get()) {
             m_timeline = {};
+            recolour();
             arrange();
         }
         m_scale.fit();
-        m_measured.reset();
+        m_ruler.clear();
     });
+}
+
+QSize TimelineView::corner() {
+    return {forText(150), forText(30)};
 }
 
 void TimelineView::follow() {
@@ -86,21 +89,17 @@ void TimelineView::adopt(Timeline timeline) {
     const bool isFirst = m_timeline.rows.empty();
     const bool follows = isFirst || m_scale.showsTheSameAs(m_placed);
     m_timeline = std::move(timeline);
+    recolour();
     setAccessibleDescription(m_timeline.rows.empty() ? QString() : captionOf(*m_timeline.tracks.front(), m_session));
     const Nanoseconds moment = program() ? m_session.trace.moment().value_or(Nanoseconds{}) : Nanoseconds{};
     m_scale.setLength(std::max(m_timeline.length, moment));
     arrange();
     if (program() && follows) {
-        // Most of a program's life is often its start, in which the GPU does little.
-        const auto& launches = program()->extents;
-        m_scale.show(launches.empty()
-                         ? TimeRange{{}, m_timeline.length}
-                         : TimeRange{launches[0].start, std::ranges::max(launches, {}, &TimeRange::end).end},
-                     1.0 / 30);
+        frameLaunches(m_scale, m_timeline);
         m_placed = m_scale;
     }
     if (program() && program()->hasUnmeasuredGaps()) {
-        m_measured.reset();
+        m_ruler.clear();
     }
     if (isFirst) {
         revealMoment();
@@ -108,7 +107,18 @@ void TimelineView::adopt(Timeline timeline) {
     highlight();
 }
 
+void TimelineView::recolour() {
+    m_timeline.colouring = Colouring(ColourChoice::of(m_session).get(), m_timeline);
+    m_colourBar->refresh();
+    viewport()->update();
+}
+
 void TimelineView::arrange() {
+    const int barHeight = m_colourBar->sizeHint().height();
+    if (viewportMargins().bottom() != barHeight) {
+        setViewportMargins(0, 0, 0, barHeight);
+    }
+    m_colourBar->setGeometry(viewport()->x(), viewport()->geometry().bottom() + 1, viewport()->width(), barHeight);
     const QRectF area = spanArea();
     m_scale.setPixels(area.left(), area.right() - spacing::margin);
     arrangeRows(m_timeline, area.height());
@@ -129,7 +139,7 @@ void TimelineView::highlight() {
     if (std::exchange(m_mustRevealSelection, false) && !m_timeline.selected.places.empty()) {
         const auto [index, place] = m_timeline.selected.places.front();
         const Row& row = m_timeline.rows[index];
-        reveal(row[place].range());
+        panTo(m_scale, row[place].range());
         const double scroll = verticalScrollBar()->value();
         if (row.top < scroll || row.top + row.height > scroll + spanArea().height()) {
             verticalScrollBar()->setValue(static_cast<int>(row.top - spanArea().height() / 2));
@@ -138,24 +148,9 @@ void TimelineView::highlight() {
     viewport()->update();
 }
 
-/// Pans, if none of the range is in view.
-void TimelineView::reveal(TimeRange range) {
-    if (m_scale.xOf(range.end) < m_scale.left() || m_scale.xOf(range.start) > m_scale.right()) {
-        m_scale.pan(m_scale.xOf(range.start) - (m_scale.left() + m_scale.right()) / 2);
-    }
-}
-
-/// It shows the moment among the two launches on either side.
 void TimelineView::revealMoment() {
     if (const auto moment = m_session.trace.moment(); moment && program()) {
-        // A program's exit, for one, comes after its last span.
-        m_scale.setLength(std::max(m_timeline.length, *moment + *moment / 100));
-        const auto& extents = program()->extents;
-        const auto next = std::ranges::find_if(extents, [&](TimeRange each) { return each.start > *moment; });
-        const Nanoseconds before = next - extents.begin() >= 2 ? *moment - next[-2].start : Nanoseconds::max();
-        const Nanoseconds after = extents.end() - next >= 2 ? next[1].end - *moment : Nanoseconds::max();
-        const Nanoseconds reach = std::min({before, after, m_timeline.length / 40}) * 2 + std::chrono::microseconds(10);
-        m_scale.show({*moment - reach, *moment + reach}, 0);
+        frameMoment(m_scale, m_timeline, *moment);
     }
     viewport()->update();
 }
@@ -166,7 +161,7 @@ const Track* TimelineView::program() const {
 }
 
 QRectF TimelineView::spanArea() const {
-    return viewport()->rect().adjusted(corner.width(), corner.height(), 0, 0);
+    return viewport()->rect().adjusted(corner().width(), corner().height(), 0, 0);
 }
 
 DrawList TimelineView::drawList() const {
@@ -177,84 +172,19 @@ std::optional<Block> TimelineView::blockAt(QPointF point) const {
     return spanArea().contains(point) ? drawList().blockAt(point) : std::nullopt;
 }
 
-NodeId TimelineView::nodeOf(Entry entry) const {
-    const TraceState& state = m_session.trace;
-    const bool isShown = entry.track->run || (program() && entry.graph() == state.graph());
-    if (!entry.node() || !isShown) {
-        return {};
-    }
-    // A graph that has just come on show has no run until it is analysed.
-    const RunPointer& run = entry.track->run ? entry.track->run : state.run();
-    if (!run) {
-        return entry.node()->id;
-    }
-    // What a call launches is not in the document, so the call stands for it.
-    for (std::optional index = entry.gpuSpan()->node.index; index; index = run->topology.parentOf(*index)) {
-        if (const Node* node = m_session.document.topology().find(state.nodeOfRun(*run, *index))) {
-            return *index == entry.gpuSpan()->node.index || node->kind() == Kind::Call ? node->id : NodeId{};
-        }
-    }
-    return {};
-}
-
-/// It snaps to the spans, triggers and waits in the row under the point.
-Nanoseconds TimelineView::snappedTime(QPointF point) const {
-    Nanoseconds time = m_scale.timeAt(std::clamp(point.x(), m_scale.left(), m_scale.right()));
-    double nearest = snapPixels;
-    for (const Block& block : drawList().blocks) {
-        if (point.y() < block.box.top() || point.y() > block.box.bottom()) {
-            continue;
-        }
-        const PdlStamps stamps = block.entry().stamps();
-        const Nanoseconds start = block.range.start;
-        for (const Nanoseconds mark : {start, block.range.end, stamps.trigger.value_or(start),
-                                       stamps.waitStart.value_or(start), stamps.waitEnd.value_or(start)}) {
-            if (const double distance = std::abs(m_scale.xOf(mark) - point.x()); distance < nearest) {
-                nearest = distance;
-                time = mark;
-            }
-        }
-    }
-    return time;
-}
-
-/// Where the time between launches was not measured, the range stays within the launch nearest to its start.
-void TimelineView::measureTo(QPointF point) {
-    const Nanoseconds from = m_dragStart ? *m_dragStart : m_dragStart.emplace(snappedTime(*m_press));
-    const Nanoseconds to = snappedTime(point);
-    m_measured = {std::min(from, to), std::max(from, to)};
-    if (const Track& track = *m_timeline.tracks.front(); track.hasUnmeasuredGaps()) {
-        const auto [start, end] = std::ranges::min(
-            track.extents, {}, [&](TimeRange launch) { return std::max(launch.start - from, from - launch.end); });
-        m_measured = {std::clamp(m_measured->start, start, end), std::clamp(m_measured->end, start, end)};
-    }
-}
-
 void TimelineView::click(QPointF point, bool extends) {
     if (m_shows == Shows::Program && !program()) {
         return;
     }
     const auto block = blockAt(point);
     if (program()) {
-        Ref<ObservedLaunch> launch;
-        if (block) {
-            const std::size_t under = block->row->firstEndingAfter(m_scale.timeAt(point.x()));
-            launch = (*block->row)[std::clamp(under, block->first, block->first + block->count - 1)].launch();
-        }
-        m_session.trace.selectLaunch(launch ? std::optional<std::size_t>(launch.index) : std::nullopt);
+        pickLaunch(m_session, block, m_scale.timeAt(point.x()));
     }
-    Selection selection{extends ? m_session.selection.get().nodes : std::set<NodeId>{}};
-    const NodeId node = block && block->count == 1 ? nodeOf(block->entry()) : NodeId{};
-    if (node && selection.nodes.erase(node) == 0) {
-        selection.nodes.insert(node);
-    } else if (const auto bracket = drawList().bracketAt(point)) {
-        selection = {.edge = EdgeEnds{nodeOf(bracket->producer), nodeOf(bracket->consumer)}};
-    }
-    m_session.selection.reveal(std::move(selection));
+    pickNodeOrEdge(m_session, block, drawList().bracketAt(point), extends);
 }
 
 bool TimelineView::event(QEvent* event) {
-    if (event->type() == QEvent::ShortcutOverride && isTimelineKey(*static_cast<QKeyEvent*>(event))) {
+    if (event->type() == QEvent::ShortcutOverride && isSteeringKey(*static_cast<QKeyEvent*>(event))) {
         event->accept();
         return true;
     }
@@ -264,9 +194,8 @@ bool TimelineView::event(QEvent* event) {
 bool TimelineView::viewportEvent(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const auto block = blockAt(help->pos());
-        const auto bracket = spanArea().contains(help->pos()) ? drawList().bracketAt(help->pos()) : std::nullopt;
-        const QString text = block ? toolTipOf(*block) : bracket ? toolTipOf(*bracket) : QString();
+        const QString text =
+            spanArea().contains(help->pos()) ? toolTipAt(drawList(), help->pos(), m_timeline.colouring) : QString();
         QToolTip::showText(help->globalPos(), plainToolTip(text), viewport());
         return true;
     }
@@ -307,47 +236,42 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     if (m_session.trace.runIsStale()) {
         paintStaleMarker(painter, area);
     }
-    if (m_measured) {
-        paintMeasurement(painter, m_scale, area, *m_measured);
+    if (m_ruler.range()) {
+        paintMeasurement(painter, m_scale, area, *m_ruler.range());
     }
-    if (m_timeline.height + spacing::rowHeight <= area.height()) {
+    if (m_timeline.height + footnoteHeight() <= area.height()) {
         paintFootnote(painter, area, accessibleDescription(), tr("W S zoom · A D pan · F fits · drag to measure"));
     }
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
+    constexpr double wheelNotch = 120;
     const QPointF notches = QPointF(event->angleDelta()) / wheelNotch;
-    if (event->position().x() < corner.width() || event->modifiers().testFlag(Qt::ShiftModifier)) {
+    if (event->position().x() < corner().width() || event->modifiers().testFlag(Qt::ShiftModifier)) {
         QScrollBar* bar = verticalScrollBar();
         bar->setValue(bar->value() - qRound((notches.y() + notches.x()) * 2 * bar->singleStep()));
     } else {
-        m_scale.pan(-notches.x() * keyPanPixels);
-        m_scale.zoom(std::pow(zoomStep, notches.y()), event->position().x());
+        steerByWheel(m_scale, notches, event->position().x());
     }
     viewport()->update();
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
-    const int key = event->key();
-    if (key == Qt::Key_Escape && m_measured) {
-        m_measured.reset();
-    } else if (!isTimelineKey(*event)) {
-        QAbstractScrollArea::keyPressEvent(event);
-    } else if (key == Qt::Key_W || key == Qt::Key_S) {
+    if (event->key() == Qt::Key_Escape && m_ruler.range()) {
+        m_ruler.clear();
+    } else if (isSteeringKey(*event)) {
         const bool pointed = m_pointer && spanArea().contains(*m_pointer);
-        m_scale.zoom(key == Qt::Key_W ? zoomStep : 1 / zoomStep, pointed ? m_pointer->x() : spanArea().center().x());
-    } else if (key == Qt::Key_F) {
-        m_scale.fit();
+        steerByKey(m_scale, event->key(), pointed ? m_pointer->x() : spanArea().center().x());
     } else {
-        m_scale.pan(key == Qt::Key_A || key == Qt::Key_Left ? -keyPanPixels : keyPanPixels);
+        QAbstractScrollArea::keyPressEvent(event);
     }
     viewport()->update();
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     m_pointer = event->position();
-    m_press = event->position().x() >= corner.width() - snapPixels ? m_pointer : std::nullopt;
-    m_dragStart.reset();
+    m_press = event->position().x() >= corner().width() - spacing::normal ? m_pointer : std::nullopt;
+    m_ruler.endDrag();
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
@@ -357,17 +281,16 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
         m_scale.pan(previous.x() - point.x());
         verticalScrollBar()->setValue(verticalScrollBar()->value() + qRound(previous.y() - point.y()));
     } else if (!m_press || !event->buttons().testFlag(Qt::LeftButton) || m_timeline.rows.empty()) {
-        const auto block = blockAt(point);
-        m_session.selection.hover(block && block->count == 1 ? nodeOf(block->entry()) : NodeId{});
-    } else if (m_dragStart || std::abs(point.x() - m_press->x()) >= QApplication::startDragDistance()) {
-        measureTo(point);
+        m_session.selection.hover(nodeOfBlock(m_session, blockAt(point)));
+    } else if (m_ruler.isDragging() || std::abs(point.x() - m_press->x()) >= QApplication::startDragDistance()) {
+        m_ruler.drag(*m_press, point, *m_timeline.tracks.front(), drawList(), m_scale);
     }
     viewport()->update();
 }
 
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
-    if (std::exchange(m_press, std::nullopt) && !m_dragStart && event->button() == Qt::LeftButton) {
-        m_measured.reset();
+    if (std::exchange(m_press, std::nullopt) && !m_ruler.isDragging() && event->button() == Qt::LeftButton) {
+        m_ruler.clear();
         click(event->position(), event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier));
     }
     viewport()->update();
@@ -375,12 +298,7 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
     if (const auto block = blockAt(event->position())) {
-        // A block may already fill the view, and fitting it would then do nothing.
-        if (m_scale.xOf(block->range.end) - m_scale.xOf(block->range.start) > spanArea().width() * 0.8) {
-            m_scale.zoom(4, event->position().x());
-        } else {
-            m_scale.show(block->range, 0.1);
-        }
+        zoomInto(m_scale, block->range, event->position().x());
         viewport()->update();
     }
 }

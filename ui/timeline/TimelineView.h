@@ -2,13 +2,16 @@
 
 #include "ui/model/Session.h"
 #include "ui/timeline/DrawList.h"
+#include "ui/timeline/Ruler.h"
 
 #include <QAbstractScrollArea>
 
 namespace heddle::ui {
 
-/// Rows under a time axis. It scrolls up and down; time is zoomed and panned; a drag measures. A frame costs what its
-/// pixels do, and while hidden it does no work.
+class ColourBar;
+
+/// Rows under a time axis, over their legend. It scrolls up and down; time is zoomed and panned; a drag measures. A
+/// frame costs what its pixels do, and while hidden it does no work.
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
@@ -16,7 +19,7 @@ public:
     /// The session's launch and its baseline, or the whole trace.
     enum class Shows : std::uint8_t { Launch, Program };
     /// The room left of the spans and above them.
-    static constexpr QSize corner{150, 30};
+    static QSize corner();
 
     TimelineView(Session& session, Shows shows, QWidget* parent = nullptr);
 
@@ -24,7 +27,7 @@ public:
     const TimeScale& scale() const { return m_scale; }
     DrawList drawList() const;
     /// The range that was last dragged out.
-    std::optional<TimeRange> measured() const { return m_measured; }
+    std::optional<TimeRange> measured() const { return m_ruler.range(); }
 
 protected:
     bool event(QEvent* event) override;
@@ -54,16 +57,12 @@ private:
     void adopt(Timeline timeline);
     void arrange();
     void highlight();
-    void reveal(TimeRange range);
+    void recolour();
     void revealMoment();
     /// Null unless the rows are those of the session's whole trace.
     const Track* program() const;
     QRectF spanArea() const;
     std::optional<Block> blockAt(QPointF point) const;
-    /// In the graph on show.
-    NodeId nodeOf(Entry entry) const;
-    Nanoseconds snappedTime(QPointF point) const;
-    void measureTo(QPointF point);
     void click(QPointF point, bool extends);
 
     Session& m_session;
@@ -71,14 +70,14 @@ private:
     LatestJob m_job{this};
     Source m_source;
     Timeline m_timeline;
+    ColourBar* m_colourBar;
     TimeScale m_scale;
     /// As the view last placed itself. It follows new launches until the user moves it from there.
     TimeScale m_placed;
     bool m_mustRevealSelection = false;
-    std::optional<TimeRange> m_measured;
-    /// Where a button went down, the time at which a drag from there began, and where the pointer is.
+    Ruler m_ruler;
+    /// Where a button went down, and where the pointer is.
     std::optional<QPointF> m_press;
-    std::optional<Nanoseconds> m_dragStart;
     std::optional<QPointF> m_pointer;
 };
 

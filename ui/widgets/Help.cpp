@@ -70,7 +70,9 @@ QString ruleHelp(Rule rule) {
         "cudaGridDependencySynchronize.",
         "A __restrict__ pointer promises that no other argument reaches the bytes that are written through it.",
         "Graph memory is uninitialized after its alloc node, so a node must write it before another reads it.",
-        "A while node whose condition starts at 0, and that no earlier kernel sets, never runs its body."};
+        "A while node whose condition starts at 0, and that no earlier kernel sets, never runs its body.",
+        "A stream joins a capture by waiting for an event of it, and the first stream must wait for it before the "
+        "capture ends. Calls that block are refused."};
     static_assert(help.size() == spellings(Rule{}).size());
     return QString::fromStdString(std::string(spell(rule))) + ": " + help.at(static_cast<std::size_t>(rule));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QHeaderView>
@@ -17,7 +18,7 @@ inline QTreeWidget* makeColumnList(const QString& objectName, const QString& acc
     list->setRootIsDecorated(false);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    list->header()->setMaximumSectionSize(maxColumnWidth);
+    followTextSize(list, [=] { list->header()->setMaximumSectionSize(forText(maxColumnWidth)); });
     return list;
 }
 

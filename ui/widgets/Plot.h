@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPainter>
@@ -16,12 +17,12 @@ protected:
         setMouseTracking(true);
     }
 
-    QRectF plotArea() const { return QRectF(rect()) - m_margins; }
+    QRectF plotArea() const { return QRectF(rect()) - m_margins * (theme().textSize() / 100.0); }
     /// A grid line, with its label in the left margin.
     void paintLevel(QPainter& painter, int y, const QString& label) const {
-        painter.fillRect(QRectF(m_margins.left(), y, plotArea().width(), 1), withAlpha(colours().line, 0.7));
-        painter.drawText(QRectF(0, y - 8, m_margins.left() - spacing::normal, 16), Qt::AlignRight | Qt::AlignVCenter,
-                         label);
+        painter.fillRect(QRectF(plotArea().left(), y, plotArea().width(), 1), withAlpha(colours().line, 0.7));
+        painter.drawText(QRectF(0, y - forText(8), plotArea().left() - spacing::normal, forText(16)),
+                         Qt::AlignRight | Qt::AlignVCenter, label);
     }
     /// The painter has the font and the pen for an axis.
     virtual void paint(QPainter& painter) = 0;

@@ -1,6 +1,7 @@
 #include "ui/widgets/ReportTableView.h"
 
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Theme.h"
 
 #include <QHeaderView>
@@ -24,7 +25,7 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
         if (const double share = index.data(ReportTableModel::barRole).toDouble(); share > 0) {
-            const double room = option.rect.width() - barFigureWidth - spacing::margin;
+            const double room = option.rect.width() - forText(barFigureWidth) - spacing::margin;
             painter->save();
             painter->setRenderHint(QPainter::Antialiasing);
             painter->setPen(Qt::NoPen);
@@ -128,10 +129,14 @@ ReportTableView::ReportTableView(QWidget* parent) : QTableView(parent), m_model(
     setWordWrap(false);
     setTabKeyNavigation(false);
     verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(spacing::rowHeight - 2);
+    setHorizontalScrollMode(ScrollPerPixel);
+    followTextSize(this, [this] {
+        verticalHeader()->setDefaultSectionSize(forText(spacing::rowHeight - 2));
+        fitColumns();
+    });
     // Columns are fitted to this many rows, however long the table is.
     horizontalHeader()->setResizeContentsPrecision(50);
-    horizontalHeader()->setMinimumSectionSize(90);
+    horizontalHeader()->setMinimumSectionSize(64);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
     setSortingEnabled(true);
@@ -163,16 +168,37 @@ void ReportTableView::fitColumns() {
         const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         const int width = std::max({sizeHintForColumn(column) + spacing::normal,
                                     QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(title) + headingPadding,
-                                    first.data(ReportTableModel::barRole).isValid() ? barWidth : 0});
+                                    first.data(ReportTableModel::barRole).isValid() ? forText(barWidth) : 0});
         header->setSectionResizeMode(column, QHeaderView::Interactive);
         header->resizeSection(column, width);
         textWidths[column] = (first.data(Qt::TextAlignmentRole).toInt() & Qt::AlignLeft) != 0 ? width : 0;
     }
+    m_longTexts.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         if (2 * textWidths[column] > std::ranges::max(textWidths)) {
-            header->setSectionResizeMode(column, QHeaderView::Stretch);
+            m_longTexts.emplace_back(column, textWidths[column]);
         }
     }
+    shareWidth();
+}
+
+/// A text keeps enough to be read, even if the table must then scroll sideways.
+void ReportTableView::shareWidth() {
+    constexpr int leastText = 170;
+    int spare = viewport()->width() - horizontalHeader()->length();
+    for (const auto& [column, whole] : m_longTexts) {
+        spare += columnWidth(column);
+    }
+    auto left = static_cast<int>(m_longTexts.size());
+    for (const auto& [column, whole] : m_longTexts) {
+        setColumnWidth(column, std::max(spare / left--, std::min(whole, forText(leastText))));
+        spare -= columnWidth(column);
+    }
+}
+
+void ReportTableView::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    shareWidth();
 }
 
 } // namespace heddle::ui

@@ -45,9 +45,13 @@ signals:
     void rowChosen(const heddle::RowSubject& subject);
 
 private:
+    void resizeEvent(QResizeEvent* event) override;
     void fitColumns();
+    void shareWidth();
 
     ReportTableModel* m_model;
+    /// The columns of long texts, with the widths that would show them whole.
+    std::vector<std::pair<int, int>> m_longTexts;
 };
 
 } // namespace heddle::ui

@@ -22,12 +22,14 @@ QPushButton:hover, QToolButton:hover { background: @hover; }
 QPushButton:focus, QToolButton:focus { border-color: @accent; }
 QPushButton:pressed, QToolButton:pressed { background: @line; }
 QPushButton:checked, QToolButton:checked { background: @selection; border-color: @accent; }
+QPushButton:checked:focus, QToolButton:checked:focus { border-color: @text; }
 QPushButton:disabled, QToolButton:disabled { background: @panel; color: @faint; }
 QPushButton::menu-indicator, QToolButton::menu-indicator {
     image: url(:/icons/down.svg); width: 14px; height: 14px; subcontrol-position: right center; right: 6px;
 }
 QPushButton[role="primary"] { background: @accent; color: @onAccent; border-color: @accent; font-weight: 600; }
 QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { background: @bright; }
+QPushButton[role="primary"]:focus, QPushButton[role="fault"]:focus { border-color: @text; }
 QPushButton[role="primary"]:disabled { background: @card; color: @faint; border-color: @line; }
 QPushButton[role="fault"] { background: @fault; color: @onAccent; border-color: @fault; font-weight: 600; }
 QPushButton[role="link"] { background: none; border: none; color: @accent; font-weight: 600; padding: 2px 0; }
@@ -38,6 +40,7 @@ QPushButton[role="flat"], QToolButton[role="flat"] {
 }
 QPushButton[role="flat"]:hover, QToolButton[role="flat"]:hover, QPushButton[role="flat"]:focus,
 QToolButton[role="flat"]:focus { background: @hover; color: @text; }
+QPushButton[role="flat"]:focus, QToolButton[role="flat"]:focus { border-color: @accent; }
 
 QLineEdit, QComboBox, QAbstractSpinBox {
     background: @canvas; color: @text; border: 1px solid @line; border-radius: 6px; padding: 4px 8px; min-height: 17px;
@@ -60,19 +63,22 @@ QRadioButton::indicator { border-radius: 8px; }
 QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: @text; }
 QCheckBox::indicator:checked, QRadioButton::indicator:checked { background: @accent; image: url(:/icons/check.svg); }
 QPlainTextEdit, QTextEdit {
-    background: @canvas; color: @text; border: none; selection-background-color: @selection; selection-color: @text;
+    background: @canvas; color: @text; border: 1px solid @canvas;
+    selection-background-color: @selection; selection-color: @text;
 }
 
 QAbstractItemView {
-    background: @panel; border: none; outline: none; gridline-color: @line;
+    background: @panel; border: 1px solid transparent; outline: none; gridline-color: @line;
     selection-background-color: @selection; selection-color: @text;
 }
+QHeaderView { border: none; }
+QAbstractItemView:focus, QPlainTextEdit:focus, QTextEdit:focus { border-color: @focus; }
 QListView::item, QTreeView::item { padding: 4px 6px; border: none; }
 QTableView::item { padding: 0 6px; border: none; }
 QAbstractItemView::item:hover { background: @hover; }
 QAbstractItemView::item:selected { background: @selection; color: @text; }
 QHeaderView::section, QTableCornerButton::section {
-    background: @panel; color: @dim; border: none; border-bottom: 1px solid @line; padding: 5px 8px; font-size: 12px;
+    background: @panel; color: @dim; border: none; border-bottom: 1px solid @line; padding: 5px 8px; font-size: @small;
 }
 QHeaderView::section:vertical { border-bottom: none; }
 QHeaderView::down-arrow { image: url(:/icons/down.svg); width: 13px; height: 13px; }
@@ -86,6 +92,16 @@ QTabBar::tab {
 }
 QTabBar::tab:hover { color: @text; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+QTabBar::tab:selected:focus { background: @selection; }
+QTabBar QToolButton { background: @panel; border: none; border-radius: 0; padding: 0; }
+QTabBar::scroller { width: 40px; }
+
+QMainWindow::separator { background: @line; width: 1px; height: 1px; }
+QMainWindow::separator:hover { background: @accent; }
+QTabBar#panelTabs, QFrame#dockTitle { background: @panel; border: none; border-bottom: 1px solid @line; }
+QTabBar#panelTabs::tab { padding: 8px 1px 7px 1px; margin: 0 0 0 13px; }
+QTabBar#panelTabs[current="false"]::tab:selected { border-bottom-color: @dim; }
+QFrame#dockTitle[current="true"] { border-bottom-color: @accent; }
 
 QMenuBar { background: @panel; color: @dim; padding: 2px 6px 0 6px; }
 QMenuBar::item { background: none; padding: 4px 10px; border-radius: 4px; }
@@ -113,6 +129,7 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QSlider::groove:horizontal { height: 4px; background: @line; border-radius: 2px; }
 QSlider::handle:horizontal { background: @accent; width: 12px; margin: -4px 0; border-radius: 6px; }
+QSlider::handle:horizontal:focus { background: @text; }
 )";
 
 } // namespace
@@ -132,6 +149,7 @@ QString styleSheetFor(const Colours& colours) {
         {"@warning", colours.warning},
         {"@good", colours.good},
         {"@pdl", colours.pdl},
+        {"@focus", mix(colours.line, colours.accent, 0.7)},
         {"@hover", mix(colours.card, colours.text, 0.07)},
         {"@bright", mix(colours.accent, colours.text, 0.25)},
         {"@faint", mix(colours.dim, colours.panel, 0.35)}};
@@ -139,7 +157,7 @@ QString styleSheetFor(const Colours& colours) {
     for (const auto& [name, colour] : values) {
         sheet.replace(name, colour.name());
     }
-    return sheet;
+    return sheet.replace("@small", QString("%1px").arg(fontOf(TextStyle::Small).pixelSize()));
 }
 
 } // namespace heddle::ui

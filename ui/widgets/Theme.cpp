@@ -4,7 +4,9 @@
 
 #include <QApplication>
 #include <QPalette>
+#include <QPointer>
 #include <QStyleFactory>
+#include <QWidget>
 
 // Resources in a static library are linked only when named, and only from the global namespace.
 static void linkIcons() {
@@ -70,6 +72,31 @@ QFont makeFont(int pixels, QFont::Weight weight, bool mono = false) {
     return font;
 }
 
+using Fonts = std::array<QFont, 8>;
+
+/// In the order of TextStyle.
+Fonts makeFonts(int percent) {
+    const auto scaled = [percent](int pixels) { return qRound(pixels * percent / 100.0); };
+    return {makeFont(scaled(13), QFont::Normal),   makeFont(scaled(13), QFont::DemiBold),
+            makeFont(scaled(12), QFont::Normal),   makeFont(scaled(12), QFont::DemiBold),
+            makeFont(scaled(11), QFont::DemiBold), makeFont(scaled(15), QFont::DemiBold),
+            makeFont(scaled(30), QFont::DemiBold), makeFont(scaled(13), QFont::Normal, true)};
+}
+
+Fonts& currentFonts() {
+    static Fonts fonts = makeFonts(100);
+    return fonts;
+}
+
+/// Gives the font the new size of the style that had its size, and keeps what else its widget has changed.
+QFont resized(QFont font, const Fonts& before) {
+    const auto* const style = std::ranges::find(before, font.pixelSize(), &QFont::pixelSize);
+    if (style != before.end()) {
+        font.setPixelSize(currentFonts().at(style - before.begin()).pixelSize());
+    }
+    return font;
+}
+
 QPalette paletteOf(const Colours& colours) {
     QPalette palette(colours.card, colours.panel);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
@@ -107,6 +134,27 @@ void Theme::setMode(ThemeMode mode) {
     }
 }
 
+void Theme::setTextSize(int percent) {
+    if (std::exchange(m_textSize, percent) == percent) {
+        return;
+    }
+    const Fonts before = std::exchange(currentFonts(), makeFonts(percent));
+    std::vector<std::pair<QPointer<QWidget>, QFont>> ownFonts;
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (widget->testAttribute(Qt::WA_SetFont)) {
+            ownFonts.emplace_back(widget, resized(widget->font(), before));
+        }
+    }
+    QApplication::setFont(fontOf(TextStyle::Body));
+    apply();
+    for (const auto& [widget, font] : ownFonts) {
+        if (widget) {
+            widget->setFont(font);
+        }
+    }
+    emit changed();
+}
+
 void Theme::apply() const {
     const Colours& current = paletteColours(isDark());
     QApplication::setPalette(paletteOf(current));
@@ -123,11 +171,7 @@ const Colours& colours() {
 }
 
 const QFont& fontOf(TextStyle style) {
-    static const std::array fonts{makeFont(13, QFont::Normal),   makeFont(13, QFont::DemiBold),
-                                  makeFont(12, QFont::Normal),   makeFont(12, QFont::DemiBold),
-                                  makeFont(11, QFont::DemiBold), makeFont(15, QFont::DemiBold),
-                                  makeFont(30, QFont::DemiBold), makeFont(13, QFont::Normal, true)};
-    return fonts.at(static_cast<std::size_t>(style));
+    return currentFonts().at(static_cast<std::size_t>(style));
 }
 
 QColor kindColour(Kind kind) {

@@ -56,6 +56,9 @@ public:
     ThemeMode mode() const { return m_mode; }
     void setMode(ThemeMode mode);
     bool isDark() const { return m_mode == ThemeMode::System ? m_systemIsDark : m_mode == ThemeMode::Dark; }
+    /// A percentage of the usual size. A change reaches every widget whose font came from `fontOf`.
+    int textSize() const { return m_textSize; }
+    void setTextSize(int percent);
 
 signals:
     void changed();
@@ -66,6 +69,7 @@ private:
     void apply() const;
 
     ThemeMode m_mode = ThemeMode::System;
+    int m_textSize = 100;
     bool m_systemIsDark = true;
 };
 

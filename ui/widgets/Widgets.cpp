@@ -1,6 +1,7 @@
 #include "ui/widgets/Widgets.h"
 
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 
 #include <QAbstractItemView>
@@ -91,6 +92,7 @@ QScrollArea* makeScroller(QWidget* page) {
     auto* area = new QScrollArea;
     area->setWidget(page);
     area->setWidgetResizable(true);
+    addFocusRing(area);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     return area;
 }

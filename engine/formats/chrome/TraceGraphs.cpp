@@ -76,9 +76,7 @@ public:
             Alike& alike = m_alike[likeness];
             if (alike.used == alike.nodes.size()) {
                 alike.nodes.push_back(addNode(m_chrome.trace[span.work]));
-                if (const Ref<std::string> label = m_chrome.origins[index].label) {
-                    m_details.back().notes.emplace_back("Label", m_chrome.trace[label]);
-                }
+                takeLabel(m_chrome, index, m_details.back());
             }
             span.node = alike.nodes[alike.used];
             alike.used += likeness.isOneNode ? 0 : 1;
@@ -131,6 +129,13 @@ LaunchSignature signatureOf(const ChromeTrace& chrome, const std::vector<std::ui
 }
 
 } // namespace
+
+void takeLabel(const ChromeTrace& chrome, std::uint32_t span, NodeDetails& node) {
+    const Ref<std::string> label = chrome.origins[span].label;
+    if (label && std::ranges::none_of(node.notes, [](const auto& note) { return note.first == "Label"; })) {
+        node.notes.emplace_back("Label", chrome.trace[label]);
+    }
+}
 
 void rebuildGraphs(ChromeTrace& chrome) {
     std::map<LaunchSignature, RebuiltGraph> graphs;

@@ -54,7 +54,7 @@ public:
     void place(std::uint32_t index) {
         GpuSpan& span = m_trace.spans[index];
         const SpanOrigin& origin = m_chrome.origins[index];
-        Ref<ObservedLaunch>& running = m_lastOnDevice[m_trace[span.stream].device];
+        Ref<ObservedLaunch>& running = m_lastOnDevice[{m_trace[span.stream].process, m_trace[span.stream].device}];
         if (origin.isInBody()) {
             span.launch = running;
         } else if (origin.correlation) {
@@ -90,7 +90,8 @@ private:
     ChromeTrace& m_chrome;
     Trace& m_trace;
     std::vector<LaunchingCall> m_calls;
-    std::map<std::uint32_t, Ref<ObservedLaunch>> m_lastOnDevice;
+    /// By process too, where the file names that of a span.
+    std::map<std::pair<Ref<ObservedProcess>, std::uint32_t>, Ref<ObservedLaunch>> m_lastOnDevice;
     std::map<std::uint64_t, Ref<ObservedLaunch>> m_withoutCall;
     std::map<std::pair<Ref<ObservedStream>, Ref<ObservedProcess>>, Ref<ObservedStream>> m_movedStreams;
 };

@@ -47,6 +47,9 @@ HostSpanKind kindOfCall(std::string_view name);
 /// Ties each span to the call that launched it. It fills in launches, and the process of each stream.
 void groupByLaunch(ChromeTrace& chrome, std::vector<std::pair<std::uint64_t, Ref<HostSpan>>> correlatedCalls);
 
+/// Gives the node the span's label, unless it has one.
+void takeLabel(const ChromeTrace& chrome, std::uint32_t span, NodeDetails& node);
+
 /// Gives each traced launch that has no graph one that is made from its spans.
 void rebuildGraphs(ChromeTrace& chrome);
 

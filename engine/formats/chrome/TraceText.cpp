@@ -18,6 +18,12 @@ std::size_t valueOfKey(std::string_view text, std::string_view key, std::size_t 
     return nowhere;
 }
 
+/// It may be in quotes, as the numbers of events may.
+std::optional<std::uint64_t> numberOfKey(std::string_view text, std::string_view key) {
+    const std::size_t at = valueOfKey(text, key);
+    return at == nowhere ? std::nullopt : leadingNumber(text.substr(text[at] == '"' ? at + 1 : at));
+}
+
 /// One past the end of the object or array at `start`. Blanks out control characters in strings, which Kineto does not
 /// escape. Nor does it escape quotes, so a string that is still open after a comma at the end of a line ends there.
 std::size_t endOfValue(std::string& text, std::size_t start) {
@@ -136,10 +142,7 @@ private:
     }
 
     void describeMachine(std::string& around) {
-        const auto numberFor = [&](std::string_view key) {
-            const std::size_t at = valueOfKey(around, key);
-            return at == nowhere ? 0 : leadingNumber(std::string_view(around).substr(at)).value_or(0);
-        };
+        const auto numberFor = [&](std::string_view key) { return numberOfKey(around, key).value_or(0); };
         m_result.base = Nanoseconds(std::min<std::uint64_t>(numberFor(R"("baseTimeNanoseconds")"), 1ULL << 62U));
         const std::size_t list =
             std::min(valueOfKey(around, R"("deviceProperties")"), valueOfKey(around, R"("computeProperties")"));
@@ -163,8 +166,7 @@ private:
         }
         const std::string_view facts = std::string_view(around).substr(start, end - start);
         const auto numberFor = [&](std::string_view key) -> std::optional<std::uint32_t> {
-            const std::size_t at = valueOfKey(facts, key);
-            const auto number = at == nowhere ? std::nullopt : leadingNumber(facts.substr(at));
+            const auto number = numberOfKey(facts, key);
             return number && *number < UINT32_MAX ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
         };
         if (const auto rank = numberFor(R"("rank")")) {

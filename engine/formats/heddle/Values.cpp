@@ -5,6 +5,13 @@
 namespace heddle {
 namespace {
 
+/// JSON has one kind of number, so 1024.0 and 1e3 are whole.
+std::optional<std::uint64_t> naturalAt(const Cursor& at) {
+    return at->is_number_unsigned() ? std::optional(at->get<std::uint64_t>())
+           : at->is_number()        ? encodeElement(Number::real(at->get<double>()), ElementType::U64)
+                                    : std::nullopt;
+}
+
 int readInteger(const Cursor& at, int bound) {
     if (!at->is_number() || std::abs(at->get<double>()) > bound || at->get<double>() != at->get<int>()) {
         at.expected(fmt::format("a whole number from -{0} to {0}", bound));
@@ -95,20 +102,18 @@ void readValue(const Cursor& at, int& value) {
 }
 
 void readValue(const Cursor& at, std::uint32_t& value) {
-    if (!at->is_number_unsigned() || !std::in_range<std::uint32_t>(at->get<std::uint64_t>())) {
+    const auto whole = naturalAt(at);
+    if (!whole || !std::in_range<std::uint32_t>(*whole)) {
         at.expected("a whole number from 0 to 4294967295");
     }
-    value = at->get<std::uint32_t>();
+    value = static_cast<std::uint32_t>(*whole);
 }
 
 void readValue(const Cursor& at, std::uint64_t& value) {
     if (readComputed(at, value)) {
         return;
     }
-    // JSON has one kind of number, so 1024.0 and 1e3 are whole.
-    const auto whole = at->is_number_unsigned() ? std::optional(at->get<std::uint64_t>())
-                       : at->is_number()        ? encodeElement(Number::real(at->get<double>()), ElementType::U64)
-                                                : std::nullopt;
+    const auto whole = naturalAt(at);
     if (!whole) {
         at.expected("a whole number, 0 or more");
     }

@@ -141,18 +141,21 @@ std::string writeRecording(const RunPointer& latest, const RunPointer& baseline,
         bytes += makeFrame(encodeEvent(event), Compression::WhereItPays);
         ++count.frames;
     };
+    const auto appendAny = [&](const auto& event) {
+        if (event) {
+            append(*event);
+        }
+    };
     for (const RunPointer& run : {baseline, latest != baseline ? latest : nullptr}) {
         if (!run) {
             continue;
         }
         append(run->device);
         append(run->started);
-        if (run->update) {
-            append(*run->update);
-        }
-        if (run->replay) {
-            append(*run->replay);
-        }
+        appendAny(run->update);
+        appendAny(run->replay);
+        appendAny(run->answer);
+        appendAny(run->inspected);
         std::ranges::for_each(run->log, append);
         std::ranges::for_each(run->buffers, append);
         append(TimedLaunches{run->totals});

@@ -30,6 +30,12 @@ void requireSound(const BufferContents& buffer) {
     }
 }
 
+void requireSound(const NodeInspected& inspected) {
+    for (const auto* tensors : {&inspected.before, &inspected.after}) {
+        std::ranges::for_each(*tensors, [](const BufferContents& tensor) { requireSound(tensor); });
+    }
+}
+
 } // namespace
 
 RunPointer RunCollector::add(Event event) {
@@ -71,6 +77,11 @@ void RunCollector::addToRun(Event& event) {
                               run.buffers.push_back(std::move(buffer));
                           },
                           [&](ReplayChecked& replay) { run.replay = std::move(replay); },
+                          [&](DebugAnswer& answer) { run.answer = std::move(answer); },
+                          [&](NodeInspected& inspected) {
+                              requireSound(inspected);
+                              run.inspected = std::move(inspected);
+                          },
                           [&](Logged& entry) { run.log.push_back(std::move(entry)); },
                           [&](RunEnded& end) {
                               run.droppedRecords = end.droppedRecords;

@@ -2,8 +2,8 @@
 
 #include "engine/base/ChildProcess.h"
 #include "engine/base/Descriptor.h"
-#include "engine/formats/Text.h"
 #include "engine/base/Error.h"
+#include "engine/formats/Text.h"
 
 #include <cerrno>
 #include <cstring>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/formats/FileStream.h"
 #include "engine/base/TemporaryFolder.h"
+#include "engine/formats/FileStream.h"
 
 #include <filesystem>
 #include <optional>

@@ -2,8 +2,8 @@
 
 #include "engine/base/Descriptor.h"
 #include "engine/base/Enum.h"
-#include "engine/base/Units.h"
 #include "engine/base/TemporaryFolder.h"
+#include "engine/base/Units.h"
 
 #include <optional>
 #include <span>

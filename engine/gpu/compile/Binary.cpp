@@ -14,10 +14,14 @@
 namespace heddle::cuda {
 namespace {
 
-std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-    if (offset > bytes.size() || size > bytes.size() - offset) {
+void requireWhole(bool isWhole) {
+    if (!isWhole) {
         throw Error("it is damaged or cut short");
     }
+}
+
+std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
+    requireWhole(offset <= bytes.size() && size <= bytes.size() - offset);
     return bytes.substr(offset, size);
 }
 
@@ -47,10 +51,12 @@ std::vector<std::pair<Attribute, std::string_view>> attributesIn(std::string_vie
     return attributes;
 }
 
-void applyAttribute(KernelFacts& kernel, Attribute attribute, std::string_view value) {
+/// Each parameter has an attribute, so there are at most `attributes` of them.
+void applyAttribute(KernelFacts& kernel, Attribute attribute, std::string_view value, std::size_t attributes) {
     const auto word = [&](std::size_t index) -> std::uint64_t { return fieldAt<std::uint32_t>(value, 4 * index); };
     if (attribute == Attribute::Parameter || attribute == Attribute::LargeParameter) {
         const std::size_t ordinal = fieldAt<std::uint16_t>(value, 4);
+        requireWhole(ordinal < attributes);
         kernel.parameters.resize(std::max(kernel.parameters.size(), ordinal + 1));
         kernel.parameters[ordinal].size = {attribute == Attribute::Parameter ? word(2) >> 18U : word(2) & 0xffffU};
     } else if (attribute == Attribute::MaxThreads) {
@@ -74,10 +80,14 @@ public:
         }
         std::vector<KernelFacts> found;
         const std::string_view symbols = contentsOf(".symtab");
+        // Kernels that shared their names or their attributes could make a small file fill the memory.
+        std::size_t described = 0;
         for (std::uint32_t index = 0; index < symbols.size() / sizeof(Elf64_Sym); ++index) {
             const auto symbol = fieldAt<Elf64_Sym>(symbols, index * sizeof(Elf64_Sym));
             const char* name = elf_strptr(m_image.handle(), m_sections.at(".symtab").sh_link, symbol.st_name);
             if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && (symbol.st_other & entryFlag) != 0 && name != nullptr) {
+                described += std::strlen(name) + contentsOf(std::string(".nv.info.") + name).size();
+                requireWhole(described <= m_bytes.size());
                 found.push_back(describe(name));
                 found.back().registers = registers.contains(index) ? std::optional(registers[index]) : std::nullopt;
             }
@@ -141,8 +151,9 @@ private:
 
     KernelFacts describe(const std::string& symbol) const {
         KernelFacts kernel{.symbol = symbol, .isMachineCode = true};
-        for (const auto& [attribute, value] : attributesIn(contentsOf(".nv.info." + symbol))) {
-            applyAttribute(kernel, attribute, value);
+        const auto attributes = attributesIn(contentsOf(".nv.info." + symbol));
+        for (const auto& [attribute, value] : attributes) {
+            applyAttribute(kernel, attribute, value, attributes.size());
         }
         if (const auto shared = m_sections.find(".nv.shared." + symbol); shared != m_sections.end()) {
             // From Hopper on, the section also counts what the driver reserves in each block.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <ranges>
+#include <utility>
 
 namespace heddle::cuda {
 namespace {
@@ -21,6 +22,10 @@ std::size_t findAny(Tokens tokens, std::size_t from, std::string_view marks) {
         ++from;
     }
     return from;
+}
+
+std::string_view declaredName(Tokens declaration) {
+    return declaration[findAny(declaration, 1, "[") - 1].text;
 }
 
 /// Of ".param .u32 name" or ".shared .align 4 .b8 name[1024]".
@@ -57,19 +62,29 @@ std::optional<Dim3> sizeDirective(Tokens header, std::string_view directive) {
 
 PtxModule::PtxModule(std::string_view ptx) : m_tokens(tokenize(ptx)) {
     const Tokens tokens = m_tokens;
+    std::size_t bodyEnd = 0;
     for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
         const std::string_view text = tokens[at].text;
+        // What is taken is not looked at again. A parameter that is ".ptr .global .align 16" would read as a variable.
+        const auto takeUpTo = [&](std::string_view marks) {
+            const std::size_t start = std::exchange(at, findAny(tokens, at, marks));
+            return tokens.subspan(start, at - start);
+        };
         if (text == ".entry" || text == ".func") {
-            addFunction(tokens.subspan(at));
+            const Tokens header = takeUpTo("{;");
+            if (at >= bodyEnd && at < tokens.size() && tokens[at].text == "{") {
+                bodyEnd = closingBracket(tokens, at);
+                addFunction(header, tokens.subspan(at, bodyEnd - at));
+            }
         } else if ((text == ".global" || text == ".const") &&
                    (tokens[at + 1].text == ".align" || tokens[at + 1].text == ".attribute")) {
-            addVariable(tokens.subspan(at, findAny(tokens, at, "=;") - at));
+            addVariable(takeUpTo("=;"));
         } else if (text == ".shared" && tokens[at + 1].text == ".align") {
-            const Tokens declaration = tokens.subspan(at, findAny(tokens, at, ";") - at);
-            const std::string_view name = declaration[findAny(declaration, 1, "[") - 1].text;
-            m_shared[name] = declaredSize(declaration);
-            if (at > 0 && tokens[at - 1].text == ".extern") {
-                m_dynamicShared.insert(name);
+            const bool isDynamic = at > 0 && tokens[at - 1].text == ".extern";
+            const Tokens declaration = takeUpTo(";");
+            m_shared[declaredName(declaration)] = declaredSize(declaration);
+            if (isDynamic) {
+                m_dynamicShared.insert(declaredName(declaration));
             }
         }
     }
@@ -101,33 +116,29 @@ void PtxModule::findPointerUses(KernelFacts& kernel) const {
 
 /// The compiler's own, such as strings and the tables of its mathematics, are only ever read.
 void PtxModule::addVariable(Tokens declaration) {
-    const std::string_view symbol = declaration[findAny(declaration, 1, "[") - 1].text;
+    const std::string_view symbol = declaredName(declaration);
     if (!symbol.starts_with('$') && !symbol.starts_with("__")) {
         m_variables[symbol] = {demangled(std::string(symbol)), std::string(symbol), declaredSize(declaration),
                                declaration.front().text == ".const"};
     }
 }
 
-void PtxModule::addFunction(Tokens tokens) {
-    const std::size_t name = tokens[1].text == "(" ? closingBracket(tokens, 1) + 1 : 1;
-    const std::size_t open = findAny(tokens, name, "{;");
-    if (open >= tokens.size() || tokens[open].text == ";") {
+void PtxModule::addFunction(Tokens header, Tokens body) {
+    const std::size_t name = header.size() > 1 && header[1].text == "(" ? closingBracket(header, 1) + 1 : 1;
+    if (name >= header.size() || !m_bodies.try_emplace(header[name].text, body).second ||
+        header.front().text != ".entry") {
         return;
     }
-    m_bodies[tokens[name].text] = tokens.subspan(open, closingBracket(tokens, open) - open);
-    if (tokens.front().text != ".entry") {
-        return;
-    }
-    KernelFacts& kernel = m_kernels.emplace_back(KernelFacts{.symbol = std::string(tokens[name].text)});
-    if (tokens[2].text == "(" && closingBracket(tokens, 2) < open) {
-        for (const Tokens parameter : splitAtCommas(tokens.subspan(3, closingBracket(tokens, 2) - 3))) {
+    KernelFacts& kernel = m_kernels.emplace_back(KernelFacts{.symbol = std::string(header[name].text)});
+    if (header.size() > 2 && header[2].text == "(") {
+        for (const Tokens parameter : splitAtCommas(header.subspan(3, closingBracket(header, 2) - 3))) {
             kernel.parameters.push_back({.size = declaredSize(parameter)});
         }
     }
-    kernel.requiredCluster = sizeDirective(tokens.first(open), ".reqnctapercluster");
-    kernel.requiredBlock = sizeDirective(tokens.first(open), ".reqntid");
-    kernel.gridCountsClusters = std::ranges::count(tokens.first(open), ".blocksareclusters", &Token::text) > 0;
-    if (const auto maximum = sizeDirective(tokens.first(open), ".maxntid")) {
+    kernel.requiredCluster = sizeDirective(header, ".reqnctapercluster");
+    kernel.requiredBlock = sizeDirective(header, ".reqntid");
+    kernel.gridCountsClusters = std::ranges::count(header, ".blocksareclusters", &Token::text) > 0;
+    if (const auto maximum = sizeDirective(header, ".maxntid")) {
         kernel.maxThreads = maximum->volume();
     }
 }
@@ -137,7 +148,7 @@ void PtxModule::followCalls(KernelFacts& kernel) const {
     for (std::vector pending{m_bodies.at(kernel.symbol)}; !pending.empty();) {
         const Tokens body = pending.back();
         pending.pop_back();
-        for (std::size_t at = 0; at + 1 < body.size(); ++at) {
+        for (std::size_t at = 1; at + 1 < body.size(); ++at) {
             const std::string_view word = body[at].text;
             if (m_variables.contains(word) && body[at - 1].text != "%" && seen.insert(word).second) {
                 kernel.usesGlobals |= !kernel.variables.emplace_back(m_variables.at(word)).isConstant;

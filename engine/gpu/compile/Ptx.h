@@ -25,7 +25,7 @@ public:
 
 private:
     void addVariable(Tokens declaration);
-    void addFunction(Tokens tokens);
+    void addFunction(Tokens header, Tokens body);
     void followCalls(KernelFacts& kernel) const;
 
     std::vector<Token> m_tokens;

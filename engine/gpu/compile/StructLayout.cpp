@@ -117,6 +117,7 @@ private:
         if (std::holds_alternative<OpaqueParameter>(shapeOf(leaf))) {
             return type.isRecord() && addRecord(type, path, offset);
         }
+        leaf.type.insert(0, type.tag == DW_TAG_enumeration_type ? "enum " : "");
         leaves.push_back(std::move(leaf));
         return leaves.size() <= maxMembers;
     }

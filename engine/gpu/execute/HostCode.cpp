@@ -1,8 +1,8 @@
 #include "engine/gpu/execute/HostCode.h"
 
+#include "engine/base/TemporaryFolder.h"
 #include "engine/gpu/compile/HostLibrary.h"
 #include "engine/gpu/execute/Dependencies.h"
-#include "engine/base/TemporaryFolder.h"
 
 #include <algorithm>
 #include <csignal>

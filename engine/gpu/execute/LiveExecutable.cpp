@@ -1,5 +1,6 @@
 #include "engine/gpu/execute/LiveExecutable.h"
 
+#include "engine/predict/EnableReason.h"
 #include "engine/predict/Mutation.h"
 
 namespace heddle::cuda {
@@ -230,10 +231,7 @@ void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& 
         ++update.nodesUpdated;
         update.method = std::max(update.method, UpdateMethod::Node);
         update.planned = std::max(update.planned, UpdateMethod::Node);
-        update.reasons.push_back(
-            {UpdateMethod::Node,
-             {name},
-             fmt::format("{} was {} in this executable graph.", name.text, enabled ? "enabled" : "disabled")});
+        update.reasons.push_back(reasonForEnabling(name, enabled));
     }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/base/OutputFile.h"
+#include "engine/base/TemporaryFolder.h"
 #include "engine/protocol/record/SnapshotOrder.h"
 #include "engine/trace/records/Records.h"
-#include "engine/base/TemporaryFolder.h"
 
 #include <atomic>
 #include <filesystem>

@@ -1,12 +1,11 @@
 #include "engine/protocol/record/RecordOptions.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/ParseWhole.h"
 #include "engine/protocol/record/NamePattern.h"
 #include "engine/protocol/record/RecordFiles.h"
 
 #include <getopt.h>
-
-#include <charconv>
 
 namespace heddle::recorder {
 namespace {
@@ -23,12 +22,11 @@ public:
 }
 
 std::uint64_t parseCount(std::string_view option, std::string_view text, std::uint64_t least) {
-    std::uint64_t count = 0;
-    const auto [end, problem] = std::from_chars(text.begin(), text.end(), count);
-    if (problem != std::errc() || end != text.end() || count < least) {
+    const auto count = parseWhole<std::uint64_t>(text);
+    if (!count || *count < least) {
         refuseUsage(fmt::format("{} needs a whole number from {}, not \"{}\"", option, least, text));
     }
-    return count;
+    return *count;
 }
 
 void applyOption(RecordOptions& options, int letter, const char* value) {

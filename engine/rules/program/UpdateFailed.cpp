@@ -1,3 +1,4 @@
+#include "engine/base/InWords.h"
 #include "engine/predict/NodePairs.h"
 #include "engine/predict/UpdatePairing.h"
 #include "engine/rules/program/Evidence.h"
@@ -65,7 +66,7 @@ std::optional<UpdateCause> differenceAt(const Evidence& evidence, const Topology
         return UpdateCause{offered,
                            {node},
                            fmt::format("{} is a {} node where the executable graph has a {} node", name,
-                                       spell(after.node(node).kind()), spell(before.node(node).kind())),
+                                       inWords(after.node(node).kind()), inWords(before.node(node).kind())),
                            sameTopologyAdvice};
     }
     if (std::ranges::equal(was, is)) {

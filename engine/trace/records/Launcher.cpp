@@ -1,20 +1,16 @@
 #include "engine/trace/records/Launcher.h"
 
+#include "engine/base/ParseWhole.h"
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <unistd.h>
 
 namespace heddle::raw {
 
 LauncherFacts launcherFactsIn(const std::function<std::string(const char*)>& variableText) {
-    const auto variableNumber = [&](const char* name) {
-        const std::string text = variableText(name);
-        std::uint32_t number = 0;
-        const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-        return problem == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-    };
+    const auto variableNumber = [&](const char* name) { return parseWhole<std::uint32_t>(variableText(name)); };
     // A batch script has SLURM_PROCID too, but is no step. Slurm's own steps have ids near 2³².
     const bool isStep = variableNumber("SLURM_STEP_ID").value_or(UINT32_MAX) < INT32_MAX;
     const std::string step = isStep ? variableText("SLURM_JOB_ID") + '.' + variableText("SLURM_STEP_ID") : "";
@@ -33,7 +29,8 @@ LauncherFacts launcherFactsIn(const std::function<std::string(const char*)>& var
         {isBatchScript ? std::nullopt : variableNumber("SLURM_PROCID"), stepSize,
          isStep ? step : variableText("SLURM_JOB_ID")},
     }};
-    const auto found = std::ranges::find_if(launchers, [](const LauncherFacts& facts) { return facts.rank.has_value(); });
+    const auto found =
+        std::ranges::find_if(launchers, [](const LauncherFacts& facts) { return facts.rank.has_value(); });
     return found != launchers.end() ? *found : LauncherFacts{};
 }
 

@@ -1,6 +1,8 @@
 #include "engine/analysis/report/JobTables.h"
 #include "engine/analysis/report/Report.h"
+#include "engine/base/Descriptor.h"
 #include "engine/base/Files.h"
+#include "engine/formats/GraphNames.h"
 #include "engine/formats/OpenJob.h"
 #include "engine/trace/Observations.h"
 #include "tests/engine/formats/Files.h"
@@ -13,6 +15,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <unistd.h>
 
 namespace heddle::test {
 namespace {
@@ -97,6 +100,11 @@ private slots:
         QCOMPARE(table.rows[0].cells.back().number(), std::optional(150'000.0));
     }
 
+    void aRankMayBeInQuotes() {
+        const TracePointer trace = traceFrom(replacedIn(textOfRank({.rank = 1}), "\"rank\": 1", "\"rank\": \"1\""));
+        QCOMPARE(trace->processes.at(0).rank.value().index, 1U);
+    }
+
     void equalRanksHaveNoStraggler() {
         const JobTimes job = jobTimesOf(*jobOfRanks({}, {.rank = 1}));
         QCOMPARE(job.collectives.size(), 4U);
@@ -115,6 +123,12 @@ private slots:
         const TracePointer trace = jobOfRanks({}, {.rank = 1, .host = "b", .communicates = false});
         QVERIFY(trace->warnings.at(0).ends_with("its clock is not aligned."));
         QVERIFY(!jobTimesOf(*trace).ranks[1].clockUncertainty);
+    }
+
+    void aClockThatIsNotAlignedMakesNoStraggler() {
+        const JobTimes job = jobTimesOf(*jobOfRanks({}, {.rank = 1, .host = "b", .clockAhead = 90, .firstStep = 1}));
+        QCOMPARE(job.collectives.size(), 3U);
+        QVERIFY(!job.straggler);
     }
 
     void aRankThatWasTracedLaterStillMatches() {
@@ -151,6 +165,33 @@ private slots:
     void aDumpAndItsTraceStillJoin() {
         const FileContents both = openFiles(corpusPath("traces/pdl.json.gz"), {corpusPath("dumps/pdl.verbose.dot")});
         QCOMPARE(traceOf(both)->source, TraceSource::DumpAndTrace);
+    }
+
+    void aDumpAndItsTraceAreReadOnceSoEitherMayBeAPipe() {
+        std::array<int, 2> ends{};
+        QCOMPARE(pipe(ends.data()), 0);
+        const Descriptor reading(ends[0]);
+        QVERIFY(Descriptor(ends[1]).write(corpusText("dumps/pdl.plain.dot")));
+        const FileContents both = openFiles(corpusPath("traces/pdl.json.gz"), {fmt::format("/dev/fd/{}", ends[0])});
+        QCOMPARE(traceOf(both)->source, TraceSource::DumpAndTrace);
+    }
+
+    void aReportIsPassedOverForItsGzippedExport() {
+        const QTemporaryDir folder;
+        const std::filesystem::path path = folder.path().toStdString();
+        for (const char* name : {"a.nsys-rep", "a.sqlite.gz", "b.nsys-rep.gz", "b.sqlite", "c.nsys-rep"}) {
+            std::ofstream(path / name) << "x";
+        }
+        QVERIFY(filesNamedBy(path, {}) == (Paths{path, path / "b.sqlite", path / "c.nsys-rep", path / "a.sqlite.gz"}));
+    }
+
+    void aFolderKeepsItsGraphNamesWithOrWithoutASlash() {
+        const QTemporaryDir parent;
+        const std::filesystem::path path = parent.filePath("job").toStdString();
+        std::filesystem::create_directory(path);
+        std::ofstream(path / "a.json") << textOfRank({});
+        giveName(*traceOf(openFiles(path)), {0}, GraphName("decode"), path / "");
+        QCOMPARE(traceOf(openFiles(path))->graphs.at(0).topology.graph().name.text, "decode");
     }
 
     void recordingsKeepAllThatTheyHold() {

@@ -98,6 +98,31 @@ private slots:
         QVERIFY(tied->launches.at(0).graph.index == 2 && tied->ambiguous.size() == 3);
     }
 
+    void aNodeKeepsTheLabelOfItsSpans() {
+        const std::string label = R"(,"graph id":2,"graph node id":1,"name":"layer 1")";
+        const TracePointer trace =
+            joined(clusterOf(1, {"a", "b"}, {{0, 1}}),
+                   {kernelEvent("a", 1, 1, 1), kernelEvent("b", 2, 1, 1, 7, label), callEvent("cudaGraphLaunch", 10, 2),
+                    kernelEvent("a", 11, 1, 2), kernelEvent("b", 12, 1, 2, 7, label)});
+        const ObservedGraph& graph = trace->graphs.at(0);
+        const std::pair<std::string, std::string> note("Label", "layer 1");
+        QCOMPARE(std::ranges::count(graph.nodes.at(0).notes, note), 0);
+        QCOMPARE(std::ranges::count(graph.nodes.at(1).notes, note), 1);
+    }
+
+    void hostNodesAreJoinedAndEventRecordsDoNotPreventIt() {
+        const auto nodeEvent = [](std::string_view category, int start) {
+            return replacedIn(kernelEvent("node", start, 1, 1), "\"kernel\"", category);
+        };
+        const std::string nodes = clusterOf(1, {"HOST", "a"}, {{0, 1}});
+        const TracePointer trace = joined(replacedIn(nodes, "octagon\" label=\"0", "rectangle\" label=\"0"),
+                                          {nodeEvent("\"graph_host_node\"", 1), kernelEvent("a", 3, 1, 1),
+                                           nodeEvent("\"graph_event_node\"", 5), nodeEvent("\"graph_event_node\"", 6),
+                                           nodeEvent("\"graph_event_node\"", 7)});
+        QCOMPARE(nodesOf(*trace),
+                 (std::vector<std::uint32_t>{0, 1, Ref<Node>::none, Ref<Node>::none, Ref<Node>::none}));
+    }
+
     void filesThatDoNotBelongTogetherAreRefused() {
         QVERIFY(complaintAbout("dumps/pdl.plain.dot", "traces/encoder.json.gz").contains("does not match"));
         QVERIFY(complaintAbout("dumps/pdl.plain.dot", "dumps/pdl.verbose.dot").contains("both dumps"));

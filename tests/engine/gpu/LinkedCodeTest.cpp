@@ -1,5 +1,8 @@
+#include "engine/base/Error.h"
 #include "engine/base/Files.h"
+#include "engine/gpu/compile/Binary.h"
 #include "engine/gpu/compile/Nvrtc.h"
+#include "engine/gpu/compile/Ptx.h"
 #include "engine/gpu/measure/Stamps.h"
 #include "engine/rules/Check.h"
 #include "engine/rules/Unknown.h"
@@ -123,10 +126,11 @@ private slots:
         QCOMPARE(firstError(document), "");
         const KernelFacts& kernel = *document.currentFacts()->find(FunctionName("n::k< nv_bfloat16, 2+2 >"));
         QCOMPARE(listed(kernel.parameters), "P<__nv_bfloat16> p@0+64, Bits bits@0+4, const __nv_bfloat16* more@0+8");
-        QCOMPARE(listed(kernel.parameters[0].members),
-                 "short id@0+2, const __nv_bfloat16* in@8+8, char inner.c@16+1, double inner.w[0][0]@24+8, double "
-                 "inner.w[1][0]@32+8, "
-                 "float v.x@40+4, float v.y@44+4, signed char mode@48+1, __nv_bfloat16 s@50+2, float** table@56+8");
+        QCOMPARE(
+            listed(kernel.parameters[0].members),
+            "short id@0+2, const __nv_bfloat16* in@8+8, char inner.c@16+1, double inner.w[0][0]@24+8, double "
+            "inner.w[1][0]@32+8, "
+            "float v.x@40+4, float v.y@44+4, enum signed char mode@48+1, __nv_bfloat16 s@50+2, float** table@56+8");
         QVERIFY(kernel.parameters[1].members.empty());
     }
 
@@ -141,6 +145,32 @@ private slots:
             QVERIFY2(kernel != nullptr && ptx.find(kernel->symbol) != std::string::npos, name);
             QCOMPARE(kernel->usesGlobals, kernel->name.text == "hidden");
         }
+    }
+
+    void aPointersStateSpaceDeclaresNoVariable() {
+        const cuda::PtxModule module(".visible .entry add(.param .u64 .ptr .global .align 16 add_param_0,\n"
+                                     ".param .u64 .ptr .shared .align 4 add_param_1) { .reg .pred %p<2>; ret; }");
+        QVERIFY(module.variables().empty());
+        QCOMPARE(listed(module.kernels().at(0).parameters), " @0+8,  @0+8");
+        QVERIFY(!module.kernels()[0].usesGlobals && module.kernels()[0].staticSharedMemory == Bytes{});
+    }
+
+    void ptxThatNeverClosesIsReadOnce() {
+        for (const std::string part : {".entry k(", ".entry k {", ".global .align {", ".shared .align "}) {
+            std::string text = ".global .align {; .entry first { ret; }";
+            for (int count = 0; count < 200'000; ++count) {
+                text += part;
+            }
+            QCOMPARE(cuda::PtxModule(text).kernels().at(0).symbol, "first");
+        }
+    }
+
+    void aParameterFarPastTheOthersIsDamage() {
+        std::string cubin = cuda::compileWithNvrtc({{"__global__ void one(int* x) { *x = 1; }"}}).cubin;
+        QCOMPARE(cuda::kernelsInCubin(cubin).at(0).parameters.size(), 1U);
+        // The record of a parameter has its ordinal eight bytes in.
+        cubin.replace(cubin.find(std::string_view("\x04\x17\x0c\x00", 4)) + 8, 2, "\xff\xff");
+        QVERIFY_THROWS_EXCEPTION(Error, cuda::kernelsInCubin(cubin));
     }
 
     void compiledFilesGiveTheirKernelsWithoutAGpu() {

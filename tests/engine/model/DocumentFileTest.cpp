@@ -1,4 +1,5 @@
 #include "engine/base/Error.h"
+#include "engine/base/Files.h"
 #include "engine/base/Hash.h"
 #include "tests/engine/model/Samples.h"
 #include "tests/support/Suite.h"
@@ -29,6 +30,13 @@ class DocumentFileTest : public QObject {
     }
 
 private slots:
+    void aWholeNumberOfASnapshotMayHaveAPoint() {
+        const std::string text = readFile(resourcePath("examples/snapshot.heddle").toStdString());
+        const std::string key = "\"stack\": 0";
+        QCOMPARE(errorOf(std::string(text).insert(text.find(key) + key.size(), ".0")), "no error");
+        QVERIFY(errorOf(std::string(text).insert(text.find(key) + key.size(), ".5")).contains("whole number"));
+    }
+
     void everyFieldSurvivesReadingAndWriting() {
         const Document document = readDocument(everything, "all.heddle");
         QCOMPARE(QString::fromStdString(writeDocument(document)),

@@ -90,6 +90,17 @@ private slots:
         QCOMPARE(verdictFor("_Z4fillPiS_", 2 * heap), "error stale-pointer n0");
     }
 
+    void anInputJustPastTheOutputEndsNoRange() {
+        Script script;
+        script.allocate(heap, mebibyte);
+        script.allocate(heap + mebibyte, mebibyte);
+        const auto executable =
+            script.instantiate({script.kernel("_Z4copyPKiPi", {}, {words({heap + mebibyte}), words({heap})})});
+        script.free(heap + mebibyte);
+        script.launch(executable);
+        QCOMPARE(verdictOn(script), "error stale-pointer n0");
+    }
+
     void aContextTakesOnlyItsOwnMemoryWithIt() {
         Script script;
         script.add(

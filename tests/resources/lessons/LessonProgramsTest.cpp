@@ -5,6 +5,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 namespace heddle::test {
@@ -52,8 +53,19 @@ private slots:
 
     void eachProgramComputesWhatItExpects() {
         QFETCH(const QString, lesson);
-        const Outcome run = runProgram(programPath("lesson-" + lesson + "-program"), {});
+        const QString script = resourcePath("lessons/" + lesson + "/program.py");
+        const Outcome run = QFile::exists(script) ? runProgram("python3", {script})
+                                                  : runProgram(programPath("lesson-" + lesson + "-program"), {});
+        if (run.errors.contains("No module named 'torch'")) {
+            QSKIP("This program needs PyTorch.");
+        }
         QVERIFY2(run.status == 0 && run.output.contains("expected"), qPrintable(run.transcript));
+    }
+
+    void onlyTheThirdBatchOfTheSnapshotsProgramGivesNan() {
+        const Outcome run = runProgram(programPath("lesson-12-snapshot-program"), {});
+        QVERIFY2(run.output.contains(QRegularExpression("1: loss = 1.00\n.*2: loss = 1.00\n.*3: loss = -?nan\n")),
+                 qPrintable(run.transcript));
     }
 
     void theLifetimeBugReadsAnotherBufferWithNoError() {

@@ -231,8 +231,7 @@ private slots:
         }
         QCOMPARE(found("CU_GRAPH_COND_TYPE_WHILE"), "While");
         driver.command("cuUserObjectCreate");
-        const auto& tabs = dynamic_cast<QTabBar&>(driver.widget("panelTabs"));
-        QCOMPARE(tabs.tabText(tabs.currentIndex()), "Lifetimes");
+        QVERIFY(driver.panel("lifetimes").isInFront());
     }
 
     void theThemeChangesLive() {

@@ -44,6 +44,50 @@ private slots:
         QCOMPARE(session.document.graph().edges, (std::vector{Edge{use, clear}}));
     }
 
+    void inAColumnTheButtonsStandUnderTheWords() {
+        Sketch sketch;
+        sketch.add("clear", Memset{at("x")});
+        sketch.add("use", reads("x"));
+        ui::Session session;
+        ui::FindingsPanel panel(session);
+        present(panel, {330, 500});
+        session.reset(sketch.document);
+        settle(session);
+        auto& list = shown<ui::FindingsList>(panel, "findingsList");
+        QVERIFY(list.buttonRect(0).top() > 50 && list.buttonRect(0).width() > 150);
+        QVERIFY(list.visualRect(list.model()->index(0, 0)).contains(list.buttonRect(0, 1)));
+    }
+
+    void aNodeThatAFixMovesOutOfABodyLeavesItsGroup() {
+        Sketch sketch;
+        const Scope body{sketch.add("child", Child{}), 0};
+        const NodeId stays = sketch.add("stays", Empty{}, body);
+        const NodeId moves = sketch.add("moves", Alloc{BufferName("tmp")}, body);
+        sketch.graph().groups.push_back({"pair", {stays, moves}});
+        sketch.findings(Rule::IllegalInBody).at(0).fix.value().apply(sketch.document, sketch.graph());
+        QCOMPARE(sketch.graph().groups.at(0).nodes, std::vector{stays});
+    }
+
+    void theFilterScrollsToTheNodeOfThatVeryName() {
+        Sketch sketch;
+        for (int number = 400; number > 0; --number) {
+            sketch.add("n" + std::to_string(number % 2 == 0 ? number : 400 - number), Empty{});
+        }
+        ui::Session session;
+        const std::unique_ptr<QWidget> panel(ui::makeNodePanel(session));
+        present(*panel, {900, 160});
+        session.reset(sketch.document);
+        auto& table = shown<ui::NodeTable>(*panel, "nodeTable");
+        for (const char* name : {"n37", "n2", "n1"}) {
+            table.scrollToBottom();
+            enter(*panel, "nodeFilter", name);
+            QCOMPARE(table.currentIndex().data().toString(), name);
+            shown<QLineEdit>(*panel, "nodeFilter").setText(QString(name) + ' ');
+            QVERIFY(table.viewport()->rect().contains(table.visualRect(
+                table.model()->match(table.model()->index(0, 1), Qt::DisplayRole, name, 1, Qt::MatchExactly).at(0))));
+        }
+    }
+
     void aFixIsNotAppliedTwice() {
         Sketch sketch;
         sketch.add("use", writes("tmp"));

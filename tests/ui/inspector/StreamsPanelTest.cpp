@@ -1,5 +1,6 @@
 #include "ui/panels/streams/StreamsPanel.h"
 #include "tests/ui/inspector/Bench.h"
+#include "ui/panels/findings/ApplyFix.h"
 #include "ui/panels/streams/StepChip.h"
 #include "ui/panels/streams/StreamLanes.h"
 
@@ -26,7 +27,9 @@ struct StreamsBench {
     const StreamProgram& program() const { return session.document.get().streamPrograms.at(0); }
     QString verdict() const { return labelText(panel, "captureVerdict"); }
 
-    static QPoint onLane(int x, int lane) { return {x, ui::lanesTop + ui::laneHeight * lane + ui::laneHeight / 2}; }
+    static QPoint onLane(int x, int lane) {
+        return {x, ui::lanesTop() + ui::laneHeight() * lane + ui::laneHeight() / 2};
+    }
     void add(int lane, const QString& call) const {
         QTest::mouseDClick(&lanes(), Qt::LeftButton, {}, onLane(lanes().width() - 5, lane));
         chooseFromMenu(call);
@@ -61,6 +64,47 @@ private slots:
         QCOMPARE(bench.verdict(), "Predicted.");
         press(bench.panel, "makeDefinition");
         QCOMPARE(bench.edges(), QStringList{"set>copy"});
+    }
+
+    void aForkAndAJoinArePlacedByClickingAStream() {
+        StreamsBench bench("blankStreams");
+        bench.add(0, "Memset");
+        bench.add(1, "Memcpy");
+        const auto addAt = [&](int x, int lane, const QString& button) {
+            QTest::mouseClick(&bench.lanes(), Qt::LeftButton, {}, StreamsBench::onLane(x, lane));
+            press(bench.panel, button);
+        };
+        QTest::mouseClick(&bench.lanes(), Qt::LeftButton, {}, bench.lanes().stepRect(0).center());
+        press(bench.panel, "recordEvent");
+        // Far to the left of the record that it is meant for.
+        addAt(20, 1, "waitEvent");
+        addAt(bench.lanes().width() - 5, 1, "recordEvent");
+        addAt(bench.lanes().width() - 5, 0, "waitEvent");
+        keepPicture(bench.panel, "fork-by-hand");
+        QCOMPARE(bench.verdict(), "Predicted.");
+        press(bench.panel, "makeDefinition");
+        QCOMPARE(bench.edges(), QStringList{"set>copy"});
+    }
+
+    void whatThePanelObjectsToIsAFindingWithTheSameFix() {
+        StreamsBench bench("blankStreams");
+        const auto firstFinding = [&] {
+            settle(bench.session);
+            return bench.session.findings.all().at(0);
+        };
+        bench.add(0, "Memset");
+        bench.add(1, "Memset");
+        QCOMPARE(firstFinding().message, "set2 is on stream 1, which has not joined the capture.");
+        QTest::keyClick(&bench.lanes(), Qt::Key_Escape);
+        ui::revealFinding(bench.session, firstFinding());
+        QCOMPARE(shown<QLineEdit>(bench.panel, "stepName").text(), "set2");
+        ui::applyFix(bench.session, firstFinding());
+        ui::applyFix(bench.session, firstFinding());
+        QCOMPARE(bench.verdict(), "Predicted.");
+        bench.add(0, "Memset");
+        QTest::keyClick(&bench.lanes(), Qt::Key_Left, Qt::ControlModifier);
+        QCOMPARE(firstFinding().rule, Rule::Race);
+        QCOMPARE(QString::fromStdString(firstFinding().message), bench.verdict());
     }
 
     void theAttributeMakesAProgrammaticEdge() {

@@ -1,2 +1,3 @@
-heddle_tests(lessons SUITES HelpTest LessonFileTest PlayLessonsTest LINKS heddle_test_window)
+heddle_tests(lessons SUITES HelpTest LessonFileTest LessonPagesTest LessonTasksTest PlayLessonsTest SOURCES Learner.cpp
+             LINKS heddle_test_window)
 add_dependencies(test-lessons heddle)

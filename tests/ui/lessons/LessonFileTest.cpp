@@ -8,7 +8,12 @@
 
 #include <QDir>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QTemporaryDir>
+
+#include <fmt/format.h>
+
+#include <fstream>
 
 namespace heddle::test {
 namespace {
@@ -86,6 +91,13 @@ private slots:
         QTest::newRow("edge") << "\"disconnect\": [\"fill\"" << "\"disconnect\": [\"copy\"" << "no such edge";
         QTest::newRow("node") << "\"kind\": \"memcpy\"" << "\"kind\": \"copy\"" << "must be one of kernel";
         QTest::newRow("spot") << "\"edge\": [\"twice\"" << "\"edge\": [\"thrice\"" << "no node is called \"thrice\"";
+        QTest::newRow("select") << "\"select\": \"twice\"" << "\"select\": \"thrice\""
+                                << "no node is called \"thrice\"";
+        QTest::newRow("two kinds") << "\"do\": \"run\"" << "\"do\": \"run\", \"look\": \"calls\"" << "exactly one of";
+        QTest::newRow("no snapshot") << "\"do\": \"run\"" << "\"do\": \"first_nan\"" << "needs a snapshot";
+        QTest::newRow("no output") << "\"result\": " << "\"output\": \"out.txt\", \"result\": "
+                                   << "out.txt: No such file";
+        QTest::newRow("far output") << "\"result\": " << "\"output\": \"../out.txt\", \"result\": " << "own folder";
         QTest::newRow("idle") << "\"connect\": [\"twice\", \"copy\"]" << "\"connect\": [\"fill\", \"twice\"]"
                               << "change nothing";
     }
@@ -111,7 +123,44 @@ private slots:
         }
         const CommandResult result = heddleLesson(folders);
         QVERIFY2(result.status == 0, qPrintable(result.output));
-        QCOMPARE(result.output.count(", recorded on NVIDIA"), 10);
+        QCOMPARE(result.output.count(", recorded on NVIDIA"), folders.size());
+    }
+
+    void aProgramThatIsALinkIsRefused() {
+        const LessonCopy copy;
+        std::filesystem::create_symlink(shippedLesson("04-races") / "program.cu", copy.folder() / "other.cu");
+        QVERIFY_THROWS_EXCEPTION(FileError, readLesson(copy.folder()));
+    }
+
+    void aScriptWithOnlyTheKeysOfTheFirstReleaseIsRead() {
+        const LessonCopy copy;
+        std::filesystem::remove(copy.folder() / "program.cu");
+        std::ofstream(copy.folder() / lessonScriptName) << R"({"lesson": 1, "title": "Fill", "summary": "", "steps": [
+            {"id": "five", "title": "Five", "text": "", "question": {"text": "?", "choices": ["6", "10"], "answer": 2},
+             "tasks": [{"text": "Set it.", "point": {"node": "fill", "panel": "Buffers", "controls": ["Value"]},
+                        "edits": [{"set": "fill/value", "to": 5}]}, {"text": "Run it.", "do": "run"}],
+             "result": "{value x}", "panel": "buffers", "compare": true}], "takeaways": ["Done."]})";
+        const Lesson lesson = readLesson(copy.folder());
+        QCOMPARE(lesson.steps.at(0).tasks.at(1).recording, "recordings/five.hrec");
+        QVERIFY(lesson.programs.empty());
+    }
+
+    void everyShippedLessonNamesTheCallsOfItsProgram() {
+        static const QRegularExpression call(R"(\bcuda[A-Z]\w+)");
+        for (const QString& name : QDir(resourcePath("lessons")).entryList({"0*", "10-*"}, QDir::Dirs)) {
+            const Lesson lesson = readLesson(shippedLesson(name));
+            const QString program = QString::fromStdString(lesson.programs.at(0).text);
+            QSet<QString> shared;
+            for (const LessonStep& step : lesson.steps) {
+                const std::string text = fmt::format("{} {} {} {}", step.text, step.code, step.result, step.resultCode);
+                for (const QRegularExpressionMatch& match : call.globalMatch(QString::fromStdString(text))) {
+                    if (program.contains(match.captured())) {
+                        shared << match.captured();
+                    }
+                }
+            }
+            QVERIFY2(!shared.isEmpty(), qPrintable(name));
+        }
     }
 
     void aRecordingOfAnOlderScriptIsRefused() {

@@ -1,148 +1,19 @@
+#include "engine/base/Files.h"
 #include "engine/lessons/Match.h"
 #include "tests/support/Suite.h"
-#include "tests/support/WindowDriver.h"
-#include "ui/lessons/LessonPointer.h"
-#include "ui/lessons/Lessons.h"
+#include "tests/ui/lessons/Learner.h"
 #include "ui/model/Workbench.h"
-#include "ui/panels/streams/StreamLanes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Theme.h"
 
-#include <QLabel>
-#include <QTabBar>
+#include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QTemporaryDir>
 
 namespace heddle::test {
 namespace {
 
-using LessonPhase = ui::LessonPlayer::Phase;
 using ui::qt;
-
-/// Takes a lesson with the mouse and the keys. It measures if there is a GPU, and otherwise sees the recordings.
-class Learner : public WindowDriver {
-public:
-    explicit Learner(const QString& lesson, QSize size = {1600, 1000}) : WindowDriver(size), m_name(lesson) {
-        press("start." + lesson);
-        settle();
-    }
-
-    ui::LessonPlayer& player() { return window().findChild<ui::Lessons*>()->player(); }
-    QString said(const QString& name) {
-        const auto& label = dynamic_cast<QLabel&>(widget(name));
-        return label.textFormat() == Qt::RichText ? label.accessibleName() : label.text();
-    }
-
-    ui::LessonPointer& pointer() {
-        auto& pointer = *window().findChild<ui::LessonPointer*>();
-        for (int pass = 0; pass < 3; ++pass) {
-            settle();
-            pointer.follow();
-        }
-        return pointer;
-    }
-
-    void predict(std::size_t choice) {
-        photograph("predict");
-        pointer();
-        press(QString("lesson.choice.%1").arg(choice + 1));
-    }
-
-    void doTask() {
-        const LessonTask& task = *player().task();
-        const std::size_t before = player().tasksDone();
-        waitUntil([this] { return pointer().aim() != ui::LessonPointer::Aim{}; }, "the pointer at " + qt(task.text));
-        photograph(QString("task%1").arg(before + 1));
-        task.action ? act(task) : edit(task);
-        waitUntil([&] { return player().tasksDone() > before; }, "the end of " + qt(task.text),
-                  std::chrono::seconds(30));
-        settle();
-    }
-
-    void doStep() {
-        predict(player().step().question->answer);
-        while (player().task() != nullptr) {
-            doTask();
-        }
-        photograph("result");
-    }
-
-    void photograph(const QString& moment) {
-        if (const QString folder = qEnvironmentVariable("HEDDLE_PICTURES"); !folder.isEmpty()) {
-            pointer();
-            window().grab().save(
-                QString("%1/%2-%3-%4.png").arg(folder, m_name).arg(player().stepIndex() + 1).arg(moment));
-        }
-    }
-
-private:
-    void clickWhatIsRinged() { click(window(), pointer().aim().ring.center()); }
-
-    void act(const LessonTask& task) {
-        if (task.action == LessonAction::Allocate && !player().replays()) {
-            setField("memorySource", "Default pool");
-        } else if (auto* pages = qobject_cast<QTabBar*>(pointer().control())) {
-            click(*pages, pages->tabRect(1).center());
-        }
-        clickWhatIsRinged();
-    }
-
-    void dragStep(std::size_t step, QPoint by) {
-        auto& lanes = dynamic_cast<ui::StreamLanes&>(widget("streamLanes"));
-        drag(lanes, lanes.stepRect(step).center(), lanes.stepRect(step).center() + by);
-    }
-
-    /// By its card, after going to its level.
-    void choose(const QString& name) {
-        if (node(name).scope != session().selection.scope() && !session().selection.scope().isTop()) {
-            canvas().setFocus();
-            key(Qt::Key_Up, Qt::AltModifier);
-        }
-        if (node(name).scope != session().selection.scope()) {
-            doubleClick(window(), pointer().aim().ring.center() + QPoint(0, 15));
-        }
-        if (session().selection.get().nodes != std::set{node(name).id}) {
-            click(window(), {pointer().aim().ring.center().x(), pointer().aim().ring.top() + 12});
-        }
-    }
-
-    void edit(const LessonTask& task) {
-        const LessonSpot& spot = task.spot;
-        const QString control = spot.controls.empty() ? QString() : qt(spot.controls.front());
-        const QString step = qt(player().step().id);
-        if (spot.node || spot.panel == "constants") {
-            if (spot.node) {
-                choose(qt(*spot.node));
-            }
-            const QWidget* field = pointer().control();
-            QVERIFY2(field != nullptr && (field->accessibleName() == control || field->objectName() == control),
-                     qPrintable(control));
-            setField(field->objectName(), qt(task.text).section(" to ", -1).remove('`').chopped(1));
-        } else if (control == "palette.kernel") {
-            addNode("kernel", canvas().mapFrom(&window(), pointer().aim().spot.center()));
-        } else if (control == "bufferList") {
-            selectBuffer("x");
-            key(Qt::Key_Delete);
-        } else if (control == "streamLanes") {
-            const auto& lanes = dynamic_cast<ui::StreamLanes&>(widget(control));
-            step == "late-fork" ? dragStep(4, {lanes.stepRect(1).left() - lanes.stepRect(4).left() - 12, 0})
-                                : dragStep(1, {0, lanes.stepRect(1).height() + 12});
-        } else if (const QLine arrow = pointer().aim().arrow; !arrow.isNull()) {
-            drag(window(), arrow.p1(), arrow.p2());
-        } else if (control == "edgeType") {
-            if (pointer().control() == nullptr) {
-                click(window(), pointer().aim().spot.center());
-            }
-            setField(pointer().control()->objectName(), qt(task.text).section(" to ", -1).chopped(1));
-        } else if (!spot.edge.empty()) {
-            click(window(), pointer().aim().spot.center());
-            key(Qt::Key_Delete);
-        } else {
-            clickWhatIsRinged();
-        }
-    }
-
-    QString m_name;
-};
 
 /// What each step's right answer comes to: a figure, and then its text or the range of its first number.
 const std::multimap<QString, QString> lessonClaims{{"01 launch", "{value x}=6"},
@@ -169,7 +40,10 @@ const std::multimap<QString, QString> lessonClaims{{"01 launch", "{value x}=6"},
                                                    {"06 whole", "{route}=graph update"},
                                                    {"06 topology", "{route}=instantiated"},
                                                    {"07 full", "{total}=180..195"},
-                                                   {"07 programmatic", "{difference}=26..36"},
+                                                   {"07 trigger", "{value y}=0"},
+                                                   {"07 trigger", "{total}=120..135"},
+                                                   {"07 programmatic", "{value y}=7"},
+                                                   {"07 programmatic", "{total}=150..162"},
                                                    {"07 programmatic", "{overlap consume}=95..105"},
                                                    {"07 earlier", "{difference}=17..23"},
                                                    {"07 launch-order", "{value y}=0"},
@@ -178,6 +52,8 @@ const std::multimap<QString, QString> lessonClaims{{"01 launch", "{value x}=6"},
                                                    {"08 pool", "{pool_used}=0..0"},
                                                    {"08 pool", "{pool_reserved}=48..128"},
                                                    {"08 threshold", "{pool_reserved}=0..0"},
+                                                   {"08 keep", "{pool_used}=0..0"},
+                                                   {"08 keep", "{pool_reserved}=48..128"},
                                                    {"09 holders", "{holders x}=the graph and the executable graph"},
                                                    {"09 in-flight", "{holders x}=nothing"},
                                                    {"09 in-flight", "{value out}=20"},
@@ -188,7 +64,12 @@ const std::multimap<QString, QString> lessonClaims{{"01 launch", "{value x}=6"},
                                                    {"10 child", "{route}=one node"},
                                                    {"10 child", "{value result}=1029"},
                                                    {"10 default", "{iterations grow}=0..0"},
-                                                   {"10 default", "{value result}=6"}};
+                                                   {"10 default", "{value result}=6"},
+                                                   {"11 time", "{time n3}=25..50"},
+                                                   {"11 time", "{time n7}=10..20"},
+                                                   {"12 replay", "{value buffer6}=nan"},
+                                                   {"12 first-nan", "{found}=n2"},
+                                                   {"12 cause", "{lowest buffer3}=-4..-0.1"}};
 
 bool bearsOut(const QString& figure, const QString& expected) {
     if (!expected.contains("..")) {
@@ -207,30 +88,37 @@ private slots:
     void eachIsPlayedToItsEnd_data() {
         QTest::addColumn<QString>("name");
         const std::vector<LessonCover> covers = ui::installedLessons();
-        QCOMPARE(covers.size(), 10);
+        QVERIFY(covers.size() >= 10);
         for (const LessonCover& cover : covers) {
             QTest::newRow(cover.folder.filename().c_str()) << qt(cover.folder.filename().string());
         }
     }
     void eachIsPlayedToItsEnd() {
         QFETCH(QString, name);
-        Learner learner(name, {1280, 720});
+        Learner learner(name, {1366, 768});
         const ui::LessonPlayer& player = learner.player();
-        QVERIFY(learner.session().document.get().currentFacts() != nullptr);
-        QVERIFY(!learner.session().trace.run());
+        const bool isRecording = player.lesson().recording != nullptr;
+        QCOMPARE(learner.session().document.isReadOnly(), isRecording);
+        QCOMPARE(learner.session().trace.run() != nullptr, isRecording);
+        bool hasRun = false;
         while (player.phase() != LessonPhase::Finished) {
             learner.doStep();
-            const RunPointer run = learner.session().trace.run();
-            QVERIFY(run && !learner.session().trace.runIsStale());
-            QVERIFY(isRunOf(*run, learner.session().document.get(), learner.session().document.graph()));
-            QCOMPARE(learner.session().trace.runIsLive(), !player.replays());
-            QVERIFY(!player.replays() || !qEnvironmentVariableIsSet("HEDDLE_REQUIRE_GPU"));
-            QCOMPARE(learner.said("lesson.source"),
-                     (player.replays() ? "Recorded on " : "Live on ") + qt(run->device.name));
+            hasRun = hasRun || std::ranges::any_of(player.step().tasks, [](const LessonTask& task) {
+                         return task.action && makesRun(*task.action);
+                     });
+            if (const RunPointer run = learner.session().trace.run(); hasRun) {
+                QVERIFY(run && !learner.session().trace.runIsStale());
+                QVERIFY(isRunOf(*run, learner.session().document.get(), learner.session().document.graph()));
+                QVERIFY(learner.session().document.get().currentFacts() != nullptr);
+                QCOMPARE(learner.session().trace.runIsLive(), !player.replays());
+                QVERIFY(!player.replays() || !qEnvironmentVariableIsSet("HEDDLE_REQUIRE_GPU"));
+                QCOMPARE(learner.said("lesson.source"),
+                         (player.replays() ? "Recorded on " : "Live on ") + qt(run->device.name));
+            }
             QVERIFY2(!learner.said("lesson.result").contains("not measured"),
                      qPrintable(learner.said("lesson.result")));
             const auto [first, last] = lessonClaims.equal_range(name.left(2) + ' ' + qt(player.step().id));
-            QVERIFY(first != last);
+            QVERIFY(first != last || player.step().result.find('{') == std::string::npos);
             for (auto claim = first; claim != last; ++claim) {
                 const QString asked = claim->second.section('=', 0, 0);
                 QString figure;
@@ -246,7 +134,17 @@ private slots:
             learner.press("lesson.next");
         }
         learner.photograph("end");
-        QVERIFY(learner.said("lesson.score").contains(QString("%1 of %1").arg(player.lesson().steps.size())));
+        const auto questions = std::ranges::count_if(player.lesson().steps,
+                                                     [](const LessonStep& step) { return step.question.has_value(); });
+        QVERIFY(learner.said("lesson.score").contains(QString("%1 of %1").arg(questions)));
+        learner.press("lesson.next");
+        learner.pointer();
+        learner.photograph("program");
+        const auto& program = dynamic_cast<QPlainTextEdit&>(learner.widget("lesson.program"));
+        QVERIFY(program.accessibleName().startsWith("program."));
+        QCOMPARE(ui::utf8(program.toPlainText()),
+                 readFile(player.lesson().cover.folder / ui::utf8(program.accessibleName())));
+        QCOMPARE(program.horizontalScrollBar()->maximum(), 0);
         QVERIFY(!learner.window().isWindowModified());
     }
 
@@ -306,13 +204,15 @@ private slots:
         QVERIFY(learner.said("lesson.score").contains("2 of 4"));
         QCOMPARE(learner.window().runner().workbench().origin(),
                  learner.player().replays() ? ui::Workbench::Origin::Recorded : ui::Workbench::Origin::Live);
+        learner.press("lesson.next");
+        learner.pointer();
         learner.press("lesson.following");
-        QCOMPARE(learner.said("lesson.title"), "Who holds a buffer?");
+        QCOMPARE(learner.said("lesson.title"), "Free a graph’s buffer");
         QVERIFY(learner.window().runner().workbench().history().steps().empty());
 
         learner.window().open(resourcePath("examples/bisection.heddle"));
         learner.settle();
-        QVERIFY(learner.window().findChild<QWidget*>("lessonPanel")->isHidden());
+        QVERIFY(learner.panel("lesson").isHidden());
         QVERIFY(learner.pointer().isHidden());
     }
 
@@ -326,7 +226,7 @@ private slots:
         learner.settle();
         QVERIFY(learner.toast().contains("missing/lesson.json"));
         learner.window().open(folder.path());
-        QCOMPARE(learner.said("lesson.title"), "A missing edge");
+        QCOMPARE(learner.said("lesson.title"), "Two nodes, one buffer");
         learner.doStep();
         if (learner.player().replays()) {
             QVERIFY(!learner.session().trace.run());

@@ -3,9 +3,7 @@
 #include "tests/app/cli/Program.h"
 #include "tests/ui/model/Files.h"
 
-#include <QAbstractButton>
 #include <QDir>
-#include <QMessageBox>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
@@ -136,13 +134,32 @@ private slots:
         QTRY_VERIFY(!questionIn(driver, "disk").isEmpty());
     }
 
+    void aReloadIsOneUndoStepAndKeepsThoseBeforeIt() {
+        ui::Session session;
+        session.files.open(path());
+        QTRY_VERIFY(!session.isBusy());
+        const GraphName first = session.document.graph().name;
+        session.document.edit("Rename", [](Document& /*document*/, Graph& graph) { graph.name.text = "mine"; });
+        session.document.allowHostCode();
+        replaceWithOneNode();
+        session.files.reload();
+        QTRY_VERIFY(!session.isBusy());
+        QUndoStack& history = session.document.undoStack();
+        QCOMPARE(session.document.graph().nodes.size(), 1U);
+        QVERIFY(history.isClean() && !session.document.get().linked.allowsHostCode);
+        history.undo();
+        QCOMPARE(session.document.graph().name.text, "mine");
+        QVERIFY(!history.isClean());
+        history.undo();
+        QCOMPARE(session.document.graph().name, first);
+    }
+
     void neitherSideIsLostWhenBothHaveChanged() {
         WindowDriver driver;
         openAndSettle(driver, path());
         driver.addNode("empty");
         replaceWithOneNode();
-        driver.answerDialog([&] { driver.press("disk.accept"); },
-                            [](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Cancel)->click(); });
+        QTRY_VERIFY(!questionIn(driver, "disk").isEmpty());
         driver.press("disk.decline");
         driver.key(Qt::Key_S, Qt::ControlModifier);
         QCOMPARE(readDocument(bytesIn(path()), "mine").graphs.front().nodes.size(), 6U);

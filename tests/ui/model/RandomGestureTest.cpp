@@ -23,7 +23,8 @@ class Monkey {
 public:
     Monkey(WindowDriver& driver, quint32 seed) : m_driver(driver), m_random(seed) {
         for (QAction* action : commands()) {
-            action->setVisible(action->text() != "Save" && action->text() != "Quit");
+            static const QStringList barred{"Save", "Quit", "New window", "Close the window"};
+            action->setVisible(action->isVisible() && !barred.contains(action->text()));
         }
         // A dialog, and some menus, hold up the gesture that opened them.
         QObject::connect(&m_doorman, &QTimer::timeout, [this] { dismiss(); });

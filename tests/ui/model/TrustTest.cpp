@@ -83,12 +83,9 @@ private slots:
             readWindow(driver, seen);
         }
         driver.selectBuffer("<b>zqy");
-        const auto& tabs = dynamic_cast<QTabBar&>(driver.widget("panelTabs"));
-        for (int tab = 0; tab < tabs.count(); ++tab) {
-            if (tabs.isTabVisible(tab)) {
-                driver.showPanel(tabs.tabData(tab).toString());
-                readWindow(driver, seen);
-            }
+        for (const QString& tab : driver.tabs()) {
+            driver.showPanel(tab);
+            readWindow(driver, seen);
         }
         seen.asMarkup.removeDuplicates();
         QCOMPARE(seen.asMarkup.join('\n'), "");

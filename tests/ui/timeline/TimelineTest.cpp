@@ -200,7 +200,7 @@ private slots:
     void tinySpansMergeAndNoneIsLost() {
         const TimelineStage stage(recordingOf(shared(loopRun(50'000))));
         QCOMPARE(stage.view().drawList().blocks.size(), 3U);
-        const Block merged = stage.block("100,000 spans");
+        const Block merged = stage.block("100,000 spans: mostly work");
         QCOMPARE(merged.count, 100'000U);
         stage.picture("timeline-merged");
         for (int click = 0; click < 4; ++click) {
@@ -290,7 +290,8 @@ private slots:
         QTRY_COMPARE(stage.panel->accessibleDescription(), "1,000 traced launches of 1 run");
         QVERIFY(stage.panel->drawList().ticks.empty());
         QCOMPARE(toolTipOf(stage.blocks(RowContent::Launches).at(0)),
-                 "1,000 launches\nThe time between their launches was not measured\nDouble-click to zoom in");
+                 "1,000 launches\nThe time between their launches was not measured\n1,000 × main · 9.00 "
+                 "ms\nDouble-click to zoom in");
     }
 
     void theSummaryComparesTracedTimesIfEitherRunHasNoOthers() {

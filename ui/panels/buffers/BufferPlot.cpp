@@ -1,6 +1,7 @@
 #include "ui/panels/buffers/BufferPlot.h"
 
 #include "engine/analysis/BufferChange.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QMouseEvent>
 
@@ -10,7 +11,7 @@
 namespace heddle::ui {
 namespace {
 
-constexpr double labelHeight = 16;
+constexpr int labelHeight = 16;
 constexpr std::size_t maxDots = 64;
 
 bool isPlottable(const ValueRange& range) {
@@ -117,18 +118,20 @@ void BufferPlot::paintSeries(QPainter& painter, const Series& series) const {
 
 void BufferPlot::paintAxes(QPainter& painter) const {
     const QRectF area = plotArea();
-    const bool zeroIsInside = area.top() + labelHeight < yOf(0) && yOf(0) < area.bottom() - labelHeight;
+    const bool zeroIsInside =
+        area.top() + forText(labelHeight) < yOf(0) && yOf(0) < area.bottom() - forText(labelHeight);
     const double middle =
         zeroIsInside && m_range.lowest < m_range.highest ? 0 : m_range.lowest / 2 + m_range.highest / 2;
     for (const double value : std::set{m_range.lowest, middle, m_range.highest}) {
         paintLevel(painter, static_cast<int>(yOf(value)), axisText(value));
     }
     const QRectF foot(area.left(), area.bottom(), area.width(), height() - area.bottom());
-    if (m_count > 1) {
+    const bool hasRoom = foot.width() > forText(80) * static_cast<double>(m_series.size() + 1);
+    if (m_count > 1 && (m_series.size() == 1 || hasRoom)) {
         painter.drawText(foot, Qt::AlignLeft | Qt::AlignVCenter, "0");
         painter.drawText(foot, Qt::AlignRight | Qt::AlignVCenter, QString::number(m_count - 1));
     }
-    constexpr double legendWidth = 88;
+    const double legendWidth = forText(80);
     double x = foot.center().x() - legendWidth * static_cast<double>(m_series.size()) / 2;
     for (const Series& series : m_series.size() > 1 ? m_series : std::span<const Series>()) {
         painter.setPen(colours().*series.colour);

@@ -2,7 +2,10 @@
 
 #include "ui/model/FilePath.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QFileDialog>
@@ -42,10 +45,10 @@ BufferView::BufferView(const QString& name, std::function<void()> save)
     setUpTable();
     auto* saver = makeButton(tr("Save…"), name + "Save", Role::Link, std::move(save),
                              tr("Save the whole buffer as a .npy or raw file"));
-    auto* heading = rowLayout(nullptr, {}, spacing::margin, {m_statistics, Spring{}, m_nextChange, m_switch, saver});
+    auto* heading = flowLayout(nullptr, {}, spacing::margin, {m_statistics, Spring{}, m_nextChange, m_switch, saver});
     m_middle = columnLayout(nullptr, {spacing::margin, spacing::normal, spacing::margin, spacing::normal},
                             spacing::normal, {heading, {m_plot, 1}, {m_image, 1}, m_note});
-    rowLayout(this, {}, 0, {{m_middle, 46}, makeDivider(Qt::Vertical), {m_table, 28}});
+    rowLayout(this, {}, 0, {new Panes{{widgetWith(m_middle), 300, 2, 3}, {m_table, 180, 1, 2}}});
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
         const auto element = index.isValid() ? std::optional<std::uint64_t>(index.row()) : std::nullopt;
         m_plot->mark(element);
@@ -65,7 +68,7 @@ void BufferView::setUpTable() {
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(22);
+    followTextSize(m_table, [this] { m_table->verticalHeader()->setDefaultSectionSize(forText(22)); });
     m_table->horizontalHeader()->setFont(fontOf(TextStyle::Small));
     m_table->horizontalHeader()->setHighlightSections(false);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -86,7 +89,7 @@ void BufferView::display(BufferPair buffers, const QString& remark) {
 void BufferView::showViews() {
     const bool isImage = BufferImage::canShow(m_shown) && !m_prefersPlot;
     m_model.show(m_shown);
-    m_table->setColumnWidth(BufferTable::Index, m_shown.columns() == 0 ? 68 : 92);
+    m_table->setColumnWidth(BufferTable::Index, forText(m_shown.columns() == 0 ? 68 : 92));
     m_plot->plot(isImage ? BufferPair() : m_shown);
     m_image->draw(isImage ? m_shown : BufferPair());
     m_plot->setVisible(!isImage);

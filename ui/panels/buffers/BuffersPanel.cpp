@@ -12,6 +12,7 @@
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/LazyPanel.h"
 #include "ui/widgets/Lists.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
@@ -71,8 +72,8 @@ private:
 
     QWidget* makeContents() {
         m_view->addVerdict(rowLayout(nullptr, {}, spacing::margin, {{m_verdict, 1}, m_worst}));
-        return widgetWith(
-            rowLayout(nullptr, {spacing::normal, 0, 0, 0}, 0, {{m_list, 26}, makeDivider(Qt::Vertical), {m_view, 74}}));
+        return new Panes{{widgetWith(rowLayout(nullptr, {spacing::normal, 0, 0, 0}, 0, {m_list})), 230, 1, 1},
+                         {m_view, 480, 4, 3}};
     }
 
     const Run* comparedRun() const {
@@ -86,6 +87,7 @@ private:
         const bool isEmpty = !run || run->buffers.empty();
         m_empty->setVisible(isEmpty);
         m_contents->setVisible(!isEmpty);
+        setFocusProxy(isEmpty ? nullptr : m_list);
         if (isEmpty) {
             m_shown = {};
             m_view->display({});

@@ -1,5 +1,6 @@
 #include "ui/panels/buffers/LogPanel.h"
 
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -55,6 +56,7 @@ QWidget* makeLogPanel(TraceState& trace) {
     text->document()->setDocumentMargin(spacing::margin);
     panel->addWidget(empty);
     panel->addWidget(text);
+    passFocusToPage(panel);
 
     const auto showLog = [&trace, panel, empty, text] {
         const RunPointer& run = trace.run();

@@ -7,6 +7,8 @@
 #include "ui/panels/compare/CompareSources.h"
 #include "ui/panels/compare/CompareView.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/ReportTableView.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
@@ -81,8 +83,8 @@ ComparePanel::ComparePanel(Session& session, Runner& runner, QWidget* parent)
       m_tabs(new QTabBar),
       m_pages(new QStackedWidget),
       m_view(new CompareView(session)),
-      m_launchTimes(new ElidedLabel),
-      m_stepTimes(new ElidedLabel),
+      m_launchTimes(makeWrappedLabel({}, TextStyle::Body, Role::Plain)),
+      m_stepTimes(makeWrappedLabel({}, TextStyle::Body, Role::Plain)),
       m_times(new ReportTableView),
       m_sums(new ReportTableView),
       m_summary(new ElidedLabel(TextStyle::Strong)),
@@ -137,15 +139,18 @@ void ComparePanel::layOut() {
     m_details->setResizeMode(QListView::Adjust);
     m_details->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_details->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* choices = new QHBoxLayout;
-    for (const Side side : bothSides) {
-        fillBox(choices, {makeHeading(side == Before ? tr("Old") : tr("New")), {m_choices.at(side), 1}});
+    const auto choiceOf = [this](Side side, const QString& title) {
         m_choices.at(side)->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    }
+        m_choices.at(side)->setMinimumContentsLength(12);
+        return BoxItem(
+            widgetWith(rowLayout(nullptr, {}, spacing::normal, {makeHeading(title), {m_choices.at(side), 1}})), 1);
+    };
+    auto* choices =
+        flowLayout(nullptr, {}, defaultGap, {choiceOf(Before, tr("Old")), choiceOf(After, tr("New")), m_tabs});
     m_tabs->addTab(tr("Structure"));
     m_tabs->addTab(tr("Times"));
     m_tabs->hide();
-    choices->addWidget(m_tabs);
+
     auto* times = new QWidget;
     auto* grouping = new QComboBox;
     identify(grouping, "compareGrouping", tr("List the times"));
@@ -155,19 +160,17 @@ void ComparePanel::layOut() {
     tables->addWidget(m_times);
     connect(grouping, &QComboBox::currentIndexChanged, tables, &QStackedWidget::setCurrentIndex);
     columnLayout(times, {}, spacing::tight,
-                 {m_stepTimes, rowLayout(nullptr, {}, defaultGap, {{m_launchTimes, 1}, grouping}), {tables, 1}});
+                 {m_stepTimes, flowLayout(nullptr, {}, defaultGap, {{m_launchTimes, 1}, grouping}), {tables, 1}});
     m_pages->addWidget(m_view);
     m_pages->addWidget(times);
-    auto* verdict = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_summary, 1}, m_method});
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(spacing::margin, spacing::normal, spacing::margin, spacing::normal);
-    grid->setSpacing(spacing::normal);
-    grid->addLayout(choices, 0, 0);
-    grid->addLayout(verdict, 0, 1);
-    grid->addWidget(m_pages, 1, 0);
-    grid->addWidget(m_details, 1, 1);
-    grid->setColumnStretch(0, 72);
-    grid->setColumnStretch(1, 28);
+    auto* verdict =
+        flowLayout(nullptr, {spacing::tight, spacing::tight, 0, 0}, spacing::margin, {m_summary, Spring{}, m_method});
+    constexpr QMargins margins(12, spacing::normal, 12, spacing::normal);
+    rowLayout(this, {}, 0,
+              {new Panes{
+                  {widgetWith(columnLayout(nullptr, margins, spacing::normal, {choices, {m_pages, 1}})), 460, 4, 2},
+                  {widgetWith(columnLayout(nullptr, margins, spacing::tight, {verdict, {m_details, 1}})), 250, 1, 1}}});
+    setFocusProxy(m_choices[Before]);
 }
 
 void ComparePanel::refresh() {
@@ -244,7 +247,7 @@ void ComparePanel::showResult(CompareResult result) {
     showPage();
     listDetails();
     // The labels must have their new widths by the time that the panel stops being busy.
-    layout()->activate();
+    m_summary->parentWidget()->layout()->activate();
 }
 
 void ComparePanel::showPage() {

@@ -8,8 +8,7 @@
 namespace heddle::ui {
 namespace {
 
-/// Cards are smaller than the canvas's, since two graphs share a low panel.
-constexpr double widthShare = 0.8;
+/// Cards are lower than the canvas's, since two graphs share a low panel.
 constexpr double heightShare = 0.66;
 
 class Merger {
@@ -77,7 +76,7 @@ void placeCards(CompareResult& result, bool hasEdges) {
     const Positions positions = tidy(Topology(std::move(merged)), {});
     for (std::size_t card = 0; card < result.cards.size(); ++card) {
         const Position corner = positions.at(idOf(card));
-        result.cards[card].box = {corner.x * widthShare, corner.y * heightShare, cards::plain.width * widthShare,
+        result.cards[card].box = {static_cast<double>(corner.x), corner.y * heightShare, cards::plain.width,
                                   cards::plain.height * heightShare};
     }
 }

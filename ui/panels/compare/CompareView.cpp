@@ -1,5 +1,6 @@
 #include "ui/panels/compare/CompareView.h"
 
+#include "engine/layout/Cards.h"
 #include "ui/canvas/Drawing.h"
 #include "ui/canvas/Routing.h"
 #include "ui/canvas/Wording.h"
@@ -18,7 +19,6 @@ namespace heddle::ui {
 namespace {
 
 constexpr double paneGap = 8;
-constexpr double readableScale = 0.6;
 constexpr double wordlessScale = 0.3;
 constexpr std::size_t maxObstacles = 200;
 
@@ -43,6 +43,7 @@ CompareView::CompareView(Session& session, QWidget* parent) : QWidget(parent), m
     identify(this, "compareView", tr("The two graphs, side by side"));
     setMinimumSize(240, 60);
     setMouseTracking(true);
+    connect(&theme(), &Theme::changed, this, &CompareView::frame);
     connect(&session.selection, &SelectionState::changed, this, qOverload<>(&QWidget::update));
     connect(&session.selection, &SelectionState::hoverChanged, this, qOverload<>(&QWidget::update));
 }
@@ -68,8 +69,15 @@ void CompareView::frame() {
     for (const CompareResult::Link& link : m_result->links) {
         telling = telling.isNull() && link.mark ? m_result->cards[link.to].box : telling;
     }
-    const QRectF room = paneOf(Before).adjusted(spacing::margin, spacing::normal, -spacing::margin, -spacing::normal);
-    m_view = Viewport::fitting(bounds, room, 1);
+    const auto roomWhen = [this](bool isStacked) {
+        m_isStacked = isStacked;
+        return paneOf(Before).adjusted(spacing::margin, spacing::normal, -spacing::margin, -spacing::normal);
+    };
+    const auto scaleWhen = [&](bool isStacked) { return Viewport::fitting(bounds, roomWhen(isStacked), 1).scale; };
+    const QRectF room = roomWhen(height() > 3 * cards::plain.height / 2 && scaleWhen(true) > scaleWhen(false));
+    const double textScale = theme().textSize() / 100.0;
+    const double readableScale = 0.75 * textScale;
+    m_view = Viewport::fitting(bounds, room, textScale);
     if (m_view.scale < readableScale) {
         m_view.scale = readableScale;
         const QPointF wanted = (telling.isNull() ? m_result->cards.front().box : telling).center();
@@ -107,12 +115,16 @@ QRectF CompareView::boxOf(const NodeName& name, Side side) const {
 }
 
 QRectF CompareView::paneOf(Side side) const {
+    if (m_isStacked) {
+        const double paneHeight = std::floor((height() - paneGap) / 2);
+        return {0, side == Before ? 0 : height() - paneHeight, static_cast<double>(width()), paneHeight};
+    }
     const double paneWidth = std::floor((width() - paneGap) / 2);
     return {side == Before ? 0 : width() - paneWidth, 0, paneWidth, static_cast<double>(height())};
 }
 
 QPointF CompareView::withinPane(QPointF point) const {
-    return point - paneOf(point.x() < paneOf(After).left() ? Before : After).topLeft();
+    return point - paneOf(paneOf(After).contains(point) ? After : Before).topLeft();
 }
 
 const CompareResult::Card* CompareView::cardAt(QPointF point) const {
@@ -172,10 +184,11 @@ void CompareView::paintCard(QPainter& painter, const CompareResult::Card& card, 
     const QRectF title(card.box.left() + 10, card.box.top() + 4, card.box.width() - 20, 20);
     const auto [name, summary] = wordsOf(*node, m_result->sides.at(side));
     paintKindIcon(painter, QRectF(title.left(), title.top() + 3, 14, 14), node->kind());
-    drawCaption(painter, title.adjusted(20, 0, -12, 0), name, fontOf(TextStyle::Title), colours().text);
-    drawCaption(painter, title.translated(0, 18), summary, fontOf(TextStyle::Small), colours().dim);
+    drawCaption(painter, title.adjusted(20, 0, card.mark ? -12 : 0, 0), name, cardFont(TextStyle::Strong),
+                colours().text);
+    drawCaption(painter, title.translated(0, 18), summary, cardFont(TextStyle::Small), colours().dim);
     if (card.mark) {
-        drawCaption(painter, title, qt(signOf(*card.mark)), fontOf(TextStyle::Title), markColour(*card.mark),
+        drawCaption(painter, title, qt(signOf(*card.mark)), cardFont(TextStyle::Strong), markColour(*card.mark),
                     Qt::AlignRight);
     }
 }
@@ -183,6 +196,9 @@ void CompareView::paintCard(QPainter& painter, const CompareResult::Card& card, 
 void CompareView::paintSide(QPainter& painter, Side side) const {
     const QRectF pane = paneOf(side);
     drawPlate(painter, pane, spacing::radius, colours().canvas);
+    if (m_result->cards.empty()) {
+        drawCaption(painter, pane, tr("No nodes"), fontOf(TextStyle::Body), colours().dim, Qt::AlignHCenter);
+    }
     painter.setClipRect(pane);
     painter.translate(pane.topLeft());
     painter.setTransform(m_view.transform(), true);

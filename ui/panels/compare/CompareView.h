@@ -48,6 +48,8 @@ private:
     std::shared_ptr<const CompareResult> m_result = std::make_shared<CompareResult>();
     /// Maps to a pane, from its top left corner.
     Viewport m_view;
+    /// The old graph is above the new one, if that shows more of them.
+    bool m_isStacked = false;
     bool m_movedByUser = false;
     QPointF m_dragged;
 };

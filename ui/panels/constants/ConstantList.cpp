@@ -3,6 +3,7 @@
 #include "engine/model/Edits.h"
 #include "ui/panels/constants/ConstantRow.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QApplication>
@@ -51,7 +52,8 @@ public:
         horizontalHeader()->hide();
         horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
         verticalHeader()->hide();
-        verticalHeader()->setDefaultSectionSize(ConstantRow(document).sizeHint().height());
+        followTextSize(
+            this, [this] { verticalHeader()->setDefaultSectionSize(ConstantRow(m_document).sizeHint().height()); });
 
         connect(&document, &DocumentState::changed, this, &ConstantView::follow);
         connect(&document, &DocumentState::opened, this, [this] {
@@ -176,8 +178,8 @@ QWidget* makeConstantList(DocumentState& document) {
     });
     auto* head = rowLayout(nullptr, {spacing::margin, spacing::tight, spacing::margin, 0}, defaultGap,
                            {{makeHeading(QObject::tr("Constants")), 1}, add});
-    QWidget* list =
-        widgetWith(columnLayout(nullptr, {0, spacing::normal, 0, 0}, defaultGap, {head, hint, {view, 1}}), 460);
+    QWidget* list = widgetWith(columnLayout(nullptr, {0, spacing::normal, 0, 0}, defaultGap, {head, hint, {view, 1}}));
+    list->setFocusProxy(add);
 
     const auto showHint = [&document, hint] { hint->setVisible(document.get().constants.empty()); };
     QObject::connect(&document, &DocumentState::changed, hint, showHint);

@@ -21,8 +21,6 @@ ConstantRow::ConstantRow(DocumentState& document)
       m_remove(makeButton(
           {}, {}, Role::Flat, [this] { remove(); }, tr("Delete the constant"))),
       m_problem(makeWrappedLabel({}, TextStyle::Small, Role::Fault)) {
-    m_name->setFixedWidth(140);
-    m_value->setFixedWidth(84);
     m_value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_remove->setIcon(themedIcon("close"));
     m_problem->hide();
@@ -32,6 +30,11 @@ ConstantRow::ConstantRow(DocumentState& document)
     for (int column = 0; QWidget * widget : std::initializer_list<QWidget*>{
                              m_name, makeLabel("=", TextStyle::Body, Role::Dim), m_formula, m_value, m_remove}) {
         grid->addWidget(widget, 0, column++);
+    }
+    // Every row shares its width alike, whatever its texts.
+    for (const auto& [column, share] : {std::pair{0, 5}, {2, 7}, {3, 4}}) {
+        grid->itemAtPosition(0, column)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        grid->setColumnStretch(column, share);
     }
     grid->addWidget(m_problem, 1, 0, 1, -1);
     for (const TextField* field : {m_name, m_formula}) {

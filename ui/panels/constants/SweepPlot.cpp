@@ -1,8 +1,10 @@
 #include "ui/panels/constants/SweepPlot.h"
 
 #include "ui/canvas/Drawing.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QKeyEvent>
 
@@ -40,6 +42,7 @@ QString tickText(Nanoseconds time) {
 
 SweepPlot::SweepPlot() : Plot("sweepPlot", tr("Launch time over the sweep"), {72, 16, 16, 26}) {
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(this);
     scaleTimes();
 }
 
@@ -97,15 +100,15 @@ void SweepPlot::paintAxes(QPainter& painter) const {
         paintLevel(painter, static_cast<int>(yOf(tick)), tickText(tick));
     }
     const double foot = area.bottom() + spacing::tight;
-    QRectF previous(spacing::normal, foot, area.left() - 3 * spacing::normal, 20);
+    QRectF previous(spacing::normal, foot, area.left() - 3 * spacing::normal, forText(20));
     painter.setPen(colours().text);
     painter.drawText(previous.adjusted(0, 0, spacing::normal, 0), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(qt(m_data.constant), Qt::ElideRight, 52));
+                     painter.fontMetrics().elidedText(qt(m_data.constant), Qt::ElideRight, forText(52)));
     painter.setPen(colours().dim);
     for (const Number& value : m_data.values) {
         const QString text = qt(toText(value));
         const double width = painter.fontMetrics().horizontalAdvance(text) + spacing::margin;
-        if (const QRectF box(xOf(value) - width / 2, foot, width, 20); !box.intersects(previous)) {
+        if (const QRectF box(xOf(value) - width / 2, foot, width, forText(20)); !box.intersects(previous)) {
             painter.drawText(box, Qt::AlignCenter, text);
             painter.fillRect(QRectF(std::floor(xOf(value)), area.bottom(), 1, spacing::tight), colours().line);
             previous = box;
@@ -153,7 +156,8 @@ void SweepPlot::paintCard(QPainter& painter, const SweepPoint& point) const {
     const QString text = pointText(m_data.constant, point);
     const QMarginsF padding(10, 6, 10, 6);
     QRectF card =
-        QFontMetricsF(painter.font()).boundingRect(QRectF(0, 0, sweepCardWidth, height()), Qt::TextWordWrap, text) +
+        QFontMetricsF(painter.font())
+            .boundingRect(QRectF(0, 0, std::min(sweepCardWidth, width() - 24.0), height()), Qt::TextWordWrap, text) +
         padding;
     const bool fitsRight = place.x() + spacing::margin + card.width() < width();
     card.moveLeft(std::max(2.0, fitsRight ? place.x() + spacing::margin : place.x() - spacing::margin - card.width()));

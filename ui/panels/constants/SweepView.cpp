@@ -3,6 +3,8 @@
 #include "ui/panels/constants/SweepPlot.h"
 #include "ui/panels/constants/Sweeper.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/CodeField.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -11,15 +13,6 @@
 
 namespace heddle::ui {
 namespace {
-
-QLineEdit* makeRangeField(const QString& name, const QString& label) {
-    auto* field = identify(new QLineEdit, name, label);
-    field->setFont(fontOf(TextStyle::Mono));
-    field->setPlaceholderText(label);
-    field->setMinimumWidth(56);
-    field->setMaximumWidth(104);
-    return field;
-}
 
 class SweepView : public QWidget {
 public:
@@ -50,17 +43,17 @@ public:
 private:
     QLayout* makeControls() {
         m_constant->setFont(fontOf(TextStyle::Mono));
-        m_constant->setFixedWidth(140);
+        setTextWidth(m_constant, 130);
         // Otherwise it measures every name.
         m_constant->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         m_spacing->addItems({tr("Linear"), tr("Doubling")});
-        m_step->setMaximumWidth(72);
         m_step->setToolTip(tr("Empty gives about ten steps"));
-        m_button->setMinimumWidth(76);
+        setTextWidth(m_button, 76);
         const auto word = [](const QString& text) { return makeLabel(text, TextStyle::Body, Role::Dim); };
-        return rowLayout(
-            nullptr, {}, spacing::normal,
-            {m_constant, word(tr("from")), m_from, word(tr("to")), m_to, m_spacing, m_step, m_button, Spring{}});
+        return flowLayout(nullptr, {}, spacing::normal,
+                          {m_constant, rowLayout(nullptr, {}, spacing::normal, {word(tr("from")), m_from}),
+                           rowLayout(nullptr, {}, spacing::normal, {word(tr("to")), m_to}), m_spacing, m_step,
+                           m_button});
     }
 
     void listConstants() {
@@ -200,10 +193,10 @@ private:
     bool m_isEditedSince = false;
     QStringList m_names;
     QComboBox* m_constant = identify(new QComboBox, "sweepConstant", tr("Constant to sweep"));
-    QLineEdit* m_from = makeRangeField("sweepFrom", tr("From"));
-    QLineEdit* m_to = makeRangeField("sweepTo", tr("To"));
+    QLineEdit* m_from = makeCodeField("sweepFrom", tr("From"), 96);
+    QLineEdit* m_to = makeCodeField("sweepTo", tr("To"), 96);
     QComboBox* m_spacing = identify(new QComboBox, "sweepSpacing", tr("Spacing of the values"));
-    QLineEdit* m_step = makeRangeField("sweepStep", tr("Step"));
+    QLineEdit* m_step = makeCodeField("sweepStep", tr("Step"), 72);
     QPushButton* m_button = makeButton(tr("Sweep"), "sweep", Role::Primary, [this] { startOrStop(); });
     QLabel* m_state = identify(new ElidedLabel(TextStyle::Small, Role::Dim), "sweepState", tr("State of the sweep"));
     SweepPlot* m_plot = new SweepPlot;

@@ -4,8 +4,11 @@
 #include "ui/inspector/OperationForm.h"
 #include "ui/panels/executables/ExecutableNodes.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/LazyPanel.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QCheckBox>
@@ -18,7 +21,6 @@
 namespace heddle::ui {
 namespace {
 
-constexpr int overrideColumnWidth = 320;
 constexpr std::size_t reasonsInToolTip = 12;
 
 bool canBeSet(Kind kind) {
@@ -30,7 +32,7 @@ bool canBeSet(Kind kind) {
 class ExecutableDetail : public LazyPanel {
 public:
     ExecutableDetail(Session& session, Runner& runner) : m_session(session), m_runner(runner) {
-        rowLayout(this, {}, 0, {{makeNodesColumn(), 1}, makeDivider(Qt::Vertical), makeOverrideColumn()});
+        rowLayout(this, {}, 0, {new Panes{{widgetWith(makeNodesColumn()), 300, 1}, {makeOverrideColumn(), 280}}});
 
         connect(&session.document, &DocumentState::changed, this, &LazyPanel::invalidate);
         connect(&runner.executables(), &ExecutableList::changed, this, &LazyPanel::invalidate);
@@ -56,12 +58,12 @@ private:
         m_nodes->setModel(&m_model);
         m_nodes->setRootIsDecorated(false);
         m_nodes->setUniformRowHeights(true);
-        m_nodes->setColumnWidth(ExecutableNodes::NodeColumn, 180);
+        m_nodes->setColumnWidth(ExecutableNodes::NodeColumn, forText(150));
 
         auto* update = makeButton(tr("Update from"), "executableUpdate", Role::Plain,
                                   [this] { change([&](Executable& each) { each = updated(); }); });
-        auto* bar =
-            rowLayout(nullptr, {}, spacing::normal, {m_follows, Gap{spacing::normal}, update, m_source, Spring{}});
+        auto* bar = flowLayout(nullptr, {}, spacing::margin,
+                               {m_follows, rowLayout(nullptr, {}, spacing::tight, {update, m_source})});
         return columnLayout(nullptr, {spacing::margin, spacing::normal, spacing::margin, 0}, spacing::tight,
                             {bar, m_method, {m_nodes, 1}});
     }
@@ -72,8 +74,7 @@ private:
         m_nodeTitle->setMinimumHeight(spacing::rowHeight);
         auto* title = rowLayout(nullptr, {}, defaultGap, {{m_nodeTitle, 1}, m_revert});
         return widgetWith(columnLayout(nullptr, {spacing::margin, spacing::normal, spacing::normal, 0}, defaultGap,
-                                       {title, {m_hint, 1}, {m_formArea, 1}}),
-                          overrideColumnWidth);
+                                       {title, {m_hint, 1}, {m_formArea, 1}}));
     }
 
     void revertNode() {

@@ -5,6 +5,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/LazyPanel.h"
 #include "ui/widgets/Lists.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
 
 #include <QStackedWidget>
@@ -18,8 +19,7 @@ QWidget* makeListColumn(QTreeWidget* list, BoxItems buttons) {
     heading->addStrut(spacing::rowHeight);
     fillBox(heading, buttons);
     return widgetWith(
-        columnLayout(nullptr, {spacing::normal, spacing::normal, spacing::normal, 0}, spacing::tight, {heading, list}),
-        2 * list->header()->maximumSectionSize());
+        columnLayout(nullptr, {spacing::normal, spacing::normal, spacing::normal, 0}, spacing::tight, {heading, list}));
 }
 
 void fillList(QTreeWidget* list, const std::vector<QStringList>& rows, int current) {
@@ -62,11 +62,11 @@ public:
         m_pages->addWidget(makeExecutableDetail(session, runner));
 
         rowLayout(this, {}, 0,
-                  {makeListColumn(m_graphs, {clone}),
-                   makeDivider(Qt::Vertical),
-                   makeListColumn(m_executables, {add, m_run, m_destroy}),
-                   makeDivider(Qt::Vertical),
-                   {m_pages, 1}});
+                  {new Panes{{new Panes{{makeListColumn(m_graphs, {clone}), 170, 1},
+                                        {makeListColumn(m_executables, {add, m_run, m_destroy}), 300, 1}},
+                              330, 1, 2},
+                             {m_pages, 560, 3, 3}}});
+        setFocusProxy(m_executables);
 
         connect(m_graphs, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
             if (item) {

@@ -1,6 +1,7 @@
 #include "ui/panels/findings/ApplyFix.h"
 
 #include "engine/trace/Trace.h"
+#include "ui/model/DocumentFindings.h"
 #include "ui/widgets/Text.h"
 
 #include <QApplication>
@@ -26,7 +27,7 @@ void applyOffered(Session& session, const Finding& finding, std::optional<Fix> F
     // Findings lag an edit, and a second click on a fix that adds a node must not add another.
     const std::vector<Finding> current = session.findings.areCurrent()
                                              ? session.findings.get()
-                                             : check(session.document.get(), session.document.topology());
+                                             : findingsOf(session.document.get(), session.document.topology());
     const auto same = std::ranges::find_if(current, [&](const Finding& other) {
         return other.*offer && other.rule == finding.rule && other.message == finding.message;
     });
@@ -64,7 +65,10 @@ void revealFinding(Session& session, const Finding& finding) {
         turnToMoment(session, finding.moments.front().time);
     }
     const int line = finding.nodes.empty() && !session.document.isReadOnly() ? finding.line : 0;
-    if (line > 0 || (finding.rule == Rule::CompileError && !finding.file.empty())) {
+    if (finding.streamStep) {
+        emit session.messages.panelRequested("streams");
+        emit session.messages.streamStepRequested(finding.streamStep->first, finding.streamStep->second);
+    } else if (line > 0 || (finding.rule == Rule::CompileError && !finding.file.empty())) {
         emit session.messages.sourceLineRequested(finding.file, line);
     } else if (finding.edge && finding.rule != Rule::Cycle) {
         session.selection.reveal({.edge = finding.edge});

@@ -1,13 +1,14 @@
 #include "ui/panels/findings/FindingsList.h"
 
 #include "ui/panels/findings/ApplyFix.h"
+#include "ui/panels/findings/FindingRow.h"
 #include "ui/widgets/Help.h"
-#include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 
@@ -66,78 +67,24 @@ private:
 
 namespace {
 
-constexpr int findingHeight = 50;
-
-struct FindingButton {
-    QRect box;
-    QString caption;
-    FindingAction action;
-};
-
-/// From left to right, at the row's right end.
-std::vector<FindingButton> buttonsIn(const QRect& row, const Finding& finding) {
-    const std::vector<FindingAction> actions = actionsOf(finding);
-    std::vector<FindingButton> buttons(actions.size());
-    int right = row.right() - spacing::margin;
-    for (std::size_t index = actions.size(); index-- > 0;) {
-        const FindingAction& action = actions[index];
-        const QString caption = action.name == "fix" && !finding.dismissal
-                                    ? FindingsList::tr("Fix: %1").arg(action.label)
-                                : action.name == "otherFix" ? FindingsList::tr("Or: %1").arg(action.label)
-                                                            : action.label;
-        const int width = std::min(QFontMetrics(fontOf(TextStyle::SmallStrong)).horizontalAdvance(caption) + 26,
-                                   row.width() / (2 + static_cast<int>(actions.size())));
-        buttons[index] = {{right - width, row.center().y() - 13, width, 27}, caption, action};
-        right -= width + spacing::normal;
-    }
-    return buttons;
-}
-
-void drawElided(QPainter& painter, const QRect& box, const QString& text, TextStyle style, const QColor& colour,
-                Qt::Alignment alignment = Qt::AlignLeft) {
-    painter.setFont(fontOf(style));
-    painter.setPen(colour);
-    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(oneLine(text), Qt::ElideRight, box.width()));
-}
-
 bool isOfShownGraph(const Session& session, const Finding& finding) {
     return finding.graphIndex.value_or(session.document.graphIndex()) == session.document.graphIndex();
 }
 
 class FindingDelegate : public QStyledItemDelegate {
 public:
-    FindingDelegate(const Session& session, FindingsModel& model)
-        : QStyledItemDelegate(&model), m_session(session), m_model(model) {}
+    FindingDelegate(const Session& session, FindingsModel& model, const QWidget& viewport)
+        : QStyledItemDelegate(&model), m_session(session), m_model(model), m_viewport(viewport) {}
 
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {1, findingHeight};
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+        return {1, FindingRow(m_model.at(index.row()), m_viewport.rect()).height};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const Finding& finding = m_model.at(index.row());
-        const QRect row = option.rect;
         painter->save();
         paintGround(*painter, option, finding);
-        severityIcon(finding.severity).paint(painter, row.left() + spacing::margin, row.top() + 8, 16, 16);
-
-        const std::vector<FindingButton> buttons = buttonsIn(row, finding);
-        const int right = (buttons.empty() ? row.right() : buttons.front().box.left()) - spacing::margin;
-        QRect line(QPoint(row.left() + 42, row.top() + 6), QPoint(right, row.top() + 25));
-        drawElided(*painter, line.translated(0, 19), qt(finding.reason), TextStyle::Small, colours().dim);
-        drawElided(*painter, line, qt(finding.message), TextStyle::Body, colours().text);
-        line.setLeft(line.left() + painter->fontMetrics().horizontalAdvance(qt(finding.message)) + 12);
-        if (line.width() > 130) {
-            drawElided(*painter, line, qt(spell(finding.rule)), TextStyle::Small, severityColour(finding.severity));
-        }
-        for (const auto& [button, caption, action] : buttons) {
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(colours().line);
-            painter->setBrush(colours().card);
-            painter->drawRoundedRect(QRectF(button).adjusted(0.5, 0.5, -0.5, -0.5), spacing::radius, spacing::radius);
-            drawElided(*painter, button.adjusted(10, 0, -10, 0), caption, TextStyle::SmallStrong, colours().accent,
-                       Qt::AlignHCenter);
-        }
+        FindingRow(finding, option.rect).paint(*painter, finding);
         painter->restore();
     }
 
@@ -163,6 +110,7 @@ private:
 
     const Session& m_session;
     const FindingsModel& m_model;
+    const QWidget& m_viewport;
 };
 
 } // namespace
@@ -171,8 +119,9 @@ FindingsList::FindingsList(Session& session, QWidget* parent)
     : QListView(parent), m_session(session), m_model(new FindingsModel(this)) {
     identify(this, "findingsList", tr("Findings"));
     setModel(m_model);
-    setItemDelegate(new FindingDelegate(session, *m_model));
+    setItemDelegate(new FindingDelegate(session, *m_model, *viewport()));
     setUniformItemSizes(true);
+    connect(&theme(), &Theme::changed, this, &FindingsList::doItemsLayout);
     setMouseTracking(true);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -194,7 +143,7 @@ void FindingsList::followFindings() {
 QRect FindingsList::buttonRect(int row, std::size_t button) const {
     const QModelIndex index = m_model->index(row);
     const auto buttons =
-        index.isValid() ? buttonsIn(visualRect(index), m_model->at(row)) : std::vector<FindingButton>();
+        index.isValid() ? FindingRow(m_model->at(row), visualRect(index)).buttons : std::vector<FindingRow::Button>();
     return button < buttons.size() ? buttons[button].box : QRect();
 }
 
@@ -252,6 +201,14 @@ void FindingsList::keyPressEvent(QKeyEvent* event) {
         act(currentIndex().row(), event->modifiers().testFlag(Qt::ShiftModifier) ? 1 : 0);
     } else {
         revealFinding(m_session, Finding(m_model->at(currentIndex().row())));
+    }
+}
+
+void FindingsList::resizeEvent(QResizeEvent* event) {
+    QListView::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) {
+        setUniformItemSizes(!FindingRow::isNarrow(viewport()->width()));
+        scheduleDelayedItemsLayout();
     }
 }
 

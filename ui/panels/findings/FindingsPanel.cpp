@@ -1,6 +1,7 @@
 #include "ui/panels/findings/FindingsPanel.h"
 
 #include "ui/panels/findings/FindingsList.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Widgets.h"
 
 namespace heddle::ui {
@@ -10,6 +11,7 @@ FindingsPanel::FindingsPanel(Session& session, QWidget* parent) : QStackedWidget
     auto* message = new EmptyMessage;
     addWidget(message);
     addWidget(new FindingsList(session));
+    passFocusToPage(this);
     const auto follow = [this, &session, message] {
         message->setMessage(
             session.findings.areCurrent() ? tr("No findings") : tr("Checking…"),

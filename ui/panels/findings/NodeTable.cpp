@@ -3,6 +3,8 @@
 #include "ui/model/Observed.h"
 #include "ui/panels/findings/NodeModel.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QHeaderView>
@@ -29,18 +31,18 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     setMouseTracking(true);
     setTabKeyNavigation(false);
     verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(spacing::rowHeight);
+    setHorizontalScrollMode(ScrollPerPixel);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(NodeModel::OrderColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
-    constexpr std::array<int, NodeModel::ColumnCount> widths{80, 160, 112, 0, 0, 100, 148, 130, 88, 100, 84};
-    for (int column = 0; column < NodeModel::ColumnCount; ++column) {
-        if (widths.at(column) == 0) {
-            horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
-        } else {
-            setColumnWidth(column, widths.at(column));
+    followTextSize(this, [this] {
+        constexpr std::array<int, NodeModel::ColumnCount> widths{64, 160, 112, 0, 130, 108, 148, 130, 88, 100, 84};
+        verticalHeader()->setDefaultSectionSize(forText(spacing::rowHeight));
+        for (int column = 0; column < NodeModel::ColumnCount; ++column) {
+            setColumnWidth(column, forText(widths.at(column)));
         }
-    }
+        fitColumns();
+    });
     connect(&session.document, &DocumentState::changed, this, &NodeTable::followSession);
     connect(&session.findings, &FindingsState::changed, this, &NodeTable::followSession);
     connect(&session.trace, &TraceState::runChanged, this, &NodeTable::followSession);
@@ -58,29 +60,46 @@ void NodeTable::followSession() {
 }
 
 void NodeTable::setFilter(const QString& words) {
+    m_filter = words.trimmed();
     m_model->setFilter(words);
     showWhatIsKnown();
+    // The scroll bars are those of the old rows until then.
+    executeDelayedItemsLayout();
+    updateGeometries();
+    const int row = m_filter.isEmpty() ? std::max(currentIndex().row(), 0) : bestMatch();
+    scrollTo(m_model->index(row, NodeModel::OrderColumn), m_filter.isEmpty() ? PositionAtCenter : PositionAtTop);
 }
 
-/// The icon tells the kind too, so it is the first to give way to what a node does.
-void NodeTable::fitKindColumn() {
-    constexpr int narrow = 1400;
-    setColumnHidden(NodeModel::KindColumn, m_session.document.isReadOnly() || width() < narrow);
+int NodeTable::bestMatch() const {
+    const Topology& topology = m_session.document.topology();
+    const auto named = topology.indexOf(NodeName(utf8(m_filter)));
+    return named ? std::max(m_model->rowOf(topology.node(*named).id), 0) : 0;
+}
+
+void NodeTable::selectBestMatch() {
+    setCurrentIndex(m_model->index(bestMatch(), NodeModel::NameColumn));
+    setFocus();
+}
+
+/// What a node does takes the width that the figures leave, and keeps enough to be read. In a column the time comes
+/// before it. The icon tells the kind too, so that is the first to give way.
+void NodeTable::fitColumns() {
+    QHeaderView& header = *horizontalHeader();
+    setColumnHidden(NodeModel::KindColumn, m_session.document.isReadOnly() || width() < forText(1400));
+    header.moveSection(header.visualIndex(NodeModel::TimeColumn),
+                       width() < forText(640) ? NodeModel::KindColumn : NodeModel::TimeColumn);
+    const int others = header.length() - columnWidth(NodeModel::SummaryColumn);
+    setColumnWidth(NodeModel::SummaryColumn, std::max(viewport()->width() - others, forText(200)));
 }
 
 void NodeTable::showWhatIsKnown() {
     const bool isReadOnly = m_session.document.isReadOnly();
     const bool isTimed = !isReadOnly || m_session.trace.run();
-    fitKindColumn();
     setColumnHidden(NodeModel::AfterColumn, !knowsEdges(m_session));
-    horizontalHeader()->setSectionResizeMode(NodeModel::AfterColumn,
-                                             isReadOnly ? QHeaderView::Interactive : QHeaderView::Stretch);
-    if (isReadOnly && knowsEdges(m_session)) {
-        setColumnWidth(NodeModel::AfterColumn, 130);
-    }
     for (int column = NodeModel::TimeColumn; column <= NodeModel::CriticalColumn; ++column) {
         setColumnHidden(column, !isTimed || (column >= NodeModel::SlackColumn && !knowsEdges(m_session)));
     }
+    fitColumns();
     if (m_session.document.topology().size() != 0) {
         m_empty->setMessage(tr("No node matches"), tr("Every word must be in a node's name, kind or kernel."));
     } else if (isReadOnly) {
@@ -142,7 +161,7 @@ void NodeTable::showEvent(QShowEvent* event) {
 void NodeTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     m_empty->setGeometry(viewport()->rect());
-    fitKindColumn();
+    fitColumns();
 }
 
 void NodeTable::paintEvent(QPaintEvent* event) {
@@ -184,12 +203,13 @@ QWidget* makeNodePanel(Session& session) {
     filter->setMaximumWidth(360);
     QLabel* count = makeLabel({}, TextStyle::Small, Role::Dim);
     count->setObjectName("nodeCount");
-    rowLayout(header, {spacing::margin, 6, spacing::margin, 0}, 12, {{filter, 1}, {count, 1}});
+    rowLayout(header, {spacing::margin, 6, spacing::margin, 0}, 12, {{filter, 1}, count, Spring{}});
     header->hide();
     columnLayout(panel, {}, 0, {header, {table, 1}});
     panel->setFocusProxy(table);
 
     QObject::connect(filter, &QLineEdit::textChanged, table, &NodeTable::setFilter);
+    QObject::connect(filter, &QLineEdit::returnPressed, table, &NodeTable::selectBestMatch);
     QObject::connect(&session.document, &DocumentState::opened, filter, &QLineEdit::clear);
     const auto follow = [=, &session] {
         const NodeIndex nodes = session.document.topology().size();

@@ -17,7 +17,9 @@ class NodeTable : public QTableView {
 public:
     explicit NodeTable(Session& session, QWidget* parent = nullptr);
 
+    /// Scrolls to the best match, or without words to the selection.
     void setFilter(const QString& words);
+    void selectBestMatch();
 
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
@@ -31,13 +33,16 @@ protected:
 private:
     void followSession();
     void followSelection();
-    void fitKindColumn();
+    void fitColumns();
+    /// The row of the node whose very name is the filter, or else the first.
+    int bestMatch() const;
     /// Hides the columns that an observed graph's source cannot fill.
     void showWhatIsKnown();
 
     Session& m_session;
     NodeModel* m_model;
     EmptyMessage* m_empty;
+    QString m_filter;
     bool m_isSyncing = false;
 };
 

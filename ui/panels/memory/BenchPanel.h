@@ -14,7 +14,7 @@ class BenchPanel : public LazyPanel {
 protected:
     BenchPanel(Session& session, Runner& runner);
 
-    /// Call it once. `tools` is a widget with a row layout.
+    /// Call it once. `tools` is a widget with a flow layout.
     void arrange(QWidget* tools, QLayout* side);
     /// These two take the place of the chart.
     void showChart(QWidget* chart);
@@ -29,6 +29,9 @@ protected:
 private:
     QWidget* m_toolRow = nullptr;
     QLabel* m_notice = makeWrappedLabel({}, TextStyle::Small, Role::Warning);
+    QLabel* m_origin = makeWrappedLabel();
+    QPushButton* m_back =
+        makeButton(tr("Show the recording"), "showRecording", Role::Link, [this] { m_workbench.returnToRecording(); });
     QStackedWidget* m_charts = new QStackedWidget;
     EmptyMessage* m_empty = new EmptyMessage;
 };

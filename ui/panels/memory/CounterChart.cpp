@@ -4,6 +4,7 @@
 #include "ui/widgets/Help.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPainter>
@@ -11,10 +12,21 @@
 namespace heddle::ui {
 namespace {
 
-constexpr int unusedHeight = 24;
-constexpr int leastPlotHeight = 98;
-constexpr int stripHeight = 18;
-constexpr int scaleWidth = 72;
+int unusedHeight() {
+    return forText(24);
+}
+
+int leastPlotHeight() {
+    return forText(17) * 5 + 13;
+}
+
+int stripHeight() {
+    return forText(18);
+}
+
+int scaleWidth() {
+    return forText(72);
+}
 
 struct Counter {
     const char* name;
@@ -135,9 +147,9 @@ void CounterChart::lightNote(std::size_t note) {
 }
 
 int CounterChart::rowHeight(int row) const {
-    const int room = rowArea().height() - (rowCount() - m_plots) * unusedHeight;
-    const int alone = m_plots == 1 ? std::min(rowArea().height(), 3 * leastPlotHeight / 2) : 0;
-    return row < m_plots ? std::max({leastPlotHeight, room / m_plots, alone}) : unusedHeight;
+    const int room = rowArea().height() - (rowCount() - m_plots) * unusedHeight();
+    const int alone = m_plots == 1 ? std::min(rowArea().height(), 3 * leastPlotHeight() / 2) : 0;
+    return row < m_plots ? std::max({leastPlotHeight(), room / m_plots, alone}) : unusedHeight();
 }
 
 void CounterChart::paintRow(QPainter& painter, int row, const QRect& rect) {
@@ -145,28 +157,31 @@ void CounterChart::paintRow(QPainter& painter, int row, const QRect& rect) {
     if (m_rows[row].source == m_source) {
         painter.fillRect(QRectF(0, rect.top() + 3, 3, rect.height() - 6), colours().accent);
     }
-    QRectF line(spacing::margin, rect.top() + 4, gutter - 2 * spacing::margin, 17);
+    QRectF line(spacing::margin, rect.top() + 4, gutter() - spacing::margin - spacing::normal, forText(17));
     drawText(painter, line, sourceTitle(source.described) + (source.described.destroyed ? tr(" (destroyed)") : ""),
              TextStyle::SmallStrong, row < m_plots ? colours().text : colours().dim);
     addSpot(line, sourceTitle(source.described));
     if (row >= m_plots) {
-        drawText(painter, line.adjusted(0, 0, -2, 0), tr("not used"), TextStyle::Small, colours().dim, Qt::AlignRight);
+        drawText(painter, line.translated(gutter() - spacing::margin + spacing::tight, 0), tr("not used"),
+                 TextStyle::Small, colours().dim);
         return;
     }
     for (const Counter& counter : counterLines) {
-        line.translate(0, 17);
+        line.translate(0, line.height());
         addSpot(line, counterHelp(counter.value, source.described.kind));
         painter.setPen(counter.pen());
         painter.drawLine(QPointF(line.left(), line.center().y()), QPointF(line.left() + 13, line.center().y()));
-        drawText(painter, line.adjusted(19, 0, 0, 0), counter.name, TextStyle::Small, colours().dim);
-        drawText(painter, line, qt(source.samples.back().counters.*counter.value), TextStyle::Small,
+        const QString value = qt(source.samples.back().counters.*counter.value);
+        const double valueWidth = QFontMetricsF(fontOf(TextStyle::Small)).horizontalAdvance(value) + spacing::tight;
+        drawText(painter, line.adjusted(19, 0, -valueWidth, 0), counter.name, TextStyle::Small, colours().dim);
+        drawText(painter, line, value, TextStyle::Small,
                  counter.value == &MemoryCounters::used ? colours().memory : colours().text, Qt::AlignRight);
     }
     const QRectF plot = plotOf(rect);
     painter.setClipRect(plot, Qt::IntersectClip);
-    paintCounters(painter, m_rows[row], plot.adjusted(0, stripHeight + 4, 0, -stripHeight));
-    paintMarks(painter, m_rows[row], plot.adjusted(0, plot.height() - stripHeight, 0, 0));
-    paintNotes(painter, m_rows[row], {plot.left(), plot.top() + 1, plot.width(), stripHeight});
+    paintCounters(painter, m_rows[row], plot.adjusted(0, stripHeight() + 4, 0, -stripHeight()));
+    paintMarks(painter, m_rows[row], plot.adjusted(0, plot.height() - stripHeight(), 0, 0));
+    paintNotes(painter, m_rows[row], QRectF(plot.left(), plot.top() + 1, plot.width(), stripHeight()));
 }
 
 void CounterChart::paintCounters(QPainter& painter, const Row& row, const QRectF& plot) {
@@ -210,19 +225,20 @@ void CounterChart::paintCounters(QPainter& painter, const Row& row, const QRectF
         addSpot({column.x, plot.top(), width, plot.height()},
                 tr("From %1\n%2").arg(momentText(column.last->time), countersText(column.last->counters)));
     }
-    drawText(painter, {plot.right() - scaleWidth, plot.top() - stripHeight, scaleWidth - 4, stripHeight}, qt(row.top),
-             TextStyle::Small, colours().dim, Qt::AlignRight);
+    drawText(painter, QRectF(plot.right() - scaleWidth(), plot.top() - stripHeight(), scaleWidth() - 4, stripHeight()),
+             qt(row.top), TextStyle::Small, colours().dim, Qt::AlignRight);
 }
 
 /// Marks of one moment stand side by side, and those that there is no room for are left out.
 void CounterChart::paintMarks(QPainter& painter, const Row& row, const QRectF& strip) {
-    constexpr double size = 13;
+    const double size = forText(13);
     double taken = strip.left();
     auto mark = std::ranges::partition_point(row.marks, [&](const Mark& each) { return xOf(each.time) < taken; });
     for (; mark != row.marks.end() && xOf(mark->time) < strip.right(); ++mark) {
         const double wanted = xOf(mark->time) + 1;
         if (taken - wanted <= 2 * size) {
-            const QRectF box(std::max(wanted, taken), strip.top() + 3, mark->icon != nullptr ? size : 30, size);
+            const QRectF box(std::max(wanted, taken), strip.top() + 3, mark->icon != nullptr ? size : forText(30),
+                             size);
             if (mark->icon == nullptr) {
                 drawText(painter, box, tr("trim"), TextStyle::Small, colours().memory, Qt::AlignHCenter);
             } else {
@@ -236,7 +252,7 @@ void CounterChart::paintMarks(QPainter& painter, const Row& row, const QRectF& s
 }
 
 void CounterChart::paintNotes(QPainter& painter, const Row& row, const QRectF& strip) {
-    constexpr double size = 17;
+    const double size = forText(17);
     double taken = strip.left();
     auto note = std::ranges::partition_point(row.notes, [&](const Note& each) { return xOf(each.time) < taken; });
     for (; note != row.notes.end() && xOf(note->time) < strip.right(); ++note) {
@@ -246,7 +262,7 @@ void CounterChart::paintNotes(QPainter& painter, const Row& row, const QRectF& s
         }
         const QString number = QString::number(note->index + 1);
         const QRectF badge(std::max(wanted, taken), strip.top(),
-                           std::max(size, 7.0 * static_cast<double>(number.size()) + 7), size);
+                           std::max(size, forText(7) * static_cast<double>(number.size() + 1)), size);
         const bool isLit = m_litNote == note->index;
         painter.setPen(isLit ? colours().accent : colours().dim);
         painter.setBrush(isLit ? colours().accent : colours().card);
@@ -255,9 +271,9 @@ void CounterChart::paintNotes(QPainter& painter, const Row& row, const QRectF& s
                  Qt::AlignHCenter);
         taken = badge.right() + 2;
         const double next = std::min(note + 1 == row.notes.end() ? strip.right() : xOf(note[1].time),
-                                     strip.right() - scaleWidth + size);
+                                     strip.right() - scaleWidth() + size);
         const QRectF caption(taken + 3, strip.top(), next - taken - size, size);
-        if (caption.width() > 70) {
+        if (caption.width() > QFontMetricsF(fontOf(TextStyle::Small)).horizontalAdvance(note->title)) {
             drawText(painter, caption, note->title, TextStyle::Small, colours().text);
         }
         addSpot(badge, note->title + '\n' + note->explanation, [this, index = note->index] { emit noteChosen(index); });

@@ -5,6 +5,7 @@
 #include "ui/panels/memory/OwnerChart.h"
 #include "ui/panels/memory/Prose.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Text.h"
 
 #include <QCheckBox>
@@ -67,8 +68,8 @@ private:
         m_destroy->setMenu(menu);
         connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillDestroyMenu(*menu); });
         return widgetWith(
-            rowLayout(nullptr, {}, defaultGap,
-                      {launch, hold, m_letGo, apply, clone, m_destroy, Gap{spacing::normal}, m_autoRelease, Spring{}}));
+            flowLayout(nullptr, {}, defaultGap,
+                       {launch, hold, m_letGo, apply, clone, m_destroy, Gap{spacing::normal}, m_autoRelease}));
     }
 
     void fillDestroyMenu(QMenu& menu) {
@@ -114,8 +115,12 @@ private:
         if (!m_workbench.history().attachments().empty()) {
             showEmpty(tr("No attachment matches"), tr("Clear the search, or show the released ones."));
         } else if (m_session.document.isReadOnly()) {
-            showEmpty(tr("No user objects"), tr("Owners are inferred from a program's user objects, and this file has "
-                                                "none. Only a recording made by Heddle can have them."));
+            showEmpty(tr("No user objects"),
+                      m_session.trace.get()->observations != nullptr
+                          ? tr("This program never called cudaUserObjectCreate, so its graphs keep nothing alive. The "
+                               "example Attachment lifetimes shows graphs that do.")
+                          : tr("This file does not hold the program's calls, which is where user objects show. Record "
+                               "the program with Heddle to see them."));
         } else {
             showEmpty(
                 tr("No attachments yet"),

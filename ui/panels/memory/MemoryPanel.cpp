@@ -47,7 +47,6 @@ private:
 
     QLayout* makePages() {
         m_tabs->setExpanding(false);
-        m_tabs->setUsesScrollButtons(false);
         m_tabs->setFocusPolicy(Qt::TabFocus);
         for (const auto& [title, page] :
              std::initializer_list<std::pair<QString, QWidget*>>{{tr("Notes"), m_notes},

@@ -2,6 +2,8 @@
 
 #include "ui/panels/memory/SizeText.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
+#include "ui/widgets/TextSize.h"
 
 #include <ranges>
 
@@ -47,11 +49,11 @@ MemoryTools::MemoryTools(Session& session, Runner& runner, CounterChart* chart, 
         tr("Wait for the stream, which is when a pool gives back what is over its threshold."));
     m_needGpu = {launch, synchronize};
     m_needSource = {trim, reset};
-    m_sources->setFixedWidth(146);
-    m_size->setFixedWidth(80);
-    rowLayout(this, {}, defaultGap,
-              {launch, m_autoFree, Gap{spacing::margin}, m_sources, trim, reset, Gap{spacing::margin}, m_size,
-               m_allocate, synchronize, Gap{spacing::tight}, m_noGpu, Spring{}});
+    setTextWidth(m_sources, 146);
+    setTextWidth(m_size, 80);
+    flowLayout(this, {}, defaultGap,
+               {launch, m_autoFree, Gap{spacing::normal}, m_sources, trim, reset, Gap{spacing::normal}, m_size,
+                m_allocate, synchronize, Gap{spacing::tight}, m_noGpu});
 
     connect(m_sources, &QComboBox::activated, this,
             [this] { chooseSource(SourceId{m_sources->currentData().toUInt()}); });

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/WhyAlive.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QMouseEvent>
@@ -11,8 +12,14 @@
 namespace heddle::ui {
 namespace {
 
-constexpr int barHeight = 17;
-constexpr int laneHeight = barHeight + 3;
+int ownerBarHeight() {
+    return forText(17);
+}
+
+int ownerLaneHeight() {
+    return ownerBarHeight() + 3;
+}
+
 constexpr int rowPadding = 5;
 constexpr std::size_t maxLanesOfKind = 3;
 constexpr double narrowestBar = 5;
@@ -66,15 +73,20 @@ void OwnerChart::refresh(const QString& filter, bool hidesReleased) {
     m_layouts.clear();
     m_chosen = chosen();
     const bool isAnotherHistory = !hasCurrentRows();
+    const bool isAnotherFilter = std::exchange(m_filter, filter) != filter;
     const AttachmentId newest = m_rows.empty() ? AttachmentId{} : std::ranges::max(m_rows);
     const bool hasGrown = std::exchange(m_newest, newest) < newest;
     adoptHistory();
     if (isAnotherHistory) {
         const auto isInView = [this](AttachmentId id) {
             const auto released = history().attachments().at(id).released;
-            return !released || xOf(*released) >= gutter;
+            return !released || xOf(*released) >= gutter();
         };
         verticalScrollBar()->setValue(static_cast<int>(std::ranges::find_if(m_rows, isInView) - m_rows.begin()));
+    } else if (isAnotherFilter) {
+        const auto named = std::ranges::find_if(
+            m_rows, [&](AttachmentId id) { return qt(history().attachments().at(id).made.node) == filter; });
+        verticalScrollBar()->setValue(named != m_rows.end() ? static_cast<int>(named - m_rows.begin()) : 0);
     } else if (hasGrown && isSelected(newest)) {
         scrollToRow(static_cast<int>(std::ranges::find(m_rows, newest) - m_rows.begin()));
     }
@@ -111,7 +123,8 @@ const OwnerChart::Layout& OwnerChart::layoutOf(AttachmentId attachment) const {
 }
 
 int OwnerChart::rowHeight(int row) const {
-    return std::max(layoutOf(m_rows[row]).lanes, 2) * laneHeight + 2 * rowPadding - (laneHeight - barHeight);
+    return std::max(layoutOf(m_rows[row]).lanes, 2) * ownerLaneHeight() + 2 * rowPadding -
+           (ownerLaneHeight() - ownerBarHeight());
 }
 
 NodeId OwnerChart::nodeOf(AttachmentId attachment) const {
@@ -172,15 +185,15 @@ void OwnerChart::paintRow(QPainter& painter, int row, const QRect& rect) {
         painter.fillRect(rect, withAlpha(colours().text, 0.04));
     }
     painter.fillRect(QRectF(0, rect.top(), rect.width(), 1), withAlpha(colours().line, 0.5));
-    const QRectF caption(spacing::margin, rect.top() + rowPadding, gutter - spacing::margin - spacing::normal,
-                         barHeight);
+    const QRectF caption(spacing::margin, rect.top() + rowPadding, gutter() - spacing::margin - spacing::normal,
+                         ownerBarHeight());
     const QString title = qt(titleOf(attachment.made));
     const QString contents = qt(contentsOf(attachment.made));
     const QString holds = contents.isEmpty() ? contents : tr("holds %1").arg(contents);
     drawText(painter, caption, title, TextStyle::SmallStrong, attachment.released ? colours().dim : colours().text);
-    drawText(painter, caption.translated(0, barHeight + 1), holds, TextStyle::Small, colours().dim);
+    drawText(painter, caption.translated(0, ownerBarHeight() + 1), holds, TextStyle::Small, colours().dim);
     const Bytes size = attachment.made.bufferBytes;
-    addSpot(QRectF(0, rect.top(), gutter, rect.height()),
+    addSpot(QRectF(0, rect.top(), gutter(), rect.height()),
             (title + '\n' + holds + (size > Bytes{} ? " · " + qt(size) : QString())).trimmed());
 
     const QRectF plot = plotOf(rect).adjusted(0, rowPadding, 0, 0);
@@ -200,7 +213,8 @@ void OwnerChart::paintBars(QPainter& painter, const Layout& layout, const QRectF
             continue;
         }
         const OwnerMade& owner = history().owners().at(hold.owner).made;
-        const QRectF bar(left, plot.top() + lane * laneHeight, std::max(end - left - 1, narrowestBar), barHeight);
+        const QRectF bar(left, plot.top() + lane * ownerLaneHeight(), std::max(end - left - 1, narrowestBar),
+                         ownerBarHeight());
         const QString title = qt(titleOf(owner));
         const QString longer = owner.kind == OwnerKind::Launch ? tr("%1 in flight").arg(title) : title;
         const bool fits = QFontMetricsF(fontOf(TextStyle::SmallStrong)).horizontalAdvance(longer) + 12 < bar.width();
@@ -218,8 +232,9 @@ void OwnerChart::paintRelease(QPainter& painter, AttachmentId attachment, const 
     const std::vector<Bar>& bars = layoutOf(attachment).bars;
     const auto last = std::max_element(
         bars.rbegin(), bars.rend(), [](const Bar& a, const Bar& b) { return endOfHold(a.hold) < endOfHold(b.hold); });
-    const QPointF centre(xOf(time) + radius + 1,
-                         plot.top() + (last == bars.rend() ? 0 : last->lane) * laneHeight + barHeight / 2.0);
+    const QPointF centre(xOf(time) + radius + 1, plot.top() +
+                                                     (last == bars.rend() ? 0 : last->lane) * ownerLaneHeight() +
+                                                     ownerBarHeight() / 2.0);
     const bool isPredicted = workbench().origin() == Workbench::Origin::Predicted;
     painter.setPen(QPen(colours().fault, 1.5));
     painter.setBrush(isPredicted ? colours().panel : colours().fault);
@@ -227,8 +242,8 @@ void OwnerChart::paintRelease(QPainter& painter, AttachmentId attachment, const 
                                    centre + QPointF(0, radius - 1), centre + QPointF(1 - radius, 0)}));
     const QString why = qt(whyReleased(history(), attachment));
     const QString text = (isPredicted ? tr("would be released: %1") : tr("released: %1")).arg(why);
-    QRectF box(centre.x() + radius + 6, centre.y() - barHeight / 2.0,
-               QFontMetricsF(fontOf(TextStyle::Small)).horizontalAdvance(text) + 1, barHeight);
+    QRectF box(centre.x() + radius + 6, centre.y() - ownerBarHeight() / 2.0,
+               QFontMetricsF(fontOf(TextStyle::Small)).horizontalAdvance(text) + 1, ownerBarHeight());
     if (box.right() > plot.right() && centre.x() < plot.right()) {
         // Near the edge the words move to a lane whose bars have ended.
         const double left = plot.right() - spacing::tight - box.width();
@@ -237,7 +252,7 @@ void OwnerChart::paintRelease(QPainter& painter, AttachmentId attachment, const 
             isFree[bar.lane] = isFree[bar.lane] && bar.hold.end && xOf(*bar.hold.end) < left - spacing::tight;
         }
         if (const auto lane = std::find(isFree.begin(), isFree.end(), true); lane != isFree.end() && !bars.empty()) {
-            box.moveTo(left, plot.top() + static_cast<double>(lane - isFree.begin()) * laneHeight);
+            box.moveTo(left, plot.top() + static_cast<double>(lane - isFree.begin()) * ownerLaneHeight());
         }
     }
     box.setRight(std::min(box.right(), plot.right()));

@@ -52,6 +52,7 @@ private:
     mutable std::map<AttachmentId, Layout> m_layouts;
     std::optional<AttachmentId> m_chosen;
     AttachmentId m_newest;
+    QString m_filter;
 };
 
 } // namespace heddle::ui

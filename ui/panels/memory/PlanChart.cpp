@@ -1,6 +1,7 @@
 #include "ui/panels/memory/PlanChart.h"
 
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPainter>
@@ -8,11 +9,6 @@
 #include <ranges>
 
 namespace heddle::ui {
-namespace {
-
-constexpr int sharingWidth = 230;
-
-} // namespace
 
 PlanChart::PlanChart(SelectionState& selection) : m_selection(selection) {
     identify(this, "planChart", tr("Memory plan"));
@@ -43,8 +39,12 @@ QString PlanChart::sharingText(int row) const {
     return names.join(", ") + (others.size() > maxNamed ? tr(" and more") : QString());
 }
 
+double PlanChart::sharingWidth() const {
+    return viewport()->width() < forText(600) ? 0 : forText(200);
+}
+
 double PlanChart::xOfStage(double stage) const {
-    return gutter + stage / std::max(m_planned->plan.stages, 1U) * (viewport()->width() - gutter - sharingWidth);
+    return gutter() + stage / std::max(m_planned->plan.stages, 1U) * (viewport()->width() - gutter() - sharingWidth());
 }
 
 bool PlanChart::isSelected(const PlannedAllocation& allocation) const {
@@ -75,14 +75,20 @@ void PlanChart::choose(int row) {
 void PlanChart::paintFrame(QPainter& painter) {
     const MemoryPlan& plan = m_planned->plan;
     const double x = xOfStage(plan.peakStage + 1);
-    const double sharing = viewport()->width() - sharingWidth + spacing::margin;
-    drawText(painter, {spacing::margin, 4, gutter - spacing::margin, 20}, tr("Predicted from the graph"),
+    const double sharing = viewport()->width() - sharingWidth() + spacing::margin;
+    const QRectF line(0, 4, viewport()->width(), forText(20));
+    const auto part = [&](double left, double width) { return QRectF(left, line.top(), width, line.height()); };
+    drawText(painter, part(spacing::margin, gutter() - spacing::margin), tr("Predicted from the graph"),
              TextStyle::Small, colours().dim);
-    drawText(painter, {sharing, 4, sharingWidth - spacing::margin, 20}, tr("Can share an address with"),
-             TextStyle::Small, colours().dim);
-    const bool hasRoomOnRight = sharing - x > 130;
-    drawText(painter, {hasRoomOnRight ? x + 6 : x - 126, 4, 120, 20}, tr("peak %1").arg(qt(plan.peak)),
-             TextStyle::SmallStrong, colours().text, hasRoomOnRight ? Qt::AlignLeft : Qt::AlignRight);
+    if (sharingWidth() > 0) {
+        drawText(painter, part(sharing, line.width() - sharing), tr("Can share an address with"), TextStyle::Small,
+                 colours().dim);
+    }
+    const QString peak = tr("peak %1").arg(qt(plan.peak));
+    const double peakWidth = QFontMetricsF(fontOf(TextStyle::SmallStrong)).horizontalAdvance(peak) + 1;
+    const bool hasRoomOnRight = x + 6 + peakWidth < line.width() - sharingWidth();
+    drawText(painter, part(hasRoomOnRight ? x + 6 : x - 6 - peakWidth, peakWidth), peak, TextStyle::SmallStrong,
+             colours().text);
     painter.setPen(QPen(colours().text, 1, Qt::DashLine));
     painter.drawLine(QPointF(x, 7), QPointF(x, viewport()->height()));
 }
@@ -93,8 +99,9 @@ void PlanChart::paintRow(QPainter& painter, int row, const QRect& rect) {
     if (isSelected(allocation)) {
         painter.fillRect(rect, withAlpha(colours().selection, 0.6));
     }
-    const QRectF caption(spacing::margin, rect.top(), gutter - 2 * spacing::margin, rect.height());
-    drawText(painter, caption.adjusted(0, 0, -66, 0), qt(allocation.buffer), TextStyle::SmallStrong, colours().text);
+    const QRectF caption(spacing::margin, rect.top(), gutter() - 2 * spacing::margin, rect.height());
+    drawText(painter, caption.adjusted(0, 0, -forText(66), 0), qt(allocation.buffer), TextStyle::SmallStrong,
+             colours().text);
     drawText(painter, caption, allocation.buffer.text.empty() ? tr("unknown size") : qt(allocation.size),
              TextStyle::Small, colours().dim, Qt::AlignRight);
     const double left = xOfStage(allocation.firstStage + 0.25);
@@ -105,8 +112,8 @@ void PlanChart::paintRow(QPainter& painter, int row, const QRect& rect) {
             allocation.atPeak ? colours().memory : colours().neutral, span);
     const QString sharing = sharingText(row);
     drawText(painter,
-             QRectF(rect.right() - sharingWidth + spacing::margin, rect.top(), sharingWidth - spacing::margin,
-                    rect.height()),
+             QRectF(rect.right() - sharingWidth() + spacing::margin, rect.top(),
+                    std::max(sharingWidth() - spacing::margin, 0.0), rect.height()),
              sharing, TextStyle::Small, allocation.sharesWith.empty() ? colours().dim : colours().text);
     addSpot(rect, tr("%1, %2: %3.%4\nIt can share an address with %5.")
                       .arg(qt(allocation.buffer), qt(allocation.size), span,

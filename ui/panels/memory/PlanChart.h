@@ -3,6 +3,7 @@
 #include "engine/predict/MemoryPlan.h"
 #include "ui/model/SelectionState.h"
 #include "ui/panels/memory/RowChart.h"
+#include "ui/widgets/TextSize.h"
 
 namespace heddle::ui {
 
@@ -25,14 +26,16 @@ public:
 
 private:
     int rowCount() const override { return static_cast<int>(m_planned->plan.allocations.size()); }
-    int rowHeight(int /*row*/) const override { return 26; }
-    QRect rowArea() const override { return viewport()->rect().adjusted(0, 26, 0, 0); }
+    int rowHeight(int /*row*/) const override { return forText(26); }
+    QRect rowArea() const override { return viewport()->rect().adjusted(0, forText(26), 0, 0); }
     void paintFrame(QPainter& painter) override;
     void paintRow(QPainter& painter, int row, const QRect& rect) override;
     void choose(int row) override;
     int chosenRow() const override;
 
     bool isSelected(const PlannedAllocation& allocation) const;
+    /// 0 if the chart has no room for that column. Each row's tooltip tells the same.
+    double sharingWidth() const;
     double xOfStage(double stage) const;
 
     SelectionState& m_selection;

@@ -3,6 +3,7 @@
 #include "ui/model/Workbench.h"
 #include "ui/panels/memory/SizeText.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Text.h"
 
 #include <QFormLayout>
 
@@ -39,6 +40,8 @@ PoolForm::PoolForm(Runner& runner)
         form->addRow(makeLabel(field->accessibleName(), TextStyle::Body, Role::Dim), field);
         connect(field, &QLineEdit::editingFinished, this, &PoolForm::send);
     }
+    form->insertRow(1, identify(m_prediction, "thresholdPrediction", tr("What the threshold would do")));
+    m_prediction->hide();
     for (QCheckBox* box : {m_followsEvents, m_opportunistic, m_addsDependencies}) {
         form->addRow(box);
     }
@@ -53,8 +56,17 @@ void PoolForm::refresh(const SourceDescribed& source, bool hasGpu, bool isChange
     m_make->setEnabled(hasGpu);
     m_destroy->setEnabled(isChangeable && isMadeByUser);
     m_settings->setVisible(source.kind != SourceKind::GraphAllocator);
-    m_settings->setEnabled(isChangeable);
-    m_limit->setEnabled(source.kind == SourceKind::OwnedPool);
+    m_hasGpu = hasGpu;
+    m_threshold->setEnabled(isChangeable || !hasGpu);
+    m_limit->setEnabled(isChangeable && source.kind == SourceKind::OwnedPool);
+    for (QCheckBox* box : {m_followsEvents, m_opportunistic, m_addsDependencies}) {
+        box->setEnabled(isChangeable);
+    }
+    if (isAnother || hasGpu || !m_threshold->isModified()) {
+        showOrHideText(m_prediction,
+                       hasGpu ? QString()
+                              : tr("Type a threshold to see what it would keep. The other settings need a GPU."));
+    }
     m_kind->setVisible(source.kind != SourceKind::OwnedPool);
     m_kind->setText(source.kind == SourceKind::PoolView
                         ? tr("Heddle only looks at this pool. It does not own it.")
@@ -75,6 +87,24 @@ void PoolForm::refresh(const SourceDescribed& source, bool hasGpu, bool isChange
     m_addsDependencies->setChecked(source.settings.addsDependencies);
 }
 
+QString PoolForm::predictionFor(Bytes threshold) const {
+    Bytes peak;
+    const auto& sources = m_runner.workbench().history().sources();
+    if (const auto source = sources.find(m_source.id); source != sources.end()) {
+        for (const History::Sample& sample : source->second.samples) {
+            peak = std::max(peak, sample.counters.reserved);
+        }
+    }
+    if (peak == Bytes{}) {
+        return tr("Predicted: a synchronisation would give back only unused memory beyond this threshold.");
+    }
+    return threshold >= peak
+               ? tr("Predicted: a synchronisation would keep all %1 that the pool reserved.").arg(qt(peak))
+               : tr("Predicted: of the %1 that the pool reserved, a synchronisation would give back what "
+                    "is unused beyond %2.")
+                     .arg(qt(peak), qt(threshold));
+}
+
 void PoolForm::send() {
     if (qobject_cast<QLineEdit*>(sender()) != nullptr && !m_threshold->isModified() && !m_limit->isModified()) {
         return;
@@ -83,6 +113,11 @@ void PoolForm::send() {
     const auto limit = m_limit->text().trimmed().isEmpty() ? Bytes{} : parseSize(m_limit->text());
     if (!threshold || !limit) {
         m_runner.workbench().setRefusal(badSizeMessage((threshold ? m_limit : m_threshold)->text()));
+        return;
+    }
+    if (!m_hasGpu) {
+        m_runner.workbench().setRefusal({});
+        showOrHideText(m_prediction, predictionFor(*threshold));
         return;
     }
     m_threshold->setModified(false);

@@ -8,7 +8,8 @@
 
 namespace heddle::ui {
 
-/// A pool's settings as the driver reads them back. A change goes to the driver at once.
+/// A pool's settings as the driver reads them back. A change goes to the driver at once. With no GPU, a
+/// sentence predicts what another release threshold would do.
 class PoolForm : public QWidget {
     Q_OBJECT
 
@@ -23,10 +24,13 @@ signals:
 
 private:
     void send();
+    QString predictionFor(Bytes threshold) const;
 
     Runner& m_runner;
     SourceDescribed m_source;
+    bool m_hasGpu = true;
     QLabel* m_kind;
+    QLabel* m_prediction = makeWrappedLabel({}, TextStyle::Small, Role::Plain);
     QWidget* m_settings;
     QLineEdit* m_threshold;
     QLineEdit* m_limit;

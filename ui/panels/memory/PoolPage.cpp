@@ -7,6 +7,7 @@
 #include "ui/widgets/Plot.h"
 #include "ui/widgets/ReportTableView.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QMouseEvent>
 #include <QPainterPath>
@@ -22,6 +23,7 @@ public:
         m_used = pool.used;
         m_reserved = pool.reserved;
         m_summary = summary;
+        setToolTip(plainToolTip(summary));
         m_chosen = chosen;
         update();
     }
@@ -49,14 +51,19 @@ private:
         for (const Bytes level : {Bytes{}, Bytes{top.value / 2}, top}) {
             paintLevel(painter, static_cast<int>(yOf(level)), qt(level));
         }
-        const QRectF below(area.left(), area.bottom() + 5, area.width(), 16);
+        const QRectF below(area.left(), area.bottom() + 5, area.width(), forText(16));
         painter.drawText(below, Qt::AlignLeft, tr("first node"));
-        painter.drawText(below, Qt::AlignHCenter, tr("Click to see what is alive at a node"));
+        if (below.width() > forText(360)) {
+            painter.drawText(below, Qt::AlignHCenter, tr("Click to see what is alive at a node"));
+        }
         painter.drawText(below, Qt::AlignRight, tr("last node"));
-        painter.drawText(QRectF(area.left(), yOf(m_reserved) - 18, area.width(), 16), Qt::AlignRight, tr("reserved"));
+        painter.drawText(QRectF(area.left(), yOf(m_reserved) - forText(18), area.width(), forText(16)), Qt::AlignRight,
+                         tr("reserved"));
         painter.fillRect(QRectF(area.left(), yOf(m_reserved), area.width(), 1), colours().memory);
         painter.setPen(colours().text);
-        painter.drawText(QRectF(area.left(), 8, area.width(), 16), Qt::AlignLeft, m_summary);
+        const QRectF above(spacing::margin, 2, width() - 2 * spacing::margin, forText(16));
+        painter.drawText(above, Qt::AlignLeft,
+                         painter.fontMetrics().elidedText(m_summary, Qt::ElideRight, qRound(above.width())));
 
         // One column for each pixel, with the most that its nodes hold.
         std::vector<Bytes> columns(std::min(m_used.size(), static_cast<std::size_t>(std::max(area.width(), 1.0))));

@@ -1,6 +1,8 @@
 #include "ui/panels/memory/RowChart.h"
 
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -12,9 +14,14 @@ namespace heddle::ui {
 RowChart::RowChart(QWidget* parent) : QAbstractScrollArea(parent) {
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(this);
     // Its width then never changes, so that the time axis stays where it is.
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     verticalScrollBar()->setStyleSheet("QScrollBar::handle:disabled { background: transparent; }");
+}
+
+int RowChart::gutter() const {
+    return std::min(forText(196), viewport()->width() * 11 / 20);
 }
 
 int RowChart::topRowFor(int last) const {

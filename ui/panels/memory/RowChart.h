@@ -11,10 +11,10 @@ namespace heddle::ui {
 /// Painted rows, each with a caption on its left. It scrolls by rows, so it measures and paints only those on show.
 class RowChart : public QAbstractScrollArea {
 public:
-    static constexpr int gutter = 196;
-
     explicit RowChart(QWidget* parent = nullptr);
 
+    /// The width of the captions.
+    int gutter() const;
     /// In the viewport. Empty if the row is not on show.
     QRect rectOfRow(int row) const;
 

@@ -1,7 +1,13 @@
 #include "ui/panels/memory/StepAxis.h"
 
+#include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
+
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+
+#include <QFontMetricsF>
 
 namespace heddle::ui {
 namespace {
@@ -9,13 +15,22 @@ namespace {
 constexpr double beforeFirstStep = -0.25;
 constexpr double fewestSteps = 6;
 constexpr double leastSpan = 1;
-constexpr double leastPixelsPerStep = 26;
+
 /// What follows a step by much less than this is drawn on the step's own line.
 constexpr Nanoseconds shortestGap = std::chrono::milliseconds(250);
 /// In a workspace all that follows a step is its effect. That stays near it, even if it took until the next step.
 constexpr double reachOfEffects = 0.3;
 
 } // namespace
+
+/// A refusal's label is a whole sentence. Lessons name the release of old attachments, so its caption must not depend
+/// on the label that a recording stored.
+QString stepCaption(const StepTaken& step) {
+    if (step.kind == StepKind::ReleaseOld) {
+        return StepAxis::tr("release old");
+    }
+    return step.kind == StepKind::Refused ? StepAxis::tr("refused") : qt(step.label);
+}
 
 StepAxis::StepAxis(Workbench& workbench, QObject* parent) : QObject(parent), m_workbench(workbench) {}
 
@@ -37,6 +52,22 @@ double StepAxis::positionOf(Nanoseconds time) const {
     return static_cast<double>(next - steps.begin() - 1) + share * (isOfProgram() ? 1 : reachOfEffects);
 }
 
+double StepAxis::pixelsPerStep() const {
+    constexpr std::size_t maxMeasured = 200;
+    constexpr int widestCaption = 150;
+    const auto& steps = m_workbench.history().steps();
+    if (const std::tuple now(m_workbench.generation(), steps.size(), theme().textSize());
+        std::exchange(m_measured, now) != now) {
+        const QFontMetricsF metrics(fontOf(TextStyle::Small));
+        double widest = forText(44);
+        for (const History::Step& step : std::views::reverse(steps) | std::views::take(maxMeasured)) {
+            widest = std::max(widest, metrics.horizontalAdvance(stepCaption(step.taken)));
+        }
+        m_pixelsPerStep = std::ceil((std::min<double>(widest, forText(widestCaption)) + spacing::normal) / 2);
+    }
+    return m_pixelsPerStep;
+}
+
 StepAxis::Range StepAxis::whole() const {
     const auto steps = static_cast<double>(m_workbench.history().steps().size());
     // A program does much before its first graph.
@@ -46,7 +77,7 @@ StepAxis::Range StepAxis::whole() const {
 StepAxis::Range StepAxis::view(double pixels) const {
     const Range all = whole();
     if (!m_view || m_generation != m_workbench.generation()) {
-        const double span = isOfProgram() ? all.span() : std::max(pixels / leastPixelsPerStep, leastSpan);
+        const double span = isOfProgram() ? all.span() : std::max(pixels / pixelsPerStep(), leastSpan);
         return {std::max(all.from, all.to - span), all.to};
     }
     if (m_showsAll) {

@@ -25,6 +25,8 @@ public:
     /// Until the user zooms or pans, and again once they pan to the end, it ends at the latest step.
     Range view(double pixels) const;
     void setView(Range range);
+    /// How far apart steps must be for their captions, which take turns on two lines, to be whole.
+    double pixelsPerStep() const;
 
 signals:
     void changed();
@@ -38,6 +40,11 @@ private:
     bool m_showsAll = false;
     /// Of the history that `m_view` was chosen for.
     std::uint64_t m_generation = 0;
+    /// The history, its length and the text size that `m_pixelsPerStep` was measured for.
+    mutable std::tuple<std::uint64_t, std::size_t, int> m_measured;
+    mutable double m_pixelsPerStep = 0;
 };
+
+QString stepCaption(const StepTaken& step);
 
 } // namespace heddle::ui

@@ -1,6 +1,7 @@
 #include "ui/panels/memory/StepChart.h"
 
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -12,12 +13,23 @@
 namespace heddle::ui {
 namespace {
 
-constexpr int labelHeight = 15;
-constexpr int headerHeight = 2 * labelHeight + 4;
-constexpr int footerHeight = 17;
+int labelHeight() {
+    return forText(15);
+}
+
+int headerHeight() {
+    return 2 * labelHeight() + 4;
+}
+
+int footerHeight() {
+    return forText(17);
+}
+
 constexpr double scrollUnitsPerStep = 16;
-constexpr double leastLabelSpacing = 25;
-constexpr double leastTimeSpacing = 70;
+
+int leastTimeSpacing() {
+    return forText(70);
+}
 
 QColor stepColour(StepKind kind) {
     if (kind == StepKind::Refused) {
@@ -29,15 +41,6 @@ QColor stepColour(StepKind kind) {
 /// To the millisecond at least, so that steps minutes into a history still differ.
 QString clockText(Nanoseconds time) {
     return time < std::chrono::seconds(1) ? qt(time) : QString::number(toMicroseconds(time) / 1e6, 'f', 3) + " s";
-}
-
-/// A refusal's label is a whole sentence. Lessons name the release of old attachments, so its caption must not depend
-/// on the label that a recording stored.
-QString stepCaption(const StepTaken& step) {
-    if (step.kind == StepKind::ReleaseOld) {
-        return StepChart::tr("release old");
-    }
-    return step.kind == StepKind::Refused ? StepChart::tr("refused") : qt(step.label);
 }
 
 } // namespace
@@ -105,21 +108,22 @@ void StepChart::relayout(bool keepsEnd) {
 }
 
 double StepChart::plotWidth() const {
-    return std::max(viewport()->width() - gutter, 1);
+    return std::max(viewport()->width() - gutter(), 1);
 }
 
 QRectF StepChart::plotOf(const QRect& row) const {
-    return {gutter, static_cast<double>(row.top()), plotWidth(), static_cast<double>(row.height())};
+    return {static_cast<double>(gutter()), static_cast<double>(row.top()), plotWidth(),
+            static_cast<double>(row.height())};
 }
 
 QRect StepChart::rowArea() const {
-    return viewport()->rect().adjusted(0, headerHeight, 0, hasTimes() ? -footerHeight : 0);
+    return viewport()->rect().adjusted(0, headerHeight(), 0, hasTimes() ? -footerHeight() : 0);
 }
 
 double StepChart::xOfPosition(double position) const {
     constexpr double farOutside = 1e4;
     const StepAxis::Range range = view();
-    return gutter +
+    return gutter() +
            std::clamp((position - range.from) / range.span() * plotWidth(), -farOutside, plotWidth() + farOutside);
 }
 
@@ -147,11 +151,11 @@ void StepChart::revealTime(Nanoseconds time) {
 }
 
 void StepChart::paintFrame(QPainter& painter) {
-    const QRectF corner(spacing::margin, 2, gutter - spacing::margin - spacing::normal, headerHeight - 2);
+    const QRectF corner(spacing::margin, 2, gutter() - spacing::margin - spacing::normal, headerHeight() - 2);
     painter.setFont(fontOf(TextStyle::Small));
     painter.setPen(hasTimes() ? colours().dim : colours().warning);
     painter.drawText(corner, Qt::AlignVCenter | Qt::TextWordWrap, provenance());
-    painter.setClipRect(viewport()->rect().adjusted(gutter, 0, 0, 0));
+    painter.setClipRect(viewport()->rect().adjusted(gutter(), 0, 0, 0));
     paintSteps(painter);
     if (const auto moment = m_session.trace.moment()) {
         painter.fillRect(QRectF(xOf(*moment) - 1, 0, 2, viewport()->height()), colours().accent);
@@ -163,31 +167,38 @@ void StepChart::paintSteps(QPainter& painter) {
     const auto& steps = history().steps();
     const StepAxis::Range range = view();
     const double each = plotWidth() / range.span();
-    const auto stride =
-        static_cast<std::size_t>(std::ceil((each < leastLabelSpacing ? 3 : 1) * leastLabelSpacing / each));
+    const auto stride = static_cast<std::size_t>(std::ceil((m_axis.pixelsPerStep() - 0.5) / each));
     const double pitch = each * static_cast<double>(stride);
-    const auto timeStride = stride * static_cast<std::size_t>(std::ceil(leastTimeSpacing / pitch));
-    const std::size_t lines = pitch >= 110 ? 1 : 2;
+    const auto timeStride = stride * static_cast<std::size_t>(std::ceil(leastTimeSpacing() / pitch));
+    const std::size_t lines = pitch >= 2 * m_axis.pixelsPerStep() ? 1 : 2;
     const auto end = std::min(steps.size(), static_cast<std::size_t>(range.to) + 1);
     const int bottom = viewport()->height();
     for (auto index = static_cast<std::size_t>(std::max(range.from, 0.0)) / stride * stride; index < end;
          index += stride) {
         const History::Step& step = steps[index];
         const double x = std::round(xOfPosition(static_cast<double>(index)));
-        const double top = lines == 1 || index / stride % 2 == 1 ? 2 + labelHeight : 2;
+        const double top = lines == 1 || index / stride % 2 == 1 ? 2 + labelHeight() : 2;
         const QColor colour = stepColour(step.taken.kind);
         const QColor line = colour == colours().dim ? colours().line : colour;
-        const double lineTop = lines == 2 && top < labelHeight ? headerHeight - 2 : top + 2;
-        painter.fillRect(QRectF(x, top + 2, 1, labelHeight - 3), line);
+        const double lineTop = lines == 2 && top < labelHeight() ? headerHeight() - 2 : top + 2;
+        painter.fillRect(QRectF(x, top + 2, 1, labelHeight() - 3), line);
         const bool showsTime = hasTimes() && index % timeStride == 0;
         painter.fillRect(QRectF(x, lineTop, 1, (showsTime ? bottom : rowArea().bottom()) - lineTop),
                          withAlpha(line, 0.6));
         const QRectF label(x + 4, top, std::min(pitch * static_cast<double>(lines) - 6, viewport()->width() - x - 4),
-                           labelHeight);
-        drawText(painter, label, stepCaption(step.taken), TextStyle::Small, colour);
+                           labelHeight());
+        if (x < gutter()) {
+            continue;
+        }
+        // The edge of the view cuts no caption short.
+        const QString caption = stepCaption(step.taken);
+        if (label.right() < viewport()->width() - 1 ||
+            QFontMetricsF(fontOf(TextStyle::Small)).horizontalAdvance(caption) < label.width()) {
+            drawText(painter, label, caption, TextStyle::Small, colour);
+        }
         addSpot(label, qt(step.taken.label) + (hasTimes() ? '\n' + clockText(step.time) : QString()));
-        if (showsTime) {
-            drawText(painter, QRectF(x + 4, bottom - footerHeight, leastTimeSpacing - 4, footerHeight),
+        if (showsTime && x + leastTimeSpacing() < viewport()->width()) {
+            drawText(painter, QRectF(x + 4, bottom - footerHeight(), leastTimeSpacing() - 4, footerHeight()),
                      clockText(step.time), TextStyle::Small, colours().dim);
         }
     }
@@ -195,7 +206,7 @@ void StepChart::paintSteps(QPainter& painter) {
 
 void StepChart::zoom(double factor, double x) {
     const StepAxis::Range range = view();
-    const double share = std::clamp((x - gutter) / plotWidth(), 0.0, 1.0);
+    const double share = std::clamp((x - gutter()) / plotWidth(), 0.0, 1.0);
     const double span = std::max(range.span() / factor, 1.0);
     const double from = range.from + share * (range.span() - span);
     m_axis.setView({from, from + span});
@@ -250,7 +261,7 @@ bool StepChart::event(QEvent* event) {
 void StepChart::keyPressEvent(QKeyEvent* event) {
     const int key = event->modifiers() == Qt::NoModifier ? event->key() : 0;
     if (key == Qt::Key_W || key == Qt::Key_S) {
-        zoom(key == Qt::Key_W ? 1.5 : 1 / 1.5, gutter + plotWidth() / 2);
+        zoom(key == Qt::Key_W ? 1.5 : 1 / 1.5, gutter() + plotWidth() / 2);
     } else if (key == Qt::Key_A || key == Qt::Key_D) {
         pan((key == Qt::Key_A ? -0.2 : 0.2) * plotWidth());
     } else if (key == Qt::Key_F) {

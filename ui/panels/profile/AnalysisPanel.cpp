@@ -7,8 +7,11 @@
 #include "engine/analysis/report/TraceTables.h"
 #include "ui/model/RevealRow.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/ReportTableView.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QComboBox>
@@ -20,6 +23,19 @@ namespace {
 
 constexpr std::size_t maxIdlePeriods = 10'000;
 constexpr std::size_t maxCollectiveRows = 10'000;
+
+/// A list beside the table, and a row of tabs above it.
+class AnalysisPageList : public QListWidget {
+    void resizeEvent(QResizeEvent* event) override {
+        const auto* panes = qobject_cast<QSplitter*>(parentWidget()->parentWidget());
+        if (const bool isAbove = panes->orientation() == Qt::Vertical; isAbove != isWrapping()) {
+            setFlow(isAbove ? LeftToRight : TopToBottom);
+            setWrapping(isAbove);
+            setResizeMode(Adjust);
+        }
+        QListWidget::resizeEvent(event);
+    }
+};
 
 QComboBox* makeAnalysisChoice(const QString& objectName, const QString& accessibleName, const QStringList& choices) {
     auto* box = new QComboBox;
@@ -33,7 +49,7 @@ QComboBox* makeAnalysisChoice(const QString& objectName, const QString& accessib
 AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     : LazyPanel(parent),
       m_session(session),
-      m_pages(new QListWidget),
+      m_pages(new AnalysisPageList),
       m_summary(makeLabel({}, TextStyle::Small, Role::Dim)),
       m_reach(makeAnalysisChoice("analysis.reach", tr("Totals of"), {tr("This graph"), tr("Whole program")})),
       m_grouping(makeAnalysisChoice("analysis.grouping", tr("Group kernels"),
@@ -47,7 +63,7 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     m_pages->addItems({tr("Kernels"), tr("PDL edges"), tr("Step"), tr("Idle time"), tr("Memory by graph"), tr("Ranks"),
                        tr("Collectives"), tr("About this file")});
     m_pages->setCurrentRow(0);
-    m_pages->setFixedWidth(168);
+    m_pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_pages->setStyleSheet("QListView::item { padding: 5px 6px; border-radius: 6px; }");
     m_summary->setObjectName("analysis.summary");
     m_summary->setWordWrap(true);
@@ -58,9 +74,12 @@ AnalysisPanel::AnalysisPanel(Session& session, QWidget* parent)
     m_empty->setWordWrap(true);
     setFocusProxy(m_pages);
 
-    auto* header = rowLayout(nullptr, {}, spacing::normal, {{m_summary, 1}, m_reach, m_grouping, m_idleForm});
-    auto* right = columnLayout(nullptr, {}, 2, {header, {m_table, 1}, {m_empty, 1}});
-    rowLayout(this, {spacing::normal, spacing::normal, spacing::normal, 0}, spacing::margin, {m_pages, {right, 1}});
+    auto* header = flowLayout(nullptr, {}, spacing::normal, {{m_summary, 1}, m_reach, m_grouping, m_idleForm});
+    constexpr QMargins margins(spacing::normal, spacing::normal, spacing::normal, 0);
+    auto* right = columnLayout(nullptr, margins, 2, {header, {m_table, 1}, {m_empty, 1}});
+    rowLayout(this, {}, 0,
+              {new Panes{{widgetWith(rowLayout(nullptr, margins, 0, {m_pages})), 160, 0, 1},
+                         {widgetWith(right), 400, 1, 6}}});
 
     for (QComboBox* choice : {m_reach, m_grouping, m_idleForm}) {
         connect(choice, &QComboBox::currentIndexChanged, this, &AnalysisPanel::turnPage);

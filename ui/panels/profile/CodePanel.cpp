@@ -5,6 +5,7 @@
 #include "ui/panels/profile/FlameView.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/LazyPanel.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/ReportTableView.h"
 #include "ui/widgets/Widgets.h"
 
@@ -21,14 +22,18 @@ public:
         identify(this, "codePanel", tr("Code"));
         m_grouping->addItems({tr("By function"), tr("By line"), tr("By operator")});
         QScrollArea* scroller = makeScroller(m_flame);
+        constexpr QMargins margins(12, spacing::normal, spacing::normal, 0);
         auto* left =
-            columnLayout(nullptr, {}, spacing::tight,
+            columnLayout(nullptr, margins, spacing::tight,
                          {rowLayout(nullptr, {}, defaultGap, {makeHeading(tr("Flame graph")), Spring{1}, m_plumbing}),
                           {scroller, 1}});
-        auto* right = columnLayout(nullptr, {}, 0, {{m_grouping, 0, Qt::AlignRight}, {m_table, 1}});
+        auto* right = columnLayout(nullptr, margins, 0, {{m_grouping, 0, Qt::AlignRight}, {m_table, 1}});
         m_plumbing->setMinimumHeight(m_grouping->sizeHint().height());
-        rowLayout(this, {spacing::margin, spacing::normal, spacing::normal, 0}, spacing::margin,
-                  {{left, 1}, {right, 1}});
+        m_contents = new Panes{{widgetWith(left), 340, 1}, {widgetWith(right), 340, 1}};
+        columnLayout(this, {}, 0, {m_empty, m_contents});
+        m_empty->hide();
+        scroller->setFocusPolicy(Qt::NoFocus);
+        setFocusProxy(m_flame);
 
         connect(m_grouping, &QComboBox::currentIndexChanged, this, &LazyPanel::invalidate);
         connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
@@ -59,6 +64,8 @@ private:
                 return result;
             },
             [this](Result result) {
+                m_empty->setVisible(result.flame.boxes.empty());
+                m_contents->setVisible(!result.flame.boxes.empty());
                 m_flame->display(std::move(result.run), std::move(result.flame));
                 m_table->setTable(std::move(result.table));
             });
@@ -71,6 +78,10 @@ private:
         tr("Also shows the frames of frameworks, compilers and CUDA."));
     QComboBox* m_grouping = identify(new QComboBox, "code.grouping", tr("Group nodes"));
     ReportTableView* m_table = identify(new ReportTableView, "code.table", tr("Time by source"));
+    QWidget* m_contents = nullptr;
+    EmptyMessage* m_empty =
+        new EmptyMessage(tr("No source lines to show"),
+                         tr("Choose a graph that Heddle recorded with its stacks, or open a snapshot and press Run."));
     LatestJob m_job{this};
 };
 

@@ -7,6 +7,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QAction>
@@ -35,11 +36,12 @@ public:
 
     void updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
                               const QModelIndex& /*index*/) const override {
-        editor->setGeometry(QRect(option.rect.topLeft(), QSize(option.rect.width(), 24)));
+        editor->setGeometry(QRect(option.rect.topLeft(), QSize(option.rect.width(), forText(24))));
     }
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-        return {1, 30 + lineHeight * static_cast<int>(index.data(linesRole).toStringList().size())};
+        return {1,
+                12 + forText(18) + forText(lineHeight) * static_cast<int>(index.data(linesRole).toStringList().size())};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -57,7 +59,7 @@ public:
         if (isSelected || option.state.testFlag(QStyle::State_MouseOver)) {
             drawPlate(*painter, plate, spacing::radius, isSelected ? colours().selection : colours().card);
         }
-        QRect line(plate.left() + spacing::normal, plate.top() + 5, plate.width() - 12, 18);
+        QRect line(plate.left() + spacing::normal, plate.top() + 5, plate.width() - 12, forText(18));
         if (isGroup) {
             paintIcon(*painter, QRect(line.right() - 14, line.top() + 2, 14, 14),
                       option.state.testFlag(QStyle::State_Open) ? "up" : "down", colours().dim);
@@ -69,7 +71,7 @@ public:
             if (QFontMetrics(fontOf(TextStyle::Small)).horizontalAdvance(text) >= line.width()) {
                 text.remove("median ");
             }
-            line.translate(0, lineHeight);
+            line.translate(0, forText(lineHeight));
             drawCaption(*painter, line, text, fontOf(TextStyle::Small),
                         mix(colours().dim, colours().text, isSelected ? 0.5 : 0));
         }
@@ -124,6 +126,7 @@ GraphList::GraphList(Session& session, const Digest& digest, QWidget* parent)
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(rename, &QAction::triggered, this, [this] { editItem(currentItem()); });
+    connect(&theme(), &Theme::changed, this, &GraphList::doItemsLayout);
     connect(&digest, &Digest::changed, this, &GraphList::fill);
     connect(&session.selection, &SelectionState::scopeChanged, this, &GraphList::followSession);
     connect(&session.document, &DocumentState::opened, this, [this] { m_collapsed.clear(); });
@@ -243,12 +246,11 @@ void GraphList::choose(const QTreeWidgetItem* item) {
 
 QWidget* makeGraphColumn(Session& session, const Digest& digest) {
     auto* column = new QWidget;
-    QLabel* heading = makeHeading(GraphList::tr("Graphs"));
-    heading->setIndent(spacing::normal);
     QLabel* none = makeLabel(GraphList::tr("None"), TextStyle::Body, Role::Dim);
     none->setIndent(spacing::normal);
-    columnLayout(column, {spacing::normal, 14, spacing::tight, 0}, 6,
-                 {heading, none, {new GraphList(session, digest), 1}});
+    auto* list = new GraphList(session, digest);
+    columnLayout(column, {spacing::normal, spacing::normal, spacing::tight, 0}, 6, {none, {list, 1}});
+    column->setFocusProxy(list);
     QObject::connect(&session.trace, &TraceState::loaded, none,
                      [&session, none] { none->setVisible(session.trace.get()->graphs.empty()); });
     return column;

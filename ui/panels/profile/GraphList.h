@@ -28,7 +28,7 @@ private:
     QSet<QString> m_collapsed;
 };
 
-/// The list under its heading.
+/// The list, or a word that there are no graphs.
 QWidget* makeGraphColumn(Session& session, const Digest& digest);
 
 } // namespace heddle::ui

@@ -7,7 +7,9 @@
 #include "ui/inspector/Page.h"
 #include "ui/model/Observed.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QAction>
@@ -38,7 +40,7 @@ public:
         identify(this, "share." + name, name + ": " + m_value);
         setAttribute(Qt::WA_Hover);
         setFocusPolicy(Qt::TabFocus);
-        setFixedHeight(34);
+        setFixedHeight(forText(18) + 16);
     }
 
 protected:
@@ -46,12 +48,12 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         const QFont& font = fontOf(TextStyle::Body);
-        const QRectF line(0, 1, width(), 18);
+        const QRectF line(0, 1, width(), forText(18));
         const double valueWidth = QFontMetricsF(font).horizontalAdvance(m_value) + spacing::margin;
         drawCaption(painter, line.adjusted(0, 0, -valueWidth, 0), text(), font,
                     underMouse() || hasFocus() ? colours().accent : colours().text);
         drawCaption(painter, line, m_value, font, colours().text, Qt::AlignRight);
-        drawPlate(painter, QRectF(0, 23, std::max(width() * m_share, 3.0), 5), 2.5, colours().*m_colour);
+        drawPlate(painter, QRectF(0, line.bottom() + 4, std::max(width() * m_share, 3.0), 5), 2.5, colours().*m_colour);
     }
 
 private:
@@ -155,6 +157,9 @@ Overview::Overview(Session& session, QAction& join, QWidget* parent)
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     columnLayout(this, {}, 0, {m_scroll});
+    setFocusProxy(m_scroll);
+    addFocusRing(m_scroll);
+    connect(&theme(), &Theme::changed, this, &LazyPanel::invalidate);
     connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
     connect(&session.findings, &FindingsState::changed, this, &LazyPanel::invalidate);
     connect(&session.document, &DocumentState::opened, this, [this] {

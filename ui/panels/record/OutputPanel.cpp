@@ -1,6 +1,7 @@
 #include "ui/panels/record/OutputPanel.h"
 
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPlainTextEdit>
@@ -56,7 +57,7 @@ QWidget* makeOutputPanel(ProgramRecorder& recorder) {
         QObject::tr("Save the next launch of the graph on show, with its code and memory"));
     start->setToolTip(QObject::tr("Time each node from now on. Graphs, launches and memory are kept either way."));
     auto* header =
-        rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, snapshot, start, pause});
+        flowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, 6, {{status, 1}, snapshot, start, pause});
     auto* panel = new QWidget;
     panel->setFocusProxy(text);
     columnLayout(panel, {}, 0, {header, {text, 1}});

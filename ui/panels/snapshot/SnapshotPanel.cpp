@@ -3,7 +3,9 @@
 #include "engine/analysis/Snapshots.h"
 #include "ui/panels/snapshot/TensorsView.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/LazyPanel.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -17,32 +19,33 @@ namespace {
 
 class SnapshotPanel : public LazyPanel {
 public:
-    SnapshotPanel(Session& session, Runner& runner)
-        : m_session(session), m_questions(new Questions(session, runner, this)) {
+    SnapshotPanel(Session& session, Runner& runner) : m_session(session), m_questions(&runner.questions()) {
         identify(this, "snapshotPanel", tr("Snapshot"));
         const auto question = [this](const QString& text, Question asked, const QString& help) {
             return m_buttons.emplace_back(makeButton(
                 text, "snapshot." + qt(spell(asked)), Role::Plain, [this, asked] { m_questions->ask(asked); }, help));
         };
         auto* finders =
-            rowLayout(nullptr, {}, spacing::tight,
-                      {question(tr("First NaN"), Question::FirstNan,
-                                tr("Find the first node to write a NaN or infinity that its inputs did not have")),
-                       question(tr("First fault"), Question::FirstFault, tr("Find the node that faults or asserts")),
-                       question(tr("Races"), Question::Serial,
-                                tr("Find the first tensor that differs when the nodes run one at a time"))});
+            flowLayout(nullptr, {}, spacing::tight,
+                       {question(tr("First NaN"), Question::FirstNan,
+                                 tr("Find the first node to write a NaN or infinity that its inputs did not have")),
+                        question(tr("First fault"), Question::FirstFault, tr("Find the node that faults or asserts")),
+                        question(tr("Races"), Question::Serial,
+                                 tr("Find the first tensor that differs when the nodes run one at a time"))});
         m_buttons.push_back(makeButton(
             tr("Against another…"), "snapshot.against", Role::Plain, [this] { chooseOther(); },
             tr("Find the first node at which this and another snapshot part")));
         auto* column = columnLayout(nullptr, {spacing::margin, 12, spacing::margin, spacing::normal}, spacing::normal,
-                                    {finders, rowLayout(nullptr, {}, spacing::tight, {m_buttons.back(), m_runTo}),
+                                    {finders, flowLayout(nullptr, {}, spacing::tight, {m_buttons.back(), m_runTo}),
                                      m_answer, m_source, m_verdict, m_about, Spring{1}});
         QScrollArea* left = makeScroller(widgetWith(column));
-        left->setFixedWidth(340);
-        rowLayout(this, {}, 0, {left, makeDivider(Qt::Vertical), {makeTensorsView(session, *m_questions), 1}});
+        rowLayout(this, {}, 0, {new Panes{{left, 320, 0, 2}, {makeTensorsView(session, *m_questions), 520, 1, 3}}});
+        setFocusProxy(m_buttons.front());
+        m_source->setMinimumWidth(1);
+        m_about->setMinimumWidth(1);
         m_answer->setObjectName("snapshot.answer");
         m_verdict->setObjectName("snapshot.verdict");
-        connect(m_questions, &Questions::changed, this, &LazyPanel::invalidate);
+        connect(m_questions, &SnapshotQuestions::changed, this, &LazyPanel::invalidate);
         connect(&session.trace, &TraceState::runChanged, this, &LazyPanel::invalidate);
         connect(&session.selection, &SelectionState::changed, this, &LazyPanel::invalidate);
     }
@@ -64,6 +67,13 @@ private:
     void refresh() override {
         const Document& document = m_session.document.get();
         if (!document.snapshot) {
+            std::ranges::for_each(m_buttons, [](QPushButton* button) { button->setEnabled(false); });
+            m_runTo->setEnabled(false);
+            for (QLabel* label : {m_answer, m_source, m_verdict}) {
+                label->clear();
+            }
+            m_about->setText(
+                tr("This is no snapshot. Take one of a program's launch with heddle snapshot, and open it."));
             return;
         }
         std::ranges::for_each(m_buttons, [&](QPushButton* button) { button->setEnabled(!m_questions->isBusy()); });
@@ -104,7 +114,7 @@ private:
     }
 
     Session& m_session;
-    Questions* m_questions;
+    SnapshotQuestions* m_questions;
     std::vector<QPushButton*> m_buttons;
     QPushButton* m_runTo = makeButton(
         tr("Run to the node"), "snapshot.runTo", Role::Plain,

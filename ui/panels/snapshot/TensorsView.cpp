@@ -5,6 +5,7 @@
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/LazyPanel.h"
 #include "ui/widgets/Lists.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
@@ -13,12 +14,11 @@ namespace {
 
 class TensorsView : public LazyPanel {
 public:
-    TensorsView(Session& session, Questions& questions) : m_session(session), m_questions(questions) {
+    TensorsView(Session& session, SnapshotQuestions& questions) : m_session(session), m_questions(questions) {
         m_list->ensurePolished();
-        m_list->setFixedWidth(270);
         columnLayout(this, {}, 0, {m_empty, m_contents});
         connect(m_list, &QTreeWidget::currentItemChanged, this, [this] { showTensor(); });
-        connect(&questions, &Questions::changed, this, &LazyPanel::invalidate);
+        connect(&questions, &SnapshotQuestions::changed, this, &LazyPanel::invalidate);
         connect(&session.document, &DocumentState::changed, this, &LazyPanel::invalidate);
     }
 
@@ -99,14 +99,14 @@ private:
         auto* list = columnLayout(
             nullptr, {spacing::normal, spacing::normal, spacing::normal, 0}, spacing::tight,
             {rowLayout(nullptr, {spacing::tight, 0, 0, 0}, defaultGap, {{m_title, 1}, settings}), {m_list, 1}});
-        return widgetWith(rowLayout(nullptr, {}, 0, {list, makeDivider(Qt::Vertical), {m_view, 1}}));
+        return new Panes{{widgetWith(list), 280, 0, 1}, {m_view, 420, 1, 3}};
     }
 
     Session& m_session;
-    Questions& m_questions;
+    SnapshotQuestions& m_questions;
     std::shared_ptr<const NodeInspected> m_inspected;
     EmptyMessage* m_empty = new EmptyMessage;
-    QLabel* m_title = makeHeading({});
+    QLabel* m_title = new ElidedLabel(TextStyle::Heading, Role::Dim);
     QTreeWidget* m_list = makeColumnList("snapshot.tensors", tr("The node's tensors"), 3, 140);
     BufferView* m_view = new BufferView("tensor", [this] { chooseAndSave(); });
     QWidget* m_contents = makeContents();
@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-QWidget* makeTensorsView(Session& session, Questions& questions) {
+QWidget* makeTensorsView(Session& session, SnapshotQuestions& questions) {
     return new TensorsView(session, questions);
 }
 

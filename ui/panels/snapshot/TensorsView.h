@@ -1,12 +1,12 @@
 #pragma once
 
-#include "ui/panels/snapshot/Questions.h"
+#include "ui/model/SnapshotQuestions.h"
 
 #include <QWidget>
 
 namespace heddle::ui {
 
 /// The tensors of the node that was run to, before and after it.
-QWidget* makeTensorsView(Session& session, Questions& questions);
+QWidget* makeTensorsView(Session& session, SnapshotQuestions& questions);
 
 } // namespace heddle::ui

@@ -95,6 +95,7 @@ QWidget* makeBuildForm(DocumentState& document) {
                              QObject::tr("Problem with the build settings"));
     auto* form = new QFormLayout;
     form->setContentsMargins(spacing::margin, spacing::margin, spacing::margin, 0);
+    form->setRowWrapPolicy(QFormLayout::WrapLongRows);
     form->setHorizontalSpacing(spacing::margin);
     form->setVerticalSpacing(spacing::normal);
     const auto add = [&](const QString& name, const QString& label, const QString& example, auto setting) {

@@ -17,7 +17,8 @@ QStringList filesAwaitingConsent(const Document& document) {
 }
 
 QWidget* makeConsentBar(DocumentState& document) {
-    auto* question = new ElidedLabel(TextStyle::Small, Role::Warning);
+    auto* question = makeWrappedLabel({}, TextStyle::Small, Role::Warning);
+    question->setMinimumWidth(1);
     identify(question, "consentQuestion", QObject::tr("Files outside the document's folder"));
     auto* allow = makeButton(
         QObject::tr("Allow"), "allowOutside", Role::Plain, [&document] { document.allowFilesOutsideFolder(); },
@@ -28,7 +29,9 @@ QWidget* makeConsentBar(DocumentState& document) {
 
     const auto refresh = [&document, bar, question] {
         const QStringList paths = filesAwaitingConsent(document.get());
-        question->setText(QObject::tr("Read files outside the document's folder?  %1").arg(paths.join(", ")));
+        question->setText(QObject::tr("Read files outside the document's folder?  %1")
+                              .arg(paths.mid(0, 4).join(", ") + (paths.size() > 4 ? ", …" : "")));
+        question->setToolTip(plainToolTip(paths.join('\n')));
         bar->setHidden(paths.isEmpty());
     };
     QObject::connect(&document, &DocumentState::changed, bar, refresh);

@@ -78,7 +78,6 @@ QListWidget* makeSideList(const QString& objectName, const QString& accessibleNa
 }
 
 FileList::FileList(Session& session) : m_session(session), m_list(makeSideList("sourceFiles", tr("Source files"))) {
-    setFixedWidth(220);
     keepCellsOnOneLine(m_list);
     m_list->setTextElideMode(Qt::ElideMiddle);
     auto* link = makeButton(

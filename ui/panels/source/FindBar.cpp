@@ -1,6 +1,8 @@
 #include "ui/panels/source/FindBar.h"
 
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/CodeField.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
@@ -11,41 +13,29 @@
 
 namespace heddle::ui {
 
-namespace {
-
-QLineEdit* makeFindField(const QString& name, const QString& label) {
-    auto* field = identify(new QLineEdit, name, label);
-    field->setFont(fontOf(TextStyle::Mono));
-    field->setPlaceholderText(label);
-    field->setFixedWidth(220);
-    return field;
-}
-
-} // namespace
-
 FindBar::FindBar(QWidget& panel, CurrentEditor editor)
     : m_editor(std::move(editor)),
-      m_wanted(makeFindField("findText", tr("Find"))),
-      m_replacement(makeFindField("replaceText", tr("Replace with"))),
+      m_wanted(makeCodeField("findText", tr("Find"), 190)),
+      m_replacement(makeCodeField("replaceText", tr("Replace with"), 190)),
       m_matchCase(makeCheckBox(tr("Match case"), "findMatchCase", [this](bool) { findFromSelection(); })),
       m_count(identify(new ElidedLabel(TextStyle::Small, Role::Dim), "findCount", tr("Matches"))),
       m_replaceRow(widgetWith(
-          rowLayout(nullptr, {}, spacing::margin,
-                    {m_replacement, makeButton(tr("Replace"), "replaceOne", Role::Link, [this] { replaceOne(); }),
-                     makeButton(tr("Replace all"), "replaceAll", Role::Link, [this] { replaceAll(); }), Spring{1}}))) {
-    auto* findRow = rowLayout(nullptr, {}, spacing::margin,
-                              {m_wanted,
-                               makeButton(
-                                   tr("Next"), "findNext", Role::Link, [this] { step(false); }, "F3"),
-                               makeButton(
-                                   tr("Previous"), "findPrevious", Role::Link, [this] { step(true); }, "Shift+F3"),
-                               m_matchCase,
-                               {m_count, 1},
-                               makeButton(tr("Close"), "findClose", Role::Link, [this] { dismiss(); }, "Esc")});
+          flowLayout(nullptr, {}, 12,
+                     {m_replacement, makeButton(tr("Replace"), "replaceOne", Role::Link, [this] { replaceOne(); }),
+                      makeButton(tr("Replace all"), "replaceAll", Role::Link, [this] { replaceAll(); }), Spring{1}}))) {
+    auto* findRow = flowLayout(nullptr, {}, 12,
+                               {m_wanted, m_count,
+                                makeButton(
+                                    tr("Next"), "findNext", Role::Link, [this] { step(false); }, "F3"),
+                                makeButton(
+                                    tr("Previous"), "findPrevious", Role::Link, [this] { step(true); }, "Shift+F3"),
+                                m_matchCase, Spring{},
+                                makeButton(tr("Close"), "findClose", Role::Link, [this] { dismiss(); }, "Esc")});
     columnLayout(
         this, {}, 0,
         {makeDivider(), columnLayout(nullptr, {spacing::margin, spacing::tight, spacing::margin, spacing::tight},
                                      spacing::tight, {findRow, m_replaceRow})});
+    setTextWidth(m_count, 70);
     const auto bind = [&](QKeyCombination keys, const std::function<void()>& act) {
         connect(new QShortcut(keys, &panel, nullptr, nullptr, Qt::WidgetWithChildrenShortcut), &QShortcut::activated,
                 this, act);
@@ -109,6 +99,7 @@ void FindBar::refresh() {
         ++count;
         current = match.selectionStart() == editor->textCursor().selectionStart() ? count : current;
     }
+    setRole(m_wanted, count == 0 && !wanted.isEmpty() ? Role::Fault : Role::Plain);
     m_count->setText(wanted.isEmpty() ? QString()
                      : count == 0     ? tr("No match")
                      : current == 0   ? tr("%1 found").arg(count)

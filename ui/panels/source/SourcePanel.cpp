@@ -9,7 +9,10 @@
 #include "ui/panels/source/OwnCodeEditor.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/LongNames.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QMenu>
@@ -24,9 +27,9 @@ constexpr int lineRole = Qt::UserRole;
 constexpr int functionRole = Qt::UserRole + 1;
 constexpr int fileRole = Qt::UserRole + 2;
 
-QString kernelCaption(const FunctionName& name, const SourceFacts* facts) {
+QString kernelCaption(const FunctionName& name, const QString& shown, const SourceFacts* facts) {
     const KernelFacts* kernel = facts != nullptr ? facts->find(name) : nullptr;
-    QStringList parts{qt(name)};
+    QStringList parts{shown};
     if (kernel != nullptr && !kernel->file.empty()) {
         parts << qt(kernel->file).section('/', -1);
     }
@@ -50,8 +53,9 @@ public:
             tr("Write a function such as void f(cudaStream_t stream, float* x, int n) here, or take one from the "
                "library. A call node captures its work as a child graph."));
         setFocusProxy(m_editor);
-        rowLayout(this, {}, 0,
-                  {m_files, makeDivider(Qt::Vertical), {makePages(), 1}, makeDivider(Qt::Vertical), makeSidebar()});
+        rowLayout(
+            this, {}, 0,
+            {new Panes{{makePages(), 460, 3, 5}, {new Panes{{m_files, 180, 2}, {makeSidebar(), 250, 3}}, 270, 1, 2}}});
 
         connect(&session.document, &DocumentState::changed, this, &SourcePanel::showState);
         connect(&session.selection, &SelectionState::changed, this, &SourcePanel::showSelectedKernel);
@@ -94,7 +98,7 @@ private:
     QWidget* makeSidebar() {
         auto* library = makeButton(tr("Library"), "kernelLibrary", Role::Plain, {},
                                    tr("Add a ready kernel to the source, or a library call to the host code"));
-        library->setMinimumWidth(96);
+        setTextWidth(library, 90);
         auto* menu = new QMenu(library);
         for (const Kind kind : {Kind::Kernel, Kind::Call}) {
             menu->addSeparator();
@@ -117,8 +121,7 @@ private:
 
         auto* head = rowLayout(nullptr, {spacing::normal, 0, 0, 0}, defaultGap, {{m_state, 1}, library});
         return widgetWith(columnLayout(nullptr, {spacing::normal, spacing::normal, spacing::normal, 0}, defaultGap,
-                                       {head, m_outline}),
-                          309);
+                                       {head, m_outline}));
     }
 
     void addKernel(const LibraryKernel& entry) {
@@ -176,15 +179,20 @@ private:
                 {severityIcon(diagnostic.severity), place + qt(diagnostic.message), lineRole, diagnostic.line, file});
         }
         const SourceFacts* facts = m_session.document.usableFacts();
-        const auto addKernelEntry = [&](const FunctionName& name) {
-            entries.push_back({kindIcon(Kind::Kernel), kernelCaption(name, facts), functionRole, qt(name)});
-        };
-        std::ranges::for_each(declaredKernels(*m_session.document.get().source), addKernelEntry, &DeclaredKernel::name);
+        QStringList kernels;
+        for (const DeclaredKernel& kernel : declaredKernels(*m_session.document.get().source)) {
+            kernels << qt(kernel.name);
+        }
         for (const KernelFacts& kernel :
              facts != nullptr ? std::span(facts->kernels) : std::span<const KernelFacts>()) {
             if (!kernel.file.empty() && m_session.document.get().linked.find(kernel.file) != nullptr) {
-                addKernelEntry(kernel.name);
+                kernels << qt(kernel.name);
             }
+        }
+        for (qsizetype index = 0; const QString& shown : tellApart(kernels)) {
+            const QString& name = kernels[index++];
+            entries.push_back(
+                {kindIcon(Kind::Kernel), kernelCaption(FunctionName(utf8(name)), shown, facts), functionRole, name});
         }
         for (const DeclaredKernel& call : declaredKernels(m_session.document.get().build.hostCode(), Kind::Call)) {
             entries.push_back(
@@ -200,7 +208,8 @@ private:
             auto* item = new QListWidgetItem(entry.icon, entry.text, m_outline);
             item->setData(entry.role, entry.target);
             item->setData(fileRole, entry.file);
-            item->setToolTip(plainToolTip(entry.text));
+            item->setToolTip(
+                plainToolTip(entry.role == functionRole ? entry.target.toString() + '\n' + entry.text : entry.text));
         }
     }
 

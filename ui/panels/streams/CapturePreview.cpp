@@ -51,7 +51,7 @@ private:
         const bool isBlocked = std::ranges::any_of(m_topology.successors(source), [&](const auto& edge) {
             return m_boxes[edge.node].center().y() == from.y() && m_boxes[edge.node].left() < to.x() - previewGap;
         });
-        const double y = from.y() + (!isBlocked ? 0.0 : to.y() < from.y() ? -0.5 : 0.5) * laneHeight;
+        const double y = from.y() + (!isBlocked ? 0.0 : to.y() < from.y() ? -0.5 : 0.5) * laneHeight();
         return {from, {from.x() + previewGap, y}, {to.x() - previewGap, y}, to};
     }
 

@@ -1,6 +1,7 @@
 #include "ui/panels/streams/CaptureStatus.h"
 
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Text.h"
 
@@ -37,10 +38,10 @@ CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner)
       m_times(identify(makeLabel({}, TextStyle::Small), "captureTimes", tr("Measured times"))) {
     m_times->setToolTip(tr("Medians of untraced launches. Overlap is summed over the programmatic edges."));
     m_fix->setFont(fontOf(TextStyle::SmallStrong));
-    m_reason->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    setFixedHeight(spacing::rowHeight);
+    m_icon->setFixedHeight(spacing::rowHeight);
     rowLayout(this, {spacing::margin, 0, spacing::margin, 0}, spacing::normal,
-              {m_icon, m_message, m_fix, {m_reason, 1}, m_times});
+              {{m_icon, 0, Qt::AlignTop},
+               {flowLayout(nullptr, {0, 5, 0, 5}, spacing::normal, {m_message, m_fix, {m_reason, 1}, m_times}), 1}});
 
     connect(m_fix, &QPushButton::clicked, this, [this] {
         const CaptureFix fix = *shownProblem()->fix;
@@ -60,7 +61,6 @@ CaptureStatus::CaptureStatus(StreamsState& state, Runner& runner)
     });
     connect(&runner, &Runner::finished, this, &CaptureStatus::takeRun);
     connect(&state, &StreamsState::changed, this, &CaptureStatus::follow);
-    connect(&theme(), &Theme::changed, this, &CaptureStatus::follow);
 }
 
 CaptureStatus::Inputs CaptureStatus::currentInputs() const {

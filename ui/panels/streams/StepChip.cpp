@@ -24,10 +24,10 @@ const QFont& chipFont(const StreamCall& call) {
 
 QRectF chipBox(const StreamCall& call, double left, std::uint32_t lane) {
     const bool isWork = std::holds_alternative<StreamWork>(call);
-    const int text = std::min(QFontMetrics(chipFont(call)).horizontalAdvance(stepCaption(call)), 140);
-    const double height = isWork ? 28 : 22;
-    return {left, lanesTop + std::min(lane, maxStreams) * laneHeight + (laneHeight - height) / 2,
-            text + (isWork ? 40.0 : 20.0) + (isProgrammaticLaunch(call) ? pdlTagWidth : 0), height};
+    const int text = std::min(QFontMetrics(chipFont(call)).horizontalAdvance(stepCaption(call)), forText(200));
+    const double height = forText(isWork ? 28 : 22);
+    return {left, lanesTop() + std::min(lane, maxStreams) * laneHeight() + (laneHeight() - height) / 2,
+            text + (isWork ? 40.0 : 20.0) + (isProgrammaticLaunch(call) ? forText(pdlTagWidth) : 0), height};
 }
 
 void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, std::size_t step) {
@@ -47,7 +47,7 @@ void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, 
     }
     if (isProgrammaticLaunch(call)) {
         drawCaption(painter, text, "PDL", fontOf(TextStyle::Heading), colours().pdl, Qt::AlignRight);
-        text.setRight(text.right() - pdlTagWidth);
+        text.setRight(text.right() - forText(pdlTagWidth));
     }
     drawCaption(painter, text, stepCaption(call), chipFont(call),
                 isWork || isSelected || isWrong ? colours().text : colours().dim);
@@ -56,7 +56,7 @@ void paintChip(QPainter& painter, const QRectF& box, const StreamsState& state, 
 void paintPaneHeading(QPainter& painter, const QString& text) {
     painter.setFont(fontOf(TextStyle::Heading));
     painter.setPen(colours().dim);
-    painter.drawText(spacing::margin, lanesTop - 6, text.toUpper());
+    painter.drawText(spacing::margin, lanesTop() - 6, text.toUpper());
 }
 
 void paintArrow(QPainter& painter, std::vector<QPointF> points, const QPen& pen) {

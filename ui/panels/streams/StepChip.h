@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/panels/streams/StreamsState.h"
+#include "ui/widgets/TextSize.h"
 
 #include <QRectF>
 
@@ -9,8 +10,13 @@ class QPainter;
 /// The drawing that the lanes and the predicted graph share, so that a step and its node look alike and line up.
 namespace heddle::ui {
 
-inline constexpr int laneHeight = 40;
-inline constexpr int lanesTop = 26;
+inline int laneHeight() {
+    return forText(36);
+}
+
+inline int lanesTop() {
+    return forText(24);
+}
 
 /// The place of a step's chip on a lane, starting at `left`.
 QRectF chipBox(const StreamCall& call, double left, std::uint32_t lane);

@@ -5,8 +5,11 @@
 #include "ui/inspector/Form.h"
 #include "ui/inspector/OperationForm.h"
 #include "ui/panels/streams/StreamSteps.h"
+#include "ui/widgets/Icons.h"
 
 #include <algorithm>
+
+#include <QMenu>
 
 namespace heddle::ui {
 namespace {
@@ -95,9 +98,36 @@ private:
         } else if (std::holds_alternative<StreamRecord>(call)) {
             addEditor(*this, event, bindCall<StreamRecord>(step).member(&StreamRecord::event));
         } else if (std::holds_alternative<StreamWait>(call)) {
-            addEditor(*this, event, bindCall<StreamWait>(step).member(&StreamWait::event));
+            addWaitRow(event, bindCall<StreamWait>(step).member(&StreamWait::event));
         }
         addNote("stepHelp", [help = stepHelp(call)] { return help; });
+    }
+
+    void addWaitRow(const Row& row, const Binding<EventName>& event) {
+        TextField* field = addText(
+            row, [event] { return qt(event.get()); },
+            [event](const QString& text) {
+                EventName name;
+                parseField(text, name);
+                event.set(name, tr("Event"));
+            });
+        connect(field->addButton(themedIcon("down"), tr("Choose a recorded event")), &QAction::triggered, field,
+                [this, field] {
+                    auto* menu = new QMenu(field);
+                    menu->setAttribute(Qt::WA_DeleteOnClose);
+                    for (const StreamStep& step : m_state.program().steps) {
+                        if (const auto* record = std::get_if<StreamRecord>(&step.call)) {
+                            const QString name = qt(record->event);
+                            menu->addAction(
+                                plainCaption(tr("%1, on stream %2").arg(name, QString::number(step.stream))), field,
+                                [field, name] { field->enter(name); });
+                        }
+                    }
+                    if (menu->isEmpty()) {
+                        menu->addAction(tr("No step records an event yet"))->setEnabled(false);
+                    }
+                    menu->popup(field->mapToGlobal(field->rect().bottomLeft()));
+                });
     }
 
     void addWorkRows(std::size_t step) {

@@ -2,6 +2,7 @@
 
 #include "ui/panels/streams/StepChip.h"
 #include "ui/panels/streams/StreamSteps.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Icons.h"
 #include "ui/widgets/Widgets.h"
 
@@ -15,7 +16,9 @@
 namespace heddle::ui {
 namespace {
 
-constexpr int lanesLeft = 84;
+int lanesLeft() {
+    return forText(84);
+}
 
 bool isLaneKey(int key) {
     return key == Qt::Key_Delete || key == Qt::Key_Backspace || key == Qt::Key_Escape ||
@@ -36,6 +39,7 @@ void addStepActions(QMenu& menu, const std::function<void(const StreamCall&)>& a
 StreamLanes::StreamLanes(StreamsState& state) : m_state(state) {
     identify(this, "streamLanes", tr("Streams"));
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(this);
     connect(&state, &StreamsState::changed, this, &StreamLanes::arrange);
     arrange();
 }
@@ -43,7 +47,7 @@ StreamLanes::StreamLanes(StreamsState& state) : m_state(state) {
 void StreamLanes::arrange() {
     std::map<std::uint32_t, double> laneEnds;
     std::map<EventName, double> recordEnds;
-    double left = lanesLeft - 14;
+    double left = lanesLeft() - 14;
     double right = 0;
     m_boxes.clear();
     m_lanes = 2;
@@ -60,7 +64,7 @@ void StreamLanes::arrange() {
         right = std::max(right, m_boxes.back().right());
         m_lanes = std::max(m_lanes, std::min(step.stream, maxStreams - 2) + 2);
     }
-    setMinimumSize(qRound(right) + spacing::margin, lanesTop + static_cast<int>(m_lanes) * laneHeight);
+    setMinimumSize(qRound(right) + spacing::margin, lanesTop() + static_cast<int>(m_lanes) * laneHeight());
     if (const auto selected = m_state.selected()) {
         const StreamStep& step = m_state.program().steps[*selected];
         setAccessibleDescription(
@@ -75,7 +79,7 @@ std::optional<std::size_t> StreamLanes::stepAt(QPointF point) const {
 }
 
 std::uint32_t StreamLanes::laneAt(double y) const {
-    return std::clamp<int>(static_cast<int>((y - lanesTop) / laneHeight), 0, static_cast<int>(m_lanes) - 1);
+    return std::clamp<int>(static_cast<int>((y - lanesTop()) / laneHeight()), 0, static_cast<int>(m_lanes) - 1);
 }
 
 std::size_t StreamLanes::placeAt(double x, std::optional<std::size_t> without) const {
@@ -89,22 +93,28 @@ void StreamLanes::paintEvent(QPaintEvent* event) {
     paintPaneHeading(painter, tr("Streams, in the order of the calls"));
     painter.setFont(fontOf(TextStyle::Small));
     for (std::uint32_t lane = 0; lane < m_lanes; ++lane) {
-        const QRect band(0, lanesTop + static_cast<int>(lane) * laneHeight, width(), laneHeight);
+        const QRect band(0, lanesTop() + static_cast<int>(lane) * laneHeight(), width(), laneHeight());
         const bool isSpare = lane + 1 == m_lanes;
         if (m_dragTo && laneAt(m_dragTo->y()) == lane) {
             painter.fillRect(band, withAlpha(colours().accent, 0.08));
         }
         painter.setPen(QPen(colours().line, 1, isSpare ? Qt::DashLine : Qt::SolidLine));
-        painter.drawLine(lanesLeft - spacing::normal, band.center().y(), width(), band.center().y());
+        painter.drawLine(lanesLeft() - spacing::normal, band.center().y(), width(), band.center().y());
         painter.setPen(withAlpha(colours().dim, isSpare ? 0.6 : 1));
         painter.drawText(band.translated(spacing::margin, 0), Qt::AlignVCenter, tr("Stream %1").arg(lane));
     }
-    if (m_boxes.empty()) {
+    const QString hint = m_boxes.empty() ? tr("Click a stream, then press Add step")
+                                         : tr("Click here, or drag a step here, to use another stream");
+    const QRect spare(lanesLeft() + spacing::margin, lanesTop() + static_cast<int>(m_lanes - 1) * laneHeight(),
+                      painter.fontMetrics().horizontalAdvance(hint) + spacing::margin, laneHeight());
+    if (!m_dragTo && m_state.caret().stream + 1 != m_lanes && spare.right() < width()) {
+        painter.fillRect(spare, colours().panel);
         painter.setPen(colours().dim);
-        painter.drawText(lanesLeft, lanesTop + laneHeight + 3, tr("Double-click a stream to add a step."));
+        painter.drawText(spare, Qt::AlignCenter, hint);
     }
     painter.setRenderHint(QPainter::Antialiasing);
     paintEventLinks(painter);
+    paintCaret(painter);
     for (std::size_t step = 0; step < m_boxes.size(); ++step) {
         if (step != m_state.selected() && m_boxes[step].adjusted(-2, -2, 2, 2).intersects(event->rect())) {
             paintChip(painter, m_boxes[step], m_state, step);
@@ -112,6 +122,19 @@ void StreamLanes::paintEvent(QPaintEvent* event) {
     }
     if (const auto selected = m_state.selected()) {
         paintChip(painter, m_boxes[*selected].translated(dragShift()), m_state, *selected);
+    }
+}
+
+void StreamLanes::paintCaret(QPainter& painter) const {
+    const auto [place, stream] = m_state.caret();
+    double x = lanesLeft() - spacing::tight;
+    for (std::size_t step = 0; step < std::min(place, m_boxes.size()); ++step) {
+        const bool isOnLane = m_state.program().steps[step].stream == stream;
+        x = std::max(x, isOnLane ? m_boxes[step].right() + spacing::tight : m_boxes[step].left() + spacing::normal);
+    }
+    const double top = lanesTop() + std::min(stream, maxStreams) * static_cast<double>(laneHeight());
+    if (!m_dragTo) {
+        painter.fillRect(QRectF(std::round(x) - 1, top + 3, 2, laneHeight() - 6), colours().accent);
     }
 }
 
@@ -132,7 +155,11 @@ void StreamLanes::paintEventLinks(QPainter& painter) const {
 
 void StreamLanes::mousePressEvent(QMouseEvent* event) {
     m_pressedAt = event->position();
-    m_state.select(stepAt(m_pressedAt));
+    if (const auto step = stepAt(m_pressedAt)) {
+        m_state.select(step);
+    } else {
+        m_state.putCaret({placeAt(m_pressedAt.x()), laneAt(m_pressedAt.y())});
+    }
 }
 
 void StreamLanes::mouseMoveEvent(QMouseEvent* event) {
@@ -147,7 +174,12 @@ void StreamLanes::mouseReleaseEvent(QMouseEvent* /*event*/) {
     const QPointF shift = dragShift();
     const auto drop = std::exchange(m_dragTo, std::nullopt);
     if (const auto step = m_state.selected(); step && drop) {
-        m_state.moveStep(*step, placeAt(m_boxes[*step].left() + shift.x(), step), laneAt(drop->y()));
+        std::vector<StreamStep> others = m_state.program().steps;
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(*step));
+        const auto* wait = std::get_if<StreamWait>(&m_state.program().steps[*step].call);
+        const std::size_t place = placeAt(m_boxes[*step].left() + shift.x(), step);
+        const std::uint32_t lane = laneAt(drop->y());
+        m_state.moveStep(*step, wait != nullptr ? placeOfWait(others, place, lane, wait->event) : place, lane);
     }
 }
 
@@ -169,7 +201,8 @@ void StreamLanes::offerSteps(QPoint point) {
         menu->addSeparator();
     }
     addStepActions(*menu, [this, place = placeAt(point.x()), lane = laneAt(point.y())](const StreamCall& call) {
-        m_state.addStep(place, {lane, call});
+        m_state.putCaret({place, lane});
+        m_state.addStep(call);
     });
     menu->popup(mapToGlobal(point));
 }

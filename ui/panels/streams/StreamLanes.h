@@ -9,7 +9,8 @@ class QMenu;
 namespace heddle::ui {
 
 /// The steps on their streams, left to right in the order of the host's calls, with one spare lane below. A drag moves
-/// a step; a double or right click adds one. Arrows select, with Ctrl they move, and Delete removes.
+/// a step; a click on a lane puts the caret there, and a double or right click adds a step. Arrows select, with Ctrl
+/// they move, and Delete removes.
 class StreamLanes : public QWidget {
     Q_OBJECT
 
@@ -35,6 +36,7 @@ private:
     std::size_t placeAt(double x, std::optional<std::size_t> without = {}) const;
     QPointF dragShift() const { return m_dragTo.value_or(m_pressedAt) - m_pressedAt; }
     void paintEventLinks(QPainter& painter) const;
+    void paintCaret(QPainter& painter) const;
     void offerSteps(QPoint point);
 
     StreamsState& m_state;

@@ -9,6 +9,7 @@
 #include <QObject>
 
 #include <algorithm>
+#include <set>
 
 namespace heddle::ui {
 namespace {
@@ -105,6 +106,27 @@ void insertStep(Document& document, StreamProgram& program, std::size_t place, S
         }
     }
     program.steps.insert(program.steps.begin() + static_cast<std::ptrdiff_t>(place), std::move(step));
+}
+
+std::size_t placeOfWait(std::span<const StreamStep> steps, std::size_t place, std::uint32_t stream,
+                        const std::optional<EventName>& event) {
+    place = std::min(place, steps.size());
+    std::set<EventName> awaited;
+    for (const StreamStep& step : steps) {
+        if (const auto* wait = std::get_if<StreamWait>(&step.call); wait != nullptr && step.stream == stream) {
+            awaited.insert(wait->event);
+        }
+    }
+    const auto serves = [&](const StreamStep& step) {
+        const auto* record = std::get_if<StreamRecord>(&step.call);
+        return record != nullptr && step.stream != stream &&
+               (event ? record->event == *event : !awaited.contains(record->event));
+    };
+    const auto later = steps.subspan(place);
+    const auto record = std::ranges::find_if(later, serves);
+    const bool moves = std::ranges::none_of(steps.first(place), serves) &&
+                       record < std::ranges::find(later, stream, &StreamStep::stream);
+    return moves ? place + (record - later.begin()) + 1 : place;
 }
 
 void fillWithExample(Document& document, StreamProgram& program) {

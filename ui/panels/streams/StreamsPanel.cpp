@@ -7,7 +7,11 @@
 #include "ui/panels/streams/StreamLanes.h"
 #include "ui/panels/streams/StreamSteps.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/FlowLayout.h"
+#include "ui/widgets/Focus.h"
+#include "ui/widgets/Panes.h"
 #include "ui/widgets/Text.h"
+#include "ui/widgets/TextSize.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QComboBox>
@@ -23,7 +27,6 @@ QScrollArea* inScrollArea(QWidget* widget) {
     auto* area = new QScrollArea;
     area->setWidget(widget);
     area->setWidgetResizable(true);
-    area->setMinimumSize(120, 40);
     area->setFocusPolicy(Qt::NoFocus);
     return area;
 }
@@ -35,11 +38,13 @@ QWidget* makeInvitation(StreamsState& state) {
             "Lay out launches, memcpys and events on streams, and see the graph that stream capture makes of them."));
     auto* example = makeButton(QObject::tr("Start from an example"), "exampleStreams", Role::Primary,
                                [&state] { state.addProgram(fillWithExample); });
-    auto* blank = makeButton(QObject::tr("Start with empty streams"), "blankStreams", Role::Plain,
-                             [&state] { state.addProgram({}); });
-    auto* buttons = rowLayout(nullptr, {}, defaultGap, {Spring{}, example, blank, Spring{}});
-    return widgetWith(columnLayout(nullptr, {0, spacing::normal, 0, spacing::normal}, defaultGap,
-                                   {Spring{}, message, buttons, Spring{}}));
+    auto* blank =
+        makeButton(QObject::tr("Start empty"), "blankStreams", Role::Plain, [&state] { state.addProgram({}); });
+    auto* buttons = flowLayout(nullptr, {}, defaultGap, {Spring{}, example, blank, Spring{}});
+    QWidget* page = widgetWith(columnLayout(nullptr, {0, spacing::normal, 0, spacing::normal}, defaultGap,
+                                            {Spring{}, message, buttons, Spring{}}));
+    page->setFocusProxy(example);
+    return page;
 }
 
 QPushButton* makeProgramMenu(StreamsState& state) {
@@ -50,21 +55,17 @@ QPushButton* makeProgramMenu(StreamsState& state) {
     menu->addAction(QObject::tr("Name and capture mode"), &state, [&state] { state.select(std::nullopt); });
     menu->addAction(QObject::tr("Remove"), &state, &StreamsState::removeProgram);
     button->setMenu(menu);
-    button->setMinimumWidth(104);
+    setTextWidth(button, 100);
     return button;
 }
 
 QPushButton* makeStepMenu(StreamsState& state) {
     QPushButton* button = makeButton(QObject::tr("Add step"), "addStep", Role::Plain, {},
-                                     QObject::tr("After the selected step, on its stream"));
+                                     QObject::tr("At the blue caret. Click a step or a stream to move it."));
     auto* menu = new QMenu(button);
-    addStepActions(*menu, [&state](const StreamCall& call) {
-        const auto& steps = state.program().steps;
-        const auto selected = state.selected();
-        state.addStep(selected ? *selected + 1 : steps.size(), {selected ? steps[*selected].stream : 0, call});
-    });
+    addStepActions(*menu, [&state](const StreamCall& call) { state.addStep(call); });
     button->setMenu(menu);
-    button->setMinimumWidth(104);
+    setTextWidth(button, 100);
     return button;
 }
 
@@ -84,9 +85,15 @@ void addAsGraph(const StreamsState& state, Graph made) {
     session.document.showGraph(place);
 }
 
-QLayout* makeToolbar(StreamsState& state, Runner& runner, CaptureStatus* status) {
+QWidget* makeToolbar(StreamsState& state, Runner& runner, CaptureStatus* status) {
     auto* programs = identify(new QComboBox, "streamProgram", QObject::tr("Stream program"));
-    programs->setFixedWidth(140);
+    setTextWidth(programs, 140);
+    auto* record = makeButton(
+        QObject::tr("Record event"), "recordEvent", Role::Plain, [&state] { state.addStep(StreamRecord{}); },
+        QObject::tr("Add cudaEventRecord at the blue caret. Click a step or a stream to move it."));
+    auto* wait = makeButton(
+        QObject::tr("Wait for event"), "waitEvent", Role::Plain, [&state] { state.addStep(StreamWait{}); },
+        QObject::tr("Add cudaStreamWaitEvent at the blue caret. Click a step or a stream to move it."));
     auto* asGraph = makeButton(
         QObject::tr("Edit as a graph"), "makeDefinition", Role::Plain,
         [&state, status] { addAsGraph(state, status->resultingGraph()); },
@@ -96,12 +103,16 @@ QLayout* makeToolbar(StreamsState& state, Runner& runner, CaptureStatus* status)
     auto* capture =
         makeButton(QObject::tr("Capture"), "capture", Role::Primary, [status] { status->run(LaunchMode::Graph); });
 
+    QWidget* bar = widgetWith(flowLayout(
+        nullptr, {spacing::margin, 6, spacing::margin, 6}, 6,
+        {programs, makeProgramMenu(state), makeStepMenu(state), record, wait, Spring{}, asGraph, onStreams, capture}));
     const auto follow = [=, &state, &runner] {
         programs->clear();
         for (const StreamProgram& program : state.session().document.get().streamPrograms) {
             programs->addItem(oneLine(qt(program.name)));
         }
         programs->setCurrentIndex(static_cast<int>(state.programIndex()));
+        programs->setVisible(programs->count() > 1);
 
         const bool isSound = state.prediction().problems.empty() && !state.prediction().graph.nodes.empty();
         asGraph->setEnabled(isSound);
@@ -118,8 +129,7 @@ QLayout* makeToolbar(StreamsState& state, Runner& runner, CaptureStatus* status)
     QObject::connect(&state, &StreamsState::changed, programs, follow);
     QObject::connect(&runner, &Runner::stateChanged, programs, follow);
     follow();
-    return rowLayout(nullptr, {spacing::margin, 6, spacing::margin, 6}, spacing::normal,
-                     {programs, makeProgramMenu(state), makeStepMenu(state), Spring{}, asGraph, onStreams, capture});
+    return bar;
 }
 
 QWidget* makeViews(StreamsState& state) {
@@ -133,13 +143,9 @@ QWidget* makeViews(StreamsState& state) {
                                                       lanes->stepRect(*step).center().y(), 40, 10);
                          }
                      });
-    auto* splitter = new QSplitter;
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(lanesArea);
-    splitter->addWidget(inScrollArea(makeCapturePreview(state)));
-    splitter->setSizes({6200, 3800});
-    return splitter;
+    auto* views = new Panes{{lanesArea, 440, 3, 1}, {inScrollArea(makeCapturePreview(state)), 200, 2, 1}};
+    views->setFocusProxy(lanes);
+    return views;
 }
 
 QWidget* makeSideColumn(StreamsState& state) {
@@ -148,7 +154,6 @@ QWidget* makeSideColumn(StreamsState& state) {
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QScrollArea* area = inScrollArea(page);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFixedWidth(309);
     return area;
 }
 
@@ -158,12 +163,17 @@ QWidget* makeStreamsPanel(Session& session, Runner& runner) {
     auto* panel = identify(new QStackedWidget, "streamsPanel", QObject::tr("Streams"));
     StreamsState& state = *new StreamsState(session, panel);
     auto* status = new CaptureStatus(state, runner);
-    auto* work =
-        columnLayout(nullptr, {}, 0,
-                     {makeToolbar(state, runner, status), makeDivider(), {makeViews(state), 1}, makeDivider(), status});
+    QWidget* views = makeViews(state);
+    QWidget* work = widgetWith(columnLayout(nullptr, {}, 0,
+                                            {makeToolbar(state, runner, status),
+                                             makeDivider(),
+                                             {new Panes{{views, 480, 1, 2}, {makeSideColumn(state), 280, 0, 1}}, 1},
+                                             makeDivider(),
+                                             status}));
+    work->setFocusProxy(views);
     panel->addWidget(makeInvitation(state));
-    panel->addWidget(
-        widgetWith(rowLayout(nullptr, {}, 0, {{work, 1}, makeDivider(Qt::Vertical), makeSideColumn(state)})));
+    panel->addWidget(work);
+    passFocusToPage(panel);
 
     const auto choosePage = [panel, &state] { panel->setCurrentIndex(state.hasProgram() ? 1 : 0); };
     QObject::connect(&state, &StreamsState::changed, panel, choosePage);

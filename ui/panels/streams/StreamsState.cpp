@@ -2,6 +2,7 @@
 
 #include "engine/model/Edits.h"
 #include "ui/panels/streams/StreamSteps.h"
+#include "ui/widgets/Theme.h"
 
 #include <algorithm>
 
@@ -10,6 +11,11 @@ namespace heddle::ui {
 StreamsState::StreamsState(Session& session, QObject* parent) : QObject(parent), m_session(session) {
     connect(&session.document, &DocumentState::changed, this, &StreamsState::follow);
     connect(&session.document, &DocumentState::opened, this, [this] { showProgram(0); });
+    connect(&session.messages, &Messages::streamStepRequested, this, [this](std::size_t program, std::size_t step) {
+        m_index = program;
+        select(step);
+    });
+    connect(&theme(), &Theme::changed, this, &StreamsState::changed);
     follow();
 }
 
@@ -18,6 +24,7 @@ void StreamsState::follow() {
     m_index = std::min(m_index, std::max<std::size_t>(programs.size(), 1) - 1);
     if (StreamProgram program = hasProgram() ? programs[m_index] : StreamProgram{}; program != m_program) {
         m_program = std::move(program);
+        m_caret.reset();
         m_prediction = predictCapture(m_program);
         m_stepOfNode.clear();
         for (std::size_t step = 0; step < m_program.steps.size(); ++step) {
@@ -38,6 +45,18 @@ bool StreamsState::hasProblem(std::size_t step) const {
 
 void StreamsState::select(std::optional<std::size_t> step) {
     m_selected = step;
+    m_caret.reset();
+    follow();
+}
+
+StreamsState::Caret StreamsState::caret() const {
+    return m_caret.value_or(m_selected ? Caret{*m_selected + 1, m_program.steps[*m_selected].stream}
+                                       : Caret{m_program.steps.size(), 0});
+}
+
+void StreamsState::putCaret(Caret caret) {
+    m_selected.reset();
+    m_caret = caret;
     follow();
 }
 
@@ -73,9 +92,12 @@ void StreamsState::edit(const QString& label, const Change& change) {
     }
 }
 
-void StreamsState::addStep(std::size_t place, const StreamStep& step) {
+void StreamsState::addStep(const StreamCall& call) {
+    const Caret at = caret();
+    const std::size_t place =
+        std::holds_alternative<StreamWait>(call) ? placeOfWait(m_program.steps, at.place, at.stream) : at.place;
     edit(tr("Add a step"),
-         [&](Document& document, StreamProgram& program) { insertStep(document, program, place, step); });
+         [&](Document& document, StreamProgram& program) { insertStep(document, program, place, {at.stream, call}); });
     select(place);
 }
 

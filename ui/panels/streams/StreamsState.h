@@ -29,11 +29,21 @@ public:
     void select(std::optional<std::size_t> step);
     void showProgram(std::size_t index);
 
+    /// Where a new step goes: before the step at `place`.
+    struct Caret {
+        std::size_t place = 0;
+        std::uint32_t stream = 0;
+    };
+    /// Where the user has put it, or else after the selected step, or else at the end of stream 0.
+    Caret caret() const;
+    /// It selects no step, and lasts until one is selected or the program changes.
+    void putCaret(Caret caret);
+
     /// Each of these is one undo step. `fill` may be empty.
     void addProgram(const Change& fill);
     void removeProgram();
     void edit(const QString& label, const Change& change);
-    void addStep(std::size_t place, const StreamStep& step);
+    void addStep(const StreamCall& call);
     /// `place` counts among the other steps.
     void moveStep(std::size_t step, std::size_t place, std::uint32_t stream);
     void removeStep(std::size_t step);
@@ -50,6 +60,7 @@ private:
     CapturePrediction m_prediction;
     std::vector<std::size_t> m_stepOfNode;
     std::optional<std::size_t> m_selected;
+    std::optional<Caret> m_caret;
 };
 
 } // namespace heddle::ui

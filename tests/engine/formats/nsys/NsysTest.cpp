@@ -51,12 +51,13 @@ std::string twoLaunches(const std::string& more = {}) {
                     more);
 }
 
-std::string wholeLaunches() {
+std::string wholeLaunches(const std::string& more = {}) {
     return exportOf("CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, end, globalPid, correlationId, graphId, "
                     "graphExecId);"
                     "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (10, 20, 16777217, 7, 1, 0);"
                     "INSERT INTO CUPTI_ACTIVITY_KIND_GRAPH_TRACE VALUES (100, 400, 16777216, 7, 1, 2),"
-                    " (500, 1000, 16777216, 8, 1, 2), (2000, 2400, 16777216, 0, 1, 2);");
+                    " (500, 1000, 16777216, 8, 1, 2), (2000, 2400, 16777216, 0, 1, 2);" +
+                    more);
 }
 
 std::vector<std::string> rangesOf(const Trace& trace, NodeIndex node) {
@@ -131,6 +132,15 @@ private slots:
         QCOMPARE((*trace)[(*trace)[trace->launches[1].graph].process].id, 2U);
     }
 
+    void workInABodyGoesToALaunchOfItsOwnProcess() {
+        const TracePointer trace = traceFrom(
+            twoLaunches("INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (1020, 1030, 33554434, 7, 1, 0);"
+                        "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (1400, 1500, 33554432, 7, 2 << 32, NULL, 3),"
+                        " (1450, 1460, 16777216, 0, 3 << 32, NULL, 3);"));
+        QCOMPARE(trace->launches.at(0).spans.size(), 3U);
+        QCOMPARE(trace->launches.at(1).spans.size(), 1U);
+    }
+
     void aRefusedLaunchIsNotCounted() {
         const TracePointer trace = traceFrom(
             twoLaunches("INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (4000, 4010, 16777217, 10, 1, 700);"));
@@ -184,7 +194,8 @@ private slots:
         QCOMPARE(reportOn(joined, busiestGraph(*joined)).analysis.criticalPath.size(), 2U);
         QString refusal;
         try {
-            openTogether(fileWith(wholeLaunches()), dump);
+            const std::string refused = "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (30, 40, 16777217, 9, 1, 700);";
+            openTogether(fileWith(wholeLaunches(refused)), dump);
         } catch (const FileError& error) {
             refusal = error.what();
         }

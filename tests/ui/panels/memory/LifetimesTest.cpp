@@ -118,6 +118,7 @@ private slots:
     void aRefusalSaysWhyAndLaunchesNothing() {
         MemoryBench& bench = *m_bench;
         bench.openExample("graph-memory");
+        bench.showPanel("lifetimes");
         bench.act("cloneDefinition");
         QVERIFY(bench.textOf("benchNotice").contains("cannot clone a graph that has an alloc"));
         bench.session().document.edit("Break", [](Document& document, Graph& /*graph*/) { document.buffers.clear(); });
@@ -161,7 +162,7 @@ private slots:
         m_bench->keepPicture("lifetimes-many");
         chart().setFocus();
         m_bench->key(Qt::Key_F);
-        QVERIFY(chart().xOf(std::chrono::milliseconds(1)) >= ui::RowChart::gutter);
+        QVERIFY(chart().xOf(std::chrono::milliseconds(1)) >= chart().gutter());
         QCOMPARE(chart().horizontalScrollBar()->maximum(), 0);
         m_bench->key(Qt::Key_W);
         QVERIFY(chart().horizontalScrollBar()->maximum() > 0);

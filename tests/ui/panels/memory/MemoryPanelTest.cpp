@@ -66,6 +66,7 @@ private slots:
         script.free(graphMemory, 1).launch().escape(2);
         const RunPointer run = shared(madeUpRun(bench.session().document.get(), {}));
         bench.session().reset(recordingOf(run, {}, script.history.journalEntries()), "made-up.hrec");
+        bench.showPanel("memory");
         bench.settle();
         QCOMPARE(bench.widget("counterChart").accessibleDescription(), "Recorded on Made-up GPU");
         QVERIFY(bench.textOf("memoryNotes").contains("3. Relaunch refused\nresult is still allocated"));

@@ -31,19 +31,11 @@ public:
     QString text(const QString& name) { return find<QWidget>(name).property("text").toString(); }
     QString graphName() { return QString::fromStdString(session().document.graph().name.text); }
 
-    QStringList tabs() {
-        const auto& bar = find<QTabBar>("panelTabs");
-        QStringList names;
-        for (int index = 0; index < bar.count(); ++index) {
-            if (bar.isTabVisible(index)) {
-                names << bar.tabData(index).toString();
-            }
-        }
-        return names;
-    }
+    /// Of the group that the analysis is in.
     QString currentTab() {
-        const auto& bar = find<QTabBar>("panelTabs");
-        return bar.tabData(bar.currentIndex()).toString();
+        settle();
+        const QTabBar& bar = *tabOf("analysis").first;
+        return ui::dockOfTab(window().docks(), bar, bar.currentIndex())->name();
     }
     QStringList row(const QString& table, int row) {
         const QAbstractItemModel* model = find<QTableView>(table).model();

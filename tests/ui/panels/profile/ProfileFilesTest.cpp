@@ -66,7 +66,7 @@ private slots:
         const QString trace = written(folder, "pair.json", pairTrace(3));
         ProfileDriver driver;
         driver.openFile(written(folder, "pair.dot", pairDump()));
-        QCOMPARE(driver.tabs(), (QStringList{"analysis", "findings", "nodes", "compare"}));
+        QCOMPARE(driver.tabs(), (QStringList{"analysis", "findings", "nodes", "compare", "calls"}));
         QCOMPARE(driver.text("overview.basis"), "A dump has no times");
         driver.press("status.about");
         QCOMPARE(driver.row("analysis.table", 0).front(), "Cannot tell");
@@ -146,7 +146,7 @@ private slots:
         QVERIFY(driver.text("status.source").startsWith("All "));
         QCOMPARE(driver.session().document.graph().nodes.size(), 120);
         QCOMPARE(driver.tabs(), (QStringList{"timeline", "program", "analysis", "findings", "nodes", "compare",
-                                             "memory", "lifetimes"}));
+                                             "memory", "lifetimes", "calls"}));
     }
 
     void everyRecordedFaultLeadsToAMomentInView() {

@@ -85,7 +85,7 @@ private slots:
 
         driver.key(Qt::Key_N, Qt::ControlModifier);
         QCOMPARE(driver.tabs(), designing);
-        QCOMPARE(driver.currentTab(), "program");
+        QCOMPARE(driver.currentTab(), "timeline");
         QVERIFY(driver.widget("run").isEnabled());
         driver.addNode("empty");
         QCOMPARE(driver.session().document.graph().nodes.size(), 1);
@@ -94,7 +94,7 @@ private slots:
     void everyTabFitsASmallWindow() {
         ProfileDriver driver({1280, 720});
         driver.open(resourcePath("examples/pdl-overlap.heddle"));
-        const auto& tabs = driver.find<QTabBar>("panelTabs");
+        const QTabBar& tabs = *driver.tabOf("timeline").first;
         QCOMPARE(driver.window().size(), QSize(1280, 720));
         QVERIFY(tabs.width() >= tabs.sizeHint().width());
         for (const char* name : {"runTotal", "runDifference"}) {
@@ -111,7 +111,7 @@ private slots:
         const auto& timeline = driver.find<ui::TimelineView>("timelineView");
         QCOMPARE(timeline.accessibleDescription(), "Launch 4 of 10 · 90.0 µs from first start to last end");
         QCOMPARE(timeline.drawList().blocks.front().label, "load");
-        driver.click(driver.widget("launchStrip"), {ui::TimelineView::corner.width() + 3, 20});
+        driver.click(driver.widget("launchStrip"), {ui::TimelineView::corner().width() + 3, 20});
         driver.key(Qt::Key_Right);
         QCOMPARE(driver.text("timelineLaunch"), "Launch 2");
     }
@@ -176,7 +176,7 @@ private slots:
         driver.show(madeUpChain(30'000));
         const auto blocks = driver.find<ui::TimelineView>("timelineView").drawList().blocks;
         QCOMPARE(blocks.size(), 1);
-        QCOMPARE(blocks.front().label, "30,000 spans");
+        QCOMPARE(blocks.front().label, "30,000 spans: mostly Mul");
         driver.command("needle");
         QVERIFY(driver.session().selection.get().nodes == std::set{NodeId{30'000}});
         driver.showPanel("nodes");

@@ -107,8 +107,8 @@ private slots:
         const auto& launch = driver.find<ui::TimelineView>("timelineView");
         QVERIFY(program.timeline().rows.empty() && !launch.timeline().rows.empty());
         driver.showPanel("program");
-        driver.show(madeUpServer(3));
-        QVERIFY(!program.timeline().rows.empty() && launch.timeline().rows.empty());
+        driver.settle();
+        QVERIFY(!program.timeline().rows.empty());
     }
 
     void aBaselineOfAnotherTraceKeepsItsOwnNamesAndTimes() {

@@ -66,6 +66,9 @@ private slots:
         driver.photograph("fused");
         driver.showPanel("timeline");
         driver.photograph("fused-timeline");
+        if (const QString pictures = qEnvironmentVariable("HEDDLE_PICTURES"); !pictures.isEmpty()) {
+            QVERIFY(driver.session().files.saveRecording(pictures + "/decode-fused.hrec"));
+        }
         QVERIFY(fused.replay->isEdited && fused.replay->poisoned > 600);
         QVERIFY(fused.replay->verdict <= ReplayVerdict::WithinTolerance);
         QVERIFY(fused.launch(0).spans.size() == 757 - 33 * 7 && !fused.totals.empty());

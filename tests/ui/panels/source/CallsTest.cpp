@@ -36,6 +36,7 @@ private slots:
         const Document& document = window.session().document.get();
         QCOMPARE(document.build.libraries, (std::vector<std::string>{"cublas", "cufft"}));
         QVERIFY(document.source->empty());
+        window.showPanel("source");
         window.selectNode("gemm");
         QVERIFY(window.find<ui::SourceEditor>("hostCodeEditor").textCursor().block().text().startsWith("void gemm("));
         window.picture("call");

@@ -1,4 +1,4 @@
-#include "ui/panels/snapshot/Questions.h"
+#include "ui/model/SnapshotQuestions.h"
 
 #include "engine/analysis/Snapshots.h"
 #include "engine/model/BufferData.h"
@@ -6,8 +6,8 @@
 
 namespace heddle::ui {
 
-Questions::Questions(Session& session, Runner& runner, QObject* parent)
-    : QObject(parent), m_session(session), m_runner(runner) {
+SnapshotQuestions::SnapshotQuestions(Session& session, Runner& runner)
+    : QObject(&runner), m_session(session), m_runner(runner) {
     // Queued, so that the runner has come to rest before the next question.
     connect(
         &runner, &Runner::answered, this,
@@ -38,12 +38,12 @@ Questions::Questions(Session& session, Runner& runner, QObject* parent)
     });
 }
 
-Document Questions::shownAlone() const {
+Document SnapshotQuestions::shownAlone() const {
     return withOnly(m_session.document.get(), m_session.document.graph());
 }
 
 template <class Answer>
-void Questions::send(const Document& document, DebugRequest request, std::function<void(Answer)> take) {
+void SnapshotQuestions::send(const Document& document, DebugRequest request, std::function<void(Answer)> take) {
     if (isBusy()) {
         return;
     }
@@ -65,7 +65,7 @@ void Questions::send(const Document& document, DebugRequest request, std::functi
     emit changed();
 }
 
-void Questions::show(DebugAnswer answer) {
+void SnapshotQuestions::show(DebugAnswer answer) {
     m_answer = std::move(answer);
     if (const Node* node = m_answer.node ? m_session.document.graph().find(*m_answer.node) : nullptr) {
         m_session.selection.reveal({.nodes = {node->id}});
@@ -75,12 +75,22 @@ void Questions::show(DebugAnswer answer) {
     }
 }
 
-void Questions::ask(Question question) {
+void SnapshotQuestions::recall(DebugAnswer answer, std::shared_ptr<const NodeInspected> inspected) {
+    m_answer = std::move(answer);
+    m_inspected = std::move(inspected);
+    m_isStale = false;
+    if (const Node* node = m_inspected ? m_session.document.graph().find(m_inspected->node) : nullptr) {
+        m_session.selection.reveal({.nodes = {node->id}});
+    }
+    emit changed();
+}
+
+void SnapshotQuestions::ask(Question question) {
     m_answer = {};
     send<DebugAnswer>(shownAlone(), {.question = question}, [this](DebugAnswer answer) { show(std::move(answer)); });
 }
 
-void Questions::compareWith(const FilePath& other) {
+void SnapshotQuestions::compareWith(const FilePath& other) {
     const OpenedFile file = OpenedFile::read(other, {});
     m_answer = {};
     if (!file.document.snapshot) {
@@ -98,14 +108,14 @@ void Questions::compareWith(const FilePath& other) {
     });
 }
 
-void Questions::runTo(const NodeName& node) {
+void SnapshotQuestions::runTo(const NodeName& node) {
     send<NodeInspected>(shownAlone(), {.question = Question::Inspect, .node = node}, [this](NodeInspected inspected) {
         m_inspected = std::make_shared<const NodeInspected>(std::move(inspected));
         m_isStale = false;
     });
 }
 
-void Questions::save(const BufferName& tensor, const FilePath& path) {
+void SnapshotQuestions::save(const BufferName& tensor, const FilePath& path) {
     const Document document = shownAlone();
     send<NodeInspected>(
         document, {{.wholeBuffers = {tensor}}, Question::Inspect, m_inspected->node},

@@ -5,11 +5,11 @@
 namespace heddle::ui {
 
 /// Puts one question at a time to the snapshot on show, and keeps the latest answers.
-class Questions : public QObject {
+class SnapshotQuestions : public QObject {
     Q_OBJECT
 
 public:
-    Questions(Session& session, Runner& runner, QObject* parent);
+    SnapshotQuestions(Session& session, Runner& runner);
 
     /// The first three of Question. The node of an answer is selected.
     void ask(Question question);
@@ -17,6 +17,8 @@ public:
     void runTo(const NodeName& node);
     /// Writes all of a tensor as the node that was run to leaves it.
     void save(const BufferName& tensor, const FilePath& path);
+    /// Shows answers that were given earlier, and selects the node that was run to.
+    void recall(DebugAnswer answer, std::shared_ptr<const NodeInspected> inspected);
 
     bool isBusy() const { return m_onEnd != nullptr; }
     /// The answer, or what is going on, or why there is no answer. Empty before the first question.

@@ -1,0 +1,1 @@
+heddle_tests(help SUITES HelpMenuTest ManualLinksTest ManualWindowTest LINKS heddle_test_window)

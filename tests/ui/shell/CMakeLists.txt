@@ -1,0 +1,1 @@
+heddle_tests(shell SUITES DockTest WindowsTest LINKS heddle_test_window)

@@ -1,0 +1,1 @@
+heddle_ui_library(help LINKS heddle_ui_model heddle_ui_widgets)

@@ -1,0 +1,1 @@
+heddle_ui_library(calls LINKS heddle_format_codegen heddle_ui_source)
