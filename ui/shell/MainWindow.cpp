@@ -89,6 +89,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent), m_serial(nextSeri
         }
     });
     connect(&m_session.document, &DocumentState::edited, this, &MainWindow::showWorkbench);
+    connect(&m_files, &FileCommands::saved, this, &MainWindow::showWorkbench);
     connect(&m_session.files, &FileState::pathChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::refreshTitle);
     connect(&m_session.linkedEdits, &LinkedEdits::changed, this, &MainWindow::refreshTitle);
@@ -155,6 +156,7 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
 
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     const RunCommands running = fillRunMenu(*run, m_session, m_runner);
+    connect(running.run, &QAction::triggered, this, &MainWindow::showWorkbench);
     run->addSeparator();
     run->addMenu(m_devices);
     auto* search = new CommandSearch(m_session, *menuBar(), *this);
@@ -173,6 +175,8 @@ TopBar* MainWindow::makeMenusAndTopBar(const RecordCommands& recording) {
 void MainWindow::fillViewMenu(QMenu& menu, QWidget* search) {
     menu.addAction(tr("Find a node or command"), Qt::CTRL | Qt::Key_K, this, [this, search] {
         showWorkbench();
+        // The keys may have gone to a floating panel.
+        activateWindow();
         search->setFocus();
     });
     menu.addSeparator();

@@ -211,7 +211,9 @@ void Panels::followFile() {
     const bool isObserved = m_session.document.isReadOnly() || m_session.document.get().snapshot;
     const Trace& trace = *m_session.trace.get();
     const bool hasOnlyStreams = trace.graphs.empty() && !trace.spans.empty();
-    m_layouts->use(m_lessons.isOpen() ? Task::Learning
+    const Task learning =
+        isObserved || !m_session.document.get().streamPrograms.empty() ? Task::LearningPrograms : Task::Learning;
+    m_layouts->use(m_lessons.isOpen() ? learning
                    : hasOnlyStreams   ? Task::DiagnosingStreams
                    : isObserved       ? Task::Diagnosing
                                       : Task::Designing);

@@ -8,6 +8,7 @@
 #include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
+#include <QLayout>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -50,6 +51,7 @@ void LaunchStrip::refresh() {
             const auto [length, launch] = std::ranges::max(m_launches);
             m_slowest->setText(
                 tr("Slowest: launch %1, %2").arg(grouped(LaunchNumbers(m_session).numberOf(launch.index)), qt(length)));
+            layout()->activate();
         }
         update();
     });

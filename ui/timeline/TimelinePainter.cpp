@@ -154,7 +154,13 @@ void paintBlock(QPainter& painter, const Block& block, const QRectF& view, std::
             paintBlockText(painter, block, view, outside);
         }
     }
-    if (block.selected) {
+    if (block.selected && box.width() < 4 * spanRadius) {
+        // An outline would hide all of its colour.
+        const QColor mark = withAlpha(colours().text, block.isFaint ? 0.55 : 1);
+        for (const double y : {box.top() - 1, box.bottom() - 2}) {
+            painter.fillRect(QRectF(box.left() - 0.5, y, box.width() + 1, 3), mark);
+        }
+    } else if (block.selected) {
         drawPlate(painter, box, std::min(spanRadius, box.width() / 4), Qt::NoBrush,
                   QPen(withAlpha(colours().text, block.isFaint ? 0.55 : 1), block.isFaint ? 1 : 2));
     }

@@ -96,6 +96,7 @@ QTabBar::tab:selected:focus { background: @selection; }
 QTabBar QToolButton { background: @panel; border: none; border-radius: 0; padding: 0; }
 QTabBar::scroller { width: 40px; }
 
+QDockWidget { border: 2px solid @dim; }
 QMainWindow::separator { background: @line; width: 1px; height: 1px; }
 QMainWindow::separator:hover { background: @accent; }
 QTabBar#panelTabs, QFrame#dockTitle { background: @panel; border: none; border-bottom: 1px solid @line; }

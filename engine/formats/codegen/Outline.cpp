@@ -105,7 +105,8 @@ void Outline::nameAll() {
     for (const auto& node : m_topology.graph().nodes) {
         if (const auto* kernel = invocationOf(node->operation);
             kernel != nullptr && !m_kernels.contains(kernel->function)) {
-            if ((m_kernels[kernel->function] = facts->find(kernel->function)) == nullptr) {
+            m_kernels[kernel->function] = facts->find(kernel->function);
+            if (m_kernels[kernel->function] == nullptr) {
                 throw Error(fmt::format("There is no kernel called \"{}\".", kernel->function.text));
             }
             taken.merge(m_language == Language::Cpp && isListing() ? wordsIn(kernel->function.text) : Words());

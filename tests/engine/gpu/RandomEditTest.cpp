@@ -66,7 +66,8 @@ std::string faultOfSpans(const Run& run) {
 std::string differenceFrom(const Run& live, const Run& fresh) {
     for (const BufferContents& expected : fresh.buffers) {
         if (live.find(expected.name)->hash != expected.hash) {
-            return "The live executable computes another " + expected.name.text;
+            return fmt::format("After the update method {}, the live executable computes another {}",
+                               spell(live.update->method), expected.name.text);
         }
     }
     if (live.update->method != live.update->planned) {
@@ -105,6 +106,7 @@ private slots:
         RunPointer before;
         int faults = 0;
         for (int step = 0; step <= 50; ++step) {
+            const Executable previous = random.state();
             const std::string edit = step == 0 ? "start" : random.edit();
             Executable state = random.state();
             if (step % 2 == 0) {
@@ -115,6 +117,7 @@ private slots:
             const std::string fault = followAndCompare(state, before);
             if (!fault.empty()) {
                 qWarning("Edit %d, %s: %s", step, edit.c_str(), fault.c_str());
+                keepForReplay(previous, QString("%1-%2").arg(seed).arg(step - 1));
                 keepForReplay(state, QString("%1-%2").arg(seed).arg(step));
                 serve(DestroyRequest{id});
                 before = tryRun(state).run;

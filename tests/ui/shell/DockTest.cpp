@@ -54,6 +54,14 @@ private slots:
         QVERIFY(timeline.isVisible() && timeline.hasFocus());
     }
 
+    void aPanelThatComesToTheFrontTakesTheFocusOfTheOneItCovers() {
+        WindowDriver driver;
+        openExample(driver, "pdl-overlap.heddle");
+        driver.showPanel("nodes");
+        QVERIFY(driver.window().showPanel("timeline"));
+        QVERIFY(driver.widget("timelineView").hasFocus());
+    }
+
     void aFileOpensOnItsFirstPanel() {
         WindowDriver driver;
         openExample(driver, "pdl-overlap.heddle");

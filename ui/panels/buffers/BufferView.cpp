@@ -48,7 +48,7 @@ BufferView::BufferView(const QString& name, std::function<void()> save)
     auto* heading = flowLayout(nullptr, {}, spacing::margin, {m_statistics, Spring{}, m_nextChange, m_switch, saver});
     m_middle = columnLayout(nullptr, {spacing::margin, spacing::normal, spacing::margin, spacing::normal},
                             spacing::normal, {heading, {m_plot, 1}, {m_image, 1}, m_note});
-    rowLayout(this, {}, 0, {new Panes{{widgetWith(m_middle), 300, 2, 3}, {m_table, 180, 1, 2}}});
+    rowLayout(this, {}, 0, {new Panes{{widgetWith(m_middle), 280, 1, 3}, {m_table, 250, 1, 2}}});
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
         const auto element = index.isValid() ? std::optional<std::uint64_t>(index.row()) : std::nullopt;
         m_plot->mark(element);

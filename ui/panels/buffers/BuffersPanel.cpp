@@ -73,7 +73,7 @@ private:
     QWidget* makeContents() {
         m_view->addVerdict(rowLayout(nullptr, {}, spacing::margin, {{m_verdict, 1}, m_worst}));
         return new Panes{{widgetWith(rowLayout(nullptr, {spacing::normal, 0, 0, 0}, 0, {m_list})), 230, 1, 1},
-                         {m_view, 480, 4, 3}};
+                         {m_view, 530, 4, 3}};
     }
 
     const Run* comparedRun() const {

@@ -132,6 +132,18 @@ QWidget* makeToolbar(StreamsState& state, Runner& runner, CaptureStatus* status)
     return bar;
 }
 
+/// In a narrow strip the lanes, which the user works in, take the room of the predicted graph.
+class LanesAndPreview : public Panes {
+public:
+    LanesAndPreview(QWidget* lanes, QWidget* preview) : Panes{{lanes, 440, 3, 1}, {preview, 200, 2, 1}} {}
+
+protected:
+    void resizeEvent(QResizeEvent* event) override {
+        Panes::resizeEvent(event);
+        widget(1)->setVisible(orientation() == Qt::Vertical || width() >= forText(800));
+    }
+};
+
 QWidget* makeViews(StreamsState& state) {
     auto* lanes = new StreamLanes(state);
     QScrollArea* lanesArea = inScrollArea(lanes);
@@ -140,10 +152,10 @@ QWidget* makeViews(StreamsState& state) {
                          if (const auto step = state.selected(); std::exchange(shown, step) != step && step) {
                              lanes->resize(lanes->size().expandedTo(lanes->minimumSize()));
                              lanesArea->ensureVisible(lanes->stepRect(*step).center().x(),
-                                                      lanes->stepRect(*step).center().y(), 40, 10);
+                                                      lanes->stepRect(*step).center().y(), forText(160), 10);
                          }
                      });
-    auto* views = new Panes{{lanesArea, 440, 3, 1}, {inScrollArea(makeCapturePreview(state)), 200, 2, 1}};
+    auto* views = new LanesAndPreview(lanesArea, inScrollArea(makeCapturePreview(state)));
     views->setFocusProxy(lanes);
     return views;
 }
@@ -167,7 +179,7 @@ QWidget* makeStreamsPanel(Session& session, Runner& runner) {
     QWidget* work = widgetWith(columnLayout(nullptr, {}, 0,
                                             {makeToolbar(state, runner, status),
                                              makeDivider(),
-                                             {new Panes{{views, 480, 1, 2}, {makeSideColumn(state), 280, 0, 1}}, 1},
+                                             {new Panes{{views, 480, 1, 2}, {makeSideColumn(state), 240, 0, 1}}, 1},
                                              makeDivider(),
                                              status}));
     work->setFocusProxy(views);

@@ -32,7 +32,7 @@ Dock::Dock(const QString& name, const QString& title, QWidget* contents, QSize p
     QLabel* label = new ElidedLabel(TextStyle::Body);
     label->setText(title);
     m_title->setObjectName("dockTitle");
-    rowLayout(m_title, {spacing::margin, 4, spacing::tight, 4}, 0, {{label, 1}});
+    rowLayout(m_title, {spacing::margin, 5, spacing::tight, 5}, 0, {{label, 1}});
     m_title->installEventFilter(this);
     // Qt asks the title bar for its height even while that is hidden, but an empty layout has none.
     setTitleBarWidget(widgetWith(columnLayout(nullptr, {}, 0, {m_title})));

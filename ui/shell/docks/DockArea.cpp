@@ -1,5 +1,6 @@
 #include "ui/shell/docks/DockArea.h"
 
+#include <QApplication>
 #include <QLayout>
 #include <QResizeEvent>
 #include <QTabBar>
@@ -61,6 +62,7 @@ bool DockArea::reveal(Dock& dock) {
     if (!isOffered(dock)) {
         return false;
     }
+    const QPointer focused = QApplication::focusWidget();
     if (&dock != m_maximised && !dock.isFloating()) {
         restore();
     }
@@ -75,6 +77,10 @@ bool DockArea::reveal(Dock& dock) {
     }
     if (dock.isFloating()) {
         dock.raise();
+    }
+    // Qt would pass the focus of a panel that went behind this one to any field of the window.
+    if (focused && !focused->isVisible()) {
+        dock.takeFocus();
     }
     return true;
 }

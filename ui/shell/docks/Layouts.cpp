@@ -33,7 +33,10 @@ const DefaultLayout& defaultOf(Task task) {
     constexpr auto left = Qt::LeftDockWidgetArea;
     constexpr auto right = Qt::RightDockWidgetArea;
     constexpr auto bottom = Qt::BottomDockWidgetArea;
-    static const std::array<DefaultLayout, 4> layouts{
+    // A lesson opens these when it needs them.
+    static const QStringList beyondLessons{"program", "analysis",    "nodes",   "constants", "log",
+                                           "streams", "executables", "compare", "memory",    "lifetimes"};
+    static const std::array<DefaultLayout, 5> layouts{
         {{"designing",
           QT_TR_NOOP("Designing"),
           {{left, {"palette", "graphs", "lesson"}, 0, 220},
@@ -52,12 +55,16 @@ const DefaultLayout& defaultOf(Task task) {
            {bottom, {}},
            {bottom, {"calls", "source"}, 0.28, 380}},
           0.45,
-          {"program", "analysis", "nodes", "constants", "log", "streams", "executables", "compare", "memory",
-           "lifetimes"}},
+          beyondLessons},
          {"streams",
           QT_TR_NOOP("Diagnosing"),
           {{left, {"graphs", "palette", "lesson"}, 0, 220}, {right, {"inspector", "calls"}, 0.2, 320}, {bottom, {}}},
-          0.62}}};
+          0.62},
+         {"learning-programs",
+          QT_TR_NOOP("Learning"),
+          {{left, {"lesson"}, 0.24, 350}, {right, {"inspector", "calls", "palette", "graphs"}, 0.2, 340}, {bottom, {}}},
+          0.5,
+          beyondLessons}}};
     return layouts.at(static_cast<std::size_t>(task));
 }
 
@@ -144,8 +151,9 @@ void Layouts::arrangeByDefault() {
         m_area.removeDockWidget(dock);
     }
     // A lesson's column has the whole height.
-    m_area.setCorner(Qt::BottomLeftCorner,
-                     m_task == Task::Learning ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea);
+    m_area.setCorner(Qt::BottomLeftCorner, layout.groups.front().panels == QStringList{"lesson"}
+                                               ? Qt::LeftDockWidgetArea
+                                               : Qt::BottomDockWidgetArea);
     QList<QDockWidget*> firsts;
     QList<int> widths;
     int rest = m_area.width();

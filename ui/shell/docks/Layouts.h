@@ -7,8 +7,9 @@ class QMenu;
 
 namespace heddle::ui {
 
-/// The last is for a trace without graphs, which has all that it shows in the panels. The menu calls it Diagnosing too.
-enum class Task : std::uint8_t { Designing, Diagnosing, Learning, DiagnosingStreams };
+/// The last two give the bottom panels more room: for a trace without graphs, and for a lesson on a stream program or
+/// on a real program. The menu calls them Diagnosing and Learning too.
+enum class Task : std::uint8_t { Designing, Diagnosing, Learning, DiagnosingStreams, LearningPrograms };
 
 /// One arrangement of the panels for each task: the user's own once there is one, or else the default.
 class Layouts : public QObject {
