@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QCoreApplication>
+#include "ui/model/Background.h"
+
 #include <QThread>
-#include <QThreadPool>
 
 #include <memory>
 
@@ -12,7 +12,7 @@ namespace heddle::ui {
 template <class T>
 void discard(std::unique_ptr<T> value) {
     if (!QCoreApplication::closingDown() && qApp != nullptr && qApp->thread() == QThread::currentThread()) {
-        QThreadPool::globalInstance()->start([doomed = value.release()] { delete doomed; });
+        backgroundPool()->start([doomed = value.release()] { delete doomed; });
     }
 }
 

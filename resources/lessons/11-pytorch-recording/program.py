@@ -1,5 +1,6 @@
-# Four transformer layers, captured once with torch.cuda.graph and replayed twenty times.
-# Run: python3 program.py    Record: heddle record -o run.hrec -- python3 program.py
+# Four transformer layers, captured once and replayed twenty times.
+# Run: python3 program.py
+# Record: heddle record -o run.hrec -- python3 program.py
 import sys
 
 import torch
@@ -9,7 +10,8 @@ TOKENS, WIDTH, HEADS = 1024, 1024, 16
 
 
 def random(rows: int, columns: int) -> Tensor:
-    return torch.randn(rows, columns, device="cuda", dtype=torch.float16) / rows**0.5
+    values = torch.randn(rows, columns, device="cuda", dtype=torch.float16)
+    return values * rows**-0.5
 
 
 def attend(x: Tensor) -> Tensor:
@@ -37,7 +39,9 @@ def model(x: Tensor) -> Tensor:
     return x
 
 
-weights = [(random(WIDTH, 4 * WIDTH), random(4 * WIDTH, WIDTH)) for _ in range(4)]
+weights = [
+    (random(WIDTH, 4 * WIDTH), random(4 * WIDTH, WIDTH)) for _ in range(4)
+]
 static_input = random(TOKENS, WIDTH)
 
 # Libraries set themselves up in their first call, which must not be captured.

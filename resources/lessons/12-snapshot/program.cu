@@ -1,4 +1,4 @@
-// A normalisation whose third batch gives NaN, and the node update that cures it.
+// A normalisation whose third batch gives NaN, and a node update as the cure.
 // Build and run: nvcc -g -arch=sm_90 program.cu && ./a.out
 // Take the snapshot: heddle snapshot -o start.heddle --launch 3 -- ./a.out
 #include <cmath>
@@ -28,7 +28,8 @@ __global__ void variance(const float* x, const float* mean, float* var) {
     var[threadIdx.x] = sum / columns - m * m;
 }
 
-__global__ void centredVariance(const float* x, const float* mean, float* var) {
+__global__ void centredVariance(const float* x, const float* mean,
+                                float* var) {
     const float *row = x + threadIdx.x * columns, m = mean[threadIdx.x];
     float sum = 0;
     for (int i = 0; i < columns; ++i) sum += (row[i] - m) * (row[i] - m);
@@ -39,7 +40,8 @@ __global__ void inverseRoot(const float* var, float* scale) {
     scale[threadIdx.x] = rsqrtf(var[threadIdx.x] + 1e-5f);
 }
 
-__global__ void normalise(const float* x, const float* mean, const float* scale, float* y) {
+__global__ void normalise(const float* x, const float* mean,
+                          const float* scale, float* y) {
     const int i = blockIdx.x * columns + threadIdx.x;
     y[i] = (x[i] - mean[blockIdx.x]) * scale[blockIdx.x];
 }
@@ -50,11 +52,14 @@ __global__ void meanSquare(const float* y, float* loss) {
     *loss = sum / (rows * columns);
 }
 
-// Launches the graph on a batch, and gives its loss. Row 11 of batch 3 lies far from zero.
+// Launches the graph on a batch, and gives its loss.
+// Row 11 of batch 3 lies far from zero.
 float run(cudaGraphExec_t exec, int batch, float* x, const float* loss) {
     float host[rows * columns], result;
-    for (int i = 0; i < rows * columns; ++i) host[i] = (i + batch) * 37 % 101 / 64.0f;
-    for (int i = 0; batch == 3 && i < columns; ++i) host[11 * columns + i] += 3000;
+    for (int i = 0; i < rows * columns; ++i)
+        host[i] = (i + batch) * 37 % 101 / 64.0f;
+    for (int i = 0; batch == 3 && i < columns; ++i)
+        host[11 * columns + i] += 3000;
     check(cudaMemcpy(x, host, sizeof host, cudaMemcpyHostToDevice));
     check(cudaGraphLaunch(exec, 0));
     check(cudaMemcpy(&result, loss, sizeof result, cudaMemcpyDeviceToHost));
@@ -82,9 +87,10 @@ int main() {
     meanSquare<<<1, 1, 0, stream>>>(y, loss);
     check(cudaStreamEndCapture(stream, &graph));
     check(cudaGraphInstantiate(&exec, graph, 0));
-    for (int batch = 1; batch <= 3; ++batch) printf("batch %d: loss = %.2f\n", batch, run(exec, batch, x, loss));
+    for (int batch = 1; batch <= 3; ++batch)
+        printf("batch %d: loss = %.2f\n", batch, run(exec, batch, x, loss));
 
-    // Find the bad kernel's node, and give it the other kernel with a node update.
+    // Find the bad kernel's node, and update it to the other kernel.
     cudaGraphNode_t nodes[5];
     size_t count = 5;
     check(cudaGraphGetNodes(graph, nodes, &count));
@@ -101,6 +107,7 @@ int main() {
     check(cudaGraphExecDestroy(exec));
     check(cudaGraphDestroy(graph));
     check(cudaStreamDestroy(stream));
-    for (float* buffer : {x, mean, var, scale, y, loss}) check(cudaFree(buffer));
+    for (float* buffer : {x, mean, var, scale, y, loss})
+        check(cudaFree(buffer));
     return fabsf(result - 1) < 0.01f ? 0 : 1;
 }

@@ -42,16 +42,16 @@ class BlockedPool {
 public:
     BlockedPool() {
         for (int thread = 0; thread < m_threads; ++thread) {
-            QThreadPool::globalInstance()->start([this] { m_gate.acquire(); });
+            ui::backgroundPool()->start([this] { m_gate.acquire(); });
         }
     }
     ~BlockedPool() {
         m_gate.release(m_threads);
-        QThreadPool::globalInstance()->waitForDone();
+        ui::backgroundPool()->waitForDone();
     }
 
 private:
-    int m_threads = QThreadPool::globalInstance()->maxThreadCount();
+    int m_threads = ui::backgroundPool()->maxThreadCount();
     QSemaphore m_gate;
 };
 
@@ -134,7 +134,7 @@ private slots:
         };
         QThread* destroyedOn = nullptr;
         ui::makeDiscarded<Witness>(destroyedOn);
-        QThreadPool::globalInstance()->waitForDone();
+        ui::backgroundPool()->waitForDone();
         QVERIFY(destroyedOn != nullptr && destroyedOn != QThread::currentThread());
     }
 };

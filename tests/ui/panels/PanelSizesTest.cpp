@@ -1,5 +1,6 @@
 #include "tests/ui/panels/Workplace.h"
 #include "ui/inspector/Inspector.h"
+#include "ui/model/Background.h"
 #include "ui/panels/buffers/BuffersPanel.h"
 #include "ui/panels/buffers/LogPanel.h"
 #include "ui/panels/compare/ComparePanel.h"
@@ -19,7 +20,6 @@
 
 #include <QPushButton>
 #include <QScrollArea>
-#include <QThreadPool>
 
 namespace heddle::test {
 namespace {
@@ -63,7 +63,7 @@ struct AnyPanel : Workplace {
         present(*panel, size);
         // A panel asks for its contents once it is shown, and lays them out once they have come.
         for (int round = 0; round < 4; ++round) {
-            QThreadPool::globalInstance()->waitForDone();
+            ui::backgroundPool()->waitForDone();
             QTest::qWait(10);
         }
     }

@@ -78,8 +78,8 @@ private slots:
         };
         QTRY_VERIFY(says("never called cudaUserObjectCreate"));
         Trace imported = madeUpChain(3);
-        imported.observations = nullptr;
-        stage.session.reset(sealed(std::move(imported)));
+        seal(imported);
+        stage.session.reset(std::make_shared<const Trace>(std::move(imported)));
         QTRY_VERIFY(says("Record the program with Heddle"));
     }
 

@@ -42,7 +42,7 @@ const DefaultLayout& defaultOf(Task task) {
           {{left, {"palette", "graphs", "lesson"}, 0, 220},
            {right, {"inspector"}, 0.19, 310},
            {bottom, {}},
-           {bottom, {"calls", "source", "code", "constants", "log"}, 0.34, 440}},
+           {bottom, {"calls", "source", "code", "log"}, 0.34, 440}},
           0.42},
          {"diagnosing",
           QT_TR_NOOP("Diagnosing"),

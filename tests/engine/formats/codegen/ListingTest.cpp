@@ -19,7 +19,7 @@ class ListingTest : public QObject {
     static QString textOf(const Listing& listing) { return QString::fromStdString(listing.text()); }
 
     /// The lines of a node, or of an edge into it.
-    static QString linesOf(const Listing& listing, const char* node, std::optional<NodeName> from = {}) {
+    static QString linesOf(const Listing& listing, const char* node, const std::optional<NodeName>& from = {}) {
         QStringList lines;
         for (const ListedRange& range : listing.ranges) {
             for (std::size_t line = range.first; range.node.text == node && range.from == from && line < range.end;

@@ -25,6 +25,7 @@ class LifetimesTest : public QObject {
     void openRecorded(const std::vector<JournalEntry>& journalEntries) {
         const RunPointer run = shared(madeUpRun(m_bench->session().document.get(), {}));
         m_bench->session().reset(recordingOf(run, {}, journalEntries), "made-up.hrec");
+        m_bench->showPanel("lifetimes");
         m_bench->settle();
     }
 

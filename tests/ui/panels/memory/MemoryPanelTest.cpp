@@ -125,6 +125,7 @@ private slots:
         script.launch().launch().launch().launch().launch().launch();
         const RunPointer run = shared(madeUpRun(bench.session().document.get(), {}));
         bench.session().reset(recordingOf(run, {}, script.history.journalEntries()), "made-up.hrec");
+        bench.showPanel("memory");
         bench.settle();
         auto& counters = shown<ui::StepChart>("counterChart");
         const double before = counters.xOf(std::chrono::seconds(3));
