@@ -8,12 +8,13 @@
 namespace heddle::cuda {
 
 DriverGraph::DriverGraph(Resources& resources, RevisionPointer revision, std::span<const NodeIndex> order,
-                         ExecutableId executable)
+                         ExecutableId executable, std::set<NodeName> emptied)
     : m_resources(resources),
       m_revision(std::move(revision)),
       m_executable(executable),
       m_slots(m_revision->topology.size()),
-      m_owner(resources.journal(), {.kind = OwnerKind::Graph, .executable = executable}) {
+      m_owner(resources.journal(), {.kind = OwnerKind::Graph, .executable = executable}),
+      m_bindings{.emptied = std::move(emptied)} {
     bindConditions();
     addNodes(order);
 }
@@ -161,7 +162,9 @@ void DriverGraph::mutate(RevisionPointer next, const Plan& plan) {
         rewire(index);
     }
     for (const NodeIndex index : plan.changed) {
-        setNode(index, topology.node(index));
+        if (!m_bindings.emptied.contains(topology.node(index).name)) {
+            setNode(index, topology.node(index));
+        }
     }
 }
 

@@ -10,7 +10,7 @@ class DriverGraph {
 public:
     /// Adds the nodes in `order`, in which a node comes after its parent and after the allocations that it uses.
     DriverGraph(Resources& resources, RevisionPointer revision, std::span<const NodeIndex> order,
-                ExecutableId executable = {});
+                ExecutableId executable = {}, std::set<NodeName> emptied = {});
 
     /// The plan leads from its revision to `next`. After an exception, the graph must be retired.
     void mutate(RevisionPointer next, const Plan& plan);

@@ -6,6 +6,9 @@
 namespace heddle::cuda {
 namespace {
 
+constexpr auto emptiedMemsets = "An empty node stands for a disabled memset, since the driver would not keep the order "
+                                "of the nodes around that memset.";
+
 template <class Work>
 Nanoseconds timeOf(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
@@ -44,10 +47,15 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
         plan.reasons.front().message =
             "A node update needs the node handles of the graph that was instantiated, and that graph was destroyed.";
     }
+    const std::set<NodeName> emptied = disabledMemsets(state.effective->topology, state.disabled);
+    if (m_executable && m_driverGraph && emptied != m_driverGraph->bindings().emptied) {
+        plan.method = UpdateMethod::Instantiate;
+        plan.reasons.insert(plan.reasons.begin(), {UpdateMethod::Instantiate, {}, emptiedMemsets});
+    }
     Updated update{.method = plan.method, .planned = plan.method, .reasons = plan.reasons};
     // Loading code is part of neither the graph's time nor the update's.
     const auto modules = m_resources.modules(*state.effective);
-    update.graphTime = timeOf([&] { followGraph(state.withoutOverrides, update); });
+    update.graphTime = timeOf([&] { followGraph(state.withoutOverrides, emptied, update); });
 
     const std::vector<ExecutableNode> superseded = std::exchange(m_nodes, {});
     for (std::size_t index = 0; plan.method != UpdateMethod::Instantiate && index < plan.previous.size(); ++index) {
@@ -70,10 +78,10 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
     return update;
 }
 
-void LiveExecutable::followGraph(const RevisionPointer& next, Updated& update) {
+void LiveExecutable::followGraph(const RevisionPointer& next, const std::set<NodeName>& emptied, Updated& update) {
     if (!m_driverGraph) {
         m_resources.journal().step(StepKind::Build, "build", m_id);
-        m_driverGraph = std::make_shared<DriverGraph>(m_resources, next, next->topology.order(), m_id);
+        m_driverGraph = std::make_shared<DriverGraph>(m_resources, next, next->topology.order(), m_id, emptied);
         update.graphChange = GraphChange::Built;
         return;
     }
@@ -81,7 +89,8 @@ void LiveExecutable::followGraph(const RevisionPointer& next, Updated& update) {
     if (plan.method != UpdateMethod::None) {
         m_resources.journal().step(StepKind::Edit, labelOfEdit(next->topology, plan), m_id);
     }
-    std::optional<std::string> obstacle = whyNotMutate(defined(), next->topology, plan);
+    std::optional<std::string> obstacle =
+        emptied != m_driverGraph->bindings().emptied ? emptiedMemsets : whyNotMutate(defined(), next->topology, plan);
     std::vector<NodeIndex> order(next->topology.order().begin(), next->topology.order().end());
     const bool rewired = m_driverGraph->hasBeenRewired();
     if (plan.method != UpdateMethod::Instantiate && !rewired) {
@@ -97,7 +106,7 @@ void LiveExecutable::followGraph(const RevisionPointer& next, Updated& update) {
             obstacle = fmt::format("The driver refused to edit it. {}", error.what());
         }
     }
-    std::exchange(m_driverGraph, std::make_shared<DriverGraph>(m_resources, next, order, m_id))->retire();
+    std::exchange(m_driverGraph, std::make_shared<DriverGraph>(m_resources, next, order, m_id, emptied))->retire();
     update.graphChange = GraphChange::Rebuilt;
     update.rebuildReason = *obstacle;
     if (rewired && update.method < UpdateMethod::Instantiate) {
@@ -149,6 +158,9 @@ void LiveExecutable::applyUpdate(const Plan& plan, Updated& update) {
 
 void LiveExecutable::setNode(NodeIndex index, Updated& update) {
     const Node& node = m_effective->topology.node(index);
+    if (bindings().emptied.contains(node.name)) {
+        return;
+    }
     const bool overrides = defined().node(index).operation != node.operation;
     Attachments& attachments = m_resources.attachments();
     ExecutableNode& own = m_nodes[index];
@@ -220,7 +232,7 @@ void LiveExecutable::adoptGraph(Updated& update) {
 void LiveExecutable::applyDisabled(const std::set<NodeName>& disabled, Updated& update) {
     for (NodeIndex index = 0; index < m_nodes.size(); ++index) {
         const NodeName& name = m_effective->topology.node(index).name;
-        const bool enabled = !disabled.contains(name);
+        const bool enabled = !disabled.contains(name) || bindings().emptied.contains(name);
         if (std::exchange(m_nodes[index].enabled, enabled) == enabled) {
             continue;
         }

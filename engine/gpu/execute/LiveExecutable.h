@@ -70,7 +70,7 @@ private:
         std::vector<CapturedNode> captured;
     };
 
-    void followGraph(const RevisionPointer& next, Updated& update);
+    void followGraph(const RevisionPointer& next, const std::set<NodeName>& emptied, Updated& update);
     void applyUpdate(const Plan& plan, Updated& update);
     void setNode(NodeIndex index, Updated& update);
     /// Does an instantiation or a graph update, which moves the graph's user objects to the executable.

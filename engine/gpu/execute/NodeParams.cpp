@@ -35,6 +35,10 @@ NodeParams::NodeParams(Lookups& lookups, const Bindings& bindings, const Node& n
 void NodeParams::fill() {
     // The driver refuses a struct in which any unused byte is not zero.
     std::memset(&m_raw, 0, sizeof m_raw);
+    if (m_bindings.emptied.contains(m_node.name)) {
+        m_raw.type = CU_GRAPH_NODE_TYPE_EMPTY;
+        return;
+    }
     std::visit([this](const auto& operation) { this->fill(operation); }, m_node.operation);
     m_raw.type =
         m_node.kind() == Kind::Call ? CU_GRAPH_NODE_TYPE_GRAPH : toolkit::nodeTypes.at(m_node.operation.index());
@@ -241,6 +245,15 @@ void NodeParams::complete(CUgraphNode added, Bindings& bindings) const {
     } else if (const auto* alloc = m_node.as<Alloc>()) {
         bindings.allocations[alloc->buffer] = m_raw.alloc.dptr;
     }
+}
+
+std::set<NodeName> disabledMemsets(const Topology& topology, const std::set<NodeName>& disabled) {
+    std::set<NodeName> memsets = disabled;
+    std::erase_if(memsets, [&](const NodeName& name) {
+        const auto index = topology.indexOf(name);
+        return !index || topology.node(*index).kind() != Kind::Memset;
+    });
+    return memsets;
 }
 
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {

@@ -4,8 +4,10 @@
 
 namespace heddle::cuda {
 
-/// What the driver chose while it built one graph.
+/// What was settled while one graph was built.
 struct Bindings {
+    /// Built as empty nodes: see `disabledMemsets`.
+    std::set<NodeName> emptied;
     std::map<BufferName, CUdeviceptr> allocations;
     std::map<NodeName, CUgraphConditionalHandle> conditions;
 };
@@ -92,6 +94,10 @@ private:
     /// For a child graph node too, as an empty graph.
     CapturedCall m_child;
 };
+
+/// After cuGraphNodeSetEnabled has disabled a small memset, the nodes behind it no longer wait for a kernel before it.
+/// So a disabled memset is built as an empty node.
+std::set<NodeName> disabledMemsets(const Topology& topology, const std::set<NodeName>& disabled);
 
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);

@@ -61,13 +61,15 @@ BareExecutable::BareExecutable(Resources& resources, const Revision& revision, c
                                const Probing& probing)
     : m_stream(resources.gpu().stream()), m_escaping(escapingBuffers(revision.topology)) {
     const Topology& topology = revision.topology;
+    m_bindings.emptied = disabledMemsets(topology, disabled);
     const std::vector<CUgraphNode> handles = addNodes(resources, revision, probing);
     CUDA_GRAPH_INSTANTIATE_PARAMS params = instantiateParams(topology.graph().flags, m_stream);
     CUgraphExec executable = nullptr;
     CU(cuGraphInstantiateWithParams, &executable, m_graph.get(), &params);
     m_executable.reset(executable);
     for (NodeIndex index = 0; index < topology.size(); ++index) {
-        if (disabled.contains(topology.node(index).name)) {
+        if (const NodeName& name = topology.node(index).name;
+            disabled.contains(name) && !m_bindings.emptied.contains(name)) {
             CU(cuGraphNodeSetEnabled, executable, handles[index], 0);
         }
     }

@@ -235,7 +235,8 @@ std::string topologyMismatch(const cuda::DriverGraph& driverGraph) {
             expected.push_back({driverGraph.handleOf(from.node), from.type});
         }
         CUgraphNode handle = driverGraph.handleOf(index);
-        if (cuda::kindOfNode(handle) != node.kind() || cuda::dependenciesOf(handle) != expected) {
+        const Kind kind = driverGraph.bindings().emptied.contains(node.name) ? Kind::Empty : node.kind();
+        if (cuda::kindOfNode(handle) != kind || cuda::dependenciesOf(handle) != expected) {
             return "the kind or the dependencies of " + node.name.text;
         }
         for (std::uint32_t body = 0; body < bodyCount(node.operation); ++body) {

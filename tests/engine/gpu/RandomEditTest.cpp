@@ -9,7 +9,7 @@ namespace {
 
 /// Words from the planner's reasons for passing over an update that the driver misapplies, or accepts only at times.
 constexpr std::array excuses{"another cluster size", "pairs leaf nodes", "to another kind of memory",
-                             "gets new addresses", "a memset's size"};
+                             "gets new addresses",   "a memset's size",  "a disabled memset"};
 
 cuda::RevisionPointer revisionOfRun(const Run& run) {
     return std::make_shared<cuda::Revision>(cuda::Revision{run.document, run.topology});

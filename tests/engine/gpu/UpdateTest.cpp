@@ -88,6 +88,20 @@ private slots:
         QCOMPARE(follow(), "node, kept: 123");
     }
 
+    void aDisabledMemsetKeepsTheOrderOfItsNeighbours() {
+        start(
+            R"("nodes": [{"id": "slow", "kind": "kernel", "function": "produce", "grid": [1], "block": [1], "args": ["a"]},
+                           {"id": "set", "kind": "memset", "buffer": "a", "value": 1},
+                           {"id": "last", "kind": "kernel", "function": "twice", "grid": [1], "block": [1], "args": ["a"]}],
+                 "edges": [{"from": "slow", "to": "set"}, {"from": "set", "to": "last"}])");
+        m_executable.disabled = {NodeName("set")};
+        QCOMPARE(follow(), "instantiate, rebuilt: 14");
+        operation<Memset>("set").value = Number::natural(3);
+        QCOMPARE(follow(), "node, mutated: 14");
+        m_executable.disabled.clear();
+        QCOMPARE(follow(), "instantiate, rebuilt: 6");
+    }
+
     void everyLaunchOfARunDoesTheExecutablesWork() {
         m_executable.overrides[NodeName("one")] = appending(8);
         m_executable.disabled = {NodeName("two"), NodeName("three")};
