@@ -268,10 +268,11 @@ private:
         command.add_option("-o,--output", m_screenshot.output, "The PNG file to write, or - for standard output")
             ->required();
         command.add_option("--panel", m_screenshot.panel, "The panel to show")
-            ->check(CLI::IsMember({"timeline", "findings", "nodes",        "buffers",  "source",      "constants",
-                                   "log",      "streams",  "executables",  "compare",  "memory",      "lifetimes",
-                                   "program",  "analysis", "code",         "snapshot", "kernels",     "edges",
-                                   "step",     "idle",     "graph-memory", "ranks",    "collectives", "about"}));
+            ->check(CLI::IsMember({"timeline",     "findings",  "nodes",       "buffers",     "source",
+                                   "constants",    "log",       "streams",     "executables", "compare",
+                                   "memory",       "lifetimes", "program",     "analysis",    "code",
+                                   "snapshot",     "kernels",   "edges",       "step",        "idle",
+                                   "graph-memory", "ranks",     "collectives", "about",       "calls"}));
         command.add_option("--theme", m_screenshot.theme, "Default: dark")->check(CLI::IsMember({"light", "dark"}));
         command.add_option("--size", m_screenshot.size, "WxH in pixels (default: 1600x1000)");
         command.add_option("--select", m_screenshot.select, "The node to select, or an edge as FROM:TO");

@@ -22,9 +22,12 @@ void addAllocations(ProgramMemory& memory, const Trace& trace, const HeldGraph& 
         const bool isHost = each.kind == AllocationKind::Pinned;
         if (each.process == trace[held.graph].process && !each.freed && each.kind != AllocationKind::Physical &&
             !isImported && !isOwnGraphMemory && (isHost || each.device == seen.costs[held.executable.index].device)) {
-            // The driver keeps pools and graph memory at the same addresses in each process, and may have taken those.
-            const bool isFixed = !isHost && each.kind != AllocationKind::Pooled && each.kind != AllocationKind::Graph &&
-                                 each.address >> 40U != 0;
+            // The driver keeps pools and graph memory at the same low addresses in each process, and may have taken
+            // those. Mapped memory lies there too, but must not move: two small numbers in a struct can look like a
+            // low address, as a divisor of cuBLAS does, and moving it would change them.
+            const bool isFixed =
+                each.kind == AllocationKind::Mapped || (!isHost && each.kind != AllocationKind::Pooled &&
+                                                        each.kind != AllocationKind::Graph && each.address >> 40U != 0);
             memory.add({isHost ? RegionKind::Host : RegionKind::Device, each.address, each.size, isFixed},
                        each.kind == AllocationKind::Mapped);
         }
