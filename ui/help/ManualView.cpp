@@ -12,6 +12,7 @@
 #include <QTextFrame>
 #include <QTimer>
 
+#include <QtMath>
 #include <algorithm>
 #include <utility>
 
@@ -113,7 +114,8 @@ void ManualView::fitPictures(int width) {
             format.setToolTip(tr("Click to enlarge"));
         }
         format.setName(QString("picture:%1").arg(position));
-        format.setWidth(std::min(width, image.width()));
+        const double indent = cursor.blockFormat().indent() * document()->indentWidth();
+        format.setWidth(std::min(width - qCeil(indent), image.width()));
         format.setHeight(qRound(format.width() * image.height() / image.width()));
         const QSize pixels = (QSizeF(format.width(), format.height()) * devicePixelRatioF()).toSize();
         document()->addResource(QTextDocument::ImageResource, QUrl(format.name()),

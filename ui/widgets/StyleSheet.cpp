@@ -18,6 +18,7 @@ QPushButton, QToolButton {
     outline: none;
 }
 QToolButton { padding: 5px 8px; }
+QLineEdit > QToolButton { min-height: 0; padding: 0; border: none; }
 QPushButton:hover, QToolButton:hover { background: @hover; }
 QPushButton:focus, QToolButton:focus { border-color: @accent; }
 QPushButton:pressed, QToolButton:pressed { background: @line; }

@@ -129,7 +129,10 @@ Signature demangleSignature(const std::string& symbol) {
     const Tokens tokens(all);
     Signature signature{symbol};
     for (std::size_t open = 1; open < tokens.size(); ++open) {
-        const std::size_t close = tokens[open].text == "(" ? closingBracket(tokens, open) : 0;
+        if (tokens[open].text != "(") {
+            continue;
+        }
+        const std::size_t close = closingBracket(tokens, open);
         if (close + 1 == tokens.size() || (close + 2 == tokens.size() && tokens.back().text == ">")) {
             signature.name = textOf(tokens.first(open).subspan(tokens.front().text == "void" ? 1 : 0));
             for (const Tokens type : splitAtCommas(tokens.subspan(open + 1, close - open - 1))) {

@@ -145,7 +145,7 @@ private slots:
         driver.press("start.pytorch-encoder.hrec");
         QVERIFY(driver.text("status.source").startsWith("All "));
         QCOMPARE(driver.session().document.graph().nodes.size(), 120);
-        QCOMPARE(driver.tabs(), (QStringList{"timeline", "program", "analysis", "findings", "nodes", "compare",
+        QCOMPARE(driver.tabs(), (QStringList{"timeline", "program", "analysis", "code", "findings", "nodes", "compare",
                                              "memory", "lifetimes", "calls"}));
     }
 

@@ -137,8 +137,8 @@ private slots:
     void tracedAndUntracedTimesAreToldApart() {
         ProfileDriver driver;
         driver.open(resourcePath("examples/bisection.hrec"));
-        QCOMPARE(driver.text("figure.One launch"), "286.3 µs");
-        QVERIFY(driver.text("figure.With tracing").startsWith("472."));
+        QCOMPARE(driver.text("figure.One launch"), "298.8 µs");
+        QVERIFY(driver.text("figure.With tracing").startsWith("469."));
         QVERIFY(driver.find<QWidget>("measured").findChild<QLabel*>()->text().endsWith(" UNTRACED"));
         driver.selectNode("loop");
         QVERIFY(driver.find<QWidget>("measured").findChild<QLabel*>()->text().endsWith(" TRACED"));
