@@ -71,7 +71,8 @@ QTextBlockFormat spacedBlock(const QTextBlock& block, bool isInTable) {
 
 void styleTable(QTextTable& table) {
     QTextTableFormat format = table.format();
-    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+    // Qt rounds each column up, so at 100 a table of many columns would make the page scroll sideways.
+    format.setWidth(QTextLength(QTextLength::PercentageLength, 99));
     format.setBorder(0);
     format.setBorderCollapse(true);
     format.setCellSpacing(0);

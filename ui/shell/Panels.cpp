@@ -211,12 +211,16 @@ void Panels::followFile() {
     const bool isObserved = m_session.document.isReadOnly() || m_session.document.get().snapshot;
     const Trace& trace = *m_session.trace.get();
     const bool hasOnlyStreams = trace.graphs.empty() && !trace.spans.empty();
-    const Task learning =
-        isObserved || !m_session.document.get().streamPrograms.empty() ? Task::LearningPrograms : Task::Learning;
-    m_layouts->use(m_lessons.isOpen() ? learning
-                   : hasOnlyStreams   ? Task::DiagnosingStreams
-                   : isObserved       ? Task::Diagnosing
-                                      : Task::Designing);
+    const auto showsChart = [](const LessonStep& step) {
+        return step.panel.starts_with("memory") || step.panel == "lifetimes";
+    };
+    const bool needsWidth = m_lessons.isOpen() && (isObserved || !m_session.document.get().streamPrograms.empty() ||
+                                                   std::ranges::any_of(m_lessons.player().lesson().steps, showsChart));
+    m_layouts->use(needsWidth           ? Task::LearningWide
+                   : m_lessons.isOpen() ? Task::Learning
+                   : hasOnlyStreams     ? Task::DiagnosingStreams
+                   : isObserved         ? Task::Diagnosing
+                                        : Task::Designing);
     m_area->revealFirstTabs();
 }
 

@@ -60,7 +60,7 @@ const DefaultLayout& defaultOf(Task task) {
           QT_TR_NOOP("Diagnosing"),
           {{left, {"graphs", "palette", "lesson"}, 0, 220}, {right, {"inspector", "calls"}, 0.2, 320}, {bottom, {}}},
           0.62},
-         {"learning-programs",
+         {"learning-wide",
           QT_TR_NOOP("Learning"),
           {{left, {"lesson"}, 0.24, 350}, {right, {"inspector", "calls", "palette", "graphs"}, 0.2, 340}, {bottom, {}}},
           0.5,

@@ -7,9 +7,9 @@ class QMenu;
 
 namespace heddle::ui {
 
-/// The last two give the bottom panels more room: for a trace without graphs, and for a lesson on a stream program or
-/// on a real program. The menu calls them Diagnosing and Learning too.
-enum class Task : std::uint8_t { Designing, Diagnosing, Learning, DiagnosingStreams, LearningPrograms };
+/// The last two give the bottom panels more room: for a trace without graphs, and for a lesson that uses a wide panel.
+/// The menu calls them Diagnosing and Learning too.
+enum class Task : std::uint8_t { Designing, Diagnosing, Learning, DiagnosingStreams, LearningWide };
 
 /// One arrangement of the panels for each task: the user's own once there is one, or else the default.
 class Layouts : public QObject {
