@@ -1,5 +1,6 @@
 #include "engine/analysis/RunAnalysis.h"
 #include "engine/formats/codegen/Export.h"
+#include "engine/formats/codegen/Lines.h"
 #include "engine/formats/codegen/SourceText.h"
 #include "engine/model/Extent.h"
 

@@ -1,6 +1,7 @@
-#include "ui/shell/Examples.h"
+#include ""
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
+#include "ui/shell/Examples.h"
 #include "ui/shell/Toast.h"
 #include "ui/timeline/TimelineView.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/Runner.h"
+#include "ui/model/Workbench.h"
 #include "ui/widgets/LazyPanel.h"
 #include "ui/widgets/Widgets.h"
 

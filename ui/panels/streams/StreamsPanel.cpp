@@ -179,7 +179,7 @@ QWidget* makeStreamsPanel(Session& session, Runner& runner) {
     QWidget* work = widgetWith(columnLayout(nullptr, {}, 0,
                                             {makeToolbar(state, runner, status),
                                              makeDivider(),
-                                             {new Panes{{views, 480, 1, 2}, {makeSideColumn(state), 240, 0, 1}}, 1},
+                                             {new Panes{{views, 480, 1, 2}, {makeSideColumn(state), 270, 0, 1}}, 1},
                                              makeDivider(),
                                              status}));
     work->setFocusProxy(views);

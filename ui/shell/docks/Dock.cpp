@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QEvent>
+#include <QPainter>
 
 namespace heddle::ui {
 namespace {
@@ -82,6 +83,11 @@ bool Dock::event(QEvent* event) {
     if (event->type() == QEvent::Move || event->type() == QEvent::Show) {
         // Panels do no work while they are hidden, and Tab must pass them by.
         m_contents->setVisible(isFloating() || geometry().right() >= 0);
+    } else if (event->type() == QEvent::Paint && isFloating()) {
+        // Qt leaves room for the frame of a dock with a title of its own, but does not draw it.
+        QPainter painter(this);
+        painter.setPen(colours().dim);
+        painter.drawRect(rect().adjusted(0, 0, -1, -1));
     } else if (event->type() == QEvent::Close) {
         emit closedByUser();
     }
