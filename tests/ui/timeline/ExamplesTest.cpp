@@ -1,9 +1,9 @@
-#include ""
+#include "ui/shell/Examples.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
-#include "ui/shell/Examples.h"
 #include "ui/shell/Toast.h"
 #include "ui/timeline/TimelineView.h"
+#include "ui/widgets/CodeField.h"
 
 #include <QApplication>
 #include <QDir>
