@@ -3,7 +3,7 @@
 #include "tests/support/WindowDriver.h"
 #include "ui/shell/Toast.h"
 #include "ui/timeline/TimelineView.h"
-#include "ui/widgets/CodeField.h"
+#include "ui/widgets/Theme.h"
 
 #include <QApplication>
 #include <QDir>
