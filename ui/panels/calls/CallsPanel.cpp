@@ -24,6 +24,17 @@ namespace {
 
 constexpr const char* callsLanguageKey = "callsLanguage";
 
+/// A longer listing would slow each edit, and is no longer for reading.
+constexpr std::size_t maxListedNodes = 2000;
+
+Listing tooLongToList(const ListingStyle& style) {
+    const std::string mark = style.language == exporting::Language::Cpp ? "// " : "# ";
+    Listing listing;
+    listing.language = style.language;
+    listing.lines = {mark + "This panel lists graphs of up", mark + "to " + utf8(grouped(maxListedNodes)) + " nodes."};
+    return listing;
+}
+
 class CallsPanel : public QWidget {
 public:
     CallsPanel(Session& session, Runner& runner) : m_session(session), m_runner(runner) {
@@ -145,15 +156,23 @@ private:
                 observedGraphOf(m_session) != nullptr ? m_session.trace.get() : nullptr};
     }
 
+    bool isTooLong() const { return m_session.document.topology().size() > maxListedNodes; }
+
     ListingPane::Work codeWork() const {
         if (const int subject = m_subjects->currentIndex(); subject > 0) {
             return [document = m_session.document.get(), program = m_programs.at(subject - 1)](
                        const ListingStyle& style) { return listCapture(document, program, style); };
         }
+        if (isTooLong()) {
+            return tooLongToList;
+        }
         return [subject = graphOnShow()](const ListingStyle& style) { return listGraph(subject, style); };
     }
 
     ListingPane::Work actionsWork() const {
+        if (isTooLong()) {
+            return tooLongToList;
+        }
         GraphToList subject = graphOnShow();
         if (subject.observed) {
             return [subject](const ListingStyle& style) {

@@ -148,12 +148,16 @@ private slots:
         QVERIFY(textOf(code()).contains("cudaGraphAddKernelNode"));
     }
 
-    void aCallIsFoundAmongTenThousandNodes() {
+    void aCallIsFoundAmongTwoThousandNodesAndMoreAreRefused() {
+        m_bench->session().reset(largeDocument(GraphShape::Repeating, 2000), {});
+        m_bench->settle();
+        m_bench->session().selection.select({.nodes = {m_bench->node("n1900").id}});
+        QVERIFY(isInView(code(), "(&n1900Node"));
+        QVERIFY(code().selectedText().startsWith("cudaGraphNode_t n1900Node;"));
+
         m_bench->session().reset(largeDocument(GraphShape::Repeating, 10'000), {});
         m_bench->settle();
-        m_bench->session().selection.select({.nodes = {m_bench->node("n9000").id}});
-        QVERIFY(isInView(code(), "(&n9000Node"));
-        QVERIFY(code().selectedText().startsWith("cudaGraphNode_t n9000Node;"));
+        QVERIFY(textOf(code()).contains("to 2,000 nodes") && !textOf(code()).contains("cudaGraph"));
     }
 
     void aProgramsGraphIsListed_data() {
