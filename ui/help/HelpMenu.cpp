@@ -3,6 +3,7 @@
 #include "ui/help/ManualWindow.h"
 #include "ui/help/Shortcuts.h"
 #include "ui/widgets/Boxes.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QCoreApplication>
@@ -13,13 +14,6 @@
 
 namespace heddle::ui {
 namespace {
-
-void bringForward(QWidget& window) {
-    window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
-    window.show();
-    window.raise();
-    window.activateWindow();
-}
 
 /// All the main windows share one manual. An empty `page` leaves it at the page that it shows.
 void openManual(const QString& page) {

@@ -1,6 +1,7 @@
 #include "ui/help/Manual.h"
 
 #include "ui/model/Shipped.h"
+#include "ui/widgets/Text.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -97,10 +98,7 @@ ManualIndex::ManualIndex(const std::vector<ManualGroup>& contents) {
 }
 
 std::vector<ManualGroup> ManualIndex::find(const QStringList& words) const {
-    const auto holdsAll = [&](const QString& text) {
-        return std::ranges::all_of(words,
-                                   [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
-    };
+    const auto holdsAll = [&](const QString& text) { return hasEveryWord(text, words); };
     std::vector<ManualGroup> found;
     for (const Page& page : m_pages) {
         ManualGroup group{page.title, {}};

@@ -3,6 +3,7 @@
 #include "ui/help/GroupedList.h"
 #include "ui/widgets/Boxes.h"
 #include "ui/widgets/Icons.h"
+#include "ui/widgets/Text.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QDialog>
@@ -82,9 +83,7 @@ void listShortcuts(GroupedList& list, const std::vector<ShortcutGroup>& groups, 
     for (const ShortcutGroup& group : groups) {
         QTreeWidgetItem* title = nullptr;
         for (const ShortcutRow& row : group.rows) {
-            const QString text = group.title + ' ' + row.action + ' ' + row.keys;
-            if (std::ranges::all_of(words,
-                                    [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); })) {
+            if (hasEveryWord(group.title + ' ' + row.action + ' ' + row.keys, words)) {
                 title = title != nullptr ? title : list.addGroup(group.title);
                 title->addChild(new QTreeWidgetItem({row.action, row.keys}));
             }

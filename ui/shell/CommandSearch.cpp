@@ -21,10 +21,6 @@ namespace {
 
 constexpr std::size_t maxNodes = 100;
 
-bool hasEveryWord(const QString& text, const QStringList& words) {
-    return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
-}
-
 } // namespace
 
 CommandSearch::CommandSearch(Session& session, const QMenuBar& menus, QWidget& window)

@@ -1,5 +1,6 @@
 #include "ui/shell/Windows.h"
 
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Text.h"
 
 #include <QActionGroup>
@@ -51,11 +52,8 @@ void listWindowsIn(QMenu& menu, const MainWindow& own) {
     QObject::connect(&menu, &QMenu::aboutToShow, entries, [&menu, &own, entries] {
         qDeleteAll(entries->actions());
         for (MainWindow* window : openWindows()) {
-            QAction* entry = entries->addAction(menu.addAction(plainCaption(window->documentName()), window, [window] {
-                window->setWindowState(window->windowState() & ~Qt::WindowMinimized);
-                window->raise();
-                window->activateWindow();
-            }));
+            QAction* entry = entries->addAction(
+                menu.addAction(plainCaption(window->documentName()), window, [window] { bringForward(*window); }));
             entry->setCheckable(true);
             entry->setChecked(window == &own);
         }

@@ -68,4 +68,11 @@ void passFocusToPage(QStackedWidget* pages) {
     follow();
 }
 
+void bringForward(QWidget& window) {
+    window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
+    window.show();
+    window.raise();
+    window.activateWindow();
+}
+
 } // namespace heddle::ui

@@ -11,4 +11,7 @@ void addFocusRing(QWidget* view);
 /// The page on show takes the focus that the stack is given.
 void passFocusToPage(QStackedWidget* pages);
 
+/// Shows the window, even from the task bar, and gives it the keys.
+void bringForward(QWidget& window);
+
 } // namespace heddle::ui

@@ -8,6 +8,8 @@
 
 #include <string_view>
 
+#include <algorithm>
+
 namespace heddle::ui {
 
 inline QString qt(std::string_view text) {
@@ -40,6 +42,11 @@ inline QString plainToolTip(const QString& text) {
 /// For buttons, tabs and menus, which read "&" as a mnemonic.
 inline QString plainCaption(const QString& text) {
     return oneLine(text).replace('&', "&&");
+}
+
+/// Whether a search for these words finds the text, in any order and case.
+inline bool hasEveryWord(const QString& text, const QStringList& words) {
+    return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
 } // namespace heddle::ui
