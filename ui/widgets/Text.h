@@ -5,10 +5,10 @@
 #include "engine/base/Units.h"
 
 #include <QString>
-
-#include <string_view>
+#include <QStringList>
 
 #include <algorithm>
+#include <string_view>
 
 namespace heddle::ui {
 
