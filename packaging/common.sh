@@ -37,3 +37,11 @@ build_targets() {
     cmake -S "$root" --preset "$preset" --log-level=NOTICE >/dev/null
     cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
 }
+
+# units_changed_since BASE: the units of the release build that read a file which changed since that commit.
+units_changed_since() {
+    ninja -C "$root/build" -t deps | awk -v root="$root" -v list="$(git -C "$root" diff --name-only "$1" | paste -sd'|')" '
+        BEGIN { split(list, files, "|"); for (i in files) changed[root "/" files[i]] }
+        !/^ / { unit = ""; next }
+        { file = substr($0, 5); if (unit == "") unit = file; if (file in changed) print unit }' | sort -u
+}
