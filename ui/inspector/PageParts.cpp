@@ -76,7 +76,12 @@ private:
 };
 
 QLabel* makeProse(const std::string& text, Role role) {
-    QLabel* label = makeLabel(qt(text), TextStyle::Small, role);
+    constexpr qsizetype longWord = 24;
+    QStringList words = qt(text).split(' ');
+    for (QString& word : words) {
+        word = word.size() > longWord ? breakable(word) : word;
+    }
+    QLabel* label = makeLabel(words.join(' '), TextStyle::Small, role);
     label->setWordWrap(true);
     label->setMinimumWidth(1);
     return label;

@@ -124,7 +124,7 @@ QStringList tellApart(const QStringList& names) {
 }
 
 QString breakable(QString text) {
-    static const QRegularExpression pieces(R"((\W|_|\w{24}))");
+    static const QRegularExpression pieces(R"((\W|_|\w{0,23}?[a-z](?=[A-Z])|\w{24}))");
     return text.replace(pieces, "\\1\u200b");
 }
 

@@ -4,6 +4,7 @@
 #include "tests/ui/panels/profile/Server.h"
 #include "ui/inspector/ChoiceBox.h"
 #include "ui/inspector/Inspector.h"
+#include "ui/inspector/Page.h"
 
 namespace heddle::test {
 
@@ -47,6 +48,16 @@ private slots:
             QTRY_COMPARE(box.x() > 0, type == QString("Default"));
             keepPicture(panel, QString("edge-") + type[0]);
         }
+    }
+
+    void aLongNameInAFindingWraps() {
+        ui::Session session;
+        const Finding finding{.message = "Set cudaGraphInstantiateFlagAutoFreeOnLaunch."};
+        const std::unique_ptr<QWidget> card(ui::makeFindingCard(session, finding, ui::FindingCard::Whole));
+        const QLabel& label = *card->findChild<QLabel*>();
+        const int room = label.fontMetrics().horizontalAdvance("cudaGraphInstantiate");
+        QVERIFY(label.fontMetrics().boundingRect({0, 0, room, 1000}, Qt::TextWordWrap, label.text()).width() <= room);
+        QCOMPARE(label.text().remove(QChar(0x200b)).toStdString(), finding.message);
     }
 
     void theEndOfARecordedStructIsOnShow() {
