@@ -3,6 +3,7 @@
 #include "engine/model/Formulas.h"
 #include "engine/model/Repeats.h"
 #include "engine/model/Signatures.h"
+#include "engine/predict/Disabling.h"
 #include "engine/predict/NodeChange.h"
 
 namespace heddle {
@@ -75,6 +76,20 @@ Graph effectiveGraph(const Executable& executable) {
         }
     }
     return graph;
+}
+
+std::set<NodeName> disabledIn(const Executable& executable) {
+    std::set<NodeName> disabled = disabledIn(executable.graph());
+    disabled.insert(executable.disabled.begin(), executable.disabled.end());
+    return disabled;
+}
+
+Plan planUpdate(const Executable& before, const Executable& after) {
+    const Topology from(effectiveGraph(before));
+    const Topology to(effectiveGraph(after));
+    Plan plan = planUpdate({before.version, from}, {after.version, to});
+    planDisabling(plan, {from, disabledIn(before)}, {to, disabledIn(after)});
+    return plan;
 }
 
 std::optional<std::string> whyNotOverride(const Executable& executable, const NodeName& node,

@@ -31,6 +31,11 @@ void takeGraph(Executable& executable, const Document& document, const Graph& gr
 /// The graph with the overrides applied: what a launch runs.
 Graph effectiveGraph(const Executable& executable);
 
+/// Those that its graph disables, and those that it alone does.
+std::set<NodeName> disabledIn(const Executable& executable);
+/// The update from one state of an executable graph to another, with its overrides and disabled nodes.
+Plan planUpdate(const Executable& before, const Executable& after);
+
 /// Why the node cannot be given this operation, or be disabled, in the executable alone.
 std::optional<std::string> whyNotOverride(const Executable& executable, const NodeName& node,
                                           const Operation& operation);

@@ -1,21 +1,24 @@
 #include "engine/predict/PredictedExecutable.h"
 
 #include "engine/base/Error.h"
+#include "engine/predict/Disabling.h"
 #include "engine/predict/Mutation.h"
 
 namespace heddle {
 
-void PredictedExecutable::follow(const Document& document) {
+void PredictedExecutable::follow(const Document& document, const std::set<NodeName>& disabled) {
     const Topology defined(document.graphs.front());
     Topology effective(document.graphs.back());
     if (defined.hasCycle() || effective.size() != defined.size()) {
         throw Error(defined.hasCycle() ? "The graph has a cycle." : "Overrides cannot add or remove nodes.");
     }
     Plan plan{UpdateMethod::Instantiate};
+    std::set<NodeName> emptied = disabledMemsets(effective, disabled);
     if (m_executable && m_graph) {
         plan = planUpdate({m_document, m_effective}, {document, effective});
+        planEmptying(plan, m_emptied, emptied);
     }
-    plan.method = std::max(plan.method, followGraph(document, defined));
+    plan.method = std::max(plan.method, followGraph(document, defined, std::move(emptied)));
     m_effective = std::move(effective);
     const auto before = std::exchange(m_overrides, std::vector<AttachmentId>(m_effective.size()));
     if (plan.method == UpdateMethod::Instantiate) {
@@ -44,9 +47,12 @@ void PredictedExecutable::follow(const Document& document) {
     }
 }
 
-UpdateMethod PredictedExecutable::followGraph(const Document& document, const Topology& next) {
+UpdateMethod PredictedExecutable::followGraph(const Document& document, const Topology& next,
+                                              std::set<NodeName> emptied) {
     const Plan plan = m_graph ? planUpdate({m_document, m_defined}, {document, next}) : Plan{};
     const Topology before = std::exchange(m_defined, next);
+    const bool emptiesOthers = emptied != m_emptied;
+    m_emptied = std::move(emptied);
     m_document = document;
     if (!m_graph) {
         m_journal.step(StepKind::Build, "build", m_id);
@@ -54,7 +60,7 @@ UpdateMethod PredictedExecutable::followGraph(const Document& document, const To
         m_journal.step(StepKind::Edit, labelOfEdit(next, plan), m_id);
         m_superseded = true;
     }
-    if (!m_graph || whyNotMutate(before, next, plan)) {
+    if (!m_graph || emptiesOthers || whyNotMutate(before, next, plan)) {
         build();
         return std::exchange(m_rewired, false) ? UpdateMethod::Instantiate : UpdateMethod::Graph;
     }
@@ -90,6 +96,9 @@ void PredictedExecutable::mutate(const Topology& before, const Plan& plan) {
         }
     }
     for (const NodeIndex index : plan.changed) {
+        if (m_emptied.contains(m_defined.node(index).name)) {
+            continue;
+        }
         const Slot superseded = m_slots[index];
         attach(index);
         if (superseded.attachment) {
@@ -117,6 +126,9 @@ bool PredictedExecutable::isOverridden(NodeIndex index) const {
 }
 
 void PredictedExecutable::setNode(NodeIndex index) {
+    if (m_emptied.contains(m_defined.node(index).name)) {
+        return;
+    }
     if (isOverridden(index) && !m_overrides[index]) {
         m_overrides[index] = m_journal.attachmentMade(m_document, m_effective.node(index));
     }

@@ -2,6 +2,8 @@
 
 #include "engine/predict/Journal.h"
 
+#include <set>
+
 namespace heddle {
 
 /// Notes what cuda::LiveExecutable would, on a driver that accepts each planned update method. A GPU test checks that
@@ -10,8 +12,8 @@ class PredictedExecutable {
 public:
     PredictedExecutable(Journal& journal, ExecutableId id) : m_journal(journal), m_id(id) {}
 
-    /// The document is that of a RunRequest. Throws Error, and changes nothing, if it cannot be instantiated.
-    void follow(const Document& document);
+    /// The arguments are those of a RunRequest. Throws Error, and changes nothing, if it cannot be instantiated.
+    void follow(const Document& document, const std::set<NodeName>& disabled);
     /// Does nothing unless something has been superseded.
     void releaseOld();
     void destroyGraph() { m_graph.reset(); }
@@ -29,7 +31,7 @@ private:
     };
 
     /// The cheapest update method that this change to the graph allows.
-    UpdateMethod followGraph(const Document& document, const Topology& next);
+    UpdateMethod followGraph(const Document& document, const Topology& next, std::set<NodeName> emptied);
     void build();
     void mutate(const Topology& before, const Plan& plan);
     void attach(NodeIndex index);
@@ -42,6 +44,7 @@ private:
     Document m_document;
     Topology m_defined;
     Topology m_effective;
+    std::set<NodeName> m_emptied;
     std::vector<Slot> m_slots;
     /// For each node, the executable's own attachment, if it has one of the node's present parameters.
     std::vector<AttachmentId> m_overrides;

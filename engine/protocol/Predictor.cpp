@@ -35,7 +35,8 @@ public:
         Document document = readDocument(request.state.document, "the request");
         document.linked.files = request.state.files;
         const ExecutableId id = request.state.executable;
-        m_table.executables.try_emplace(id, m_journal, id).first->second.follow(document);
+        PredictedExecutable& executable = m_table.executables.try_emplace(id, m_journal, id).first->second;
+        executable.follow(document, {request.state.disabled.begin(), request.state.disabled.end()});
     }
 
     void handle(const DestroyRequest& request) { m_table.destroy(request.executable); }

@@ -10,8 +10,7 @@ RunRequest runRequestFor(const Executable& executable, std::uint32_t launches) {
         document.graphs.push_back(effectiveGraph(executable));
         document.graphs.back().name.text += " with overrides";
     }
-    std::set<NodeName> disabled = disabledIn(executable.graph());
-    disabled.insert(executable.disabled.begin(), executable.disabled.end());
+    const std::set<NodeName> disabled = disabledIn(executable);
     return {executable.id,
             writeDocument(document),
             {disabled.begin(), disabled.end()},

@@ -52,7 +52,9 @@ void ActionCalls::updateNode(NodeIndex index, bool withValues) {
     const std::size_t first = m_lines.count();
     const std::string& handle = m_outline.handle(index);
     Identifiers locals = m_outline.locals();
-    if (m_outline.language() == Language::Cpp) {
+    if (m_outline.topology().node(index).kind() == Kind::Empty) {
+        m_lines.addComment(fmt::format("{} is an empty node, which has no parameters to set.", handle));
+    } else if (m_outline.language() == Language::Cpp) {
         CppOperation operation = cppOperation(m_outline, index, handle, locals);
         if (operation.update.empty()) {
             operation = {.update = "cudaGraphExecNodeSetParams", .arguments = {"&params"}};

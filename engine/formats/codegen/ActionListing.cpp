@@ -1,6 +1,6 @@
 #include "engine/formats/codegen/ActionCalls.h"
 #include "engine/formats/codegen/MemoryCalls.h"
-#include "engine/predict/EnableReason.h"
+#include "engine/predict/Disabling.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,6 +8,19 @@
 namespace heddle {
 namespace exporting {
 namespace {
+
+/// The node of each call of cudaGraphNodeSetEnabled, and whether the call enables it.
+std::vector<std::pair<NodeName, bool>> switchesIn(const std::vector<Reason>& reasons) {
+    std::vector<std::pair<NodeName, bool>> switches;
+    for (const Reason& reason : reasons) {
+        for (const bool isEnabled : {false, true}) {
+            if (!reason.nodes.empty() && reason == reasonForEnabling(reason.nodes.front(), isEnabled)) {
+                switches.emplace_back(reason.nodes.front(), isEnabled);
+            }
+        }
+    }
+    return switches;
+}
 
 class ActionLister {
 public:
@@ -20,8 +33,11 @@ public:
           m_calls(lines),
           m_parts(outline, lines) {
         if (actions.applied) {
-            m_plan = planUpdate({*actions.applied, Topology(actions.applied->graphs.front())},
-                                {subject.document, Topology(m_graph)});
+            const Topology before(actions.applied->graphs.front());
+            const Topology after(m_graph);
+            m_plan = planUpdate({*actions.applied, before}, {subject.document, after});
+            m_isEdited = m_plan.method != UpdateMethod::None;
+            planDisabling(m_plan, {before, disabledIn(before.graph())}, {after, disabledIn(m_graph)});
         }
     }
 
@@ -166,8 +182,7 @@ private:
                                [this](AttachmentId id) { return m_names.nodeOf(id); });
         beginUpdate(m_subject.observed ? capitalised(step.taken->label) : "Node update");
         // An override follows no edit, and its values are not in the graph.
-        m_parts.updateNodes(nodes, m_actions.applied && m_plan.method == UpdateMethod::None &&
-                                       m_steps[m_at - 1].is(StepKind::Edit) &&
+        m_parts.updateNodes(nodes, m_actions.applied && !m_isEdited && m_steps[m_at - 1].is(StepKind::Edit) &&
                                        !isFollowedBy({StepKind::Build, StepKind::Edit}));
         m_parts.retain(objects, step, m_names);
     }
@@ -195,13 +210,9 @@ private:
     }
 
     void listSwitches() {
-        for (const Reason& reason : m_actions.reasons) {
-            for (const bool isEnabled : {false, true}) {
-                if (!reason.nodes.empty() && reason == reasonForEnabling(reason.nodes.front(), isEnabled)) {
-                    beginUpdate(fmt::format("{} {}", isEnabled ? "Enable" : "Disable", reason.nodes.front().text));
-                    m_parts.setEnabled(reason.nodes.front(), isEnabled);
-                }
-            }
+        for (const auto& [node, isEnabled] : switchesIn(m_actions.reasons)) {
+            beginUpdate(fmt::format("{} {}", isEnabled ? "Enable" : "Disable", node.text));
+            m_parts.setEnabled(node, isEnabled);
         }
     }
 
@@ -221,24 +232,14 @@ private:
     }
 
     void listPending() {
-        if (!m_actions.applied) {
+        if (m_plan.method == UpdateMethod::None) {
             return;
         }
-        const std::set<NodeName> before = disabledIn(m_actions.applied->graphs.front());
-        const std::set<NodeName> now = disabledIn(m_graph);
-        std::vector<NodeName> switched;
-        std::ranges::set_symmetric_difference(m_plan.method == UpdateMethod::Instantiate ? std::set<NodeName>()
-                                                                                         : before,
-                                              now, std::back_inserter(switched));
-        if (m_plan.method == UpdateMethod::None && switched.empty()) {
-            return;
-        }
-        begin(fmt::format("{}: {}", m_actions.isLive ? "Next Run" : "The edit needs",
-                          methodName(std::max(m_plan.method, UpdateMethod::Node))));
+        begin(fmt::format("{}: {}", m_actions.isLive ? "Next Run" : "The edit needs", methodName(m_plan.method)));
         if (m_plan.method > UpdateMethod::Node && !m_plan.reasons.empty()) {
             m_lines.addComment(m_plan.reasons.front().message);
         }
-        if (m_plan.method == UpdateMethod::Node) {
+        if (m_plan.method == UpdateMethod::Node && m_isEdited) {
             std::vector<NodeName> nodes;
             std::ranges::transform(m_plan.changed, std::back_inserter(nodes),
                                    [this](NodeIndex index) { return m_graph.nodes[index]->name; });
@@ -248,8 +249,8 @@ private:
         } else if (m_plan.method == UpdateMethod::Instantiate) {
             listInstantiation(true, m_graph.flags);
         }
-        for (const NodeName& node : switched) {
-            m_parts.setEnabled(node, !now.contains(node));
+        for (const auto& [node, isEnabled] : switchesIn(m_plan.reasons)) {
+            m_parts.setEnabled(node, isEnabled);
         }
     }
 
@@ -261,6 +262,8 @@ private:
     GraphCalls m_calls;
     ActionCalls m_parts;
     Plan m_plan;
+    /// In more than which nodes are disabled.
+    bool m_isEdited = false;
     JournalNames m_names;
     std::map<ExecutableId, std::vector<AttachmentId>> m_held;
     std::size_t m_at = 0;

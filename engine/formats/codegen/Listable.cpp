@@ -2,6 +2,7 @@
 
 #include "engine/model/Extent.h"
 #include "engine/model/Signatures.h"
+#include "engine/predict/Disabling.h"
 #include "engine/trace/Pointers.h"
 #include "engine/trace/WorkNames.h"
 
@@ -49,6 +50,10 @@ public:
         }
         for (m_index = 0; m_index < graph.nodes.size(); ++m_index) {
             m_node = &graph.nodes[m_index].edit();
+            if (m_node->isDisabled && m_node->kind() == Kind::Memset) {
+                m_node->operation = Empty{};
+                note(emptiedMemsets);
+            }
             std::visit([this](auto& operation) { this->fill(operation); }, m_node->operation);
         }
         for (const std::size_t buffer : m_unsized) {

@@ -129,10 +129,11 @@ Listing listGraph(const GraphToList& subject, const ListingStyle& style) {
 Listing listCapture(const Document& document, const StreamProgram& program, const ListingStyle& style) {
     using namespace exporting;
     return listingOrCause(style, [&](Lines& lines) {
-        const Listable listable = listableOf({withOnly(document, predictCapture(program).graph)});
+        const auto predicted = predictCapture(program);
+        const Listable listable = listableOf({withOnly(document, predicted.graph)});
         const Outline outline(style.language, listable);
         listOpening(outline, listable, lines);
-        auto ranges = listStreamCalls(outline, program, lines);
+        auto ranges = listStreamCalls(outline, program, predicted.problems, lines);
         listClosing(outline, true, lines, ranges);
         return listingOf(lines, std::move(ranges));
     });

@@ -4,7 +4,6 @@
 #include "engine/formats/codegen/GraphCalls.h"
 #include "engine/formats/codegen/PythonOperations.h"
 #include "engine/formats/codegen/WorkParts.h"
-#include "engine/predict/Capture.h"
 
 #include <algorithm>
 
@@ -16,7 +15,7 @@ public:
     StreamCallWriter(const Outline& outline, const StreamProgram& program, Lines& lines)
         : m_outline(outline), m_program(program), m_lines(lines), m_calls(lines) {}
 
-    std::vector<ListedRange> write() {
+    std::vector<ListedRange> write(const std::vector<CaptureProblem>& problems) {
         constexpr std::array modes{"Global", "ThreadLocal", "Relaxed"};
         declareStreamsAndEvents();
         m_lines.addGap();
@@ -24,7 +23,6 @@ public:
                                 modes.at(static_cast<std::size_t>(m_program.mode))),
                     "builder = stream.create_graph_builder()");
         m_calls.add({}, fmt::format(R"(builder.begin_building("{}"))", spell(m_program.mode)));
-        const std::vector<CaptureProblem> problems = predictCapture(m_program).problems;
         for (std::size_t step = 0; step < m_program.steps.size(); ++step) {
             for (const CaptureProblem& problem : std::ranges::equal_range(problems, step, {}, &CaptureProblem::step)) {
                 m_lines.addComment(problem.message);
@@ -205,8 +203,9 @@ private:
 
 } // namespace
 
-std::vector<ListedRange> listStreamCalls(const Outline& outline, const StreamProgram& program, Lines& lines) {
-    return StreamCallWriter(outline, program, lines).write();
+std::vector<ListedRange> listStreamCalls(const Outline& outline, const StreamProgram& program,
+                                         const std::vector<CaptureProblem>& problems, Lines& lines) {
+    return StreamCallWriter(outline, program, lines).write(problems);
 }
 
 } // namespace heddle::exporting

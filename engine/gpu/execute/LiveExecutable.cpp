@@ -1,13 +1,10 @@
 #include "engine/gpu/execute/LiveExecutable.h"
 
-#include "engine/predict/EnableReason.h"
+#include "engine/predict/Disabling.h"
 #include "engine/predict/Mutation.h"
 
 namespace heddle::cuda {
 namespace {
-
-constexpr auto emptiedMemsets = "An empty node stands for a disabled memset, since the driver would not keep the order "
-                                "of the nodes around that memset.";
 
 template <class Work>
 Nanoseconds timeOf(const Work& work) {
@@ -48,9 +45,8 @@ Updated LiveExecutable::follow(const ExecutableState& state) {
             "A node update needs the node handles of the graph that was instantiated, and that graph was destroyed.";
     }
     const std::set<NodeName> emptied = disabledMemsets(state.effective->topology, state.disabled);
-    if (m_executable && m_driverGraph && emptied != m_driverGraph->bindings().emptied) {
-        plan.method = UpdateMethod::Instantiate;
-        plan.reasons.insert(plan.reasons.begin(), {UpdateMethod::Instantiate, {}, emptiedMemsets});
+    if (m_executable && m_driverGraph) {
+        planEmptying(plan, m_driverGraph->bindings().emptied, emptied);
     }
     Updated update{.method = plan.method, .planned = plan.method, .reasons = plan.reasons};
     // Loading code is part of neither the graph's time nor the update's.

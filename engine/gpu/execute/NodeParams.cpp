@@ -247,15 +247,6 @@ void NodeParams::complete(CUgraphNode added, Bindings& bindings) const {
     }
 }
 
-std::set<NodeName> disabledMemsets(const Topology& topology, const std::set<NodeName>& disabled) {
-    std::set<NodeName> memsets = disabled;
-    std::erase_if(memsets, [&](const NodeName& name) {
-        const auto index = topology.indexOf(name);
-        return !index || topology.node(*index).kind() != Kind::Memset;
-    });
-    return memsets;
-}
-
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel) {
     std::vector<CUlaunchAttribute> attributes;
     const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {

@@ -95,10 +95,6 @@ private:
     CapturedCall m_child;
 };
 
-/// After cuGraphNodeSetEnabled has disabled a small memset, the nodes behind it no longer wait for a kernel before it.
-/// So a disabled memset is built as an empty node.
-std::set<NodeName> disabledMemsets(const Topology& topology, const std::set<NodeName>& disabled);
-
 /// Those that are not at their defaults.
 std::vector<CUlaunchAttribute> launchAttributes(const Kernel& kernel);
 

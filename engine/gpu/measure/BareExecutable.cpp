@@ -1,6 +1,7 @@
 #include "engine/gpu/measure/BareExecutable.h"
 
 #include "engine/gpu/execute/Dependencies.h"
+#include "engine/predict/Disabling.h"
 #include "engine/predict/TimedCopies.h"
 
 #include <cstring>

@@ -94,6 +94,21 @@ private slots:
         QVERIFY(executable.disabled.empty() && whyNotDisable(executable, NodeName("k")));
     }
 
+    void disablingIsANodeUpdateExceptOfAMemset() {
+        const auto between = [](std::set<NodeName> before, std::set<NodeName> after) {
+            return planUpdate(Executable{.version = parsed(base), .disabled = std::move(before)},
+                              Executable{.version = parsed(base), .disabled = std::move(after)});
+        };
+        const NodeName kernel("k");
+        const NodeName set("set");
+        QCOMPARE(between({set}, {set}).method, UpdateMethod::None);
+        QCOMPARE(between({}, {set}).method, UpdateMethod::Instantiate);
+        QCOMPARE(between({set}, {}).method, UpdateMethod::Instantiate);
+        QCOMPARE(between({set}, {set, kernel}).method, UpdateMethod::Node);
+        QCOMPARE(between({kernel}, {}).reasons.at(0).message, "k was enabled in this executable graph.");
+        QCOMPARE(between({kernel}, {kernel, set}).reasons.at(1).message, "k was disabled in this executable graph.");
+    }
+
     void manyChangesAreOneWholeUpdate() {
         Document before;
         for (int index = 0; index < 100; ++index) {

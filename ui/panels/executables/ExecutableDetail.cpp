@@ -130,9 +130,7 @@ private:
         if (!current) {
             return;
         }
-        const Executable next = updated();
-        const Plan plan = planUpdate({current->version, Topology(effectiveGraph(*current))},
-                                     {next.version, Topology(effectiveGraph(next))});
+        const Plan plan = planUpdate(*current, updated());
         QStringList reasons{qt(meaningOf(plan.method))};
         for (const Reason& reason : std::span(plan.reasons).first(std::min(plan.reasons.size(), reasonsInToolTip))) {
             reasons << qt(reason.message);

@@ -1,6 +1,8 @@
 #include "engine/analysis/ObservedJournal.h"
 #include "engine/formats/OpenFile.h"
-#include "engine/predict/EnableReason.h"
+#include "engine/model/Edits.h"
+#include "engine/predict/Disabling.h"
+#include "engine/protocol/Predictor.h"
 #include "tests/engine/formats/codegen/Listings.h"
 #include "tests/support/Suite.h"
 
@@ -91,6 +93,45 @@ cudaGraphDestroy(clone1);
         QCOMPARE(latestIn(listActions({m_document}, actions, wideCpp)),
                  "// Disable scale\ncudaGraphNodeSetEnabled(exec, scaleNode, 0);\n\n"
                  "// Launch 1\ncudaGraphLaunch(exec, stream);\n");
+    }
+
+    void aDisabledMemsetIsListedAsAnEmptyNode() {
+        addNode(graph(), {.name = NodeName("clear"), .operation = Memset{{BufferName("x")}}});
+        m_applied = m_document;
+        graph().nodes.front().edit().isDisabled = true;
+        QCOMPARE(pending(), "// Next Run: node update\ncudaGraphNodeSetEnabled(exec, scaleNode, 0);\n");
+        graph().nodes.back().edit().isDisabled = true;
+        QVERIFY2(pending().startsWith("// Next Run: instantiation\n// An empty node stands for a disabled memset") &&
+                     pending().endsWith("(&exec, graph, 0);\ncudaGraphNodeSetEnabled(exec, scaleNode, 0);\n"),
+                 qPrintable(pending()));
+        const QString whole = textOf(listGraph({m_document}, wideCpp));
+        QVERIFY2(whole.contains("cudaGraphAddEmptyNode(&clearNode") && !whole.contains("MemsetNode") &&
+                     whole.count("cudaGraphNodeSetEnabled(") == 1,
+                 qPrintable(whole));
+
+        m_applied = m_document;
+        std::get<Memset>(graph().nodes.back().edit().operation).value = Number::real(2);
+        QCOMPARE(pending(),
+                 "// Next Run: node update\n// clearNode is an empty node, which has no parameters to set.\n");
+    }
+
+    void thePredictionInstantiatesForADisabledMemset() {
+        addNode(graph(), {.name = NodeName("clear"), .operation = Memset{{BufferName("x")}}});
+        Predictor predictor;
+        const auto apply = [&](std::set<NodeName> disabled) {
+            const Executable executable{.id = {1}, .version = m_document, .disabled = std::move(disabled)};
+            QStringList steps;
+            for (const JournalEntry& entry : predictor.serve(ApplyRequest{runRequestFor(executable, 1)})) {
+                if (const auto* step = std::get_if<StepTaken>(&entry.what)) {
+                    steps << QString::fromStdString(step->label).section(' ', 0, 0);
+                }
+            }
+            return steps.join(", ");
+        };
+        QCOMPARE(apply({}), "build, instantiate");
+        QCOMPARE(apply({NodeName("clear")}), "instantiate");
+        QCOMPARE(apply({NodeName("clear"), NodeName("scale")}), "");
+        QCOMPARE(apply({}), "instantiate");
     }
 
     void eachStepOnMemoryHasItsCall() {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/predict/Plan.h"
+
+#include <set>
+
+/// How disabled nodes reach an executable graph. After cuGraphNodeSetEnabled has disabled a small memset, the nodes
+/// behind it no longer wait for a kernel before it. So a disabled memset is built as an empty node.
+namespace heddle {
+
+inline constexpr auto emptiedMemsets = "An empty node stands for a disabled memset, since the driver would not keep "
+                                       "the order of the nodes around that memset.";
+
+/// Those of the disabled nodes that are built as empty nodes.
+std::set<NodeName> disabledMemsets(const Topology& topology, const std::set<NodeName>& disabled);
+
+/// What an update reports for a call of cuGraphNodeSetEnabled.
+Reason reasonForEnabling(const NodeName& node, bool isEnabled);
+
+/// Makes the plan an instantiation if other memsets are built as empty nodes than before.
+void planEmptying(Plan& plan, const std::set<NodeName>& emptiedBefore, const std::set<NodeName>& emptiedAfter);
+
+struct DisabledView {
+    const Topology& topology;
+    const std::set<NodeName>& disabled;
+};
+
+/// `planEmptying`, and then a reason for each call of cuGraphNodeSetEnabled.
+void planDisabling(Plan& plan, const DisabledView& before, const DisabledView& after);
+
+} // namespace heddle
