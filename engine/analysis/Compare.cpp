@@ -5,6 +5,7 @@
 #include "engine/analysis/KnownParts.h"
 #include "engine/base/InWords.h"
 #include "engine/model/Fields.h"
+#include "engine/predict/Disabling.h"
 
 #include <fmt/format.h>
 
@@ -105,6 +106,9 @@ void compareNodes(const Topology& before, const Topology& after, const NodePairs
             continue;
         }
         auto fields = changedFields(before.node(*old).operation, node.operation, facts);
+        if (const bool wasDisabled = before.node(*old).isDisabled; wasDisabled != node.isDisabled) {
+            fields.push_back({"disabled", fieldText(wasDisabled), fieldText(node.isDisabled)});
+        }
         const FieldChange place{"place", placeText(before, before.node(*old)), placeText(after, node)};
         if (place.before != place.after) {
             fields.push_back(place);
@@ -225,6 +229,8 @@ Comparison comparePaired(const GraphView& before, const GraphView& after, NodePa
     }
     compareInputs(before.document, after.document, out);
     Plan plan = planUpdate(before, after, pairs);
+    planDisabling(plan, {before.topology, disabledIn(before.topology.graph())},
+                  {after.topology, disabledIn(after.topology.graph())});
     return {std::move(pairs), std::move(out), std::move(plan)};
 }
 

@@ -31,17 +31,26 @@ void planEmptying(Plan& plan, const std::set<NodeName>& emptiedBefore, const std
 void planDisabling(Plan& plan, const DisabledView& before, const DisabledView& after) {
     const std::set<NodeName> emptied = disabledMemsets(after.topology, after.disabled);
     planEmptying(plan, disabledMemsets(before.topology, before.disabled), emptied);
-    std::vector<NodeName> switched;
-    // An instantiation enables every node.
-    std::ranges::set_symmetric_difference(plan.method == UpdateMethod::Instantiate ? std::set<NodeName>()
-                                                                                   : before.disabled,
-                                          after.disabled, std::back_inserter(switched));
-    for (const NodeName& node : switched) {
-        if (!emptied.contains(node)) {
+    for (NodeIndex index = 0; index < after.topology.size(); ++index) {
+        const NodeName& name = after.topology.node(index).name;
+        const bool isDisabled = after.disabled.contains(name);
+        // An instantiation enables every node.
+        const bool wasDisabled = plan.method != UpdateMethod::Instantiate &&
+                                 before.disabled.contains(before.topology.node(plan.previous[index].value()).name);
+        if (isDisabled != wasDisabled && !emptied.contains(name)) {
             plan.method = std::max(plan.method, UpdateMethod::Node);
-            plan.reasons.push_back(reasonForEnabling(node, !after.disabled.contains(node)));
+            plan.reasons.push_back(reasonForEnabling(name, !isDisabled));
         }
     }
+}
+
+Graph withDisabled(Graph graph, const std::set<NodeName>& disabled) {
+    for (Shared<Node>& node : graph.nodes) {
+        if (disabled.contains(node->name)) {
+            node.edit().isDisabled = true;
+        }
+    }
+    return graph;
 }
 
 } // namespace heddle

@@ -25,7 +25,11 @@ struct DisabledView {
     const std::set<NodeName>& disabled;
 };
 
-/// `planEmptying`, and then a reason for each call of cuGraphNodeSetEnabled.
+/// Adds to the plan between these two topologies: `planEmptying`, and then a reason for each call of
+/// cuGraphNodeSetEnabled.
 void planDisabling(Plan& plan, const DisabledView& before, const DisabledView& after);
+
+/// The graph as an executable graph runs it that has these nodes disabled too.
+Graph withDisabled(Graph graph, const std::set<NodeName>& disabled);
 
 } // namespace heddle

@@ -66,6 +66,7 @@ bool Workbench::predatesEdits() const {
     }
     const Document& now = m_session.document.get();
     return !sameBuffers(*m_recordedDocument, now) ||
+           disabledIn(m_recordedDocument->graphs.front()) != disabledIn(m_session.document.graph()) ||
            planUpdate({*m_recordedDocument, Topology(m_recordedDocument->graphs.front())},
                       {now, m_session.document.topology()})
                    .method != UpdateMethod::None;

@@ -49,6 +49,17 @@ private slots:
         QCOMPARE(summarise(compared(before, after)), "2 added, 2 removed, 3 changed");
     }
 
+    void aDisabledNodeIsADifference() {
+        const Document before = sketch("a clear:memset", "a>clear");
+        Document after = before;
+        after.graphs.front().nodes.front().edit().isDisabled = true;
+        QCOMPARE(differenceLines(before, after), QStringList{"~ kernel a disabled off → on"});
+        QCOMPARE(compared(before, after).plan.method, UpdateMethod::Node);
+        QCOMPARE(compared(after, after).plan.method, UpdateMethod::None);
+        after.graphs.front().nodes.back().edit().isDisabled = true;
+        QCOMPARE(compared(after, before).plan.method, UpdateMethod::Instantiate);
+    }
+
     void changedFieldsShowBothValues() {
         Document before = sketch("a");
         firstKernel(before).arguments = {BufferArgument{{BufferName("x")}}, Number::integer(2)};

@@ -1,13 +1,18 @@
 #include "ui/panels/compare/CompareSources.h"
 
 #include "engine/predict/Capture.h"
+#include "engine/predict/Disabling.h"
 #include "ui/widgets/Text.h"
 
 namespace heddle::ui {
 namespace {
 
 CompareSide sideOfRun(const RunPointer& run) {
-    return {run->trace->hasCode() ? run->document : Document(), traceOf(run), run->graph};
+    Document document = run->trace->hasCode() ? run->document : Document();
+    for (Graph& graph : document.graphs) {
+        graph = withDisabled(std::move(graph), {run->started.disabled.begin(), run->started.disabled.end()});
+    }
+    return {std::move(document), traceOf(run), run->graph};
 }
 
 /// A designed graph has the times of `run`, if that is a run of it. `trace` and `run` may be null.
@@ -54,7 +59,8 @@ std::vector<CompareSource> compareSources(const Session& session, const Runner& 
     addGraph(shownGraphLabel, shown);
     for (const Executable& executable : runner.executables().all()) {
         sources.push_back({"Executable graph " + qt(executable.name), [&executable] {
-                               return CompareSide{withOnly(executable.version, effectiveGraph(executable))};
+                               return CompareSide{withOnly(
+                                   executable.version, withDisabled(effectiveGraph(executable), executable.disabled))};
                            }});
     }
     for (const StreamProgram& program : document.streamPrograms) {
