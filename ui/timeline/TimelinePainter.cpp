@@ -286,7 +286,9 @@ void paintMeasurement(QPainter& painter, const TimeScale& scale, const QRectF& v
 }
 
 void paintStaleMarker(QPainter& painter, const QRectF& view) {
-    painter.fillRect(view.adjusted(-1, 0, 0, 0), withAlpha(colours().panel, 0.3));
+    // The names of the rows fade too, since a heading reaches across both.
+    painter.setClipping(false);
+    painter.fillRect(view.adjusted(-view.left(), 0, 0, 0), withAlpha(colours().panel, 0.3));
     paintPill(painter, view, view.right(), "Edited since this run", colours().warning);
 }
 

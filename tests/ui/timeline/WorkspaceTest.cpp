@@ -125,6 +125,18 @@ private slots:
         QVERIFY(stage.runner.executables().all()[0].disabled.empty());
     }
 
+    void aNodeThatTheGraphDisablesIsNotShownAsEnabled() {
+        Document document = sketch("a");
+        document.graphs.front().nodes.front().edit().isDisabled = true;
+        ExecutablesStage stage(document);
+        const QSignalSpy problems(&stage.session.messages, &Messages::problem);
+        stage.press("executableAdd");
+        clickRow(stage.nodes(), 0, 16);
+        QCOMPARE(stage.nodes().model()->index(0, 0).data(Qt::CheckStateRole).toInt(), Qt::Unchecked);
+        QCOMPARE(stage.difference(0), "disabled in the graph");
+        QCOMPARE(problems.size(), 1);
+    }
+
     void u5AnExecutableThatStopsFollowingKeepsItsVersion() {
         ExecutablesStage stage(sketch("a"));
         stage.press("executableAdd");

@@ -54,6 +54,8 @@ QString ExecutableNodes::differenceOf(const Node& node) const {
     QStringList parts;
     if (m_executable.disabled.contains(node.name)) {
         parts << "disabled";
+    } else if (node.isDisabled) {
+        parts << "disabled in the graph";
     }
     if (const auto index = m_inDocument.indexOf(node.name); !index) {
         parts << "no longer in the graph";
@@ -86,7 +88,7 @@ QVariant ExecutableNodes::data(const QModelIndex& index, int role) const {
         return kindIcon(node.kind());
     }
     if (role == Qt::CheckStateRole && isName) {
-        return m_executable.disabled.contains(node.name) ? Qt::Unchecked : Qt::Checked;
+        return node.isDisabled || m_executable.disabled.contains(node.name) ? Qt::Unchecked : Qt::Checked;
     }
     return {};
 }
@@ -98,6 +100,11 @@ bool ExecutableNodes::setData(const QModelIndex& index, const QVariant& value, i
     const NodeName name = nodeAt(index.row()).name;
     if (const auto refusal = whyNotDisable(m_executable, name)) {
         emit m_session.messages.problem(qt(*refusal));
+        return false;
+    }
+    if (nodeAt(index.row()).isDisabled) {
+        emit m_session.messages.problem(
+            tr("The graph itself disables %1. Select it on the canvas, and press D to enable it.").arg(qt(name)));
         return false;
     }
     if (value.toInt() == Qt::Checked) {
@@ -114,10 +121,13 @@ Qt::ItemFlags ExecutableNodes::flags(const QModelIndex& index) const {
 }
 
 QVariant ExecutableNodes::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && section != NodeColumn) {
+        return plainToolTip("How the node differs from the graph " + qt(m_executable.graph().name) + '.');
+    }
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return section == NodeColumn ? "Enabled nodes" : "Difference from " + qt(m_executable.graph().name);
+    return section == NodeColumn ? "Enabled nodes" : "Difference";
 }
 
 } // namespace heddle::ui

@@ -166,7 +166,7 @@ QString NodeModel::text(const Row& row, NodeIndex index, int column) const {
     case KindColumn:
         return kindLabel(node.kind());
     case SummaryColumn:
-        return summaryText(m_session, index);
+        return (node.isDisabled ? tr("disabled · ") : QString()) + summaryText(m_session, index);
     case AfterColumn:
         return dependencyText(m_session.document.topology(), index);
     case TimeColumn:

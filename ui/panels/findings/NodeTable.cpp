@@ -36,7 +36,7 @@ NodeTable::NodeTable(Session& session, QWidget* parent)
     horizontalHeader()->setSortIndicator(NodeModel::OrderColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
     followTextSize(this, [this] {
-        constexpr std::array<int, NodeModel::ColumnCount> widths{64, 160, 112, 0, 130, 108, 148, 130, 88, 100, 84};
+        constexpr std::array<int, NodeModel::ColumnCount> widths{64, 160, 112, 0, 130, 124, 148, 130, 88, 100, 84};
         verticalHeader()->setDefaultSectionSize(forText(spacing::rowHeight));
         for (int column = 0; column < NodeModel::ColumnCount; ++column) {
             setColumnWidth(column, forText(widths.at(column)));
