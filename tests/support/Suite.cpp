@@ -39,6 +39,8 @@ int main(int argc, char** argv) {
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("HEDDLE_TEST_PLATFORM", "offscreen").toUtf8());
+    // Tests read single pixels of what they draw.
+    qunsetenv("QT_SCALE_FACTOR");
     const QApplication application(argc, argv);
 
     QStringList arguments = QApplication::arguments();
