@@ -3,6 +3,7 @@
 #include "engine/formats/heddle/DocumentFile.h"
 #include "engine/model/Edits.h"
 #include "engine/predict/Capture.h"
+#include "engine/predict/SameLaunch.h"
 #include "engine/rules/Check.h"
 
 namespace heddle::ui {
@@ -135,11 +136,8 @@ bool ExecutableList::isBehindEditor() const {
     if (current() != nullptr && !current()->followsEditor) {
         return false;
     }
-    const Document& document = m_document.get();
-    return !m_sent || !sameBuffers(*m_sent, document) ||
-           disabledIn(m_sent->graphs.front()) != disabledIn(m_document.graph()) ||
-           planUpdate({*m_sent, Topology(m_sent->graphs.front())}, {document, m_document.topology()}).method !=
-               UpdateMethod::None;
+    return !m_sent ||
+           !launchTheSame({*m_sent, Topology(m_sent->graphs.front())}, {m_document.get(), m_document.topology()});
 }
 
 void ExecutableList::noteCaptured(const Document& document) {

@@ -1,7 +1,7 @@
 #include "ui/model/TraceState.h"
 
 #include "engine/analysis/CompareRuns.h"
-#include "engine/predict/Plan.h"
+#include "engine/predict/SameLaunch.h"
 #include "engine/trace/Trace.h"
 
 namespace heddle::ui {
@@ -118,9 +118,7 @@ void TraceState::refreshStaleness() {
     const auto differs = [run = run(), document = m_document.get(), topology = m_document.sharedTopology()] {
         // The run's own topology also has the nodes that its calls were captured as.
         const Topology ran(run->document.graphs.front());
-        return !sameBuffers(run->document, document) ||
-               disabledIn(run->topology.graph()) != disabledIn(topology->graph()) ||
-               planUpdate({run->document, ran}, {document, *topology}).method != UpdateMethod::None;
+        return !launchTheSame({run->document, ran}, {document, *topology});
     };
     constexpr NodeIndex maxToPlanAtOnce = 500;
     if (m_document.topology().size() <= maxToPlanAtOnce) {

@@ -3,7 +3,7 @@
 #include "engine/analysis/ObservedJournal.h"
 #include "engine/base/Error.h"
 #include "engine/model/Edits.h"
-#include "engine/predict/Plan.h"
+#include "engine/predict/SameLaunch.h"
 #include "engine/protocol/Predictor.h"
 #include "ui/model/Session.h"
 
@@ -64,12 +64,8 @@ bool Workbench::predatesEdits() const {
     if (origin() != Origin::Recorded || !m_recordedDocument) {
         return origin() == Origin::Recorded && m_session.trace.runIsStale();
     }
-    const Document& now = m_session.document.get();
-    return !sameBuffers(*m_recordedDocument, now) ||
-           disabledIn(m_recordedDocument->graphs.front()) != disabledIn(m_session.document.graph()) ||
-           planUpdate({*m_recordedDocument, Topology(m_recordedDocument->graphs.front())},
-                      {now, m_session.document.topology()})
-                   .method != UpdateMethod::None;
+    return !launchTheSame({*m_recordedDocument, Topology(m_recordedDocument->graphs.front())},
+                          {m_session.document.get(), m_session.document.topology()});
 }
 
 bool Workbench::replacesRecording() const {
